@@ -1,0 +1,1 @@
+<Row kind="b"><V>2</V></Row>

@@ -1,0 +1,1 @@
+<ns0:Statement xmlns:ns0="urn:example:statement"><Supplier>Brightwatt</Supplier><Entry><Meter>M-20417</Meter><Date>2026-02-01</Date><Usage>11.4</Usage></Entry><Entry><Meter>M-20655</Meter><Date>2026-02-01</Date><Usage>23.0</Usage></Entry></ns0:Statement>

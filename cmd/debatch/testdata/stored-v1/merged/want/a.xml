@@ -1,0 +1,1 @@
+<Row kind="a"><V>Zoë</V><V>z</V></Row>

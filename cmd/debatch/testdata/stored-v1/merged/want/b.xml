@@ -1,0 +1,1 @@
+<Row kind="b"><V>x &amp; y</V></Row>

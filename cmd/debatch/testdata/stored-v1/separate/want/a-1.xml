@@ -1,0 +1,1 @@
+<Row kind="a" n="1">Zoë</Row>

@@ -1,0 +1,1 @@
+<Row kind="a" n="3">z</Row>

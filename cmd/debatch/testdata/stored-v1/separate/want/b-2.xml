@@ -1,0 +1,1 @@
+<Row kind="b" n="2">x &amp; y</Row>

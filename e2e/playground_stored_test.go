@@ -1,0 +1,53 @@
+package e2e
+
+import (
+	"archive/zip"
+	"bytes"
+	"io/fs"
+	"os"
+	"testing"
+)
+
+// testdata/saved-work-v1.json is the IndexedDB database of version 1, record for record. Never regenerate it.
+func TestWorkSavedByVersion1OpensWhole(t *testing.T) {
+	stored, err := os.ReadFile("testdata/saved-work-v1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := newTab(t)
+	b.open("")
+	eval[bool](b, `new Promise((resolve, reject) => {
+		const stored = `+string(stored)+`;
+		const request = indexedDB.open("debatch /playground/", stored.version);
+		request.onupgradeneeded = () => {
+			const works = request.result.createObjectStore("works", {keyPath: "id"});
+			const files = request.result.createObjectStore("files");
+			for (const work of stored.works) works.put(work);
+			for (const {key, base64} of stored.files) files.put(Uint8Array.from(atob(base64), c => c.charCodeAt(0)), key);
+		};
+		request.onsuccess = () => resolve(request.result.close() ?? true);
+		request.onerror = () => reject(request.error);
+	})`)
+
+	b.play("work=2971984813-2843149598") // a sample with an edited input
+	b.seeInEditor("input", ".cm-line", "02/03/2031")
+	b.seeCounts("3", "0")
+
+	b.play("work=3698033525-1478689030") // a sample with an edited schema
+	_, zipped := b.download("#download", "#get-workspace")
+	workspace, err := zip.NewReader(bytes.NewReader(zipped), int64(len(zipped)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if xsd, err := fs.ReadFile(workspace, "Stock.xsd"); !bytes.Contains(xsd, []byte("<!-- mine -->")) {
+		t.Errorf("the schema lacks its edit (%v):\n%s", err, xsd)
+	}
+
+	b.play("work=3367-114911912") // pasted data, with a field renamed in the draft
+	b.see("#xml-list", "<Depot>Riverside</Depot>")
+
+	b.play("work=1064565505-2121755354") // a dropped and edited Windows-1252 file
+	b.seeInEditor("input", ".cm-line", "Müller")
+	b.seeInEditor("input", ".cm-line", "Smyth")
+	b.seeCounts("3", "0")
+}
