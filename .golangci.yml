@@ -12,11 +12,13 @@ linters:
         - fmt.Fprintf
         - fmt.Fprintln
         # These return the diagnostic that they were called on, for chaining.
+        - (*github.com/debatch/debatch/engine/internal/diag.Diagnostic).Acceptable
         - (*github.com/debatch/debatch/engine/internal/diag.Diagnostic).At
         - (*github.com/debatch/debatch/engine/internal/diag.Diagnostic).Hintf
         - (*github.com/debatch/debatch/engine/internal/diag.Diagnostic).In
         - (*github.com/debatch/debatch/engine/internal/diag.Diagnostic).NoteAt
         - (*github.com/debatch/debatch/engine/internal/diag.Diagnostic).Notef
+        - (*github.com/debatch/debatch/engine/internal/diag.Diagnostic).Restatef
         - (*github.com/debatch/debatch/engine/internal/diag.Diagnostic).WithFix
 
 formatters:

@@ -16,6 +16,7 @@ import (
 
 func (g *globals) compile(config engine.Config) (*engine.Pipeline, error) {
 	config.BizTalk = config.BizTalk || g.BizTalk
+	config.Accept = slices.Concat(config.Accept, g.Accept)
 	return engine.New(engine.Disk, config, engine.Options{})
 }
 

@@ -49,6 +49,7 @@ type commands struct {
 type globals struct {
 	JSON    bool             `help:"Machine-readable output."`
 	BizTalk bool             `name:"biztalk" help:"Do exactly what BizTalk does, faults included."`
+	Accept  []string         `placeholder:"CODE" help:"Take an error on purpose, as the error offers it. Repeats."`
 	Version kong.VersionFlag `help:"Print the version."`
 }
 

@@ -37,6 +37,7 @@ type Options struct {
 	Files   *artefact.Files
 	Schemas *schema.Loader
 	BizTalk bool
+	Accept  diag.Accepted
 	// StandIn returns the stand-in with the name that a refusal prints, or nil. It may be nil itself.
 	StandIn func(name string) StandIn
 }

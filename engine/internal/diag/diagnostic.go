@@ -6,7 +6,6 @@ package diag
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 )
 
@@ -40,6 +39,8 @@ type Note struct {
 	Label string `json:"label"`
 	Text  string `json:"text,omitempty"`
 	Location
+
+	maskedText string
 }
 
 // Fix is a change that would probably cure a diagnostic: an edit of an artefact, or a receive option.
@@ -49,6 +50,8 @@ type Fix struct {
 	// Option and Value name a key under receive in debatch.yaml.
 	Option string `json:"option,omitempty"`
 	Value  string `json:"value,omitempty"`
+	// QuotesInput says that the title or an edit holds text of the input, so that masking withdraws the fix.
+	QuotesInput bool `json:"-"`
 }
 
 // Edit replaces a range of a file's decoded text.
@@ -68,19 +71,27 @@ type Diagnostic struct {
 	Location
 	Notes []Note `json:"notes,omitempty"`
 	Fix   *Fix   `json:"fix,omitempty"`
+	// Accept, if set, is the entry for the key accept that takes such input on purpose.
+	Accept string `json:"accept,omitempty"`
 	// Excerpt is the source line with invisible characters drawn; Caret is a display column in it.
 	Excerpt string `json:"-"`
 	Caret   int    `json:"-"`
+
+	// These are Message and Hint with every Value masked, or empty if there is none.
+	maskedMessage, maskedHint string
 }
 
 // Errorf starts an error. The code must be a string literal, so that the manual can be checked against it.
 func Errorf(code, format string, args ...any) *Diagnostic {
-	return &Diagnostic{Code: code, Severity: Error, Message: fmt.Sprintf(format, args...)}
+	d := &Diagnostic{Code: code, Severity: Error}
+	return d.Restatef(format, args...)
 }
 
-// Warnf starts a warning.
+// Warnf starts a warning. A warning never goes with a result that may be wrong: it says that BizTalk would
+// differ, or that an artefact looks odd.
 func Warnf(code, format string, args ...any) *Diagnostic {
-	return &Diagnostic{Code: code, Severity: Warning, Message: fmt.Sprintf(format, args...)}
+	d := &Diagnostic{Code: code, Severity: Warning}
+	return d.Restatef(format, args...)
 }
 
 // At marks a range of the text being read. In resolves it.
@@ -111,13 +122,16 @@ func (d *Diagnostic) Pending() bool { return d.pending }
 
 // Hintf sets the likely cause and cure.
 func (d *Diagnostic) Hintf(format string, args ...any) *Diagnostic {
-	d.Hint = fmt.Sprintf(format, args...)
+	phrase := Phrasef(format, args...)
+	d.Hint = phrase.plain
+	d.maskedHint = phrase.masked
 	return d
 }
 
 // Notef adds a note. The location may be zero.
 func (d *Diagnostic) Notef(label string, at Location, format string, args ...any) *Diagnostic {
-	d.Notes = append(d.Notes, Note{Label: label, Text: fmt.Sprintf(format, args...), Location: at})
+	phrase := Phrasef(format, args...)
+	d.Notes = append(d.Notes, Note{Label: label, Text: phrase.plain, maskedText: phrase.masked, Location: at})
 	return d
 }
 

@@ -32,6 +32,9 @@ func (d *Diagnostic) Render() string {
 	if d.Hint != "" {
 		fmt.Fprintf(&out, "  hint: %s\n", Visible(d.Hint))
 	}
+	if d.Accept != "" {
+		fmt.Fprintf(&out, "  if this is intended: add %[1]s to accept in debatch.yaml, or pass --accept %[1]s\n", Visible(d.Accept))
+	}
 	return out.String()
 }
 

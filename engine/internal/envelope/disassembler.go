@@ -29,6 +29,7 @@ type Options struct {
 	Recoverable bool
 	// BizTalk keeps the white space between a message's elements.
 	BizTalk bool
+	Accept  diag.Accepted
 }
 
 // Disassembler is the immutable plan for one kind of XML interchange.

@@ -15,6 +15,7 @@ type AssembleOptions struct {
 	// Encoding is the one that the caller will encode the text in. Nil means UTF-8.
 	Encoding              *charset.Encoding
 	BizTalk, DecimalComma bool
+	Accept                diag.Accepted
 	// OnNode, if set, is told where in dst each element and attribute was written.
 	OnNode func(n xmldoc.Node, span diag.Span)
 }

@@ -20,6 +20,7 @@ type Options struct {
 	BizTalk, DecimalComma, Recoverable bool
 	// Filler is a line, without its end, that may repeat at the end of the file.
 	Filler string
+	Accept diag.Accepted
 }
 
 // Disassembler is an immutable plan for reading interchanges.

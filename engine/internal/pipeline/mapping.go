@@ -49,7 +49,7 @@ func (c *compiler) compileMapStep(s workspace.Step, stage *Stage) (step, error) 
 
 // MapOptions returns how a configuration's maps are loaded, with its stand-ins. Those of the options come first.
 func MapOptions(config *workspace.Config, o Options) btm.Options {
-	return btm.Options{Files: o.Files, Schemas: o.Schemas, BizTalk: config.BizTalk, StandIn: func(name string) btm.StandIn {
+	return btm.Options{Files: o.Files, Schemas: o.Schemas, BizTalk: config.BizTalk, Accept: diag.Accepted(config.Accept), StandIn: func(name string) btm.StandIn {
 		if function := o.StandIns[name]; function != nil {
 			return function
 		}

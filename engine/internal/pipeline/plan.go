@@ -192,6 +192,8 @@ func (c *compiler) compileTotals(list []workspace.Total, filler *workspace.Fille
 	return rules, err
 }
 
+func (p *Plan) accepted() diag.Accepted { return diag.Accepted(p.config.Accept) }
+
 // path resolves a name in the configuration.
 func (c *compiler) path(name string) string { return workspace.Resolve(c.config.Path, name) }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/schema"
@@ -19,6 +20,7 @@ type port struct {
 	filter   *property.Filter
 	fileName fileName
 	encoding *charset.Encoding
+	accept   diag.Accepted
 	// isPlain says that each message leaves alone, as the XML that it is.
 	isPlain bool
 
@@ -44,7 +46,7 @@ type portDocument struct {
 
 func (c *compiler) compilePort(given workspace.Port, key string) (err error) {
 	given.BizTalk = given.BizTalk || c.config.BizTalk
-	p := &port{Port: given, documents: map[xmldoc.ID]*portDocument{}}
+	p := &port{Port: given, accept: c.accepted(), documents: map[xmldoc.ID]*portDocument{}}
 	if slices.ContainsFunc(c.ports, func(other *port) bool { return other.Name == p.Name }) {
 		return invalid("two ports are named %s", p.Name)
 	}
@@ -73,7 +75,7 @@ func (c *compiler) compilePort(given workspace.Port, key string) (err error) {
 }
 
 func (p *port) assembleOptions() flatfile.AssembleOptions {
-	return flatfile.AssembleOptions{Encoding: p.encoding, BizTalk: p.BizTalk, DecimalComma: p.DecimalComma}
+	return flatfile.AssembleOptions{Encoding: p.encoding, BizTalk: p.BizTalk, DecimalComma: p.DecimalComma, Accept: p.accept}
 }
 
 func (c *compiler) loadPortSchemas(p *port, key string) (*schemaSet, error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/envelope"
 	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/interchange"
@@ -25,12 +26,13 @@ type receiver struct {
 
 	namespaces        map[string]string
 	allowUnrecognized bool
+	accept            diag.Accepted
 }
 
 func (c *compiler) compileReceive() error {
 	given := c.config.Receive
 	given.BizTalk = given.BizTalk || c.config.BizTalk
-	c.stages = append(c.stages, Stage{Kind: "receive", Label: "debatch", Key: "receive", Assemble: flatfile.AssembleOptions{BizTalk: given.BizTalk, DecimalComma: given.DecimalComma}})
+	c.stages = append(c.stages, Stage{Kind: "receive", Label: "debatch", Key: "receive", Assemble: flatfile.AssembleOptions{BizTalk: given.BizTalk, DecimalComma: given.DecimalComma, Accept: c.accepted()}})
 	components, from := []workspace.Disassembler{{}}, c.config.Path
 	if given.Pipeline != "" {
 		btp, err := c.readPipeline(given.Pipeline, false, "receive")
@@ -50,7 +52,7 @@ func (c *compiler) compileReceive() error {
 		}
 	}
 	for _, component := range components {
-		r := receiver{Receive: given, namespaces: c.config.Namespaces, allowUnrecognized: component.AllowUnrecognized}
+		r := receiver{Receive: given, namespaces: c.config.Namespaces, allowUnrecognized: component.AllowUnrecognized, accept: c.accepted()}
 		r.PreserveHeader = given.PreserveHeader || component.PreserveHeader
 		r.Validate, r.Recoverable = given.Validate || component.Validate, given.Recoverable || component.Recoverable
 		// As in BizTalk's bindings, a schema given for a flat-file disassembler replaces the pipeline's.
@@ -146,7 +148,7 @@ func (r *receiver) parsers(encoding *charset.Encoding) (func() interchange.Parse
 	case r.body == nil:
 		d, err := envelope.NewDisassembler(envelope.Options{
 			Envelopes: schemasOf(r.envelopes), Documents: schemasOf(r.documents), XPath: r.XPath, Namespaces: r.namespaces,
-			Encoding: encoding, Recoverable: r.Recoverable, BizTalk: r.BizTalk,
+			Encoding: encoding, Recoverable: r.Recoverable, BizTalk: r.BizTalk, Accept: r.accept,
 		})
 		return func() interchange.Parser { return d.NewParser() }, err
 	}
@@ -170,7 +172,7 @@ func (r *receiver) parsers(encoding *charset.Encoding) (func() interchange.Parse
 func (r *receiver) flatDisassembler(body *flatfile.Layout, encoding *charset.Encoding) (*flatfile.Disassembler, error) {
 	o := flatfile.Options{
 		Header: r.header, Body: body, Trailer: r.trailer,
-		Encoding: encoding, BizTalk: r.BizTalk, DecimalComma: r.DecimalComma, Recoverable: r.Recoverable,
+		Encoding: encoding, BizTalk: r.BizTalk, DecimalComma: r.DecimalComma, Recoverable: r.Recoverable, Accept: r.accept,
 	}
 	if r.totals != nil {
 		o.Filler = r.totals.FillerLine

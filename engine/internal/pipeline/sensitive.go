@@ -22,6 +22,7 @@ func (r *Run) mask(d *diag.Diagnostic) {
 	if r.inputNames[d.File] {
 		d.Excerpt = shapeOf(d.Excerpt)
 	}
+	d.Mask()
 	d.Message = quotedText().ReplaceAllStringFunc(d.Message, shapeOf)
 	for i := range d.Notes {
 		d.Notes[i].Text = quotedText().ReplaceAllStringFunc(d.Notes[i].Text, shapeOf)

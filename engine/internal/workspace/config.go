@@ -19,6 +19,7 @@ type Config struct {
 	Clock      string             `yaml:"clock" doc:"A fixed time, such as 2024-05-01T09:30:00Z."`
 	Seed       *int64             `yaml:"seed" doc:"Makes GUIDs the same on every run."`
 	BizTalk    bool               `yaml:"biztalk" doc:"Do exactly what BizTalk does, faults included."`
+	Accept     Names              `yaml:"accept" doc:"Errors to take on purpose, as the error offers them: CODE, or CODE:NAME for one record, field or map."`
 
 	// Path is the file that other paths are relative to. Parse sets it.
 	Path string `yaml:"-"`
