@@ -99,7 +99,6 @@ func TestSniffXML(t *testing.T) {
 		{"<?xml version='1.0' encoding = 'ISO-8859-1'?>", "iso-8859-1", false},
 		{"\xEF\xBB\xBF<?xml version='1.0' encoding='ISO-8859-1'?>", "utf-8", false},
 		{`<?xml version="1.0" encoding="utf-16"?>`, "utf-8", true},
-		{`<?xml version="1.0" encoding="latin1"?><a>é</a>`, "iso-8859-1", true},
 		{`<?xml-stylesheet encoding="big5"?>`, "utf-8", false},
 	} {
 		if e, _, warning, err := SniffXML([]byte(c.head)); err != nil || e.Name() != c.want || (warning != nil) != c.warns {
@@ -108,6 +107,12 @@ func TestSniffXML(t *testing.T) {
 	}
 	if _, _, _, err := SniffXML([]byte(`<?xml version="1.0" encoding="klingon"?>`)); err == nil {
 		t.Error("an unknown encoding is accepted")
+	}
+	for _, declaration := range []string{`<?xml version="1.0"?>`, `<?xml version="1.0" encoding="utf-8"?>`} {
+		head, _ := lookup(t, "500").Append(nil, declaration)
+		if e, _, _, err := SniffXML(head); err == nil {
+			t.Errorf("%s in EBCDIC is taken for %s", declaration, e.Name())
+		}
 	}
 }
 

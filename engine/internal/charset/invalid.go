@@ -2,6 +2,7 @@ package charset
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,7 +19,7 @@ func (e *Encoding) Invalid(text string, at int) *diag.Diagnostic {
 	if escaped, ok := unescape(text[at:]); ok && e != UTF8 {
 		b = escaped
 	}
-	d := diag.Errorf("invalid-encoding", "byte 0x%02X is not valid in %s", b, e.name).At(diag.Span{Start: at, End: at + 1})
+	d := diag.Errorf("invalid-encoding", "byte 0x%s is not valid in %s", diag.Value(fmt.Sprintf("%02X", b)), e.name).At(diag.Span{Start: at, End: at + 1})
 	rest := text[at:]
 	switch {
 	case e == UTF8 && !utf8.FullRuneInString(rest) && len(rest) > 1, e != UTF8 && e.IsUnicode() && len(rest) == escapeSize:
@@ -26,7 +27,7 @@ func (e *Encoding) Invalid(text string, at int) *diag.Diagnostic {
 	case e.Suggest(d, text, at):
 		return d
 	case e == UTF8 && windows1252.decodesCleanly([]byte{b}):
-		return d.Hintf("in windows-1252 this byte is %s; if the file is in that code page, pass --encoding windows-1252", windows1252.Decode([]byte{b})).WithFix(windows1252.fix())
+		return d.Hintf("in windows-1252 this byte is %s; if the file is in that code page, pass --encoding windows-1252", diag.Value(windows1252.Decode([]byte{b}))).WithFix(windows1252.fix())
 	}
 	return d.Hintf("the file is damaged here, or is in another encoding: name that with --encoding")
 }
@@ -48,11 +49,14 @@ func (e *Encoding) Suggest(d *diag.Diagnostic, text string, at int) bool {
 	var actual *Encoding
 	switch wide := wideForm(raw, e.EncodedLen(text[:from])); {
 	case wide != nil && wide != e:
-		actual, d.Hint = wide, "every other byte is zero, so this looks like UTF-16 without a byte order mark: pass --encoding "+wide.name
+		actual = wide
+		d.Hintf("every other byte is zero, so this looks like UTF-16 without a byte order mark: pass --encoding %s", wide.name)
 	case !slices.Contains(ebcdicPages, e) && isMostlyPlain(ebcdic037.Decode(raw)) && plainShare(string(raw)) < 0.5 && e.RuneLen('A') == 1:
-		actual, d.Hint = ebcdic037, "this looks like EBCDIC from a mainframe: pass --encoding ibm037, or the sender's own page, such as 500, 1047 or 1140"
+		actual = ebcdic037
+		d.Hintf("this looks like EBCDIC from a mainframe: pass --encoding ibm037, or the sender's own page, such as 500, 1047 or 1140")
 	case e != UTF8 && utf8.Valid(raw) && bytes.IndexByte(raw, 0) < 0 && (asciiPrefix(raw) < len(raw) || isMostlyPlain(string(raw)) && !isMostlyPlain(text[from:to])):
-		actual, d.Hint = UTF8, "this looks like UTF-8, not "+e.name+": pass --encoding utf-8"
+		actual = UTF8
+		d.Hintf("this looks like UTF-8, not %s: pass --encoding utf-8", e.name)
 	default:
 		return false
 	}

@@ -3,7 +3,6 @@ package charset
 import (
 	"bytes"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 )
@@ -19,6 +18,7 @@ func SniffBOM(head []byte) (enc *Encoding, size int) {
 }
 
 // SniffXML returns the encoding of an XML file: by its byte order mark, else its declaration, else UTF-8.
+// A declared code page may be wrong, so read such a file with NewCheckedReader.
 func SniffXML(head []byte) (enc *Encoding, bomSize int, warning *diag.Diagnostic, err error) {
 	if enc, bomSize = SniffBOM(head); enc != nil {
 		return enc, bomSize, nil, nil
@@ -33,28 +33,29 @@ func SniffXML(head []byte) (enc *Encoding, bomSize int, warning *diag.Diagnostic
 		family = ebcdic037
 	}
 	name, span := declaredEncoding(family.Decode(head[:min(len(head), 512)]))
+	if name == "" && family != UTF8 {
+		return nil, 0, nil, unnamedEBCDIC(span)
+	}
 	if name == "" {
-		return family, 0, nil, nil
+		return UTF8, 0, nil, nil
 	}
 	if enc, err = Lookup(name); err != nil {
 		return nil, 0, nil, diag.From(err)[0].At(span)
 	}
 	// The declaration was legible, so it cannot be right about an encoding that spells it otherwise.
 	if start, _ := enc.Append(nil, "<?xml"); !bytes.HasPrefix(head, start) {
+		if family != UTF8 {
+			return nil, 0, nil, unnamedEBCDIC(span)
+		}
 		return family, 0, diag.Warnf("wrong-declaration", "the XML declaration says %s, but the file is not; it is read as %s", name, family.name).
 			At(span).Hintf(`the text was probably pasted or converted; BizTalk would refuse it until the declaration says encoding="%s"`, family.name), nil
 	}
-	if _, isSingleByte := enc.codec.(*singleByte); isSingleByte && hasUTF8Sequences(head) {
-		warning = diag.Warnf("wrong-declaration", "the XML declaration says %s, but the text looks like UTF-8", name).At(span).
-			Hintf("if accented letters come out garbled, correct the declaration or pass --encoding utf-8").WithFix(UTF8.fix())
-	}
-	return enc, 0, warning, nil
+	return enc, 0, nil, nil
 }
 
-// hasUTF8Sequences reports whether text is valid UTF-8 and goes beyond ASCII, which a code page hardly ever does.
-func hasUTF8Sequences(head []byte) bool {
-	head = head[:bytes.LastIndexByte(head, '>')+1]
-	return asciiPrefix(head) < len(head) && utf8.Valid(head)
+func unnamedEBCDIC(span diag.Span) *diag.Diagnostic {
+	return diag.Errorf("unknown-encoding", "the file is in EBCDIC, but its XML declaration does not say in which code page").At(span).
+		Hintf("pass the sender's page with --encoding, such as ibm037, 500, 1047 or 1140")
 }
 
 func declaredEncoding(text string) (name string, span diag.Span) {
