@@ -1,0 +1,121 @@
+package roles
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/debatch/debatch/engine/internal/workspace"
+)
+
+// Kind is what a file's name says that it is.
+type Kind int
+
+// The kinds of file.
+const (
+	Data Kind = iota
+	Schema
+	Map
+	Pipeline
+	Config
+	// Support is read only on behalf of another file, or by people.
+	Support
+	// Clutter is no part of any workspace.
+	Clutter
+)
+
+var clutterExtensions = strings.Fields(`
+	.dll .exe .pdb .msi .snk .sln .suo .user .cache .cs .vb .csproj .odx .config .resx .vspscc .vssscc .ps1 .bat .cmd
+	.png .jpg .jpeg .gif .ico .pdf .doc .docx .htm .html .nupkg`)
+
+// KindOf classifies a file by its path.
+func KindOf(name string) Kind {
+	name = strings.ToLower(name)
+	extension := path.Ext(name)
+	switch {
+	case slices.ContainsFunc(strings.Split(name, "/"), isHidden):
+		return Clutter
+	case IsExpectation(name):
+		return Support
+	case path.Base(name) == workspace.FileName:
+		return Config
+	case extension == ".xsd":
+		return Schema
+	case extension == ".btm" || extension == ".xsl" || extension == ".xslt":
+		return Map
+	case extension == ".btp":
+		return Pipeline
+	case extension == ".btproj" || extension == ".md" || extension == ".yaml" || extension == ".yml":
+		return Support
+	case slices.Contains(clutterExtensions, extension):
+		return Clutter
+	}
+	return Data
+}
+
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.EqualFold(name, "__MACOSX")
+}
+
+// IsExpectation reports whether a file says what a test must give.
+func IsExpectation(name string) bool {
+	return strings.Contains("/"+name, "/expected/") || strings.Contains("/"+name, "/captured/")
+}
+
+// hints reports whether a file's own name holds any of some pieces of text, which must be in lower case.
+func hints(name string, pieces ...string) bool {
+	base := strings.ToLower(path.Base(name))
+	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(base, piece) })
+}
+
+func looksLikeHeader(name string) bool { return hints(name, "head", "hdr", "columns") }
+
+func looksLikeTrailer(name string) bool {
+	return hints(name, "trail", "trl", "foot", "tail.") && !hints(name, "detail")
+}
+
+func looksLikeFlatFile(name string) bool {
+	return hints(name, ".txt", ".csv", ".tsv", ".dat", ".ach", ".edi", ".prn")
+}
+
+func looksLikeProse(name string) bool { return hints(name, "readme", "license", "licence") }
+
+// looksLikeOutput reports whether a file's name, or its folder's, has a word that people give to results.
+func looksLikeOutput(name string) bool {
+	outputWords := []string{"out", "output", "outputs", "result", "results", "expected"}
+	words := wordsOf(path.Base(path.Dir(name)) + "/" + path.Base(name))
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(outputWords, word) })
+}
+
+// wordsOf cuts a name into words in lower case, at whatever is no letter and before a capital that follows a small letter.
+func wordsOf(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, c := range name {
+		if unicode.IsUpper(c) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(c))
+		previous = c
+	}
+	return strings.FieldsFunc(spaced.String(), func(c rune) bool { return !unicode.IsLetter(c) })
+}
+
+// kinship counts the letters that two paths start with in common. Files that belong together are
+// usually in one folder, and named alike.
+func kinship(a, b string) int {
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
+	}
+	return shared
+}
+
+// nearestFirst returns some files in order of their kinship to a path.
+func nearestFirst[File any](files []File, pathOf func(File) string, to string) []File {
+	sorted := slices.Clone(files)
+	slices.SortStableFunc(sorted, func(a, b File) int { return kinship(pathOf(b), to) - kinship(pathOf(a), to) })
+	return sorted
+}

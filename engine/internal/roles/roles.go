@@ -1,0 +1,129 @@
+// Package roles works out what each of a heap of files is for, and writes the debatch.yaml that says so.
+//
+// Names only break ties. The rest is settled by trial:
+//
+//  1. A survey loads every schema and map, and reads the root element of every XML file.
+//  2. The likeliest data files are each read in every plausible way. The schemas that get furthest were meant.
+//  3. The maps that were drawn for those messages are run on them.
+//  4. The input whose map runs is chosen. A file that a map writes is no input, so if there is no other,
+//     the workspace gets the map and an input that is still to be filled.
+//
+// Whatever the chosen configuration does not read is left out, with the reason.
+package roles
+
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/artefact"
+	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/workspace"
+)
+
+// Derived is a workspace that was worked out from loose files.
+type Derived struct {
+	// Text is its debatch.yaml, and Config the same as values.
+	Text   []byte
+	Config workspace.Config
+	// LacksInput says that no file serves as the input: the one that Config names is absent or empty.
+	LacksInput bool
+	// Used lists the files that the workspace reads, and LeftOut all the others. Both are in order of name.
+	Used    []string
+	LeftOut []LeftOut
+}
+
+// Derive works out a workspace from all the files in fsys. If input is "", it also chooses that.
+func Derive(fsys fs.FS, input string) (Derived, error) {
+	s, err := newSurvey(fsys)
+	if err != nil {
+		return Derived{}, err
+	}
+	s.loadMaps()
+	d := &decision{survey: s, data: map[string]dataFile{}, tried: map[string]choice{}}
+	d.choose(input)
+	derived := Derived{Config: d.config(), LacksInput: d.chosen.input.size == 0}
+	derived.Used = d.used(derived.Config)
+	derived.LeftOut = d.leftOut(derived.Used)
+	derived.Text, err = configFile(derived.Config)
+	return derived, err
+}
+
+// decision is the chosen input and map, with what was learnt about the other data files.
+type decision struct {
+	*survey
+	chosen choice
+	data   map[string]dataFile
+	tried  map[string]choice
+}
+
+func (d *decision) choose(input string) {
+	var files []dataFile
+	for _, name := range d.filled(Data) {
+		d.data[name] = d.examine(name)
+		files = append(files, d.data[name])
+	}
+	switch {
+	case d.sizes[input] > 0:
+		d.chosen = d.choiceFor(d.examine(input))
+	case input != "" || len(files) == 0:
+		d.chosen = d.choiceWithoutData(input)
+	default:
+		d.chooseAmong(files)
+	}
+	if d.chosen.mapping.fit == unfit && len(d.maps) == 1 && d.explainsItself(d.maps[0]) {
+		d.chosen.mapping.mapFile = d.maps[0]
+	}
+}
+
+func (d *decision) chooseAmong(files []dataFile) {
+	for i, file := range d.likelyInputs(files) {
+		candidate := d.choiceFor(file)
+		d.tried[file.path] = candidate
+		if i == 0 || candidate.isBetterThan(d.chosen) {
+			d.chosen = candidate
+		}
+		if d.isFlawless(d.chosen) {
+			break
+		}
+	}
+	if d.chosen.mapping.fit > unfit || d.firstUsableMap() == nil {
+		return
+	}
+	// A lone file that nothing reads was still meant as the input, and its error is what the user needs.
+	isLone := len(files) == 1 && !looksLikeProse(files[0].path)
+	isStray := !isLone && (d.chosen.reading.reach <= 0 || !d.chosen.reading.hasSchema())
+	if d.chosen.isOutput || isStray {
+		d.chosen = d.choiceWithoutData("")
+	}
+}
+
+// explainsItself reports whether a lone map should stay although it did not take the input. It stays unless it is
+// plainly for something else, because the run then shows what is wrong with the map or the input.
+func (d *decision) explainsItself(m *mapFile) bool {
+	return len(m.sources) == 0 || !d.chosen.isWhole() && len(m.sources) == 1
+}
+
+func (d *decision) config() workspace.Config {
+	c := d.chosen
+	config := workspace.Config{Path: workspace.FileName, Input: c.input.path, Receive: c.reading.receive()}
+	if c.mapping.mapFile == nil {
+		return config
+	}
+	config.Steps = []workspace.Step{{Map: c.mapping.path}}
+	port := d.flatPort(config.Receive, c.mapping.resultType, c.mapping.path)
+	if len(port.Schema) > 0 {
+		port.Name = "output"
+		port.Batch = true
+		config.Send = []workspace.Port{port}
+		config.Receive.PreserveHeader = port.Header != "" && port.Header == config.Receive.Header
+	}
+	return config
+}
+
+// used loads a configuration afresh, to see which files it reads. One that does not load needs those that it got as far as.
+func (d *decision) used(config workspace.Config) []string {
+	files := artefact.NewFiles(d.fsys)
+	_, _ = pipeline.Compile(config, pipeline.Options{Files: files})
+	read := append(files.Used(), config.Input)
+	return slices.DeleteFunc(slices.Clone(d.names), func(name string) bool { return !slices.Contains(read, name) })
+}
