@@ -50,6 +50,7 @@ func (c *compiler) hold(p *place, o operand) operand {
 
 func (c *compiler) place(n *node) (p place) {
 	if v := c.named(n); v != nil && v.constant == nil {
+		c.assignsStatic = c.assignsStatic || v.isStatic
 		return place{get: v.operand(), set: v.setter()}
 	}
 	var receiver operand
@@ -153,7 +154,7 @@ func (c *compiler) element(target operand, indexes []operand, at diag.Span) oper
 		return c.call(target.t.lookup("this"), &target, plainArguments(indexes...), at)
 	}
 	find := c.arraySlot(target, indexes, at)
-	return operand{t: target.t.element, eval: func(in *Instance) value { return *find(in) }}
+	return operand{t: target.t.element, eval: func(in *Instance) value { return *find(in) }}.derivedFrom(target)
 }
 
 func (c *compiler) arraySlot(target operand, indexes []operand, at diag.Span) func(*Instance) *value {

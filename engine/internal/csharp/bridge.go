@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
@@ -34,7 +35,13 @@ func (m *Method) Call(in *Instance, args []xpath.Value) (result xpath.Value, err
 	in.stepsAtCall = in.reserve + in.fuel
 	base := in.top
 	for i := range args {
-		in.push(in.fromXPath(&args[i], m, i))
+		v := in.fromXPath(&args[i], m, i)
+		if in.class.keepsState && v.isString() {
+			v = ofString(strings.Clone(v.string()))
+		} else if in.class.keepsState && v.object() != nil {
+			in.borrow(args[i].Nodes)
+		}
+		in.push(v)
 	}
 	v := in.invoke(m, base, 1)
 	in.site = m.entry

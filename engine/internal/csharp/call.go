@@ -273,5 +273,16 @@ func (c *compiler) call(overloads []*callable, receiver *operand, args []argumen
 			panic(diag.From(err)[0].At(at))
 		}
 	}
+	c.method.isUnrepeatable = c.method.isUnrepeatable || f.isUnrepeatable()
+	if f.onlyReads() {
+		var sources []operand
+		if receiver != nil {
+			sources = append(sources, *receiver)
+		}
+		for _, a := range args {
+			sources = append(sources, a.operand)
+		}
+		o = o.derivedFrom(sources...)
+	}
 	return c.fold(o, f.constant)
 }

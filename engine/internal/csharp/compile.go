@@ -32,11 +32,13 @@ type Options struct {
 
 // Class is the compiled script blocks of one map. It is safe for concurrent use.
 type Class struct {
-	sources    []Source
-	methods    map[string][]*callable
-	fields     int
-	initialise *Method
-	sites      []site
+	sources []Source
+	methods map[string][]*callable
+	fields  []*variable // in the order of their slots
+	// These run the initialisers: of static fields once, and of the others for each message.
+	setStatics, setFields *Method
+	keepsState            bool
+	sites                 []site
 
 	cacheLock sync.RWMutex
 	cache     map[cacheKey]any // compiled regular expressions, date formats and XPaths
@@ -53,20 +55,31 @@ type Method struct {
 	// faults are its own refusals, and callees the methods that it names.
 	faults  diag.List
 	callees []*callable
+	// isUnrepeatable says that its own code reads the clock, say, or calls a stand-in.
+	isUnrepeatable bool
 }
 
 // Faults returns what was refused in the method, or in any that it may call. It can run if there is nothing.
 func (m *Method) Faults() (faults diag.List) {
+	for _, reached := range m.reachable() {
+		faults = append(faults, reached.faults...)
+	}
+	return faults
+}
+
+// reachable returns the method and all that it may call.
+func (m *Method) reachable() []*Method {
+	found := []*Method{m}
 	seen := map[*Method]bool{m: true}
-	for queue := []*Method{m}; len(queue) > 0; queue = queue[1:] {
-		faults = append(faults, queue[0].faults...)
-		for _, callee := range queue[0].callees {
+	for i := 0; i < len(found); i++ {
+		for _, callee := range found[i].callees {
 			if !seen[callee.method] {
-				seen[callee.method], queue = true, append(queue, callee.method)
+				seen[callee.method] = true
+				found = append(found, callee.method)
 			}
 		}
 	}
-	return faults
+	return found
 }
 
 // site is a place at which a script can fail.
@@ -134,10 +147,11 @@ func Signatures(text string) (signatures []Signature, err error) {
 
 // variable is a field, a local variable or a constant.
 type variable struct {
-	name  string
-	t     *typ
-	slot  int
-	field bool
+	name     string
+	t        *typ
+	slot     int
+	field    bool
+	isStatic bool
 	// constant gives the value of a const. It is a function so that constants may come in any order.
 	constant func() operand
 }
@@ -149,6 +163,9 @@ type compiler struct {
 	fields  map[string]*variable
 	strings map[string]value // literals are one object, as in .NET
 	depth   int
+	// What is known of the static fields; see static.go.
+	mentions      []*mention
+	assignsStatic bool
 	methodState
 }
 
@@ -175,8 +192,9 @@ func Compile(sources []Source, o Options) (*Class, error) {
 		more, faults := parseBlock(source.Text, base)
 		definitions, c.faults, base = append(definitions, more...), append(c.faults, faults...), base+len(source.Text)+1
 	}
-	setup, methods := c.define(definitions)
-	usable := len(c.faults)+len(setup.Faults()) == 0
+	methods := c.define(definitions)
+	class.keepsState = c.keepsState()
+	usable := len(c.faults)+len(class.setStatics.Faults())+len(class.setFields.Faults()) == 0
 	for _, m := range methods {
 		c.faults = append(c.faults, m.faults...)
 	}

@@ -104,9 +104,9 @@ func TestUncaughtExceptionNamesItsCause(t *testing.T) {
 	}
 }
 
-func TestFieldsAreFreshForEachMessage(t *testing.T) {
+func TestOnlyStaticFieldsOutliveAMessage(t *testing.T) {
 	class, in := mustCompile(t, `static int n = 10; List<int> seen = new List<int>(); int Next() { seen.Add(1); return ++n * seen.Count; }`)
-	for i, want := range []float64{11, 24, 11} {
+	for i, want := range []float64{11, 24, 13} {
 		if i == 2 {
 			if err := in.Reset(testEnv(time.UTC)); err != nil {
 				t.Fatal(err)

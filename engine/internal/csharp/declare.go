@@ -6,14 +6,16 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 )
 
-// define returns the method that initialises the fields, and all the others.
-func (c *compiler) define(definitions []definition) (setup *Method, methods []*Method) {
-	setup = &Method{callable: &callable{name: "a field's initialiser", result: tVoid}}
-	c.method = setup
-	var initial []*node
+// define compiles the fields and returns the methods. All are declared before any is compiled,
+// since each may name those that follow it.
+func (c *compiler) define(definitions []definition) (methods []*Method) {
+	c.class.setStatics = newInitialiser()
+	c.class.setFields = newInitialiser()
+	c.method = c.class.setStatics
+	var fields []fieldDefinition
 	for _, d := range definitions {
 		if d.fields != nil {
-			initial = append(initial, c.declareFields(d.fields)...)
+			fields = append(fields, c.declareFields(d)...)
 		}
 	}
 	var bodies []definition
@@ -26,13 +28,44 @@ func (c *compiler) define(definitions []definition) (setup *Method, methods []*M
 			m.faults, methods, bodies = faults, append(methods, m), append(bodies, d)
 		}
 	}
-	if setup.body = c.sequence(initial); len(initial) > 0 {
-		c.class.initialise = setup
-	}
+	c.compileInitialisers(c.class.setStatics, fields, true)
+	c.compileInitialisers(c.class.setFields, fields, false)
 	for i, m := range methods {
 		m.faults = append(m.faults, c.apart(func() { c.try(func() { c.compileMethod(m, bodies[i]) }) })...)
 	}
-	return setup, methods
+	return methods
+}
+
+func newInitialiser() *Method {
+	return &Method{callable: &callable{name: "a field's initialiser", result: tVoid}}
+}
+
+// fieldDefinition is a field with its initial value, which may be nil.
+type fieldDefinition struct {
+	*variable
+	initial *node
+}
+
+// compileInitialisers makes a method of the initial values of the static fields, or of the others.
+// The method has no body if there are none.
+func (c *compiler) compileInitialisers(m *Method, fields []fieldDefinition, isStatic bool) {
+	c.method = m
+	var steps []statement
+	for _, field := range fields {
+		c.try(func() {
+			switch {
+			case field.isStatic != isStatic:
+			case field.constant != nil:
+				field.constant() // finds its faults, even if nothing uses it
+			case field.initial != nil:
+				store := place{set: field.setter()}.assign(c.valueFor(field.initial, field.t))
+				steps = append(steps, discarding(store.eval))
+			}
+		})
+	}
+	if steps != nil {
+		m.body = inOrder(steps)
+	}
 }
 
 // apart runs a step and returns its faults, rather than count them against the class.
@@ -44,26 +77,23 @@ func (c *compiler) apart(step func()) (faults diag.List) {
 	return faults
 }
 
-// declareFields returns the statements that give the fields their first values.
-func (c *compiler) declareFields(n *node) (initial []*node) {
+func (c *compiler) declareFields(d definition) (fields []fieldDefinition) {
+	n := d.fields
 	t := c.typeOrFaulty(n.kids[0])
 	for _, field := range n.kids[1:] {
 		if c.fields[field.text] != nil {
 			continue
 		}
-		v := &variable{name: field.text, t: t, slot: c.class.fields, field: true}
+		v := &variable{name: field.text, t: t, slot: len(c.class.fields), field: true, isStatic: d.static}
 		c.fields[v.name] = v
-		name := &node{form: identifier, text: v.name, span: field.span}
 		if n.text == "const" {
 			v.constant = c.lazyConstant(field, t)
-			initial = append(initial, &node{form: evaluation, kids: []*node{name}})
-			continue
+		} else {
+			c.class.fields = append(c.class.fields, v)
 		}
-		if c.class.fields++; field.kids[0] != nil {
-			initial = append(initial, &node{form: evaluation, kids: []*node{{assignment, "", field.span, []*node{name, field.kids[0]}}}})
-		}
+		fields = append(fields, fieldDefinition{v, field.kids[0]})
 	}
-	return initial
+	return fields
 }
 
 func (c *compiler) lazyConstant(n *node, t *typ) func() operand {

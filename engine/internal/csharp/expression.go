@@ -25,6 +25,8 @@ type operand struct {
 	terms []evaluator
 	// standIn marks text from a stand-in, which converts to whatever the real method returned.
 	standIn bool
+	// mentions are the static fields whose objects this value may lead to.
+	mentions []*mention
 }
 
 func known(t *typ, v value) operand {
@@ -133,7 +135,8 @@ func (c *compiler) dispatch(n *node) operand {
 	case creation:
 		return c.creation(n)
 	case cast:
-		return c.cast(c.expression(n.kids[1]), c.typeOf(n.kids[0]))
+		o := c.expression(n.kids[1])
+		return c.cast(o, c.typeOf(n.kids[0])).derivedFrom(o)
 	case typeTest:
 		return c.typeTest(n)
 	case typeValue:
@@ -146,7 +149,7 @@ func (c *compiler) dispatch(n *node) operand {
 		return c.unary(n)
 	case binary:
 		operands := c.expressions(n.kids)
-		return c.binary(n.text, operands[0], operands[1], n.span)
+		return c.binary(n.text, operands[0], operands[1], n.span).derivedFrom(operands...)
 	case assignment:
 		return c.assignment(n)
 	case conditional:
@@ -254,7 +257,7 @@ func (c *compiler) target(n *node) (t *typ, receiver *operand) {
 
 func (c *compiler) selection(n *node) operand {
 	if v := c.named(n); v != nil {
-		return v.operand()
+		return c.readVariable(v)
 	}
 	switch path := c.path(n); {
 	case n.form == identifier || isThis(n.kids[0]):
@@ -299,10 +302,11 @@ func (c *compiler) nullGuard(n *node) operand {
 }
 
 func (c *compiler) typeTest(n *node) operand {
-	subject, t := c.valueFor(n.kids[0], tObject).eval, c.typeOf(n.kids[1])
+	tested := c.valueFor(n.kids[0], tObject)
+	subject, t := tested.eval, c.typeOf(n.kids[1])
 	matches := func(v value) bool { return !v.null() && v.typ().isA(t.plain()) }
 	if n.text == "is" {
-		return operand{t: tBool, eval: func(in *Instance) value { return ofBool(matches(subject(in))) }}
+		return operand{t: tBool, eval: func(in *Instance) value { return ofBool(matches(subject(in))) }}.derivedFrom(tested)
 	}
 	if !t.holdsNull() {
 		panic(invalid(n.span, "as needs a type that can be null, and %s cannot", t.name))
@@ -312,7 +316,7 @@ func (c *compiler) typeTest(n *node) operand {
 			return v
 		}
 		return value{}
-	}}
+	}}.derivedFrom(tested)
 }
 
 // commonType returns the type of one operand that all the others convert to.

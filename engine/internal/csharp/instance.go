@@ -5,6 +5,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
@@ -24,11 +25,14 @@ const (
 	valueSize    = 24
 )
 
-// Instance is one message's copy of a class's fields, and the machine that runs its methods.
-// It serves one goroutine.
+// Instance is a copy of a class's fields, static ones too, and the machine that runs its methods.
+// It serves one goroutine at a time.
 type Instance struct {
 	class *Class
 	env   *dotnet.Env
+	// hasStatics says that the static fields have been initialised.
+	hasStatics bool
+	borrowed   []*xmldoc.Tree // see borrow.go
 	// stack holds the fields, then a frame for each call, each with its pending arguments above it.
 	stack     []value
 	base, top int
@@ -51,17 +55,39 @@ type Instance struct {
 
 // NewInstance makes an instance with fresh fields.
 func (c *Class) NewInstance(env *dotnet.Env) (*Instance, error) {
-	in := &Instance{class: c, stack: make([]value, c.fields+16)}
+	in := &Instance{class: c, stack: make([]value, len(c.fields)+16)}
 	return in, in.Reset(env)
 }
 
-// Reset makes the instance as new for another message, and reuses its memory.
+// Class returns the class that this is an instance of.
+func (in *Instance) Class() *Class { return in.class }
+
+// Reset makes the instance ready for another message. Static fields keep their values, and the others start afresh.
 func (in *Instance) Reset(env *dotnet.Env) (err error) {
-	clear(in.stack)
-	*in = Instance{class: in.class, env: env, stack: in.stack, top: in.class.fields, reserve: maxSteps, xpaths: in.xpaths}
-	if in.class.initialise != nil {
-		defer in.finish(&err)
-		in.invoke(in.class.initialise, in.top, 1)
+	class := in.class
+	clear(in.stack[len(class.fields):])
+	for _, field := range class.fields {
+		if !field.isStatic || !in.hasStatics {
+			in.stack[field.slot] = value{}
+		}
+	}
+	*in = Instance{
+		class:      class,
+		env:        env,
+		hasStatics: in.hasStatics,
+		stack:      in.stack,
+		top:        len(class.fields),
+		reserve:    maxSteps,
+		allocated:  in.allocated, // static fields can grow a little with each message
+		xpaths:     in.xpaths,
+	}
+	defer in.finish(&err)
+	if !in.hasStatics && class.setStatics.body != nil {
+		in.invoke(class.setStatics, len(class.fields), 1)
+	}
+	in.hasStatics = true
+	if class.setFields.body != nil {
+		in.invoke(class.setFields, len(class.fields), 1)
 	}
 	return nil
 }
@@ -77,7 +103,7 @@ func (in *Instance) finish(err *error) {
 			*err = in.class.resolve(internalFault(problem).At(in.class.sites[in.site].span))
 		}
 	}
-	in.base, in.top, in.calls, in.frames, in.fault = 0, in.class.fields, 0, 0, nil
+	in.base, in.top, in.calls, in.frames, in.fault = 0, len(in.class.fields), 0, 0, nil
 }
 
 func (in *Instance) push(v value) {

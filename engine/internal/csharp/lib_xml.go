@@ -13,7 +13,7 @@ import (
 // navigator is an XPathNavigator: a position that can be moved.
 type navigator struct{ node xmldoc.Node }
 
-func (n *navigator) text() string { return n.node.Text() }
+func (n *navigator) text() string { return strings.Clone(n.node.Text()) }
 
 func ofNode(n xmldoc.Node) value {
 	if !n.Valid() {
@@ -157,7 +157,7 @@ func nodeText(name string, of func(n xmldoc.Node) string) member {
 	return member{"string " + name, func(in *Instance, a []value) value {
 		s := of(nodeOf(a[0]))
 		in.allocate(len(s))
-		return ofString(s)
+		return ofString(strings.Clone(s))
 	}}
 }
 
@@ -211,7 +211,7 @@ func navigatorMembers() []member {
 		{"XPathNodeType NodeType", func(_ *Instance, a []value) value { return ofInt(nodeType(nodeOf(a[0]))) }},
 		{"string GetAttribute(string, string)", func(_ *Instance, a []value) value {
 			if attribute := nodeOf(a[0]).Attr(a[2].string(), a[1].string()); attribute.Valid() {
-				return ofString(attribute.Text())
+				return ofString(strings.Clone(attribute.Text()))
 			}
 			return ofString("")
 		}},

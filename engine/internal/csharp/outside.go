@@ -71,6 +71,7 @@ func (c *compiler) callStandIn(run func([]string) (string, error), path string, 
 	}
 	here := c.site(at)
 	c.size += heavyCost
+	c.method.isUnrepeatable = true
 	return operand{t: tString, standIn: true, eval: func(in *Instance) value {
 		args := make([]string, len(inputs))
 		for i, input := range inputs {

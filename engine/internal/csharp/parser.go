@@ -73,6 +73,7 @@ type definition struct {
 	params []parameterSyntax
 	body   []token
 	public bool
+	static bool
 }
 
 type parameterSyntax struct {
@@ -211,7 +212,9 @@ func (p *parser) definition() []definition {
 	}
 	var d definition
 	for t := p.peek(0); t.kind == markToken && hasWord(" public private protected internal static readonly volatile virtual override sealed new ", t.text); t = p.peek(0) {
-		d.public = p.next().is("public") || d.public
+		p.next()
+		d.public = d.public || t.is("public")
+		d.static = d.static || t.is("static")
 	}
 	start := p.at
 	constant := p.take("const")

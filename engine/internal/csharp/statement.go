@@ -59,11 +59,9 @@ func (c *compiler) dispatchStatement(n *node) statement {
 		if e.form == postfix { // the old value is not needed
 			e = &node{unary, e.text, e.span, e.kids}
 		}
-		eval := c.expression(e).eval
-		return func(in *Instance) flow {
-			eval(in)
-			return onward
-		}
+		o := c.expression(e)
+		o.clearMentions()
+		return discarding(o.eval)
 	case branching:
 		return c.branching(n)
 	case loop:
@@ -81,6 +79,14 @@ func (c *compiler) dispatchStatement(n *node) statement {
 		return c.statement(n.kids[0])
 	}
 	panic(invalid(n.span, "this label is outside its block"))
+}
+
+// discarding makes a statement of an expression.
+func discarding(eval evaluator) statement {
+	return func(in *Instance) flow {
+		eval(in)
+		return onward
+	}
 }
 
 func inOrder(steps []statement) statement {
@@ -299,6 +305,9 @@ func (c *compiler) forEach(n *node) statement {
 	})
 	if !isVar(n.kids[0]) {
 		t = c.typeOrFaulty(n.kids[0])
+	}
+	if t.isImmutable() {
+		collection.clearMentions()
 	}
 	size, held, slot := c.size, c.declare("", tObject).slot, c.declare(n.text, t).slot
 	body := c.loopBody(n.kids[2])

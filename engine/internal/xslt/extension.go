@@ -3,6 +3,7 @@ package xslt
 import (
 	"errors"
 
+	"github.com/debatch/debatch/engine/internal/csharp"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -17,9 +18,9 @@ type Function func(call *Call, args []xpath.Value) (xpath.Value, error)
 type Call struct {
 	Env       *dotnet.Env
 	Context   *xpath.Context
-	message   int           // counts the runner's messages
 	arguments []xpath.Value // of the functions being called
-	instances []instance
+	state     *State
+	instances []*csharp.Instance // that this message has called
 }
 
 func (c *compiler) supplied(name *xmldoc.Name, arity int) Function {

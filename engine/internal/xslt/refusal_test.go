@@ -203,3 +203,10 @@ func FuzzCompile(f *testing.F) {
 		}
 	})
 }
+
+func TestTheCallerLearnsAnUnknownVariablesName(t *testing.T) {
+	_, err := compile(sheet(root(values("$u:v1"))), Options{UnknownVariable: func(name string, d *diag.Diagnostic) { d.Hintf("about %s", name) }})
+	if list := diag.From(err); len(list) != 1 || list[0].Hint != "about u:v1" {
+		t.Errorf("got %v", err)
+	}
+}

@@ -38,16 +38,12 @@ type Runner struct {
 	pictures       map[pictureName]*picture
 }
 
-// NewRunner returns a runner for one goroutine.
-func (s *Stylesheet) NewRunner() *Runner {
-	r := new(Runner)
-	r.init(s)
-	return r
-}
+// NewRunner returns a runner for one goroutine. Static fields of scripts live as long as it does.
+func (s *Stylesheet) NewRunner() *Runner { return s.NewRunnerWith(new(State)) }
 
-func (r *Runner) init(s *Stylesheet) {
+func (r *Runner) init(s *Stylesheet, state *State) {
 	*r = Runner{
-		sheet: s, globals: make([]xpath.Value, len(s.globals)), counts: make([][]counted, s.numberers),
+		sheet: s, call: Call{state: state}, globals: make([]xpath.Value, len(s.globals)), counts: make([][]counted, s.numberers),
 		indexes: map[indexName]keyIndex{}, lastingIndexes: map[indexName]keyIndex{},
 		opened: map[reference]xmldoc.Node{}, paths: map[*xmldoc.Tree]string{}, pictures: map[pictureName]*picture{},
 	}
@@ -81,11 +77,12 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 			result = r.finish(result, out)
 		}
 	})
+	r.call.endMessage()
 	warnings = s.relocated(r.warnings)
 	if err != nil {
 		result, err = xmldoc.Node{}, r.placed(err)
 		out.Rewind(mark)
-		r.init(s) // a runaway may have left a great deal behind
+		r.init(s, r.call.state) // a runaway may have left a great deal behind
 	}
 	return result, warnings, err
 }
@@ -93,7 +90,7 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 func (r *Runner) reset(env *dotnet.Env) {
 	r.call.Env, r.call.Context, r.call.arguments = env, &r.Context, r.call.arguments[:0]
 	r.Interrupt, r.warnings = nil, nil
-	if r.call.message++; env != nil {
+	if env != nil {
 		r.Interrupt = env.Interrupt
 	}
 	r.site, r.suspect, r.unescapedAt, r.globalNodes = 0, false, -1, r.globalNodes[:0]

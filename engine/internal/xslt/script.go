@@ -131,6 +131,7 @@ func (c *compiler) scriptFunction(s *script, name *xmldoc.Name, arity int) (Func
 		return nil, s.missing(name, arity)
 	}
 	c.refuseFaults(method, name)
+	c.keepsState = c.keepsState || s.class.KeepsState()
 	return func(call *Call, args []xpath.Value) (xpath.Value, error) {
 		instance, err := call.instanceOf(s.class)
 		if err != nil {
@@ -159,31 +160,6 @@ func (c *compiler) refuseFaults(method *csharp.Method, name *xmldoc.Name) {
 		}
 		c.problems = append(c.problems, &fault)
 	}
-}
-
-// instance is a runner's object of one script's class. It is used again, with its fields reset for each message.
-type instance struct {
-	*csharp.Instance
-	class   *csharp.Class
-	message int
-}
-
-func (c *Call) instanceOf(class *csharp.Class) (*csharp.Instance, error) {
-	for i := range c.instances {
-		switch kept := &c.instances[i]; {
-		case kept.class != class:
-		case kept.message == c.message:
-			return kept.Instance, nil
-		default:
-			kept.message = c.message
-			return kept.Instance, kept.Reset(c.Env)
-		}
-	}
-	created, err := class.NewInstance(c.Env)
-	if err == nil {
-		c.instances = append(c.instances, instance{created, class, c.message})
-	}
-	return created, err
 }
 
 func (s *script) missing(name *xmldoc.Name, arity int) *diag.Diagnostic {

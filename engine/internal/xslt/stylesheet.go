@@ -23,6 +23,8 @@ type Options struct {
 	Extension func(space, local string, arity int) Function
 	// Unknown, if set, words the refusal of a function that nothing supplies, or returns nil.
 	Unknown func(space, local string) *diag.Diagnostic
+	// UnknownVariable, if set, may add to the refusal of a variable that is not declared. The name has no $.
+	UnknownVariable func(qualifiedName string, refusal *diag.Diagnostic)
 	// Extern, if set, supplies stand-ins for a script's static calls into other assemblies.
 	Extern func(qualifiedName string) func(args []string) (string, error)
 	// Relocate, if set, may change each diagnostic after it has been placed, at load and at run time.
@@ -39,9 +41,10 @@ type Stylesheet struct {
 	globals   []*global
 	documents documents
 	// eager is set if evaluation has effects, so that every global variable must be evaluated in order.
-	eager     bool
-	unescapes bool
-	numberers int
+	eager      bool
+	keepsState bool
+	unescapes  bool
+	numberers  int
 }
 
 // site is a range of a stylesheet's text, to which an error at run time points.

@@ -125,7 +125,11 @@ func (c *compiler) variableNamed(name *xmldoc.Name) (*xpath.Expr, error) {
 		}
 		d := diag.Errorf("unknown-variable", "there is no variable $%s here", name.Qualified).
 			Hintf("a variable is known only after its declaration, and only within the element around that")
-		return nil, suggest(d, "$"+name.Qualified, known)
+		d = suggest(d, "$"+name.Qualified, known)
+		if c.options.UnknownVariable != nil {
+			c.options.UnknownVariable(name.Qualified, d)
+		}
+		return nil, d
 	case g.constant != nil:
 		return g.constant, nil
 	}
