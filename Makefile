@@ -14,7 +14,7 @@ build: site
 
 # The static site in dist/. Compressing the engine takes about a minute, once for each change to it.
 site: $(NPM)
-	go run ./build/site -out dist -zip site/site.zip
+	go run ./build/site -out dist -zip internal/siteserver/site.zip
 
 serve: build
 	bin/debatch serve

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -18,7 +17,6 @@ import (
 
 	"github.com/debatch/debatch/app/archive"
 	"github.com/debatch/debatch/samples"
-	"github.com/debatch/debatch/site"
 )
 
 const strictPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
@@ -47,7 +45,7 @@ type host struct {
 func newHost(t *testing.T, policy, body string, more fstest.MapFS) *host {
 	const base = "/team/guide"
 	routes := http.NewServeMux()
-	routes.Handle(base+"/debatch/", http.StripPrefix(base+"/debatch", site.Handler(os.DirFS(siteDir))))
+	routes.Handle(base+"/debatch/", http.StripPrefix(base+"/debatch", siteHandler()))
 	routes.Handle(base+"/examples/", http.StripPrefix(base+"/examples", http.FileServerFS(samples.FS)))
 	routes.Handle(base+"/more/", http.StripPrefix(base+"/more", http.FileServerFS(more)))
 	routes.HandleFunc(base+"/{$}", func(w http.ResponseWriter, _ *http.Request) {

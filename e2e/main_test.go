@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -16,7 +17,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/debatch/debatch/site"
+	"github.com/debatch/debatch/internal/siteserver"
 )
 
 var (
@@ -51,7 +52,7 @@ func runTests(m *testing.M) (err error) {
 			return fmt.Errorf("building the site: %w\n%s", err, printed)
 		}
 	}
-	server := httptest.NewServer(site.Handler(os.DirFS(siteDir)))
+	server := httptest.NewServer(siteHandler())
 	defer server.Close()
 	siteURL = server.URL + "/"
 
@@ -69,6 +70,9 @@ func runTests(m *testing.M) (err error) {
 	m.Run()
 	return nil
 }
+
+// siteHandler serves the generated site as `debatch serve` does: with brotli, and under its content security policy.
+func siteHandler() http.Handler { return siteserver.Handler(os.DirFS(siteDir)) }
 
 func findChromium() (string, error) {
 	names := []string{"chromium", "chromium-browser", "google-chrome", "chrome",

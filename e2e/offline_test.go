@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/debatch/debatch/site"
+	"github.com/debatch/debatch/internal/siteserver"
 )
 
 // deployment serves the site under a path, as a version that a test can change, over a network that it can cut.
@@ -31,7 +31,7 @@ func deploy(t *testing.T) *deployment {
 		}
 		name, stamped := map[string]string{"/sw.js": "sw.js", "/docs/": "docs/index.html"}[r.URL.Path]
 		if !stamped {
-			site.Handler(files).ServeHTTP(w, r)
+			siteserver.Handler(files).ServeHTTP(w, r)
 			return
 		}
 		content, err := fs.ReadFile(files, name)

@@ -3,7 +3,6 @@ package e2e
 import (
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -12,7 +11,6 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/debatch/debatch/build/features"
-	"github.com/debatch/debatch/site"
 )
 
 // The benchmarks time the page with its own clock. For true sizes, set DEBATCH_SITE to a site from `make site`.
@@ -36,7 +34,7 @@ func median(values []float64) float64 { return slices.Sorted(slices.Values(value
 
 func BenchmarkPlaygroundFirstLoad(bench *testing.B) {
 	var sent atomic.Int64
-	handler := site.Handler(os.DirFS(siteDir))
+	handler := siteHandler()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		handler.ServeHTTP(countingWriter{w, &sent}, r)
 	}))

@@ -3,13 +3,13 @@ package e2e
 import (
 	"testing"
 
-	"github.com/debatch/debatch/site"
+	"github.com/debatch/debatch/internal/siteserver"
 )
 
 func TestServeOpensALocalWorkspace(t *testing.T) {
 	address, stopped := make(chan string), make(chan error, 1)
-	options := site.Options{Folder: siteDir, Workspace: "../samples/header-properties", Ready: func(a string) { address <- a }}
-	go func() { stopped <- site.Serve(t.Context(), options) }()
+	options := siteserver.Options{Folder: siteDir, Workspace: "../samples/header-properties", Ready: func(a string) { address <- a }}
+	go func() { stopped <- siteserver.Serve(t.Context(), options) }()
 	select {
 	case err := <-stopped:
 		t.Fatal(err)

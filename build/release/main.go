@@ -33,7 +33,7 @@ func main() {
 }
 
 func release(version string, targets []string, out string) error {
-	site, err := os.ReadFile("site/site.zip")
+	site, err := os.ReadFile("internal/siteserver/site.zip")
 	if err != nil {
 		return fmt.Errorf("run `make site` first: %w", err)
 	}

@@ -7,7 +7,7 @@ import (
 	"net"
 	"os"
 
-	"github.com/debatch/debatch/site"
+	"github.com/debatch/debatch/internal/siteserver"
 )
 
 type serveCommand struct {
@@ -26,7 +26,7 @@ Examples:
 }
 
 func (c *serveCommand) Run(ctx context.Context, g *globals) error {
-	err := site.Serve(ctx, site.Options{
+	err := siteserver.Serve(ctx, siteserver.Options{
 		Port: int(c.Port), Folder: c.Site, Workspace: c.Workspace,
 		Warn: func(message string) { fmt.Fprintln(os.Stderr, "warning:", message) },
 		Ready: func(address string) {
@@ -37,7 +37,7 @@ func (c *serveCommand) Run(ctx context.Context, g *globals) error {
 			fmt.Printf("The playground is at %s\nPress Ctrl-C to stop.\n", address)
 		},
 	})
-	if errors.Is(err, site.ErrNotEmbedded) {
+	if errors.Is(err, siteserver.ErrNotEmbedded) {
 		return usage(err.Error(), "use a release archive, run `make build` in a clone (it needs Node.js), or unpack a release's site and pass --site DIR")
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok {

@@ -1,6 +1,6 @@
 //go:build playground
 
-package site
+package siteserver
 
 import _ "embed" // for the directive below
 

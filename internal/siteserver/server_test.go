@@ -1,4 +1,4 @@
-package site
+package siteserver
 
 import (
 	"archive/zip"
@@ -82,7 +82,7 @@ func TestOnlyLocalHostNamesAreAnswered(t *testing.T) {
 }
 
 func TestNetlifySendsTheSamePolicy(t *testing.T) {
-	config, err := os.ReadFile("../netlify.toml")
+	config, err := os.ReadFile("../../netlify.toml")
 	check(t, err)
 	if !bytes.Contains(config, []byte(`"`+contentSecurityPolicy+`"`)) {
 		t.Errorf("netlify.toml lacks the policy that the browser tests run under: %s", contentSecurityPolicy)

@@ -1,5 +1,5 @@
-// Package site serves the generated playground and manual on the local machine.
-package site
+// Package siteserver serves the generated playground and manual on the local machine.
+package siteserver
 
 import (
 	"bytes"

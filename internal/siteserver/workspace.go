@@ -1,4 +1,4 @@
-package site
+package siteserver
 
 import (
 	"errors"

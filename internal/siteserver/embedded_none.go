@@ -1,6 +1,6 @@
 //go:build !playground
 
-package site
+package siteserver
 
 // embedded is empty without the playground tag, so that the command line builds with no Node.js.
 var embedded string
