@@ -78,30 +78,10 @@ func follow(root *Element, path, what string) ([]place, *diag.Diagnostic) {
 	if _, err := compilePath(path); err != nil {
 		return nil, diag.Warnf("lint-path", "%s is not valid XPath: %s", what, diag.From(err)[0].Message)
 	}
-	steps := pathSteps(path)
-	places, t := trace(root, steps)
-	if places != nil || len(steps) == 0 {
-		return places, nil
+	if misfit := FindMisfit([]*Element{root}, "", path, nil); misfit != nil {
+		return nil, diag.Warnf("lint-path", "%s fits no node of the schema: nothing matches its step %s", what, misfit.Step).Hintf("%s", misfit.Hint)
 	}
-	step := steps[t.matched]
-	warning := diag.Warnf("lint-path", "%s fits no node of the schema: its step %d asks for %s", what, t.matched+1, step.Local)
-	var names []string
-	for _, p := range t.offered {
-		if p.wildcard != nil {
-			continue
-		}
-		if name := p.name(); name.Local == step.Local && (p.attribute != nil) == step.Attribute {
-			return nil, warning.Hintf("the step wants it in %s, but the schema has it in %s", describeSpace(step.Space), describeSpace(name.Space))
-		} else if p.attribute != nil {
-			names = append(names, "@"+name.Local)
-		} else {
-			names = append(names, name.Local)
-		}
-	}
-	if !suggest(warning, step.Local, names) && len(names) > 0 {
-		warning.Hintf("at that point there can be %s", alternatives(names))
-	}
-	return nil, warning
+	return trace(root, pathSteps(path)), nil
 }
 
 // The attributes that an XML schema's annotations can have. The editor leaves those of flat files behind when the standard is changed.

@@ -237,7 +237,7 @@ func TestLint(t *testing.T) {
 		envelope(`body_xpath="/*[local-name()='r' and namespace-uri()='urn:x']"`): `wants it in namespace "urn:x", but the schema has it in no namespace`,
 		envelope(`body_path="/r"`):                                                "did you mean body_xpath?",
 		promoting(`<b:property name="p:A" xpath="//id"/>`, content):               "",
-		promoting(`<b:property name="p:A" xpath="/r/@id"/>`, content):             "step 2 asks for id",
+		promoting(`<b:property name="p:A" xpath="/r/@id"/>`, content):             "its step @id",
 		promoting(`<b:property name="p:A" xpath="/r/line"/>`, content):            "can repeat",
 		promoting(`<b:property name="p:A" xpath="/r/["/>`, content):               "not valid XPath",
 	} {

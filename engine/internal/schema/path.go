@@ -74,8 +74,10 @@ func reachable(roots ...*Element) iter.Seq[*Element] {
 // unknownSpace is the namespace of every prefix in a path, since only the path's author knows the real one.
 const unknownSpace = "urn:unknown-prefix"
 
+func anyNamespace(string) (string, bool) { return unknownSpace, true }
+
 func compilePath(path string) (*xpath.Expr, error) {
-	return xpath.Compile(path, xpath.Env{Namespaces: func(string) (string, bool) { return unknownSpace, true }})
+	return xpath.Compile(path, xpath.Env{Namespaces: anyNamespace})
 }
 
 // pathSteps returns the steps of an absolute path, or nil if it is any other expression. A prefix stands for any namespace.
@@ -96,9 +98,6 @@ func pathSteps(path string) []xpath.Step {
 type tracer struct {
 	steps []xpath.Step
 	tried map[tracerState]bool
-	// matched is the most steps that any attempt got through, and offered is what there was after them.
-	matched int
-	offered []place
 	// open is the way to the first wildcard that could hold the rest of the path.
 	open []place
 }
@@ -110,23 +109,20 @@ type tracerState struct {
 
 // trace returns the places from the root to the first node that a path selects, or to a wildcard that could hold it.
 // It returns nil if there is none.
-func trace(root *Element, steps []xpath.Step) ([]place, *tracer) {
+func trace(root *Element, steps []xpath.Step) []place {
 	t := &tracer{steps: steps, tried: map[tracerState]bool{}}
 	if len(steps) == 0 {
-		return nil, t
+		return nil
 	}
 	places := t.among([]place{{element: root}}, 0, nil)
 	if places == nil {
 		places = t.open
 	}
-	return places, t
+	return places
 }
 
 func (t *tracer) among(places []place, index int, trail []place) []place {
 	step := t.steps[index]
-	if t.offered == nil || index > t.matched {
-		t.matched, t.offered = index, append([]place{}, places...)
-	}
 	for _, p := range places {
 		if p.wildcard != nil || (p.attribute != nil) != step.Attribute || !step.Matches(p.name()) {
 			continue

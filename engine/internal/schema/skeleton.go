@@ -20,11 +20,11 @@ func Skeleton(t *xmldoc.Tree, root *Element, needs ...string) xmldoc.Node {
 	}
 	var trails []trail
 	for _, path := range paths {
-		if places, _ := trace(root, pathSteps(path)); places != nil {
+		if places := trace(root, pathSteps(path)); places != nil {
 			trails = append(trails, trail{places: places[1:]})
 		}
 	}
-	if places, _ := trace(root, pathSteps(root.BodyXPath)); places != nil && root.Schema.Envelope {
+	if places := trace(root, pathSteps(root.BodyXPath)); places != nil && root.Schema.Envelope {
 		trails = append(trails, trail{places[1:], true})
 	}
 	s := skeleton{tree: t, limit: t.Len() + maxNodes}
