@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -21,6 +22,8 @@ type Options struct {
 	// Filler is a line, without its end, that may repeat at the end of the file.
 	Filler string
 	Accept diag.Accepted
+	// Now is the run's clock, which gives its year to a date that has none. It may be nil.
+	Now func() time.Time
 }
 
 // Disassembler is an immutable plan for reading interchanges.

@@ -10,8 +10,11 @@ import (
 	"github.com/debatch/debatch/engine/internal/schema"
 )
 
-// quote shows the start of some text in a sentence.
-func quote(text string) string {
+// quote shows the start of some text of a schema in a sentence.
+func quote(text string) string { return quoteValue(text).String() }
+
+// quoteValue shows the start of some text of the input in a sentence, so that it can be masked.
+func quoteValue(text string) diag.Phrase {
 	end := min(len(text), 40)
 	for end < len(text) && end > 0 && !utf8.RuneStart(text[end]) {
 		end--
@@ -20,9 +23,9 @@ func quote(text string) string {
 		text = text[:end] + "…"
 	}
 	if strings.Contains(text, `"`) {
-		return "'" + diag.Visible(text) + "'"
+		return diag.Phrasef("'%s'", diag.Value(diag.Visible(text)))
 	}
-	return `"` + diag.Visible(text) + `"`
+	return diag.Phrasef(`"%s"`, diag.Value(diag.Visible(text)))
 }
 
 func count(number int, noun string) string {
