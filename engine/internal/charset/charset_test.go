@@ -49,6 +49,8 @@ func TestKnownBytes(t *testing.T) {
 		{"54936", "\x94\x39\xFC\x36\x84\x31\xA4\x37", "😀\uFFFD"},
 		{"949", "\xC7\xD1", "한"},
 		{"950", "\xA4\xA4", "中"},
+		{"950", "\xB4\xB8\xA1\xB2\xF9\xFEa\xB5\x4E", "晴〃▓a煮"},
+		{"932", "\xFB\xFC\xFA\xB1", "髙﨑"},
 	} {
 		e := lookup(t, c.name)
 		raw, lacking := e.Append(nil, c.text)
@@ -63,6 +65,17 @@ func TestAppendReportsWhatIsLacking(t *testing.T) {
 		if got, at := lookup(t, name).Append(nil, "a€b😀"); string(got) != want || at != 1 {
 			t.Errorf("%s: %q, %d", name, got, at)
 		}
+	}
+}
+
+func TestBig5LacksTheHongKongSupplement(t *testing.T) {
+	e := lookup(t, "950")
+	if e.Has('Ê') || e.Has('嘅') || e.RuneLen('嘅') != 1 {
+		t.Error("a character of the supplement can be written")
+	}
+	const raw = "\xA4\xA4\x9D\xEF,\xA4\xA4"
+	if text := e.Decode([]byte(raw)); utf8.ValidString(text) || !strings.HasSuffix(text, ",中") || string(e.Restore(nil, text)) != raw {
+		t.Errorf("a code of the supplement is read as %q", text)
 	}
 }
 
@@ -136,7 +149,7 @@ func FuzzDecode(f *testing.F) {
 				t.Errorf("%s: measured %d, restored %d", e.name, e.EncodedLen(text), len(restored))
 			}
 			// These pages spell a few characters in two ways.
-			if _, twoWays := e.codec.(*multiByte); !twoWays && !bytes.Equal(restored, raw) {
+			if _, twoWays := e.codec.(*multiByte); !twoWays && e.page != 950 && !bytes.Equal(restored, raw) {
 				t.Errorf("%s: %q is restored as %q", e.name, raw, restored)
 			}
 		}

@@ -10,7 +10,6 @@ import (
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/simplifiedchinese"
-	"golang.org/x/text/encoding/traditionalchinese"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 )
@@ -65,12 +64,12 @@ var codePages = []*Encoding{
 	{name: "koi8-r", page: 20866, codec: &singleByte{base: charmap.KOI8R}},
 	{name: "koi8-u", page: 21866, codec: &singleByte{base: charmap.KOI8U}},
 	{name: "macintosh", page: 10000, aliases: "mac macroman", codec: &singleByte{base: charmap.Macintosh}},
-	{name: "shift_jis", page: 932, aliases: "sjis mskanji windows31j", codec: &multiByte{encoding: &japanese.ShiftJIS}},
+	{name: "shift_jis", page: 932, aliases: "sjis mskanji windows31j", codec: &multiByte{encoding: &japanese.ShiftJIS, avoids: isNECCopyOfIBM}},
 	{name: "euc-jp", page: 51932, aliases: "20932", codec: &multiByte{encoding: &japanese.EUCJP}},
 	{name: "gb2312", page: 936, aliases: "gbk euccn 51936", codec: &multiByte{encoding: &simplifiedchinese.GBK}},
 	{name: "GB18030", page: 54936, codec: &multiByte{encoding: &simplifiedchinese.GB18030}},
 	{name: "ks_c_5601-1987", page: 949, aliases: "euckr uhc 51949", codec: &multiByte{encoding: &korean.EUCKR}},
-	{name: "big5", page: 950, codec: &multiByte{encoding: &traditionalchinese.Big5}},
+	{name: "big5", page: 950, codec: newBig5()},
 }
 
 // Lookup finds an encoding by name or by Windows code page number, whatever the case and punctuation.

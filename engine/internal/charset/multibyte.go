@@ -2,6 +2,7 @@ package charset
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -13,6 +14,11 @@ import (
 // can convert any stretch of text with the same transformer.
 type multiByte struct {
 	encoding *encoding.Encoding
+	// avoids, if set, tells the two-byte codes that the encoder writes and Windows does not.
+	avoids func(code uint16) bool
+	// respellings gives the code that Windows writes instead, where it has one.
+	respellings map[rune]uint16
+	respelled   sync.Once
 
 	once    sync.Once
 	decoder *encoding.Decoder
@@ -75,9 +81,37 @@ func (c *multiByte) encode(dst []byte, text string) ([]byte, int) {
 		if err != nil {
 			return dst, at
 		}
+		written := dst[len(dst) : len(dst)+n]
+		if n == 2 && c.avoids != nil && c.avoids(binary.BigEndian.Uint16(written)) {
+			code, ok := c.respell(r)
+			if !ok {
+				return dst, at
+			}
+			binary.BigEndian.PutUint16(written, code)
+		}
 		dst, at = dst[:len(dst)+n], at+size
 	}
 }
+
+// respell returns a character's code among those that are not avoided.
+func (c *multiByte) respell(r rune) (code uint16, ok bool) {
+	c.respelled.Do(func() {
+		c.respellings = map[rune]uint16{}
+		var raw, text [2 * longestSequence]byte
+		for code := uint16(0x8140); code < 0xFF00; code++ {
+			n, _, _ := c.decoder.Transform(text[:], binary.BigEndian.AppendUint16(raw[:0], code), true)
+			character, size := utf8.DecodeRune(text[:n])
+			if size == n && character != utf8.RuneError && !c.avoids(code) {
+				c.respellings[character] = code
+			}
+		}
+	})
+	code, ok = c.respellings[r]
+	return code, ok
+}
+
+// isNECCopyOfIBM tells the rows of Shift JIS where NEC repeated IBM's kanji. Windows writes them at IBM's codes, from 0xFA40.
+func isNECCopyOfIBM(code uint16) bool { return 0xED40 <= code && code <= 0xEEFC }
 
 func (c *multiByte) runeLen(r rune) int {
 	switch {
@@ -88,12 +122,11 @@ func (c *multiByte) runeLen(r rune) int {
 		return max(len(encoded), 1)
 	}
 	c.measured.Do(func() {
-		c.load()
 		c.lengths = make([]uint8, 0x10000)
-		var from, to [longestSequence]byte
+		room := make([]byte, 0, 2*longestSequence)
 		for r := range c.lengths {
-			n, _, _ := c.encoder.Transform(to[:], utf8.AppendRune(from[:0], rune(r)), true)
-			c.lengths[r] = uint8(max(n, 1))
+			encoded, _ := c.encode(room, string(rune(r)))
+			c.lengths[r] = uint8(max(len(encoded), 1))
 		}
 	})
 	return int(c.lengths[r])
