@@ -2,7 +2,7 @@
 //
 // A message is a child of an element that an envelope's body_xpath selects, or an element that a
 // user's XPath selects. Paths are matched tag by tag, so only one message is held at a time. A path
-// that needs to look around is evaluated on the whole envelope instead.
+// that needs to look around is evaluated on the whole envelope instead, as is a field after the body.
 package envelope
 
 import (
@@ -13,7 +13,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
-	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
 // Options say what the messages of an XML interchange are.
@@ -27,7 +26,13 @@ type Options struct {
 	Encoding   *charset.Encoding
 	// Recoverable reads a document of unknown type to its end, however long, so that it can be suspended.
 	Recoverable bool
-	// BizTalk keeps the white space between a message's elements.
+	// AnyType makes a message of an element that no schema describes.
+	AnyType bool
+	// Wants reports whether anything reads an envelope's promoted field. Nil stands for all of them.
+	// An envelope whose schema has such a field after the messages is read whole, so that they get it.
+	Wants func(schema.Promotion) bool
+	// BizTalk keeps the white space between a message's elements, drops text between messages,
+	// and gives them no field that comes later.
 	BizTalk bool
 	Accept  diag.Accepted
 }
@@ -43,26 +48,22 @@ type Disassembler struct {
 	restrictsTypes bool
 	// known lists the envelopes and then the documents, for explaining an unknown type.
 	known []*schema.Element
-	// mixed names the elements whose white space is text according to their schema.
-	mixed map[xmldoc.ID]bool
+	kinds xmldoc.ContentKinds
 }
 
 type envelopeType struct {
-	root   *schema.Element
-	body   *path
+	root *schema.Element
+	body *path
+	// fields are the promoted fields that something reads.
 	fields []field
-}
-
-// field is a promoted field of an envelope, as the steps to its element.
-type field struct {
-	schema.Promotion
-	expr  *xpath.Expr
-	steps []xpath.Step
+	// hasTrailingFields says that messages inherit a field which the schema puts after them.
+	hasTrailingFields bool
 }
 
 // NewDisassembler compiles the options.
 func NewDisassembler(o Options) (*Disassembler, error) {
-	d := &Disassembler{options: o, envelopes: map[xmldoc.ID]*envelopeType{}, documents: map[xmldoc.ID]bool{}, mixed: map[xmldoc.ID]bool{}}
+	d := &Disassembler{options: o, envelopes: map[xmldoc.ID]*envelopeType{}, documents: map[xmldoc.ID]bool{}}
+	d.kinds = xmldoc.ContentKinds{Mixed: map[xmldoc.ID]bool{}, ElementOnly: map[xmldoc.ID]bool{}}
 	var documents []*schema.Element
 	seen := map[*schema.Particle]bool{}
 	for i, s := range slices.Concat(o.Envelopes, o.Documents) {
@@ -76,7 +77,7 @@ func NewDisassembler(o Options) (*Disassembler, error) {
 			if d.envelopes[root.Name.ID] == nil {
 				documents = append(documents, root)
 				d.documents[root.Name.ID] = true
-				d.findMixed(root, seen)
+				d.findContentKinds(root, seen)
 			}
 		}
 	}
@@ -110,24 +111,14 @@ func (d *Disassembler) addEnvelopes(s *schema.Schema) error {
 		if d.envelopes[root.Name.ID] != nil {
 			continue
 		}
-		e := &envelopeType{root: root, fields: compileFields(root)}
+		e := &envelopeType{root: root, fields: slices.DeleteFunc(compileFields(root), d.ignores)}
 		if e.body, err = compileBodyPath(root); err != nil {
 			return err
 		}
+		e.hasTrailingFields = !d.options.BizTalk && e.declaresFieldAfterBody()
 		d.envelopes[root.Name.ID], d.known = e, append(d.known, root)
 	}
 	return err
-}
-
-// compileFields leaves out a path that does not compile, which is reported where fields are promoted.
-func compileFields(root *schema.Element) (fields []field) {
-	for _, promotion := range root.Promotions {
-		if expr, err := xpath.Compile(promotion.XPath, xpath.Env{}); err == nil {
-			steps, _ := expr.Steps()
-			fields = append(fields, field{promotion, expr, slices.DeleteFunc(slices.Clone(steps), isAttributeStep)})
-		}
-	}
-	return fields
 }
 
 // envelopeRoots returns the global elements that have a body path, the root_reference first.
@@ -160,7 +151,7 @@ func compileBodyPath(root *schema.Element) (*path, error) {
 	return body, nil
 }
 
-func (d *Disassembler) findMixed(root *schema.Element, seen map[*schema.Particle]bool) {
+func (d *Disassembler) findContentKinds(root *schema.Element, seen map[*schema.Particle]bool) {
 	for queue := []*schema.Particle{{Element: root}}; len(queue) > 0; queue = queue[1:] {
 		p := queue[0]
 		if p == nil || seen[p] {
@@ -171,7 +162,10 @@ func (d *Disassembler) findMixed(root *schema.Element, seen map[*schema.Particle
 		if e := p.Element; e != nil {
 			// An element with no type at all is mixed only by default.
 			if e.Type.Mixed && e.Type.Builtin != "anyType" {
-				d.mixed[e.Name.ID] = true
+				d.kinds.Mixed[e.Name.ID] = true
+			}
+			if !e.Type.Mixed && e.Type.Content != nil {
+				d.kinds.ElementOnly[e.Name.ID] = true
 			}
 			queue = append(queue, e.Type.Content)
 		}

@@ -136,7 +136,9 @@ func parserFor(t testing.TB, o Options) func() interchange.Parser {
 const (
 	batch  = `<e:Batch xmlns:e="urn:e" xmlns:d="urn:d">`
 	scope  = ` xmlns:e="urn:e" xmlns:d="urn:d"`
-	nested = `<?xml version="1.0"?><!--c-->` + batch + `<From>out</From><Body> <d:A> <x>é</x> </d:A><!--c--><?p?>
+	nested = `<?xml version="1.0"?><!--c-->` + batch + `<From>out</From><Body> <d:A>
+		<x>é</x>
+		</d:A><!--c--><?p?>
 		<e:Part><From>in</From><Body><d:B/><d:M> <x/> </d:M></Body></e:Part><e:Part><Body/></e:Part><d:A>2</d:A></Body>
 		<End><x/></End><Body xmlns:d="urn:other"><A xmlns="urn:d"/></Body></e:Batch> <!--end-->`
 )
@@ -156,10 +158,57 @@ func TestEnvelopes(t *testing.T) {
 func TestEnvelopeVariants(t *testing.T) {
 	newParser := parserFor(t, envelopeOptions(t, "/*/*[local-name()='Body' and namespace-uri()='']"))
 	expect(t, newParser, batch+`<Body/></e:Batch>`)
-	expect(t, newParser, `<?xml version="1.0"?><?p?><A xmlns="urn:d"> <x/> </A><?q?>`, `<?p?><A xmlns="urn:d"><x/></A>`)
-	expect(t, newParser, batch+`<Body>lost<d:A/></Body><From>late</From></e:Batch>`, `<d:A…/> from `, "field-after-body", "text-between-messages")
+	expect(t, newParser, "<?xml version='1.0'?><?p?><A xmlns='urn:d'>\n<x/>\n</A><?q?>", `<?p?><A xmlns="urn:d"><x/></A>`)
 	expect(t, newParser, batch+`<Body xml:space="preserve"><d:A> <x/></d:A></Body></e:Batch>`, `<d:A…> <x/></d:A> from `)
 	expect(t, newParser, `<!DOCTYPE e:Batch [<!ENTITY t "text">]>`+batch+`<Body><d:A>&t;</d:A><d:A>&t;</d:A></Body></e:Batch>`, `<d:A…>text</d:A> from `, `<d:A…>text</d:A> from `)
+}
+
+func TestNothingIsDroppedAroundMessages(t *testing.T) {
+	const text, late = batch + `<Body><d:A/> <!--c--> void <d:B/></Body></e:Batch>`, batch + `<Body><d:A/></Body><From>late</From></e:Batch>`
+	o := envelopeOptions(t, "/*/Body")
+	expect(t, parserFor(t, o), text, `<d:A…`, "text-between-messages@63")
+	expect(t, parserFor(t, o), batch+`<Body><![CDATA[<d:A/>]]></Body></e:Batch>`, "text-between-messages@47")
+	expect(t, parserFor(t, o), late, `<d:A…`, "field-after-body@60")
+
+	unread := o
+	unread.Wants = func(schema.Promotion) bool { return false }
+	expect(t, parserFor(t, unread), late, `<d:A…/> from `)
+
+	accepting := o
+	accepting.Accept = diag.Accepted{"text-between-messages:Body", "field-after-body:From"}
+	expect(t, parserFor(t, accepting), text, `<d:A…`, `<d:B…/> from `)
+	expect(t, parserFor(t, accepting), late, `<d:A…/> from `)
+
+	o.BizTalk = true
+	expect(t, parserFor(t, o), text, `<d:A…`, `<d:B…`, "text-between-messages")
+	expect(t, parserFor(t, o), late, `<d:A…`, "field-after-body")
+}
+
+func TestMessagesGetAFieldThatTheSchemaPutsAfterThem(t *testing.T) {
+	o := Options{Envelopes: []*schema.Schema{loadSchema(t, "urn:e", `<xs:element name="Batch"><xs:annotation><xs:appinfo><b:recordInfo body_xpath="/*/Body"/>
+		<b:properties><b:property name="p:Run" xpath="/*/Run"/></b:properties></xs:appinfo></xs:annotation>
+		<xs:complexType><xs:sequence><xs:element name="Body"/><xs:element name="Run" type="xs:string" minOccurs="0"/></xs:sequence></xs:complexType></xs:element>`)}}
+	const text = batch + `<Body><d:A/><d:B/></Body><Run>night</Run></e:Batch>`
+	expect(t, parserFor(t, o), text, `<d:A…/> from night`, `<d:B…/> from night`)
+	o.BizTalk = true
+	expect(t, parserFor(t, o), text, `<d:A…/> from `, `<d:B…/> from `, "field-after-body")
+}
+
+func TestAnyType(t *testing.T) {
+	o := envelopeOptions(t, "/*/Body")
+	o.AnyType = true
+	expect(t, parserFor(t, o), batch+`<Body><x/></Body></e:Batch>`, `<x`+scope+`/> from `)
+	expect(t, parserFor(t, o), `<x/>`, `<x/>`)
+}
+
+func TestOnlyIndentationIsDropped(t *testing.T) {
+	unknown := parserFor(t, Options{XPath: "/*/*"})
+	for _, kept := range []string{"<p><b>Ann</b> <i>Lee</i></p>", "<p><b>Ann</b>\n<i>Lee</i></p>", "<p>\n<b>Ann</b>\t<i>Lee</i>\n</p>", "<p><b>Ann</b><i> <u>Lee</u></i></p>"} {
+		expect(t, unknown, "<r>"+kept+"</r>", kept)
+	}
+	expect(t, unknown, "<r><p> \r\n <a/>\r\n <q><b>Ann</b> <i>Lee</i></q>\r\n</p></r>", "<p><a/><q><b>Ann</b> <i>Lee</i></q></p>")
+	elementOnly := loadSchema(t, "urn:d", `<xs:element name="p"><xs:complexType><xs:sequence><xs:element name="a" maxOccurs="2"/></xs:sequence></xs:complexType></xs:element>`)
+	expect(t, parserFor(t, Options{Documents: []*schema.Schema{elementOnly}}), `<p xmlns="urn:d"><a/> <a/></p>`, `<p xmlns="urn:d"><a/><a/></p>`)
 }
 
 func TestEnvelopeFailures(t *testing.T) {
@@ -176,7 +225,7 @@ func TestEnvelopeFailures(t *testing.T) {
 }
 
 func TestXPath(t *testing.T) {
-	const text = `<r xmlns:p="u"><g id="1"><i>1</i> <i k=">"> <i>2</i> </i></g><h><x>no</x></h><g id="2"><i>3</i><p:i/></g></r>`
+	const text = `<r xmlns:p="u"><g id="1"><i>1</i> <i k=">">` + "\n<i>2</i>\n" + `</i></g><h><x>no</x></h><g id="2"><i>3</i><p:i/></g></r>`
 	one, outer, two, three := `<i xmlns:p="u">1</i>`, `<i xmlns:p="u" k="&gt;"><i>2</i></i>`, `<i xmlns:p="u">2</i>`, `<i xmlns:p="u">3</i>`
 	for path, want := range map[string][]string{
 		"/r/g/i":             {one, outer, three},

@@ -2,6 +2,7 @@ package envelope
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -121,7 +122,7 @@ func (p *parser) root(document xmldoc.Node) error {
 func (p *parser) bareDocument(document, root xmldoc.Node) error {
 	t := &p.window.Tree
 	var failure *diag.Diagnostic
-	if len(p.known) > 0 && !p.documents[root.Name().ID] {
+	if len(p.known) > 0 && !p.options.AnyType && !p.documents[root.Name().ID] {
 		failure = p.unknownType(root)
 	}
 	err := p.reader.Finish(t)
@@ -160,7 +161,7 @@ func (p *parser) next(document xmldoc.Node) error {
 	case p.top().isContainer:
 		return p.body(document, t.Current())
 	default:
-		p.warnIfLate(p.descend(t.Current()))
+		return p.refuseLateField(p.descend(t.Current()), t.Current())
 	}
 	return nil
 }
@@ -181,20 +182,29 @@ func (p *parser) strayText(document xmldoc.Node, start int) error {
 	if p.window.Tree.Close(); document.FirstElement().Valid() {
 		return diag.Errorf("entity-expansion", "an entity that holds elements cannot be used outside a message").At(at).Hintf("write its elements out")
 	}
-	if p.top().isContainer && !xmldoc.IsBlank(document.Text()) {
-		p.warn(diag.Warnf("text-between-messages", "text directly inside <%s> belongs to no message, and is dropped", p.top().name.Qualified).At(at).
-			Hintf("only child elements become messages; if these are escaped or in a CDATA section, the sender must write them as XML"))
+	container := p.top().name
+	if !p.top().isContainer || xmldoc.IsBlank(document.Text()) {
+		return nil
 	}
-	return nil
+	problem := diag.Errorf("text-between-messages", "text directly inside <%s> belongs to no message", container.Qualified).At(at).
+		Hintf("only child elements become messages; if these are escaped or in a CDATA section, the sender must write them as XML")
+	return p.lose(problem, container.Local)
 }
 
-func (p *parser) warn(warning *diag.Diagnostic) {
-	for _, earlier := range p.window.Warnings {
-		if earlier.Code == warning.Code {
-			return
-		}
+// lose returns the error for a part of the input that no message gets, unless that is accepted for the
+// element of this name. BizTalk drops such parts, so its mode only warns.
+func (p *parser) lose(problem *diag.Diagnostic, name string) error {
+	if p.options.Accept.Has(problem.Code, name) {
+		return nil
 	}
-	p.window.Warnings = append(p.window.Warnings, warning)
+	if !p.options.BizTalk {
+		return problem.Acceptable(name)
+	}
+	problem.Severity = diag.Warning
+	if !slices.ContainsFunc(p.window.Warnings, func(earlier *diag.Diagnostic) bool { return earlier.Code == problem.Code }) {
+		p.window.Warnings = append(p.window.Warnings, problem)
+	}
+	return nil
 }
 
 func (p *parser) end(xmldoc.Node) error {
@@ -219,7 +229,7 @@ func (p *parser) readWhole() error {
 func (p *parser) add(document, root xmldoc.Node, within *interchange.Context, preservesSpace bool) *interchange.Item {
 	w, span := p.window, root.Span()
 	if !p.options.BizTalk && !preservesSpace {
-		p.reader.DropIndentation(root, p.mixed)
+		p.reader.DropIndentation(root, p.kinds)
 	}
 	w.Tree.Close()
 	document.SetSpan(span.Start, span.End)
@@ -230,7 +240,7 @@ func (p *parser) add(document, root xmldoc.Node, within *interchange.Context, pr
 // addBody adds a message from inside the open levels, and checks its type.
 func (p *parser) addBody(document, root xmldoc.Node, within *interchange.Context, preservesSpace bool) {
 	item := p.add(document, root, within, preservesSpace || len(p.levels) > 0 && p.top().preservesSpace)
-	if p.restrictsTypes && !p.documents[root.Name().ID] {
+	if p.restrictsTypes && !p.options.AnyType && !p.documents[root.Name().ID] {
 		item.Failure = p.unknownType(root)
 	}
 }

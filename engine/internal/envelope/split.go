@@ -9,7 +9,7 @@ import (
 func (p *parser) splitRoot(document, root xmldoc.Node) (err error) {
 	if p.split == nil {
 		if p.split, err = p.compileSplit(root.LookupPrefix); err != nil {
-			return diag.Errorf("undeclared-prefix", "%s", diag.From(err)[0].Message).At(root.Span()).
+			return diag.Errorf("undeclared-prefix", "%s", diag.From(err)[0].Statement()).At(root.Span()).
 				Hintf("a prefix in the XPath must be declared on the root element or under namespaces in debatch.yaml; or write *[local-name()='…']")
 		}
 	}

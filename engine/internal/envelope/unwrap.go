@@ -32,7 +32,8 @@ func (p *parser) openEnvelope(e *envelopeType, document, root xmldoc.Node) (err 
 	t, outside, start := &p.window.Tree, len(p.levels), root.Span().Start
 	l := p.push(root, 0)
 	l.envelope, l.depth, l.late, l.containers = e, 0, nil, nil
-	if e.body.steps == nil || e.body.filtered {
+	whole := document
+	if e.body.steps == nil || e.body.filtered || e.hasTrailingFields {
 		if document, err = p.findContainers(l, document); err != nil {
 			return err
 		}
@@ -49,6 +50,9 @@ func (p *parser) openEnvelope(e *envelopeType, document, root xmldoc.Node) (err 
 	}
 	if len(p.levels) > outside {
 		closeAll(t, document)
+		if e.hasTrailingFields {
+			document = whole
+		}
 		p.keepHeader(outside, xmldoc.Clone(document))
 		return nil
 	}
@@ -134,7 +138,7 @@ func closeAll(t *xmldoc.Tree, document xmldoc.Node) {
 	t.Close()
 }
 
-// keepHeader gives the levels of a new envelope what was read before its body.
+// keepHeader gives the levels of a new envelope the part of it that its messages inherit from.
 func (p *parser) keepHeader(outside int, header xmldoc.Node) {
 	levels := p.levels[outside:]
 	late := slices.DeleteFunc(slices.Clone(levels[0].envelope.fields), func(f field) bool {
@@ -148,19 +152,4 @@ func (p *parser) keepHeader(outside int, header xmldoc.Node) {
 		}
 	}
 	p.within(outside + 1).Document = header
-}
-
-// warnIfLate reports an element after the body that holds a promoted field.
-func (p *parser) warnIfLate(l *level) {
-	way := p.levels[len(p.levels)-1-l.depth:]
-	for _, f := range l.late {
-		matches := len(f.steps) == len(way)
-		for i := 0; matches && i < len(way); i++ {
-			matches = f.steps[i].Matches(way[i].name)
-		}
-		if matches {
-			p.warn(diag.Warnf("field-after-body", "promoted field %s comes after the messages, which therefore do not get it", l.name.Local).
-				At(diag.Span{Start: l.start, End: l.start + len(l.tag)}).Notef("schema", f.Location, "").Hintf("move it before the body element"))
-		}
-	}
 }

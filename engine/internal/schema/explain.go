@@ -9,7 +9,6 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
-	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
 func invalidContent(format string, args ...any) *diag.Diagnostic {
@@ -50,38 +49,22 @@ func pathOf(n xmldoc.Node) string {
 // maxShown is the most bytes of a value that a message quotes.
 const maxShown = 80
 
-// shown quotes a node's text, unless it is that of a sensitive property.
-func (v *Validator) shown(n xmldoc.Node, text string) string {
-	switch {
-	case text == "":
-		return "empty"
-	case v.isSensitive(n):
-		return "a sensitive value"
-	case len(text) > maxShown:
-		return strconv.Quote(strings.ToValidUTF8(text[:maxShown], "") + "…")
+// shown quotes a node's text.
+func shown(text string) diag.Phrase {
+	if text == "" {
+		return diag.Phrasef("empty")
 	}
-	return strconv.Quote(text)
-}
-
-func (v *Validator) isSensitive(n xmldoc.Node) bool {
-	return slices.ContainsFunc(v.schema.elements[v.root.Name().ID].Promotions, func(p Promotion) bool {
-		if !p.Sensitive {
-			return false
-		}
-		path, err := xpath.Compile(p.XPath, xpath.Env{})
-		if err != nil {
-			return true
-		}
-		nodes, err := path.Select(&v.context, v.root, nil)
-		return err != nil || slices.Contains(nodes, n)
-	})
+	if len(text) > maxShown {
+		text = strings.ToValidUTF8(text[:maxShown], "") + "…"
+	}
+	return diag.Phrasef("%q", diag.Value(text))
 }
 
 func (v *Validator) badValue(n xmldoc.Node, text string, s *simple, result verdict, declared diag.Location) {
 	if v.isFull() {
 		return
 	}
-	problem := diag.Errorf("invalid-value", "%s is %s, which %s", pathOf(n), v.shown(n, text), v.explain(s, text, result))
+	problem := diag.Errorf("invalid-value", "%s is %s, which %s", pathOf(n), shown(text), v.explain(s, text, result))
 	accepts := func(changed string) bool {
 		_, result := v.check(s, changed, n)
 		return result == accepted
@@ -99,8 +82,8 @@ func (v *Validator) badValue(n xmldoc.Node, text string, s *simple, result verdi
 		problem.Hintf("give the field a datetime_format that says how the file writes it")
 	case accepts(strings.ToLower(text)) || accepts(strings.ToUpper(text)):
 		problem.Hintf("letter case matters")
-	case result == notListed && nearest != "" && utf8.RuneCountInString(text) > 2 && !v.isSensitive(n):
-		problem.Hintf("did you mean %q?", nearest)
+	case result == notListed && nearest != "" && utf8.RuneCountInString(text) > 2:
+		problem.Hintf("did you mean %q?", diag.Value(nearest))
 	}
 	v.report(n, declared, problem)
 }
@@ -111,7 +94,7 @@ func (v *Validator) strayText(text xmldoc.Node, e *Element) {
 		v.report(n, e.Location, invalidContent("%s holds white space, but must be empty", pathOf(n)).Hintf("write it as <%s/>", n.Name().Qualified))
 		return
 	}
-	v.report(text, e.Location, invalidContent("%s holds the text %s, but its type allows no text", pathOf(n), v.shown(n, trimSpace(text.Text()))))
+	v.report(text, e.Location, invalidContent("%s holds the text %s, but its type allows no text", pathOf(n), shown(trimSpace(text.Text()))))
 }
 
 func (v *Validator) unknownRoot(root xmldoc.Node) {

@@ -137,7 +137,7 @@ func (v *Validator) repeated(n, first xmldoc.Node, declared diag.Location, what 
 func (v *Validator) finishIdentities() {
 	for _, r := range v.references {
 		if _, ok := v.rows[row{nil, r.id}]; !ok && !v.isFull() {
-			v.report(r.node, diag.Location{}, invalidIdentity("%s refers to %s, which is the ID of no element", pathOf(r.node), v.shown(r.node, r.id)))
+			v.report(r.node, diag.Location{}, invalidIdentity("%s refers to %s, which is the ID of no element", pathOf(r.node), shown(r.id)))
 		}
 	}
 	v.references = v.references[:0]
@@ -168,7 +168,7 @@ func (v *Validator) nodes(path constraintPath, from xmldoc.Node, reused []xmldoc
 	}
 	nodes, err := path.Select(&v.context, from, reused[:0])
 	if err != nil {
-		v.report(from, diag.Location{}, invalidIdentity("the path %s of an identity constraint fails: %s", path.written, diag.From(err)[0].Message))
+		v.report(from, diag.Location{}, invalidIdentity("the path %s of an identity constraint fails: %s", path.written, diag.From(err)[0].Statement()))
 	}
 	return nodes
 }
@@ -196,7 +196,7 @@ func (v *Validator) checkRow(c *constraint, scope, n xmldoc.Node) {
 	if c.kind == "keyref" {
 		if place, ok := v.rows[row{c.key, values}]; !ok || place.scope.Order() < scope.Order() {
 			v.report(n, c.location, invalidIdentity("%s refers to %s, which no %s has (keyref %s)",
-				pathOf(n), v.shown(v.fields[0], v.fields[0].Text()), c.keyName(), c.name))
+				pathOf(n), shown(v.fields[0].Text()), c.keyName(), c.name))
 		}
 		return
 	}

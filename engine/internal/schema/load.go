@@ -121,6 +121,11 @@ func (l *Loader) build(d *document) (*Schema, error) {
 	if len(b.errors) > 0 {
 		return nil, b.errors[:min(len(b.errors), maxErrors)]
 	}
+	for _, global := range s.elements {
+		for i := range global.Promotions {
+			global.Promotions[i].describeNode(global)
+		}
+	}
 	return s, nil
 }
 

@@ -136,7 +136,11 @@ type Promotion struct {
 	Space, Name, XPath       string
 	Distinguished, Sensitive bool
 	// Builtin is the property's type in its property schema, or "" if that is not at hand.
-	Builtin  string
+	Builtin string
+	// Default is the default or fixed value of the node that the path names, or "".
+	Default string
+	// Repeats is false only if the schema lets the path select at most one node.
+	Repeats  bool
 	Location diag.Location
 }
 

@@ -18,7 +18,6 @@ type Validator struct {
 
 	schema *Schema
 	others []*Validator
-	root   xmldoc.Node
 	errors diag.List
 	depth  int
 	// taken marks the members of the xs:all groups that are being matched.
@@ -40,7 +39,7 @@ func (v *Validator) Validate(root xmldoc.Node) diag.List {
 	if root.Kind() == xmldoc.Document {
 		root = root.FirstElement()
 	}
-	v.root, v.errors, v.scratch = root, nil, v.scratch[:0]
+	v.errors, v.scratch = nil, v.scratch[:0]
 	if e := v.schema.elements[root.Name().ID]; e != nil {
 		v.element(root, e)
 		v.finishIdentities()
@@ -124,12 +123,12 @@ func (v *Validator) namedType(attribute xmldoc.Node, e *Element) *Type {
 	}
 	switch {
 	case !ok:
-		v.report(attribute, diag.Location{}, invalidAttribute("the xsi:type of %s is %q, which is not a name with a declared prefix", pathOf(n), written))
+		v.report(attribute, diag.Location{}, invalidAttribute("the xsi:type of %s is %q, which is not a name with a declared prefix", pathOf(n), diag.Value(written)))
 	case t == nil:
-		v.report(attribute, e.Location, invalidAttribute("the xsi:type of %s is %s in %s, which the schema does not define", pathOf(n), name.text, describeSpace(name.fraction)).
+		v.report(attribute, e.Location, invalidAttribute("the xsi:type of %s is %s in %s, which the schema does not define", pathOf(n), diag.Value(name.text), describeSpace(name.fraction)).
 			Hintf("%s", typeChoices(e.Type)))
 	case t.fault == nil && !t.derivesFrom(e.Type, e.blocked|e.Type.block):
-		v.report(attribute, e.Location, invalidAttribute("the xsi:type of %s is %s, which cannot stand for the element's own type", pathOf(n), written).
+		v.report(attribute, e.Location, invalidAttribute("the xsi:type of %s is %s, which cannot stand for the element's own type", pathOf(n), diag.Value(written)).
 			Hintf("%s", typeChoices(e.Type)))
 	default:
 		return t
@@ -194,7 +193,9 @@ func (v *Validator) undeclaredAttribute(attribute xmldoc.Node, t *Type, e *Eleme
 	case process == "skip":
 	case process != "" && global != nil:
 		v.text(attribute, attribute.Text(), global.Type, global.Fixed, &global.Location)
-	case process == "lax", name.Space == xmldoc.XMLNamespace && t.Complex: // .NET allows xml:lang and its kin undeclared
+	case process == "lax":
+	case name.Space == xmldoc.XMLNamespace && hasWord("lang space base ", name.Local): // .NET allows these anywhere
+		v.text(attribute, attribute.Text(), xmlAttributeType(name.Local), nil, &diag.Location{})
 	default:
 		v.strayAttribute(attribute, t, e)
 	}
@@ -226,7 +227,7 @@ func (v *Validator) text(n xmldoc.Node, text string, t *Type, fixed *string, dec
 	}
 	if fixed != nil && *fixed != text {
 		if wanted, _ := v.check(t.text, *fixed, n); wanted != parsed {
-			v.report(n, *declared, diag.Errorf("invalid-value", "%s is %s, but is fixed at %q", pathOf(n), v.shown(n, text), *fixed))
+			v.report(n, *declared, diag.Errorf("invalid-value", "%s is %s, but is fixed at %q", pathOf(n), shown(text), *fixed))
 		}
 	}
 	v.noteValue(n, t.text, parsed)

@@ -260,3 +260,33 @@ func TestAWildcardIsCheckedByTheOtherSchemas(t *testing.T) {
 	}
 	wantAll(t, render(validator.Validate(parse(t, "<r><n>x</n></r>"))), "not a whole number")
 }
+
+func TestXMLAttributesNeedNoDeclaration(t *testing.T) {
+	s := mustLoad(t, xsd(`<xs:element name="r" type="xs:string"/>`))
+	for attribute, isValid := range map[string]bool{
+		`xml:lang="sv-SE"`: true, `xml:space="preserve"`: true, `xml:base="a/b"`: true, `xml:lang="not one"`: false, `xml:id="a"`: false, `lang="sv"`: false,
+	} {
+		if got := validate(t, s, "<r "+attribute+"/>"); (got == "") != isValid {
+			t.Errorf("%s: %q", attribute, got)
+		}
+	}
+}
+
+func TestMaskingLeavesNoValue(t *testing.T) {
+	s := mustLoad(t, xsd(record(`<xs:sequence><xs:element name="n" type="xs:int"/><xs:element name="fixed" type="xs:string" fixed="x"/>
+		<xs:element name="listed"><xs:simpleType><xs:restriction base="xs:string"><xs:enumeration value="other"/></xs:restriction></xs:simpleType></xs:element>
+		<xs:element name="ref" type="xs:IDREF"/><xs:element name="typed" maxOccurs="2"/></xs:sequence>`)))
+	document, err := xmldoc.ParseText(&xmldoc.Tree{}, `<r xmlns:i="`+xmldoc.InstanceNamespace+`">secret<n>secret</n><fixed>secret</fixed>
+		<listed>secret</listed><ref>secret</ref><typed i:type="secret"/><typed i:type="no:secret"/></r>`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	problems := s.NewValidator().Validate(document)
+	before := strings.Count(render(problems), "secret")
+	for _, d := range problems {
+		d.Mask()
+	}
+	if after := render(problems); before != 7 || strings.Contains(after, "secret") {
+		t.Errorf("%d values were quoted, and masking left:\n%s", before, after)
+	}
+}

@@ -2,7 +2,6 @@ package xmldoc
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -37,7 +36,7 @@ func (f fault) note(label string, at int, format string, args ...any) fault {
 }
 
 func (f fault) hint(format string, args ...any) error {
-	f.Hint = fmt.Sprintf(format, args...)
+	f.Diagnostic = f.Hintf(format, args...)
 	return f.err()
 }
 
@@ -48,27 +47,27 @@ func (f fault) err() error {
 	return f.Diagnostic
 }
 
-// shorten keeps a hostile name from filling a message.
-func shorten(text string) string {
+// shorten keeps a hostile name from filling a message. In malformed XML, what was taken for a name may be data.
+func shorten(text string) diag.Value {
 	const longest = 120
 	if len(text) <= longest {
-		return text
+		return diag.Value(text)
 	}
-	return strings.ToValidUTF8(text[:longest], "") + "…"
+	return diag.Value(strings.ToValidUTF8(text[:longest], "") + "…")
 }
 
 // describe names the character at an offset.
-func (r *Reader) describe(at int) string {
+func (r *Reader) describe(at int) diag.Phrase {
 	c, size := utf8.DecodeRuneInString(r.text[at:])
 	switch {
 	case size == 0:
-		return "the end of the file"
+		return diag.Phrasef("the end of the file")
 	case c == utf8.RuneError && size == 1:
-		return "an invalid byte"
+		return diag.Phrasef("an invalid byte")
 	case c == ' ':
-		return "a space"
+		return diag.Phrasef("a space")
 	}
-	return `"` + diag.Visible(string(c)) + `"`
+	return diag.Phrasef(`"%s"`, diag.Value(diag.Visible(string(c))))
 }
 
 // truncated is the error for text that ends inside something, or else inside an element.
@@ -76,17 +75,20 @@ func (r *Reader) truncated(inside string) error {
 	if !r.final {
 		return ErrIncomplete
 	}
-	f := r.faultAt(len(r.text), diag.Errorf("truncated-xml", "the file ends inside %s", cmp.Or(inside, "a tag")))
+	whole := "the file"
+	if r.depth > 0 {
+		whole = "an entity"
+	}
+	f := r.faultAt(len(r.text), diag.Errorf("truncated-xml", "%s ends inside %s", whole, cmp.Or(inside, "a tag")))
 	if len(r.open) > 0 {
 		top := r.open[len(r.open)-1]
 		name := shorten(top.spelling.text)
 		if inside == "" {
-			f.Message = fmt.Sprintf("the file ends before element <%s> is closed", name)
+			f.Diagnostic = f.Restatef("%s ends before element <%s> is closed", whole, name)
 		}
 		f = f.note("opened", top.start, "<%s>", name)
 	}
 	if r.depth > 0 {
-		f.Message = strings.Replace(f.Message, "the file", "an entity", 1)
 		return f.err()
 	}
 	return f.hint("it is truncated: check that the transfer finished, and that the sender had closed the file")
@@ -149,7 +151,7 @@ func (r *Reader) misplacedDeclaration(at int) error {
 	case len(r.open) > 0:
 		return f.hint("a whole document was pasted into this one; remove its declaration")
 	case at > 0 && IsBlank(r.text[:at]):
-		f.Message = "white space comes before the XML declaration"
+		f.Diagnostic = f.Restatef("white space comes before the XML declaration")
 		return f.hint("the declaration must be the first thing in the file; remove the blank lines or spaces before it")
 	}
 	return f.hint("move it to the start, or put each document in a file of its own")

@@ -1,10 +1,17 @@
 package xmldoc
 
+import "strings"
+
+// ContentKinds holds what schemas say about elements, by name. The zero value knows nothing.
+type ContentKinds struct {
+	// White space is always text in a Mixed element, and never in an ElementOnly one.
+	Mixed, ElementOnly map[ID]bool
+}
+
 // DropIndentation removes the white space between the children of elements that hold no other text.
 // The root must be the last element of its tree, and come from the message just read.
-// It leaves alone all that is inside mixed content,
-// under xml:space="preserve", or inside an element whose name is in mixed.
-func (r *Reader) DropIndentation(root Node, mixed map[ID]bool) {
+// It leaves alone all that is inside mixed content or under xml:space="preserve".
+func (r *Reader) DropIndentation(root Node, kinds ContentKinds) {
 	if !r.indented {
 		return
 	}
@@ -17,7 +24,7 @@ func (r *Reader) DropIndentation(root Node, mixed map[ID]bool) {
 		e := &entries[from]
 		if e.kind != Text || from < keepUntil {
 			hasChildren := e.end > from+1
-			if hasChildren && from >= keepUntil && (!r.holdsOnlyElements(t, from) || len(mixed) > 0 && mixed[e.name.ID]) {
+			if hasChildren && from >= keepUntil && !r.isIndented(t, from, kinds) {
 				if keepUntil = e.end; from == root.index() {
 					return
 				}
@@ -38,22 +45,39 @@ func (r *Reader) DropIndentation(root Node, mixed map[ID]bool) {
 	t.entries = entries[:to]
 }
 
-// holdsOnlyElements reports whether an element has child elements, and only white space around them.
-// White space that was written as a reference or a CDATA section is meant as text.
-func (r *Reader) holdsOnlyElements(t *Tree, element int32) (found bool) {
+// isIndented reports whether an element has child elements, and nothing but indentation around them.
+//
+// Where no schema says, indentation is known by its look: it starts right after the start tag, and each
+// stretch of it holds a line end. So the space in <b>Ann</b> <i>Lee</i> is text. White space that was
+// written as a reference or a CDATA section is always meant as text.
+func (r *Reader) isIndented(t *Tree, element int32, kinds ContentKinds) bool {
+	hasElements, hasSpace, looksIndented := false, false, true
 	for i := element + 1; i < t.entries[element].end; i = t.entries[i].end {
 		switch e := &t.entries[i]; e.kind {
 		case Element:
-			found = true
+			hasElements = true
 		case Text:
 			if !IsBlank(e.value) || !IsBlank(r.text[e.start:e.stop]) {
 				return false
 			}
+			if hasElements && !hasSpace || !holdsLineEnd(e.value) {
+				looksIndented = false
+			}
+			hasSpace = true
 		case Attribute:
 			if e.value == "preserve" && e.name.Space == XMLNamespace && e.name.Local == "space" {
 				return false
 			}
 		}
 	}
-	return found
+	name := t.entries[element].name.ID
+	if !hasElements || len(kinds.Mixed) > 0 && kinds.Mixed[name] {
+		return false
+	}
+	return looksIndented || kinds.ElementOnly[name]
+}
+
+func holdsLineEnd(space string) bool {
+	// Indentation nearly always starts with its line end, which spares the call.
+	return space != "" && space[0] == '\n' || strings.IndexByte(space, '\n') >= 0
 }

@@ -41,7 +41,7 @@ func (n Node) Name() *Name {
 	return n.entry().name
 }
 
-// Flags returns how a text node is written.
+// Flags returns how a node was or will be written.
 func (n Node) Flags() Flags { return n.entry().flags }
 
 // Text returns XPath's string value: for an element or document, all the text inside it.

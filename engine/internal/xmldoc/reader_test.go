@@ -196,7 +196,42 @@ func TestPiecesOfAValueAreCopiedOnce(t *testing.T) {
 	}
 }
 
+func TestMaskingLeavesNoInput(t *testing.T) {
+	for _, text := range []string{
+		"<a>to <secret@x></a>", "<a>if a <secret b</a>", "<a></secret>", "<a>AT&secret;</a>", "<a>&#secret;</a>", "<a secret/>", "<a b=secret/>",
+		"<a><secret>", "<secret:a/>", "é", "<a/>é", "<a>\xE9</a>", `<!DOCTYPE a [<!ENTITY e SYSTEM "secret">]><a>&e;</a>`,
+	} {
+		_, err := ParseText(&Tree{}, text)
+		if err == nil {
+			t.Fatalf("%s is read", text)
+		}
+		d := diag.From(err)[0]
+		d.Mask()
+		if got := d.Render(); strings.Contains(got, "secret") || strings.Contains(got, "é") || strings.Contains(got, "E9") && !strings.Contains(got, "&#xE9;") {
+			t.Errorf("%s: %s", text, got)
+		}
+	}
+}
+
+func TestSelfClosed(t *testing.T) {
+	document, err := ParseText(&Tree{}, `<r><a b="1" /><a></a></r>`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	first := document.FirstElement().FirstElement()
+	if first.Flags() != SelfClosed || first.NextElement().Flags() != 0 {
+		t.Errorf("the flags are %d and %d", first.Flags(), first.NextElement().Flags())
+	}
+}
+
 func TestDropIndentation(t *testing.T) {
+	named := func(names ...string) map[ID]bool {
+		set := map[ID]bool{}
+		for _, name := range names {
+			set[IDOf("", name)] = true
+		}
+		return set
+	}
 	for in, want := range map[string]string{
 		"<a x='1'>\r\n <b>\n<c> </c> </b>\n<!--c--> <d/></a>":     `<a x="1"><b><c> </c></b><!--c--><d/></a>`,
 		`<a> <p><b> <i/> </b> text</p> <q> <r/> </q></a>`:         `<a><p><b> <i/> </b> text</p><q><r/></q></a>`,
@@ -211,7 +246,7 @@ func TestDropIndentation(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r.DropIndentation(Node{&tree, document.id + 2}, map[ID]bool{IDOf("", "m"): true})
+		r.DropIndentation(Node{&tree, document.id + 2}, ContentKinds{Mixed: named("m"), ElementOnly: named("a", "b", "c", "q")})
 		tree.Close()
 		if got := string(Append(nil, document)); got != want {
 			t.Errorf("got %s\nwant %s", got, want)
@@ -279,7 +314,7 @@ func BenchmarkRead(b *testing.B) {
 					b.Fatal(err)
 				}
 				if name == "indented" {
-					r.DropIndentation(Node{&tree, document.id + 2}, nil)
+					r.DropIndentation(Node{&tree, document.id + 2}, ContentKinds{})
 				}
 			}
 		})

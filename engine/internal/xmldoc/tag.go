@@ -60,6 +60,9 @@ func (r *Reader) startTag(t *Tree) error {
 	}
 	t.unfold()
 	t.open = t.addSpanned(Element, name, "", start, r.pos)
+	if r.empty {
+		t.entries[t.open].flags = SelfClosed
+	}
 	return r.addAttributes(t)
 }
 

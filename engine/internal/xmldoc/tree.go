@@ -34,11 +34,12 @@ const (
 // Flags mark how a node was or will be written.
 type Flags uint8
 
-// The flags of text and attributes.
+// The flags of text, attributes and elements.
 const (
 	CDATA      Flags = 1 << iota // written as a CDATA section
 	Unescaped                    // written as it is: XSLT's disable-output-escaping
 	Identifier                   // an attribute that the DOCTYPE gives the type ID
+	SelfClosed                   // an element that was read as <a/>, and not as <a></a>
 )
 
 type entry struct {
