@@ -6,7 +6,7 @@ LINTER := bin/$(LINTER_VERSION)/golangci-lint
 NPM := web/node_modules/.package-lock.json
 BROWSER_PACKAGES := ./app/... ./engine/...
 
-.PHONY: build site serve test lint release bench fuzz chromium
+.PHONY: build site serve test lint release bench fuzz chromium firefox
 
 # bin/debatch, with the playground in it.
 build: site
@@ -19,6 +19,7 @@ site: $(NPM)
 serve: build
 	bin/debatch serve
 
+# The test in Firefox runs too, where Firefox is installed.
 test: $(NPM) chromium
 	go test -count=1 -timeout 30m ./...
 
@@ -52,8 +53,16 @@ $(NPM): web/package.json web/package-lock.json
 $(LINTER):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
 
-# Installs the browser where that takes no password, as in a container. Elsewhere the tests say how to get one.
+# These install a browser where that takes no password, as in a container. Elsewhere the tests say how to get one.
 chromium:
-	@if [ -z "$$DEBATCH_CHROMIUM" ] && ! command -v chromium >/dev/null && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
-		apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends chromium fonts-dejavu-core fonts-liberation; \
-	fi
+	$(call install,$(or $(DEBATCH_CHROMIUM),chromium),chromium fonts-dejavu-core fonts-liberation)
+
+firefox:
+	$(call install,$(or $(DEBATCH_FIREFOX),firefox-esr),firefox-esr)
+
+# $(call install,PROGRAM,PACKAGES)
+define install
+@if ! command -v "$(1)" >/dev/null && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+	apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $(2); \
+fi
+endef

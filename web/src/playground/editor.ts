@@ -7,6 +7,7 @@ import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import { format, invisibles } from "./invisibles";
+import { lineEnds } from "./lineends";
 import { hoverSheet, marking, setMarks } from "./marks";
 import type { Action, Bytes, EditorFrame, TextEdit } from "./protocol";
 import { ruler } from "./ruler";
@@ -36,17 +37,6 @@ function settingsOf({ language, label, readOnly, lineEnd, bom, placeholder: hint
 }
 
 const separatorOf = (lineEnd: string) => (lineEnd === "\r" ? "\r" : "\n");
-
-/** Enter writes the file's own line end, and leaves the padding around it alone. */
-function insertLineEnd(view: EditorView): boolean {
-  const { state } = view;
-  if (state.readOnly) return false;
-  const { lineEnd, data } = state.facet(format);
-  const line = state.doc.lineAt(state.selection.main.from);
-  const indent = data ? "" : /^[ \t]*/.exec(line.text.slice(0, state.selection.main.from - line.from))?.[0];
-  view.dispatch(state.replaceSelection(lineEnd + indent), { scrollIntoView: true, userEvent: "input" });
-  return true;
-}
 
 /** The one change that turns a text into another, so that the cursor stays and the change can be undone. */
 function difference(old: string, text: string): TextEdit {
@@ -131,12 +121,8 @@ export class Editor {
         invisibles,
         marking,
         theme,
-        keymap.of([
-          { key: "Enter", run: insertLineEnd, shift: insertLineEnd },
-          ...standardKeymap,
-          ...historyKeymap,
-          ...searchKeymap,
-        ]),
+        lineEnds,
+        keymap.of([...standardKeymap, ...historyKeymap, ...searchKeymap]),
         // The page takes dropped files as bytes; the editor would read them as text.
         EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
         EditorView.updateListener.of((update) => this.report(update)),

@@ -1,12 +1,10 @@
-// Draws what a flat file holds but a reader cannot see, and keeps CR LF in one piece.
-//
-// An editor splits lines at LF alone (at CR in a file with no LF), so that every character of the file is in it.
+// Draws what a flat file holds but a reader cannot see.
 
-import { EditorSelection, EditorState, type Extension, Facet, type Range } from "@codemirror/state";
+import { type Extension, Facet, type Range } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
-  EditorView,
+  type EditorView,
   highlightSpecialChars,
   ViewPlugin,
   WidgetType,
@@ -91,30 +89,4 @@ const whiteSpace = ViewPlugin.define(
   { decorations: (plugin) => plugin.decorations },
 );
 
-function isInsideLineEnd(state: EditorState, at: number): boolean {
-  return (
-    at > 0 && at < state.doc.length && state.lineBreak === "\n" && state.doc.sliceString(at - 1, at + 1) === "\r\n"
-  );
-}
-
-const wholeLineEnds: Extension = [
-  EditorView.atomicRanges.of(({ state, viewportLineBlocks }) =>
-    Decoration.set(
-      viewportLineBlocks.filter(({ to }) => isInsideLineEnd(state, to)).map(({ to }) => spaces.range(to - 1, to + 1)),
-    ),
-  ),
-  EditorState.transactionFilter.of((transaction) => {
-    const state = transaction.startState;
-    const range = transaction.selection?.main;
-    if (!range || transaction.docChanged) return transaction;
-    const outside = (at: number) => (isInsideLineEnd(state, at) ? at - 1 : at);
-    const [anchor, head] = [outside(range.anchor), outside(range.head)];
-    if (anchor === range.anchor && head === range.head) return transaction;
-    return [
-      transaction,
-      { selection: EditorSelection.create([EditorSelection.range(anchor, head, range.goalColumn)]) },
-    ];
-  }),
-];
-
-export const invisibles: Extension = [specialCharacters, whiteSpace, wholeLineEnds];
+export const invisibles: Extension = [specialCharacters, whiteSpace];
