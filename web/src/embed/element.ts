@@ -12,9 +12,6 @@ styles.replaceSync(`
   div { height: 520px; }
 `);
 
-/** Resolves once the page's first embed has the engine, so that the others take it from the browser's cache. */
-let firstDownload: Promise<void> | undefined;
-
 class DebatchPlayground extends HTMLElement {
   static observedAttributes = ["src", "files", "height", ...forwardedAttributes];
 
@@ -37,7 +34,7 @@ class DebatchPlayground extends HTMLElement {
       (entries) => {
         if (!entries.some((entry) => entry.isIntersecting)) return;
         observer.disconnect();
-        void this.#load(signal);
+        this.#load(signal);
       },
       { rootMargin: "200px" },
     );
@@ -57,18 +54,7 @@ class DebatchPlayground extends HTMLElement {
     this.connectedCallback();
   }
 
-  async #load(signal: AbortSignal): Promise<void> {
-    let downloaded = () => {};
-    if (firstDownload) {
-      await firstDownload;
-    } else {
-      firstDownload = new Promise((resolve) => {
-        downloaded = resolve;
-      });
-      signal.addEventListener("abort", () => downloaded());
-    }
-    if (signal.aborted) return;
-
+  #load(signal: AbortSignal): void {
     const frame = document.createElement("iframe");
     frame.title = this.getAttribute("label") ?? `Debatch playground: ${this.#src}`;
     frame.allow = "clipboard-write";
@@ -85,7 +71,6 @@ class DebatchPlayground extends HTMLElement {
         case "size":
           return this.#resize(message.height);
         case "loaded":
-          downloaded();
           this.dispatchEvent(new Event("load"));
       }
     };
@@ -117,8 +102,11 @@ class DebatchPlayground extends HTMLElement {
   async #source(): Promise<HostMessage> {
     const address = new URL(this.#src, document.baseURI);
     if (!/\.zip$/i.test(address.pathname)) {
-      const extra = this.getAttribute("files")?.split(",") ?? [];
-      return { type: "source", kind: "folder", paths: ["debatch.yaml", ...extra.map((path) => path.trim())] };
+      const extra =
+        this.getAttribute("files")
+          ?.split(",")
+          .map((path) => path.trim()) ?? [];
+      return { type: "source", kind: "folder", paths: ["debatch.yaml", ...extra.filter((path) => path !== "")] };
     }
     const bytes = await download(address);
     if (!bytes) return { type: "source", kind: "error", message: `${this.#src} could not be fetched.` };
@@ -129,7 +117,8 @@ class DebatchPlayground extends HTMLElement {
     const folder = new URL(this.#src, document.baseURI);
     folder.pathname = folder.pathname.replace(/(\/debatch\.yaml|\/)?$/, "/");
     const address = new URL(path.split("/").map(encodeURIComponent).join("/"), folder);
-    const inside = address.origin === folder.origin && address.pathname.startsWith(folder.pathname);
+    // Some servers take a backslash, even an escaped one, to separate folders.
+    const inside = address.href.startsWith(new URL(".", folder).href) && !path.includes("\\");
     return { type: "file", path, bytes: inside ? await download(address) : null };
   }
 }
@@ -137,10 +126,16 @@ class DebatchPlayground extends HTMLElement {
 async function download(address: URL): Promise<Uint8Array<ArrayBuffer> | null> {
   try {
     const response = await fetch(address);
-    return response.ok ? new Uint8Array(await response.arrayBuffer()) : null;
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    return response.ok && !isWebPage(bytes) ? bytes : null;
   } catch {
     return null;
   }
+}
+
+/** Many sites answer for a missing file with their front page, or with a form to sign in. */
+function isWebPage(bytes: Uint8Array): boolean {
+  return /^\s*<!doctype html>/i.test(new TextDecoder().decode(bytes.subarray(0, 100)));
 }
 
 if (!customElements.get("debatch-playground")) customElements.define("debatch-playground", DebatchPlayground);

@@ -16,7 +16,7 @@ export function reportSize(): void {
   }).observe(document.documentElement);
 }
 
-/** Tells the host that the engine has been downloaded, or has failed to be: the page's other embeds wait for it. */
+/** Tells the host that the engine has been downloaded, or has failed to be. */
 export function reportLoaded(): void {
   tell({ type: "loaded" });
 }
@@ -54,7 +54,8 @@ async function readFolder(first: string[]): Promise<Map<string, Uint8Array<Array
   return new Map([...files].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-function ask<T extends HostMessage>(question: FrameMessage, answers: (message: HostMessage) => message is T) {
+/** Sends the host a question, and waits for its answer. */
+export function ask<T extends HostMessage>(question: FrameMessage, answers: (message: HostMessage) => message is T) {
   return new Promise<T>((resolve) => {
     const listener = (event: MessageEvent) => {
       const message = receive<HostMessage>(event, parent);

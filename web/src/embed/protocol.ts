@@ -20,7 +20,7 @@ export type FrameMessage =
   | { type: "read"; path: string }
   /** The height, in CSS pixels, at which the frame needs no scroll bar. */
   | { type: "size"; height: number }
-  /** The engine is downloaded, so that other frames will find it in the browser's cache. */
+  /** The engine has arrived, or has failed to. */
   | { type: "loaded" };
 
 export type HostMessage =

@@ -53,7 +53,8 @@ const wholeChanges = EditorState.transactionFilter.of((transaction) => {
 });
 
 const wholeSelections = EditorState.transactionFilter.of((transaction) => {
-  if (!(transaction.selection || transaction.docChanged) || transaction.isUserEvent("select.search")) return transaction;
+  if (!(transaction.selection || transaction.docChanged) || transaction.isUserEvent("select.search"))
+    return transaction;
   const range = transaction.newSelection.main;
   const anchor = outsideLineEnd(transaction.newDoc, range.anchor);
   const head = outsideLineEnd(transaction.newDoc, range.head);
@@ -69,7 +70,11 @@ const stepOver =
     const { anchor, head, empty } = view.state.selection.main;
     if (!splitsLineEnd(view.state.doc, head + 1) || !(empty || extend)) return false;
     const next = head + 2;
-    view.dispatch({ selection: { anchor: extend ? anchor : next, head: next }, scrollIntoView: true, userEvent: "select" });
+    view.dispatch({
+      selection: { anchor: extend ? anchor : next, head: next },
+      scrollIntoView: true,
+      userEvent: "select",
+    });
     return true;
   };
 
