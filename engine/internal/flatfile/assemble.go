@@ -7,6 +7,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -26,13 +27,17 @@ type Assembler struct {
 	options AssembleOptions
 	ruler   ruler
 	hazards []*hazards // by node index, made when first needed
+	// lookalikes are by node index too. They are nil if the layout has no tags.
+	lookalikes [][]*node
+	parser     interchange.Parser
 
 	out      []byte
 	warnings diag.List
 	failure  *diag.Diagnostic
 	// held are the empty children that are not written yet, as their delimiters depend on what follows.
-	held    []slot
-	scratch []byte
+	held            []slot
+	suspects        []suspect
+	scratch, padded []byte
 }
 
 // slot is one child of a record. Its source is no node if the XML lacks it.
@@ -53,7 +58,11 @@ type filling struct {
 // NewAssembler returns an assembler for the layout.
 func (l *Layout) NewAssembler(o AssembleOptions) *Assembler {
 	o.Encoding = cmp.Or(o.Encoding, charset.UTF8)
-	return &Assembler{Layout: l, options: o, ruler: l.ruler(o.Encoding), hazards: make([]*hazards, len(l.nodes))}
+	a := &Assembler{Layout: l, options: o, ruler: l.ruler(o.Encoding), hazards: make([]*hazards, len(l.nodes))}
+	if len(l.tagged) > 0 {
+		a.lookalikes = make([][]*node, len(l.nodes))
+	}
+	return a
 }
 
 // Append writes one message, given its document or root element, as UTF-8. After an error, out is dst.
@@ -62,7 +71,9 @@ func (a *Assembler) Append(dst []byte, root xmldoc.Node) (out []byte, warnings d
 	if root.Kind() == xmldoc.Document {
 		root = root.FirstElement()
 	}
-	a.out, a.warnings, a.failure, a.held = dst, nil, nil, a.held[:0]
+	a.out = dst
+	a.warnings, a.failure = nil, nil
+	a.held, a.suspects = a.held[:0], a.suspects[:0]
 	switch {
 	case !root.Valid():
 		a.failure = diag.Errorf("no-place-in-layout", "the message has no root element")
@@ -72,7 +83,11 @@ func (a *Assembler) Append(dst []byte, root xmldoc.Node) (out []byte, warnings d
 	default:
 		a.writeRecord(a.root, root)
 	}
-	if out, a.out = a.out, nil; a.failure != nil {
+	if len(a.suspects) > 0 && a.failure == nil {
+		a.judgeSuspects(len(dst))
+	}
+	out, a.out = a.out, nil
+	if a.failure != nil {
 		return dst, nil, a.failure
 	}
 	return out, a.warnings, nil
@@ -86,16 +101,12 @@ func (a *Assembler) fail(d *diag.Diagnostic, n *node, source xmldoc.Node) {
 
 // garble reports output that would not read back as it was. BizTalk writes it all the same.
 func (a *Assembler) garble(d *diag.Diagnostic, n *node, source xmldoc.Node) {
-	if a.options.BizTalk {
-		d.Severity = diag.Warning
-		a.warn(d, n, source)
-	} else {
+	if !a.options.BizTalk {
 		a.fail(d, n, source)
+		return
 	}
-}
-
-func (a *Assembler) warn(d *diag.Diagnostic, n *node, source xmldoc.Node) {
 	if !slices.ContainsFunc(a.warnings, func(earlier *diag.Diagnostic) bool { return earlier.Code == d.Code }) {
+		d.Severity = diag.Warning
 		a.warnings = append(a.warnings, place(d, n, source))
 	}
 }
@@ -145,7 +156,7 @@ func (a *Assembler) advance(f *filling) {
 func (a *Assembler) elementFrom(record *node, child xmldoc.Node) xmldoc.Node {
 	for ; child.Valid() && child.Kind() != xmldoc.Element; child = child.NextSibling() {
 		if child.Kind() == xmldoc.Text && !xmldoc.IsBlank(child.Text()) {
-			a.fail(diag.Errorf("no-place-in-layout", "%s holds the text %s, but only its fields can hold text", record.label(), quote(strings.TrimSpace(child.Text()))), record, child.Parent())
+			a.fail(diag.Errorf("no-place-in-layout", "%s holds the text %s, but only its fields can hold text", record.label(), quoteValue(strings.TrimSpace(child.Text()))), record, child.Parent())
 		}
 	}
 	return child
@@ -253,8 +264,7 @@ func (a *Assembler) writeAbsent(f *filling, n *node, done int, later []*node) {
 	switch {
 	case n.isGroup() && !record.positional || n.kind == recordNode && record.holdsLines || n.kind == recordNode && n.tag != "":
 		if done < n.min && !n.skippable() && a.failure == nil {
-			a.warn(diag.Warnf("missing-record", "the message lacks %s, so the file will not match its own schema", expected(n.firsts)).
-				Hintf(`have the map create it, or set minOccurs="0" on it`), record, f.element)
+			a.refuseMissing(n, f)
 		}
 		return
 	case n.isGroup():
@@ -334,10 +344,15 @@ func (a *Assembler) writeDelimited(f *filling, n *node, source xmldoc.Node) {
 	case record.order == prefix || record.order == infix && f.previous != nil:
 		a.appendMarker(record.delimiter)
 	}
-	if f.previous = n; n.kind == fieldNode {
+	f.previous = n
+	start := len(a.out)
+	if n.kind == fieldNode {
 		a.writeField(n, source)
 	} else {
 		a.writeRecord(n, source)
+	}
+	if record.holdsLines && a.lookalikes != nil {
+		a.noteForeignTag(n, source, start)
 	}
 	if record.order == postfix {
 		a.appendMarker(record.delimiter)

@@ -24,6 +24,13 @@ func TestAssemble(t *testing.T) {
 	const third, drop, trim = "<R><a/><b/><c>X</c><d/></R>", `preserve_delimiter_for_empty_data="false" `, `suppress_trailing_delimiters="true"`
 	tagged := rows(rec("R", positional+tag("TT")+`tag_offset="1"`, fld("a", width(1)), fld("k", width(2)), fld("b", width(1))))
 	strict := AssembleOptions{BizTalk: true}
+	accepting := func(entry string) AssembleOptions { return AssembleOptions{Accept: diag.Accepted{entry}} }
+	column := func(name, info string) string { return rows(rec("R+", positional, fld(name, width(6), info))) }
+	values := func(texts ...string) string { return "<R><v>" + strings.Join(texts, "</v></R><R><v>") + "</v></R>" }
+	const trailingZeros, stars = `pad_char_type="char" pad_char="0"`, `pad_char_type="char" pad_char="*"`
+	closed := rows(rec("R*", csv, flds("v w")), rec("End", by(",", "prefix")+tag("END"), flds("n")))
+	opened := rows(rec("Head?", positional+tag("H"), fld("h", width(1))), rec("R+", csv, flds("v")))
+	extended := rows(group("choice+", rec("Long", positional+tag("AB"), fld("w", width(1), `pos_offset="2"`)), rec("R", positional+tag("A"), fld("v", width(2), `pos_offset="1"`))))
 	for _, c := range []struct {
 		name, schema string
 		options      AssembleOptions
@@ -40,7 +47,28 @@ func TestAssemble(t *testing.T) {
 		{name: "no empty nodes made", schema: xsd(`generate_empty_nodes="false"`, rec("Doc", lines, rec("R", csv, flds("a=one? b c?")))), xml: "<R><b>2</b></R>", want: ",2\n"},
 		{name: "optional field before a record", schema: rows(fld("note?"), rec("R", csv, flds("a"))), xml: "<R><a>1</a></R>", want: "1\n"},
 		{name: "absent record keeps its columns", schema: rows(rec("R", csv, rec("S", by("|", "infix"), flds("a b")), fld("c"))), xml: "<R><c>3</c></R>", want: "|,3\n"},
-		{name: "absent line", schema: orders, xml: "<H><id>1</id></H>", want: "H,1\n", code: "missing-record"},
+		{name: "absent line", schema: orders, xml: "<H><id>1</id></H>", code: "missing-record"},
+		{name: "absent line in BizTalk", schema: orders, options: strict, xml: "<H><id>1</id></H>", want: "H,1\n", code: "missing-record"},
+		{name: "absent line accepted", schema: closed, options: accepting("missing-record:End"), xml: values("1"), want: "1,\n"},
+		{name: "misspelt line", schema: closed, xml: "<Emd/>", code: "no-place-in-layout", says: "did you mean End?"},
+		{name: "sign before zeros", schema: column("v:decimal", zeros), xml: values("-4.2", "+7", " -1 ", "-0000012", "007", ""), want: "-004.2\n+00007\n-00001\n-00012\n000007\n000000\n"},
+		{name: "sign and decimal comma", schema: column("v:decimal", zeros), options: AssembleOptions{DecimalComma: true}, xml: values("-4.2"), want: "-004,2\n"},
+		{name: "sign and minimum width", schema: rows(fld("n:int+", zeros, `min_length_with_pad="4"`)), xml: "<n>-12</n><n>-12345</n>", want: "-012\n-12345\n"},
+		{name: "no room for the sign", schema: column("v:int", zeros), xml: values("-123456"), code: "value-too-long"},
+		{name: "sign after zeros in BizTalk", schema: column("v:int", zeros), options: strict, xml: values("-42"), want: "000-42\n"},
+		{name: "text has no sign", schema: column("v", zeros), xml: values("-42", "0", "0.50", "00A123"), want: "000-42\n000000\n000.50\n00A123\n"},
+		{name: "zeros that mean nothing", schema: column("v:decimal", trailingZeros), xml: values("12", "1.50", "100.0", "0"), want: "120000\n1.5000\n100.00\n000000\n"},
+		{name: "zeros that count", schema: column("v:int", trailingZeros), xml: values("120"), code: "value-looks-padded", says: `"12"`},
+		{name: "zeros of an exponent", schema: column("v:double", trailingZeros), xml: values("1.5E10"), code: "value-looks-padded"},
+		{name: "zero that starts a code", schema: column("v", zeros), xml: values("0A1"), code: "value-looks-padded"},
+		{name: "text that ends as its padding", schema: column("v", stars), xml: values("A*"), code: "value-looks-padded"},
+		{name: "filler", schema: column("v", stars), xml: values("***", "*A"), want: "******\n*A****\n"},
+		{name: "padding accepted", schema: column("v", stars), options: accepting("value-looks-padded:v"), xml: values("A*"), want: "A*****\n"},
+		{name: "data spells a later tag", schema: closed, xml: values("A") + "<R><v>END</v></R><End><n>2</n></End>", code: "value-looks-like-tag", says: "record End"},
+		{name: "data spells an optional tag", schema: opened, xml: values("H", "B"), code: "value-looks-like-tag"},
+		{name: "data spells a tag that cannot stand there", schema: opened, xml: values("B", "H"), want: "B\nH\n"},
+		{name: "data lengthens a tag", schema: extended, xml: values("B1"), code: "value-looks-like-tag"},
+		{name: "tag accepted", schema: extended, options: accepting("value-looks-like-tag:R"), xml: values("B1"), want: "AB1\n"},
 		{name: "more rows than maxOccurs", schema: pairs, xml: "<R><a>1</a></R>\n <!-- x --><R><b>2</b></R>", want: "1,\n,2\n"},
 		{name: "columns", schema: rows(rec("R", positional, fld("a", width(3)), fld("b", width(4), zeros), fld("c?", width(2), `pos_offset="1"`))), xml: "<R><a>é</a><b>12</b></R>", want: "é  0012   \n"},
 		{name: "columns of bytes", schema: xsd(`count_positions_by_byte="true"`, rec("Doc", lines, columns)), xml: "<R><a>é</a><b>éa</b></R>", want: "ééa \n"},
@@ -96,5 +124,30 @@ func TestAssemblerReportsSpans(t *testing.T) {
 	a := compile(t, pairs).NewAssembler(AssembleOptions{OnNode: func(n xmldoc.Node, span diag.Span) { got[n.Name().Local] = span }})
 	if _, _, err := a.Append(nil, parseXML(t, "<Doc><R><a>1</a><b>22</b></R></Doc>")); err != nil || got["b"] != at(2, 4) || got["R"] != at(0, 4) {
 		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestAssemblerMasksValues(t *testing.T) {
+	restricted := `standard="Flat File"><b:restrictedCharacterRanges><b:interval start="ж" end="ж"/></b:restrictedCharacterRanges></b:schemaInfo>`
+	for _, c := range []struct{ schema, xml string }{
+		{pairs, "<R>жж</R>"},
+		{pairs, "<R><a>ж</a></R>"},
+		{strings.Replace(pairs, `standard="Flat File" />`, restricted, 1), "<R><a>ж</a></R>"},
+		{rows(fld("d:date", `datetime_format="ddMMyy"`)), "<d>жж</d>"},
+		{rows(fld("n:int")), "<n>ж,ж</n>"},
+		{rows(rec("R", positional, fld("a", width(4), `pad_char_type="char" pad_char="*"`))), "<R><a>é*</a></R>"},
+		{rows(rec("R", positional+tag("T"), fld("a", width(1)))), "<R><a>é</a></R>"},
+	} {
+		layout := compile(t, c.schema)
+		root := layout.Root().Name.Local
+		_, _, err := layout.NewAssembler(AssembleOptions{Encoding: encoding("1252"), DecimalComma: true}).Append(nil, parseXML(t, "<"+root+">"+c.xml+"</"+root+">"))
+		if err == nil {
+			t.Fatalf("%s is written", c.xml)
+		}
+		d := diag.From(err)[0]
+		d.Mask()
+		if got := d.Render(); strings.ContainsAny(got, "жé") || strings.Contains(got, "0436") {
+			t.Errorf("%s: %s", c.xml, got)
+		}
 	}
 }

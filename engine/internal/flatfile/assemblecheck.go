@@ -27,7 +27,7 @@ func (a *Assembler) overlayTag(n *node, element xmldoc.Node, start int) {
 	there := xmldoc.String(a.out[from : from+size])
 	for i := range len(there) {
 		if there[i] != ' ' && (i >= len(n.tag) || there[i] != n.tag[i]) && !a.padsTag(n, element) {
-			a.garble(diag.Errorf("tag-overwritten", "%s has %s where its tag %s belongs", n.label(), quote(there), quote(n.tag)).
+			a.garble(diag.Errorf("tag-overwritten", "%s has %s where its tag %s belongs", n.label(), quoteValue(there), quote(n.tag)).
 				Hintf("give the field that overlaps the tag that value, or leave it empty"), n, element)
 			return
 		}
@@ -52,6 +52,21 @@ func (a *Assembler) padsTag(record *node, element xmldoc.Node) bool {
 		}
 	}
 	return true
+}
+
+// refuseMissing reports a required record or group that the XML lacks, and for which nothing can stand in.
+func (a *Assembler) refuseMissing(n *node, f *filling) {
+	name := cmp.Or(n.name, f.record.name).Local
+	if a.options.Accept.Has("missing-record", name) {
+		return
+	}
+	d := diag.Errorf("missing-record", "the message lacks %s, so the file would not match its own schema", expected(n.firsts)).
+		Hintf(`have the map create it, or set minOccurs="0" on it`)
+	// An element that has no place here, such as this record misspelt, is the better explanation.
+	if stray := f.next; stray.Valid() && !slices.ContainsFunc(f.record.members, func(member *node) bool { return member.name.ID == stray.Name().ID }) {
+		a.refuseNode(f.record, stray)
+	}
+	a.garble(d.Acceptable(name), f.record, f.element)
 }
 
 // checkAllWritten fails on any element or attribute that found no place, since dropping it would lose data.

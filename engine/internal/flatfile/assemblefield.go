@@ -1,6 +1,7 @@
 package flatfile
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,8 @@ type hazards struct {
 	// bare says that such a value is followed by spaces up to width, if any, and nothing more is to be done.
 	bare  bool
 	width int
+	// padsVisibly says that the padding could be taken for part of a value, or the other way round.
+	padsVisibly bool
 }
 
 func (a *Assembler) newHazards(n *node) *hazards {
@@ -33,7 +36,9 @@ func (a *Assembler) newHazards(n *node) *hazards {
 		len(h.delimiters) > 0 && a.root.bounded && n.endsMessage() || len(h.delimiters) == 0 && n.owner.positional && n.max == 1
 	h.converts = n.date != nil || n.numeric && a.options.DecimalComma || a.fold != nil || a.restricted != nil || !a.ruler.asciiIsOne
 	h.bare = a.options.OnNode == nil && n.wrap == "" && n.offset == 0 && n.minWidth == 0 && (!n.owner.positional || n.width > 0 && n.pad == " " && !n.right)
-	h.width, a.hazards[n.index] = n.width, h
+	h.width = n.width
+	h.padsVisibly = n.padsVisibly()
+	a.hazards[n.index] = h
 	return h
 }
 
@@ -64,6 +69,12 @@ func (a *Assembler) writeField(n *node, source xmldoc.Node) {
 	}
 	if !plain {
 		value = a.convert(n, source, value)
+	}
+	if h.padsVisibly {
+		value = a.readyForPadding(n, source, value)
+	}
+	width = len(value)
+	if !plain {
 		width = a.ruler.width(value)
 	}
 	if n.offset > 0 {
@@ -135,12 +146,12 @@ func (a *Assembler) convert(n *node, source xmldoc.Node, value string) string {
 		if a.scratch, ok = n.date.appendFormatted(a.scratch[:0], value); ok {
 			value = xmldoc.String(a.scratch)
 		} else {
-			a.fail(diag.Errorf("bad-date", "%s holds %s, which is no xs:%s", n.label(), quote(value), n.date.builtin).
+			a.fail(diag.Errorf("bad-date", "%s holds %s, which is no xs:%s", n.label(), quoteValue(value), n.date.builtin).
 				Hintf("the XML must hold the ISO 8601 form, such as 2024-05-31; datetime_format then writes it as %s", n.date.pattern), n, source)
 		}
 	case n.numeric && a.options.DecimalComma:
 		if strings.Contains(value, ",") {
-			a.fail(diag.Errorf("ambiguous-number", "%s holds %s, but a number in XML has no comma", n.label(), quote(value)).
+			a.fail(diag.Errorf("ambiguous-number", "%s holds %s, but a number in XML has no comma", n.label(), quoteValue(value)).
 				Hintf("write it with a dot; --decimal-comma then turns that into a comma"), n, source)
 		}
 		if dot := strings.IndexByte(value, '.'); dot >= 0 {
@@ -155,15 +166,19 @@ func (a *Assembler) convert(n *node, source xmldoc.Node, value string) string {
 	if encoding := a.options.Encoding; a.restricted != nil || !encoding.IsUnicode() {
 		for _, char := range value {
 			if slices.ContainsFunc(a.restricted, func(r [2]rune) bool { return r[0] <= char && char <= r[1] }) {
-				a.fail(diag.Errorf("restricted-character", "%s holds %s (U+%04X), which the schema restricts", n.label(), quote(string(char)), char).
+				a.fail(diag.Errorf("restricted-character", "%s holds %s, which the schema restricts", n.label(), describeCharacter(char)).
 					Hintf("replace it in the map, or take it out of restrictedCharacterRanges"), n, source)
 			} else if !encoding.Has(char) {
-				a.garble(diag.Errorf("character-not-in-encoding", "%s holds %s (U+%04X), which %s lacks", n.label(), quote(string(char)), char, encoding.Name()).
+				a.garble(diag.Errorf("character-not-in-encoding", "%s holds %s, which %s lacks", n.label(), describeCharacter(char), encoding.Name()).
 					Hintf("it would be written as a question mark; replace it in the map, or write the file with --encoding utf-8"), n, source)
 			}
 		}
 	}
 	return value
+}
+
+func describeCharacter(char rune) diag.Phrase {
+	return diag.Phrasef("%s (U+%s)", quoteValue(string(char)), diag.Value(fmt.Sprintf("%04X", char)))
 }
 
 // shorten fits a value to its column. Only its own padding may be lost without a word.
