@@ -27,11 +27,12 @@ type SampleOptions struct {
 	Repeat int
 	// XML gives the XML of a flat-file schema, rather than its flat file.
 	XML bool
-	// Warn, if set, hears where the schema allowed no valid sample.
+	// Warn, if set, hears of what looks odd in the schema.
 	Warn func(*engine.Diagnostic)
 }
 
 // Sample returns a valid instance of a schema: a flat file for a flat-file schema, and otherwise XML.
+// If it finds no valid one, it fails.
 func Sample(fsys fs.FS, path string, o SampleOptions) ([]byte, error) {
 	loaded, err := schema.NewLoader(artefact.NewFiles(fsys)).Load(path)
 	if err != nil {
@@ -41,15 +42,19 @@ func Sample(fsys fs.FS, path string, o SampleOptions) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := schema.GenerateOptions{Seed: o.Seed, Repeat: o.Repeat, Warn: o.Warn}
-	if loaded.FlatFile && !o.XML {
-		return flatSample(root, options)
+	s := sampler{root: root, asXML: o.XML || !loaded.FlatFile}
+	if loaded.FlatFile {
+		s.layout, err = flatfile.Compile(root)
+		if err != nil {
+			return nil, err
+		}
 	}
-	document, err := schema.Generate(&xmldoc.Tree{}, root, options)
-	if err != nil {
-		return nil, err
+	if o.Warn != nil {
+		for _, warning := range loaded.Warnings {
+			o.Warn(warning)
+		}
 	}
-	return append(xmldoc.AppendWith(nil, document, xmldoc.WriteOptions{Indent: true}), '\n'), nil
+	return s.firstValid(o)
 }
 
 func pickRoot(s *schema.Schema, name string) (*schema.Element, error) {
@@ -66,85 +71,85 @@ func pickRoot(s *schema.Schema, name string) (*schema.Element, error) {
 		Hintf("its root elements are: %s", strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", "))
 }
 
-// draft is a flat sample, with what went wrong in making it and in reading it back.
-type draft struct {
-	text     []byte
-	warnings diag.List
+// sampler drafts samples of one root. Its layout is nil unless the schema is a flat file's.
+type sampler struct {
+	root   *schema.Element
+	layout *flatfile.Layout
+	asXML  bool
 }
 
-// flatSample returns the first draft that reads back as a valid message. Layouts can be ambiguous, so that
-// one record takes another's text; other values, fewer repeats or no optional nodes mostly avoid that.
-func flatSample(root *schema.Element, o schema.GenerateOptions) ([]byte, error) {
-	layout, err := flatfile.Compile(root)
+// firstValid returns the first draft that is valid, or else the fault of the first. Values are drawn by chance, and a
+// layout can be ambiguous, so that one record takes another's text. Other values, fewer repeats or no optional nodes mostly help.
+func (s sampler) firstValid(o SampleOptions) ([]byte, error) {
+	const attempts, seedStride = 12, 1 << 32
+	var firstError error
+	for attempt := range attempts {
+		options := schema.GenerateOptions{Seed: o.Seed + uint64(attempt)*seedStride, Repeat: o.Repeat, Minimal: attempt >= attempts*2/3}
+		if attempt >= attempts/3 {
+			options.Repeat = 1
+		}
+		sample, err := s.draft(options)
+		if err == nil {
+			return sample, nil
+		}
+		firstError = cmp.Or(firstError, err)
+		if s.asXML && diag.From(err)[0].Code == "generate-impossible" {
+			break // The schema is endless, or the sample too large, whatever its values.
+		}
+	}
+	return nil, firstError
+}
+
+func (s sampler) draft(o schema.GenerateOptions) ([]byte, error) {
+	if s.layout != nil {
+		o.Room = s.layout.Room()
+	}
+	document, err := schema.Generate(&xmldoc.Tree{}, s.root, o)
 	if err != nil {
 		return nil, err
 	}
-	const attempts, seedStride = 12, 1 << 32
-	var best *draft
-	var firstError error
-	for attempt := 0; attempt < attempts && (best == nil || len(best.warnings) > 0); attempt++ {
-		plainer := schema.GenerateOptions{Seed: o.Seed + uint64(attempt)*seedStride, Repeat: o.Repeat, Minimal: attempt >= attempts*2/3}
-		if attempt >= attempts/3 {
-			plainer.Repeat = 1
-		}
-		d, err := newDraft(layout, plainer)
-		if firstError = cmp.Or(firstError, err); err == nil && (best == nil || len(d.warnings) < len(best.warnings)) {
-			best = d
-		}
+	if s.asXML {
+		return append(xmldoc.AppendWith(nil, document, xmldoc.WriteOptions{Indent: true}), '\n'), nil
 	}
-	if best == nil {
-		return nil, firstError
+	encoding := cmp.Or(s.layout.Encoding(), charset.UTF8)
+	text, _, err := s.layout.NewAssembler(flatfile.AssembleOptions{Encoding: encoding}).Append(nil, document)
+	if err != nil {
+		return nil, unreadable(s.root, "written", err)
 	}
-	for _, warning := range best.warnings {
-		if o.Warn != nil {
-			o.Warn(warning)
-		}
+	if err := s.readBack(string(text), encoding); err != nil {
+		return nil, unreadable(s.root, "read back", err)
 	}
-	data, _ := encodingOf(layout).Append(nil, string(best.text)) // the assembler has checked every character
+	data, _ := encoding.Append(nil, string(text)) // the assembler has checked every character
 	return data, nil
 }
 
-func encodingOf(layout *flatfile.Layout) *charset.Encoding {
-	return cmp.Or(layout.Encoding(), charset.UTF8)
-}
-
-func newDraft(layout *flatfile.Layout, o schema.GenerateOptions) (*draft, error) {
-	d, root := &draft{}, layout.Root()
-	o.Warn = func(warning *diag.Diagnostic) { d.warnings = append(d.warnings, warning) }
-	document, err := schema.Generate(&xmldoc.Tree{}, root, o)
+// readBack returns an error unless a flat file gives messages that are valid.
+func (s sampler) readBack(text string, encoding *charset.Encoding) error {
+	disassembler, err := flatfile.NewDisassembler(flatfile.Options{Body: s.layout, Encoding: encoding})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	d.text, _, err = layout.NewAssembler(flatfile.AssembleOptions{Encoding: encodingOf(layout)}).Append(nil, document.FirstElement())
-	if err != nil {
-		return nil, unreadable(root, "written", err)
-	}
-	disassembler, err := flatfile.NewDisassembler(flatfile.Options{Body: layout, Encoding: encodingOf(layout)})
-	if err != nil {
-		return nil, err
-	}
-	window := &interchange.Window{Text: string(d.text), Limit: len(d.text), Final: true}
+	window := &interchange.Window{Text: text, Limit: len(text), Final: true}
 	if _, _, err := disassembler.NewParser().Parse(window, nil); err != nil {
-		return nil, unreadable(root, "read back", err)
+		return err
 	}
 	for _, item := range window.Items {
 		if item.Failure != nil {
-			return nil, unreadable(root, "read back", item.Failure)
+			return item.Failure
 		}
-		if problems := root.Schema.NewValidator().Validate(item.Document); problems != nil && d.warnings == nil {
-			warning := diag.Warnf("generate-invalid", "the sample is not valid once it is read back: %s", problems[0].Message)
-			d.warnings = diag.List{warning.In(&diag.Source{Name: root.Schema.Path})}
+		if problems := s.root.Schema.NewValidator().Validate(item.Document); problems != nil {
+			return problems
 		}
 	}
 	if len(window.Items) == 0 {
-		return nil, unreadable(root, "read back", errors.New("it holds no message"))
+		return errors.New("it holds no message")
 	}
-	return d, nil
+	return nil
 }
 
 func unreadable(root *schema.Element, verb string, cause error) error {
 	first := diag.From(cause)[0]
-	problem := diag.Errorf("generate-impossible", "no sample of %s could be %s: %s", root.Name.Local, verb, first.Message).Hintf("%s", first.Hint)
+	problem := diag.Errorf("generate-impossible", "no sample of %s could be %s: %s", root.Name.Local, verb, first.Statement()).Hintf("%s", first.Advice())
 	problem.Location = root.Location
 	problem.Notes = slices.DeleteFunc(first.Notes, func(note diag.Note) bool { return note.File == "" })
 	return problem

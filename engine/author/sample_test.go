@@ -5,7 +5,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/author"
 )
 
@@ -26,26 +25,23 @@ func lines(records ...[3]string) fstest.MapFS {
 func TestFlatSampleReadsBack(t *testing.T) {
 	const repeating = `minOccurs="0" maxOccurs="unbounded"`
 	for name, test := range map[string]struct {
-		schema      fstest.MapFS
-		lines       int
-		wantWarning string
-		wantError   string
+		schema    fstest.MapFS
+		lines     int
+		wantError string
 	}{
 		"plain":                             {schema: lines([3]string{"A", "", "string"}, [3]string{"B", repeating, "int"}), lines: 3},
 		"optional lines would be misread":   {schema: lines([3]string{"A", "", "string"}, [3]string{"B", repeating, "int"}, [3]string{"C", repeating, "NCName"}), lines: 1},
-		"no value fits":                     {schema: lines([3]string{"A", "", "string"}, [3]string{"B", "", "duration"}), lines: 2, wantWarning: "no value of v"},
+		"no value fits":                     {schema: lines([3]string{"A", "", "string"}, [3]string{"B", "", "duration"}), wantError: "no value of v"},
 		"the last line is always swallowed": {schema: lines([3]string{"A", repeating, "string"}, [3]string{"B", "", "string"}), wantError: "could be read back"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var warnings, failure string
-			sample, err := author.Sample(test.schema, "s.xsd", author.SampleOptions{Warn: func(d *engine.Diagnostic) { warnings += d.Message }})
+			var failure string
+			sample, err := author.Sample(test.schema, "s.xsd", author.SampleOptions{})
 			if err != nil {
 				failure = err.Error()
 			}
-			for _, pair := range [][2]string{{warnings, test.wantWarning}, {failure, test.wantError}} {
-				if got, want := pair[0], pair[1]; !strings.Contains(got, want) || (got == "") != (want == "") {
-					t.Errorf("got %q, want %q", got, want)
-				}
+			if !strings.Contains(failure, test.wantError) || (failure == "") != (test.wantError == "") {
+				t.Errorf("got %q, want %q", failure, test.wantError)
 			}
 			if got := strings.Count(string(sample), "\n"); got != test.lines {
 				t.Errorf("got %q, want %d lines", sample, test.lines)

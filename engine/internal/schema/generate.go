@@ -19,8 +19,8 @@ type GenerateOptions struct {
 	Repeat int
 	// Minimal leaves out every optional node.
 	Minimal bool
-	// Warn, if set, hears of each node for which no valid value was found.
-	Warn func(*diag.Diagnostic)
+	// Room is what the file format asks of the root.
+	Room Room
 }
 
 const (
@@ -45,17 +45,19 @@ type generator struct {
 	nodes   int
 	spent   int // bytes of the values that were tried
 	keys    keyPools
-	flat    flatRules
-	warned  map[diag.Location]bool
+	// room is that of the innermost open element.
+	room Room
+	// failure is about the first node for which nothing valid was found.
+	failure *diag.Diagnostic
 }
 
-// Generate adds to t a valid document with plausible values. For a flat-file schema they also fit
-// their columns and tags, and hold no delimiter.
+// Generate adds to t a valid document with plausible values, or fails. Values are drawn by chance,
+// so another seed or a minimal sample may succeed where one has failed.
 func Generate(t *xmldoc.Tree, root *Element, o GenerateOptions) (xmldoc.Node, error) {
 	o.Repeat = cmp.Or(o.Repeat, 2)
 	g := &generator{
 		GenerateOptions: o, schema: root.Schema, tree: t, random: rand.New(rand.NewPCG(o.Seed, 0)),
-		keys: keyPools{}, warned: map[diag.Location]bool{},
+		keys: keyPools{},
 	}
 	g.measure(root)
 	if g.elementHeight(root) >= endless {
@@ -67,6 +69,14 @@ func Generate(t *xmldoc.Tree, root *Element, o GenerateOptions) (xmldoc.Node, er
 	t.Close()
 	if g.isTooLarge() {
 		return xmldoc.Node{}, unsatisfiable(root, "a sample of %s would have more than %d elements or %d MB", root.Name.Local, maxNodes, maxSpent>>20).Hintf("lower minOccurs, or the number of repeats")
+	}
+	if g.failure != nil {
+		return xmldoc.Node{}, g.failure
+	}
+	if problems := root.Schema.NewValidator().Validate(document); problems != nil {
+		g.fail(root.Location, diag.Errorf("generate-invalid", "no valid sample of %s was found: %s", root.Name.Local, problems[0].Statement()).
+			Hintf("check that the schema's keys, fixed values and facets agree"))
+		return xmldoc.Node{}, g.failure
 	}
 	return document, nil
 }
@@ -182,9 +192,10 @@ func (g *generator) element(declared *Element) {
 	if e.typ != e.Type {
 		g.writeType(e.typ.Name)
 	}
-	outer := g.flat
-	if g.schema.FlatFile && e.typ.Complex {
-		g.flat = outer.inside(e.Element)
+	outer := g.room
+	g.room = outer.inside(e.Name, e.Location)
+	if len(g.open) == 1 {
+		g.room = g.Room
 	}
 	for _, a := range e.typ.Attributes {
 		g.attribute(a)
@@ -195,7 +206,8 @@ func (g *generator) element(declared *Element) {
 		g.tree.Text(g.requiredText(g.elementField(e)))
 	}
 	g.tree.Close()
-	g.flat, g.open = outer, g.open[:len(g.open)-1]
+	g.room = outer
+	g.open = g.open[:len(g.open)-1]
 }
 
 func (g *generator) writeType(name *xmldoc.Name) {
@@ -210,11 +222,11 @@ func (g *generator) writeType(name *xmldoc.Name) {
 func (g *generator) attribute(a *Attribute) {
 	f := field{
 		name: a.Name.Local, owner: g.open[len(g.open)-1].Name.Local, rules: a.Type.text, fixed: a.Fixed, preferred: a.Default,
-		location: a.Location, fit: g.flat.field(g.schema, a.Field),
+		location: a.Location, room: g.room.inside(a.Name, a.Location),
 	}
 	if pool, isReference := g.keys.of(f, g.open); a.Required || pool != nil && !isReference {
 		g.tree.Attribute(a.Name, g.requiredText(f))
-	} else if !g.Minimal && !f.isReference() || f.fit.tags != nil {
+	} else if !g.Minimal && !f.isReference() || f.room.HoldsTag {
 		if text, ok := g.text(f); ok {
 			g.tree.Attribute(a.Name, text)
 		}
@@ -224,7 +236,7 @@ func (g *generator) attribute(a *Attribute) {
 func (g *generator) elementField(e variant) field {
 	f := field{
 		name: e.Name.Local, rules: cmp.Or(e.typ.text, builtinType("string").text), fixed: e.Fixed, preferred: e.Default,
-		location: e.Location, fit: g.flat.field(g.schema, e.Field),
+		location: e.Location, room: g.room,
 	}
 	if len(g.open) > 1 {
 		f.owner = g.open[len(g.open)-2].Name.Local
@@ -252,7 +264,7 @@ func (g *generator) recurs(p *Particle) bool {
 
 func (g *generator) count(p *Particle) int {
 	switch {
-	case g.flat.positional && p.Max != Unbounded && p.Max <= richNodes && g.height(p) < richDepth:
+	case g.room.Positional && p.Max != Unbounded && p.Max <= richNodes && g.height(p) < richDepth:
 		return p.Max // columns that are left out would move the ones after them
 	case p.Kind == Any, !g.isRich(), g.recurs(p), g.height(p) >= richDepth:
 		return p.Min
@@ -307,7 +319,7 @@ func (g *generator) wildcard(p *Particle) {
 				return
 			}
 		}
-		g.warn(p.Location, diag.Warnf("generate-invalid", "the sample is not valid: the schema declares no element that this strict xs:any allows").
+		g.fail(p.Location, diag.Errorf("generate-invalid", "no valid sample was found: the schema declares no element that this strict xs:any allows").
 			Hintf(`import one, or give xs:any processContents="lax"`))
 	}
 	space := "urn:example:any"
@@ -318,9 +330,9 @@ func (g *generator) wildcard(p *Particle) {
 	g.nodes++
 }
 
-func (g *generator) warn(at diag.Location, warning *diag.Diagnostic) {
-	if g.Warn != nil && !g.warned[at] {
-		g.warned[at], warning.Location = true, at
-		g.Warn(warning)
+func (g *generator) fail(at diag.Location, problem *diag.Diagnostic) {
+	if g.failure == nil {
+		problem.Location = at
+		g.failure = problem
 	}
 }

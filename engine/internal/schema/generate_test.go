@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"regexp"
 	"testing"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -50,28 +49,10 @@ func TestImpossibleSamples(t *testing.T) {
 	} {
 		wantAll(t, generate(t, mustLoad(t, xsd(declarations)), GenerateOptions{}), want)
 	}
-	var warnings diag.List
-	generate(t, mustLoad(t, xsd(restricted("int", `<xs:pattern value="x"/>`))), GenerateOptions{Warn: func(d *diag.Diagnostic) { warnings = append(warnings, d) }})
-	wantAll(t, render(warnings), "main.xsd:2:1", "no value of r")
-}
-
-func TestFlatSamplesFitTagsColumnsAndDelimiters(t *testing.T) {
-	field := func(name, builtin, settings string) string {
-		return `<xs:element name="` + name + `" type="xs:` + builtin + `">` + annotated(`<b:fieldInfo `+settings+`/>`) + `</xs:element>`
-	}
-	flat := func(name, settings, content string) string {
-		return `<xs:element name="` + name + `">` + annotated(`<b:recordInfo `+settings+`/>`) + `<xs:complexType><xs:sequence>` + content + `</xs:sequence></xs:complexType></xs:element>`
-	}
-	s := mustLoad(t, xsd(annotated(`<b:schemaInfo standard="Flat File"/>`)+flat("r", `child_delimiter_type="hex" child_delimiter="0x2E"`,
-		flat("head", `structure="positional" tag_name="HDR" tag_offset="1"`,
-			field("skip", "string", `pos_length="1"`)+field("tag", "string", `pos_length="2"`)+field("rest", "string", `pos_length="3"`)+field("n", "int", `pos_length="1"`))+
-			field("price", "decimal", ""))))
-	for seed := range uint64(8) {
-		sample := generate(t, s, GenerateOptions{Seed: seed})
-		if !regexp.MustCompile(`<skip>.</skip><tag>HD</tag><rest>R.{0,2}</rest><n>\d</n></head><price>\d+</price>`).MatchString(sample) {
-			t.Error(sample)
-		}
-	}
+	wantAll(t, generate(t, mustLoad(t, xsd(restricted("int", `<xs:pattern value="x"/>`))), GenerateOptions{}), "[generate-invalid] main.xsd:2:1: error", "no value of r")
+	const sameKeyTwice = `<xs:element name="r"><xs:complexType><xs:sequence><xs:element name="k" fixed="1" type="xs:int" minOccurs="2" maxOccurs="2"/></xs:sequence></xs:complexType>
+		<xs:key name="key"><xs:selector xpath="k"/><xs:field xpath="."/></xs:key></xs:element>`
+	wantAll(t, generate(t, mustLoad(t, xsd(sameKeyTwice)), GenerateOptions{}), "[generate-invalid]", "has the same")
 }
 
 func TestSkeleton(t *testing.T) {

@@ -18,7 +18,7 @@ type field struct {
 	name, owner      string
 	rules            *simple
 	fixed, preferred *string
-	fit              flatField
+	room             Room
 	location         diag.Location
 }
 
@@ -37,12 +37,11 @@ func (g *generator) requiredText(f field) string {
 	text, ok := g.text(f)
 	if !ok {
 		where := "its type"
-		if f.fit.width > 0 {
-			where += " and its " + strconv.Itoa(f.fit.width) + " columns"
+		if f.room.Width > 0 {
+			where += " and its " + strconv.Itoa(f.room.Width) + " columns"
 		}
-		g.warn(f.location, diag.Warnf("generate-invalid", "the sample is not valid: no value of %s was found that fits %s", f.name, where).
+		g.fail(f.location, diag.Errorf("generate-invalid", "no valid sample was found: no value of %s fits %s", f.name, where).
 			Hintf("check that its facets, width, tag and datetime_format agree"))
-		text = f.fit.tagged("")
 	}
 	return text
 }
@@ -62,16 +61,18 @@ func (g *generator) text(f field) (string, bool) {
 		if f.preferred != nil && *f.preferred != "" && attempt == 0 {
 			text = *f.preferred
 		}
-		text, g.scratch = f.fit.tagged(text), g.scratch[:0]
+		text, fits := f.room.fit(text)
+		g.scratch = g.scratch[:0]
 		_, result := g.check(f.rules, text, scope)
 		g.spent += len(text) + 1
 		isChoosy := attempt < attempts/2
-		if result == accepted && f.fit.takes(text, isChoosy) && (text != "" || !isChoosy) && pool.add(text, isReference) {
+		isIdeal := text != "" && f.room.isFilledBy(text)
+		if result == accepted && fits && (isIdeal || !isChoosy) && pool.add(text, isReference) {
 			return text, true
 		}
 	}
 	_, result := g.check(f.rules, "", scope)
-	return "", result == accepted && f.fit.tags == nil
+	return "", result == accepted && !f.room.HoldsTag
 }
 
 func pick[T any](g *generator, options []T) T { return options[g.random.IntN(len(options))] }
@@ -181,7 +182,7 @@ func (g *generator) number(f field, s *simple, attempt int) string {
 		decimals = min(2+attempt/50, s.fractionDigits, max(s.totalDigits-1, 0))
 	}
 	low, high := 1.0, usualMaximum(f.name)
-	if digits := min(f.fit.width, 15); attempt%2 == 1 && digits > 0 && f.fit.pad == "" {
+	if digits := min(f.room.Width, 15); attempt%2 == 1 && digits > 0 && !f.room.Padded {
 		low, high, decimals = math.Pow10(digits-1), math.Pow10(digits)-1, 0
 	} else if attempt > 0 {
 		high = math.Pow10(1+attempt%5) - 1
@@ -223,8 +224,8 @@ func (g *generator) date(s *simple, attempt int) string {
 
 func (g *generator) words(f field, s *simple, attempt int) string {
 	room := s.maxLength
-	if f.fit.width > 0 {
-		room = min(room, f.fit.width)
+	if f.room.Width > 0 {
+		room = min(room, f.room.Width)
 	}
 	text := g.plausible(f.name, s.builtin)
 	if attempt > 2 {
@@ -237,8 +238,8 @@ func (g *generator) words(f field, s *simple, attempt int) string {
 		text = strings.TrimSpace(string(runes[:room]))
 	}
 	least := s.clamp(0)
-	if f.fit.pad == "" && attempt < attempts/2 {
-		least = s.clamp(f.fit.width)
+	if !f.room.Padded && attempt < attempts/2 {
+		least = s.clamp(f.room.Width)
 	}
 	return text + g.code(max(least-utf16Length(text), 0))
 }
