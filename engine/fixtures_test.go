@@ -43,9 +43,9 @@ func schemaOf(content string) string {
 	return `<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema" xmlns:b="http://schemas.microsoft.com/BizTalk/2003" xmlns:p="urn:p">` + content + `</xs:schema>`
 }
 
-func stylesheet(template string) string {
+func stylesheet(template string, declarations ...string) string {
 	return `<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:msxsl="urn:schemas-microsoft-com:xslt" xmlns:s="urn:s" exclude-result-prefixes="msxsl s">` +
-		`<xsl:template match="/">` + template + `</xsl:template></xsl:stylesheet>`
+		strings.Join(declarations, "") + `<xsl:template match="/">` + template + `</xsl:template></xsl:stylesheet>`
 }
 
 // workspace has payments (P,id,region,amount) between a header (H,sender,card) and a trailer (T,count,sum).
@@ -58,10 +58,19 @@ func workspace(config string) fstest.MapFS {
 		"Head.xsd":     lineSchema("Head", "H", "Sender>Sender", "Card>Card"),
 		"Tail.xsd":     lineSchema("Tail", "T", "Count", "Sum"),
 		"Properties.xsd": strings.Replace(schemaOf(annotation(`<b:schemaInfo schema_type="property"/>`)+
+			`<xs:element name="Size" type="xs:int"/><xs:element name="Open" type="xs:boolean"/><xs:element name="At" type="xs:dateTime"/>`+
 			`<xs:element name="Card" type="xs:string">`+annotation(`<b:fieldInfo isSensitive="true"/>`)+`</xs:element>`), "<xs:schema ", `<xs:schema targetNamespace="urn:p" `, 1),
 		"Box.xsd": schemaOf(annotation(`<b:schemaInfo is_envelope="yes"/>`+importProperties) + `<xs:element name="Box">` +
 			annotation(`<b:recordInfo body_xpath="/*[local-name()='Box']/*[local-name()='In']"/><b:properties><b:property name="p:Region" xpath="/*[local-name()='Box']/*[local-name()='For']"/></b:properties>`) +
 			`<xs:complexType><xs:sequence><xs:element name="For" type="xs:string"/><xs:element name="In"><xs:complexType><xs:sequence><xs:any maxOccurs="unbounded"/></xs:sequence></xs:complexType></xs:element></xs:sequence></xs:complexType></xs:element>`),
+		"Typed.xsd":   lineSchema("Typed", "Y", "Size>Size", "Open>Open", "At>At"),
+		"When.xsd":    lineSchema("When", "W", "At>At"),
+		"Ansi.xsd":    strings.Replace(lineSchema("Ansi", "A", "Text"), `standard=`, `codepage="1252" standard=`, 1),
+		"nothing.xsl": stylesheet(`<xsl:apply-templates select="/Other"/>`),
+		"stray.xsl":   stylesheet(`<xsl:value-of select="."/>`),
+		"latin.xsl":   stylesheet(`<xsl:value-of select="."/>`, `<xsl:output method="text" encoding="iso-8859-1"/>`),
+		"counter.xsl": stylesheet(`<n><xsl:value-of select="s:Next()"/></n>`,
+			`<msxsl:script language="C#" implements-prefix="s">static int count; public int Next() { return ++count; }</msxsl:script>`),
 		"note.xsl":  stylesheet(`<Note><R><Text><xsl:value-of select="//Id"/></Text><From/></R></Note>`),
 		"fussy.xsl": stylesheet(`<xsl:if test="//Id = 2"><xsl:message terminate="yes">not two</xsl:message></xsl:if><xsl:copy-of select="*"/>`),
 		"first.xsl": stylesheet(`<Sum ids="{//Id}"/>`),
@@ -79,6 +88,16 @@ func load(t testing.TB, config string) *engine.Pipeline {
 		t.Fatal(err)
 	}
 	return p
+}
+
+// refusal returns why a configuration does not load.
+func refusal(t testing.TB, config string) (rendered string) {
+	t.Helper()
+	_, err := engine.Load(workspace(config), ".", engine.Options{})
+	for _, d := range engine.Diagnostics(err) {
+		rendered += d.Render()
+	}
+	return rendered
 }
 
 func input(text string) engine.Input {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/debatch/debatch/engine"
@@ -95,7 +94,7 @@ func (r *reporter) report(d *engine.Diagnostic) {
 		r.progress.clear()
 		fmt.Fprint(os.Stderr, d.Render())
 		// Hints name the flags of split, which a workspace has as keys.
-		if r.config != "" && d.Fix != nil && d.Fix.Option != "" && !strings.Contains(d.Hint, "receive") {
+		if r.config != "" && d.Fix != nil && d.Fix.Option != "" {
 			fmt.Fprintf(os.Stderr, "  in %s, under receive: %s: %s\n", r.config, d.Fix.Option, d.Fix.Value)
 		}
 	}

@@ -59,10 +59,12 @@ func parseToolCall(tool string, args []string) (toolCall, error) {
 		switch {
 		case arg == "--json" || arg == "--biztalk":
 			call[arg], current = []string{"true"}, ""
+		case arg == "--accept":
+			current = arg
 		case !isFlag || arg == stdinName:
 			call[current] = append(call[current], strings.ReplaceAll(arg, `\`, "/"))
 			// These take any number of values.
-			if !slices.Contains([]string{"ds", "es", "d", "s", "proj"}, current) {
+			if !slices.Contains([]string{"ds", "es", "d", "dm", "s", "proj"}, current) {
 				current = ""
 			}
 		case slices.Contains(known, name+":"):
@@ -70,7 +72,7 @@ func parseToolCall(tool string, args []string) (toolCall, error) {
 		case slices.Contains(known, name):
 			call[name], current = []string{"true"}, ""
 		case name == "h" || name == "-help" || name == "?":
-			fmt.Printf("Usage: debatch %s %s\n\nBesides --json and --biztalk, %s.\nThey mean what they do in BizTalk.\n", tool, toolUsage[tool], hint)
+			fmt.Printf("Usage: debatch %s %s\n\nBesides --json, --biztalk and --accept, %s.\nThey mean what they do in BizTalk.\n", tool, toolUsage[tool], hint)
 			return nil, flag.ErrHelp
 		default:
 			return nil, usage(tool+" has no flag "+arg, hint)
@@ -93,12 +95,21 @@ func (c *toolCommand) Run(ctx context.Context, k *kong.Context, g *globals) erro
 		return err
 	}
 	g.JSON, g.BizTalk = g.JSON || call["--json"] != nil, g.BizTalk || call["--biztalk"] != nil
+	g.Accept = append(g.Accept, call["--accept"]...)
 	config, inputs, err := call.translate(tool)
 	if err != nil {
 		return err
 	}
-	if masked, _ := filepath.Glob(call.last("dm")); call["dm"] != nil {
-		inputs = append(inputs, masked...)
+	for _, mask := range call["dm"] {
+		matches, err := filepath.Glob(mask)
+		if err != nil || len(matches) == 0 {
+			return usage("no file matches -dm "+mask, "")
+		}
+		for _, match := range matches {
+			if !slices.Contains(inputs, match) {
+				inputs = append(inputs, match)
+			}
+		}
 	}
 	if len(inputs) == 0 {
 		return usage(tool+" has no document to read", "")
@@ -137,16 +148,14 @@ func (c toolCall) translate(tool string) (config engine.Config, inputs []string,
 			port.File = "%MessageID%.txt"
 		}
 		// Demotion needs the documents' own properties, so they are promoted first.
-		if c["d"] != nil {
-			config.Receive = engine.ReceiveConfig{Schema: documents, Whole: true}
-		}
+		port.Promote = c["d"] != nil
 	}
 	config.Send = []engine.PortConfig{port}
 	return config, inputs, nil
 }
 
 func (c toolCall) translatePipeline(btp string) (config engine.Config, inputs []string, err error) {
-	// Type names resolve through the source tree, so -s needs only its files and -proj nothing.
+	// Type names resolve through the source tree, so -s needs only its files.
 	var schemas []string
 	for _, value := range c["s"] {
 		if i := strings.Index(strings.ToLower(value), ".xsd:"); i >= 0 {
@@ -158,10 +167,12 @@ func (c toolCall) translatePipeline(btp string) (config engine.Config, inputs []
 	port := engine.PortConfig{Name: "pipeline", File: "Message_%MessageID%.out", Encoding: c.last("en")}
 	if isSend {
 		port.Pipeline, port.Schema, port.Batch = btp, schemas, true
+		port.Promote = c["p"] != nil
 	} else {
 		config.Receive = engine.ReceiveConfig{Pipeline: btp, Schema: schemas}
 	}
 	config.Send = []engine.PortConfig{port}
+	config.Projects = c["proj"]
 	return config, c["d"], err
 }
 

@@ -28,3 +28,9 @@ func (d *Diagnostic) Acceptable(name string) *Diagnostic {
 	}
 	return d
 }
+
+// Covers reports whether an error is one that is accepted.
+func (a Accepted) Covers(d *Diagnostic) bool {
+	code, name, _ := strings.Cut(d.Accept, ":")
+	return d.Accept != "" && a.Has(code, name)
+}

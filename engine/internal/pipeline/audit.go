@@ -43,12 +43,14 @@ func (t *intake) auditMessage(m *Message) error {
 }
 
 // check compares the totals of a whole input with its header and trailer.
-func (a *audit) check(rules *totals.Rules) diag.List {
+func (a *audit) check(rules *totals.Rules, accepted diag.Accepted) diag.List {
 	if a.isIncomplete {
-		if !rules.Has(totals.InHeader) && !rules.Has(totals.InTrailer) {
+		hasFileTotals := rules.Has(totals.InHeader) || rules.Has(totals.InTrailer)
+		if !hasFileTotals || accepted.Has("total-unchecked", "") {
 			return nil
 		}
-		return diag.List{diag.Warnf("total-unchecked", "the file's control totals were not checked, because some messages could not be read")}
+		return diag.List{diag.Errorf("total-unchecked", "the file's control totals cannot be checked, because some messages could not be read").
+			Hintf("others may be missing or changed too, so none is delivered; correct those messages and run the file again").Acceptable("")}
 	}
 	var problems diag.List
 	for _, frame := range a.frames {

@@ -42,6 +42,9 @@ func (o *outputs) keyOf(e *event) batchKey {
 	// In a drop folder, groups from unrelated files can close together.
 	if o.run.sink.Unattended {
 		key.values += keySeparator + p.preservedHeader(e.properties)
+		for _, d := range p.framed {
+			key.values += keySeparator + e.properties.Value(d.ID)
+		}
 	}
 	return key
 }
@@ -49,14 +52,12 @@ func (o *outputs) keyOf(e *event) batchKey {
 func (o *outputs) addToBatch(l *lane, e *event) (err error) {
 	key := o.keyOf(e)
 	b := o.batchOf[key]
-	switch {
-	case b == nil:
+	if b == nil {
 		b, err = o.openBatch(e)
 		o.batchOf[key] = b
-	case b.sender.preservedHeader(e.properties) != b.sender.preservedHeader(b.properties):
-		return l.locate(diag.Errorf("batch-conflict", "this message's preserved header differs from the first in the batch of port %s", b.sender.Name).
-			Hintf("a batch has one header; send each interchange in a run of its own, or leave out batch"), e)
-	default:
+	} else if conflict := b.conflict(e.properties); conflict != nil {
+		return l.locate(conflict, e)
+	} else {
 		_, err = b.out.Write(b.joiner)
 	}
 	if err != nil {
@@ -67,6 +68,23 @@ func (o *outputs) addToBatch(l *lane, e *event) (err error) {
 	}
 	_, err = b.out.Write(e.data)
 	return err
+}
+
+// conflict says why a message cannot stand inside the header, trailer or envelope of the batch's first, or returns nil.
+func (b *batch) conflict(properties property.List) *diag.Diagnostic {
+	p := b.sender.port
+	if p.preservedHeader(properties) != p.preservedHeader(b.properties) {
+		return diag.Errorf("batch-conflict", "this message's preserved header differs from the first in the batch of port %s", p.Name).
+			Hintf("a batch has one header; send each interchange in a run of its own, or leave out batch")
+	}
+	for _, d := range p.framed {
+		ours, theirs := b.properties.Value(d.ID), properties.Value(d.ID)
+		if ours != theirs {
+			return diag.Errorf("batch-conflict", "this message's %s is %q, but port %s would send it in a batch that says %q", d.Label(), diag.Value(theirs), p.Name, diag.Value(ours)).
+				Hintf("put %%%s%% in the port's file name, which gives a batch for each value", d.Label()).Acceptable(d.Name)
+		}
+	}
+	return nil
 }
 
 func (o *outputs) openBatch(e *event) (_ *batch, err error) {
@@ -92,7 +110,7 @@ func (o *outputs) openBatch(e *event) (_ *batch, err error) {
 		b.out = b.waiting
 		return b, nil
 	}
-	opening, _, err := s.frame(b.properties, nil, false)
+	opening, _, err := s.frame(b.properties, nil, s.writesText)
 	if err != nil {
 		return nil, err
 	}
@@ -109,16 +127,20 @@ func (o *outputs) openBatch(e *event) (_ *batch, err error) {
 
 // preservedHeader returns the header that a port would put back for a message, or "".
 func (p *port) preservedHeader(properties property.List) string {
-	if header := properties.Get(property.PreservedHeader.ID); header != nil && p.header != nil && !p.BizTalk {
-		return header.Value
+	if !p.putsHeaderBack {
+		return ""
 	}
-	return ""
+	return preservedHeader(properties)
+}
+
+func preservedHeader(properties property.List) string {
+	return properties.Value(property.PreservedHeader.ID)
 }
 
 func (o *outputs) closeBatches() error {
 	slices.SortStableFunc(o.batches, func(a, b *batch) int { return a.sender.index - b.sender.index })
 	for _, b := range o.batches {
-		opening, closing, err := b.sender.frame(b.properties, &b.tally, false)
+		opening, closing, err := b.sender.frame(b.properties, &b.tally, b.sender.writesText)
 		if err != nil {
 			return err
 		}

@@ -24,15 +24,15 @@ func (s CustomStep) bind(l *lane, stage int, next handler) handler {
 		part Message
 	)
 	return func(m *Message) error {
-		results, err := s(&Record{Seq: m.Seq, Status: Delivered, Type: m.Type(), Body: m.AppendBody(nil), Properties: m.Properties, Group: m.Group})
+		results, err := s(&Record{Seq: m.Seq, Status: Delivered, Type: m.Type(), Body: m.AppendBody(nil), Properties: m.Properties.Agreed(), Group: m.Group})
 		if err != nil {
-			return l.fail(stage, m, diag.Errorf("custom-step", "%v", err))
+			return l.fail(stage, m, diag.Errorf("custom-step", "%s", diag.Value(err.Error())))
 		}
 		for i, result := range results {
 			tree.Reset()
 			document, err := xmldoc.ParseText(&tree, string(result.Body))
 			if err != nil {
-				return l.fail(stage, m, diag.Errorf("custom-step", "a result of the custom step is not XML: %s", diag.From(err)[0].Message))
+				return l.fail(stage, m, diag.Errorf("custom-step", "a result of the custom step is not XML: %s", diag.From(err)[0].Statement()))
 			}
 			m.derive(&part, document, i).Properties = append(property.List(nil), result.Properties...)
 			if err := next(&part); err != nil {

@@ -59,7 +59,7 @@ func (c *compiler) compileFileName(p *port) (f fileName, err error) {
 
 func (c *compiler) defaultFileName(p *port) string {
 	extension := ".xml"
-	if p.flat != nil || c.endsInText() {
+	if p.flat != nil || p.writesText {
 		extension = ".txt"
 	}
 	switch {
@@ -104,11 +104,16 @@ func (c *compiler) compileMacro(name string, f *fileName, bizTalk bool) (namePar
 	}
 	f.properties = append(f.properties, d)
 	return func(_ *lane, m *Message) (string, error) {
-		if p := m.Properties.Get(d.ID); p != nil && p.Value != "" {
-			return safeValue(p.Shown()), nil
-		}
-		if bizTalk {
+		p := m.Properties.Get(d.ID)
+		switch {
+		case p != nil && p.Sensitive:
+			return "", diag.Errorf("file-name-unset", "%s is made from a sensitive value, so it cannot be part of a file name", d.Label())
+		case p != nil && p.Value != "":
+			return safeValue(p.Value), nil
+		case bizTalk:
 			return "%" + name + "%", nil
+		case p != nil && p.Disputed:
+			return "", d.DisputedError("the file name")
 		}
 		return "", diag.Errorf("file-name-unset", "the message has no %s for its file name", d.Label())
 	}, nil
@@ -116,7 +121,7 @@ func (c *compiler) compileMacro(name string, f *fileName, bizTalk bool) (namePar
 
 // sourceFileName falls back on the latest input, for a group of messages from several.
 func sourceFileName(l *lane, m *Message) (string, error) {
-	if p := m.Properties.Get(property.ReceivedFileName.ID); p != nil {
+	if p := m.Properties.Get(property.ReceivedFileName.ID); p != nil && !p.Disputed {
 		return safeValue(p.Value), nil
 	}
 	return safeValue(l.run.sourceName), nil

@@ -51,7 +51,12 @@ func (s *sender) writeHeader(properties property.List, tally *totals.Tally) ([]b
 	if s.header == nil {
 		return nil, nil
 	}
-	if preserved := properties.Get(property.PreservedHeader.ID); preserved != nil {
+	preserved := properties.Get(property.PreservedHeader.ID)
+	if preserved != nil && preserved.Disputed && s.putsHeaderBack {
+		return nil, diag.Errorf("batch-conflict", "the messages of this group came under different headers, so none can be put back").
+			Hintf("run each interchange on its own")
+	}
+	if preserved != nil && !preserved.Disputed {
 		if preserved.Lost {
 			return nil, preserved.LostError()
 		}
@@ -77,6 +82,9 @@ func (s *sender) writePart(part *portDocument, document xmldoc.Node, properties 
 	}
 	if !document.Valid() {
 		document = part.skeleton
+		if err := part.checkSupplied(properties); err != nil {
+			return nil, unplaced(err, string(place))
+		}
 	}
 	document, err := s.complete(document, part, properties, place, tally)
 	if err != nil {
@@ -90,6 +98,18 @@ func (s *sender) writePart(part *portDocument, document xmldoc.Node, properties 
 	return text, unplaced(err, string(place))
 }
 
+// checkSupplied refuses to leave a field of a header or trailer blank because its property never arrived.
+func (part *portDocument) checkSupplied(properties property.List) error {
+	for _, d := range part.needs {
+		if properties.Get(d.ID) == nil {
+			return diag.Errorf("property-missing", "a field takes the property %s, which the message lacks, so it would be blank", d.Label()).
+				Hintf("promote it or add a set step, or give the field a default; between commands, pass --json, since bare XML carries no properties").
+				Notef("schema", part.root.Location, "").Acceptable(d.Name)
+		}
+	}
+	return nil
+}
+
 // unplaced takes from diagnostics their spans, which are in a document that no file holds.
 func unplaced(err error, part string) error {
 	list := diag.From(err)
@@ -100,7 +120,7 @@ func unplaced(err error, part string) error {
 		if d.Pending() {
 			d.Location = diag.Location{}
 		}
-		d.Message = "in the " + part + ", " + d.Message
+		d.Restatef("in the %s, %s", part, d.Statement())
 	}
 	return list
 }

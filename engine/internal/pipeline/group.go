@@ -9,13 +9,12 @@ import (
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/workspace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
-	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
 // groupStep sends messages to the groups of a run. By default a group has their children under one root.
 type groupStep struct {
 	by      []*property.Definition
-	path    *xpath.Expr
+	path    *singleValue
 	max     int
 	timeout time.Duration
 
@@ -55,7 +54,7 @@ func (c *compiler) compileGroup(g *workspace.Group, stage *Stage) (_ step, err e
 		s.by = append(s.by, definition)
 	}
 	if g.By.XPath != "" {
-		if s.path, err = c.compileXPath(g.By.XPath); err != nil {
+		if s.path, err = c.compileSingleValue(g.By.XPath, ""); err != nil {
 			return nil, c.config.Blame(err, key+".by.xpath")
 		}
 	}
@@ -114,11 +113,11 @@ const envelopeHint = "give the group an envelope, which keeps each message whole
 // key returns what a message is grouped by. It may last no longer than the message.
 func (s *groupStep) key(l *lane, m *Message) (string, error) {
 	if s.path != nil {
-		value, found, err := l.evaluate(s.path, m)
+		value, found, err := s.path.evaluate(l, m)
 		if err == nil && value == "" {
 			problem := diag.Errorf("group-key-missing", "the message has no group key: its XPath gives no text")
 			if !found {
-				problem.Hintf("%s", s.path.ExplainEmpty(m.Document))
+				problem.Hintf("%s", s.path.path.ExplainEmpty(m.Document))
 			}
 			return "", problem
 		}
@@ -127,6 +126,9 @@ func (s *groupStep) key(l *lane, m *Message) (string, error) {
 	start := len(l.held)
 	for i, d := range s.by {
 		p := m.Properties.Get(d.ID)
+		if p != nil && p.Disputed {
+			return "", d.DisputedError("the key of this step")
+		}
 		if p == nil || p.Value == "" {
 			return "", diag.Errorf("group-key-missing", "the message has no %s to be grouped by", d.Label()).
 				Hintf(`its field is absent or empty; to group such messages together, use by: {xpath: "concat('key ', PATH)"}`)
@@ -142,12 +144,12 @@ func (s *groupStep) key(l *lane, m *Message) (string, error) {
 	return xmldoc.String(l.heldSince(start)), nil
 }
 
-// describeKey returns a key as reports show it.
-func (s *groupStep) describeKey(key string, agreed property.List) string {
-	if reveals(key, agreed) && len(s.by) == 0 {
+// describeKey returns a key as reports show it. One from an XPath may hold any value, and so is masked if any is sensitive.
+func (s *groupStep) describeKey(key string, agreed property.List, hasSensitive bool) string {
+	switch {
+	case s.path != nil && hasSensitive:
 		return property.Mask
-	}
-	if len(s.by) == 0 {
+	case len(s.by) == 0:
 		return key
 	}
 	values := make([]string, len(s.by))

@@ -26,16 +26,20 @@ type grouping struct {
 	run   *Run
 	step  *groupStep
 	index int
-	open  map[string]*group
+	open  map[groupID]*group
 	// waiting is in order of first appearance. A closed group waits for those before it.
 	waiting []*group
 	release *releaser
 }
 
+// groupID tells open groups apart. Messages under different preserved headers never share a group,
+// since a port could put only one of them back.
+type groupID struct{ key, header string }
+
 type group struct {
 	Closure
 	storedGroup
-	key        string
+	groupID
 	seq        int
 	began      diag.Location
 	properties property.List
@@ -63,17 +67,20 @@ func (s *storedGroup) WriteTo(w io.Writer) (int64, error) {
 
 func (s *storedGroup) size() int64 { return int64(len(s.opening)+len(s.closing)) + s.body.Len() }
 
-func (g *grouping) add(key string) *group {
-	added := &group{key: key, originals: g.run.store.New()}
+func (g *grouping) add(id groupID) *group {
+	added := &group{groupID: id, originals: g.run.store.New()}
 	added.body = g.run.store.New()
-	g.open[key], g.waiting = added, append(g.waiting, added)
+	g.open[id] = added
+	g.waiting = append(g.waiting, added)
 	return added
 }
 
 func (g *grouping) join(l *lane, e *event) (err error) {
-	into, a := g.open[e.key], e.arrival
+	a := e.arrival
+	id := groupID{e.key, g.headerOf(a.properties)}
+	into := g.open[id]
 	if into == nil {
-		into = g.add(strings.Clone(e.key))
+		into = g.add(groupID{strings.Clone(id.key), strings.Clone(id.header)})
 		into.seq, into.properties, into.began = e.seq, a.properties.Clone(), l.began
 		if l.source != nil {
 			into.began = l.source.Locate(diag.Span{Start: e.offset})
@@ -89,13 +96,8 @@ func (g *grouping) join(l *lane, e *event) (err error) {
 	if _, err := into.body.Write(data); err != nil {
 		return err
 	}
-	if kept := a.original; len(kept) > 0 {
-		if l.source != nil {
-			kept = (&original{seq: e.seq, name: suspendedName(g.run.sourceName, e.seq), data: kept}).append(nil)
-		}
-		if _, err := into.originals.Write(kept); err != nil {
-			return err
-		}
+	if _, err := into.originals.Write(a.originals); err != nil {
+		return err
 	}
 	if g.run.sink.Observe != nil || g.step.separate {
 		into.Members = append(into.Members, e.seq)
@@ -108,6 +110,15 @@ func (g *grouping) join(l *lane, e *event) (err error) {
 	return nil
 }
 
+// headerOf returns the preserved header that keeps a message's group apart, or "".
+// The parts of a multi-part map are not kept apart, since they may well come from different files.
+func (g *grouping) headerOf(properties property.List) string {
+	if !g.run.plan.putsHeaderBack || g.step.separate || g.step.parts != nil {
+		return ""
+	}
+	return preservedHeader(properties)
+}
+
 // refuse suspends a message that its group cannot take.
 func (g *grouping) refuse(l *lane, e *event, problem *diag.Diagnostic) error {
 	if !l.recoverable {
@@ -115,7 +126,7 @@ func (g *grouping) refuse(l *lane, e *event, problem *diag.Diagnostic) error {
 	}
 	late := g.run.newLane()
 	late.source, late.recoverable = l.source, true
-	late.suspend(&Message{Seq: e.seq, Properties: e.arrival.properties}, problem, e.arrival.xml, e.arrival.original, true)
+	late.suspend(&Message{Seq: e.seq, Properties: e.arrival.properties}, problem, e.arrival.originals)
 	return g.run.commit(late)
 }
 
@@ -169,18 +180,18 @@ func splitRoot(xml []byte) (opening, inside []byte) {
 	return slices.Clone(xml[:end+1]), xml[end+1 : bytes.LastIndexByte(xml, '<')]
 }
 
-func describeRoot(root xmldoc.Node) string {
-	var attributes []string
+func describeRoot(root xmldoc.Node) diag.Phrase {
+	var attributes []diag.Phrase
 	for attribute := range root.Attributes() {
-		attributes = append(attributes, " "+attribute.Name().MessageType()+`="`+attribute.Text()+`"`)
+		attributes = append(attributes, diag.Phrasef(` %s="%s"`, attribute.Name().MessageType(), diag.Value(attribute.Text())))
 	}
-	slices.Sort(attributes)
-	return root.Name().MessageType() + strings.Join(attributes, "")
+	slices.SortFunc(attributes, func(a, b diag.Phrase) int { return strings.Compare(a.String(), b.String()) })
+	return diag.Phrasef("%s%s", root.Name().MessageType(), diag.Join(attributes, ""))
 }
 
 func (g *grouping) close(closed *group, reason string) {
 	closed.Reason = reason
-	delete(g.open, closed.key)
+	delete(g.open, closed.groupID)
 }
 
 func (g *grouping) closeAll() error {

@@ -21,14 +21,18 @@ type reading struct {
 	shared property.List
 	warned map[string]bool
 	audit  audit
+	// foundLast says that some message was known to be the last.
+	foundLast bool
 }
 
 // intake is the lane of one window at a time: it turns items into messages and sends them on their way.
 type intake struct {
 	*lane
 	*reading
-	promoter *promoter
-	next     handler
+	promoter   *promoter
+	validating *validating
+	scratch    []byte
+	next       handler
 
 	message Message
 	item    *interchange.Item
@@ -41,6 +45,7 @@ type intake struct {
 
 	// What the window adds to its input.
 	read    int
+	hasLast bool
 	found   audit
 	trailer []byte
 	fatal   error
@@ -50,7 +55,9 @@ func (r *Run) newIntake(in *reading) *intake {
 	t := &intake{lane: r.newLane(), reading: in, inherited: in.shared}
 	// A list this long has its cache lines to itself; a short one could share them with the plan, which every core reads.
 	t.message.Properties = make(property.List, 0, 16)
-	t.recoverable, t.original = in.Recoverable, t.appendOriginal
+	t.recoverable = in.Recoverable
+	t.originals = t.appendOriginal
+	t.validating = t.newValidating(in.validators)
 	t.wantsSequence, t.wantsLast = r.wants(property.SequenceNumber), r.wants(property.LastInterchangeMessage)
 	t.promoter, t.next = t.newPromoter(in.types), t.rest(0)
 	t.audits, t.isObserved, t.isInterruptible, t.isIdle = in.totals != nil, r.sink.Observe != nil, r.sink.Interrupt != nil, t.promoter.isIdle
@@ -61,6 +68,8 @@ func (r *Run) newIntake(in *reading) *intake {
 func (t *intake) Process(b *interchange.Batch) {
 	t.reset()
 	t.source, t.read, t.found, t.trailer, t.fatal = &b.Source, 0, audit{}, nil, nil
+	t.hasLast = false
+	t.run.trials.noteStart(b)
 	for i := range b.Items {
 		t.item = &b.Items[i]
 		if t.item.Role != interchange.Body {
@@ -79,6 +88,9 @@ func (t *intake) Process(b *interchange.Batch) {
 		m.Seq, m.Document, m.Span, m.located = t.preceding+b.Preceding+t.read, t.item.Document, t.item.Span, true
 		isLast := t.wantsLast && b.Final && !slices.ContainsFunc(b.Items[i+1:], isBody)
 		err := t.admit(m, isLast)
+		if err == nil && t.validating != nil {
+			err = t.validating.check(m)
+		}
 		if err != nil {
 			err = t.fail(0, m, err)
 		} else {
@@ -89,8 +101,7 @@ func (t *intake) Process(b *interchange.Batch) {
 		}
 		if err != nil {
 			t.rewind(mark)
-			t.suspend(m, err, t.hold(t.appendRaw), t.hold(t.appendOriginal), true)
-			if !t.recoverable {
+			if isIsolated := t.suspend(m, err, t.holdOriginals(m)); !isIsolated {
 				return
 			}
 		}
@@ -116,9 +127,13 @@ func (t *intake) admit(m *Message, isLast bool) error {
 	}
 	if isLast {
 		m.Properties.Set(system(property.LastInterchangeMessage, "true", true))
+		t.hasLast = true
 	}
 	if item.Failure != nil {
 		t.found.isIncomplete = true
+		if _, isEarlier := item.Carried.(suspendedEarlier); isEarlier {
+			t.failureCost = costsOnlyItself
+		}
 		return item.Failure
 	}
 	if carried, ok := item.Carried.(embedded); ok {
@@ -153,8 +168,11 @@ func (t *intake) inherit(within *interchange.Context) error {
 		if !c.Document.Valid() {
 			continue
 		}
+		if err := t.types.checkUnambiguous(c.Document.FirstElement()); err != nil {
+			return err
+		}
 		fields := t.types.byRoot[c.Document.FirstElement().Name().ID].fields
-		if err := fields.Promote(&t.xpath, c.Document, c.Role, &inherited); err != nil {
+		if err := fields.Promote(&t.selecting, c.Document, c.Role, &inherited); err != nil {
 			return err
 		}
 		if t.PreserveHeader && c.Role == "header" {
@@ -193,26 +211,29 @@ func (t *intake) takeFrame() error {
 			Name: t.name, Text: strings.Clone(text), Before: t.source.Through(item.Span.Start), EncodedLen: t.source.EncodedLen,
 		}})
 	}
-	if root := item.Document.FirstElement(); t.Validate {
-		return t.promoter.validate(t.promoter.typeOf(root.Name()), root)
-	}
-	return nil
+	return t.promoter.check(item.Document.FirstElement())
 }
 
 func (t *intake) text() string { return t.source.Text[t.item.Span.Start:t.item.Span.End] }
 
 func (t *intake) appendRaw(dst []byte) []byte { return t.encoding.Restore(dst, t.text()) }
 
-// appendOriginal appends the message inside its header or envelopes. A trailer is added later, once it is known.
+// appendOriginal stores the message inside its header or envelopes. A trailer is added later, once it is known.
 func (t *intake) appendOriginal(dst []byte) []byte {
-	dst = t.appendRaw(t.appendOpenings(append(dst, t.bom...), t.item.Within))
+	o := original{seq: t.message.Seq, name: suspendedName(t.run.sourceName, t.message.Seq)}
+	file := t.appendOpenings(append(t.scratch[:0], t.bom...), t.item.Within)
+	o.own.Start = len(file)
+	file = t.appendRaw(file)
+	o.own.End = len(file)
 	if t.receiver.trailer != nil {
-		dst = t.encoding.Restore(dst, t.joinerAfter())
+		file = t.encoding.Restore(file, t.joinerAfter())
 	}
 	for c := t.item.Within; c != nil; c = c.Parent {
-		dst = t.encoding.Restore(dst, c.Closing)
+		file = t.encoding.Restore(file, c.Closing)
 	}
-	return dst
+	o.data = file
+	t.scratch = file
+	return o.append(dst)
 }
 
 // joinerAfter returns the delimiter that follows a message of an infix root, as the file spells it.
@@ -254,10 +275,12 @@ func (t *intake) Commit(b *interchange.Batch) error {
 		}
 		if !t.warned[warning.Code] {
 			t.warned[warning.Code] = true
-			r.note(warning.In(&b.Source))
+			r.trials.settle(warning.In(&b.Source), &b.Source)
+			r.note(warning)
 		}
 	}
 	r.summary.Read += t.read
+	t.foundLast = t.foundLast || t.hasLast
 	t.audit.add(&t.found)
 	if t.trailer != nil {
 		r.suspended.trailer = t.trailer
@@ -270,7 +293,7 @@ func (t *intake) Commit(b *interchange.Batch) error {
 		fatal = diag.From(b.Err)
 	}
 	for _, d := range fatal {
-		d.In(&b.Source)
+		r.trials.settle(d.In(&b.Source), &b.Source)
 	}
 	return fatal.Err()
 }

@@ -30,8 +30,8 @@ type arrival struct {
 	xml        []byte
 	properties property.List
 	// bareRoot is set if that root has no attributes, and so can take more. Its end tag is then left off.
-	bareRoot *xmldoc.Name
-	original []byte
+	bareRoot  *xmldoc.Name
+	originals []byte
 }
 
 func (l *lane) newJoiner(s *groupStep, step int) *joiner {
@@ -47,10 +47,10 @@ func (j *joiner) add(m *Message, root xmldoc.Node, key string) {
 		j.window, j.used = l.resets, 0
 		clear(j.byKey)
 	}
-	keepsOriginals := l.recoverable || l.run.sink.Unattended
+	keepsOriginals := l.recoverable || l.run.sink.Unattended || l.run.plan.isolatesSome
 	gathers := j.gathers && !keepsOriginals
 	if gathers {
-		if a := j.byKey[key]; a != nil && a.extend(root, j.isMerged) {
+		if a := j.byKey[key]; a != nil && j.sharesHeader(a, m) && a.extend(root, j.isMerged) {
 			a.properties.KeepAgreed(m.Properties)
 			return
 		}
@@ -73,9 +73,13 @@ func (j *joiner) add(m *Message, root xmldoc.Node, key string) {
 		}
 	}
 	if keepsOriginals {
-		a.original = l.hold(l.original)
+		a.originals = l.holdOriginals(m)
 	}
 	l.add(event{kind: joinEvent, target: j.step, seq: m.Seq, offset: m.Span.Start, key: key, arrival: a})
+}
+
+func (j *joiner) sharesHeader(a *arrival, m *Message) bool {
+	return !j.lane.run.plan.putsHeaderBack || preservedHeader(a.properties) == preservedHeader(m.Properties)
 }
 
 const maxGathered = 1 << 20

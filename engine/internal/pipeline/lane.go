@@ -17,6 +17,7 @@ import (
 type lane struct {
 	run       *Run
 	xpath     xpath.Context
+	selecting property.Selecting
 	filtering property.Filtering
 	env       dotnet.Env
 	guids     rand.PCG
@@ -26,9 +27,11 @@ type lane struct {
 	began  diag.Location
 	// recoverable says that a failure costs only its own message.
 	recoverable bool
-	// original appends the current message as a file that can be run again.
-	original func(dst []byte) []byte
-	warnings diag.List
+	// failureCost overrides recoverable for the failure that is on its way to be suspended.
+	failureCost failureCost
+	// originals appends the stored form of the input that the current message came from.
+	originals func(dst []byte) []byte
+	warnings  diag.List
 
 	// What awaits the commit. Events point into held and properties, which only ever grow until then.
 	stream     []byte
@@ -47,7 +50,7 @@ const (
 	batchEvent                    // data is a message for the batch of port target
 	recordEvent                   // the lane's record number target is the outcome of a message
 	jsonEvent                     // data is such a record as a line of JSON
-	suspendEvent                  // a message has failed, and data is a file that runs it again
+	suspendEvent                  // a message has failed, and data holds its originals
 	reportEvent                   // warnings about a message
 )
 
@@ -70,8 +73,8 @@ type detail struct {
 	diagnostics diag.List
 	tally       *totals.Tally
 	stored      *storedGroup
-	// isWhole says that a suspension is of the lane's whole message, rather than of a part split from it.
-	isWhole bool
+	// isIsolated says that the interchange goes on.
+	isIsolated bool
 }
 
 func (r *Run) newLane() *lane {
@@ -102,6 +105,7 @@ func (l *lane) add(e event) {
 
 // record notes a message's outcome for those who asked. Its body must be held already.
 func (l *lane) record(r *Record) {
+	r.Properties = r.Properties.Agreed()
 	if l.run.sink.JSON != nil {
 		start := len(l.held)
 		l.held = appendRecord(l.held, r)
@@ -181,6 +185,7 @@ func (l *lane) place(m *Message, list diag.List) diag.List {
 		default:
 			d.At(m.Span).In(l.source)
 		}
+		l.run.trials.settle(&d, l.source)
 		l.run.mask(&d)
 		placed[i] = &d
 	}
@@ -194,27 +199,48 @@ func (l *lane) observe(stage int, m *Message) {
 }
 
 func (l *lane) show(stage int, m *Message, failure diag.List) {
-	l.run.sink.Observe(&Observation{Stage: stage, Message: m, Source: l.source, Located: m.located, Failure: failure})
+	l.run.sink.Observe(&Observation{Stage: stage, Message: m.reported(), Source: l.source, Located: m.located, Failure: failure})
 }
 
-// suspend notes a failure. body is what the record shows, and file what would run the message again.
-func (l *lane) suspend(m *Message, err error, body, file []byte, isWhole bool) {
-	d := &detail{diagnostics: append(l.takeWarnings(), diag.From(err)...), isWhole: isWhole}
-	l.record(&Record{Seq: m.Seq, Status: Suspended, Body: body, Properties: m.Properties, Diagnostics: d.diagnostics, Group: m.Group})
-	l.add(event{kind: suspendEvent, seq: m.Seq, data: file, detail: d})
+// isolates reports whether the failure at hand costs only its own message.
+func (l *lane) isolates() bool {
+	return l.failureCost == costsOnlyItself || l.failureCost == costsAsUsual && l.recoverable
 }
 
-// sendPart passes on one of several messages made from one. If it fails, it is suspended alone, as XML.
+// suspend notes the failure of a message that came from some originals, and reports whether the interchange goes on.
+func (l *lane) suspend(m *Message, err error, originals []byte) (isIsolated bool) {
+	d := &detail{diagnostics: append(l.takeWarnings(), diag.From(err)...), isIsolated: l.isolates()}
+	l.failureCost = costsAsUsual
+	if l.run.keepsRecords {
+		body := l.hold(func(dst []byte) []byte { return appendOwnBytes(dst, originals) })
+		l.record(&Record{Seq: m.Seq, Status: Suspended, Body: body, Properties: m.Properties, Diagnostics: d.diagnostics, Group: m.Group})
+	}
+	l.add(event{kind: suspendEvent, data: originals, detail: d})
+	return d.isIsolated
+}
+
+// sendPart passes on one of several messages made from one. If it fails, it is suspended alone.
 func (l *lane) sendPart(part *Message, next handler) error {
 	mark := l.mark()
 	err := next(part)
-	if err == nil || !l.recoverable {
+	if err == nil || !l.isolates() {
 		return err
 	}
 	l.rewind(mark)
-	body := l.hold(part.AppendBody)
-	l.suspend(part, err, body, body, false)
+	l.suspend(part, err, l.holdOriginals(part))
 	return nil
+}
+
+// holdOriginals returns what would run a message again, in the stored form of originals.
+func (l *lane) holdOriginals(m *Message) []byte {
+	switch {
+	case m.originals != nil:
+		return m.originals
+	case m.part.Valid():
+		xml := xmldoc.Append(nil, m.part)
+		return l.hold(partOriginal(l.run.sourceName, m.Seq, xml).append)
+	}
+	return l.hold(l.originals)
 }
 
 func (l *lane) reportWarnings() {

@@ -22,17 +22,27 @@ type mapping struct {
 	*btm.Map
 	name    string
 	bizTalk bool
+	// mayWriteNothing says that an empty result is delivered.
+	mayWriteNothing bool
 }
 
 func (c *compiler) loadMap(name, key string, stage *Stage) (*mapping, error) {
 	file := c.path(name)
-	loaded, err := btm.Load(file, MapOptions(&c.config, c.Options))
-	if err != nil {
-		return nil, c.config.Blame(err, key)
+	// Steps that name one map share its static fields, as they would in BizTalk.
+	loaded := c.maps[file]
+	if loaded == nil {
+		var err error
+		if loaded, err = btm.Load(file, MapOptions(&c.config, c.Options)); err != nil {
+			return nil, c.config.Blame(err, key)
+		}
+		c.maps[file] = loaded
+		c.warnings = append(c.warnings, loaded.Warnings...)
+		c.keepsState = c.keepsState || loaded.Stylesheet.KeepsState()
 	}
-	c.warnings = append(c.warnings, loaded.Warnings...)
 	stage.Maps, stage.Roots = append(stage.Maps, file), append(stage.Roots, loaded.Targets...)
-	return &mapping{loaded, path.Base(file), c.config.BizTalk}, nil
+	m := &mapping{Map: loaded, name: path.Base(file), bizTalk: c.config.BizTalk}
+	m.mayWriteNothing = m.bizTalk || c.accepted().Has("map-no-document", m.name)
+	return m, nil
 }
 
 func (c *compiler) compileMapStep(s workspace.Step, stage *Stage) (step, error) {
@@ -81,7 +91,7 @@ func lookUp(name string, s workspace.StandIn, args []string) (string, error) {
 		return result, nil
 	}
 	if s.Default == nil {
-		return "", fmt.Errorf("the stand-in table for %s has no row %q and no default", name, args[argument-1])
+		return "", diag.Phrasef("the stand-in table for %s has no row %q and no default", name, diag.Value(args[argument-1]))
 	}
 	return *s.Default, nil
 }
@@ -98,7 +108,7 @@ type mapper struct {
 }
 
 func (m *mapping) newMapper(l *lane, stage int) *mapper {
-	return &mapper{mapping: m, lane: l, stage: stage, runner: m.Stylesheet.NewRunner(), isText: m.Stylesheet.Output().Method == "text"}
+	return &mapper{mapping: m, lane: l, stage: stage, runner: m.Stylesheet.NewRunnerWith(l.run.sink.Scripts), isText: m.Stylesheet.Output().Method == "text"}
 }
 
 func (m *mapping) bind(l *lane, stage int, next handler) handler {
@@ -142,11 +152,11 @@ func (p *mapper) send(m *Message, document xmldoc.Node, next handler) error {
 	if err != nil {
 		return p.lane.fail(p.stage, m, err)
 	}
+	if !p.mayWriteNothing && p.isEmpty(result) {
+		return p.lane.fail(p.stage, m, p.wroteNothing(m, result))
+	}
 	root := result.FirstElement()
 	if !p.MultiPartOut || !root.Valid() {
-		if !root.Valid() && !p.isText && p.Stylesheet.Output().Method != "html" {
-			p.lane.warn(m, diag.List{diag.Warnf("map-no-document", "%s wrote no element for this %s", p.name, m.Type()).Hintf(noDocumentHint)})
-		}
 		m.derive(&p.result, result, 0).isText = p.isText
 		return next(&p.result)
 	}
@@ -160,6 +170,32 @@ func (p *mapper) send(m *Message, document xmldoc.Node, next handler) error {
 		}
 	}
 	return nil
+}
+
+// isEmpty reports whether a result would deliver no message.
+func (p *mapper) isEmpty(result xmldoc.Node) bool {
+	root := result.FirstElement()
+	switch {
+	case !root.Valid():
+		return p.Stylesheet.Output().Method == "xml" || result.Text() == ""
+	case !p.MultiPartOut:
+		return false
+	}
+	for wrapper := range root.Elements() {
+		if wrapper.FirstElement().Valid() {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *mapper) wroteNothing(m *Message, result xmldoc.Node) error {
+	problem := diag.Errorf("map-no-document", "%s wrote nothing for this %s", p.name, m.Type()).Hintf(noDocumentHint).Acceptable(p.name)
+	if !xmldoc.IsBlank(result.Text()) {
+		problem.Restatef("%s wrote text but no element for this %s", p.name, m.Type()).
+			Hintf(`%s; if text is what it should write, add <xsl:output method="text"/>`, noDocumentHint)
+	}
+	return problem
 }
 
 // join wraps root elements as the parts of one message, which lasts until the next call.
@@ -189,11 +225,20 @@ func (p *mapper) join(parts ...xmldoc.Node) (xmldoc.Node, error) {
 	return document, nil
 }
 
-// endsInText reports whether the last step is a map that writes text.
-func (p *Plan) endsInText() bool {
-	if len(p.steps) == 0 {
-		return false
+// finalTextMap returns the last map if it writes text and only set steps follow it, and otherwise nil.
+func (p *Plan) finalTextMap() *mapping {
+	for _, s := range slices.Backward(p.steps) {
+		if s.kind == "set" {
+			continue
+		}
+		last, _ := s.step.(*mapping)
+		if g, isGroup := s.step.(*groupStep); isGroup {
+			last = g.parts
+		}
+		if last != nil && last.Stylesheet.Output().Method == "text" {
+			return last
+		}
+		break
 	}
-	last, isMap := p.steps[len(p.steps)-1].step.(*mapping)
-	return isMap && last.Stylesheet.Output().Method == "text"
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/internal/xslt"
 )
 
 // Message is a message on its way through a lane. It is only ever lent.
@@ -29,15 +30,35 @@ type Message struct {
 	isText bool
 	// stored stands in for Document in a group that is written just as it was stored.
 	stored *storedGroup
+	// At most one of these is set, on a message that would be run again without the others made from the same input:
+	// part is the document that it was split out as, and originals are its own, from a group kept separate.
+	part      xmldoc.Node
+	originals []byte
 }
 
 // derive makes into a copy of m with another body, reusing into's memory.
 func (m *Message) derive(into *Message, document xmldoc.Node, part int) *Message {
 	*into = Message{
 		Seq: m.Seq, Document: document, Properties: append(into.Properties[:0], m.Properties...), Span: m.Span, Group: m.Group,
-		branch: m.branch*1_000_003 + uint64(part) + 1,
+		branch: m.branch*1_000_003 + uint64(part) + 1, part: m.part, originals: m.originals,
 	}
 	return into
+}
+
+// markAsPart makes the message's present document what is kept if it fails.
+func (m *Message) markAsPart() {
+	m.part = m.Document
+	m.originals = nil
+}
+
+// reported returns the message as reports show it, without disputed properties.
+func (m *Message) reported() *Message {
+	if m.Group == nil {
+		return m
+	}
+	shown := *m
+	shown.Properties = m.Properties.Agreed()
+	return &shown
 }
 
 // AppendBody appends the message as compact XML, or as the text that its map wrote.
@@ -151,9 +172,14 @@ type Sink struct {
 	Observe func(*Observation)
 	// Interrupt is polled often, and ends the run by returning an error. It keeps the run on one goroutine.
 	Interrupt func() error
+	// Scripts lets the static fields of maps outlive the run. Without it they start afresh.
+	Scripts *Scripts
 	// Unattended is for drop folders: groups outlive their input, and a file must end with its line end.
 	Unattended bool
 }
+
+// Scripts holds the static fields of the scripts in a plan's maps. The zero value is ready, for one run at a time.
+type Scripts = xslt.State
 
 // Summary counts messages as they left the disassembler, so Read is always Delivered plus Suspended.
 type Summary struct {

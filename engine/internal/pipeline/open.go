@@ -61,7 +61,7 @@ func (p *Plan) open(input Input) (*opened, error) {
 			return nil, err
 		}
 		in.isBlank = n < headSize && strings.Trim(in.encoding.Decode(head[len(in.bom):]), " \t\r\n\x1A") == ""
-		in.text = in.encoding.NewReader(io.MultiReader(bytes.NewReader(head[len(in.bom):]), rest))
+		in.text = in.decode(io.MultiReader(bytes.NewReader(head[len(in.bom):]), rest))
 		if r.readsDocuments() && bytes.HasPrefix(bytes.TrimSpace(head[len(in.bom):]), []byte("{")) {
 			in.parsers = func() interchange.Parser { return jsonLinesParser{} }
 			return in, nil
@@ -79,6 +79,14 @@ func (p *Plan) open(input Input) (*opened, error) {
 		}
 	}
 	return nil, problem.In(&diag.Source{Name: input.Name, Text: string(head)})
+}
+
+// decode converts the input to UTF-8. A code page that only a schema or an XML declaration states is checked.
+func (in *opened) decode(raw io.Reader) io.Reader {
+	if in.Encoding != "" || in.BizTalk {
+		return in.encoding.NewReader(raw)
+	}
+	return in.encoding.NewCheckedReader(raw)
 }
 
 func (in *opened) sniff(head []byte) (err error) {

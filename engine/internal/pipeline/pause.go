@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"io/fs"
+	"slices"
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -17,21 +19,26 @@ type pausedRun struct {
 	Version    int
 	SourceName string
 	Trailer    []byte
+	// Groups counts the groups that follow, so that a file cut between two is noticed. Version 1 does not.
+	Groups int
 }
 
 type pausedGroup struct {
-	Step             int
-	Shape            string
-	Key              []byte
-	Seq, Count       int
-	Began            diag.Location
-	LastSeen         time.Time
-	Properties       []property.Portable
+	Step       int
+	Shape      string
+	Key        []byte
+	Seq, Count int
+	Began      diag.Location
+	LastSeen   time.Time
+	Properties []property.Portable
+	// Disputed are the properties on which its messages differ. Version 1 has none.
+	Disputed         []property.Portable
 	Opening, Closing []byte
 	Body, Originals  int64
 }
 
-const pausedVersion = 1
+// pausedVersion rises with originalsVersion, since the groups hold originals.
+const pausedVersion = originalsVersion
 
 // Pause ends a run without an end of input. Groups that have been silent for their timeout close;
 // the rest are written to state, for Resume. due is when the next will close, or zero if none is open.
@@ -43,7 +50,13 @@ func (r *Run) Pause(now time.Time, state io.Writer) (_ Summary, due time.Time) {
 	}
 	r.do(func() error {
 		out := bufio.NewWriter(state)
-		err := json.NewEncoder(out).Encode(pausedRun{pausedVersion, r.sourceName, r.suspended.trailer})
+		paused := pausedRun{Version: pausedVersion, SourceName: r.sourceName, Trailer: r.suspended.trailer}
+		for _, g := range r.groups {
+			if g != nil {
+				paused.Groups += len(g.waiting)
+			}
+		}
+		err := json.NewEncoder(out).Encode(paused)
 		for _, g := range r.groups {
 			if g == nil {
 				continue
@@ -73,9 +86,12 @@ func (g *grouping) shape() string {
 }
 
 func (g *grouping) save(open *group, out io.Writer) error {
+	disputed := slices.DeleteFunc(slices.Clone(open.properties), func(p property.Property) bool { return !p.Disputed })
 	err := json.NewEncoder(out).Encode(pausedGroup{
-		g.index, g.shape(), []byte(open.key), open.seq, open.Count, open.began, open.lastSeen, open.properties.Export(),
-		open.opening, open.closing, open.body.Len(), open.originals.Len(),
+		Step: g.index, Shape: g.shape(), Key: []byte(open.key),
+		Seq: open.seq, Count: open.Count, Began: open.began, LastSeen: open.lastSeen,
+		Properties: open.properties.Agreed().Export(), Disputed: disputed.Export(),
+		Opening: open.opening, Closing: open.closing, Body: open.body.Len(), Originals: open.originals.Len(),
 	})
 	_, bodyErr := open.body.WriteTo(out)
 	_, originalsErr := open.originals.WriteTo(out)
@@ -85,45 +101,82 @@ func (g *grouping) save(open *group, out io.Writer) error {
 // Resume opens the groups that Pause wrote. It must come before any Read.
 func (r *Run) Resume(state io.Reader) {
 	r.do(func() error {
-		in := bufio.NewReader(state)
-		var paused pausedRun
-		if err := readJSONLine(in, &paused); err != nil {
+		err := r.resume(bufio.NewReader(state))
+		if _, isExplained := errors.AsType[*diag.Diagnostic](err); err == nil || isExplained {
 			return err
 		}
-		if paused.Version != pausedVersion {
-			return diag.Errorf("groups-unreadable", "the open groups were saved by a later version of Debatch")
+		if _, isOfTheDisk := errors.AsType[*fs.PathError](err); isOfTheDisk {
+			return err
 		}
-		r.sourceName, r.suspended.trailer = paused.SourceName, paused.Trailer
-		for {
-			var saved pausedGroup
-			if err := readJSONLine(in, &saved); errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
-				return err
-			}
-			if err := r.restore(&saved, in); err != nil {
-				return err
-			}
-		}
+		return diag.Errorf("groups-unreadable", "the stored groups are damaged or cut short: %s", diag.Value(err.Error()))
 	})
 }
 
-func (r *Run) restore(saved *pausedGroup, in io.Reader) error {
+func (r *Run) resume(in *bufio.Reader) error {
+	var paused pausedRun
+	if err := readJSONLine(in, &paused); err != nil {
+		return err
+	}
+	if paused.Version < 1 {
+		return errors.New("they state no version")
+	}
+	if paused.Version > pausedVersion {
+		return diag.Errorf("groups-unreadable", "the open groups were saved by a later version of Debatch")
+	}
+	r.sourceName = paused.SourceName
+	r.suspended.trailer = paused.Trailer
+	for restored := 0; ; restored++ {
+		var saved pausedGroup
+		err := readJSONLine(in, &saved)
+		if errors.Is(err, io.EOF) && restored >= max(paused.Groups, 1) {
+			return nil
+		}
+		if err == nil {
+			err = r.restore(&saved, paused.Version, in)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (r *Run) restore(saved *pausedGroup, version int, in io.Reader) error {
+	if saved.Step < 0 || saved.Count < 1 || saved.Body < 0 || saved.Originals < 0 {
+		return errors.New("a group has a count or size that cannot be")
+	}
 	if saved.Step >= len(r.groups) || r.groups[saved.Step] == nil || r.groups[saved.Step].shape() != saved.Shape {
 		return diag.Errorf("groups-unreadable", "groups are still open for step %d, which has changed since", saved.Step+1).
 			Hintf("put the step back until they have closed, then change it")
 	}
-	open := r.groups[saved.Step].add(string(saved.Key))
-	open.seq, open.Count, open.began, open.lastSeen = saved.Seq, saved.Count, saved.Began, saved.LastSeen
-	open.properties, open.opening, open.closing = property.Import(saved.Properties), saved.Opening, saved.Closing
+	g := r.groups[saved.Step]
+	properties := property.Import(saved.Properties)
+	for _, p := range property.Import(saved.Disputed) {
+		properties.Set(property.Dispute(p.Definition))
+	}
+	// Version 1 let different headers into one group, and then kept none.
+	if version == 1 && r.plan.config.Receive.PreserveHeader && properties.Get(property.PreservedHeader.ID) == nil {
+		properties.Set(property.Dispute(property.PreservedHeader))
+	}
+	open := g.add(groupID{string(saved.Key), g.headerOf(properties)})
+	open.seq = saved.Seq
+	open.Count = saved.Count
+	open.began = saved.Began
+	open.lastSeen = saved.LastSeen
+	open.properties = properties
+	open.opening, open.closing = saved.Opening, saved.Closing
 	if _, err := io.CopyN(open.body, in, saved.Body); err != nil {
 		return err
 	}
-	return readOriginals(io.LimitReader(in, saved.Originals), func(o original) error {
+	originals := &io.LimitedReader{R: in, N: saved.Originals}
+	err := readOriginals(originals, version, func(o original) error {
 		o.seq = 0
 		_, err := open.originals.Write(o.append(nil))
 		return err
 	})
+	if err == nil && originals.N > 0 {
+		return io.ErrUnexpectedEOF
+	}
+	return err
 }
 
 func readJSONLine(in *bufio.Reader, into any) error {

@@ -114,7 +114,7 @@ func (p *pieceParser) Parse(w *interchange.Window, from interchange.State) (at i
 		cut, err := p.cutter.Cut(rest, w.Final)
 		switch {
 		case err != nil:
-			return at, state, diag.Errorf("custom-disassembler", "%v", err).At(diag.Span{Start: at})
+			return at, state, diag.Errorf("custom-disassembler", "%s", diag.Value(err.Error())).At(diag.Span{Start: at})
 		case cut.Message+cut.Skip == 0 && !w.Final:
 			return at, state, nil
 		case cut.Message < 0 || cut.Skip < 0 || cut.Message+cut.Skip == 0 || cut.Message+cut.Skip > len(rest):

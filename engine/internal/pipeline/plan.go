@@ -13,15 +13,16 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
+	"github.com/debatch/debatch/engine/internal/btm"
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/schema"
-	"github.com/debatch/debatch/engine/internal/totals"
 	"github.com/debatch/debatch/engine/internal/workspace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
@@ -69,11 +70,19 @@ type Plan struct {
 	stages    []Stage
 	catalog   *property.Catalog
 	warnings  diag.List
+	// keepsState says that a script has static fields, so that messages must be mapped one by one, in order.
+	keepsState bool
+	// putsHeaderBack says that some port writes the preserved header of its messages.
+	putsHeaderBack bool
+	// isolatesSome says that some failure after a group may cost only its own message.
+	isolatesSome bool
 
-	config workspace.Config
-	now    func() time.Time
-	seed   *int64
-	fsys   fs.FS
+	// options are those that it was compiled with, for compiling it again with a fix.
+	options Options
+	config  workspace.Config
+	now     func() time.Time
+	seed    *int64
+	fsys    fs.FS
 }
 
 // Config returns the configuration that the plan was compiled from.
@@ -104,6 +113,7 @@ type compiler struct {
 	problems diag.List
 	layouts  map[*schema.Element]*flatfile.Layout
 	warned   map[*schema.Schema]bool
+	maps     map[string]*btm.Map
 }
 
 // Compile loads everything that a configuration names. It reports every problem that it finds.
@@ -112,10 +122,14 @@ func Compile(config workspace.Config, o Options) (*Plan, error) {
 		o.Schemas = schema.NewLoader(o.Files)
 	}
 	c := &compiler{
-		Options: o, layouts: map[*schema.Element]*flatfile.Layout{}, warned: map[*schema.Schema]bool{},
-		Plan: &Plan{config: config, fsys: o.FS, catalog: property.NewCatalog(), now: o.Now, seed: cmp.Or(config.Seed, o.Seed)},
+		Options: o, layouts: map[*schema.Element]*flatfile.Layout{}, warned: map[*schema.Schema]bool{}, maps: map[string]*btm.Map{},
+		Plan: &Plan{options: o, config: config, fsys: o.FS, catalog: property.NewCatalog(), now: o.Now, seed: cmp.Or(config.Seed, o.Seed)},
 	}
 	c.note("clock", c.compileClock())
+	c.catalog.BizTalk = config.BizTalk || config.Receive.BizTalk
+	c.catalog.Now = c.now
+	c.catalog.Accept = c.accepted()
+	c.note("projects", c.checkProjects())
 	c.note("standIns", c.checkStandIns())
 	c.note("receive", c.compileReceive())
 	for i, s := range config.Steps {
@@ -184,15 +198,18 @@ func (c *compiler) namespace(prefix string) (string, bool) {
 	return uri, ok
 }
 
-func (c *compiler) compileTotals(list []workspace.Total, filler *workspace.Filler, header, trailer bool, key string) (*totals.Rules, error) {
-	rules, err := totals.Compile(list, filler, c.compileXPath, func(err error, inner string) error { return c.config.Blame(err, key+"."+inner) })
-	if rules.Has(totals.InHeader) && !header || rules.Has(totals.InTrailer) && !trailer {
-		return nil, c.config.Blame(invalid("a total is in a header or trailer that has no schema here"), key+".totals")
-	}
-	return rules, err
-}
-
 func (p *Plan) accepted() diag.Accepted { return diag.Accepted(p.config.Accept) }
+
+// knownRoots returns the root elements of the stages compiled so far, the latest first, without those of ports.
+func (c *compiler) knownRoots() []*schema.Element {
+	var roots []*schema.Element
+	for _, stage := range slices.Backward(c.stages) {
+		if stage.Kind != "port" {
+			roots = append(roots, stage.Roots...)
+		}
+	}
+	return roots
+}
 
 // path resolves a name in the configuration.
 func (c *compiler) path(name string) string { return workspace.Resolve(c.config.Path, name) }
@@ -205,8 +222,13 @@ func (c *compiler) readPipeline(name string, isSend bool, key string) (*workspac
 	if err != nil {
 		return nil, c.config.Blame(err, key+".pipeline")
 	}
-	c.warnings = append(c.warnings, btp.NotRun...)
-	return btp, nil
+	var refused diag.List
+	for _, component := range btp.NotRun {
+		if !c.accepted().Covers(component) {
+			refused = append(refused, component)
+		}
+	}
+	return btp, refused.Err()
 }
 
 func invalid(format string, args ...any) *diag.Diagnostic {

@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/schema"
@@ -13,6 +15,10 @@ type messageTypes struct {
 	validate bool
 	// schemas serve the wildcards of each other.
 	schemas []*schema.Schema
+	// ambiguous lists the schemas of each type that several describe.
+	ambiguous map[xmldoc.ID][]string
+	// allowsUnknown lets a type with no schema pass without validation.
+	allowsUnknown bool
 }
 
 type messageType struct {
@@ -20,10 +26,19 @@ type messageType struct {
 	fields property.Fields
 }
 
-func (c *compiler) compileTypes(roots []*schema.Element, validate bool) (*messageTypes, error) {
+// newMessageTypes returns types that promote nothing. Of two roots with one name, the first counts.
+func newMessageTypes(roots []*schema.Element, validate bool) *messageTypes {
 	types := &messageTypes{byRoot: map[xmldoc.ID]messageType{}, validate: validate, schemas: schemasOf(roots)}
+	for _, root := range slices.Backward(roots) {
+		types.byRoot[root.Name.ID] = messageType{root: root}
+	}
+	return types
+}
+
+func (c *compiler) compileTypes(roots []*schema.Element, validate bool) (*messageTypes, error) {
+	types := newMessageTypes(roots, validate)
 	for _, root := range roots {
-		if _, known := types.byRoot[root.Name.ID]; known {
+		if types.byRoot[root.Name.ID].root != root {
 			continue
 		}
 		fields, err := c.catalog.Fields(root)
@@ -56,7 +71,7 @@ type boundType struct {
 
 func (l *lane) newPromoter(types *messageTypes) *promoter {
 	p := &promoter{lane: l, types: types, wantsType: l.run.wants(property.MessageType), bound: map[xmldoc.ID]*boundType{}}
-	p.isIdle = !p.wantsType && !types.validate
+	p.isIdle = !p.wantsType && !types.validate && len(types.ambiguous) == 0
 	for _, t := range types.byRoot {
 		p.isIdle = p.isIdle && len(t.fields.Only(l.run.wants)) == 0
 	}
@@ -86,12 +101,10 @@ func (p *promoter) promote(m *Message, origin string) error {
 	if !root.Valid() {
 		return nil
 	}
-	t := p.typeOf(root.Name())
-	if p.types.validate {
-		if err := p.validate(t, root); err != nil {
-			return err
-		}
+	if err := p.check(root); err != nil {
+		return err
 	}
+	t := p.typeOf(root.Name())
 	if p.wantsType {
 		m.Properties.Set(property.Property{Definition: property.MessageType, Value: t.name, Origin: property.FromSystem, Promoted: true})
 	}
@@ -103,14 +116,32 @@ func (p *promoter) promote(m *Message, origin string) error {
 	if len(fields) == 0 {
 		return nil
 	}
-	return fields.Promote(&p.lane.xpath, m.Document, origin, &m.Properties)
+	return fields.Promote(&p.lane.selecting, m.Document, origin, &m.Properties)
 }
 
-func (p *promoter) validate(t *boundType, root xmldoc.Node) error {
-	if t.validator == nil {
-		return unknownType(root, p.types.names(), "there is no schema to validate it against")
+// check refuses a document whose type is in doubt, and validates it if the stage does.
+func (p *promoter) check(root xmldoc.Node) error {
+	if err := p.types.checkUnambiguous(root); err != nil || !p.types.validate {
+		return err
 	}
-	return t.validator.Validate(root).Err()
+	validator := p.typeOf(root.Name()).validator
+	switch {
+	case validator != nil:
+		return validator.Validate(root).Err()
+	case p.types.allowsUnknown:
+		return nil
+	}
+	return unknownType(root, p.types.names(), "there is no schema to validate it against")
+}
+
+func (types *messageTypes) checkUnambiguous(root xmldoc.Node) error {
+	if len(types.ambiguous) == 0 {
+		return nil
+	}
+	if paths := types.ambiguous[root.Name().ID]; paths != nil {
+		return ambiguousType(root, paths)
+	}
+	return nil
 }
 
 func (types *messageTypes) names() []string {

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -11,6 +12,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/totals"
 	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
 // receiver is one disassembler. With several, the first that recognises the input runs.
@@ -18,14 +20,18 @@ type receiver struct {
 	workspace.Receive
 	schemaSet
 	// body is the flat-file layout, or nil for XML.
-	body     *flatfile.Layout
-	encoding *charset.Encoding // nil unless stated
-	custom   Disassembler
-	types    *messageTypes
-	totals   *totals.Rules
+	body       *flatfile.Layout
+	encoding   *charset.Encoding // nil unless stated
+	custom     Disassembler
+	types      *messageTypes
+	totals     *totals.Rules
+	validators []*validator
+	// ambiguous lists the schemas of each message type that several deployed ones describe.
+	ambiguous map[xmldoc.ID][]string
 
 	namespaces        map[string]string
 	allowUnrecognized bool
+	now               func() time.Time
 	accept            diag.Accepted
 }
 
@@ -33,44 +39,58 @@ func (c *compiler) compileReceive() error {
 	given := c.config.Receive
 	given.BizTalk = given.BizTalk || c.config.BizTalk
 	c.stages = append(c.stages, Stage{Kind: "receive", Label: "debatch", Key: "receive", Assemble: flatfile.AssembleOptions{BizTalk: given.BizTalk, DecimalComma: given.DecimalComma, Accept: c.accepted()}})
-	components, from := []workspace.Disassembler{{}}, c.config.Path
-	if given.Pipeline != "" {
-		btp, err := c.readPipeline(given.Pipeline, false, "receive")
-		if err != nil {
+	if given.Pipeline == "" {
+		return c.compileDisassembler(given, workspace.Disassembler{}, nil)
+	}
+	btp, err := c.readPipeline(given.Pipeline, false, "receive")
+	if err != nil {
+		return err
+	}
+	if len(btp.Disassemblers) == 0 {
+		return c.compileDisassembler(given, workspace.Disassembler{}, btp)
+	}
+	for _, component := range btp.Disassemblers {
+		if err := c.compileDisassembler(given, component, btp); err != nil {
 			return err
 		}
-		if from = btp.Path; len(btp.Disassemblers) > 0 {
-			components = btp.Disassemblers
-		}
-		for i := range components {
-			if validator, component := btp.Validator, &components[i]; validator != nil {
-				component.Validate = true
-				if len(component.Schema) == 0 {
-					component.Schema = validator.Schema
-				}
-			}
-		}
 	}
-	for _, component := range components {
-		r := receiver{Receive: given, namespaces: c.config.Namespaces, allowUnrecognized: component.AllowUnrecognized, accept: c.accepted()}
-		r.PreserveHeader = given.PreserveHeader || component.PreserveHeader
-		r.Validate, r.Recoverable = given.Validate || component.Validate, given.Recoverable || component.Recoverable
+	return nil
+}
+
+// compileDisassembler adds the receivers of one component of a pipeline, with the keys given beside it. The pipeline may be nil.
+func (c *compiler) compileDisassembler(given workspace.Receive, component workspace.Disassembler, btp *workspace.Pipeline) (err error) {
+	r := receiver{Receive: given, namespaces: c.config.Namespaces, allowUnrecognized: component.AllowUnrecognized, accept: c.accepted(), now: c.now}
+	r.PreserveHeader = given.PreserveHeader || component.PreserveHeader
+	r.Validate = given.Validate || component.Validate
+	r.Recoverable = given.Recoverable || component.Recoverable
+	if btp != nil {
 		// As in BizTalk's bindings, a schema given for a flat-file disassembler replaces the pipeline's.
-		if component.IsFlatFile && len(given.Schema) > 0 && len(components) == 1 {
+		if component.IsFlatFile && len(given.Schema) > 0 && len(btp.Disassemblers) == 1 {
 			component.Schema = nil
 		}
 		if component.IsFlatFile && len(component.Schema)+len(given.Schema) == 0 {
 			return c.config.Blame(invalid("the pipeline's flat-file disassembler names no schema").Hintf("add schema beside pipeline"), "receive.pipeline")
 		}
-		err := r.load(c, from, "receive.pipeline", component.Schema, component.Envelope, component.Header, component.Trailer)
-		if err = cmp.Or(err, r.load(c, c.config.Path, "receive", given.Schema, given.Envelope, given.Header, given.Trailer)); err != nil {
-			return err
-		}
-		if err := c.addReceivers(r); err != nil {
+		if err := r.load(c, btp.Path, "receive.pipeline", component.Schema, component.Envelope, component.Header, component.Trailer); err != nil {
 			return err
 		}
 	}
-	return nil
+	if err := r.load(c, c.config.Path, "receive", given.Schema, given.Envelope, given.Header, given.Trailer); err != nil {
+		return err
+	}
+	if btp == nil {
+		return c.addReceivers(r)
+	}
+	namesNoDocuments := len(component.Schema) == 0 && len(r.documents) == 0
+	if len(btp.Disassemblers) > 0 && !component.IsFlatFile && namesNoDocuments && r.XPath == "" {
+		if err := c.discover(&r, btp.Path); err != nil {
+			return c.config.Blame(err, "receive.pipeline")
+		}
+	}
+	if r.validators, err = c.compileValidators(btp, r.documents, given.Recoverable, "receive.pipeline"); err != nil {
+		return err
+	}
+	return c.addReceivers(r)
 }
 
 // addReceivers adds one receiver for each flat-file body, and one for all the XML schemas.
@@ -86,7 +106,9 @@ func (c *compiler) addReceivers(r receiver) (err error) {
 	if r.types, err = c.compileTypes(r.roots(), r.Validate); err != nil {
 		return err
 	}
-	if r.totals, err = c.compileTotals(r.Totals, r.Filler, r.header != nil, r.trailer != nil, "receive"); err != nil {
+	r.types.ambiguous = r.ambiguous
+	r.types.allowsUnknown = r.allowUnrecognized
+	if r.totals, err = c.compileTotals(r.Totals, r.Filler, &r.schemaSet, "receive"); err != nil {
 		return err
 	}
 	bodies := r.bodies
@@ -172,7 +194,7 @@ func (r *receiver) parsers(encoding *charset.Encoding) (func() interchange.Parse
 func (r *receiver) flatDisassembler(body *flatfile.Layout, encoding *charset.Encoding) (*flatfile.Disassembler, error) {
 	o := flatfile.Options{
 		Header: r.header, Body: body, Trailer: r.trailer,
-		Encoding: encoding, BizTalk: r.BizTalk, DecimalComma: r.DecimalComma, Recoverable: r.Recoverable, Accept: r.accept,
+		Encoding: encoding, BizTalk: r.BizTalk, DecimalComma: r.DecimalComma, Recoverable: r.Recoverable, Accept: r.accept, Now: r.now,
 	}
 	if r.totals != nil {
 		o.Filler = r.totals.FillerLine

@@ -55,22 +55,18 @@ func (r *releaser) send(g *group) error {
 	r.reset()
 	var readErr error
 	r.began, r.recoverable = g.began, r.run.recoverable || r.run.sink.Unattended
-	r.original = func(dst []byte) []byte {
+	r.originals = func(dst []byte) []byte {
 		originals := bytes.NewBuffer(dst)
 		_, readErr = g.originals.WriteTo(originals)
 		return originals.Bytes()
 	}
-	g.Key = r.step.describeKey(g.key, g.properties)
+	g.Key = r.step.describeKey(g.key, g.properties, r.run.hasSensitive)
 	m := &r.message
 	*m = Message{Seq: g.seq, Properties: g.properties, Group: &g.Closure, branch: r.released<<20 + uint64(r.stage)}
 	r.released++
 	if err := r.build(g, m); err != nil {
 		r.rewind(laneMark{})
-		var body []byte
-		if m.Document.Valid() && r.run.keepsRecords {
-			body = r.hold(m.AppendBody)
-		}
-		r.suspend(m, err, body, r.hold(r.original), true)
+		r.suspend(m, err, r.hold(r.originals))
 	}
 	if readErr != nil {
 		return readErr

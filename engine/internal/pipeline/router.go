@@ -30,6 +30,11 @@ func (r *router) route(m *Message) error {
 	}
 	isSent := false
 	for _, s := range r.senders {
+		if s.Promote {
+			if err := s.promote(m); err != nil {
+				return r.fail(s.stage, m, err)
+			}
+		}
 		if s.filter != nil {
 			matches, err := s.filter.Matches(&r.filtering, m.Properties)
 			if err != nil {

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/property"
@@ -24,6 +26,8 @@ type Run struct {
 	seed [2]uint64
 	// keepsRecords says that the sink wants the outcome of each message.
 	keepsRecords bool
+	// hasSensitive says that diagnostics must be masked.
+	hasSensitive bool
 
 	store     spool.Store
 	groups    []*grouping // by step; nil for the other kinds
@@ -34,6 +38,11 @@ type Run struct {
 	recoverable bool
 	sourceName  string
 	inputNames  map[string]bool
+	// sourceEncoding is that of the first input.
+	sourceEncoding *charset.Encoding
+	// trials is nil in a run that is itself a trial.
+	trials  *trials
+	isTrial bool
 }
 
 // errSuspended ends a run in which one failure fails all. Its cause is already reported.
@@ -56,14 +65,19 @@ func (p *Plan) Start(ctx context.Context, sink Sink) *Run {
 		r.seed = [2]uint64{from.Uint64(), from.Uint64()}
 	}
 	r.keepsRecords = sink.Record != nil || sink.JSON != nil
+	if sink.Scripts == nil {
+		r.sink.Scripts = &Scripts{}
+	}
+	r.hasSensitive = p.catalog.HasSensitive()
 	r.outputs.start(r)
 	r.suspended.start(r)
 	for i, s := range p.steps {
 		if g, ok := s.step.(*groupStep); ok {
-			r.groups[i] = &grouping{run: r, step: g, index: i, open: map[string]*group{}}
+			r.groups[i] = &grouping{run: r, step: g, index: i, open: map[groupID]*group{}}
 		}
 	}
-	r.note(p.warnings...)
+	r.summary.Diagnostics = slices.Clone(p.warnings)
+	r.report(p.warnings)
 	return r
 }
 
@@ -84,9 +98,7 @@ func (r *Run) interrupted() error {
 // note reports diagnostics that belong to no one message.
 func (r *Run) note(list ...*diag.Diagnostic) {
 	for _, d := range list {
-		if r.inputNames[d.File] {
-			r.mask(d)
-		}
+		r.mask(d)
 	}
 	r.summary.Diagnostics = append(r.summary.Diagnostics, list...)
 	r.report(list)
@@ -106,7 +118,8 @@ func (r *Run) do(work func() error) {
 		return
 	}
 	if err := work(); err != nil {
-		if r.summary.Failed = true; !errors.Is(err, errSuspended) {
+		r.summary.Failed = true
+		if !errors.Is(err, errSuspended) {
 			r.note(diag.From(err)...)
 		}
 	}
@@ -126,29 +139,41 @@ func (r *Run) Read(input Input) {
 		}
 		r.recoverable, r.sourceName = source.Recoverable, path.Base(strings.ReplaceAll(input.Name, `\`, "/"))
 		r.summary.Encoding = source.encoding.Name()
+		r.sourceEncoding = cmp.Or(r.sourceEncoding, source.encoding)
+		if !r.isTrial {
+			r.trials = &trials{plan: r.plan, ctx: r.ctx, input: source}
+		}
 		in := &reading{opened: source, preceding: r.summary.Read, warned: map[string]bool{}, shared: r.sharedProperties(source)}
 		err = interchange.Read(r.ctx, in.text, interchange.Options{
-			Source: in.start(), NewParser: in.parsers, Serial: r.sink.Observe != nil || r.sink.Interrupt != nil,
+			Source: in.start(), NewParser: in.parsers, Serial: r.plan.keepsState || r.sink.Observe != nil || r.sink.Interrupt != nil,
 			NewHandler: func() interchange.Handler { return r.newIntake(in) },
 		})
 		if err != nil {
 			return err
 		}
-		if r.summary.Read == in.preceding {
-			if in.isBlank {
-				return emptyInput().In(file)
-			}
-			r.note(diag.Warnf("no-messages", "the input holds no messages").In(file))
-		}
-		if in.totals != nil {
-			found := named(in.audit.check(in.totals), file)
-			if found.Err() != nil {
-				return found
-			}
-			r.note(found...)
+		if err := r.checkWhole(in); err != nil {
+			return named(diag.From(err), file)
 		}
 		return r.suspended.flush()
 	})
+}
+
+// checkWhole checks what can be known of an input only at its end.
+func (r *Run) checkWhole(in *reading) error {
+	hasMessages := r.summary.Read > in.preceding
+	switch {
+	case !hasMessages && in.isBlank:
+		return emptyInput()
+	case !hasMessages:
+		r.note(diag.Warnf("no-messages", "the input holds no messages").In(&diag.Source{Name: in.name}))
+	case !in.foundLast && r.plan.catalog.IsNamed(property.LastInterchangeMessage):
+		return diag.Errorf("last-message-unknown", "so much follows the last message that it left without BTS.LastInterchangeMessage").
+			Hintf("remove the blank lines or comments at the end of the file, or route on another property")
+	}
+	if in.totals == nil {
+		return nil
+	}
+	return in.audit.check(in.totals, in.accept).Err()
 }
 
 func named(list diag.List, file *diag.Source) diag.List {
@@ -205,7 +230,7 @@ func (r *Run) commit(l *lane) error {
 		case jsonEvent:
 			_, err = r.sink.JSON.out.Write(e.data)
 		case suspendEvent:
-			err = r.suspended.add(l, e)
+			err = r.suspended.add(e)
 		}
 		if err != nil {
 			return err

@@ -22,7 +22,7 @@ func (c *compiler) roots(from, name string) ([]*schema.Element, error) {
 		if strings.EqualFold(path.Ext(file), ".xsd") || strings.ContainsAny(name, `/\`) {
 			return nil, err
 		}
-		if file, root, err = c.Files.LocateSchema(from, name, ""); err != nil {
+		if file, root, err = c.locateType(from, name); err != nil {
 			return nil, err
 		}
 	}
@@ -48,6 +48,25 @@ func (c *compiler) roots(from, name string) ([]*schema.Element, error) {
 			Hintf("it holds only properties or types; name the schema that imports it")
 	}
 	return loaded.Roots, nil
+}
+
+// locateType resolves a .NET type name in the configuration's projects, and then in those around the file that has it.
+func (c *compiler) locateType(from, name string) (file, root string, err error) {
+	for _, project := range c.config.Projects {
+		if file, root, err := c.Files.LocateSchema(c.path(project), name, ""); err == nil {
+			return file, root, nil
+		}
+	}
+	return c.Files.LocateSchema(from, name, "")
+}
+
+func (c *compiler) checkProjects() error {
+	for _, project := range c.config.Projects {
+		if _, err := c.Files.Read(c.path(project)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *compiler) allRoots(from string, names []string, key string) ([]*schema.Element, error) {

@@ -1,21 +1,27 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/totals"
+	"github.com/debatch/debatch/engine/internal/workspace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
 // sender writes messages for one port on one lane.
 type sender struct {
 	*port
-	lane         *lane
+	lane *lane
+	// encoding is the port's, or else the input's.
+	encoding     *charset.Encoding
+	validating   *validating
 	index, stage int
 	// streams says that outputs go to the run's stream, rather than to files.
 	streams bool
@@ -27,16 +33,30 @@ type sender struct {
 	read, demoted, totaled xmldoc.Tree
 	// frameWarnings are about the header and trailer written last.
 	frameWarnings diag.List
-	framed        *Closure
+	lastFramed    *Closure
 }
 
 func (l *lane) newSender(index int) *sender {
 	p, sink := l.run.plan.ports[index], &l.run.sink
+	encoding := p.encoding
+	if p.followsSource {
+		encoding = cmp.Or(l.run.sourceEncoding, encoding)
+	}
 	return &sender{
+		encoding: encoding, validating: l.newValidating(p.validators),
 		streamsPlainly: p.isPlain && sink.Create == nil && sink.Stream != nil && sink.Observe == nil,
 		port:           p, lane: l, index: index, stage: len(l.run.plan.steps) + 1 + index,
 		streams: sink.Create == nil, assemblers: map[*flatfile.Layout]*flatfile.Assembler{},
 	}
+}
+
+// promote gives a message the properties that the port's own schema for it promotes.
+func (s *sender) promote(m *Message) error {
+	root := m.Document.FirstElement()
+	if !root.Valid() || s.documents[root.Name().ID] == nil {
+		return nil
+	}
+	return s.documents[root.Name().ID].fields.Promote(&s.lane.selecting, m.Document, property.FromBody, &m.Properties)
 }
 
 func (s *sender) send(m *Message) error {
@@ -63,11 +83,11 @@ func (s *sender) send(m *Message) error {
 	start := len(l.held)
 	if s.Batch {
 		// A group that no header fits must fail now, while it can still fail alone.
-		if m.Group != nil && l.recoverable && m.Group != s.framed {
-			if _, _, err := s.frame(m.Properties, tally, false); err != nil {
+		if m.Group != nil && l.recoverable && m.Group != s.lastFramed {
+			if _, _, err := s.frame(m.Properties, tally, m.isText); err != nil {
 				return err
 			}
-			s.framed = m.Group
+			s.lastFramed = m.Group
 		}
 		if l.held, err = s.encode(l.held, s.text); err != nil {
 			return err
@@ -89,13 +109,19 @@ func (s *sender) send(m *Message) error {
 // writeBody leaves the message in s.text, as UTF-8.
 func (s *sender) writeBody(m *Message) (tally *totals.Tally, err error) {
 	l, document := s.lane, m.Document
+	if s.validating != nil {
+		if err := s.validating.check(m); err != nil {
+			return nil, err
+		}
+	}
 	var known *portDocument
 	if len(s.documents) > 0 || s.wrapper != nil {
 		root, err := m.root()
 		if err != nil {
 			return nil, err
 		}
-		if known = s.documents[root.Name().ID]; known == nil && len(s.documents) > 0 {
+		known = s.documents[root.Name().ID]
+		if known == nil && !s.takesAny {
 			return nil, s.refuse(root)
 		}
 	}
@@ -110,18 +136,39 @@ func (s *sender) writeBody(m *Message) (tally *totals.Tally, err error) {
 	case m.isText:
 		s.text = m.AppendBody(s.text[:0])
 	default:
-		s.text = xmldoc.AppendWith(s.text[:0], document, xmldoc.WriteOptions{Charset: s.encoding})
+		s.text = s.appendXML(s.text[:0], document)
 	}
 	if err == nil && s.totals != nil {
 		tally, err = s.totals.Measure(&l.xpath, document, xmldoc.String(s.text))
 	}
 	if err == nil && l.run.sink.Observe != nil {
-		sent := *m
+		sent := *m.reported()
 		sent.Document = document
 		l.run.sink.Observe(&Observation{Stage: s.stage, Message: &sent, Source: l.source, Located: m.located, Output: s.text})
 	}
 	return tally, err
 }
+
+// appendXML writes a document with the processing instructions that the port's assembler asks for.
+func (s *sender) appendXML(dst []byte, document xmldoc.Node) []byte {
+	options := xmldoc.WriteOptions{Charset: s.encoding}
+	if s.instructions == (workspace.Instructions{}) || s.instructsEnvelope() {
+		return xmldoc.AppendWith(dst, document, options)
+	}
+	root := document.FirstElement()
+	for node := document.FirstChild(); node.Valid(); node = node.NextSibling() {
+		if node == root {
+			dst = append(dst, s.instructions.Text...)
+		}
+		isLeadingInstruction := node.Kind() == xmldoc.Instruction && root.Valid() && node.Order() < root.Order()
+		if !isLeadingInstruction || !s.instructions.DropsExisting {
+			dst = xmldoc.AppendWith(dst, node, options)
+		}
+	}
+	return dst
+}
+
+func (p *port) instructsEnvelope() bool { return p.instructions.OnEnvelope && p.wrapper != nil }
 
 func (s *sender) refuse(root xmldoc.Node) error {
 	var types []string
@@ -163,8 +210,9 @@ func (s *sender) encode(dst, text []byte) ([]byte, error) {
 	}
 	dst, lacking := s.encoding.Append(dst, xmldoc.String(text))
 	if lacking >= 0 && s.flat == nil {
-		return dst, diag.Errorf("output-encoding", "%s has no %q, and XML allows no reference in its place", s.encoding.Name(), []rune(string(text[lacking:]))[0]).
-			Hintf("write UTF-8 or UTF-16")
+		character, _ := utf8.DecodeRune(text[lacking:])
+		return dst, diag.Errorf("output-encoding", "%s has no %q, and a reference cannot take its place here", s.encoding.Name(), diag.Value(character)).
+			Hintf("write UTF-8 or UTF-16, with encoding on the port")
 	}
 	return dst, nil
 }
@@ -188,6 +236,9 @@ func (s *sender) frame(properties property.List, tally *totals.Tally, isText boo
 		before, after, err = s.flatFrame(properties, tally)
 	case s.wrapper != nil:
 		before, after, err = s.wrapper.wrap(s.lane, properties)
+		if s.instructsEnvelope() {
+			before = slices.Concat([]byte(s.instructions.Text), before)
+		}
 	}
 	if err != nil {
 		return nil, nil, err
@@ -199,8 +250,8 @@ func (s *sender) frame(properties property.List, tally *totals.Tally, isText boo
 			before = slices.Concat([]byte(`<?xml version="1.0" encoding="`+declaredName(s.encoding)+`"?>`), before)
 		}
 	}
-	// XML in UTF-16 or UTF-32 is unreadable without its mark.
-	if s.BOM || isXML && s.encoding != charset.UTF8 && strings.HasPrefix(declaredName(s.encoding), "utf-") {
+	// XML or text in UTF-16 or UTF-32 is unreadable without its mark.
+	if s.BOM || s.flat == nil && s.encoding != charset.UTF8 && strings.HasPrefix(declaredName(s.encoding), "utf-") {
 		opening = slices.Clone(s.encoding.BOM())
 	}
 	if opening, err = s.encode(opening, before); err != nil {

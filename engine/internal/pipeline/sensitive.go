@@ -1,46 +1,43 @@
 package pipeline
 
 import (
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
-var quotedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })
-
-// mask hides whatever a diagnostic quotes of the input, and keeps its shape, if any property is sensitive.
-// Where parsing failed, nobody knows which values are the sensitive ones.
+// mask keeps only the shape of whatever a diagnostic quotes of the input, if any property is sensitive.
+// It cannot be more choosy: where parsing failed, or after a map, nobody knows which values are the sensitive ones.
 func (r *Run) mask(d *diag.Diagnostic) {
-	if !r.plan.catalog.HasSensitive() {
+	if !r.hasSensitive {
 		return
 	}
 	if r.inputNames[d.File] {
-		d.Excerpt = shapeOf(d.Excerpt)
+		d.Excerpt = diag.Shape(d.Excerpt)
 	}
 	d.Mask()
-	d.Message = quotedText().ReplaceAllStringFunc(d.Message, shapeOf)
-	for i := range d.Notes {
-		d.Notes[i].Text = quotedText().ReplaceAllStringFunc(d.Notes[i].Text, shapeOf)
-	}
 }
 
-func shapeOf(text string) string {
-	return strings.Map(func(c rune) rune {
-		if unicode.IsLetter(c) || unicode.IsDigit(c) {
-			return '*'
+// dependsOnSecret reports whether an expression would give another value if the message's sensitive values were hidden.
+func dependsOnSecret(expr *xpath.Expr, m *Message, value string) bool {
+	var replacements []string
+	for _, p := range m.Properties {
+		if p.Sensitive && p.Value != "" {
+			replacements = append(replacements, p.Value, diag.Shape(p.Value))
 		}
-		return c
-	}, text)
-}
-
-// reveals reports whether text holds the value of a sensitive property.
-func reveals(text string, properties property.List) bool {
-	return slices.ContainsFunc(properties, func(p property.Property) bool {
-		return p.Sensitive && p.Value != "" && strings.Contains(text, p.Value)
+	}
+	if len(replacements) == 0 {
+		return false
+	}
+	hide := strings.NewReplacer(replacements...)
+	hidden := new(xmldoc.Tree).CopyDocument(m.Document, func(node xmldoc.Node) (string, bool) {
+		if node.FirstElement().Valid() {
+			return "", false
+		}
+		return hide.Replace(node.Text()), true
 	})
+	without, err := expr.String(&xpath.Context{}, hidden)
+	return err != nil || without != value
 }

@@ -28,6 +28,9 @@ func appendOwnProperties(xml []byte, scratch *xmldoc.Tree, properties property.L
 		if p.Sensitive {
 			flags += "s"
 		}
+		if p.Disputed {
+			flags += "d"
+		}
 		for _, field := range [fieldsOfProperty]string{p.Space, p.Name, p.Origin, flags, p.Value} {
 			scratch.Leaf(name, field)
 		}
@@ -54,7 +57,7 @@ func (r *releaser) readOwnProperties(into property.List, holder xmldoc.Node) pro
 		// Held properties keep their origin as it is, so it must not point into the group's text.
 		into = append(into, property.Property{
 			Definition: r.definitions[known], Origin: strings.Clone(fields[2]), Promoted: strings.Contains(fields[3], "p"),
-			Value: fields[4], Lost: sensitive && fields[4] == property.Mask,
+			Value: fields[4], Lost: sensitive && fields[4] == property.Mask, Disputed: strings.Contains(fields[3], "d"),
 		})
 	}
 	return into
@@ -63,9 +66,17 @@ func (r *releaser) readOwnProperties(into property.List, holder xmldoc.Node) pro
 // sendMembers passes on the messages of a group one by one, as they came.
 func (r *releaser) sendMembers(m *Message) error {
 	member := m.Document.FirstElement().FirstElement()
+	// Where a member is itself a group, nothing says which originals are whose.
+	originals := slices.Collect(eachOriginal(r.hold(r.originals)))
+	hasOwnOriginal := len(originals) == m.Group.Count
 	for index := 0; member.Valid(); index++ {
 		r.memberTree.Reset()
 		m.derive(&r.member, r.memberTree.CopyDocument(member, nil), index)
+		if hasOwnOriginal {
+			r.member.originals = r.hold(originals[index].append)
+		} else {
+			r.member.markAsPart()
+		}
 		// Messages of an earlier run come first, and have no number in this one.
 		if own := index - (m.Group.Count - len(m.Group.Members)); own >= 0 {
 			r.member.Seq = m.Group.Members[own]

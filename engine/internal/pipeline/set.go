@@ -1,12 +1,14 @@
 package pipeline
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
@@ -15,7 +17,9 @@ type setStep []assignment
 
 type assignment struct {
 	*property.Definition
-	value *xpath.Expr
+	value *singleValue
+	// mayBeAbsent says that selecting nothing is no error: a schema has such a node, or the user accepts it.
+	mayBeAbsent bool
 }
 
 func (c *compiler) compileSet(set map[string]string, stage *Stage) (step, error) {
@@ -28,11 +32,14 @@ func (c *compiler) compileSet(set map[string]string, stage *Stage) (step, error)
 		if err != nil {
 			return nil, c.config.Blame(err, key)
 		}
-		value, err := c.compileXPath(set[name])
+		value, err := c.compileSingleValue(set[name], definition.Name)
 		if err != nil {
 			return nil, c.config.Blame(err, key)
 		}
-		compiled = append(compiled, assignment{definition, value})
+		roots := c.knownRoots()
+		fitsSchema := len(roots) > 0 && schema.FindMisfit(roots, "", set[name], c.namespace) == nil
+		mayBeAbsent := fitsSchema || c.config.BizTalk || c.accepted().Has("nothing-selected", definition.Name)
+		compiled = append(compiled, assignment{definition, value, mayBeAbsent})
 	}
 	return compiled, nil
 }
@@ -50,20 +57,19 @@ func (s setStep) bind(l *lane, stage int, next handler) handler {
 
 // apply leaves a property as it was if its path selects nothing, as promotion does.
 func (a *assignment) apply(l *lane, m *Message) error {
-	value, found, err := l.evaluate(a.value, m)
-	if err != nil {
+	value, found, err := a.value.evaluate(l, m)
+	switch {
+	case err != nil, !found && a.mayBeAbsent:
 		return err
-	}
-	if !found {
-		l.warn(m, diag.List{diag.Warnf("nothing-selected", "the path for %s selects nothing, so the property is not set", a.Label()).
-			Hintf("%s", a.value.ExplainEmpty(m.Document))})
-		return nil
+	case !found:
+		return diag.Errorf("nothing-selected", "the path for %s selects nothing, and no schema here has such a node", a.Label()).
+			Hintf("%s", a.value.path.ExplainEmpty(m.Document)).Acceptable(a.Name)
 	}
 	if tooLong := property.CheckLength(a.Definition, value); tooLong != nil {
 		return tooLong
 	}
 	definition := a.Definition
-	if reveals(value, m.Properties) {
+	if l.run.hasSensitive && dependsOnSecret(a.value.path, m, value) {
 		definition = new(*definition)
 		definition.Sensitive = true
 	}
@@ -71,15 +77,33 @@ func (a *assignment) apply(l *lane, m *Message) error {
 	return nil
 }
 
-// evaluate returns an expression's value as text, and whether a path found anything.
-func (l *lane) evaluate(expr *xpath.Expr, m *Message) (value string, found bool, err error) {
-	if !expr.IsNodeSet() {
-		value, err = expr.String(&l.xpath, m.Document)
+// singleValue is an XPath expression that gives a property or a group key its one value.
+type singleValue struct {
+	text string
+	path *xpath.Expr
+	// name is the property's, or empty for a key.
+	name       string
+	takesFirst bool
+}
+
+func (c *compiler) compileSingleValue(text, name string) (*singleValue, error) {
+	path, err := c.compileXPath(text)
+	return &singleValue{text: text, path: path, name: name, takesFirst: c.catalog.TakesFirst(name)}, err
+}
+
+// evaluate returns the value as text, and whether a path found anything.
+func (v *singleValue) evaluate(l *lane, m *Message) (value string, found bool, err error) {
+	if !v.path.IsNodeSet() {
+		value, err = v.path.String(&l.xpath, m.Document)
 		return value, true, err
 	}
-	node, err := expr.First(&l.xpath, m.Document)
+	node, other, err := l.selecting.Single(v.path, m.Document)
 	if err != nil || !node.Valid() {
 		return "", false, err
+	}
+	if other.Valid() && !v.takesFirst {
+		return "", false, property.SeveralError(cmp.Or(v.name, "the group key "+v.text), node, other).
+			Hintf("make each occurrence a message with a split step before this one; or, if the first decides, write (%s)[1]", v.text)
 	}
 	return node.Text(), true, nil
 }

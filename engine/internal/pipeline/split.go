@@ -34,7 +34,9 @@ func (s *splitStep) bind(l *lane, stage int, next handler) handler {
 		}
 		for i, element := range selected {
 			tree.Reset()
-			if m.derive(&part, tree.CopyDocument(element, nil), i).located = m.located; m.located {
+			m.derive(&part, tree.CopyDocument(element, nil), i).markAsPart()
+			part.located = m.located
+			if m.located {
 				part.Span = element.Span()
 			}
 			if err := l.sendPart(&part, next); err != nil {

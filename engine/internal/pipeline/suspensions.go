@@ -1,12 +1,7 @@
 package pipeline
 
 import (
-	"bufio"
-	"encoding/binary"
-	"errors"
-	"fmt"
 	"io"
-	"path"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/spool"
@@ -25,17 +20,6 @@ type suspensions struct {
 	trailer []byte
 }
 
-// original is a message as a file that can be run again, but for its trailer.
-type original struct {
-	// seq is zero for a message of an earlier run.
-	seq         int
-	name        string
-	data        []byte
-	explanation string
-	// isPart marks XML that was split from a message, which takes no trailer.
-	isPart bool
-}
-
 func (s *suspensions) start(r *Run) {
 	s.run, s.waiting = r, r.store.New()
 	if !r.plan.isOneToOne() {
@@ -43,41 +27,31 @@ func (s *suspensions) start(r *Run) {
 	}
 }
 
-func (s *suspensions) add(l *lane, e *event) error {
+func (s *suspensions) add(e *event) error {
 	r := s.run
 	r.report(e.diagnostics)
-	if !l.recoverable {
+	if !e.isIsolated {
 		return errSuspended
 	}
-	failed := original{seq: e.seq, name: suspendedName(r.sourceName, e.seq), data: e.data, isPart: !e.isWhole}
+	var explanation strings.Builder
 	if r.sink.Create != nil {
 		for _, d := range e.diagnostics {
-			failed.explanation += d.Render()
+			explanation.WriteString(d.Render())
 		}
 	}
-	if failed.isPart {
-		failed.name = strings.TrimSuffix(failed.name, path.Ext(failed.name)) + ".part.xml"
-	} else if l.source == nil {
-		return eachOriginal(e.data, func(member original) error {
-			member.explanation = failed.explanation
-			return s.keep(member)
-		})
+	for failed := range eachOriginal(e.data) {
+		failed.explanation = explanation.String()
+		if err := s.keep(failed); err != nil {
+			return err
+		}
 	}
-	return s.keep(failed)
-}
-
-func suspendedName(source string, seq int) string {
-	source = safeSegment(safeValue(source))
-	extension := path.Ext(source)
-	if extension == "" {
-		return fmt.Sprintf("%s.%06d.txt", source, seq)
-	}
-	return fmt.Sprintf("%s.%06d%s", strings.TrimSuffix(source, extension), seq, extension)
+	return nil
 }
 
 func (s *suspensions) keep(o original) error {
 	if o.seq > 0 && o.seq <= s.run.summary.Read && !s.counted[o.seq] {
-		if s.count++; s.counted != nil {
+		s.count++
+		if s.counted != nil {
 			s.counted[o.seq] = true
 		}
 	}
@@ -91,7 +65,7 @@ func (s *suspensions) keep(o original) error {
 // flush writes the waiting messages as files.
 func (s *suspensions) flush() error {
 	defer s.waiting.Release()
-	return readOriginals(s.waiting.Reader(), func(o original) error {
+	return readOriginals(s.waiting.Reader(), originalsVersion, func(o original) error {
 		if !o.isPart {
 			o.data = append(o.data, s.trailer...)
 		}
@@ -101,42 +75,4 @@ func (s *suspensions) flush() error {
 			return err
 		})
 	})
-}
-
-func (o *original) append(dst []byte) []byte {
-	number := uint64(o.seq) << 1
-	if o.isPart {
-		number |= 1
-	}
-	for _, n := range []uint64{number, uint64(len(o.name)), uint64(len(o.explanation)), uint64(len(o.data))} {
-		dst = binary.AppendUvarint(dst, n)
-	}
-	return append(append(append(dst, o.name...), o.explanation...), o.data...)
-}
-
-func eachOriginal(data []byte, visit func(original) error) error {
-	return readOriginals(strings.NewReader(string(data)), visit)
-}
-
-func readOriginals(from io.Reader, visit func(original) error) error {
-	r := bufio.NewReader(from)
-	for {
-		var head [4]uint64
-		for i := range head {
-			var err error
-			if head[i], err = binary.ReadUvarint(r); i == 0 && errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
-				return err
-			}
-		}
-		all := make([]byte, head[1]+head[2]+head[3])
-		if _, err := io.ReadFull(r, all); err != nil {
-			return err
-		}
-		name, explanation, data := all[:head[1]], all[head[1]:head[1]+head[2]], all[head[1]+head[2]:]
-		if err := visit(original{int(head[0] >> 1), string(name), data, string(explanation), head[0]&1 == 1}); err != nil {
-			return err
-		}
-	}
 }

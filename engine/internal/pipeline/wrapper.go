@@ -25,7 +25,7 @@ func (c *compiler) compileWrapper(roots []*schema.Element) (*wrapper, error) {
 	}
 	w := &wrapper{assembler: assembler, messageType: assembler.Documents[0].FirstElement().Name().MessageType()}
 	for i, document := range assembler.Documents {
-		fields, err := c.demotedFields(schemas[i].Root(document.FirstElement().Name().ID))
+		fields, err := c.catalog.DemotedFields(schemas[i].Root(document.FirstElement().Name().ID))
 		if err != nil {
 			return nil, err
 		}

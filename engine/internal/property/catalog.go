@@ -3,6 +3,7 @@ package property
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -30,6 +31,11 @@ var (
 // Catalog is the properties that a pipeline's messages can have, and which of them it reads.
 // Properties that nothing reads need not be computed.
 type Catalog struct {
+	// BizTalk promotes and demotes exactly as BizTalk does. Now then gives the local time zone.
+	BizTalk bool
+	Now     func() time.Time
+	Accept  diag.Accepted
+
 	known []*Definition
 	read  map[xmldoc.ID]bool
 	// isOpen says that code outside the engine sees, and may add, any property.
@@ -43,8 +49,9 @@ func NewCatalog() *Catalog {
 	}}
 }
 
-func (c *Catalog) add(space, name string, sensitive bool) *Definition {
+func (c *Catalog) add(space, name, builtin string, sensitive bool) *Definition {
 	added := Define(space, name)
+	added.Type = builtin
 	added.Sensitive = sensitive
 	if i := slices.IndexFunc(c.known, func(d *Definition) bool { return d.ID == added.ID }); i >= 0 {
 		if c.known[i].Sensitive || !sensitive {
@@ -57,6 +64,31 @@ func (c *Catalog) add(space, name string, sensitive bool) *Definition {
 	return added
 }
 
+// addDemoted is add for a port's schema. A step can set a property before any schema has given it a namespace;
+// unless another schema promotes the name, that is the property which the port means.
+func (c *Catalog) addDemoted(space, name, builtin string, sensitive bool) *Definition {
+	inSpace := func(space string) int {
+		return slices.IndexFunc(c.known, func(d *Definition) bool { return d.Space == space && d.Name == name })
+	}
+	if inSpace(space) >= 0 || inSpace("") < 0 {
+		return c.add(space, name, builtin, sensitive)
+	}
+	set := c.known[inSpace("")]
+	set.Sensitive = set.Sensitive || sensitive
+	return set
+}
+
+// TakesFirst reports whether the property or key of this name may have several values, of which the first counts.
+func (c *Catalog) TakesFirst(name string) bool { return c.BizTalk || c.Accept.Has(SeveralValues, name) }
+
+// localZone returns the zone of a dateTime that states none, or nil if that is not to be guessed.
+func (c *Catalog) localZone() *time.Location {
+	if !c.BizTalk {
+		return nil
+	}
+	return c.Now().Location()
+}
+
 // HasSensitive reports whether any property is sensitive.
 func (c *Catalog) HasSensitive() bool {
 	return slices.ContainsFunc(c.known, func(d *Definition) bool { return d.Sensitive })
@@ -67,6 +99,9 @@ func (c *Catalog) MarkRead(d *Definition) { c.read[d.ID] = true }
 
 // IsRead reports whether the pipeline reads a property.
 func (c *Catalog) IsRead(d *Definition) bool { return c.isOpen || c.read[d.ID] }
+
+// IsNamed reports whether the configuration or a port's schema asks for a property, whatever a custom step may do.
+func (c *Catalog) IsNamed(d *Definition) bool { return c.read[d.ID] }
 
 // MarkAllRead records a custom step, which may read or write any property.
 func (c *Catalog) MarkAllRead() { c.isOpen = true }
@@ -128,7 +163,7 @@ func (c *Catalog) Written(name string) (*Definition, error) {
 	if !xmldoc.IsName(local) {
 		return nil, diag.Errorf("config-value", "%q cannot name a property", name).Hintf("use letters, digits, dots and hyphens, starting with a letter")
 	}
-	return c.add(space, local, false), nil
+	return c.add(space, local, "", false), nil
 }
 
 func (c *Catalog) find(name string) (*Definition, error) {

@@ -32,6 +32,8 @@ type term struct {
 	*Definition
 	element        *xmldoc.Name
 	operator, text string
+	// ignoresDispute says that a property on which a group's messages differ counts as missing, and is no error.
+	ignoresDispute bool
 }
 
 type clause struct {
@@ -120,6 +122,7 @@ func (f *Filter) addClause(c *Catalog, text string, tokens []string, namespace f
 			return "", err
 		}
 		added := term{Definition: definition, element: xmldoc.NewName("", "", "p"+strconv.Itoa(len(f.terms)))}
+		added.ignoresDispute = c.TakesFirst(definition.Name)
 		if len(rest) >= 2 && isComparison(rest[0]) && len(rest[1]) >= 2 && strings.ContainsAny(rest[1][:1], `'"`) {
 			added.operator, added.text, i = rest[0], rest[1][1:len(rest[1])-1], i+2
 		}
@@ -138,15 +141,38 @@ func isComparison(token string) bool {
 }
 
 func (t *term) holds(value string) bool {
-	if t.operator == "=" || t.operator == "!=" {
-		return strings.EqualFold(value, t.text) == (t.operator == "=")
+	order := t.compare(value)
+	switch t.operator {
+	case "=":
+		return order == 0
+	case "!=":
+		return order != 0
+	case "<":
+		return order < 0
+	case "<=":
+		return order <= 0
+	case ">":
+		return order > 0
 	}
-	order := strings.Compare(strings.ToLower(value), strings.ToLower(t.text))
+	return order >= 0
+}
+
+// compare orders a value against the term's quoted text. For = and != the result says only whether they differ.
+func (t *term) compare(value string) int {
+	if order, isTyped := compareByType(t.Type, value, t.text); isTyped {
+		return order
+	}
+	if t.operator == "=" || t.operator == "!=" {
+		if strings.EqualFold(value, t.text) {
+			return 0
+		}
+		return 1
+	}
 	// BizTalk's bindings quote numbers too.
 	if difference := xpath.ParseNumber(value) - xpath.ParseNumber(t.text); !math.IsNaN(difference) {
-		order = cmp.Compare(difference, 0)
+		return cmp.Compare(difference, 0)
 	}
-	return order == 0 && strings.HasSuffix(t.operator, "=") || order != 0 && order < 0 == (t.operator[0] == '<')
+	return strings.Compare(strings.ToLower(value), strings.ToLower(t.text))
 }
 
 func (f *Filter) document(memory *Filtering, properties List) xmldoc.Node {
@@ -165,6 +191,12 @@ func (f *Filter) document(memory *Filtering, properties List) xmldoc.Node {
 
 // Matches reports whether a message with these properties passes.
 func (f *Filter) Matches(memory *Filtering, properties List) (bool, error) {
+	for i := range f.terms {
+		t := &f.terms[i]
+		if p := properties.Get(t.ID); p != nil && p.Disputed && !t.ignoresDispute {
+			return false, t.DisputedError("a filter")
+		}
+	}
 	return f.condition.Bool(&memory.context, f.document(memory, properties))
 }
 
@@ -181,7 +213,7 @@ func (f *Filter) Explain(memory *Filtering, properties List) string {
 			fact := t.Label() + " is not set"
 			if p := properties.Get(t.ID); p != nil && p.Promoted {
 				fact = fmt.Sprintf("%s is '%s'", t.Label(), p.Shown())
-			} else if p != nil {
+			} else if p != nil && !p.Disputed {
 				fact = t.Label() + " is written but not promoted"
 			}
 			if !slices.Contains(facts, fact) {

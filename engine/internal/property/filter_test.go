@@ -9,15 +9,15 @@ import (
 
 func testContext() (*Catalog, List) {
 	c := NewCatalog()
-	c.add("urn:p", "Missing", false)
-	c.add("urn:a", "Twice", false)
+	c.add("urn:p", "Missing", "", false)
+	c.add("urn:a", "Twice", "", false)
 	return c, List{
-		{Definition: c.add("urn:p", "Region", false), Value: "CA", Promoted: true},
-		{Definition: c.add("urn:p", "Total", false), Value: "90.50", Promoted: true},
-		{Definition: c.add("urn:p", "Day", false), Value: "2024-05-01", Promoted: true},
-		{Definition: c.add("urn:p", "Card", true), Value: "4111", Promoted: true},
-		{Definition: c.add("urn:b", "Twice", false), Value: "b", Promoted: true},
-		{Definition: c.add("urn:p", "Written", false), Value: "w"},
+		{Definition: c.add("urn:p", "Region", "", false), Value: "CA", Promoted: true},
+		{Definition: c.add("urn:p", "Total", "", false), Value: "90.50", Promoted: true},
+		{Definition: c.add("urn:p", "Day", "", false), Value: "2024-05-01", Promoted: true},
+		{Definition: c.add("urn:p", "Card", "", true), Value: "4111", Promoted: true},
+		{Definition: c.add("urn:b", "Twice", "", false), Value: "b", Promoted: true},
+		{Definition: c.add("urn:p", "Written", "", false), Value: "w"},
 		{Definition: MessageType, Value: "urn:po#PO", Promoted: true},
 	}
 }

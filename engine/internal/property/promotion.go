@@ -1,7 +1,6 @@
 package property
 
 import (
-	"time"
 	"unicode/utf16"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -16,9 +15,12 @@ const MaxPromoted = 256
 // Field ties a property to a node of a document, for promotion and demotion.
 type Field struct {
 	*Definition
-	path       *xpath.Expr
-	promoted   bool
-	isDateTime bool
+	catalog *Catalog
+	path    *xpath.Expr
+	// promoted is false for a distinguished field.
+	promoted bool
+	// takesFirst says that several values are no error: the first counts, and a group that has several has none.
+	takesFirst bool
 	location   diag.Location
 }
 
@@ -27,6 +29,19 @@ type Fields []Field
 
 // Fields compiles a root element's promotions and adds their properties to the catalog.
 func (c *Catalog) Fields(root *schema.Element) (Fields, error) {
+	return c.compileFields(root, c.add)
+}
+
+// DemotedFields compiles the promotions of a root element that a port writes, and records that the port reads them.
+func (c *Catalog) DemotedFields(root *schema.Element) (Fields, error) {
+	fields, err := c.compileFields(root, c.addDemoted)
+	for _, field := range fields {
+		c.MarkRead(field.Definition)
+	}
+	return fields, err
+}
+
+func (c *Catalog) compileFields(root *schema.Element, define func(space, name, builtin string, sensitive bool) *Definition) (Fields, error) {
 	var fields Fields
 	for _, p := range root.Promotions {
 		path, err := xpath.Compile(p.XPath, xpath.Env{})
@@ -39,7 +54,15 @@ func (c *Catalog) Fields(root *schema.Element) (Fields, error) {
 		if p.Distinguished {
 			space, name = distinguishedSpace, p.XPath
 		}
-		fields = append(fields, Field{c.add(space, name, p.Sensitive), path, !p.Distinguished, p.Builtin == "dateTime", p.Location})
+		definition := define(space, name, p.Builtin, p.Sensitive)
+		fields = append(fields, Field{
+			Definition: definition,
+			catalog:    c,
+			path:       path,
+			promoted:   !p.Distinguished,
+			takesFirst: c.TakesFirst(definition.Name),
+			location:   p.Location,
+		})
 	}
 	return fields, nil
 }
@@ -56,30 +79,43 @@ func (fields Fields) Only(wanted func(*Definition) bool) Fields {
 }
 
 // Promote copies the fields' values from a document into a context. An empty value does not replace an inherited one.
-func (fields Fields) Promote(c *xpath.Context, document xmldoc.Node, origin string, into *List) error {
+func (fields Fields) Promote(s *Selecting, document xmldoc.Node, origin string, into *List) error {
 	for i := range fields {
-		f := &fields[i]
-		node, err := f.path.First(c, document)
-		if err != nil {
+		if err := fields[i].promote(s, document, origin, into); err != nil {
 			return err
 		}
-		if !node.Valid() {
-			continue
-		}
-		value := node.Text()
-		if value == "" && into.Get(f.ID) != nil {
-			continue
-		}
-		if f.promoted {
-			if tooLong := CheckLength(f.Definition, value); tooLong != nil {
-				return tooLong.At(node.Span()).Notef("schema", f.location, "")
-			}
-		}
-		if f.isDateTime {
-			value = inUTC(value)
-		}
-		into.Set(Property{Definition: f.Definition, Value: value, Origin: origin, Promoted: f.promoted})
 	}
+	return nil
+}
+
+func (f *Field) promote(s *Selecting, document xmldoc.Node, origin string, into *List) error {
+	node, other, err := s.Single(f.path, document)
+	if err != nil || !node.Valid() {
+		return err
+	}
+	if other.Valid() && !f.takesFirst {
+		if !f.catalog.IsRead(f.Definition) {
+			// No result depends on it, so the message is right without it.
+			into.Remove(f.ID)
+			return nil
+		}
+		return SeveralError("the property "+f.Label(), node, other).Notef("schema", f.location, "").
+			Hintf(`make each occurrence a message, with maxOccurs="1" on the record that repeats, or end its step in the promotion's path with [1]`).
+			Acceptable(f.Name)
+	}
+	value := node.Text()
+	if value == "" && into.Get(f.ID) != nil {
+		return nil
+	}
+	if f.promoted {
+		if tooLong := CheckLength(f.Definition, value); tooLong != nil {
+			return tooLong.At(node.Span()).Notef("schema", f.location, "")
+		}
+	}
+	if f.Type == "dateTime" {
+		value = inUTC(value, f.catalog.localZone())
+	}
+	into.Set(Property{Definition: f.Definition, Value: value, Origin: origin, Promoted: f.promoted})
 	return nil
 }
 
@@ -94,45 +130,4 @@ func CheckLength(d *Definition, value string) *diag.Diagnostic {
 	}
 	return diag.Errorf("property-too-long", "the value of %s has %d characters, and a promoted property holds at most %d", d.Label(), units, MaxPromoted).
 		Hintf("make it a distinguished field, which has no limit, or promote a shorter value")
-}
-
-// inUTC leaves alone a value with no zone, which is taken to be in UTC already.
-func inUTC(value string) string {
-	if t, err := time.Parse(time.RFC3339Nano, value); err == nil {
-		return t.UTC().Format(time.RFC3339Nano)
-	}
-	return value
-}
-
-// Demote returns values from a context for the promoted fields that a document has left empty.
-func (fields Fields) Demote(c *xpath.Context, document xmldoc.Node, from List) (map[xmldoc.Node]string, error) {
-	var values map[xmldoc.Node]string
-	for i := range fields {
-		f := &fields[i]
-		p := from.Get(f.ID)
-		if !f.promoted || p == nil || p.Value == "" {
-			continue
-		}
-		node, err := f.path.First(c, document)
-		if err != nil {
-			return nil, err
-		}
-		if !node.Valid() || node.Text() != "" || node.FirstElement().Valid() || node.Attr(xmldoc.InstanceNamespace, "nil").Valid() {
-			continue
-		}
-		if p.Lost {
-			return nil, p.LostError()
-		}
-		if values == nil {
-			values = map[xmldoc.Node]string{}
-		}
-		values[node] = p.Value
-	}
-	return values, nil
-}
-
-// LostError explains why a masked value cannot be written.
-func (p *Property) LostError() error {
-	return diag.Errorf("property-masked", "the output needs the sensitive property %s, which JSON lines carry only masked", p.Label()).
-		Hintf("use debatch run, which keeps properties inside one process")
 }

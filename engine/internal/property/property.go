@@ -12,6 +12,8 @@ import (
 type Definition struct {
 	ID          xmldoc.ID
 	Space, Name string
+	// Type is the built-in XSD type that its property schema gives it, or "".
+	Type string
 	// Sensitive values are masked in every report.
 	Sensitive bool
 }
@@ -42,6 +44,8 @@ type Property struct {
 	Promoted bool
 	// Lost marks a sensitive value that reached us only as its mask.
 	Lost bool
+	// Disputed marks a property on which the messages of a group differ. It has no value, and reports leave it out.
+	Disputed bool
 }
 
 // Shown returns the value as reports show it.
@@ -65,6 +69,14 @@ func (l List) Get(id xmldoc.ID) *Property {
 	return nil
 }
 
+// Value returns the value of a property, or "".
+func (l List) Value(id xmldoc.ID) string {
+	if p := l.Get(id); p != nil {
+		return p.Value
+	}
+	return ""
+}
+
 // Set adds or replaces a property.
 func (l *List) Set(p Property) {
 	if old := l.Get(p.ID); old != nil {
@@ -83,13 +95,45 @@ func (l List) Clone() List {
 	return owned
 }
 
-// KeepAgreed drops the properties that another list lacks or gives another value.
+// Remove drops a property, if the list has it.
+func (l *List) Remove(id xmldoc.ID) {
+	*l = slices.DeleteFunc(*l, func(p Property) bool { return p.ID == id })
+}
+
+// KeepAgreed takes in the properties of another message of a group. Those that only one of the two has,
+// or that have different values, become disputed.
 func (l *List) KeepAgreed(other List) {
-	for i := len(*l) - 1; i >= 0; i-- {
-		if theirs := other.Get((*l)[i].ID); theirs == nil || theirs.Value != (*l)[i].Value {
-			*l = slices.Delete(*l, i, i+1)
+	shared := 0
+	for i := range *l {
+		ours := &(*l)[i]
+		theirs := other.Get(ours.ID)
+		if theirs != nil {
+			shared++
+		}
+		if theirs == nil || theirs.Disputed || theirs.Value != ours.Value {
+			*ours = Dispute(ours.Definition)
 		}
 	}
+	if shared == len(other) {
+		return
+	}
+	for i := range other {
+		if l.Get(other[i].ID) == nil {
+			*l = append(*l, Dispute(other[i].Definition))
+		}
+	}
+}
+
+// Dispute returns a property on which the messages of a group differ.
+func Dispute(d *Definition) Property { return Property{Definition: d, Disputed: true} }
+
+// Agreed returns the list without its disputed properties. It may be the list itself.
+func (l List) Agreed() List {
+	isDisputed := func(p Property) bool { return p.Disputed }
+	if !slices.ContainsFunc(l, isDisputed) {
+		return l
+	}
+	return slices.DeleteFunc(slices.Clone(l), isDisputed)
 }
 
 // Portable is a property as plain data.

@@ -35,6 +35,8 @@ type rule struct {
 	workspace.Total
 	field   *xpath.Expr
 	operand *xpath.Expr // nil when counting messages, lines or blocks
+	// maySelectNothing is false where no schema says that the operand is spelt right.
+	maySelectNothing bool
 }
 
 // Tally is what some messages add to the totals of their file.
@@ -45,21 +47,31 @@ type Tally struct {
 	sums  []decimal.Decimal
 }
 
-// Compile returns nil if there are neither totals nor filler. blame places an error at a key such as totals[0].
-func Compile(list []workspace.Total, filler *workspace.Filler, compile func(string) (*xpath.Expr, error), blame func(error, string) error) (*Rules, error) {
+// Options are what totals take from the configuration around them.
+type Options struct {
+	Compile func(path string) (*xpath.Expr, error)
+	// Blame places an error at a key such as totals[0].
+	Blame func(err error, key string) error
+	// Check holds the path of a count or sum against the schema, and reports whether there is one.
+	Check  func(workspace.Total) (isChecked bool, err error)
+	Accept diag.Accepted
+}
+
+// Compile returns nil if there are neither totals nor filler.
+func Compile(list []workspace.Total, filler *workspace.Filler, o Options) (*Rules, error) {
 	if len(list) == 0 && filler == nil {
 		return nil, nil
 	}
 	r := &Rules{}
 	if filler != nil {
 		if len([]rune(filler.Char)) != 1 || filler.Width < 1 || filler.Width > 1<<16 || filler.Block < 1 || filler.Block > 1<<12 {
-			return nil, blame(invalid(`filler needs one char, a width up to 65536 and a block up to 4096, such as {char: "9", width: 94, block: 10}`), "filler")
+			return nil, o.Blame(invalid(`filler needs one char, a width up to 65536 and a block up to 4096, such as {char: "9", width: 94, block: 10}`), "filler")
 		}
 		r.FillerLine, r.block = strings.Repeat(filler.Char, filler.Width), filler.Block
 	}
 	for i, total := range list {
-		if err := r.add(total, compile); err != nil {
-			return nil, blame(err, fmt.Sprintf("totals[%d]", i))
+		if err := r.add(total, o); err != nil {
+			return nil, o.Blame(err, fmt.Sprintf("totals[%d]", i))
 		}
 	}
 	return r, nil
@@ -67,7 +79,7 @@ func Compile(list []workspace.Total, filler *workspace.Filler, compile func(stri
 
 func invalid(message string) error { return diag.Errorf("config-value", "%s", message) }
 
-func (r *Rules) add(total workspace.Total, compile func(string) (*xpath.Expr, error)) (err error) {
+func (r *Rules) add(total workspace.Total, o Options) (err error) {
 	countsFile := total.Count == "messages" || total.Count == "lines" || total.Count == "blocks"
 	switch place := Place(total.In); {
 	case total.Field == "" || (total.Count == "") == (total.Sum == ""):
@@ -82,16 +94,23 @@ func (r *Rules) add(total workspace.Total, compile func(string) (*xpath.Expr, er
 		return invalid("count: blocks needs a filler, which gives the size of a block")
 	}
 	added := rule{Total: total}
-	if added.field, err = compile(total.Field); err != nil {
+	if added.field, err = o.Compile(total.Field); err != nil {
 		return err
 	}
 	if !countsFile {
-		if added.operand, err = compile(total.Count + total.Sum); err != nil {
+		if added.operand, err = o.Compile(total.Count + total.Sum); err != nil {
 			return err
 		}
 	}
 	if !added.field.IsNodeSet() || added.operand != nil && !added.operand.IsNodeSet() {
 		return invalid("field, count and sum must be XPath paths that select nodes")
+	}
+	if added.operand != nil {
+		isChecked, err := o.Check(total)
+		if err != nil {
+			return err
+		}
+		added.maySelectNothing = isChecked || o.Accept.Has("total-path", "")
 	}
 	r.rules = append(r.rules, added)
 	return nil
@@ -170,7 +189,7 @@ func (r *Rules) Check(c *xpath.Context, document xmldoc.Node, place Place, tally
 	var wrong diag.List
 	err := r.each(c, document, place, tally, func(rule *rule, field xmldoc.Node, value decimal.Decimal) {
 		if stated, ok := parse(field.Text()); !ok || !stated.Equal(value) {
-			wrong = append(wrong, diag.Errorf("total-mismatch", "the control total %s is %q, but %s is %s", field.Name().Local, field.Text(), rule.describe(), format(value)).
+			wrong = append(wrong, diag.Errorf("total-mismatch", "the control total %s is %q, but %s is %s", field.Name().Local, diag.Value(field.Text()), rule.describe(), diag.Value(format(value))).
 				Hintf("records were probably lost, added or changed after the totals were made").At(field.Span()))
 		}
 	})
@@ -222,6 +241,10 @@ func (r *Rules) overFile(index int, tally *Tally) decimal.Decimal {
 
 func (r *rule) evaluate(c *xpath.Context, from xmldoc.Node) (decimal.Decimal, error) {
 	nodes, err := r.operand.Select(c, from, nil)
+	if err == nil && len(nodes) == 0 && !r.maySelectNothing {
+		err = diag.Errorf("total-path", "the path %s selects nothing, and there is no schema to say that it is spelt right", r.Count+r.Sum).
+			Hintf("correct the path, or name the message's schema beside the totals").Acceptable("")
+	}
 	if err != nil || r.Count != "" {
 		return decimal.New(int64(len(nodes)), 0), err
 	}
@@ -229,7 +252,7 @@ func (r *rule) evaluate(c *xpath.Context, from xmldoc.Node) (decimal.Decimal, er
 	for _, node := range nodes {
 		value, ok := parse(node.Text())
 		if !ok {
-			return sum, diag.Errorf("total-not-a-number", "%s is %q, which cannot be added to the control total %s", node.Name().Local, node.Text(), r.Field).At(node.Span())
+			return sum, diag.Errorf("total-not-a-number", "%s is %q, which cannot be added to the control total %s", node.Name().Local, diag.Value(node.Text()), r.Field).At(node.Span())
 		}
 		sum = sum.Add(value)
 	}

@@ -18,10 +18,29 @@ type Pipeline struct {
 	// Assembler is nil in a pass-through pipeline.
 	Assembler         *Port
 	AssemblesFlatFile bool
-	// Validator holds the settings of the XML validator, if there is one.
-	Validator *Receive
-	// NotRun has a warning for each component that does not run here.
+	Instructions      Instructions
+	Validators        []Validator
+	// Validator is the last of Validators.
+	Validator *Validator
+	// NotRun has an error for each component that does not run here. Its Accept is the entry that skips the component.
 	NotRun diag.List
+}
+
+// Validator is an XML validator component.
+type Validator struct {
+	// Schema is empty if the validator goes by each message's type.
+	Schema      Names
+	Recoverable bool
+}
+
+// Instructions say what an XML assembler does to the processing instructions before a document's root.
+type Instructions struct {
+	// Text is added after those that stay.
+	Text string
+	// DropsExisting removes those that the message has.
+	DropsExisting bool
+	// OnEnvelope puts Text before the outermost envelope, rather than before each document.
+	OnEnvelope bool
 }
 
 // Disassembler is one component of a receive pipeline's disassemble stage.
@@ -33,10 +52,14 @@ type Disassembler struct {
 	AllowUnrecognized bool
 }
 
+const builtInComponent = "Microsoft.BizTalk.Component."
+
+// The starts of the stages' category IDs.
 const (
-	builtInComponent = "Microsoft.BizTalk.Component."
+	decodeStage      = "9d0e4103"
 	disassembleStage = "9d0e4105"
 	assembleStage    = "9d0e4107"
+	encodeStage      = "9d0e4108"
 )
 
 // ReadPipeline reads a .btp. It fails if nothing that runs here could stand for its disassembler or assembler.
@@ -60,19 +83,24 @@ func ReadPipeline(files *artefact.Files, path string) (*Pipeline, error) {
 		if !components.Valid() {
 			continue
 		}
-		category := strings.ToLower(stage.AttrText("CategoryId"))
+		category, _, _ := strings.Cut(strings.ToLower(stage.AttrText("CategoryId")), "-")
 		for component := range components.Elements() {
 			name := child(component, "Name")
-			if !name.Valid() || p.add(name.Text(), settingsOf(component)) {
+			if !name.Valid() || p.add(name.Text(), category, settingsOf(component)) {
 				continue
 			}
-			p.NotRun = append(p.NotRun, diag.Warnf("component-not-run", "the pipeline component %s is not run", name.Text()).
-				Hintf("if it changes messages, give Debatch the data as that component leaves it").At(name.Span()).In(source))
-			if strings.HasPrefix(category, disassembleStage) || strings.HasPrefix(category, assembleStage) {
+			p.NotRun = append(p.NotRun, diag.Errorf("component-not-run", "the pipeline component %s does not run here", name.Text()).
+				Hintf("skip it only if it leaves messages as they are, or if you run it yourself before or after Debatch").
+				Acceptable(name.Text()).At(name.Span()).In(source))
+			if category == disassembleStage || category == assembleStage {
 				missing = append(missing, diag.Errorf("component-unsupported", "the pipeline depends on the component %s, which does not run here", name.Text()).
 					Hintf("only the flat-file and XML disassemblers and assemblers run; name the schemas in place of the pipeline").At(name.Span()).In(source))
 			}
 		}
+	}
+	if _, err := xmldoc.ParseText(&xmldoc.Tree{}, p.Instructions.Text+"<root/>"); err != nil || xmldoc.HasDeclaration(p.Instructions.Text) {
+		return nil, diag.Errorf("pipeline-invalid", "the XML assembler's text is not processing instructions: %s", p.Instructions.Text).
+			Hintf("write each as <?name data?>").In(source)
 	}
 	if len(missing) > 0 && len(p.Disassemblers) == 0 && p.Assembler == nil {
 		return nil, missing
@@ -81,7 +109,7 @@ func ReadPipeline(files *artefact.Files, path string) (*Pipeline, error) {
 }
 
 // add takes in a component, and reports whether it is one that runs here.
-func (p *Pipeline) add(name string, s settings) bool {
+func (p *Pipeline) add(name, stage string, s settings) bool {
 	recoverable := s.flag("RecoverableInterchangeProcessing")
 	switch strings.TrimPrefix(name, builtInComponent) {
 	case "FFDasmComp":
@@ -95,10 +123,12 @@ func (p *Pipeline) add(name string, s settings) bool {
 			Validate: s.flag("ValidateDocument"), Recoverable: recoverable,
 		}})
 	case "XmlValidator":
-		if p.IsSend {
+		// There it would see the whole interchange, and not its messages.
+		if stage == decodeStage || stage == encodeStage {
 			return false
 		}
-		p.Validator = &Receive{Schema: s.names("DocumentSpecName"), Validate: true, Recoverable: recoverable}
+		p.Validators = append(p.Validators, Validator{Schema: s.names("DocumentSpecName"), Recoverable: recoverable})
+		p.Validator = &p.Validators[len(p.Validators)-1]
 	case "FFAsmComp":
 		p.AssemblesFlatFile = true
 		p.Assembler = &Port{
@@ -110,9 +140,7 @@ func (p *Pipeline) add(name string, s settings) bool {
 			Schema: s.names("DocumentSpecNames"), Envelope: s.names("EnvelopeDocSpecNames"), Encoding: s.encoding(),
 			BOM: s["PreserveBom"] == "" || s.flag("PreserveBom"), Declaration: s["AddXmlDeclaration"] == "" || s.flag("AddXmlDeclaration"),
 		}
-		if s["XmlAsmProcessingInstructions"] != "" {
-			p.NotRun = append(p.NotRun, diag.Warnf("component-not-run", "the XML assembler's processing instructions are not added").In(&diag.Source{Name: p.Path}))
-		}
+		p.Instructions = s.instructions()
 	default:
 		return false
 	}
@@ -139,6 +167,19 @@ func (s settings) names(name string) Names {
 		typeName, _, _ := strings.Cut(name, ",")
 		return typeName == "Microsoft.XLANGs.BaseTypes.Any"
 	})
+}
+
+func (s settings) instructions() Instructions {
+	const replace, remove, envelopeScope = "1", "2", "1"
+	option := s["ProcessingInstructionsOptions"]
+	instructions := Instructions{
+		DropsExisting: option == replace || option == remove,
+		OnEnvelope:    s["ProcessingInstructionsScope"] == envelopeScope,
+	}
+	if option != remove {
+		instructions.Text = s["XmlAsmProcessingInstructions"]
+	}
+	return instructions
 }
 
 // encoding prefers the code page, because the charset can be a display label.

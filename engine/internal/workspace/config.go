@@ -19,6 +19,7 @@ type Config struct {
 	Clock      string             `yaml:"clock" doc:"A fixed time, such as 2024-05-01T09:30:00Z."`
 	Seed       *int64             `yaml:"seed" doc:"Makes GUIDs the same on every run."`
 	BizTalk    bool               `yaml:"biztalk" doc:"Do exactly what BizTalk does, faults included."`
+	Projects   Names              `yaml:"projects" doc:"BizTalk projects (.btproj) to search first for .NET type names and message types."`
 	Accept     Names              `yaml:"accept" doc:"Errors to take on purpose, as the error offers them: CODE, or CODE:NAME for one record, field or map."`
 
 	// Path is the file that other paths are relative to. Parse sets it.
@@ -101,6 +102,7 @@ type Port struct {
 	Declaration  bool    `yaml:"declaration" doc:"Start XML output with a declaration, even in UTF-8."`
 	DecimalComma bool    `yaml:"decimalComma" doc:"Numeric fields use a decimal comma."`
 	BizTalk      bool    `yaml:"biztalk" doc:"Write exactly as BizTalk does, faults included."`
+	Promote      bool    `yaml:"promote" doc:"Promote the fields of each message first, so that a header or envelope can take them."`
 	Batch        bool    `yaml:"batch" doc:"One interchange for all messages, rather than one each."`
 	File         string  `yaml:"file" doc:"The file name, with macros such as %SourceFileName% or %Region%."`
 	Totals       []Total `yaml:"totals" doc:"Control totals to compute."`

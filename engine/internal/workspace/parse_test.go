@@ -126,7 +126,7 @@ func TestReadPipeline(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := []Disassembler{{Receive: Receive{Schema: Names{"A.B", "A.C, A, Version=1.0.0.0"}, Recoverable: true}}}
-	if diff := cmp.Diff(want, p.Disassemblers, cmpopts.EquateEmpty()); diff != "" || !strings.Contains(p.NotRun.Error(), "Acme.Unzip is not run") {
+	if diff := cmp.Diff(want, p.Disassemblers, cmpopts.EquateEmpty()); diff != "" || !strings.Contains(p.NotRun.Error(), "Acme.Unzip does not run") {
 		t.Errorf("%v\n%s", p.NotRun, diff)
 	}
 	if _, err := ReadPipeline(files, "custom.btp"); err == nil || !strings.Contains(err.Error(), "depends on the component Acme.Unzip") {
