@@ -43,8 +43,10 @@ func throughPipelines(t *testing.T, config, receive, send, text string) (o outco
 	for name, text := range map[string]string{
 		"debatch.yaml": config, "Firm.sln": "",
 		"P/P.btproj": project(), "P/In.btp": receive, "P/Out.btp": send,
-		"S/S.btproj": project("Item", "Box", "Twin1", "Twin2"), "S/Item.xsd": item("string"), "S/Box.xsd": string(workspace("")["Box.xsd"].Data),
+		"S/S.btproj": project("Item", "Box", "Kind", "Twin1", "Twin2"), "S/Item.xsd": item("string"), "S/Box.xsd": string(workspace("")["Box.xsd"].Data),
 		"S/Twin1.xsd": schemaOf(`<xs:element name="Twin"/>`), "S/Twin2.xsd": schemaOf(`<xs:element name="Twin" type="xs:int"/>`),
+		"S/Kind.xsd": schemaOf(annotation(importProperties) + `<xs:element name="Kind" type="xs:string" default="usual">` +
+			annotation(`<b:properties><b:property name="p:Kind" xpath="/*[local-name()='Kind']"/></b:properties>`) + `</xs:element>`),
 		"S/Strict.xsd": item("int"),
 	} {
 		tree[name] = &fstest.MapFile{Data: []byte(text)}
@@ -71,6 +73,7 @@ func TestReceivePipelines(t *testing.T) {
 	byType := component("05", "XmlDasmComp")
 	for name, c := range map[string]struct{ config, stages, input, stream, says string }{
 		"types are found in the solution":     {config, byType, box, all, ""},
+		"an empty tag promotes its default":   {config + "send: [filter: Kind = 'usual']", byType, "<Kind/>", "<Kind/>\n", ""},
 		"an unknown type fails":               {config, byType, "<Memo/>", "", "no schema describes message type Memo"},
 		"unless it is allowed":                {config, component("05", "XmlDasmComp", "AllowUnrecognizedMessage=true", "ValidateDocument=true"), "<Memo/>", "<Memo/>\n", ""},
 		"a type with two schemas fails":       {config, byType, "<Twin/>", "", "S/Twin1.xsd or S/Twin2.xsd"},

@@ -42,6 +42,7 @@ func (c *compileCommand) Run(g *globals) error {
 		return err
 	}
 	config.BizTalk = g.BizTalk
+	config.Accept = append(config.Accept, g.Accept...)
 	xsl, needs, err := author.Compile(engine.Disk, filepath.ToSlash(c.Map), config)
 	if err != nil {
 		return err

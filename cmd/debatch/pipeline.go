@@ -82,7 +82,7 @@ func (f *standInFlags) config() (config engine.Config, err error) {
 			return config, err
 		}
 	}
-	config = engine.Config{StandIns: config.StandIns, Clock: config.Clock, Seed: config.Seed}
+	config = engine.Config{StandIns: config.StandIns, Accept: config.Accept, Clock: config.Clock, Seed: config.Seed}
 	if config.StandIns == nil {
 		config.StandIns = map[string]engine.StandInConfig{}
 	}

@@ -29,7 +29,6 @@ func (f *Files) WithEdits(edits []diag.Edit) (*Files, error) {
 		texts[edit.File] = text[:edit.Span.Start] + edit.Text + text[edit.Span.End:]
 	}
 	edited := NewFiles(f.fsys)
-	edited.top = f.top
 	for name, text := range texts {
 		// The mark says UTF-8, whatever the file's declaration says. Storing these bytes cannot fail.
 		_, _ = edited.contents.Get(name, func() ([]byte, error) { return []byte(xmldoc.ByteOrderMark + text), nil })

@@ -10,6 +10,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/schema"
 )
 
 // Input is one interchange.
@@ -37,7 +38,8 @@ func emptyInput() *diag.Diagnostic {
 
 const headSize = 4 << 10
 
-func (p *Plan) open(input Input) (*opened, error) {
+// open finds an input's format and encoding. wants says which properties must be read, or is nil for all.
+func (p *Plan) open(input Input, wants func(schema.Promotion) bool) (*opened, error) {
 	head := make([]byte, headSize)
 	n, err := io.ReadFull(input.Reader, head)
 	head, rest := head[:n], input.Reader
@@ -66,7 +68,7 @@ func (p *Plan) open(input Input) (*opened, error) {
 			in.parsers = func() interchange.Parser { return jsonLinesParser{} }
 			return in, nil
 		}
-		in.parsers, err = r.parsers(in.encoding)
+		in.parsers, err = r.parsers(in.encoding, wants)
 		return in, err
 	}
 	problem := diag.Errorf("format-not-recognised", "none of the %d disassemblers recognises the start of the input", len(p.receivers)).At(diag.Span{})
@@ -122,7 +124,7 @@ func (in *opened) start() diag.Source {
 
 // Encoding returns the encoding in which an input would be read.
 func (p *Plan) Encoding(input []byte) *charset.Encoding {
-	if in, err := p.open(Input{Reader: bytes.NewReader(input)}); err == nil {
+	if in, err := p.open(Input{Reader: bytes.NewReader(input)}, nil); err == nil {
 		return in.encoding
 	}
 	return charset.UTF8

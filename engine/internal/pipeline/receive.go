@@ -10,6 +10,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/envelope"
 	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/totals"
 	"github.com/debatch/debatch/engine/internal/workspace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -126,7 +127,7 @@ func (c *compiler) addReceivers(r receiver) (err error) {
 			return err
 		}
 		// Building a parser now finds what is wrong with the settings before any input is read.
-		if _, err := added.parsers(cmp.Or(added.encoding, charset.UTF8)); err != nil {
+		if _, err := added.parsers(cmp.Or(added.encoding, charset.UTF8), nil); err != nil {
 			if r.XPath != "" {
 				return c.config.Blame(err, "receive.xpath")
 			}
@@ -161,7 +162,7 @@ func (r *receiver) readsDocuments() bool {
 	return r.body == nil && r.custom == nil && (r.Whole || r.XPath == "" && len(r.envelopes) == 0 && (len(r.documents) == 0 || r.allowUnrecognized))
 }
 
-func (r *receiver) parsers(encoding *charset.Encoding) (func() interchange.Parser, error) {
+func (r *receiver) parsers(encoding *charset.Encoding, wants func(schema.Promotion) bool) (func() interchange.Parser, error) {
 	switch {
 	case r.readsDocuments():
 		return func() interchange.Parser { return envelope.NewDocumentParser(encoding) }, nil
@@ -170,6 +171,7 @@ func (r *receiver) parsers(encoding *charset.Encoding) (func() interchange.Parse
 	case r.body == nil:
 		d, err := envelope.NewDisassembler(envelope.Options{
 			Envelopes: schemasOf(r.envelopes), Documents: schemasOf(r.documents), XPath: r.XPath, Namespaces: r.namespaces,
+			AnyType: r.allowUnrecognized, Wants: wants,
 			Encoding: encoding, Recoverable: r.Recoverable, BizTalk: r.BizTalk, Accept: r.accept,
 		})
 		return func() interchange.Parser { return d.NewParser() }, err

@@ -15,6 +15,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/spool"
 )
 
@@ -86,6 +87,11 @@ func (r *Run) wants(d *property.Definition) bool {
 	return r.keepsRecords || d.Sensitive || r.sink.Observe != nil || r.plan.catalog.IsRead(d)
 }
 
+func (r *Run) wantsField(field schema.Promotion) bool {
+	d := r.plan.catalog.Lookup(field.Space, field.Name)
+	return d != nil && r.wants(d)
+}
+
 func (r *Run) interrupted() error {
 	if r.sink.Interrupt != nil {
 		if err := r.sink.Interrupt(); err != nil {
@@ -130,7 +136,7 @@ func (r *Run) Read(input Input) {
 	r.do(func() error {
 		file := &diag.Source{Name: input.Name}
 		r.inputNames[input.Name] = true
-		source, err := r.plan.open(input)
+		source, err := r.plan.open(input, r.wantsField)
 		if err != nil {
 			return named(diag.From(err), file)
 		}

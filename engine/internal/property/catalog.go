@@ -67,13 +67,10 @@ func (c *Catalog) add(space, name, builtin string, sensitive bool) *Definition {
 // addDemoted is add for a port's schema. A step can set a property before any schema has given it a namespace;
 // unless another schema promotes the name, that is the property which the port means.
 func (c *Catalog) addDemoted(space, name, builtin string, sensitive bool) *Definition {
-	inSpace := func(space string) int {
-		return slices.IndexFunc(c.known, func(d *Definition) bool { return d.Space == space && d.Name == name })
-	}
-	if inSpace(space) >= 0 || inSpace("") < 0 {
+	set := c.Lookup("", name)
+	if set == nil || c.Lookup(space, name) != nil {
 		return c.add(space, name, builtin, sensitive)
 	}
-	set := c.known[inSpace("")]
 	set.Sensitive = set.Sensitive || sensitive
 	return set
 }
@@ -99,6 +96,15 @@ func (c *Catalog) MarkRead(d *Definition) { c.read[d.ID] = true }
 
 // IsRead reports whether the pipeline reads a property.
 func (c *Catalog) IsRead(d *Definition) bool { return c.isOpen || c.read[d.ID] }
+
+// Lookup returns the property with a namespace and a name, or nil.
+func (c *Catalog) Lookup(space, name string) *Definition {
+	i := slices.IndexFunc(c.known, func(d *Definition) bool { return d.Space == space && d.Name == name })
+	if i < 0 {
+		return nil
+	}
+	return c.known[i]
+}
 
 // IsNamed reports whether the configuration or a port's schema asks for a property, whatever a custom step may do.
 func (c *Catalog) IsNamed(d *Definition) bool { return c.read[d.ID] }

@@ -21,7 +21,11 @@ type Field struct {
 	promoted bool
 	// takesFirst says that several values are no error: the first counts, and a group that has several has none.
 	takesFirst bool
-	location   diag.Location
+	// isSingle says that a flat file's layout allows no second node, so that none need be sought.
+	isSingle bool
+	// schemaDefault is promoted for an element written <a/>, though not for <a></a>.
+	schemaDefault string
+	location      diag.Location
 }
 
 // Fields are the promoted and distinguished fields of one root element.
@@ -56,12 +60,14 @@ func (c *Catalog) compileFields(root *schema.Element, define func(space, name, b
 		}
 		definition := define(space, name, p.Builtin, p.Sensitive)
 		fields = append(fields, Field{
-			Definition: definition,
-			catalog:    c,
-			path:       path,
-			promoted:   !p.Distinguished,
-			takesFirst: c.TakesFirst(definition.Name),
-			location:   p.Location,
+			Definition:    definition,
+			catalog:       c,
+			path:          path,
+			promoted:      !p.Distinguished,
+			takesFirst:    c.TakesFirst(definition.Name),
+			isSingle:      root.Schema.FlatFile && !p.Repeats,
+			schemaDefault: p.Default,
+			location:      p.Location,
 		})
 	}
 	return fields, nil
@@ -89,7 +95,13 @@ func (fields Fields) Promote(s *Selecting, document xmldoc.Node, origin string, 
 }
 
 func (f *Field) promote(s *Selecting, document xmldoc.Node, origin string, into *List) error {
-	node, other, err := s.Single(f.path, document)
+	var node, other xmldoc.Node
+	var err error
+	if f.isSingle {
+		node, err = f.path.First(&s.Context, document)
+	} else {
+		node, other, err = s.Single(f.path, document)
+	}
 	if err != nil || !node.Valid() {
 		return err
 	}
@@ -104,6 +116,9 @@ func (f *Field) promote(s *Selecting, document xmldoc.Node, origin string, into 
 			Acceptable(f.Name)
 	}
 	value := node.Text()
+	if value == "" && node.Flags()&xmldoc.SelfClosed != 0 {
+		value = f.schemaDefault
+	}
 	if value == "" && into.Get(f.ID) != nil {
 		return nil
 	}
