@@ -306,7 +306,7 @@ func (g *generator) choose(p *Particle) {
 	}
 }
 
-// wildcard writes a declared element where one is needed, and otherwise an empty one.
+// wildcard writes an empty element. A strict one gets a declared element or, failing that, one that names its own type.
 func (g *generator) wildcard(p *Particle) {
 	w := p.Wildcard
 	if w.Process == "strict" {
@@ -319,14 +319,16 @@ func (g *generator) wildcard(p *Particle) {
 				return
 			}
 		}
-		g.fail(p.Location, diag.Errorf("generate-invalid", "no valid sample was found: the schema declares no element that this strict xs:any allows").
-			Hintf(`import one, or give xs:any processContents="lax"`))
 	}
 	space := "urn:example:any"
 	if !w.Except && len(w.Namespaces) > 0 {
 		space = w.Namespaces[0]
 	}
-	g.tree.Leaf(xmldoc.NewName(space, "", "Anything"), "")
+	g.tree.Open(xmldoc.NewName(space, "", "Anything"))
+	if w.Process == "strict" {
+		g.writeType(xmldoc.NewName(XSDNamespace, "", "string"))
+	}
+	g.tree.Close()
 	g.nodes++
 }
 

@@ -20,6 +20,7 @@ const tree = `<xs:element name="r"><xs:complexType><xs:choice><xs:element ref="r
 
 func TestSamplesAreValid(t *testing.T) {
 	tests := append(allVerdicts(), verdicts{declarations: orders}, verdicts{declarations: tree},
+		verdicts{declarations: record(`<xs:sequence><xs:any/></xs:sequence>`)},
 		verdicts{declarations: restricted("decimal", `<xs:minExclusive value="0.01"/><xs:maxExclusive value="0.02"/>`)},
 		verdicts{declarations: restricted("long", `<xs:minInclusive value="9000000000000000001"/>`)},
 		verdicts{declarations: restricted("negativeInteger", `<xs:totalDigits value="1"/>`)},
