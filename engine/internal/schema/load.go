@@ -177,7 +177,13 @@ func (b *builder) buildRoots(d *document) {
 			problem := diag.Warnf("schema-root", "root_reference names %s, which is not a global element, so any of them can be the root", reference).
 				Hintf("set it to %s", alternatives(names)).
 				WithFix(diag.Fix{Title: "Set root_reference to " + names[0], Edits: []diag.Edit{b.schema.Info.SetAttribute("root_reference", names[0])}})
-			b.schema.Warnings = append(b.schema.Warnings, d.at(b.schema.Info.Node, problem))
+			// XML names its own root, but a flat file would be read by whichever came first.
+			if b.schema.FlatFile && len(names) > 1 {
+				problem.Severity = diag.Error
+				b.report(d.at(b.schema.Info.Node, problem.Restatef("root_reference names %s, which is not a global element", reference)))
+			} else {
+				b.schema.Warnings = append(b.schema.Warnings, d.at(b.schema.Info.Node, problem))
+			}
 		}
 	}
 	for _, def := range roots {

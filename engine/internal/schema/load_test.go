@@ -267,3 +267,10 @@ func TestPromotedNodes(t *testing.T) {
 		}
 	}
 }
+
+func TestAFlatFileNeedsToKnowItsRoot(t *testing.T) {
+	info := annotated(`<b:schemaInfo standard="Flat File" root_reference="old"/>`)
+	wantAll(t, render(mustLoad(t, xsd(info+record(""))).Warnings), "[schema-root]")
+	_, err := load(xsd(info + record("") + `<xs:element name="other"/>`))
+	wantAll(t, render(diag.From(err)), "[schema-root]", "error: root_reference names old", "r or other")
+}

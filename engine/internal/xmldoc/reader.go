@@ -1,8 +1,10 @@
 package xmldoc
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
+	"io"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/charset"
@@ -255,6 +257,9 @@ func Parse(name string, data []byte) (document Node, source *diag.Source, err er
 	encoding = cmp.Or(encoding, charset.UTF8)
 	source = &diag.Source{Name: name, Text: encoding.Decode(data[bom:]), Before: diag.Extent{Bytes: int64(bom)}, EncodedLen: encoding.EncodedLen}
 	if err == nil {
+		err = refuseMisdeclared(data[bom:], encoding)
+	}
+	if err == nil {
 		// Few documents have less than 32 bytes of text for each node.
 		tree := &Tree{entries: make([]entry, 0, len(source.Text)/32+2)}
 		document, err = (&Reader{Encoding: encoding, allowsXMLAlias: true}).parse(tree, source.Text)
@@ -263,6 +268,20 @@ func Parse(name string, data []byte) (document Node, source *diag.Source, err er
 		return Node{}, source, diag.From(err)[0].In(source)
 	}
 	return document, source, nil
+}
+
+// refuseMisdeclared fails a file that declares a code page and is in UTF-8.
+func refuseMisdeclared(data []byte, declared *charset.Encoding) error {
+	if declared.IsUnicode() {
+		return nil
+	}
+	before, err := io.ReadAll(declared.NewCheckedReader(bytes.NewReader(data)))
+	if err == nil {
+		return nil
+	}
+	problem := diag.From(err)[0].At(diag.Span{Start: len(before)})
+	problem.Fix = nil // The option is for inputs.
+	return problem.Hintf(`write encoding="utf-8" in its XML declaration, or save it in %s`, declared.Name())
 }
 
 // ParseText adds the document in a text to a tree. Its errors are pending.

@@ -213,6 +213,16 @@ func TestMaskingLeavesNoInput(t *testing.T) {
 	}
 }
 
+func TestParseRefusesUTF8UnderADeclaredCodePage(t *testing.T) {
+	const declaration = "<?xml version='1.0' encoding='iso-8859-1'?>\n"
+	if _, _, err := Parse("a.xml", []byte(declaration+"<a>é</a>")); err == nil || !strings.HasPrefix(err.Error(), "a.xml:2:4") || diag.From(err)[0].Code != "wrong-encoding" {
+		t.Errorf("got %v", err)
+	}
+	if document, _, err := Parse("a.xml", []byte(declaration+"<a>\xE9</a>")); err != nil || document.Text() != "é" {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestSelfClosed(t *testing.T) {
 	document, err := ParseText(&Tree{}, `<r><a b="1" /><a></a></r>`)
 	if err != nil {
