@@ -11,6 +11,8 @@ type place struct {
 	prepare []evaluator
 	get     operand
 	set     func(in *Instance, v value)
+	// variable is nil for a property or an element.
+	variable *variable
 }
 
 // after returns an operand that prepares the place first.
@@ -51,7 +53,7 @@ func (c *compiler) hold(p *place, o operand) operand {
 func (c *compiler) place(n *node) (p place) {
 	if v := c.named(n); v != nil && v.constant == nil {
 		c.assignsStatic = c.assignsStatic || v.isStatic
-		return place{get: v.operand(), set: v.setter()}
+		return place{get: v.operand(), set: v.setter(), variable: v}
 	}
 	var receiver operand
 	var indexes []operand

@@ -73,7 +73,7 @@ func (in *Instance) fromXPath(arg *xpath.Value, m *Method, i int) value {
 	case t == tNavigator && len(nodes) == 1:
 		return ofNode(nodes[0])
 	case isNodes && (t == tIterator || t == tObject):
-		return ofNodes(slices.Clone(nodes))
+		return value{ref: &object{t: tIterator, data: &nodeList{nodes: slices.Clone(nodes), isArgument: true}}}
 	case isNodes && t.rank == 1 && t.element == tNavigator:
 		return value{ref: &object{t: t, items: (&nodeList{nodes: nodes}).rest(in)}}
 	case t != tObject:
@@ -90,7 +90,7 @@ func (in *Instance) fromXPath(arg *xpath.Value, m *Method, i int) value {
 func xpathString(arg *xpath.Value) string {
 	switch {
 	case arg.Type == xpath.Number:
-		return xpathNumber(arg.Number)
+		return xpath.FormatNumber(arg.Number)
 	case arg.Type == xpath.Boolean:
 		return strconv.FormatBool(arg.Number != 0)
 	case len(arg.Nodes) > 0:
@@ -118,8 +118,7 @@ func (in *Instance) toXPath(v value, m *Method) xpath.Value {
 	case t == tNavigator:
 		nodes = []xmldoc.Node{nodeOf(v)}
 	case t == tIterator:
-		list := v.object().data.(*nodeList)
-		nodes = list.nodes[list.position:]
+		nodes = slices.Clone(v.object().data.(*nodeList).remaining())
 	case t.rank == 1 && t.element == tNavigator:
 		for _, item := range in.items(v) {
 			nodes = append(nodes, nodeOf(in.needed(item, "node")))
@@ -129,12 +128,4 @@ func (in *Instance) toXPath(v value, m *Method) xpath.Value {
 			Hintf("return a string, a number, a bool, a DateTime or nodes"))
 	}
 	return xpath.Value{Type: xpath.NodeSet, Nodes: nodes}
-}
-
-// xpathNumber writes a number as XPath does: never with an exponent.
-func xpathNumber(f float64) string {
-	if math.IsNaN(f) || math.IsInf(f, 0) || f == 0 {
-		return dotnet.FormatDouble(f)
-	}
-	return strconv.FormatFloat(f, 'f', -1, 64)
 }

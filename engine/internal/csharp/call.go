@@ -262,6 +262,7 @@ func (c *compiler) call(overloads []*callable, receiver *operand, args []argumen
 	}
 	here := c.site(at)
 	if f.method != nil {
+		c.lend(f.method, args, at)
 		return operand{t: f.result, span: at, eval: methodCall(f.method, pusher(inputs), outputs, here, 2*c.depth+4)}
 	}
 	c.class.sites[here].callee, c.class.sites[here].args = f, len(inputs)

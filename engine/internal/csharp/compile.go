@@ -8,6 +8,7 @@ package csharp
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -55,6 +56,9 @@ type Method struct {
 	// faults are its own refusals, and callees the methods that it names.
 	faults  diag.List
 	callees []*callable
+	// fields are those that it names, and lent those that it passes by ref or out.
+	fields []*variable
+	lent   []loan
 	// isUnrepeatable says that its own code reads the clock, say, or calls a stand-in.
 	isUnrepeatable bool
 }
@@ -113,13 +117,18 @@ func unsupported(at diag.Span, what string) *diag.Diagnostic {
 	return diag.Errorf("script-unsupported", "%s is not supported in scripts", what).At(at)
 }
 
+// unsupportedValue refuses a culture or the like, whose name may have come from the message.
+func unsupportedValue(kind, name string) *diag.Diagnostic {
+	return diag.Errorf("script-unsupported", "the %s %s is not supported in scripts", kind, diag.Value(diag.Visible(name)))
+}
+
 func overLimit(format string, args ...any) *diag.Diagnostic {
 	return diag.Errorf("script-limit", format, args...)
 }
 
 // internalFault keeps a bug in the interpreter from ending the process that hosts it.
 func internalFault(problem any) *diag.Diagnostic {
-	return diag.Errorf("script-internal", "the C# interpreter failed: %v", problem).Hintf("this is a bug in Debatch; please report it with the script")
+	return diag.Errorf("script-internal", "the C# interpreter failed: %s", diag.Value(fmt.Sprint(problem))).Hintf("this is a bug in Debatch; please report it with the script")
 }
 
 // errReported ends a statement that depends on something refused already.
@@ -193,6 +202,9 @@ func Compile(sources []Source, o Options) (*Class, error) {
 		definitions, c.faults, base = append(definitions, more...), append(c.faults, faults...), base+len(source.Text)+1
 	}
 	methods := c.define(definitions)
+	for _, m := range methods {
+		m.refuseSharedFields()
+	}
 	class.keepsState = c.keepsState()
 	usable := len(c.faults)+len(class.setStatics.Faults())+len(class.setFields.Faults()) == 0
 	for _, m := range methods {

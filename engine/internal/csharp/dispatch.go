@@ -40,15 +40,31 @@ func (in *Instance) pushAll(inputs []input) (base int) {
 }
 
 func methodCall(m *Method, inputs []input, outputs []func(*Instance, int), here, frames int) evaluator {
+	if outputs == nil {
+		return func(in *Instance) value {
+			base := in.pushAll(inputs)
+			in.site = here
+			result := in.invoke(m, base, frames)
+			in.top = base
+			return result
+		}
+	}
 	return func(in *Instance) value {
+		caller := in.base
 		base := in.pushAll(inputs)
 		in.site = here
-		result := in.invoke(m, base, frames)
-		for _, output := range outputs {
-			output(in, base)
-		}
-		in.top = base
-		return result
+		// What the method has stored counts even if it then throws.
+		defer func() {
+			if in.fault != nil {
+				return
+			}
+			in.base = caller
+			for _, output := range outputs {
+				output(in, base)
+			}
+			in.top = base
+		}()
+		return in.invoke(m, base, frames)
 	}
 }
 

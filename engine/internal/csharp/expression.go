@@ -211,14 +211,16 @@ func (v *variable) operand() operand {
 }
 
 // named returns the variable that x or this.x stands for, or nil.
-func (c *compiler) named(n *node) *variable {
+func (c *compiler) named(n *node) (v *variable) {
 	if n.form == identifier {
-		return c.variable(n.text)
+		v = c.variable(n.text)
+	} else if n.form == selection && isThis(n.kids[0]) {
+		v = c.fields[n.text]
 	}
-	if n.form == selection && isThis(n.kids[0]) {
-		return c.fields[n.text]
+	if v != nil && v.field {
+		c.method.fields = append(c.method.fields, v)
 	}
-	return nil
+	return v
 }
 
 func isThis(n *node) bool { return n.form == identifier && n.text == "this" }

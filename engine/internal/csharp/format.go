@@ -31,6 +31,8 @@ func (in *Instance) format(v value, format string, c *dotnet.Culture) string {
 		return strconv.FormatInt(v.n, 10)
 	case t.kind == integerKind || t.kind == enumKind && strings.EqualFold(format, "D"):
 		text, ok = dotnet.FormatInteger(v.n, t.bits, t.signed, format, c)
+	case t.kind == enumKind && strings.EqualFold(format, "X"):
+		text, ok = dotnet.FormatInteger(v.n, t.bits, t.signed, "X8", c)
 	case t.kind == enumKind:
 		return enumName(t, v.n)
 	case t == tDouble && format == "" && c.Decimal == ".":

@@ -96,6 +96,9 @@ func builderMembers() []member {
 		{"Self Replace(text, text)", func(in *Instance, a []value) value {
 			return in.rebuild(a[0], in.replace(builderOf(a[0]).text(), a[1], a[2]))
 		}},
+		{"bool Equals(Self)", func(in *Instance, a []value) value {
+			return ofBool(!a[1].null() && in.sameText(contents(a[0]), contents(a[1])))
+		}},
 		{"Self Clear()", func(in *Instance, a []value) value { return in.rebuild(a[0], "") }},
 		{"string ToString(int, int)", func(in *Instance, a []value) value { return substring(in, []value{contents(a[0]), a[1], a[2]}) }},
 	}

@@ -12,8 +12,12 @@ func charMembers() []member {
 		member{"static string ConvertFromUtf32(int)", func(in *Instance, a []value) value {
 			return ofString(string(rune(in.position(a[0], unicode.MaxRune, "utf32"))))
 		}},
-		member{"static double GetNumericValue(char)", func(_ *Instance, a []value) value {
-			return ofFloat(float64(strings.IndexRune("0123456789", rune(a[0].n))))
+		member{"static double GetNumericValue(char)", func(in *Instance, a []value) value {
+			r := rune(a[0].n)
+			if unicode.IsNumber(r) && !isDigit(r) {
+				in.refuse(unsupportedValue("numeric value of", string(r)))
+			}
+			return ofFloat(float64(strings.IndexRune("0123456789", r)))
 		}},
 	)
 	for _, name := range [...]string{"ToUpper", "ToUpperInvariant", "ToLower", "ToLowerInvariant"} {

@@ -69,7 +69,7 @@ func unknownCulture(name string) *diag.Diagnostic {
 	for _, c := range dotnet.Cultures() {
 		names = append(names, c.Name)
 	}
-	return unsupported(diag.Span{}, "the culture "+diag.Visible(name)).Hintf("the cultures are %s", strings.Join(names, ", "))
+	return unsupportedValue("culture", name).Hintf("the cultures are %s", strings.Join(names, ", "))
 }
 
 func namedCulture(in *Instance, a []value) value {

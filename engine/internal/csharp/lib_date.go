@@ -25,13 +25,6 @@ func ofMoment(d dotnet.DateTime) value {
 	return ofDate(d)
 }
 
-func (in *Instance) today(styles dotnet.DateStyles) time.Time {
-	if styles&dotnet.NoCurrentDateDefault != 0 {
-		return time.Time{}
-	}
-	return in.env.Now()
-}
-
 // settle makes a value of a parsed date.
 func (in *Instance) settle(t *typ, d dotnet.DateTime, styles dotnet.DateStyles) value {
 	switch {
@@ -81,7 +74,7 @@ func (in *Instance) parseExact(t *typ, a []value) (value, parseOutcome) {
 	for _, format := range formats {
 		in.spend(heavyCost / 2)
 		if f := in.dateFormat(format.string(), in.cultureOf(a[2])); f != nil && format.n > 0 {
-			if d, ok := f.ParseExact(a[0].string(), styles, in.today(styles)); ok {
+			if d, ok := f.ParseExact(a[0].string(), styles, in.env.Now()); ok {
 				return in.settle(t, d, styles), parsed
 			}
 		}

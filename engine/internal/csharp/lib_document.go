@@ -1,8 +1,10 @@
 package csharp
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -24,72 +26,53 @@ func ofXMLNodes(nodes []xmldoc.Node) value {
 	return ofItems(items)
 }
 
-// copyWithoutBlanks drops text that is only white space, as XmlDocument does.
-func copyWithoutBlanks(t *xmldoc.Tree, parent xmldoc.Node) {
-	for n := parent.FirstChild(); n.Valid(); n = n.NextSibling() {
-		if n.Kind() != xmldoc.Element {
-			if n.Kind() != xmldoc.Text || !xmldoc.IsBlank(n.Text()) {
-				t.Copy(n)
-			}
-			continue
-		}
-		t.Open(n.Name())
-		for declaration := range n.Declarations() {
-			t.Declare(declaration.Name(), declaration.Text())
-		}
-		for attribute := range n.Attributes() {
-			t.Attribute(attribute.Name(), attribute.Text())
-		}
-		copyWithoutBlanks(t, n)
-		t.Close()
-	}
-}
-
-func (in *Instance) load(document value, from xmldoc.Node) value {
+// load fills a document. An XmlDocument has the XML declaration for its first child.
+func load(document value, from xmldoc.Node, declaration string) value {
 	tree := &xmldoc.Tree{}
 	loaded := tree.OpenDocument()
+	if declaration != "" {
+		tree.Instruction(xmldoc.NewName("", "", "xml"), declaration)
+	}
 	if from.Valid() {
-		copyWithoutBlanks(tree, from)
+		for child := from.FirstChild(); child.Valid(); child = child.NextSibling() {
+			copyAsLoaded(tree, child)
+		}
 	}
 	tree.Close()
 	document.object().data = &navigator{loaded}
 	return document
 }
 
-func (in *Instance) loadText(document, text value) value {
+func (in *Instance) loadText(document, text value, keepsDeclaration bool) value {
 	// Any node keeps its whole tree alive, so trees count until the message ends.
 	in.retained += 16 * text.int()
 	in.allocate(32 * text.int())
 	parsed, err := xmldoc.ParseText(&xmldoc.Tree{}, text.string())
 	if err != nil {
-		panic(in.exception("XmlException", "%v", err))
+		panic(in.exception("XmlException", "%s", diag.Value(err.Error())))
 	}
-	return in.load(document, parsed)
+	if !keepsDeclaration {
+		return load(document, parsed, "")
+	}
+	return load(document, parsed, declarationOf(text.string()))
 }
 
 func (in *Instance) unread(reader value) value { return in.items(in.needed(reader, "reader"))[0] }
 
 func xpathDocumentMembers() []member {
 	return []member{
-		{"new(StringReader)", func(in *Instance, a []value) value { return in.loadText(ofData(nil), in.unread(a[0])) }},
+		{"new(StringReader)", func(in *Instance, a []value) value { return in.loadText(ofData(nil), in.unread(a[0]), false) }},
 		{"XPathNavigator CreateNavigator()", func(_ *Instance, a []value) value { return ofNode(nodeOf(a[0])) }},
 	}
 }
 
 func documentMembers() []member {
 	return []member{
-		{"new()", func(in *Instance, _ []value) value { return in.load(ofData(nil), xmldoc.Node{}) }},
-		{"void LoadXml(string)", func(in *Instance, a []value) value { return in.loadText(a[0], in.needed(a[1], "xml")) }},
-		{"void Load(StringReader)", func(in *Instance, a []value) value { return in.loadText(a[0], in.unread(a[1])) }},
+		{"new()", func(*Instance, []value) value { return load(ofData(nil), xmldoc.Node{}, "") }},
+		{"void LoadXml(string)", func(in *Instance, a []value) value { return in.loadText(a[0], in.needed(a[1], "xml"), true) }},
+		{"void Load(StringReader)", func(in *Instance, a []value) value { return in.loadText(a[0], in.unread(a[1]), true) }},
 		{"XmlNode DocumentElement", func(_ *Instance, a []value) value { return ofXMLNode(nodeOf(a[0]).FirstElement()) }},
 	}
-}
-
-func compactXML(n xmldoc.Node) string {
-	if n.Kind() == xmldoc.Attribute {
-		return indented(n)
-	}
-	return string(xmldoc.Append(nil, n))
 }
 
 func xmlNodeMembers() []member {
@@ -100,11 +83,11 @@ func xmlNodeMembers() []member {
 		return ofXMLNodes(in.selectNodes(from, ofString(path)))
 	}
 	return append(nodeNames(), []member{
-		nodeText("InnerText", xmldoc.Node.Text), nodeText("OuterXml", compactXML),
+		nodeText("Name", documentName), nodeText("InnerText", xmldoc.Node.Text), nodeText("OuterXml", documentMarkup),
 		nodeText("InnerXml", func(n xmldoc.Node) string {
 			var text strings.Builder
 			for child := n.FirstChild(); child.Valid(); child = child.NextSibling() {
-				text.WriteString(compactXML(child))
+				text.WriteString(documentMarkup(child))
 			}
 			return text.String()
 		}),
@@ -117,7 +100,7 @@ func xmlNodeMembers() []member {
 		}},
 		{"bool HasChildNodes", func(_ *Instance, a []value) value { return ofBool(nodeOf(a[0]).FirstChild().Valid()) }},
 		{"XmlNodeList ChildNodes", func(in *Instance, a []value) value { return list(in, a[0], "node()") }},
-		{"XmlAttributeCollection Attributes", func(in *Instance, a []value) value { return list(in, a[0], "@*") }},
+		{"XmlAttributeCollection Attributes", func(_ *Instance, a []value) value { return attributesOf(a[0]) }},
 		{"XmlNodeList SelectNodes(string)", func(in *Instance, a []value) value { return list(in, a[0], a[1].string()) }},
 		{"XmlNode SelectSingleNode(string)", func(in *Instance, a []value) value { return ofXMLNode(firstNode(in.selectNodes(a[0], a[1]))) }},
 		{"XmlNodeList GetElementsByTagName(string)", func(in *Instance, a []value) value {
@@ -125,15 +108,25 @@ func xmlNodeMembers() []member {
 		}},
 		{"XmlNode this(string)", func(in *Instance, a []value) value { return append(withName(list(in, a[0], "*"), a[1]), value{})[0] }},
 		{"string GetAttribute(string)", func(in *Instance, a []value) value {
-			return ofString(in.toString(append(withName(list(in, a[0], "@*"), a[1]), value{})[0]))
+			return ofString(in.toString(append(withName(attributesOf(a[0]), a[1]), value{})[0]))
 		}},
 		{"XPathNavigator CreateNavigator()", func(_ *Instance, a []value) value { return ofNode(nodeOf(a[0])) }},
 	}...)
 }
 
+// attributesOf returns an element's attributes and namespace declarations, in the order in which they were written.
+func attributesOf(node value) value {
+	var all []xmldoc.Node
+	if n := nodeOf(node); n.Kind() == xmldoc.Element {
+		all = slices.AppendSeq(slices.Collect(n.Declarations()), n.Attributes())
+	}
+	slices.SortStableFunc(all, func(a, b xmldoc.Node) int { return a.Span().Start - b.Span().Start })
+	return ofXMLNodes(all)
+}
+
 func withName(list, name value) (found []value) {
 	for _, item := range list.object().items {
-		if nodeOf(item).Name().Qualified == name.string() || name.string() == "*" {
+		if documentName(nodeOf(item)) == name.string() || name.string() == "*" {
 			found = append(found, item)
 		}
 	}

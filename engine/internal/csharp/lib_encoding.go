@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -61,9 +62,32 @@ func bitConverterMembers() []member {
 func (in *Instance) encoding(name string) value {
 	e, err := charset.Lookup(name)
 	if err != nil {
-		in.refuse(unsupported(diag.Span{}, "the encoding "+diag.Visible(name)))
+		in.refuse(unsupportedValue("encoding", name))
 	}
 	return ofData(e)
+}
+
+// encode is Encoding.GetBytes. For a character that a code page lacks, Windows may write a similar one, from
+// tables that we do not have. Only ASCII always writes a question mark, one for each UTF-16 unit.
+func (in *Instance) encode(e *charset.Encoding, text string) []byte {
+	const ascii = 20127
+	data, lacking := e.Append(nil, text)
+	if lacking < 0 {
+		return data
+	}
+	if e.CodePage() != ascii {
+		character, _ := utf8.DecodeRuneInString(text[lacking:])
+		in.refuse(diag.Errorf("script-unsupported", "%s lacks the character %q, and Windows's choice of a similar one is not supported in scripts",
+			e.Name(), diag.Value(character)).Hintf("replace such characters first, with Replace or a table"))
+	}
+	data = data[:0]
+	for _, unit := range toUnits(text) {
+		if unit >= utf8.RuneSelf {
+			unit = '?'
+		}
+		data = append(data, byte(unit))
+	}
+	return data
 }
 
 func encodingClass(name string) func() []member {
@@ -82,8 +106,7 @@ func encodingMembers() []member {
 		if !a[1].isString() {
 			text = charsText(in.items(a[1]))
 		}
-		data, _ := of(a[0]).Append(nil, strings.ToValidUTF8(text, "\uFFFD"))
-		return data
+		return in.encode(of(a[0]), strings.ToValidUTF8(text, "\uFFFD"))
 	}
 	decode := func(in *Instance, a []value) string {
 		replacement := unicode.ReplacementChar

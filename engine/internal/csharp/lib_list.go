@@ -112,13 +112,32 @@ func (in *Instance) ordering(element *typ, mode int) func(a, b value) int {
 }
 
 func sortItems(in *Instance, a []value) value {
-	slices.SortFunc(in.items(a[0]), in.ordering(a[0].typ().element, comparerMode(a[1])))
+	items, element := in.items(a[0]), a[0].typ().element
+	var first *typ
+	for _, item := range items {
+		t := item.boxed(element).typ()
+		if first == nil && t != tNull {
+			first = t
+		} else if t != tNull && (t != first || item.object() != nil) {
+			panic(in.exception("InvalidOperationException", "Failed to compare two elements in the array."))
+		}
+	}
+	slices.SortFunc(items, in.ordering(element, comparerMode(a[1])))
+	noteReordering(a[0])
 	return value{}
+}
+
+// noteReordering ends any foreach over a list. One over an array goes on.
+func noteReordering(collection value) {
+	if collection.typ().rank == 0 {
+		collection.object().version++
+	}
 }
 
 func reverseItems(in *Instance, a []value) value {
 	in.spend(len(in.items(a[0])))
 	slices.Reverse(in.section(in.items(a[0]), a[1], a[2]))
+	noteReordering(a[0])
 	return value{}
 }
 

@@ -22,17 +22,11 @@ func groupMembers() []member {
 		{"bool Success", func(_ *Instance, a []value) value { return ofBool(captureOf(a[0]).group != nil) }},
 		{"string Value", func(in *Instance, a []value) value { return ofString(in.toString(a[0])) }},
 		{"int Length", func(in *Instance, a []value) value { return ofInt(utf16Len(in.toString(a[0]))) }},
-		{"int Index", func(in *Instance, a []value) value {
-			switch c := captureOf(a[0]); {
-			case c.group == nil:
-				return value{}
-			case c.astral:
-				at, _ := c.group.ByteRange()
-				in.spend(at / 4)
-				return ofInt(utf16Len(c.input[:at]))
-			default:
-				return ofInt(c.group.RuneIndex)
+		{"int Index", func(_ *Instance, a []value) value {
+			if group := captureOf(a[0]).group; group != nil {
+				return ofInt(group.RuneIndex)
 			}
+			return value{}
 		}},
 	}
 }

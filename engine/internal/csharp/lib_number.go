@@ -124,7 +124,12 @@ func mathMembers() []member {
 			}}
 		}
 		members = append(members, pick("Min", 0, 1), pick("Max", 1, 0),
-			member{"static int Sign(" + t.name + ")", func(in *Instance, a []value) value { return ofInt(in.compare(a[0].boxed(t), value{ref: t})) }},
+			member{"static int Sign(" + t.name + ")", func(in *Instance, a []value) value {
+				if t.kind == floatKind && math.IsNaN(a[0].float()) {
+					panic(in.exception("ArithmeticException", "Function does not accept floating point Not-a-Number values."))
+				}
+				return ofInt(in.compare(a[0].boxed(t), value{ref: t}))
+			}},
 			member{"static " + t.name + " Abs(" + t.name + ")", func(in *Instance, a []value) value {
 				if less(in, a[0], value{}).bool() {
 					return negate(in, value{}, a[0])

@@ -1,9 +1,10 @@
 package csharp
 
 import (
-	"hash/crc32"
 	"strconv"
 	"strings"
+
+	"github.com/debatch/debatch/engine/internal/diag"
 )
 
 func item(i int) native {
@@ -20,16 +21,6 @@ func itself(_ *Instance, a []value) value { return ofData(a[0].object().data) }
 
 func nothing(*Instance, []value) value { return value{} }
 
-func hashCode(v value) value {
-	if key := keyOf(v, false); key.text != "" {
-		return value{n: tInt.wrap(int64(crc32.ChecksumIEEE([]byte(key.text))))}
-	}
-	if id, ok := v.ref.([16]byte); ok {
-		return hashCode(ofString(string(id[:])))
-	}
-	return value{n: int64(int32(v.n) ^ int32(v.n>>32)*int32(ofBool(v.typ().bits != 32).n))}
-}
-
 func objectMembers() []member {
 	return []member{
 		{"new()", func(*Instance, []value) value { return ofData(nil) }},
@@ -37,7 +28,7 @@ func objectMembers() []member {
 		{"bool Equals(object)", equalValues},
 		{"static bool Equals(object, object)", equalValues},
 		{"static bool ReferenceEquals(object, object)", func(_ *Instance, a []value) value { return ofBool(sameReference(a[0], a[1])) }},
-		{"int GetHashCode()", func(_ *Instance, a []value) value { return hashCode(a[0]) }},
+		{"int GetHashCode()", func(_ *Instance, a []value) value { return ofInt(int(hashCode(a[0]))) }},
 		{"Type GetType()", func(in *Instance, a []value) value {
 			if a[0].null() {
 				panic(in.nullReference())
@@ -84,15 +75,25 @@ func enumValueMembers() []member {
 
 func enumMembers() []member {
 	return []member{
-		{"static string GetName(Type, object)", func(in *Instance, a []value) value { return ofString(enumName(in.typeArgument(a[0]), a[1].n)) }},
+		{"static string GetName(Type, object)", func(in *Instance, a []value) value {
+			for name, n := range in.typeArgument(a[0]).enumValues {
+				if n == a[1].n {
+					return ofString(name)
+				}
+			}
+			return value{}
+		}},
 		{"static object Parse(Type, string, [bool])", func(in *Instance, a []value) value {
 			t, text := in.typeArgument(a[0]), strings.TrimSpace(a[1].string())
 			for name, n := range t.enumValues {
-				if name == text || a[2].bool() && strings.EqualFold(name, text) || strconv.FormatInt(n, 10) == text {
+				if name == text || a[2].bool() && strings.EqualFold(name, text) {
 					return value{n, t}
 				}
 			}
-			panic(in.exception("ArgumentException", "Requested value '%s' was not found.", text))
+			if n, err := strconv.ParseInt(text, 10, 32); err == nil {
+				return value{n, t}
+			}
+			panic(in.exception("ArgumentException", "Requested value '%s' was not found.", diag.Value(text)))
 		}},
 	}
 }

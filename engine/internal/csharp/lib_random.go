@@ -1,6 +1,9 @@
 package csharp
 
-import "math"
+import (
+	"hash/crc32"
+	"math"
+)
 
 // subtractive is Knuth's subtractive generator with the constants that System.Random uses, so a seed
 // gives the same numbers.
@@ -45,7 +48,7 @@ func randomMembers() []member {
 	return []member{
 		{"new([int])", func(in *Instance, a []value) value {
 			if in.spend(heavyCost); !a[0].given() {
-				a[0] = hashCode(ofString(in.formatGUID(in.env.NewGUID(), "N")))
+				a[0] = value{n: int64(int32(crc32.ChecksumIEEE([]byte(in.formatGUID(in.env.NewGUID(), "N")))))}
 			}
 			return ofData(newSubtractive(a[0].n))
 		}},

@@ -1,10 +1,13 @@
 package csharp
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/debatch/debatch/engine/internal/diag"
 )
 
 const (
@@ -13,9 +16,12 @@ const (
 	maxPattern = 10_000
 )
 
-type pattern struct{ *regexp2.Regexp }
+type pattern struct {
+	*regexp2.Regexp
+	source string // as the script wrote it
+}
 
-func (p pattern) text() string { return p.String() }
+func (p pattern) text() string { return p.source }
 func (p pattern) size() int    { return 1024 + 200*len(p.String()) }
 
 func (in *Instance) regex(source, options value) pattern {
@@ -28,7 +34,11 @@ func (in *Instance) regex(source, options value) pattern {
 	flags := regexp2.RegexOptions(options.n) & understood
 	compiled := in.class.cached(cacheKey{text, flags}, func() any {
 		defer in.charge(time.Now())
-		re, err := regexp2.Compile(strings.Clone(text), flags, regexp2.OptionMaxBacktrackingStackSize(4<<20))
+		translated, unknown := translatePattern(text)
+		if unknown != "" {
+			return fmt.Errorf(`parsing "%s" - Unknown property '%s'`, text, unknown)
+		}
+		re, err := regexp2.Compile(translated, flags, regexp2.OptionMaxBacktrackingStackSize(4<<20))
 		if err != nil {
 			return err
 		}
@@ -36,9 +46,9 @@ func (in *Instance) regex(source, options value) pattern {
 		return re
 	})
 	if err, failed := compiled.(error); failed {
-		panic(in.exception("ArgumentException", "%v", err))
+		panic(in.exception("ArgumentException", "%s", diag.Value(err.Error())))
 	}
-	return pattern{compiled.(*regexp2.Regexp)}
+	return pattern{compiled.(*regexp2.Regexp), text}
 }
 
 // charge turns time spent in the regular expression library into steps. A stall of the whole process
@@ -58,20 +68,64 @@ func (in *Instance) matched(err error) {
 type search struct {
 	pattern
 	input string
-	// astral is set if the text has characters that take two UTF-16 units; the library counts them as one.
-	astral bool
+	// units is the input as UTF-16, which is what .NET matches. It is nil if the input is ASCII.
+	units []rune
 }
 
 func (in *Instance) search(p pattern, input value) search {
 	s := in.needed(input, "input").string()
 	in.allocate(4 * len(s))
-	return search{p, s, strings.ContainsFunc(s, func(r rune) bool { return r > 0xFFFF })}
+	if isASCII(s) {
+		return search{pattern: p, input: s}
+	}
+	units := make([]rune, 0, len(s))
+	for _, unit := range toUnits(s) {
+		units = append(units, rune(unit))
+	}
+	return search{pattern: p, input: s, units: units}
+}
+
+func (s search) first() (*regexp2.Match, error) {
+	if s.units == nil {
+		return s.FindStringMatch(s.input)
+	}
+	return s.FindRunesMatch(s.units)
+}
+
+func (s search) isMatch() (bool, error) {
+	if s.units == nil {
+		return s.MatchString(s.input)
+	}
+	return s.MatchRunes(s.units)
+}
+
+// slice returns the input between two positions, which count UTF-16 units.
+func (s search) slice(from, to int) string {
+	if s.units == nil {
+		return s.input[from:to]
+	}
+	text := make([]byte, 0, to-from)
+	for _, unit := range s.units[from:to] {
+		text = appendChar(text, unit)
+	}
+	return string(text)
+}
+
+func (s search) after(position int) string {
+	if s.units == nil {
+		return s.input[position:]
+	}
+	return s.slice(position, len(s.units))
+}
+
+func (s search) textOf(g *regexp2.Group) string {
+	return s.slice(g.RuneIndex, g.RuneIndex+g.RuneLength)
 }
 
 // each calls visit for every match until it returns false.
 func (in *Instance) each(s search, visit func(m *regexp2.Match) bool) {
 	start := time.Now()
-	m, err := s.FindStringMatch(s.input)
+	m, err := s.first()
 	for ; m != nil && visit(m); m, err = s.FindNextMatch(m) {
 		in.charge(start)
 		start = time.Now()
@@ -93,7 +147,7 @@ func (c capture) text() string {
 	if c.group == nil {
 		return ""
 	}
-	return c.group.String()
+	return c.textOf(c.group)
 }
 
 func captureOf(v value) capture { return v.object().data.(capture) }
@@ -115,11 +169,11 @@ func (s search) matchValue(m *regexp2.Match) value {
 func regexMembers() []member {
 	members := []member{
 		{"new(string, [RegexOptions], [TimeSpan])", func(in *Instance, a []value) value { return ofData(in.regex(a[0], a[1])) }},
-		{"static string Escape(string)", func(in *Instance, a []value) value { return ofString(regexp2.Escape(in.needed(a[0], "str").string())) }},
+		{"static string Escape(string)", func(in *Instance, a []value) value { return ofString(escapePattern(in.needed(a[0], "str").string())) }},
 		{"static string Unescape(string)", func(in *Instance, a []value) value {
 			text, err := regexp2.Unescape(in.needed(a[0], "str").string())
 			if err != nil {
-				panic(in.exception("ArgumentException", "%v", err))
+				panic(in.exception("ArgumentException", "%s", diag.Value(err.Error())))
 			}
 			return ofString(text)
 		}},
@@ -139,7 +193,7 @@ func regexMembers() []member {
 	}
 	add("bool IsMatch", func(in *Instance, s search) value {
 		defer in.charge(time.Now())
-		ok, err := s.MatchString(s.input)
+		ok, err := s.isMatch()
 		in.matched(err)
 		return ofBool(ok)
 	})
@@ -169,9 +223,8 @@ func (in *Instance) pieces(s search, limit int, visit func(before string, m *reg
 	var backwards []*regexp2.Match
 	done := 0
 	next := func(m *regexp2.Match) {
-		at, size := m.ByteRange()
-		visit(s.input[min(done, at):at], m)
-		done = at + size
+		visit(s.slice(min(done, m.RuneIndex), m.RuneIndex), m)
+		done = m.RuneIndex + m.RuneLength
 	}
 	in.each(s, func(m *regexp2.Match) bool {
 		if limit--; limit == -1 {
@@ -188,7 +241,7 @@ func (in *Instance) pieces(s search, limit int, visit func(before string, m *reg
 	for i := range backwards {
 		next(backwards[len(backwards)-1-i])
 	}
-	return s.input[done:]
+	return s.after(done)
 }
 
 func splitMatches(in *Instance, s search) value {
@@ -197,7 +250,7 @@ func splitMatches(in *Instance, s search) value {
 		parts = append(parts, ofString(before))
 		for _, g := range m.Groups()[1:] {
 			if len(g.Captures) > 0 {
-				parts = append(parts, ofString(g.String()))
+				parts = append(parts, ofString(s.textOf(&g)))
 			}
 		}
 		in.extend(2*len(parts)*valueSize, valueSize)
@@ -209,9 +262,9 @@ func splitMatches(in *Instance, s search) value {
 func (in *Instance) replaceMatches(s search, replacement value, limit int) value {
 	text, template := []byte{}, in.needed(replacement, "replacement").string()
 	rest := in.pieces(s, limit, func(before string, m *regexp2.Match) {
-		text = in.substitute(append(text, before...), template, s, m)
+		text = in.substitute(appendText(text, before), template, s, m)
 	})
-	return ofBuffer(append(text, rest...))
+	return ofBuffer(appendText(text, rest))
 }
 
 // substitute appends a replacement, with $1, ${name}, $& and the like filled in.
@@ -223,27 +276,37 @@ func (in *Instance) substitute(text []byte, template string, s search, m *regexp
 			piece, size = s.reference(rest, m)
 		}
 		in.extend(len(text), len(literal)+len(piece))
-		if text, template = append(append(text, literal...), piece...), rest[size:]; !found {
+		text = appendText(appendText(text, literal), piece)
+		if !found {
 			return text
 		}
+		template = rest[size:]
 	}
 }
 
 // reference returns what the text after a $ stands for, and how much of it that takes.
 func (s search) reference(after string, m *regexp2.Match) (text string, size int) {
-	at, length := m.ByteRange()
-	if i := strings.IndexByte("$&`'_", (after + " ")[0]); i >= 0 {
-		return [...]string{"$", m.String(), s.input[:at], s.input[at+length:], s.input}[i], 1
+	switch after[:min(len(after), 1)] {
+	case "$":
+		return "$", 1
+	case "&":
+		return s.textOf(&m.Group), 1
+	case "`":
+		return s.slice(0, m.RuneIndex), 1
+	case "'":
+		return s.after(m.RuneIndex + m.RuneLength), 1
+	case "_":
+		return s.input, 1
 	}
 	size = len(after) - len(strings.TrimLeftFunc(after, isDigit))
 	name := after[:size]
 	if inner, _, closed := strings.Cut(after, "}"); closed && strings.HasPrefix(inner, "{") {
 		name, size = inner[1:], len(inner)+1
 	} else if strings.HasPrefix(after, "+") {
-		return m.Groups()[m.GroupCount()-1].String(), 1
+		return s.textOf(&m.Groups()[m.GroupCount()-1]), 1
 	}
 	if g := groupNamed(m, name); g != nil {
-		return g.String(), size
+		return s.textOf(g), size
 	}
 	return "$", 0
 }

@@ -55,15 +55,17 @@ func stringMembers() []member {
 		{"string TrimEnd(params char[])", trimmer(strings.TrimRightFunc)},
 		{"string PadLeft(int, [char])", padder(true)},
 		{"string PadRight(int, [char])", padder(false)},
-		{"bool Contains(text, [StringComparison])", textTest(strings.Contains)},
-		{"bool StartsWith(string, [StringComparison])", textTest(strings.HasPrefix)},
-		{"bool StartsWith(string, bool, CultureInfo)", textTest(strings.HasPrefix)},
-		{"bool EndsWith(string, [StringComparison])", textTest(strings.HasSuffix)},
-		{"bool EndsWith(string, bool, CultureInfo)", textTest(strings.HasSuffix)},
-		{"int IndexOf(text, [int], [int], [StringComparison])", finder(false)},
-		{"int LastIndexOf(text, [int], [int], [StringComparison])", finder(true)},
-		{"int IndexOfAny(char[], [int], [int])", finder(false)},
-		{"int LastIndexOfAny(char[], [int], [int])", finder(true)},
+		{"bool Contains(text, [StringComparison])", containsText},
+		{"bool StartsWith(string, [StringComparison])", affixTest(false)},
+		{"bool StartsWith(string, bool, CultureInfo)", affixTest(false)},
+		{"bool EndsWith(string, [StringComparison])", affixTest(true)},
+		{"bool EndsWith(string, bool, CultureInfo)", affixTest(true)},
+		{"int IndexOf(char, [int], [int])", finder(tChar, false)},
+		{"int IndexOf(string, [int], [int], [StringComparison])", finder(tString, false)},
+		{"int LastIndexOf(char, [int], [int])", finder(tChar, true)},
+		{"int LastIndexOf(string, [int], [int], [StringComparison])", finder(tString, true)},
+		{"int IndexOfAny(char[], [int], [int])", finder(tArray, false)},
+		{"int LastIndexOfAny(char[], [int], [int])", finder(tArray, true)},
 		{"string[] Split(params char[])", func(in *Instance, a []value) value { return in.split(a[0], a[1], maxMemory, false) }},
 		{"string[] Split(char[], [int], [StringSplitOptions])", splitWith},
 		{"string[] Split(string[], [int], StringSplitOptions)", splitWith},
@@ -75,7 +77,7 @@ func stringMembers() []member {
 		{"static bool Equals(string, string, [StringComparison])", equalText},
 		{"int CompareTo(object)", compareValues},
 		{"static int Compare(string, string, [StringComparison])", func(in *Instance, a []value) value { return in.order(a[0], a[1], a[2].int()) }},
-		{"static int Compare(string, string, bool, [CultureInfo])", func(in *Instance, a []value) value { return in.order(a[0], a[1], a[2].int()) }},
+		{"static int Compare(string, string, bool, [CultureInfo])", compareWithCulture},
 		{"static int Compare(string, int, string, int, int, [StringComparison])", compareParts},
 		{"static int Compare(string, int, string, int, int, bool, [CultureInfo])", compareParts},
 		{"static int CompareOrdinal(string, string)", func(in *Instance, a []value) value { return in.order(a[0], a[1], ordinal) }},
@@ -179,22 +181,20 @@ func padder(left bool) native {
 }
 
 // folded returns text in upper case if the StringComparison, or the bool, says to ignore case.
-func (in *Instance) folded(s string, mode value) string {
-	if mode.n&1 == 0 {
+func (in *Instance) folded(s string, mode int) string {
+	if !ignoresCase(mode) {
 		return s
 	}
 	in.spend(len(s))
 	return mapCase(s, true)
 }
 
-func textTest(test func(s, part string) bool) native {
-	return func(in *Instance, a []value) value {
-		return ofBool(test(in.folded(a[0].string(), a[2]), in.folded(in.needed(a[1], "value").string(), a[2])))
-	}
+func containsText(in *Instance, a []value) value {
+	return ofBool(in.findText(a[0].string(), in.needed(a[1], "value").string(), a[2].or(ordinal), false) >= 0)
 }
 
 func equalText(in *Instance, a []value) value {
-	return ofBool(a[0].null() == a[1].null() && in.compareText(a[0].string(), a[1].string(), ordinal|a[2].int()&1) == 0)
+	return ofBool(a[0].null() == a[1].null() && in.compareText(a[0].string(), a[1].string(), a[2].or(ordinal)) == 0)
 }
 
 func (in *Instance) order(a, b value, mode int) value {
@@ -204,53 +204,25 @@ func (in *Instance) order(a, b value, mode int) value {
 	return ofInt(in.compareText(a.string(), b.string(), mode))
 }
 
+// compareWithCulture takes two strings, whether to ignore case, and an optional culture.
+func compareWithCulture(in *Instance, a []value) value {
+	if a[0].null() || a[1].null() {
+		return ofInt(in.compare(a[0], a[1]))
+	}
+	return ofInt(in.compareInCulture(a[0].string(), a[1].string(), in.cultureOf(a[3]), a[2].bool()))
+}
+
 func compareParts(in *Instance, a []value) value {
 	part := func(s, start value) value {
 		text := in.index(s.string())
 		from := in.position(start, text.length(), "index")
 		return ofString(text.slice(from, min(from+in.count(a[4], "length"), text.length())))
 	}
-	return in.order(part(a[0], a[1]), part(a[2], a[3]), a[5].int())
-}
-
-// finder is IndexOf and its kin. The needle is a string, or an array of chars of which any will do.
-func finder(last bool) native {
-	return func(in *Instance, a []value) value {
-		text, needle := in.index(a[0].string()), in.needed(a[1], "value")
-		from := in.position(ofInt(a[2].or(0)), text.length(), "startIndex")
-		to := from + a[3].or(text.length()-from)
-		if last {
-			to = min(a[2].or(text.length())+1, text.length())
-			from = to - a[3].or(to)
-		}
-		if from < 0 || to < from || to > text.length() {
-			panic(in.outOfRange("count", "Count must be positive and count must refer to a location within the string/array/collection."))
-		}
-		window := text.text
-		if text.units == nil {
-			window = window[from:to]
-		} else if to-from < text.length() {
-			in.spend(to - from)
-			window = text.slice(from, to)
-		}
-		var at int
-		if chars := needle.object(); chars != nil {
-			in.spend(len(window) * (len(chars.items) / 4))
-			if at = strings.IndexAny(window, charsText(chars.items)); last {
-				at = strings.LastIndexAny(window, charsText(chars.items))
-			}
-		} else if window = in.folded(window, a[4]); last {
-			at = min(strings.LastIndex(window, in.folded(needle.string(), a[4])), max(len(window)-1, 0))
-		} else {
-			at = strings.Index(window, in.folded(needle.string(), a[4]))
-		}
-		if at < 0 {
-			in.spend(len(window) / 4)
-			return ofInt(-1)
-		}
-		in.spend((at + needle.int()) / 4)
-		return ofInt(from + utf16Len(window[:at]))
+	first, second := part(a[0], a[1]), part(a[2], a[3])
+	if hasCulture := len(a) > 6; hasCulture {
+		return compareWithCulture(in, []value{first, second, a[5], a[6]})
 	}
+	return in.order(first, second, a[5].int())
 }
 
 func splitWith(in *Instance, a []value) value {

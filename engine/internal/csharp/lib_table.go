@@ -2,6 +2,8 @@ package csharp
 
 import (
 	"slices"
+
+	"github.com/debatch/debatch/engine/internal/diag"
 )
 
 // table is the index of a dictionary or a set. Its object's items are keys and values in turn, in the
@@ -12,9 +14,17 @@ type table struct {
 	mode   int // the StringComparison of its keys
 	sorted bool
 	isSet  bool
+	// buckets gives a Hashtable its order. It is nil for any other table.
+	buckets *buckets
 }
 
-func (t *table) size() int { return len(t.slots) * 100 }
+func (t *table) size() int {
+	size := len(t.slots) * 100
+	if t.buckets != nil {
+		size += len(t.buckets.all) * valueSize
+	}
+	return size
+}
 
 func tableOf(v value) *table { return v.object().data.(*table) }
 
@@ -23,7 +33,7 @@ func (in *Instance) key(t *table, key value) hashKey {
 		panic(in.badArgument("ArgumentNullException", "key", "Key cannot be null."))
 	}
 	in.spend(callCost + key.typ().cost)
-	hashed := keyOf(key, t.mode&1 != 0)
+	hashed := keyOf(key, ignoresCase(t.mode))
 	in.spend(len(hashed.text) / 4)
 	return hashed
 }
@@ -38,10 +48,13 @@ func (in *Instance) slot(v, key value) *value {
 
 // put adds a key unless it is there, and returns where its value is.
 func (in *Instance) put(v, key value) (slot *value, added bool) {
+	o, t := v.object(), tableOf(v)
+	if t.buckets != nil {
+		t.buckets.makeRoom()
+	}
 	if slot = in.slot(v, key); slot != nil {
 		return slot, false
 	}
-	o, t := v.object(), tableOf(v)
 	at := len(o.items)
 	in.allocate(objectSize)
 	if last := len(t.vacant) - 1; last >= 0 {
@@ -49,7 +62,12 @@ func (in *Instance) put(v, key value) (slot *value, added bool) {
 	} else {
 		in.edit(v, at, at, value{}, value{})
 	}
-	t.slots[in.key(t, key)], o.items[at], o.version = at, key, o.version+1
+	t.slots[in.key(t, key)] = at
+	o.items[at] = key
+	o.version++
+	if t.buckets != nil {
+		t.buckets.add(key, at)
+	}
 	return &o.items[at+1], true
 }
 
@@ -59,28 +77,43 @@ func removeKey(in *Instance, a []value) value {
 	at, ok := t.slots[key]
 	if ok {
 		delete(t.slots, key)
+		if t.buckets != nil {
+			t.buckets.remove(o.items[at], at)
+		}
 		o.items[at], o.items[at+1] = value{ref: omitted{}}, value{}
 		t.vacant, o.version = append(t.vacant, at), o.version+1
 	}
 	return ofBool(ok)
 }
 
-// column returns a table's keys or its values, in order.
+// column returns a table's keys or its values, in the order of enumeration.
 func (in *Instance) column(o *object, values bool) (column []value) {
 	in.allocate(len(o.items) * valueSize)
-	for at := 0; at < len(o.items); at += 2 {
-		if o.items[at].given() {
-			column = append(column, ofInt(at))
+	for _, at := range in.keyIndexes(o) {
+		if values {
+			at++
 		}
-	}
-	if t := o.data.(*table); t.sorted {
-		order := in.ordering(tObject, t.mode)
-		slices.SortFunc(column, func(a, b value) int { return order(o.items[a.n], o.items[b.n]) })
-	}
-	for i, at := range column {
-		column[i] = o.items[at.n+ofBool(values).n]
+		column = append(column, o.items[at])
 	}
 	return column
+}
+
+func (in *Instance) keyIndexes(o *object) (indexes []int) {
+	t := o.data.(*table)
+	if t.buckets != nil {
+		in.spend(len(t.buckets.all) / 4)
+		return t.buckets.order()
+	}
+	for at := 0; at < len(o.items); at += 2 {
+		if o.items[at].given() {
+			indexes = append(indexes, at)
+		}
+	}
+	if t.sorted {
+		order := in.ordering(tObject, t.mode)
+		slices.SortFunc(indexes, func(a, b int) int { return order(o.items[a], o.items[b]) })
+	}
+	return indexes
 }
 
 // entries returns what foreach yields: a set's keys, or a dictionary's pairs.
@@ -103,12 +136,25 @@ func newTable(comparer value, sorted, isSet bool) value {
 
 func tableMembers(sorted, isSet bool) []member {
 	return []member{
-		{"new([int], [StringComparer])", func(_ *Instance, a []value) value { return newTable(a[1], sorted, isSet) }},
+		{"new([int], [StringComparer])", func(in *Instance, a []value) value {
+			created := newTable(a[1], sorted, isSet)
+			if in.class.sites[in.site].callee.owner.name == "Hashtable" && a[1].object() == nil {
+				in.allocate(in.count(a[0], "capacity") * valueSize)
+				tableOf(created).buckets = newBuckets(a[0].int())
+			}
+			return created
+		}},
 		{"int Count", func(_ *Instance, a []value) value { return ofInt(len(tableOf(a[0]).slots)) }},
 		{"bool Contains(K)", hasKey},
 		{"bool Remove(K)", removeKey},
 		{"void Clear()", func(in *Instance, a []value) value {
-			tableOf(a[0]).slots, tableOf(a[0]).vacant = map[hashKey]int{}, nil
+			t := tableOf(a[0])
+			t.slots = map[hashKey]int{}
+			t.vacant = nil
+			if t.buckets != nil {
+				in.spend(len(t.buckets.all) / 4)
+				t.buckets.clear()
+			}
 			return in.edit(a[0], 0, len(in.items(a[0])))
 		}},
 	}
@@ -198,7 +244,7 @@ func addEntry(in *Instance, a []value) value {
 	case a[0].typ().args != nil:
 		panic(in.exception("ArgumentException", "An item with the same key has already been added."))
 	}
-	panic(in.exception("ArgumentException", "Item has already been added. Key in dictionary: '%[1]s'  Key being added: '%[1]s'", in.toString(a[1])))
+	panic(in.exception("ArgumentException", "Item has already been added. Key in dictionary: '%[1]s'  Key being added: '%[1]s'", diag.Value(in.toString(a[1]))))
 }
 
 func pairMembers() []member {

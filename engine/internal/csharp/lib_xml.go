@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
@@ -28,6 +29,8 @@ func nodeOf(v value) xmldoc.Node { return v.object().data.(*navigator).node }
 type nodeList struct {
 	nodes    []xmldoc.Node
 	position int
+	// isArgument marks nodes from XSLT, which foreach and a return take whole, wherever the position is.
+	isArgument bool
 }
 
 func (l *nodeList) size() int { return 16 * len(l.nodes) }
@@ -36,9 +39,16 @@ func ofNodes(nodes []xmldoc.Node) value {
 	return value{ref: &object{t: tIterator, data: &nodeList{nodes: nodes}}}
 }
 
+func (l *nodeList) remaining() []xmldoc.Node {
+	if l.isArgument {
+		return l.nodes
+	}
+	return l.nodes[l.position:]
+}
+
 func (l *nodeList) rest(in *Instance) (items []value) {
 	in.allocate(len(l.nodes) * objectSize)
-	for _, n := range l.nodes[l.position:] {
+	for _, n := range l.remaining() {
 		items = append(items, ofNode(n))
 	}
 	return items
@@ -79,7 +89,7 @@ func (in *Instance) xpath(text value) (*xpath.Expr, *xpath.Context) {
 		return e
 	})
 	if err, failed := compiled.(error); failed {
-		panic(in.exception("XPathException", "%v", err))
+		panic(in.exception("XPathException", "%s", diag.Value(err.Error())))
 	}
 	if in.xpaths == nil {
 		in.xpaths = &xpath.Context{}
@@ -92,7 +102,7 @@ func (in *Instance) selectNodes(from, path value) []xmldoc.Node {
 	defer in.charge(time.Now())
 	nodes, err := e.Select(context, nodeOf(from), nil)
 	if err != nil {
-		panic(in.exception("XPathException", "%v", err))
+		panic(in.exception("XPathException", "%s", diag.Value(err.Error())))
 	}
 	in.allocate(16 * len(nodes))
 	return nodes
@@ -107,7 +117,7 @@ func evaluate(in *Instance, a []value) value {
 	text, err := e.String(context, nodeOf(a[0]))
 	switch {
 	case err != nil:
-		panic(in.exception("XPathException", "%v", err))
+		panic(in.exception("XPathException", "%s", diag.Value(err.Error())))
 	case e.Type == xpath.Number:
 		f, _ := dotnet.ParseDouble(text)
 		return ofFloat(f).boxed(tDouble)
@@ -163,7 +173,6 @@ func nodeText(name string, of func(n xmldoc.Node) string) member {
 
 func nodeNames() []member {
 	return []member{
-		nodeText("Name", func(n xmldoc.Node) string { return n.Name().Qualified }),
 		nodeText("LocalName", func(n xmldoc.Node) string { return n.Name().Local }),
 		nodeText("NamespaceURI", func(n xmldoc.Node) string { return n.Name().Space }),
 		nodeText("Prefix", func(n xmldoc.Node) string { return n.Name().Prefix }),
@@ -180,15 +189,16 @@ func navigatorMembers() []member {
 	clone := func(_ *Instance, a []value) value { return ofNode(nodeOf(a[0])) }
 	firstAttribute := func(n xmldoc.Node) xmldoc.Node { return attributeAfter(n, xmldoc.Node{}) }
 	return append(nodeNames(), []member{
+		nodeText("Name", func(n xmldoc.Node) string { return n.Name().Qualified }),
 		nodeText("Value", xmldoc.Node.Text),
-		nodeText("OuterXml", indented),
+		nodeText("OuterXml", navigatorMarkup),
 		nodeText("InnerXml", func(n xmldoc.Node) string {
 			if n.Kind() > xmldoc.Element {
 				return n.Text()
 			}
 			var children []string
 			for child := n.FirstChild(); child.Valid(); child = child.NextSibling() {
-				children = append(children, indented(child))
+				children = append(children, navigatorMarkup(child))
 			}
 			if n.FirstElement() == n.FirstChild() {
 				return strings.Join(children, "\r\n")
@@ -206,7 +216,7 @@ func navigatorMembers() []member {
 		{"bool HasChildren", func(_ *Instance, a []value) value { return ofBool(nodeOf(a[0]).FirstChild().Valid()) }},
 		{"bool HasAttributes", func(_ *Instance, a []value) value { return ofBool(firstAttribute(nodeOf(a[0])).Valid()) }},
 		{"bool IsEmptyElement", func(_ *Instance, a []value) value {
-			return ofBool(nodeOf(a[0]).Kind() == xmldoc.Element && !nodeOf(a[0]).FirstChild().Valid())
+			return ofBool(nodeOf(a[0]).Kind() == xmldoc.Element && !nodeOf(a[0]).FirstChild().Valid() && !hasEndTag(nodeOf(a[0])))
 		}},
 		{"XPathNodeType NodeType", func(_ *Instance, a []value) value { return ofInt(nodeType(nodeOf(a[0]))) }},
 		{"string GetAttribute(string, string)", func(_ *Instance, a []value) value {
@@ -229,12 +239,3 @@ func navigatorMembers() []member {
 
 // nodeType returns a node's XPathNodeType.
 func nodeType(n xmldoc.Node) int { return [...]int{0, 1, 4, 8, 7, 2, 3}[n.Kind()] }
-
-// indented writes a node as a navigator does.
-func indented(n xmldoc.Node) string {
-	if n.Kind() == xmldoc.Attribute {
-		return n.Name().Qualified + `="` + n.Text() + `"`
-	}
-	text := strings.TrimSuffix(string(xmldoc.AppendWith(nil, n, xmldoc.WriteOptions{Indent: true})), "\n")
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
-}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -20,15 +21,41 @@ func (in *Instance) fromXML(t *typ, text value) value {
 	case t.kind == floatKind && (s == "INF" || s == "-INF"):
 		return ofFloat(math.Inf(3 - len(s)))
 	case t.isNumeric():
-		return in.mustParse(t, text, ofInt(int(dotnet.DoubleStyle&^dotnet.AllowThousands)), dotnet.Invariant)
+		style := dotnet.IntegerStyle
+		if t.kind != integerKind {
+			style |= dotnet.AllowDecimalPoint
+		}
+		if t.kind == floatKind {
+			style |= dotnet.AllowExponent
+		}
+		return in.mustParse(t, text, ofInt(int(style)), dotnet.Invariant)
 	case t != tBool:
-		for _, format := range [...]string{xmlDateFormat, "yyyy-MM-ddK", "HH:mm:ss.FFFFFFFK", "yyyy-MMK", "yyyyK"} {
-			if d, ok := in.dateFormat(format, dotnet.Invariant).ParseExact(s, 0, in.env.Now()); ok {
-				return in.settle(t, d, dotnet.RoundtripKind)
-			}
+		if d, ok := in.schemaDate(s); ok {
+			return in.settle(t, d, dotnet.RoundtripKind)
 		}
 	}
-	panic(in.exception("FormatException", "The string '%s' is not a valid %s value.", s, t.shortName()))
+	panic(in.exception("FormatException", "The string '%s' is not a valid %s value.", diag.Value(s), t.shortName()))
+}
+
+// schemaDate reads any of XML Schema's dates and times, as it is written. A time alone is today's.
+func (in *Instance) schemaDate(text string) (dotnet.DateTime, bool) {
+	for _, builtin := range [...]string{"dateTime", "date", "time", "gYearMonth", "gYear", "gMonthDay", "gDay", "gMonth"} {
+		date, ok := schema.ParseDate(text, builtin)
+		if !ok {
+			continue
+		}
+		d := dotnet.DateTime{Ticks: dotnet.FromTime(date.Clock).Ticks, Offset: int16(date.Offset / 60)}
+		if builtin == "time" {
+			d.Ticks = midnight(in.now()).date().Ticks + d.Ticks%dotnet.TicksPerDay
+		}
+		if date.Zone == "Z" {
+			d.Kind = dotnet.UTC
+		} else if date.Zone != "" {
+			d.Kind = dotnet.Zoned
+		}
+		return d, true
+	}
+	return dotnet.DateTime{}, false
 }
 
 // inMode applies an XmlDateTimeSerializationMode.

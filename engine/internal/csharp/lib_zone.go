@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
@@ -44,7 +45,7 @@ func (in *Instance) namedZone(id value) *time.Location {
 		return (*time.Location)(nil)
 	}).(*time.Location)
 	if zone == nil {
-		in.refuse(unsupported(diag.Span{}, "the time zone "+diag.Visible(id.string())))
+		in.refuse(unsupportedValue("time zone", id.string()))
 	}
 	return zone
 }
@@ -59,6 +60,7 @@ func (in *Instance) zoneOf(v value) *time.Location {
 
 // inZone returns a moment's reading in a zone, with the kind that .NET gives it.
 func (in *Instance) inZone(d dotnet.DateTime, zone *time.Location) value {
+	in.checkRules(d, zone)
 	moved := d.In(zone)
 	switch {
 	case d.Kind == dotnet.Zoned:
@@ -71,8 +73,50 @@ func (in *Instance) inZone(d dotnet.DateTime, zone *time.Location) value {
 	return ofDate(moved)
 }
 
+// checkRules refuses a year in which Windows gives a zone other daylight-saving rules than it has now.
+func (in *Instance) checkRules(d dotnet.DateTime, zone *time.Location) {
+	since := 0
+	switch name := strings.TrimSuffix(zone.String(), " Standard Time"); name {
+	case "Atlantic", "Eastern", "US Eastern", "Central", "Mountain", "Pacific", "Alaskan":
+		since = 2007
+	case "AUS Eastern", "New Zealand":
+		since = 2008
+	case "W. Australia":
+		since = 2010
+	}
+	// The year 1 stands for no date, in a time alone or in DateTime.MinValue.
+	if year := d.Wall().Year(); year > 1 && year < since {
+		in.refuse(diag.Errorf("script-unsupported", "the rules of %s before %d are not supported in scripts, and the date is in %s",
+			zone, since, diag.Value(strconv.Itoa(year))).Hintf("add the offset for such dates in the script"))
+	}
+}
+
+// readAs is readIn for a conversion, which needs a reading that the zone's clocks can show.
+func (in *Instance) readAs(v value, zone *time.Location, param string) dotnet.DateTime {
+	d := v.date()
+	isLocal := zone == in.zone()
+	switch {
+	case d.Kind == dotnet.Local && !isLocal, d.Kind == dotnet.UTC && zone.String() != "UTC":
+		panic(in.badArgument("ArgumentException", param, "The conversion could not be completed because the supplied DateTime did not have the Kind "+
+			"property set correctly.  For example, when the Kind property is DateTimeKind.Local, the source time zone must be TimeZoneInfo.Local."))
+	case !d.ExistsIn(zone):
+		panic(in.badArgument("ArgumentException", "dateTime", "The supplied DateTime represents an invalid time.  "+
+			"For example, when the clock is adjusted forward, any time in the period that is skipped is invalid."))
+	}
+	return in.readIn(v, zone)
+}
+
+// readInOwnZone is readAs in the zone that the kind implies.
+func (in *Instance) readInOwnZone(v value) dotnet.DateTime {
+	if kind := v.date().Kind; kind == dotnet.UTC || kind == dotnet.Zoned {
+		return v.date()
+	}
+	return in.readAs(v, in.zone(), "dateTime")
+}
+
 // readIn takes a time of no kind for a reading in the zone.
 func (in *Instance) readIn(v value, zone *time.Location) dotnet.DateTime {
+	in.checkRules(v.date(), zone)
 	if d := v.date(); d.Kind == dotnet.Unspecified {
 		return d.Placed(zone)
 	}
@@ -82,8 +126,8 @@ func (in *Instance) readIn(v value, zone *time.Location) dotnet.DateTime {
 // timeZoneMembers serves TimeZoneInfo, and the older TimeZone.
 func timeZoneMembers() []member {
 	local := func(*Instance, []value) value { return ofData(nil) }
-	convert := func(in *Instance, a []value) value { return in.inZone(in.placed(a[0]), in.zoneOf(a[1])) }
-	convertByID := func(in *Instance, a []value) value { return in.inZone(in.placed(a[0]), in.namedZone(a[1])) }
+	convert := func(in *Instance, a []value) value { return in.inZone(in.readInOwnZone(a[0]), in.zoneOf(a[1])) }
+	convertByID := func(in *Instance, a []value) value { return in.inZone(in.readInOwnZone(a[0]), in.namedZone(a[1])) }
 	return []member{
 		{"const Self CurrentTimeZone", local}, {"const Self Local", local},
 		{"const Self Utc", func(*Instance, []value) value { return ofData(time.UTC) }},
@@ -95,18 +139,26 @@ func timeZoneMembers() []member {
 			return ofBool(in.readIn(a[1], in.zoneOf(a[0])).Time().In(in.zoneOf(a[0])).IsDST())
 		}},
 		{"DateTime ToUniversalTime(DateTime)", toUniversal}, {"DateTime ToLocalTime(DateTime)", toLocal},
-		{"static DateTime ConvertTimeToUtc(DateTime)", toUniversal},
-		{"static DateTime ConvertTimeToUtc(DateTime, Self)", func(in *Instance, a []value) value { return ofDate(in.readIn(a[0], in.zoneOf(a[1])).Universal()) }},
-		{"static DateTime ConvertTimeFromUtc(DateTime, Self)", func(in *Instance, a []value) value { return in.inZone(in.readIn(a[0], time.UTC), in.zoneOf(a[1])) }},
+		{"static DateTime ConvertTimeToUtc(DateTime)", func(in *Instance, a []value) value { return ofDate(in.readInOwnZone(a[0]).Universal()) }},
+		{"static DateTime ConvertTimeToUtc(DateTime, Self)", func(in *Instance, a []value) value {
+			return ofDate(in.readAs(a[0], in.zoneOf(a[1]), "sourceTimeZone").Universal())
+		}},
+		{"static DateTime ConvertTimeFromUtc(DateTime, Self)", func(in *Instance, a []value) value {
+			return in.inZone(in.readAs(a[0], time.UTC, "sourceTimeZone"), in.zoneOf(a[1]))
+		}},
 		{"static DateTime ConvertTime(DateTime, Self)", convert},
 		{"static DateTimeOffset ConvertTime(DateTimeOffset, Self)", convert},
 		{"static DateTime ConvertTime(DateTime, Self, Self)", func(in *Instance, a []value) value {
-			return in.inZone(in.readIn(a[0], in.zoneOf(a[1])), in.zoneOf(a[2]))
+			return in.inZone(in.readAs(a[0], in.zoneOf(a[1]), "sourceTimeZone"), in.zoneOf(a[2]))
 		}},
 		{"static DateTime ConvertTimeBySystemTimeZoneId(DateTime, string)", convertByID},
 		{"static DateTimeOffset ConvertTimeBySystemTimeZoneId(DateTimeOffset, string)", convertByID},
 		{"static DateTime ConvertTimeBySystemTimeZoneId(DateTime, string, string)", func(in *Instance, a []value) value {
-			return in.inZone(in.readIn(a[0], in.namedZone(a[1])), in.namedZone(a[2]))
+			source := in.namedZone(a[1])
+			if a[0].date().Kind == dotnet.Local { // the name may be that of the local zone, which is known by another
+				return in.inZone(in.readIn(a[0], source), in.namedZone(a[2]))
+			}
+			return in.inZone(in.readAs(a[0], source, "sourceTimeZone"), in.namedZone(a[2]))
 		}},
 	}
 }

@@ -19,7 +19,7 @@ type native = func(in *Instance, a []value) value
 //	const int MaxValue          evaluated at load
 //	early new(string)           also tried at load if its arguments are constant, to refuse them then
 //	string Trim([char])         a parameter that may be left out; the function still gets its place
-//	int IndexOf(text)           a string or a char, passed as a string
+//	bool Contains(text)         a string or a char, passed as a string
 //
 // To return an out argument, assign to its place in a.
 type member struct {

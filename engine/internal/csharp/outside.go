@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -79,8 +80,17 @@ func (c *compiler) callStandIn(run func([]string) (string, error), path string, 
 		}
 		result, err := run(args)
 		if in.site = here; err != nil { // the script must not take this for the real method's exception
-			in.refuse(diag.Errorf("script-exception", "the stand-in for %s failed: %v", path, err))
+			in.refuse(diag.Errorf("script-exception", "the stand-in for %s failed: %v", path, Maskable(err)))
 		}
 		return ofString(result)
 	}}
+}
+
+// Maskable returns the words of an error from a stand-in or an extension function. Unless the error is a diag.Phrase,
+// which says where its values are, any of it may come from the message.
+func Maskable(err error) diag.Phrase {
+	if _, isPhrase := errors.AsType[diag.Phrase](err); isPhrase {
+		return diag.Phrasef("%v", err)
+	}
+	return diag.Phrasef("%s", diag.Value(err.Error()))
 }

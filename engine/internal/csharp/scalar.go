@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
@@ -54,11 +55,14 @@ func (in *Instance) parse(t *typ, s string, styles value, c *dotnet.Culture) (va
 	case t == tDateTime || t == tDateTimeOffset:
 		in.spend(8 * len(s))
 		style := dotnet.DateStyles(styles.or(0))
-		d, ok := dotnet.ParseDateAsWritten(s, c, in.today(style))
+		d, ok := dotnet.ParseDateAsWritten(s, c, style, in.env.Now())
 		return in.settle(t, d, style), outcome(ok, malformed)
 	case t == tTimeSpan:
-		ticks, ok := dotnet.ParseTimeSpan(s)
-		return value{n: ticks}, outcome(ok, malformed)
+		ticks, err := dotnet.ParseTimeSpan(s)
+		if errors.Is(err, dotnet.ErrSpanRange) {
+			return value{}, tooLarge
+		}
+		return value{n: ticks}, outcome(err == nil, malformed)
 	case t == tGUID:
 		return parseGUID(s)
 	}
@@ -101,6 +105,8 @@ func (in *Instance) orThrow(t *typ, v value, result parseOutcome) value {
 	switch {
 	case result == parsed:
 		return v
+	case result == tooLarge && t == tTimeSpan:
+		panic(in.exception("OverflowException", "The TimeSpan could not be parsed because at least one of the numeric components is out of range or contains too many digits."))
 	case result == tooLarge:
 		panic(in.tooLargeFor(t))
 	case t == tChar:
@@ -151,5 +157,12 @@ func scalarMembers(t *typ) func() []member {
 func toStringWith(in *Instance, a []value) value {
 	return ofString(in.format(a[0], a[1].string(), in.cultureOf(a[2])))
 }
-func compareValues(in *Instance, a []value) value { return ofInt(in.compare(a[0], a[1])) }
-func equalValues(in *Instance, a []value) value   { return ofBool(in.equal(a[0], a[1])) }
+
+// compareValues is CompareTo, which for the types narrower than an int gives the difference.
+func compareValues(in *Instance, a []value) value {
+	if t := a[0].typ(); t == a[1].typ() && t.isIntegral() && t.bits < 32 {
+		return value{n: a[0].n - a[1].n}
+	}
+	return ofInt(in.compare(a[0], a[1]))
+}
+func equalValues(in *Instance, a []value) value { return ofBool(in.equal(a[0], a[1])) }

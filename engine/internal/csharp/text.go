@@ -1,12 +1,13 @@
 package csharp
 
 import (
-	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
+
+	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
 // Strings are kept as UTF-8, since they come from and go to XML, and are indexed as UTF-16, as in .NET.
@@ -213,28 +214,40 @@ func mapRune(r rune, upper bool) rune {
 	return unicode.ToLower(r)
 }
 
-// The values of StringComparison. The odd ones ignore case.
+// The values of StringComparison. After each comes the same one that ignores case.
 const (
-	currentCulture = 0
-	ordinal        = 4
+	currentCulture   = 0
+	invariantCulture = 2
+	ordinal          = 4
 )
+
+func ignoresCase(mode int) bool { return mode&1 != 0 }
+
+func (in *Instance) compareInCulture(a, b string, culture *dotnet.Culture, ignoreCase bool) int {
+	if a == b {
+		return 0
+	}
+	in.spend(4 * (len(a) + len(b)))
+	order := dotnet.NewCollation(culture.Name)
+	order.IgnoreCase = ignoreCase
+	return order.Compare(a, b)
+}
 
 // compareText returns what String.Compare does: for an ordinal comparison, a difference of code units.
 func (in *Instance) compareText(a, b string, mode int) int {
-	if mode < ordinal {
-		if a == b {
-			return 0
-		}
-		in.spend(4 * (len(a) + len(b)))
-		return strings.Compare(sortKey(a, mode&1 != 0), sortKey(b, mode&1 != 0))
+	switch {
+	case mode < invariantCulture:
+		return in.compareInCulture(a, b, in.cultureOf(value{}), ignoresCase(mode))
+	case mode < ordinal:
+		return in.compareInCulture(a, b, dotnet.Invariant, ignoresCase(mode))
 	}
 	for i := range min(len(a), len(b)) {
 		x, y := rune(a[i]), rune(b[i])
 		if x|y >= utf8.RuneSelf {
 			in.spend(len(a) + len(b))
-			return compareUnits(toUnits(a[i:]), toUnits(b[i:]), mode&1 != 0)
+			return compareUnits(toUnits(a[i:]), toUnits(b[i:]), ignoresCase(mode))
 		}
-		if x != y && mode&1 != 0 {
+		if x != y && ignoresCase(mode) {
 			x, y = unicode.ToUpper(x), unicode.ToUpper(y)
 		}
 		if x != y {
@@ -255,32 +268,4 @@ func compareUnits(a, b []uint16, ignoreCase bool) int {
 		}
 	}
 	return len(a) - len(b)
-}
-
-const (
-	symbolOrder = " \t\n\r!\"#$%&()*,./:;?@[\\]^_`{|}~+<=>"
-	// baseLetters holds the plain letter for each of U+00E0 to U+017E.
-	baseLetters = "aaaaaaaceeeeiiiidnooooo~ouuuuyty" + "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiiiiijjkkkllllllllll" +
-		"nnnnnnnnnoooooooorrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzz"
-)
-
-// sortKey orders text as Windows does for Latin scripts: by letters, with symbols before digits, then by
-// accents, then with lower case first. Hyphens and apostrophes only break ties.
-func sortKey(s string, ignoreCase bool) string {
-	var letters, accents, cases, marks []byte
-	for i, r := range strings.ReplaceAll(s, "ß", "ss") {
-		if r == '-' || r == '\'' {
-			marks = append(marks, byte(min(i+1, 255)), byte(r))
-			continue
-		}
-		lower := unicode.ToLower(r)
-		base, accent := lower, byte(1)
-		if at := int(lower - 0xE0); at >= 0 && at < len(baseLetters) {
-			base, accent = rune(baseLetters[at]), byte(2+at)
-		}
-		weight := cmp.Or(rune(strings.IndexRune(symbolOrder, base)+1), base+64)
-		letters, accents = utf8.AppendRune(letters, weight), append(accents, accent)
-		cases = append(cases, byte(1+ofBool(lower != r && !ignoreCase).n))
-	}
-	return string(letters) + "\x00" + string(accents) + "\x00" + string(cases) + "\x00" + string(marks)
 }

@@ -38,7 +38,18 @@ func ofFloat(f float64) value           { return value{n: int64(math.Float64bits
 func ofDecimal(d decimal.Decimal) value { return value{ref: d} }
 func ofItems(items []value) value       { return value{ref: &object{items: items}} }
 func ofData(data any) value             { return value{ref: &object{data: data}} }
-func ofDate(d dotnet.DateTime) value    { return value{n: d.Ticks | int64(d.Kind)<<62} }
+
+// ofDate keeps a DateTime's kind in the top two bits. As in .NET, the fourth value of those stands for a local time
+// in the first of two hours with the same reading, so that it converts back to the moment that it was made from.
+func ofDate(d dotnet.DateTime) value {
+	kind := int64(d.Kind)
+	if d.Kind == dotnet.Local && d.IsFirstOfTwo {
+		kind = localFirstOfTwo
+	}
+	return value{n: d.Ticks | kind<<62}
+}
+
+const localFirstOfTwo = 3
 
 // ofBuffer makes a string of bytes that will not change again.
 func ofBuffer(b []byte) value { return value{int64(len(b)), unsafe.SliceData(b)} }
@@ -96,7 +107,11 @@ func (v value) date() dotnet.DateTime {
 	if v.ref == tDateTimeOffset {
 		return dotnet.DateTime{Kind: dotnet.Zoned}
 	}
-	return dotnet.DateTime{Ticks: v.n & (1<<62 - 1), Kind: dotnet.Kind(uint64(v.n) >> 62)}
+	ticks, kind := v.n&(1<<62-1), uint64(v.n)>>62
+	if kind == localFirstOfTwo {
+		return dotnet.DateTime{Ticks: ticks, Kind: dotnet.Local, IsFirstOfTwo: true}
+	}
+	return dotnet.DateTime{Ticks: ticks, Kind: dotnet.Kind(kind)}
 }
 
 // object returns nil for anything but an object.

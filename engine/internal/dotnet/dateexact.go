@@ -43,9 +43,13 @@ func fullYear(year int) int {
 	return 1900 + year
 }
 
-// date checks the fields and fills in what is absent from today's date.
-func (p *dateFields) date(today time.Time) (DateTime, bool) {
+// date checks the fields and fills in what is absent from today's date. NoCurrentDateDefault puts a time
+// alone on 1 January of the year 1; a day with no year is still in the present year.
+func (p *dateFields) date(today time.Time, styles DateStyles) (DateTime, bool) {
 	if p.year < 0 && p.month < 0 && p.day < 0 {
+		if styles&NoCurrentDateDefault != 0 {
+			today = time.Time{}
+		}
 		p.month, p.day = int(today.Month()), today.Day()
 	}
 	if p.year < 0 {
@@ -123,7 +127,7 @@ func (f *DateFormat) ParseExact(s string, styles DateStyles, today time.Time) (D
 	if f.standard == 'U' {
 		p.kind = UTC
 	}
-	d, ok := p.date(today)
+	d, ok := p.date(today, styles)
 	return d, ok && in.rest == "" && s != ""
 }
 

@@ -9,7 +9,7 @@ import (
 
 // ParseDate is DateTime.Parse. The local zone and any absent fields come from now.
 func ParseDate(s string, c *Culture, now time.Time) (DateTime, bool) {
-	d, ok := ParseDateAsWritten(s, c, now)
+	d, ok := ParseDateAsWritten(s, c, 0, now)
 	return d.Settle(0, now.Location()), ok
 }
 
@@ -24,7 +24,7 @@ type looseDate struct {
 }
 
 // ParseDateAsWritten is ParseDate without the conversion to local time.
-func ParseDateAsWritten(s string, c *Culture, today time.Time) (DateTime, bool) {
+func ParseDateAsWritten(s string, c *Culture, styles DateStyles, today time.Time) (DateTime, bool) {
 	p := looseDate{dateFields: noFields(), in: cursor{strings.TrimRight(s, "\x00")}, culture: c}
 	for p.in.skipSpace(); p.in.rest != ""; p.in.skipSpace() {
 		if !p.readPiece() {
@@ -34,7 +34,7 @@ func ParseDateAsWritten(s string, c *Culture, today time.Time) (DateTime, bool) 
 	if !p.assign() {
 		return DateTime{}, false
 	}
-	return p.date(today)
+	return p.date(today, styles)
 }
 
 func (p *looseDate) hasFullDate() bool {

@@ -32,13 +32,20 @@ type DateTime struct {
 	// Offset is how many minutes the clock is ahead of UTC.
 	Offset int16
 	Kind   Kind
+	// IsFirstOfTwo marks a local time whose reading comes again once the clocks have gone back.
+	IsFirstOfTwo bool
 }
 
 // FromTime returns the local time that t shows.
 func FromTime(t time.Time) DateTime {
 	_, offset := t.Zone()
 	ticks := (t.Unix()+int64(offset)+unixEpoch)*TicksPerSecond + int64(t.Nanosecond()/100)
-	return DateTime{Ticks: ticks, Offset: int16(offset / 60), Kind: Local}
+	d := DateTime{Ticks: ticks, Offset: int16(offset / 60), Kind: Local}
+	if t.IsDST() {
+		_, later := t.Add(time.Hour).Zone()
+		d.IsFirstOfTwo = later < offset
+	}
+	return d
 }
 
 // NewDate returns midnight on a day, and whether the day exists.
@@ -82,13 +89,40 @@ func (d DateTime) In(zone *time.Location) DateTime {
 	return local
 }
 
-// Placed gives a local or unspecified reading the offset that a zone has at that time.
+// Placed gives a local or unspecified reading the offset that a zone has at that time. When the clocks change,
+// a reading occurs twice or never; .NET takes both for standard time, unless it knows better.
 func (d DateTime) Placed(zone *time.Location) DateTime {
 	if d.Kind == Unspecified || d.Kind == Local {
-		t := d.Wall()
-		d.Offset = FromTime(time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), 0, 0, zone)).Offset
+		d.Offset, _ = d.offsetIn(zone)
 	}
 	return d
+}
+
+// ExistsIn reports whether a zone's clocks ever show this reading.
+func (d DateTime) ExistsIn(zone *time.Location) bool {
+	_, exists := d.offsetIn(zone)
+	return exists
+}
+
+// offsetIn tries the offsets that the zone has a day before and a day after. One fits if the zone has it at
+// the moment which it makes of the reading. If both fit or neither does, the lesser is standard time.
+func (d DateTime) offsetIn(zone *time.Location) (minutes int16, exists bool) {
+	offsetAt := func(shift int) int {
+		_, seconds := d.Wall().Add(time.Duration(shift) * time.Second).In(zone).Zone()
+		return seconds
+	}
+	const day = 24 * 60 * 60
+	before, after := offsetAt(-day), offsetAt(day)
+	standard, summer := min(before, after), max(before, after)
+	switch {
+	case d.IsFirstOfTwo && offsetAt(-summer) == summer:
+		return int16(summer / 60), true
+	case standard == summer || offsetAt(-standard) == standard:
+		return int16(standard / 60), true
+	case offsetAt(-summer) == summer:
+		return int16(summer / 60), true
+	}
+	return int16(standard / 60), false
 }
 
 // AddMonths moves by whole months, to the last day of a month that is too short.

@@ -1,6 +1,11 @@
 package dotnet
 
-import "strings"
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+)
 
 // FormatTimeSpan is TimeSpan.ToString for a duration in ticks. It reports whether the format is valid.
 func FormatTimeSpan(ticks int64, format string, c *Culture) (string, bool) {
@@ -55,44 +60,58 @@ func standardSpanFormat(letter string, hasDays, hasFraction bool, c *Culture) st
 	return clock
 }
 
-// ParseTimeSpan is TimeSpan.Parse: days alone, or [days.]hours:minutes[:seconds[.fraction]].
-func ParseTimeSpan(s string) (ticks int64, ok bool) {
-	in := cursor{strings.TrimSpace(s)}
-	negative := in.take("-")
-	var numbers []int
-	dotted := false
-	for more := true; more && len(numbers) < 4; {
-		value, size := in.digits(8)
-		if size == 0 {
-			return 0, false
+// Errors of ParseTimeSpan.
+var (
+	ErrSpanFormat = errors.New("the text is not a duration")
+	ErrSpanRange  = errors.New("a part of the duration is out of range")
+)
+
+// ParseTimeSpan is TimeSpan.Parse: days alone, or [days.]hours:minutes[:seconds[.fraction]]. A colon may follow the days too.
+func ParseTimeSpan(s string) (ticks int64, err error) {
+	s, isNegative := strings.CutPrefix(strings.TrimSpace(s), "-")
+	// The marks between the numbers tell which number is which.
+	isMark := func(r rune) bool { return r < '0' || r > '9' }
+	numbers := strings.FieldsFunc(s, isMark)
+	marks := strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !isMark(r) }), "")
+	if len(numbers) != len(marks)+1 {
+		return 0, ErrSpanFormat
+	}
+	units := map[string]string{
+		"": "d", ":": "hm", "::": "hms", "::.": "hmsf", ".:": "dhm", ".::": "dhms", ".::.": "dhmsf", ":::": "dhms", ":::.": "dhmsf",
+	}[marks]
+	if units == "" {
+		return 0, ErrSpanFormat
+	}
+	if first, _ := strconv.Atoi(numbers[0]); units == "hms" && first > 23 {
+		units = "dhm"
+	}
+	for i, digits := range numbers {
+		part, ok := spanPart(units[i], digits)
+		if !ok || ticks > math.MaxInt64-part {
+			return 0, ErrSpanRange
 		}
-		numbers = append(numbers, value)
-		if more = in.take(":"); len(numbers) == 1 && !more && in.take(".") {
-			more, dotted = true, true
-		}
+		ticks += part
 	}
-	if dotted && len(numbers) == 2 {
-		return 0, false
-	}
-	// Hours past 23 in h:m:s are read as d:h:m.
-	if dotted || len(numbers) == 1 || len(numbers) == 4 || len(numbers) == 3 && numbers[0] > 23 {
-		if numbers[0] >= 10_675_199 {
-			return 0, false
-		}
-		ticks, numbers = int64(numbers[0])*TicksPerDay, numbers[1:]
-	}
-	for i, value := range numbers {
-		if value > 59 || i == 0 && value > 23 {
-			return 0, false
-		}
-		ticks += int64(value) * spanUnits[i]
-	}
-	if len(numbers) == 3 && in.take(".") {
-		fraction, _ := in.fraction(7)
-		ticks += fraction
-	}
-	if negative {
+	if isNegative {
 		ticks = -ticks
 	}
-	return ticks, in.rest == ""
+	return ticks, nil
+}
+
+// spanPart returns the ticks in so many days, hours, minutes or seconds, or in the decimals of a second.
+func spanPart(unit byte, digits string) (ticks int64, ok bool) {
+	n, err := strconv.ParseInt(digits, 10, 32)
+	switch unit {
+	case 'd':
+		return n * TicksPerDay, err == nil && n <= math.MaxInt64/TicksPerDay
+	case 'h':
+		return n * TicksPerHour, err == nil && n < 24
+	case 'm':
+		return n * TicksPerMinute, err == nil && n < 60
+	case 's':
+		return n * TicksPerSecond, err == nil && n < 60
+	}
+	in := cursor{digits}
+	ticks, _ = in.fraction(7)
+	return ticks, strings.Trim(in.rest, "0") == "" && (in.rest == "" || ticks == 0)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -79,31 +80,41 @@ func substring(args []*Expr) Expr {
 		if start = max(start, 1); !(start < end) {
 			return ""
 		}
-		text = text[c.offsetOf(text, start-1):]
-		return text[:c.offsetOf(text, end-start)]
+		return text[c.offsetOf(text, start-1):c.offsetOf(text, end-1)]
 	}}
 }
 
-// offsetOf returns the number of bytes in the first count characters.
-func (c *Context) offsetOf(text string, count float64) int {
-	if count >= float64(len(text)) {
+// offsetOf returns the offset of the first character that starts at or after so many UTF-16 units, which is what .NET
+// counts. A character of two units is thus never cut: it goes with its first half.
+func (c *Context) offsetOf(text string, units float64) int {
+	if units >= float64(len(text)) {
 		return len(text)
 	}
-	left := int(count)
+	left := int(units)
 	c.Spend(left / bytesPerStep)
-	for offset := range text {
-		if left == 0 {
+	for offset, r := range text {
+		if left <= 0 {
 			return offset
 		}
-		left--
+		left -= unitsIn(r)
 	}
 	return len(text)
+}
+
+func unitsIn(r rune) int {
+	if r > 0xFFFF {
+		return 2
+	}
+	return 1
 }
 
 func stringLength(args []*Expr) Expr {
 	text := args[0].AsString
 	return Expr{Type: Number, AsNumber: func(c *Context, n xmldoc.Node) float64 {
-		length := utf8.RuneCountInString(text(c, n))
+		length := 0
+		for _, r := range text(c, n) {
+			length += unitsIn(r)
+		}
 		c.Spend(length / bytesPerStep)
 		return float64(length)
 	}}
@@ -140,6 +151,8 @@ type translation struct {
 	ascii    [utf8.RuneSelf]rune // zero for a character that stays
 	others   map[rune]rune
 	growth   int // the most bytes that one byte can become
+	// isUneven says that .NET, which pairs UTF-16 units, would pair other characters.
+	isUneven bool
 }
 
 const dropped = -1
@@ -148,9 +161,12 @@ func newTranslation(from, to string) *translation {
 	t := &translation{from: strings.Clone(from), to: strings.Clone(to), others: map[rune]rune{}, growth: 1}
 	for _, r := range from {
 		replacement, size := utf8.DecodeRuneInString(to)
-		if to, t.growth = to[size:], max(t.growth, size); size == 0 {
+		to = to[size:]
+		t.growth = max(t.growth, size)
+		if size == 0 {
 			replacement = dropped
 		}
+		t.isUneven = t.isUneven || unitsIn(replacement) > unitsIn(r) || unitsIn(replacement) < unitsIn(r) && to != ""
 		switch {
 		case t.lookup(r) != 0:
 		case r < utf8.RuneSelf:
@@ -174,6 +190,10 @@ func (t *translation) apply(c *Context, text string) string {
 	same := strings.IndexFunc(text, func(r rune) bool { return t.lookup(r) != 0 })
 	if same < 0 {
 		return text
+	}
+	if t.isUneven {
+		c.Fail(diag.Errorf("map-failed", "translate() pairs a character beyond U+FFFF, which counts as two, with one that counts as one").
+			Hintf("replace that character in a translate() of its own, or in a script"))
 	}
 	translated := append(c.buffer(len(text)*t.growth), text[:same]...)
 	for _, r := range text[same:] {

@@ -110,22 +110,6 @@ func notNodeSet(found Type) *diag.Diagnostic {
 
 func numberBool(number float64) bool { return number != 0 && !math.IsNaN(number) }
 
-func (c *Context) formatNumber(number float64) string {
-	switch {
-	case math.IsNaN(number):
-		return "NaN"
-	case math.IsInf(number, 1):
-		return "Infinity"
-	case math.IsInf(number, -1):
-		return "-Infinity"
-	case math.Abs(number) < 1e15 && number == math.Trunc(number):
-		return c.keep(strconv.AppendInt(c.buffer(17), int64(number), 10))
-	}
-	const longest = 350 // the smallest float64, written without an exponent
-	c.Spend(4)
-	return c.keep(strconv.AppendFloat(c.buffer(longest), number, 'f', -1, 64))
-}
-
 func (c *Context) parseNumber(text string) float64 {
 	c.fuel -= len(text) / 4
 	return ParseNumber(text)

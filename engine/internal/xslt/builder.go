@@ -1,6 +1,7 @@
 package xslt
 
 import (
+	"fmt"
 	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -39,7 +40,7 @@ func (r *Runner) admit(size int, text string) {
 func (r *Runner) checkCharacters(text string) {
 	if at := xmldoc.InvalidAt(text); at >= 0 && r.level == 0 && r.sheet.output.Method != "text" {
 		character, _ := utf8.DecodeRuneInString(text[at:])
-		r.Fail(diag.Errorf("map-output", "the map writes the character %U, which XML does not allow", character).
+		r.Fail(diag.Errorf("map-output", "the map writes the character %s, which XML does not allow", diag.Value(fmt.Sprintf("%U", character))).
 			Hintf(`it comes from a script or extension function; remove it there, or use <xsl:output method="text"/>`))
 	}
 }
@@ -76,10 +77,10 @@ func (r *Runner) close() {
 func (r *Runner) checkStartTag(name *xmldoc.Name) {
 	switch owner := r.tree.Current(); {
 	case r.nesting == 0:
-		r.Fail(diag.Errorf("map-output", "the attribute %s has no element to belong to", name.Qualified).
+		r.Fail(diag.Errorf("map-output", "the attribute %s has no element to belong to", diag.Value(name.Qualified)).
 			Hintf("write it inside an element, or take only its text with xsl:value-of"))
 	case r.tree.HasContent():
-		r.Fail(diag.Errorf("map-output", "the attribute %s comes after the content of %s", name.Qualified, owner.Name().Qualified).
+		r.Fail(diag.Errorf("map-output", "the attribute %s comes after the content of %s", diag.Value(name.Qualified), diag.Value(owner.Name().Qualified)).
 			Hintf("write an element's attributes before its text and children"))
 	}
 }

@@ -46,7 +46,7 @@ func (g *naming) spell(qualified, space string) (spelling, error) {
 	}
 	switch {
 	case space == xmlnsSpace, g.isAttribute && (qualified == "xmlns" || prefix == "xmlns" && !declared):
-		return spelling{}, diag.Errorf("invalid-name", "%s would be a namespace declaration, which XSLT 1.0 cannot make as an attribute", qualified).
+		return spelling{}, diag.Errorf("invalid-name", "%s would be a namespace declaration, which XSLT 1.0 cannot make as an attribute", diag.Value(qualified)).
 			Hintf("give the element a namespace attribute, or declare the namespace on a literal result element")
 	case !declared:
 		return spelling{}, undeclared(prefix)
@@ -107,7 +107,7 @@ func (c *compiler) textContent(e element) expression {
 		if c.Release(mark); len(value.Nodes) > 0 {
 			if inner := value.Nodes[0].FirstElement(); inner.Valid() {
 				r.site = site
-				c.Fail(diag.Errorf("map-output", "%s can hold only text, but is given the element %s", e.Name().Qualified, inner.Name().Qualified).
+				c.Fail(diag.Errorf("map-output", "%s can hold only text, but is given the element %s", e.Name().Qualified, diag.Value(inner.Name().Qualified)).
 					Hintf("take the element's text with xsl:value-of"))
 			}
 		}
@@ -141,7 +141,7 @@ func (c *compiler) comment(e element) instruction {
 
 func checkTarget(target string) error {
 	if !xmldoc.IsName(target) || strings.EqualFold(target, "xml") {
-		return diag.Errorf("invalid-name", "%.80q cannot name a processing instruction", target).
+		return diag.Errorf("invalid-name", "%.80q cannot name a processing instruction", diag.Value(target)).
 			Hintf("it must be an XML name without a colon; for the XML declaration, use xsl:output")
 	}
 	return nil

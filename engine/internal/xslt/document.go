@@ -73,7 +73,7 @@ func (r *Runner) documentAt(wanted reference) xmldoc.Node {
 	wanted.name = strings.Clone(wanted.name)
 	document, name, err := r.sheet.openDocument(wanted)
 	if err != nil {
-		r.Fail(err)
+		r.Fail(aboutInput(err))
 	}
 	r.paths[document.Tree()] = name
 	return remember(r.opened, wanted, document)
@@ -131,7 +131,7 @@ func (s *Stylesheet) locate(wanted reference) (string, error) {
 }
 
 func outsideFolder(name string) error {
-	return diag.Errorf("map-document", "document() is given the computed name %.200q, which leads outside the stylesheet's folder", name).
+	return diag.Errorf("map-document", "document() is given the computed name %.200q, which leads outside the stylesheet's folder", diag.Value(name)).
 		Hintf("a name that may come from a message must stay in that folder, and no URL is opened; move the file there, or write its name as a literal")
 }
 

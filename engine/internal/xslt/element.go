@@ -159,7 +159,7 @@ func (c *compiler) namespaceOf(e element, attribute xmldoc.Node, prefix string) 
 }
 
 func undeclared(prefix string) *diag.Diagnostic {
-	return diag.Errorf("unknown-prefix", "the prefix %s is not declared", prefix).Hintf(`add xmlns:%s="…" to xsl:stylesheet`, prefix)
+	return diag.Errorf("unknown-prefix", "the prefix %s is not declared", diag.Value(prefix)).Hintf(`add xmlns:%s="…" to xsl:stylesheet`, diag.Value(prefix))
 }
 
 func splitName(qualified string) (prefix, local string, err error) {
@@ -168,7 +168,7 @@ func splitName(qualified string) (prefix, local string, err error) {
 		prefix, local = "", qualified
 	}
 	if !xmldoc.IsName(local) || prefixed && !xmldoc.IsName(prefix) {
-		return "", "", diag.Errorf("invalid-name", "%.80q is not an XML name", qualified).
+		return "", "", diag.Errorf("invalid-name", "%.80q is not an XML name", diag.Value(qualified)).
 			Hintf("a name starts with a letter or _, and goes on with letters, digits, ., - and _")
 	}
 	return prefix, local, nil

@@ -121,7 +121,7 @@ func (r *Runner) explainFailure(name *xmldoc.Name, err error) error {
 	if isDiagnostic(err) || r.Interrupt != nil && errors.Is(err, r.Interrupt()) {
 		return err
 	}
-	return failed("%s() failed: %v", name.Qualified, err)
+	return failed("%s() failed: %v", name.Qualified, csharp.Maskable(err))
 }
 
 func isDiagnostic(err error) bool {

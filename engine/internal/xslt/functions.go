@@ -1,6 +1,7 @@
 package xslt
 
 import (
+	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
@@ -22,8 +23,7 @@ func builtInNamed(space, local string) (builtIn, bool) {
 		{"", "generate-id", 0, 1, generateID},
 		{"", "key", 2, 2, (*compiler).keyCall},
 		{"", "system-property", 1, 1, systemProperty},
-		// No external entity is ever read.
-		{"", "unparsed-entity-uri", 1, 1, ofStrings(func(*Runner, []string) string { return "" })},
+		{"", "unparsed-entity-uri", 1, 1, unparsedEntity},
 		{exslSpace, "node-set", 1, 1, nodeSet},
 		{exslSpace, "object-type", 1, 1, objectType},
 		{msxslSpace, "node-set", 1, 1, nodeSet},
@@ -91,7 +91,7 @@ func named[T any](e element, arg *xpath.Expr, find func(*xmldoc.Name) (T, error)
 		c.Spend(50 + len(text))
 		found, err := resolve(text)
 		if err != nil {
-			c.Fail(err)
+			c.Fail(aboutInput(err))
 		}
 		return found
 	}, nil
@@ -174,4 +174,8 @@ func objectType(_ *compiler, _ element, args []*xpath.Expr) (xpath.Expr, error) 
 		}
 		return "RTF"
 	}}, nil
+}
+
+func unparsedEntity(*compiler, element, []*xpath.Expr) (xpath.Expr, error) {
+	return xpath.Expr{}, diag.Errorf("unknown-function", "unparsed-entity-uri() is not supported, here or in .NET")
 }

@@ -255,8 +255,9 @@ func (c *compiler) message(e element) instruction {
 	c.eager = true
 	return releasing(func(r *Runner, n xmldoc.Node) {
 		value := r.fragment(body, n)
-		text := xpath.TrimSpace(value.AsString(&r.Context))
-		switch r.site = site; {
+		text := diag.Value(xpath.TrimSpace(value.AsString(&r.Context)))
+		r.site = site
+		switch {
 		case terminates:
 			r.Fail(diag.Errorf("map-terminated", "the map stopped with xsl:message: %.*s", longestMessage, text))
 		case len(r.warnings) < mostMessages:

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
@@ -56,21 +58,22 @@ func stringCompare(_ *compiler, _ element, args []*xpath.Expr) (xpath.Expr, erro
 	return xpath.Expr{Type: xpath.Number, AsNumber: func(c *xpath.Context, n xmldoc.Node) float64 {
 		texts := stringsOf(c, args, n)
 		options := optional(texts, 3)
-		if strings.Contains(options, "i") {
-			texts[0], texts[1] = strings.ToLower(texts[0]), strings.ToLower(texts[1])
-		}
-		order := newCollation(optional(texts, 2), strings.Contains(options, "u"))
-		return float64(strings.Compare(string(order.appendKey(nil, texts[0])), string(order.appendKey(nil, texts[1]))))
+		order := dotnet.NewCollation(optional(texts, 2))
+		order.IgnoreCase = strings.Contains(options, "i")
+		order.UpperFirst = strings.Contains(options, "u")
+		return float64(order.Compare(texts[0], texts[1]))
 	}}, nil
 }
 
-// parseMoment reads a date or time of XML Schema as UTC. The layout shows which parts it has.
-func parseMoment(text string) (moment time.Time, layout string, ok bool) {
-	for _, layout := range [...]string{"2006-01-02T15:04:05", "2006-01-02", "15:04:05", "2006-01", "2006", "--01-02", "---02", "--01"} {
-		for _, zone := range [...]string{"", "Z07:00"} {
-			if moment, err := time.Parse(layout+zone, xpath.TrimSpace(text)); err == nil {
-				return moment.UTC(), layout, true
-			}
+// parseMoment reads a date or time of XML Schema as UTC. It also returns which parts of a date were given,
+// in the notation of package time.
+func parseMoment(text string) (moment time.Time, given string, ok bool) {
+	for _, form := range [...]struct{ builtin, given string }{
+		{"dateTime", "2006 01 02"}, {"date", "2006 01 02"}, {"time", ""}, {"gYearMonth", "2006 01"},
+		{"gYear", "2006"}, {"gMonthDay", "01 02"}, {"gDay", "02"}, {"gMonth", "01"},
+	} {
+		if date, ok := schema.ParseDate(xpath.TrimSpace(text), form.builtin); ok {
+			return date.Instant(), form.given, true
 		}
 	}
 	return time.Time{}, "", false
@@ -78,13 +81,13 @@ func parseMoment(text string) (moment time.Time, layout string, ok bool) {
 
 // universalTime writes hyphens for the parts of the date that were not given.
 func universalTime(_ *Runner, args []string) string {
-	moment, layout, ok := parseMoment(args[0])
+	moment, given, ok := parseMoment(args[0])
 	if !ok {
 		return ""
 	}
 	var parts []string
 	for _, part := range [...]string{"2006", "01", "02"} {
-		if strings.Contains(layout, part) {
+		if strings.Contains(given, part) {
 			parts = append(parts, moment.Format(part))
 		} else {
 			parts = append(parts, strings.Repeat("-", len(part)))
@@ -100,7 +103,7 @@ func (r *Runner) formatMoment(args []string, isDate bool) string {
 	}
 	culture, known := dotnet.LookupCulture(optional(args, 2))
 	if !known {
-		r.Fail(failed("the language %q is not one of the supported cultures", args[2]))
+		r.Fail(failed("the language %q is not one of the supported cultures", diag.Value(args[2])))
 	}
 	pattern := optional(args, 1)
 	switch {
@@ -112,7 +115,7 @@ func (r *Runner) formatMoment(args []string, isDate bool) string {
 	}
 	format, err := dotnet.CompileCustomDateFormat(pattern, culture)
 	if err != nil {
-		r.Fail(failed("%q is not a date format: %v", pattern, err))
+		r.Fail(failed("%q is not a date format: %v", diag.Value(pattern), diag.Value(err.Error())))
 	}
 	r.Spend(100)
 	return string(format.Append(nil, dotnet.FromTime(moment.AddDate(max(1-moment.Year(), 0), 0, 0))))

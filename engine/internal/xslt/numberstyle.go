@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
@@ -33,7 +34,7 @@ func (s *numberStyle) format(r *Runner, n xmldoc.Node, numbers []int) string {
 		groups.size = int(size)
 	}
 	if utf8.RuneCountInString(groups.separator) > 1 {
-		r.Fail(invalid("grouping-separator must be one character, not %.40q", groups.separator))
+		r.Fail(invalid("grouping-separator must be one character, not %.40q", diag.Value(groups.separator)))
 	}
 	r.Spend(len(pattern) * (1 + len(numbers)))
 	suffix := pattern[len(strings.TrimRightFunc(pattern, func(r rune) bool { return !isAlphanumeric(r) })):]

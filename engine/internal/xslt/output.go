@@ -22,6 +22,8 @@ type outputRules struct {
 	Output
 	publicID, systemID, mediaType string
 	cdata                         map[xmldoc.ID]bool
+	// isInferred says that the stylesheet names no method.
+	isInferred bool
 }
 
 func (c *compiler) declareOutput(e element) {
@@ -91,11 +93,24 @@ func (c *compiler) settleOutput() {
 				root = root.NextElement()
 			}
 		}
-		if root.Valid() && root.Name().Space == "" && strings.EqualFold(root.Name().Local, "html") {
+		if isHTML(root) {
 			method = "html"
 		}
 	}
+	c.output.isInferred = c.output.Method == ""
 	c.output.Method = cmp.Or(c.output.Method, method)
+}
+
+func isHTML(root xmldoc.Node) bool {
+	return root.Valid() && root.Name().Space == "" && strings.EqualFold(root.Name().Local, "html")
+}
+
+// checkMethod fails if .NET, which infers the method from each result, would infer another than settleOutput did.
+func (r *Runner) checkMethod(result xmldoc.Node) {
+	if o := &r.sheet.output; o.isInferred && isHTML(result.FirstElement()) != (o.Method == "html") {
+		r.Fail(diag.Errorf("map-output", "the stylesheet names no output method, and only its result shows whether that is html").
+			Hintf(`add <xsl:output method="html"/> or <xsl:output method="xml"/>`))
+	}
 }
 
 // isDrafted reports whether the tree that the templates build needs more work.
@@ -104,6 +119,7 @@ func (s *Stylesheet) isDrafted() bool {
 }
 
 func (r *Runner) finish(draft xmldoc.Node, out *xmldoc.Tree) xmldoc.Node {
+	r.checkMethod(draft)
 	o := &r.sheet.output
 	if o.Method == "xml" && r.unescapedAt >= 0 {
 		draft = r.reparse(draft)
@@ -135,7 +151,8 @@ func (r *Runner) reparse(draft xmldoc.Node) xmldoc.Node {
 		cause := diag.From(err)[0]
 		near := written[min(cause.Span.Start, len(written)):]
 		r.site = r.unescapedAt
-		r.Fail(diag.Errorf("map-output", "disable-output-escaping makes the result ill-formed near %.40q: %s", strings.TrimSuffix(near, "</result>"), cause.Message).
+		r.Fail(diag.Errorf("map-output", "disable-output-escaping makes the result ill-formed near %.40q: %s",
+			diag.Value(strings.TrimSuffix(near, "</result>")), diag.Value(cause.Statement().String())).
 			Hintf(`leave escaping on for text that may hold & or <; for a result that is not XML, use <xsl:output method="text"/>`))
 	}
 	if hasProlog {

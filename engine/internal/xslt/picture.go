@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/debatch/debatch/engine/internal/diag"
 )
 
 // picture is the pattern of format-number(). As in .NET, text may stand between its digits, the part
@@ -33,7 +35,7 @@ func parsePicture(text string, f *decimalFormat) (*picture, error) {
 		}
 	}
 	if problem != "" {
-		return nil, failed("the pattern %.80q of format-number() %s", text, problem).Hintf("a pattern looks like #,##0.00")
+		return nil, failed("the pattern %.80q of format-number() %s", diag.Value(text), problem).Hintf("a pattern looks like #,##0.00")
 	}
 	return p, nil
 }

@@ -210,3 +210,14 @@ func TestTheCallerLearnsAnUnknownVariablesName(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestHTMLThatOnlyTheResultShowsNeedsAMethod(t *testing.T) {
+	const body = `<x:template match="/*"><html><br/></html></x:template>`
+	_, err := run(mustCompile(t, sheet(body), Options{}).NewRunner(), parse(t, orders))
+	if list := diag.From(err); len(list) != 1 || list[0].Code != "map-output" {
+		t.Errorf("got %v", err)
+	}
+	if got, err := run(mustCompile(t, sheet(`<x:output method="xml"/>`+body), Options{}).NewRunner(), parse(t, orders)); got != "<html><br/></html>" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}

@@ -75,6 +75,8 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 		r.apply(s.start, document, nil)
 		if r.tree.Close(); s.isDrafted() {
 			result = r.finish(result, out)
+		} else {
+			r.checkMethod(result)
 		}
 	})
 	r.call.endMessage()
@@ -137,6 +139,21 @@ func (r *Runner) placed(err error) error {
 
 func failed(format string, args ...any) *diag.Diagnostic {
 	return diag.Errorf("map-failed", format, args...)
+}
+
+// aboutInput marks the whole text of an error as a value. It is for a failure to find something by a name
+// that may have come from the message, where the error was worded for names that a stylesheet spells out.
+func aboutInput(err error) error {
+	var marked diag.List
+	for _, original := range diag.From(err) {
+		d := new(*original)
+		if d.Statement().Masked() == d.Statement().String() {
+			d.Restatef("%s", diag.Value(d.Statement().String()))
+			d.Hintf("%s", diag.Value(d.Advice().String()))
+		}
+		marked = append(marked, d)
+	}
+	return marked
 }
 
 // remember stores a value in a cache that the contents of messages could otherwise grow without end.

@@ -154,9 +154,10 @@ func (c *compiler) refuseFaults(method *csharp.Method, name *xmldoc.Name) {
 		fault.Notes = slices.Clip(fault.Notes)
 		if cure := c.unknown(name); cure != nil && fault.Code == "script-unsupported" {
 			if fault.Hint != "" {
-				fault.Notef("or", diag.Location{}, "%s", fault.Hint)
+				fault.Notef("or", diag.Location{}, "%s", fault.Advice())
 			}
-			fault.Code, fault.Hint = cure.Code, cure.Hint
+			fault.Code = cure.Code
+			fault.Hintf("%s", cure.Advice())
 		}
 		c.problems = append(c.problems, &fault)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -33,7 +35,7 @@ func (c *compiler) sortKeys(elements []element) (keys []sortKey) {
 
 func checkChoice(value, usual, other string) error {
 	if value != usual && value != other && !strings.Contains(value, ":") {
-		return invalid("xsl:sort takes %s or %s here, not %.40q", usual, other, value)
+		return invalid("xsl:sort takes %s or %s here, not %.40q", usual, other, diag.Value(value))
 	}
 	return nil
 }
@@ -103,7 +105,8 @@ func (r *Runner) selectSorted(selection expression, keys []sortKey, n xmldoc.Nod
 // evaluateKey stores the key of each node in every stride-th value.
 func (r *Runner) evaluateKey(key *sortKey, n xmldoc.Node, nodes []xmldoc.Node, values []sortValue, stride int) {
 	isNumber := r.chooses(key.dataType, n, "text", "number")
-	order := newCollation(r.stringOf(key.language, n), r.chooses(key.caseOrder, n, "lower-first", "upper-first"))
+	order := dotnet.NewCollation(r.stringOf(key.language, n))
+	order.UpperFirst = r.chooses(key.caseOrder, n, "lower-first", "upper-first")
 	outer := r.refocus(n)
 	r.Size, r.site = len(nodes), key.value.site
 	for i, each := range nodes {
@@ -114,7 +117,7 @@ func (r *Runner) evaluateKey(key *sortKey, n xmldoc.Node, nodes []xmldoc.Node, v
 		}
 		text := key.value.AsString(&r.Context, each)
 		r.Spend(len(text))
-		r.scratch = order.appendKey(r.scratch[:0], text)
+		r.scratch = order.AppendKey(r.scratch[:0], text)
 		values[i*stride] = sortValue{text: r.Keep(r.scratch)}
 	}
 	r.restore(outer)

@@ -199,14 +199,8 @@ func TestEarlierResultsOutliveLaterRuns(t *testing.T) {
 	}
 }
 
-func TestCollation(t *testing.T) {
-	words := []string{"", "(", ".5", "_x", "+", "€", "1", "10", "2", "-2", "a", "A", "á", "à", "a b", "aa", "ab", "a-b", "Ab-", "a-c", "e", "é", "f", "ø", "p", "ß", "st", "Ž", "α", "я"}
-	for i := 1; i < len(words); i++ {
-		if a, b := (collation{}).appendKey(nil, words[i-1]), (collation{}).appendKey(nil, words[i]); string(a) >= string(b) {
-			t.Errorf("%q should come before %q", words[i-1], words[i])
-		}
-	}
-	if upper := newCollation("", true); string(upper.appendKey(nil, "Ab")) >= string(upper.appendKey(nil, "ab")) {
-		t.Error("upper-first puts Ab before ab")
+func TestTextOutputKeepsItsEncoding(t *testing.T) {
+	if got := mustCompile(t, sheet(`<x:output method="text" encoding="iso-8859-1"/>`), Options{}).Output(); got.Encoding != "iso-8859-1" {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -1,4 +1,4 @@
-package xslt
+package dotnet
 
 import (
 	"bytes"
@@ -7,11 +7,14 @@ import (
 	"unicode/utf8"
 )
 
-// collation orders text as Windows does for Latin scripts: by letters, then accents, then case, and
+// Collation orders text as Windows does for European scripts: by letters, then accents, then case, and
 // last by the hyphens and apostrophes that it passed over. Other scripts go by code point.
-type collation struct {
-	upperFirst bool
-	afterZ     string // the letters that the language puts at the end of the alphabet
+type Collation struct {
+	// UpperFirst puts A before a, and IgnoreCase makes them equal.
+	UpperFirst, IgnoreCase bool
+	// ownLetters are accented letters that the language counts as letters of their own. Each comes after
+	// the plain letter that is written before it here.
+	ownLetters string
 }
 
 const (
@@ -35,24 +38,47 @@ var asciiWeights = func() (weights [utf8.RuneSelf]byte) {
 	return weights
 }()
 
-func newCollation(language string, upperFirst bool) collation {
-	c := collation{upperFirst: upperFirst}
-	switch code, _, _ := strings.Cut(strings.ToLower(language), "-"); code {
+// NewCollation returns the order of a language, or of a culture such as sv-SE.
+func NewCollation(language string) Collation {
+	switch code, _, _ := strings.Cut(language, "-"); strings.ToLower(code) {
 	case "sv", "fi":
-		c.afterZ = "åäö"
+		return Collation{ownLetters: "zåäö"}
 	case "da", "no", "nb", "nn":
-		c.afterZ = "æøå"
+		return Collation{ownLetters: "zæøå"}
+	case "es":
+		return Collation{ownLetters: "nñ"}
+	case "pl":
+		return Collation{ownLetters: "aącćeęlłnńoósśzźż"}
 	}
-	return c
+	return Collation{}
+}
+
+// Compare returns -1, 0 or 1.
+func (c Collation) Compare(a, b string) int {
+	return bytes.Compare(c.AppendKey(nil, a), c.AppendKey(nil, b))
+}
+
+// accentedLetters lists, after each plain letter, the forms of it that latinBases does not reach.
+const accentedLetters = "aǎạảấầẩẫậắằẳẵặ eẹẻẽếềểễệ iǐỉị oơǒọỏốồổỗộớờởỡợ sș tț uưǔụủứừửữự yỳỵỷỹ αά εέ ηή ιίϊΐ οό σς υύϋΰ ωώ её гґ"
+
+func withoutAccent(r rune) rune {
+	at := strings.IndexRune(accentedLetters, r)
+	if at < 0 || r == ' ' {
+		return r
+	}
+	base, _ := utf8.DecodeRuneInString(accentedLetters[strings.LastIndexByte(accentedLetters[:at], ' ')+1:])
+	return base
 }
 
 func isPassedOver(r rune) bool {
 	return r == '-' || r == '\'' || r == '\u00ad' || '\u2010' <= r && r <= '\u2015' || unicode.IsControl(r) && !unicode.IsSpace(r)
 }
 
-func isAccent(r rune) bool { return '\u0300' <= r && r <= '\u036f' }
+// IsCombiningAccent reports whether a character puts an accent on the letter before it.
+func IsCombiningAccent(r rune) bool { return '\u0300' <= r && r <= '\u036f' }
 
-func expansionOf(r rune) string {
+// Ligature returns the two letters that a lower-case character stands for, or "".
+func Ligature(r rune) string {
 	switch r {
 	case 'ß':
 		return "ss"
@@ -68,12 +94,14 @@ func expansionOf(r rune) string {
 	return ""
 }
 
-// appendKey appends bytes that compare as the text should.
-func (c collation) appendKey(key []byte, text string) []byte {
-	accented, cased, passed := false, c.upperFirst, false
+// AppendKey appends bytes that compare as the text should.
+func (c Collation) AppendKey(key []byte, text string) []byte {
+	var accented, passed bool
+	cased := c.UpperFirst
 	for _, r := range text {
 		lower := unicode.ToLower(r)
-		accented, cased = accented || r >= utf8.RuneSelf, cased || lower != r
+		accented = accented || r >= utf8.RuneSelf
+		cased = cased || lower != r
 		if r < utf8.RuneSelf && asciiWeights[lower] != 0 {
 			key = append(key, asciiWeights[lower])
 		} else if isPassedOver(r) {
@@ -83,8 +111,8 @@ func (c collation) appendKey(key []byte, text string) []byte {
 		}
 	}
 	key = appendLevel(key, text, accented, accentWeight)
-	key = appendLevel(key, text, cased, func(r rune) byte {
-		if unicode.IsUpper(r) != c.upperFirst {
+	key = appendLevel(key, text, cased && !c.IgnoreCase, func(r rune) byte {
+		if unicode.IsUpper(r) != c.UpperFirst {
 			return plain + 1
 		}
 		return plain
@@ -99,15 +127,17 @@ func (c collation) appendKey(key []byte, text string) []byte {
 	return key
 }
 
-func (c collation) appendLetter(key []byte, r rune) []byte {
+func (c Collation) appendLetter(key []byte, r rune) []byte {
 	last := asciiWeights['z']
-	if at := strings.IndexRune(c.afterZ, r); at >= 0 {
-		return append(key, last+1, byte(plain+at))
+	if at := strings.IndexRune(c.ownLetters, r); at >= 0 {
+		before := strings.TrimRightFunc(c.ownLetters[:at], func(r rune) bool { return r >= utf8.RuneSelf })
+		return append(key, asciiWeights[before[len(before)-1]]+1, byte(plain+at))
 	}
-	switch pair := expansionOf(r); {
+	r = withoutAccent(r)
+	switch pair := Ligature(r); {
 	case pair != "":
 		return append(key, asciiWeights[pair[0]], asciiWeights[pair[1]])
-	case isAccent(r):
+	case IsCombiningAccent(r):
 		return key
 	case r < utf8.RuneSelf && asciiWeights[r] != 0: // the lower case of İ and of the Kelvin sign
 		return append(key, asciiWeights[r])
@@ -120,7 +150,7 @@ func (c collation) appendLetter(key []byte, r rune) []byte {
 }
 
 func accentWeight(r rune) byte {
-	if r = unicode.ToLower(r); r < utf8.RuneSelf {
+	if r = unicode.ToLower(r); r < utf8.RuneSelf || Ligature(r) != "" || unicode.In(r, unicode.Greek, unicode.Cyrillic) && withoutAccent(r) == r {
 		return plain
 	}
 	if at := strings.IndexRune(accentOrder, r); at >= 0 {
@@ -131,11 +161,16 @@ func accentWeight(r rune) byte {
 
 // appendLevel appends a weight for each character, without the plain ones at the end.
 func appendLevel(key []byte, text string, needed bool, weight func(rune) byte) []byte {
-	if key = append(key, levelEnd); !needed {
+	key = append(key, levelEnd)
+	if !needed {
 		return key
 	}
 	for _, r := range text {
-		if !isPassedOver(r) {
+		if isPassedOver(r) {
+			continue
+		}
+		key = append(key, weight(r))
+		if r >= utf8.RuneSelf && Ligature(unicode.ToLower(r)) != "" {
 			key = append(key, weight(r))
 		}
 	}
