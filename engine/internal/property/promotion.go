@@ -21,8 +21,6 @@ type Field struct {
 	promoted bool
 	// takesFirst says that several values are no error: the first counts, and a group that has several has none.
 	takesFirst bool
-	// isSingle says that a flat file's layout allows no second node, so that none need be sought.
-	isSingle bool
 	// schemaDefault is promoted for an element written <a/>, though not for <a></a>.
 	schemaDefault string
 	location      diag.Location
@@ -65,7 +63,6 @@ func (c *Catalog) compileFields(root *schema.Element, define func(space, name, b
 			path:          path,
 			promoted:      !p.Distinguished,
 			takesFirst:    c.TakesFirst(definition.Name),
-			isSingle:      root.Schema.FlatFile && !p.Repeats,
 			schemaDefault: p.Default,
 			location:      p.Location,
 		})
@@ -95,13 +92,7 @@ func (fields Fields) Promote(s *Selecting, document xmldoc.Node, origin string, 
 }
 
 func (f *Field) promote(s *Selecting, document xmldoc.Node, origin string, into *List) error {
-	var node, other xmldoc.Node
-	var err error
-	if f.isSingle {
-		node, err = f.path.First(&s.Context, document)
-	} else {
-		node, other, err = s.Single(f.path, document)
-	}
+	node, other, err := s.Single(f.path, document)
 	if err != nil || !node.Valid() {
 		return err
 	}
