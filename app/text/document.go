@@ -157,18 +157,24 @@ func (d *Document) Splice(span inspect.Span, typed string) (Splice, error) {
 			restored = utf8.AppendRune(restored, r)
 		}
 	}
-	if err := canWrite(d.Encoding, strings.ToValidUTF8(string(restored), "")); err != nil {
-		return Splice{}, err
+	if r, lacks := firstLacking(d.Encoding, strings.ToValidUTF8(string(restored), "")); lacks {
+		refused := "it was left out"
+		if utf8.RuneCountInString(typed) > 1 {
+			refused = "none of that text was put in"
+		}
+		return Splice{}, fmt.Errorf("%s has no %q, so %s; convert the file to UTF-8 first", d.Encoding.Name(), r, refused)
 	}
 	return Splice{d.ByteOffset(span.Start), d.ByteOffset(max(span.Start, span.End)), d.Encoding.Restore(nil, string(restored))}, nil
 }
 
-func canWrite(encoding *inspect.Encoding, text string) error {
-	if _, lacking := encoding.Append(nil, text); lacking >= 0 {
-		r, _ := utf8.DecodeRuneInString(text[lacking:])
-		return fmt.Errorf("%s has no %q, so the file was left as it was; convert it to UTF-8 first", encoding.Name(), r)
+// firstLacking returns the first character of a text that an encoding cannot write, if there is one.
+func firstLacking(encoding *inspect.Encoding, text string) (r rune, lacks bool) {
+	_, at := encoding.Append(nil, text)
+	if at < 0 {
+		return 0, false
 	}
-	return nil
+	r, _ = utf8.DecodeRuneInString(text[at:])
+	return r, true
 }
 
 // With returns the bytes of the file if it had another text.
@@ -179,8 +185,8 @@ func (d *Document) Convert(to *inspect.Encoding, bom bool) ([]byte, error) {
 	if !utf8.ValidString(d.Text) {
 		return nil, fmt.Errorf("the file has bytes that are not valid %s; read it in the right encoding before you convert it", d.Encoding.Name())
 	}
-	if err := canWrite(to, d.Text); err != nil {
-		return nil, err
+	if r, lacks := firstLacking(to, d.Text); lacks {
+		return nil, fmt.Errorf("%s has no %q, so the file was left as it was", to.Name(), r)
 	}
 	var data []byte
 	if bom {

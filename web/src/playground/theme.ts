@@ -28,7 +28,10 @@ const frame = EditorView.theme({
     borderRadius: "5px",
     fontSize: "12px",
   },
+  // --touch is set only on a touch screen.
+  ".cm-search :is(button, .cm-textfield)": { minWidth: "var(--touch)", minHeight: "var(--touch)" },
   ".cm-panel.cm-search [name=close]": { color: "inherit", fontSize: "18px" },
+  ".cm-panel.cm-search": { paddingRight: "var(--square)" },
   ".cm-searchMatch": { background: "var(--lit)" },
   ".cm-tooltip": { background: "var(--text)", color: "var(--surface)", border: "none", borderRadius: "6px" },
   ".tip": {
