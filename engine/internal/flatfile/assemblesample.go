@@ -36,7 +36,9 @@ func (l *Layout) roomOf(n *node) schema.Room {
 		f.reserved = []string{n.wrap, n.owner.escape}
 	}
 	f.reserved = append(f.reserved, delimitersAround(n.owner)...)
-	return schema.Room{Width: n.width, Padded: n.pad != "", HoldsTag: f.tags != nil, Fit: f.fit}
+	// Zeros after a number could be its own, so such a number must fill its column.
+	isPadded := n.pad != "" && (!n.numeric || n.right || n.pad != "0")
+	return schema.Room{Width: n.width, Padded: isPadded, HoldsTag: f.tags != nil, Fit: f.fit}
 }
 
 // sampleField is a field with what surrounds it in the file.

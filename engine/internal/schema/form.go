@@ -1,23 +1,82 @@
 package schema
 
-import "github.com/debatch/debatch/engine/internal/xmldoc"
+import (
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
 
 // Form is how a built-in type of numbers, dates, durations or booleans is written, a schema's own facets aside.
-type Form struct{ simple *simple }
+type Form struct {
+	simple *simple
+	// safeDigits is how many digits a number can have and be in the type's range for sure, or 0 if not even one can.
+	safeDigits int
+	takesPoint bool
+}
 
 // Form returns the form of the type's nearest built-in type, or nil if its text is no number, date, duration or boolean.
 func (t *Type) Form() *Form {
 	if t.text == nil || !t.text.kind.isOrdered() && t.text.kind != booleanKind {
 		return nil
 	}
-	return &Form{builtinType(t.Builtin).text}
+	f := &Form{simple: builtinType(t.Builtin).text}
+	if t.IsNumeric() && f.parses("0") {
+		f.takesPoint = f.parses("0.5")
+		for f.safeDigits < mostSafeDigits && f.parses(strings.Repeat("9", f.safeDigits+1)) {
+			f.safeDigits++
+		}
+	}
+	return f
 }
 
+const mostSafeDigits = 18
+
 // Fits reports whether a text, with any white space around it, is a value of the built-in type.
+// It is asked of every typed value in a flat file, so it knows the commonest at a glance.
 func (f *Form) Fits(text string) bool {
+	if len(text) <= f.safeDigits && f.isPlainNumber(text) {
+		return true
+	}
+	if f.simple.builtin == "date" && isPlainDate(text) {
+		return true
+	}
+	return f.parses(text)
+}
+
+func (f *Form) parses(text string) bool {
 	var c checker
 	_, result := c.check(f.simple, text, xmldoc.Node{})
 	return result == accepted
+}
+
+// isPlainNumber recognises digits, with one point between them if the type takes it.
+func (f *Form) isPlainNumber(text string) bool {
+	mayHavePoint := f.takesPoint
+	for i := range len(text) {
+		if text[i]-'0' <= 9 {
+			continue
+		}
+		if text[i] != '.' || !mayHavePoint || i == 0 || i == len(text)-1 {
+			return false
+		}
+		mayHavePoint = false
+	}
+	return text != ""
+}
+
+// isPlainDate recognises a date of the years 1000 to 9999 with no zone, on a day that every month has.
+func isPlainDate(text string) bool {
+	if len(text) != len("2006-01-02") || text[4] != '-' || text[7] != '-' || text[0] == '0' {
+		return false
+	}
+	for _, i := range [...]int{0, 1, 2, 3, 5, 6, 8, 9} {
+		if text[i]-'0' > 9 {
+			return false
+		}
+	}
+	month := (text[5]-'0')*10 + text[6] - '0'
+	day := (text[8]-'0')*10 + text[9] - '0'
+	return month >= 1 && month <= 12 && day >= 1 && day <= 28
 }
 
 // String says what such a value looks like.
