@@ -123,7 +123,7 @@ func (l *Loader) build(d *document) (*Schema, error) {
 	}
 	for _, global := range s.elements {
 		for i := range global.Promotions {
-			global.Promotions[i].describeNode(global)
+			global.Promotions[i].findDefault(global)
 		}
 	}
 	return s, nil

@@ -255,14 +255,11 @@ func BenchmarkLoadMegabyte(b *testing.B) {
 	}
 }
 
-func TestPromotedNodes(t *testing.T) {
-	const content = `<xs:sequence><xs:element name="one" type="xs:string" default="1"/><xs:element name="twice"/><xs:element name="twice"/>
-		<xs:sequence maxOccurs="2"><xs:element name="many" fixed="m"/></xs:sequence></xs:sequence><xs:attribute name="at" default="a"/>`
-	for path, want := range map[string]string{
-		"/r/one": "1 false", "/*/@at": "a false", "/r/many": "m true", "/r/twice": " true", "//one": "1 true", "/r/one | /r/@at": " true",
-	} {
-		p := mustLoad(t, promoting(`<b:property name="p:A" xpath="`+path+`"/>`, content)).Roots[0].Promotions[0]
-		if got := fmt.Sprintf("%s %t", p.Default, p.Repeats); got != want {
+func TestPromotedDefaults(t *testing.T) {
+	const content = `<xs:sequence><xs:element name="a" type="xs:string" default="1"/><xs:element name="b" fixed="2"/><xs:element name="c"/></xs:sequence>
+		<xs:attribute name="a" default="3"/>`
+	for path, want := range map[string]string{"/r/a": "1", "//b": "2", "/*/@a": "3", "/r/c": "", "/r/a | /r/b": ""} {
+		if got := mustLoad(t, promoting(`<b:property name="p:A" xpath="`+path+`"/>`, content)).Roots[0].Promotions[0].Default; got != want {
 			t.Errorf("%s: got %q, want %q", path, got, want)
 		}
 	}

@@ -138,9 +138,7 @@ type Promotion struct {
 	// Builtin is the property's type in its property schema, or "" if that is not at hand.
 	Builtin string
 	// Default is the default or fixed value of the node that the path names, or "".
-	Default string
-	// Repeats is false only if the schema lets the path select at most one node.
-	Repeats  bool
+	Default  string
 	Location diag.Location
 }
 

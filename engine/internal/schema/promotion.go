@@ -2,19 +2,17 @@ package schema
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
-	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
 // promotions reads the promoted and distinguished fields that an element declares.
 func (b *builder) promotions(u unit, element xmldoc.Node) (found []Promotion) {
 	for _, properties := range appInfo(element, "properties") {
 		for _, n := range bizTalkChildren(properties, "property") {
-			p := Promotion{XPath: token(n, "xpath"), Distinguished: isTrue(token(n, "distinguished")), Repeats: true, Location: u.locate(n.Span())}
+			p := Promotion{XPath: token(n, "xpath"), Distinguished: isTrue(token(n, "distinguished")), Location: u.locate(n.Span())}
 			switch name := token(n, "name"); {
 			case p.XPath == "" || name == "" && !p.Distinguished:
 				b.fail(u, n, invalid("a promotion needs an xpath, and either a name or distinguished=\"true\""))
@@ -92,11 +90,9 @@ func (b *builder) readProperty(u unit, promotion xmldoc.Node, location string, p
 	return false
 }
 
-// describeNode adds what the declarations say about the node that is promoted.
-func (p *Promotion) describeNode(root *Element) {
-	steps := pathSteps(p.XPath)
-	p.Repeats = !selectsAtMostOne(root, steps)
-	places := trace(root, steps)
+// findDefault looks up the declaration of the node that is promoted.
+func (p *Promotion) findDefault(root *Element) {
+	places := trace(root, pathSteps(p.XPath))
 	if places == nil {
 		return
 	}
@@ -110,24 +106,6 @@ func (p *Promotion) describeNode(root *Element) {
 	if implied != nil {
 		p.Default = *implied
 	}
-}
-
-// selectsAtMostOne reports whether each step of a path matches a single declaration, which cannot repeat.
-func selectsAtMostOne(root *Element, steps []xpath.Step) bool {
-	offered := []place{{element: root}}
-	for _, step := range steps {
-		matching := slices.DeleteFunc(offered, func(p place) bool {
-			return (p.attribute != nil) != step.Attribute || p.wildcard == nil && !step.Matches(p.name())
-		})
-		if step.Descendant || len(matching) != 1 || matching[0].repeats || matching[0].wildcard != nil {
-			return false
-		}
-		offered = nil
-		if element := matching[0].element; element != nil {
-			offered = element.Type.places()
-		}
-	}
-	return len(steps) > 0
 }
 
 // systemProperty returns the type of a property in BizTalk's own property schemas, and whether it is a secret.
