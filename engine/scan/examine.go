@@ -28,7 +28,7 @@ func (s *scanner) examine(a Artefact) diag.List {
 	case Orchestration:
 		return s.orchestration(a.Path)
 	}
-	m, err := btm.Load(a.Path, btm.Options{Files: s.files, Schemas: s.schemas, BizTalk: s.BizTalk})
+	m, err := btm.Load(a.Path, btm.Options{Files: s.files, Schemas: s.schemas, BizTalk: s.BizTalk, Accept: s.Accept})
 	if err != nil {
 		return diag.From(err)
 	}
@@ -75,7 +75,7 @@ func (s *scanner) pipeline(file string) diag.List {
 	if err != nil {
 		return diag.From(err)
 	}
-	c := components{scanner: s, file: file, found: p.NotRun}
+	c := components{scanner: s, file: file, found: slices.DeleteFunc(p.NotRun, diag.Accepted(s.Accept).Covers)}
 	for _, d := range p.Disassemblers {
 		c.load(d.Envelope...)
 		header, trailer := c.part(d.Header), c.part(d.Trailer)
@@ -90,8 +90,8 @@ func (s *scanner) pipeline(file string) diag.List {
 	if a := p.Assembler; a != nil {
 		c.load(slices.Concat(a.Schema, a.Envelope, []string{a.Header, a.Trailer})...)
 	}
-	if p.Validator != nil {
-		c.load(p.Validator.Schema...)
+	for _, validator := range p.Validators {
+		c.load(validator.Schema...)
 	}
 	return c.found
 }

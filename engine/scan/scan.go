@@ -77,6 +77,8 @@ type Report struct {
 type Options struct {
 	// BizTalk compiles maps as the --biztalk flag does.
 	BizTalk bool
+	// Accept lists the errors to take on purpose, as the flag --accept does.
+	Accept []string
 }
 
 // Tree scans a folder of fsys and all below it, except hidden folders and build output. It also takes
@@ -88,7 +90,6 @@ func Tree(ctx context.Context, fsys fs.FS, dir string, o Options) (*Report, erro
 		return nil, err
 	}
 	files := artefact.NewFiles(fsys)
-	files.Within(dir)
 	s := &scanner{Options: o, files: files, schemas: schema.NewLoader(files)}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))

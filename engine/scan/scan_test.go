@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"io/fs"
+	"path"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -93,6 +95,60 @@ func TestVerdicts(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestWhatIsAcceptedRuns(t *testing.T) {
+	const unzip = "src/Pipes/Unzip.btp"
+	refused, err := Tree(t.Context(), sourceTree(), unzip, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	accepted, err := Tree(t.Context(), sourceTree(), unzip, Options{Accept: []string{refused.Artefacts[0].Diagnostics[0].Accept}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if a := accepted.Artefacts[0]; a.Status != Runs || len(a.Diagnostics) > 0 {
+		t.Error(accepted.Text(true))
+	}
+}
+
+func TestAVerdictDoesNotDependOnWhereTheScanStarts(t *testing.T) {
+	mapTo := func(typeName string) *fstest.MapFile {
+		return file(`<mapsource><SrcTree><Reference Location=".\In.xsd"/></SrcTree><TrgTree><Reference Location="` + typeName + `"/></TrgTree></mapsource>`)
+	}
+	tree := fstest.MapFS{
+		"src/Sales/Sales.sln":          file(""),
+		"src/Sales/Maps/Maps.btproj":   file("<Project/>"),
+		"src/Sales/Maps/In.xsd":        xsd("", `<xs:element name="In"/>`),
+		"src/Sales/Maps/Declared.btm":  mapTo("Common.Out"),
+		"src/Sales/Maps/LookAlike.btm": mapTo("Other.Stray"),
+		"src/Common/Common.btproj":     file(`<Project><PropertyGroup><RootNamespace>Common</RootNamespace></PropertyGroup><Schema Include="Out.xsd"/></Project>`),
+		"src/Common/Out.xsd":           xsd("", `<xs:element name="Out"/>`),
+		"src/Attic/Stray.xsd":          xsd("", `<xs:element name="Stray"/>`),
+	}
+	for _, start := range []string{"src", "src/Sales", "src/Sales/Maps"} {
+		report, err := Tree(t.Context(), unconfined{tree}, start, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := map[string]Status{}
+		for _, a := range report.Artefacts {
+			got[path.Base(a.Path)] = a.Status
+		}
+		if got["Declared.btm"] != Runs || got["LookAlike.btm"] != Unsupported {
+			t.Errorf("from %s:\n%s", start, report.Text(false))
+		}
+	}
+}
+
+// unconfined has a folder above its top, as the command line's file system does, so its top is no workspace.
+type unconfined struct{ fsys fs.FS }
+
+func (u unconfined) Open(name string) (fs.File, error) {
+	if name == ".." {
+		return fstest.MapFS{}.Open(".")
+	}
+	return u.fsys.Open(name)
 }
 
 func TestNothingToScan(t *testing.T) {

@@ -111,6 +111,33 @@ func TestSearchStopsAtTheSourceTree(t *testing.T) {
 	}
 }
 
+func TestATypeNameIsFoundInASolutionNearby(t *testing.T) {
+	tree := memory(map[string]string{
+		"work/Sales/App/App.sln":               "",
+		"work/Sales/App/Maps/Maps.btproj":      msbuild("Maps", item("Order.xsd", "Sales", "Order")+item("Note.xsd", "Sales", "Note")),
+		"work/Sales/App/Maps/Order.xsd":        schemaWith("Order"),
+		"work/Sales/App/Maps/Note.xsd":         schemaWith("Note"),
+		"work/Sales/App/Maps/Party.xsd":        schemaWith("Party"),
+		"work/Sales/Web/Common.Price.xsd":      schemaWith("Price"),
+		"work/Common/Schemas/Schemas.btproj":   msbuild("Common", item("Order.xsd", "Common", "Order")+item("Party.xsd", "Common", "Party")),
+		"work/Common/Schemas/Order.xsd":        schemaWith("Order"),
+		"work/Common/Schemas/Party.xsd":        schemaWith("Party"),
+		"work/Elsewhere/Unrelated/Invoice.xsd": schemaWith("Invoice"),
+	})
+	for reference, want := range map[string]string{
+		"Common.Order":   "../../../Common/Schemas/Order.xsd#",
+		"Common.Party":   "Party.xsd#",
+		"Common.Price":   "../../Web/Common.Price.xsd#",
+		"Common.Note":    "Note.xsd, which its project names Sales.Note",
+		"Common.Invoice": "cannot find",
+	} {
+		got := outcome(NewFiles(climbing{tree, "work/Sales/App/Maps"}).LocateSchema("M.btm", reference, ""))
+		if isFound := strings.HasSuffix(want, "#"); isFound && got != want || !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", reference, got, want)
+		}
+	}
+}
+
 func TestUsedHoldsOnlyWhatMattered(t *testing.T) {
 	files := NewFiles(memory(map[string]string{
 		"A/A.btproj": msbuild("A", item("X.xsd", "Acme", "Order")), "A/X.xsd": schemaWith("X"), "B/B.btproj": msbuild("B", ""),

@@ -22,7 +22,6 @@ import (
 // Files reads artefacts, each once. It is safe for concurrent use.
 type Files struct {
 	fsys     fs.FS
-	top      string
 	contents Cache[[]byte]
 	listings Cache[[]fs.DirEntry]
 	projects Cache[*project]

@@ -10,18 +10,18 @@ import (
 // namespace that is wanted settles what the location cannot: a type name that no project declares and no file
 // is named after, a URL, or nothing at all, as in schemas saved from a web service.
 func (f *Files) LocateImport(from, location, space string) (string, error) {
-	isTypeName := location != "" && !strings.ContainsAny(location, `/\`) && !strings.EqualFold(path.Ext(location), ".xsd")
+	byTypeName := isTypeName(location)
 	file, _, err := f.LocateSchema(from, location, "")
 	switch {
-	case err == nil && (!isTypeName || f.namespaceOf(file) == space || f.namespaceOf(file) == ""):
+	case err == nil && (!byTypeName || f.namespaceOf(file) == space || f.namespaceOf(file) == ""):
 		return file, nil
-	case !isTypeName && (space == "" || location != "" && !strings.Contains(location, "://")):
+	case !byTypeName && (space == "" || location != "" && !strings.Contains(location, "://")):
 		return "", err
 	}
 	candidates := f.distinct(slices.DeleteFunc(slices.Clone(f.tree(path.Dir(from), 1).schemas), func(other string) bool {
 		return other == path.Clean(from) || !f.rootElement(other).Valid() || f.namespaceOf(other) != space
 	}))
-	if name := parseTypeName(location); isTypeName && len(candidates) > 1 {
+	if name := parseTypeName(location); byTypeName && len(candidates) > 1 {
 		alike := slices.DeleteFunc(slices.Clone(candidates), func(other string) bool { return !f.recalls(other, name) })
 		if len(alike) != 1 {
 			return "", name.ambiguous(from, candidates)

@@ -8,18 +8,17 @@ import (
 	"strings"
 )
 
-// The search for a type name climbs at most maxClimb folders, and reads at most maxFolders below each.
+// The search for a type name depends only on where the referring file lies, so every command finds the same
+// schema. It climbs at most maxClimb folders, and reads at most maxFolders below each. To reach other solutions,
+// it goes up to maxClimbOutside folders above the last one that is known to hold sources.
 const (
-	maxClimb   = 10
-	maxFolders = 5000
+	maxClimb        = 10
+	maxClimbOutside = 3
+	maxFolders      = 5000
 )
 
 // sourceTree lists the project files and schemas in a folder, or below it.
 type sourceTree struct{ projects, schemas []string }
-
-// Within declares that dir is the top of a source tree, so that type names are sought in all of it.
-// It must be called before any other method.
-func (f *Files) Within(dir string) { f.top = path.Clean(dir) }
 
 // IsSource reports whether a file or folder is neither hidden, as macOS's ._ files are, nor a build's output.
 func IsSource(name string) bool {
@@ -29,15 +28,11 @@ func IsSource(name string) bool {
 // projectsAround yields ever wider sets of project files: the folder's own, those that it refers to, then each tree's.
 func (f *Files) projectsAround(dir string) iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
-		var own, referenced []string
-		for folder := range f.ancestors(dir) {
-			if own = f.tree(folder, 1).projects; len(own) > 0 {
-				break
-			}
-		}
+		own := f.projectsOf(dir)
 		if !yield(own) {
 			return
 		}
+		var referenced []string
 		for _, file := range own {
 			for _, reference := range f.project(file).references {
 				if found, err := f.Locate(file, reference); err == nil {
@@ -56,24 +51,63 @@ func (f *Files) projectsAround(dir string) iter.Seq[[]string] {
 	}
 }
 
-// treesAround yields the folder alone, then all below each folder above it that is known to hold sources:
-// a project and its parent, a solution, a repository, or the top of a file system that is a workspace.
+// projectsOf returns the project files in the nearest folder, at or above dir, that has any.
+func (f *Files) projectsOf(dir string) []string {
+	for folder := range f.ancestors(dir) {
+		if projects := f.tree(folder, 1).projects; len(projects) > 0 {
+			return projects
+		}
+	}
+	return nil
+}
+
+// treesOutside yields ever wider trees from above a project's source tree. Solutions that
+// share schemas often lie side by side, in a folder that nothing marks.
+func (f *Files) treesOutside(dir string) iter.Seq[*sourceTree] {
+	return func(yield func(*sourceTree) bool) {
+		sources := f.sourceFolders(dir)
+		if len(sources) == 0 || len(f.projectsOf(dir)) == 0 {
+			return
+		}
+		outermost := sources[len(sources)-1]
+		folders := slices.Collect(f.ancestors(dir))
+		outside := folders[slices.Index(folders, outermost)+1:]
+		for _, folder := range outside[:min(len(outside), maxClimbOutside)] {
+			if !yield(f.tree(folder, maxFolders)) {
+				return
+			}
+		}
+	}
+}
+
+// treesAround yields the folder alone, then all below each of its source folders.
 func (f *Files) treesAround(dir string) iter.Seq[*sourceTree] {
 	return func(yield func(*sourceTree) bool) {
 		if !yield(f.tree(dir, 1)) {
 			return
 		}
-		aboveProject := false
-		for folder := range f.ancestors(dir) {
-			isProject := f.holds(folder, ".btproj")
-			isTop := folder == f.top || folder == "." && f.isConfined()
-			isSource := isTop || isProject || aboveProject || f.holds(folder, ".sln", ".slnx", ".git", "debatch.yaml")
-			if isSource && !yield(f.tree(folder, maxFolders)) {
+		for _, folder := range f.sourceFolders(dir) {
+			if !yield(f.tree(folder, maxFolders)) {
 				return
 			}
-			aboveProject = isProject
 		}
 	}
+}
+
+// sourceFolders returns the folders at and above dir that are known to hold sources, nearest first: a project
+// and its parent, a solution, a repository, or the top of a file system that is a workspace.
+func (f *Files) sourceFolders(dir string) []string {
+	var folders []string
+	isAboveProject := false
+	for folder := range f.ancestors(dir) {
+		isProject := f.holds(folder, ".btproj")
+		isTop := folder == "." && f.isConfined()
+		if isTop || isProject || isAboveProject || f.holds(folder, ".sln", ".slnx", ".git", "debatch.yaml") {
+			folders = append(folders, folder)
+		}
+		isAboveProject = isProject
+	}
+	return folders
 }
 
 // ancestors yields dir and the folders above it, up to a repository's root. It never reaches a home folder or a disk's root.

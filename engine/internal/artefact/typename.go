@@ -3,6 +3,8 @@ package artefact
 import (
 	"bytes"
 	"cmp"
+	"iter"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -37,6 +39,23 @@ func (n typeName) ambiguous(from string, files []string) *diag.Diagnostic {
 		Hintf("keep the .btproj files with the sources, or put the right schema beside %s as %s.xsd", path.Base(from), n.last())
 }
 
+// AreDistinct reports whether two references in the file from must mean two schemas: they are paths to different
+// places, or different type names. So do a path and a type name, since the mapper writes a path for a schema
+// of the map's own project and a type name for any other.
+func AreDistinct(from, a, b string) bool {
+	identity := func(reference string) string {
+		if isTypeName(reference) {
+			return parseTypeName(reference).full
+		}
+		return strings.ToLower(path.Join(path.Dir(from), slashed(reference)))
+	}
+	return identity(a) != identity(b)
+}
+
+func isTypeName(reference string) bool {
+	return reference != "" && !strings.ContainsAny(reference, `/\`) && !strings.EqualFold(path.Ext(reference), ".xsd")
+}
+
 // LocateSchema resolves a reference to a schema, written in the file from: a path as for Locate, or a .NET
 // type name. A type name is looked up in the project files around from, nearest first, then among BizTalk's own
 // schemas, and failing that matched to a file's name or root element. The root returned is the one that the type
@@ -53,7 +72,7 @@ func (f *Files) ChooseSchema(from, reference, rootHint string, fits func(file st
 		return file, rootHint, err
 	}
 	name := parseTypeName(reference)
-	candidates := f.byProject(from, name)
+	candidates := f.byProject(f.projectsAround(path.Dir(from)), name)
 	isFileName := strings.EqualFold(path.Ext(reference), ".xsd")
 	if len(candidates) == 0 && isFileName {
 		return "", "", err
@@ -65,11 +84,12 @@ func (f *Files) ChooseSchema(from, reference, rootHint string, fits func(file st
 		return builtInFolder + name.full, rootHint, nil
 	}
 	if len(candidates) == 0 {
-		candidates = f.byResemblance(from, name, rootHint)
+		candidates, err = f.beyondTheProjects(from, name, rootHint)
+		if err != nil {
+			return "", "", err
+		}
 	}
-	if candidates = f.distinct(candidates); len(candidates) == 0 {
-		return "", "", name.missing(from)
-	}
+	candidates = f.distinct(candidates)
 	if len(candidates) > 1 {
 		fitting := slices.DeleteFunc(slices.Clone(candidates), func(file string) bool { return !fits(file) })
 		if len(fitting) != 1 {
@@ -83,10 +103,48 @@ func (f *Files) ChooseSchema(from, reference, rootHint string, fits func(file st
 	return candidates[0], rootHint, nil
 }
 
+// beyondTheProjects seeks a type name that no project of the source tree declares. A like-named file that belongs
+// to no project was put there to serve. One that a project declares under another name is another schema, as
+// when a map turns Partner.Order into Common.Order, so a solution nearby is asked instead.
+func (f *Files) beyondTheProjects(from string, name typeName, root string) ([]string, error) {
+	alike := f.byResemblance(from, name, root)
+	loose := slices.DeleteFunc(slices.Clone(alike), func(file string) bool { return f.declaredName(file) != "" })
+	if len(loose) > 0 {
+		return loose, nil
+	}
+	for tree := range f.treesOutside(path.Dir(from)) {
+		if declared := f.byProject(slices.Values([][]string{tree.projects}), name); len(declared) > 0 {
+			return declared, nil
+		}
+		// The wizard that publishes a service saves its schemas under their whole type names.
+		if saved := slices.DeleteFunc(slices.Clone(tree.schemas), func(file string) bool { return stem(file) != name.full }); len(saved) > 0 {
+			return saved, nil
+		}
+	}
+	problem := name.missing(from)
+	for _, file := range alike {
+		problem.Notef("not this", diag.Location{}, "%s, which its project names %s", file, f.declaredName(file))
+	}
+	return nil, problem
+}
+
+// declaredName returns the type name that a schema's own project gives it, or "".
+func (f *Files) declaredName(schema string) string {
+	for _, file := range f.projectsOf(path.Dir(schema)) {
+		declared := f.project(file).schemas
+		for _, name := range slices.Sorted(maps.Keys(declared)) {
+			if found, err := f.Locate(file, declared[name]); err == nil && found == schema {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
 // byProject returns the files to which the nearest projects that know the name give it.
 // A project of the assembly that the name states wins over nearer ones.
-func (f *Files) byProject(from string, name typeName) (nearest []string) {
-	for projects := range f.projectsAround(path.Dir(from)) {
+func (f *Files) byProject(widening iter.Seq[[]string], name typeName) (nearest []string) {
+	for projects := range widening {
 		var inAssembly, elsewhere []string
 		for _, file := range projects {
 			p := f.project(file)

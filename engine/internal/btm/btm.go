@@ -6,6 +6,7 @@
 //
 //   - A source record loops if it repeats or is optional, and a source field if it repeats.
 //   - A target record loops on the sources of its own links and of its fields' links, the root never.
+//   - A field is written once for each link that has a value for it, a record once with the text of them all.
 //   - Looping and Table Looping replace that inference for the node that they are linked to.
 //   - A logical functoid linked to a node gates it, inside its loops. A value mapping gates whatever it feeds.
 //
@@ -100,23 +101,38 @@ func prepare(file string, o Options, portable bool) (*program, error) {
 	}
 	d.bindClasses(p.linker)
 	source, target, schemaErr := d.loadSides(o)
-	if reference, element := d.custom("XsltPath"); reference != "" {
+	reference, element := d.custom("XsltPath")
+	switch {
+	case reference != "" && schemaErr != nil:
 		err = p.readCustomXSLT(d, reference, element, portable)
-		if schemaErr != nil {
-			// The stylesheet needs no schema. Only the checks before and after it do.
-			problem := diag.Warnf("map-schema", "messages are not checked or promoted: %s", diag.From(schemaErr)[0].Message)
-			p.Warnings = diag.List{d.place(element, problem)}
-			p.MultiPartIn, p.MultiPartOut = p.MultiPartIn || d.wraps("SrcTree"), p.MultiPartOut || d.wraps("TrgTree")
-			return p, err
-		}
-	} else if schemaErr != nil {
+		p.doWithoutSchemas(d, element, schemaErr, portable)
+		return p, err
+	case reference != "":
+		err = p.readCustomXSLT(d, reference, element, portable)
+	case schemaErr != nil:
 		return nil, schemaErr
-	} else {
+	default:
 		err = p.generate(d, source, target, portable)
 	}
 	p.Sources, p.MultiPartIn = source.parts()
 	p.Targets, p.MultiPartOut = target.parts()
 	return p, err
+}
+
+// doWithoutSchemas is for custom XSLT, which needs no schema to be printed or run. But a message of another type would
+// then be mapped to stray text, and the result routed without its promoted properties, so the user must accept that.
+func (p *program) doWithoutSchemas(d *document, customXSLT xmldoc.Node, schemaErr error, portable bool) {
+	p.MultiPartIn = p.MultiPartIn || d.wraps("SrcTree")
+	p.MultiPartOut = p.MultiPartOut || d.wraps("TrgTree")
+	name := path.Base(d.path)
+	if portable || p.linker.options.Accept.Has("map-schema", name) {
+		return
+	}
+	for _, cause := range diag.From(schemaErr) {
+		problem := diag.Errorf("map-schema", "without its schemas the map cannot check its input or promote from its output: %s", cause.Statement()).
+			Hintf("%s", cause.Advice()).Acceptable(name)
+		p.Warnings = append(p.Warnings, d.place(customXSLT, problem))
+	}
 }
 
 func (p *program) generate(d *document, source, target side, portable bool) error {

@@ -32,7 +32,7 @@ type sketch struct {
 }
 
 var fids = map[string]int{
-	"Left": 102, "Size": 105, "Concat": 107, "Uppercase": 110, "Add": 118, "Multiply": 120, "Date": 123, "Script": 260,
+	"Left": 102, "Size": 105, "Concat": 107, "Uppercase": 110, "Add": 118, "Multiply": 120, "Date": 123, "Exp10": 136, "Script": 260,
 	"Greater": 311, "Equal": 315, "IsString": 317, "And": 321, "Count": 322, "Index": 323, "Sum": 324, "Join": 328,
 	"Flatten": 374, "Map": 375, "Nil": 376, "Loop": 424, "Iteration": 474, "Lookup": 524, "Column": 574, "Error": 575,
 	"Exists": 701, "XPath": 702, "Table": 703, "Cell": 704, "Not": 705, "IsNil": 706, "Assert": 707, "Copy": 802, "Custom": 9001,

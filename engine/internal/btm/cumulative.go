@@ -11,6 +11,7 @@ import (
 
 // accumulate gathers the items in a loop of its own, as text, which needs no state outside the stylesheet.
 func (g *generator) accumulate(sh *shape, s scope) functoid.Operand {
+	g.checkScope(sh)
 	depth, name := g.depth(), g.variableName(sh)
 	g.open("xsl:variable", "name", name)
 	if item, anchor := g.itemOf(sh), g.anchorOf(sh); item != nil && !item.holds(anchor) {

@@ -51,6 +51,7 @@ func (d *document) generate(source, target side, k *linker, portable bool) (*com
 		usages: map[*shape]usage{}, presets: map[*node]bool{}, presetTypes: map[*schema.Type]bool{}, unreadable: map[*shape]bool{},
 	}
 	g.origin = origin{element: d.root}
+	g.checkPrefixes()
 	g.readScripts()
 	g.writeOutput()
 	g.writeTemplates()

@@ -4,33 +4,58 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/functoid"
 )
+
+// A source that loops must have its loop somewhere above the target, and there are two places for it: around the
+// target field itself, or around the field's record. The record is the rule. The field takes the loop if it may
+// repeat, or if a Value Mapping (Flattening) is linked straight to it. Even then, a flattening leaves to the record
+// every loop above the one that it flattens. One that reaches the field through another functoid leaves them all,
+// and the field takes only those that the record cannot, being the root or the target of a Looping functoid.
 
 // recordLoops opens the loops around a record: those that its own links want, and those of its fields.
 func (g *generator) recordLoops(t *node, f feed, s scope) scope {
-	sources := slices.Concat(t.paired, agreed(g.usageOf(f.all()...).drives))
+	own := g.drivesOf(f)
+	sources := slices.Concat(t.paired, agreed(own))
 	if t.kind != groupNode {
-		sources = append(sources, agreed(g.fieldSources(t, s))...)
+		// A field that repeats only with its group does not loop the record if a link between the records has settled
+		// the loop. Nor does it as one of a choice among other sources, which its absence would take with it.
+		fields := g.fieldSources(t, s)
+		yields := func(member *node) bool {
+			return slices.Contains(own, member.up()) || member.alternative && !member.holdsAll(fields)
+		}
+		sources = append(sources, agreed(readOnce(fields, yields))...)
 	}
 	return g.inferLoops(t, sources, s)
 }
 
-// leafLoops opens the loops that the enclosing record has left to a leaf. A plain field has none:
+// leafLoops opens the loops that the enclosing record has left to one link of a leaf. A plain field has none:
 // if its record does not loop on its source, it reads the first match.
 func (g *generator) leafLoops(t *node, l *link, gates []*link, s scope) scope {
-	u := g.usageOf(append(slices.Clip(gates), l)...)
-	if len(gates) > 0 || g.loopsItself(t, u) {
-		s = g.inferLoops(t, slices.Concat(t.paired, agreed(u.drives)), s)
+	own := feed{contents: []*link{l}, gates: gates}
+	flattens := g.usageOf(l).flattens
+	if len(gates) > 0 || flattens || g.loopsItself(t) {
+		sources := g.drivesOf(own)
+		if !flattens && t.repeatsOnlyInGroup() && s.explicit != nil && t.up() == s.explicit.real() {
+			// The functoid has joined the two records, and the repetition of their groups goes with them.
+			sources = readOnce(sources, func(*node) bool { return true })
+		}
+		s = g.inferLoops(t, slices.Concat(t.paired, agreed(sources)), s)
 	}
-	for _, anchor := range u.anchors {
+	for _, anchor := range g.usageOf(own.all()...).anchors {
 		s = g.enter(anchor, s)
 	}
 	return s
 }
 
-// loopsItself reports whether the loops of a link go around its target, rather than around the target's record.
-func (g *generator) loopsItself(t *node, u usage) bool {
-	return !t.isField() || t.repeats || u.flattens || t.kind == elementNode && g.setting("TreatElementsAsRecords", "Yes")
+// loopsItself reports whether the loops of every link go around a target, rather than around its record.
+func (g *generator) loopsItself(t *node) bool {
+	return !t.isField() || t.repeats || t.kind == elementNode && g.setting("TreatElementsAsRecords", "Yes")
+}
+
+// drivesOf returns the source nodes that the links into one target want loops on.
+func (g *generator) drivesOf(f feed) []*node {
+	return union(g.usageOf(f.contents...).drives, g.usageOf(f.gates...).conditionDrives)
 }
 
 // fieldSources returns the source nodes that a record's own fields want loops on, around the record.
@@ -40,13 +65,52 @@ func (g *generator) fieldSources(record *node, s scope) []*node {
 		if child.kind == groupNode && child.linked {
 			sources = append(sources, g.fieldSources(child, s)...)
 		}
-		if f := g.feedOf(child, s); child.isField() && len(f.loopings)+len(f.tables) == 0 {
-			if u := g.usageOf(f.all()...); !g.loopsItself(child, u) {
-				sources = append(sources, u.drives...)
+		f := g.feedOf(child, s)
+		if !child.isField() || g.loopsItself(child) || len(f.loopings)+len(f.tables) > 0 {
+			continue
+		}
+		if len(f.contents) == 0 {
+			sources = append(sources, g.drivesOf(f)...)
+		}
+		for _, l := range f.contents {
+			wanted := g.drivesOf(feed{contents: []*link{l}, gates: f.gates})
+			if l.from(functoid.Flattening) {
+				wanted = aboveFlattened(wanted)
 			}
+			sources = append(sources, wanted...)
 		}
 	}
 	return sources
+}
+
+// readOnce takes the loop from some of the fields that repeat only with their group, by putting their record in their place.
+func readOnce(sources []*node, applies func(member *node) bool) []*node {
+	result := slices.Clone(sources)
+	for i, source := range sources {
+		if source.repeatsOnlyInGroup() && applies(source) {
+			result[i] = source.up()
+		}
+	}
+	return result
+}
+
+// aboveFlattened returns the record above the loop that a flattening of these sources takes: the innermost that
+// repeats or, if none does, the innermost of all. It returns nothing if they have no loop.
+func aboveFlattened(sources []*node) []*node {
+	flattened, _ := loopFor(agreed(sources), scope{})
+	if flattened == nil {
+		return nil
+	}
+	for n := flattened; n != nil; n = n.up() {
+		if n.repeats {
+			flattened = n
+			break
+		}
+	}
+	if above := flattened.up().nearestLoop(); above != nil {
+		return []*node{above}
+	}
+	return nil
 }
 
 // agreed returns the loop that each source wants. A record that is merely optional counts only if it holds
@@ -55,7 +119,7 @@ func agreed(sources []*node) []*node {
 	var loops []*node
 	for _, source := range sources {
 		loop := source.nearestLoop()
-		for loop != nil && !loop.repeats && slices.ContainsFunc(sources, func(n *node) bool { return !loop.holds(n) }) {
+		for loop != nil && !loop.repeats && !loop.holdsAll(sources) {
 			loop = loop.up().nearestLoop()
 		}
 		if loop != nil {

@@ -18,6 +18,8 @@ type scope struct {
 	passes []pass
 	// rows holds the row that each enclosing Table Looping functoid is on.
 	rows []row
+	// explicit is the target of the innermost Looping or Table Looping functoid.
+	explicit *node
 }
 
 type pass struct {
@@ -37,19 +39,26 @@ func (s scope) inside(n *node) scope {
 type usage struct {
 	// reads holds every source node that is read, and drives those that want loops around the target.
 	reads, drives []*node
+	// conditionDrives replaces drives if the value is a condition, where a flattening keeps its loop to itself.
+	conditionDrives []*node
 	// anchors holds the nodes over which cumulative functoids start afresh.
 	anchors []*node
 	tables  []*shape
-	// flattens is set by Value Mapping (Flattening), guarded by any value mapping.
+	// flattens is set by Value Mapping (Flattening), guarded by either value mapping.
 	flattens, guarded bool
 	// stateful values come from the user's own code, which runs again for each link that leaves it.
 	stateful bool
 }
 
 func (u *usage) merge(other usage) {
-	u.reads, u.drives = union(u.reads, other.reads), union(u.drives, other.drives)
-	u.anchors, u.tables = union(u.anchors, other.anchors), union(u.tables, other.tables)
-	u.flattens, u.guarded, u.stateful = u.flattens || other.flattens, u.guarded || other.guarded, u.stateful || other.stateful
+	u.reads = union(u.reads, other.reads)
+	u.drives = union(u.drives, other.drives)
+	u.conditionDrives = union(u.conditionDrives, other.conditionDrives)
+	u.anchors = union(u.anchors, other.anchors)
+	u.tables = union(u.tables, other.tables)
+	u.flattens = u.flattens || other.flattens
+	u.guarded = u.guarded || other.guarded
+	u.stateful = u.stateful || other.stateful
 }
 
 func union[T comparable](set, more []T) []T {
@@ -67,7 +76,8 @@ func (g *generator) usageOf(links ...*link) usage {
 		switch {
 		case l == nil:
 		case l.source != nil:
-			u.merge(usage{reads: []*node{l.source}, drives: []*node{l.source}})
+			source := []*node{l.source}
+			u.merge(usage{reads: source, drives: source, conditionDrives: source})
 		case l.fromShape != nil:
 			u.merge(g.usageOfShape(l.fromShape))
 		}
@@ -86,17 +96,25 @@ func (g *generator) usageOfShape(s *shape) usage {
 	switch {
 	case s.kind == nil, s.is(functoid.Script), s.is(functoid.XPath), s.is(functoid.DatabaseLookup):
 		u.stateful = true
-	case s.is(functoid.ValueMapping), s.is(functoid.Flattening):
-		u.guarded, u.flattens = true, u.flattens || s.is(functoid.Flattening)
+	case s.is(functoid.ValueMapping):
+		u.guarded = true
+	case s.is(functoid.Flattening):
+		u.guarded = true
+		u.flattens = true
+		u.conditionDrives = aboveFlattened(u.drives)
 	case s.is(functoid.RecordCount), s.is(functoid.Index):
-		u.drives = nil
+		var indexes usage
 		for _, index := range s.inputs[min(1, len(s.inputs)):] {
-			u.drives = union(u.drives, g.usageOf(index.link).drives)
+			indexes.merge(g.usageOf(index.link))
 		}
+		u.drives = indexes.drives
+		u.conditionDrives = indexes.conditionDrives
 	case s.is(functoid.Cumulative):
 		u = usage{reads: u.reads, stateful: u.stateful}
 		if anchor := g.anchorOf(s); anchor != nil {
-			u.drives, u.anchors = []*node{anchor}, []*node{anchor}
+			u.anchors = []*node{anchor}
+			u.drives = u.anchors
+			u.conditionDrives = u.anchors
 		}
 	case s.is(functoid.TableLooping):
 		u = usage{tables: []*shape{s}, stateful: u.stateful}
@@ -139,17 +157,23 @@ func (g *generator) belongs(l *link, s scope) bool {
 		}
 	}
 	for _, p := range s.passes {
-		var owners []*node
-		for _, source := range u.reads {
-			if owner := p.owner(source); owner != nil {
-				owners = append(owners, owner)
-			}
-		}
-		if len(owners) > 0 && !slices.Contains(owners, p.current) {
+		if owners := p.owners(u.reads); len(owners) > 0 && !slices.ContainsFunc(owners, p.current.nestsWith) {
 			return false
 		}
 	}
 	return true
+}
+
+// owners returns the inputs of the Looping functoid that some source nodes belong to. A link from one input takes
+// no part in the pass of another, unless one of the two lies inside the other.
+func (p pass) owners(sources []*node) []*node {
+	var owners []*node
+	for _, source := range sources {
+		if owner := p.owner(source); owner != nil {
+			owners = union(owners, []*node{owner})
+		}
+	}
+	return owners
 }
 
 // owner returns the innermost input of the Looping functoid that holds a source node, or nil.

@@ -30,6 +30,8 @@ type prefixes struct {
 	preferred map[string]string
 	// written holds the namespaces of the output. All others are excluded from it.
 	written map[string]bool
+	// rivals holds the namespaces that a script's prefix fits equally well, if there are several. It means the first.
+	rivals map[string][]string
 }
 
 // vocabulary lists the namespaces of a schema tree, the root's first, with the local names in each.
@@ -96,7 +98,7 @@ func dealPrefixes(source, target side, used map[string][]string) *prefixes {
 		switch {
 		case wellKnown(prefix) != "":
 			choices[prefix] = []string{wellKnown(prefix)}
-		case strings.Trim(prefix, "0123456789") == "s":
+		case isSourcePrefix(prefix):
 			choices[prefix] = likeliest(usual.uris[prefix], locals, from, to)
 		default:
 			choices[prefix] = likeliest(usual.uris[prefix], locals, to, from)
@@ -107,8 +109,17 @@ func dealPrefixes(source, target side, used map[string][]string) *prefixes {
 	taken := map[string]bool{}
 	for _, prefix := range slices.SortedFunc(maps.Keys(used), byDoubt) {
 		if uris := choices[prefix]; len(uris) > 0 {
-			uri := uris[max(0, slices.IndexFunc(uris, func(uri string) bool { return !taken[uri] }))]
-			p.uris[prefix], taken[uri] = uri, true
+			if free := slices.DeleteFunc(slices.Clone(uris), func(uri string) bool { return taken[uri] }); len(free) > 0 {
+				uris = free
+			}
+			// The target's prefixes follow its schema, so only those of the source's own namespaces can be in doubt.
+			sourceOnly := slices.DeleteFunc(slices.Clone(uris), func(uri string) bool { return slices.Contains(to.spaces, uri) })
+			if isSourcePrefix(prefix) && len(sourceOnly) > 1 {
+				uris = sourceOnly
+				p.rivals[prefix] = uris
+			}
+			p.uris[prefix] = uris[0]
+			taken[uris[0]] = true
 		}
 	}
 	for _, uri := range to.spaces {
@@ -122,8 +133,15 @@ func dealPrefixes(source, target side, used map[string][]string) *prefixes {
 	return p
 }
 
+func isSourcePrefix(prefix string) bool { return strings.Trim(prefix, "0123456789") == "s" }
+
 func newPrefixes() *prefixes {
-	return &prefixes{uris: map[string]string{}, preferred: map[string]string{xmldoc.XMLNamespace: "xml"}, written: map[string]bool{}}
+	return &prefixes{
+		uris:      map[string]string{},
+		preferred: map[string]string{xmldoc.XMLNamespace: "xml"},
+		written:   map[string]bool{},
+		rivals:    map[string][]string{},
+	}
 }
 
 // wellKnown returns the namespace that a prefix has in every stylesheet of BizTalk's, or "".

@@ -25,20 +25,22 @@ func (c *compiled) relocate(problem *diag.Diagnostic) {
 	case m.script != nil:
 		c.placeInScript(m.shape, problem, offset)
 		if m.script.language == inlineCSharp && m.script.entry != "" && problem.Code == "script-unsupported" {
-			if problem.Code = "needs-stand-in"; problem.Hint != "" {
-				problem.Notef("or", diag.Location{}, "%s", problem.Hint)
-			}
-			_ = suggestStandIn(problem, m.script.entry)
-		}
-		if problem.Code == "unknown-variable" && strings.Contains(problem.Message, "$var:v") {
-			problem.Hint = "BizTalk numbers such variables as it compiles a map, and they do not exist here; " +
-				"make the script an XSLT call template, and link the value to it as a parameter"
+			offerStandIn(problem, m.script.entry)
 		}
 	case m.shape != nil:
 		_ = c.blame(m.shape, m.element, problem)
 	default:
 		_ = c.place(m.element, problem)
 	}
+}
+
+// offerStandIn turns the refusal of a C# method into the offer to stand in for it, and keeps its advice as a note.
+func offerStandIn(problem *diag.Diagnostic, method string) {
+	problem.Code = "needs-stand-in"
+	if advice := problem.Advice(); !advice.IsEmpty() {
+		problem.Notef("or", diag.Location{}, "%s", advice)
+	}
+	_ = suggestStandIn(problem, method)
 }
 
 // markAt returns the origin of an offset in the stylesheet, and how far past the origin's start it lies.

@@ -109,19 +109,21 @@ func TestConditions(t *testing.T) {
 	const isB = "1 = Equal(S/L/K, 'b')"
 	checkRules(t, []ruleCase{
 		{"a gate on a record", sketch{from: lines, to: "T(R*(V))", grid: isB + " > T/R; S/L/V > T/R/V"}, twoLines, "<T><R><V>2.5</V></R></T>"},
+		{"a gated constant loops its record", sketch{from: lines, to: "T(R*(V))", grid: isB + " > T/R/V; T/R/V := x"}, twoLines, "<T><R/><R><V>x</V></R></T>"},
 		{"a gated field under the root loops", sketch{from: lines, to: "T(V)", grid: isB + " > T/V; S/L/V > T/V"}, twoLines, "<T><V>2.5</V></T>"},
-		{"a logical functoid alone is only a gate", sketch{from: lines, to: "T(X Y)", grid: "1 = Equal(S/Id, '07.0') > T/X; 2 = Not(1) > T/Y"}, twoLines, "<T><X/></T>"},
+		{"a logical functoid alone writes a record but no field", sketch{from: lines, to: "T(X R() Q())", grid: "1 = Equal(S/Id, '07.0') > T/X T/R; 2 = Not(1) > T/Q"},
+			twoLines, "<T><R/></T>"},
 		{"a value mapping guards what it feeds", sketch{from: lines, to: "T(R*(V))", grid: isB + "; 2 = Map(1, S/L/K); 3 = Uppercase(2) > T/R/V"},
 			twoLines, "<T><R/><R><V>B</V></R></T>"},
 		{"flattening keeps one record", sketch{from: lines, to: "T(R(A B))", grid: isB + "; 2 = Not(1); 3 = Flatten(2, S/L/V) > T/R/A; 4 = Flatten(1, S/L/V) > T/R/B"},
 			twoLines, "<T><R><A>1</A><B>2.5</B></R></T>"},
-		{"a value mapping wants exactly true", sketch{from: "S(A)", to: "T(X @y)", grid: "1 = Map(S/A, 'x') > T/X; 2 = And(S/A, '1') > T/@y"},
-			"<S><A>TRUE</A></S>", `<T y="true"/>`},
-		{"an empty element exists", sketch{from: "S(A? B?)", to: "T(X Y Z)", grid: "1 = Exists(S/A) > T/X; 2 = Exists(S/B) > T/Y; 3 = IsString(S/A) > T/Z"},
+		{"a value mapping wants exactly true", sketch{from: "S(A)", to: "T(X @y)", grid: "1 = Map(S/A, 'x') > T/X; 2 = And(S/A, '1'); 3 = Map(2, 'y') > T/@y"},
+			"<S><A>TRUE</A></S>", `<T y="y"/>`},
+		{"an empty element exists", sketch{from: "S(A? B?)", to: "T(X() Y() Z())", grid: "1 = Exists(S/A) > T/X; 2 = Exists(S/B) > T/Y; 3 = IsString(S/A) > T/Z"},
 			"<S><A/></S>", "<T><X/></T>"},
 		{"nil or a value", sketch{from: lines, to: "T(R*(V~))", grid: isB + "; 2 = Nil(1) > T/R/V; S/L/V > T/R/V"},
 			twoLines, `<T><R><V>1</V></R><R><V xsi:nil="true"/></R></T>`},
-		{"a nil record keeps its attributes", sketch{from: "S(A~)", to: "T(R~(V @a))", grid: "1 = IsNil(S/A); 2 = Nil(1) > T/R; T/R/@a := x; S/A > T/R/V"},
+		{"a nil record keeps its attributes", sketch{from: "S(A~)", to: "T(R~(@a))", grid: "1 = IsNil(S/A); 2 = Nil(1) > T/R; T/R/@a := x; S/A > T/R"},
 			`<S` + xsi + `><A xsi:nil="true"/></S>`, `<T><R a="x" xsi:nil="true"/></T>`},
 	})
 }

@@ -2,6 +2,7 @@ package btm
 
 import (
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -19,13 +20,33 @@ type side struct {
 	root *schema.Element
 	// declarations is the xs:schema element, whose prefixes BizTalk carries into its output.
 	declarations xmldoc.Node
+	// content is the Reference or the inline schema in the map.
+	content xmldoc.Node
 }
 
 // loadSides loads both schemas, and reports the failure of both.
 func (d *document) loadSides(o Options) (source, target side, err error) {
 	source, sourceErr := d.loadSide(o, "SrcTree", "LinkFrom")
 	target, targetErr := d.loadSide(o, "TrgTree", "LinkTo")
-	return source, target, append(diag.From(sourceErr), diag.From(targetErr)...).Err()
+	if err := append(diag.From(sourceErr), diag.From(targetErr)...).Err(); err != nil {
+		return source, target, err
+	}
+	return source, target, d.checkDistinct(source, target, o.Accept)
+}
+
+// checkDistinct refuses two different references that have led to one root. A reference that leads nowhere falls back
+// on a file of a like name, and in a map between two versions of a message that is the other side's.
+func (d *document) checkDistinct(source, target side, accept diag.Accepted) error {
+	name := path.Base(d.path)
+	if source.root != target.root || accept.Has("file-ambiguous", name) {
+		return nil
+	}
+	from, to := source.content.AttrText("Location"), target.content.AttrText("Location")
+	if !artefact.AreDistinct(d.path, from, to) {
+		return nil
+	}
+	return d.place(target.content, diag.Errorf("file-ambiguous", "the map reads %s and writes %s, but only %s was found for both", from, to, target.root.Schema.Path).
+		Hintf("put each schema where its reference leads, or keep the .btproj files with the sources").Acceptable(name))
 }
 
 // loadSide does without a missing import if the map cannot depend on what it held.
@@ -72,7 +93,7 @@ func (d *document) readSide(o Options, tag, linkEnd string) (side, error) {
 		return side{}, d.placeUnplaced(content, err)
 	}
 	if root := rootOf(loaded, rootName); root != nil {
-		return side{root, declarations}, nil
+		return side{root: root, declarations: declarations, content: content}, nil
 	}
 	var names []string
 	for _, global := range loaded.Globals {
@@ -250,7 +271,8 @@ func (d *document) endOf(l *link, root *node, attribute, side string) (*node, *d
 	if end = d.findMoved(root, path); end == nil {
 		return nil, stale
 	}
-	stale.Severity, stale.Message = diag.Warning, stale.Message+", so the link follows it to "+end.String()
+	stale.Severity = diag.Warning
+	stale.Restatef("%s, so the link follows it to %s", stale.Statement(), end)
 	d.report(stale.Hintf("BizTalk follows it too; redraw the link to make sure"))
 	return end, nil
 }
@@ -264,7 +286,7 @@ func (d *document) attachConstants() {
 		}
 		if target == nil {
 			if source, _ := resolve(d.from, path, "source"); source == nil {
-				d.report(d.place(element, diag.Warnf("stale-link", "a constant is not written: %s", stale.Message)))
+				d.report(d.place(element, diag.Warnf("stale-link", "a constant is not written: %s", stale.Statement())))
 			}
 			continue
 		}

@@ -91,13 +91,20 @@ func (l *link) isXSLT() bool {
 func (d *document) prefixesInScripts() map[string][]string {
 	used := map[string][]string{}
 	for _, s := range d.shapes {
-		if s.isWrittenIn(inlineXSLT) || s.isWrittenIn(callTemplate) {
-			collectPrefixed(used, s.script.text)
-		} else if s.is(functoid.XPath) {
-			collectPrefixed(used, s.expression())
-		}
+		collectPrefixed(used, s.ownXPath())
 	}
 	return used
+}
+
+// ownXPath returns the XSLT or XPath that the user wrote in a functoid, or "".
+func (s *shape) ownXPath() string {
+	switch {
+	case s.isWrittenIn(inlineXSLT), s.isWrittenIn(callTemplate):
+		return s.script.text
+	case s.is(functoid.XPath):
+		return s.expression()
+	}
+	return ""
 }
 
 // readScripts finds the entry of each script. Of those with the same entry BizTalk compiles only the first,

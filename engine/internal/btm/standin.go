@@ -136,8 +136,18 @@ func suggestStandIn(problem *diag.Diagnostic, name string) *diag.Diagnostic {
 func (k *linker) compile(path string, text []byte, relocate func(*diag.Diagnostic)) (*xslt.Stylesheet, error) {
 	return xslt.Compile(path, text, xslt.Options{
 		Files: k.options.Files, BizTalk: k.options.BizTalk, Extension: k.function, Unknown: k.refuse, Relocate: relocate,
-		Extern: func(name string) func([]string) (string, error) { return k.standIn(name) },
+		Extern:          func(name string) func([]string) (string, error) { return k.standIn(name) },
+		UnknownVariable: k.explainVariable,
 	})
+}
+
+// explainVariable advises on a script that reads a variable of the stylesheet that BizTalk would have generated.
+func (k *linker) explainVariable(name string, refusal *diag.Diagnostic) {
+	isGenerated := k.methods != nil
+	if isGenerated && strings.HasPrefix(name, "var:v") {
+		refusal.Hintf("BizTalk numbers such variables as it compiles a map, and they do not exist here; " +
+			"make the script an XSLT call template, and link the value to it as a parameter")
+	}
 }
 
 // standInFunction returns the qualified name of the function that calls a stand-in.

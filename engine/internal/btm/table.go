@@ -54,6 +54,7 @@ func (g *generator) writeRows(table *shape, t *node, s scope) {
 	for _, element := range descend(grids[0], "Row") {
 		depth, inner := g.depth(), s
 		r := row{table, t, g.cellsOf(table, element)}
+		inner.explicit = t
 		inner.rows = append(slices.Clip(s.rows), r)
 		g.isolate()
 		if strings.EqualFold(grids[0].AttrText("Gated"), "Yes") && len(r.cells) > 0 {

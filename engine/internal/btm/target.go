@@ -18,6 +18,20 @@ type feed struct {
 
 func (f feed) all() []*link { return slices.Concat(f.contents, f.gates) }
 
+// has reports whether a functoid with the role gives the node content.
+func (f feed) has(role functoid.Role) bool {
+	return slices.ContainsFunc(f.contents, func(l *link) bool { return l.from(role) })
+}
+
+func (f feed) hasXSLT() bool { return slices.ContainsFunc(f.contents, (*link).isXSLT) }
+
+// writesForEachLink reports whether each link writes the node by itself. A record gathers its links instead,
+// unless all that they can do is make it nil.
+func (f feed) writesForEachLink(t *node) bool {
+	givesText := slices.ContainsFunc(f.contents, func(l *link) bool { return !l.from(functoid.NilValue) })
+	return len(f.contents) > 0 && (!t.isRecord() || !givesText)
+}
+
 // feedOf sorts the links that take part in the present pass. A variant shares those of its element.
 func (g *generator) feedOf(t *node, s scope) feed {
 	var f feed
@@ -38,9 +52,10 @@ func (g *generator) feedOf(t *node, s scope) feed {
 			f.contents = append(f.contents, l)
 		}
 	}
-	// The mapper cannot link a logical functoid to an attribute, so one written by hand means its value.
-	if t.kind == attributeNode && len(f.contents) == 0 && t.constant == nil {
-		f.gates, f.contents = nil, f.gates
+	// The mapper cannot draw this link, and checkFeed refuses it. If it is accepted, it means the value.
+	if t.kind == attributeNode && t.constant == nil && t.hasOnlyConditions() {
+		f.contents = f.gates
+		f.gates = nil
 	}
 	return f
 }
@@ -102,6 +117,7 @@ func (g *generator) writePasses(looping *shape, t *node, s scope) {
 		}
 		depth := g.depth()
 		inner := g.enterExplicit(source, s)
+		inner.explicit = t
 		inner.passes = append(slices.Clip(s.passes), pass{looping, source})
 		g.writeOccurrence(t, inner, false)
 		g.closeTo(depth)
@@ -111,32 +127,28 @@ func (g *generator) writePasses(looping *shape, t *node, s scope) {
 // writeOccurrence writes a node once or, if it may infer loops, once for each occurrence of its sources.
 func (g *generator) writeOccurrence(t *node, s scope, infer bool) {
 	f, children := g.feedOf(t, s), g.liveChildren(t, s)
-	if slices.ContainsFunc(f.contents, func(l *link) bool { return l.from(functoid.MassCopy) }) {
+	g.checkFeed(t, f, children, s)
+	if f.has(functoid.MassCopy) {
 		children = slices.DeleteFunc(children, func(child *node) bool { return !child.linked })
 	}
-	replaced := slices.ContainsFunc(f.contents, (*link).isXSLT)
-	if replaced && slices.ContainsFunc(children, func(child *node) bool { return child.linked }) {
-		g.report(g.place(f.contents[0].element, diag.Warnf("ignored-link", "inline XSLT writes the whole of %s, so the links below it are not used", t)))
-	}
-	if len(f.gates) > 1 {
-		g.report(g.place(f.gates[1].element, diag.Warnf("ignored-link", "%s has two conditions, and only the first counts", t).
-			Hintf("join them with Logical AND or Logical OR")))
-	}
-	if t.isField() && len(f.gates) > 0 && len(f.contents)+len(children) == 0 && g.presetOf(t) == nil {
-		g.report(g.blame(f.gates[0].fromShape, f.gates[0].element, diag.Warnf("ignored-link", "%s decides whether %s is written, but gives it no value", f.gates[0].fromShape, t).
-			Hintf("to write true or false, pass the result through a Scripting functoid, or two Value Mapping functoids")))
-	}
 	switch {
-	case !replaced && (len(children) > 0 || len(f.contents) == 0):
-		g.writeRecord(t, f, children, s, infer)
-	default:
+	case g.isGatedWithoutValue(t, f):
+		// BizTalk writes a field for each value that it is given, and a condition is none.
+	case f.hasXSLT(), len(children) == 0 && f.writesForEachLink(t):
 		for _, l := range f.contents {
 			g.writeLeaf(t, l, f, s, infer)
 		}
+	default:
+		g.writeRecord(t, f, children, s, infer)
 	}
 }
 
-// writeRecord writes a node that has children to write, or no link that gives it content.
+func (g *generator) isGatedWithoutValue(t *node, f feed) bool {
+	return t.isField() && len(f.gates) > 0 && len(f.contents) == 0 && g.presetOf(t) == nil
+}
+
+// writeRecord writes a record, a group, or a field that has only a preset. Unlike a field, a record is written
+// once however many links give it text, and whether or not they have any.
 func (g *generator) writeRecord(t *node, f feed, children []*node, s scope, infer bool) {
 	defer g.closeTo(g.depth())
 	if infer {

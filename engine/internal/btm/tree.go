@@ -33,6 +33,8 @@ type node struct {
 	preset *string
 	// optional and repeats take in the groups between the node and its element.
 	optional, repeats, nillable bool
+	// alternative is true if a choice between the node and its element may leave it out.
+	alternative bool
 	// ordinal tells apart siblings of the same name, counting from 1. It is 0 for a name that is unique.
 	ordinal int
 
@@ -108,6 +110,7 @@ func (n *node) addParticles(particles ...*schema.Particle) {
 		for _, child := range members {
 			child.particle = p
 			child.optional = p.Min == 0 || alternative || inGroup && n.optional || child != members[0]
+			child.alternative = alternative || inGroup && n.alternative
 			child.repeats = p.Max > 1 || inGroup && n.repeats
 		}
 		n.children = append(n.children, members...)
@@ -203,11 +206,21 @@ func (n *node) holds(other *node) bool {
 	return other != nil
 }
 
+func (n *node) holdsAll(others []*node) bool {
+	return !slices.ContainsFunc(others, func(other *node) bool { return !n.holds(other) })
+}
+
+// nestsWith reports whether one of two nodes holds the other.
+func (n *node) nestsWith(other *node) bool { return n.holds(other) || other.holds(n) }
+
 func (n *node) isRecord() bool {
 	return n.kind == variantNode || n.kind == elementNode && n.typ.Complex && n.typ.Builtin != "anyType"
 }
 
 func (n *node) isField() bool { return n.kind <= attributeNode && !n.isRecord() }
+
+// repeatsOnlyInGroup reports whether a field owes its repetition to a sequence or choice around it.
+func (n *node) repeatsOnlyInGroup() bool { return n.isField() && n.repeats && n.particle.Max == 1 }
 
 // loops reports whether reading at or below a source node opens a loop on it.
 func (n *node) loops() bool { return n.repeats || n.optional && n.isRecord() }

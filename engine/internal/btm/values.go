@@ -154,6 +154,7 @@ func (g *generator) compute(sh *shape, s scope) functoid.Operand {
 }
 
 func (g *generator) callBuiltIn(sh *shape, args []functoid.Operand) functoid.Operand {
+	g.checkKind(sh)
 	if result, ok := sh.kind.Plain(args, g.portable); ok {
 		return result
 	}

@@ -6,10 +6,10 @@
 package functoid
 
 import (
-	"errors"
 	"math"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
@@ -103,6 +103,11 @@ func Lookup(fid int, name string) *Functoid {
 	return found
 }
 
+// IsGuessed reports whether Lookup had only a disputed number to go by, given the name that the map has for the functoid.
+func (f *Functoid) IsGuessed(name string) bool {
+	return f.Category == scientific && !strings.EqualFold(f.Name, name)
+}
+
 // ByFunction returns the functoid behind an extension function, or nil.
 func ByFunction(local string, arity int) *Functoid {
 	return find(func(f *Functoid) bool {
@@ -126,7 +131,7 @@ func (f *Functoid) Call(env *dotnet.Env, context *xpath.Context, values []xpath.
 	case f.test != nil:
 		return xpath.BoolValue(f.test(a)), nil
 	case f.traits&asserts != 0 && !isTrue(a.text(0)):
-		return xpath.Value{}, errors.New("assertion failed: " + a.text(1))
+		return xpath.Value{}, diag.Phrasef("assertion failed: %s", diag.Value(a.text(1)))
 	}
 	return xpath.Value{Text: f.compute(a)}, nil
 }
