@@ -1,17 +1,16 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/harness"
@@ -20,7 +19,7 @@ import (
 type testCommand struct {
 	Dirs   []string `arg:"" optional:"" name:"dir" default:"." help:"Folders to search for workspaces."`
 	Filter string   `name:"run" placeholder:"REGEX" help:"Run only the tests whose names match."`
-	Update bool     `help:"Write what each test gives as what it expects. Captured files are never changed."`
+	Update bool     `help:"Write what each test gives as what it expects. No file that an update did not write is changed."`
 	JUnit  string   `name:"junit" placeholder:"FILE" help:"Also write a JUnit report."`
 	HTML   string   `name:"html" placeholder:"FILE" help:"Also write a self-contained HTML report."`
 	Redact bool     `help:"Keep field values out of every report."`
@@ -46,83 +45,104 @@ func (c *testCommand) Run(ctx context.Context, g *globals) error {
 	return c.runOnce(ctx, g, engine.Disk)
 }
 
-func (c *testCommand) find() ([]harness.Case, error) {
+func (c *testCommand) search() (harness.Suite, error) {
 	filter, err := regexp.Compile(c.Filter)
 	if err != nil {
-		return nil, usage("--run: "+err.Error(), "")
+		return harness.Suite{}, usage("--run: "+err.Error(), "")
 	}
-	var cases []harness.Case
+	var folders []string
 	for _, dir := range c.Dirs {
-		found, err := harness.Find(engine.Disk, filepath.ToSlash(dir))
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, usage("cannot find "+dir, "")
-		} else if err != nil {
-			return nil, err
+		if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+			return harness.Suite{}, usage("cannot find "+dir, "")
 		}
-		cases = append(cases, found...)
+		folder, err := withWorkspaceInSight(dir)
+		if err != nil {
+			return harness.Suite{}, err
+		}
+		folders = append(folders, filepath.ToSlash(folder))
 	}
-	return slices.DeleteFunc(cases, func(found harness.Case) bool { return found.IsNew && !c.Update || !filter.MatchString(found.Name) }), nil
+	suite, err := harness.Search(engine.Disk, folders...)
+	if !c.Update {
+		suite.SkipNew()
+	}
+	suite.Cases = slices.DeleteFunc(suite.Cases, func(found harness.Case) bool { return !filter.MatchString(found.Name) })
+	suite.Skipped = slices.DeleteFunc(suite.Skipped, func(found harness.Skipped) bool { return !filter.MatchString(found.Name) })
+	return suite, err
+}
+
+// withWorkspaceInSight makes a folder's path absolute if the command runs inside a cases folder,
+// since a case is known by the folders above it.
+func withWorkspaceInSight(dir string) (string, error) {
+	working, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	for _, folder := range []string{working, filepath.Dir(working)} {
+		_, err := os.Stat(filepath.Join(folder, "..", "debatch.yaml"))
+		if err == nil && strings.EqualFold(filepath.Base(folder), "cases") {
+			return filepath.Abs(dir)
+		}
+	}
+	return dir, nil
 }
 
 func (c *testCommand) runOnce(ctx context.Context, g *globals, disk fs.FS) error {
-	cases, err := c.find()
+	reports := []reportFile{{c.JUnit, "<testsuite", harness.WriteJUnit}, {c.HTML, "<title>Debatch tests", harness.WriteHTML}}
+	for _, report := range reports {
+		if err := report.checkReplaceable(); err != nil {
+			return err
+		}
+	}
+	suite, err := c.search()
 	if err != nil {
 		return err
 	}
+	log := io.Writer(os.Stdout)
+	if g.JSON {
+		log = io.Discard
+	}
+	options := harness.Options{Update: c.Update, Redact: c.Redact, BizTalk: g.BizTalk, Accept: g.Accept}
 	var results []harness.Result
-	for result := range harness.Run(ctx, disk, cases, harness.Options{Update: c.Update, Redact: c.Redact, BizTalk: g.BizTalk}) {
-		if !g.JSON {
-			fmt.Println(result.String())
-		}
-		if err := writeSnapshot(result.Snapshot, g.JSON); err != nil {
+	for result := range harness.Run(ctx, disk, suite.Cases, options) {
+		fmt.Fprintln(log, result.String())
+		if err := writeSnapshot(result.Snapshot, log); err != nil {
 			return err
 		}
 		result.Snapshot = nil
 		results = append(results, result)
 	}
-	if err := errors.Join(ctx.Err(), writeReport(c.JUnit, harness.WriteJUnit, results), writeReport(c.HTML, harness.WriteHTML, results)); err != nil {
+	if err := ctx.Err(); err != nil {
+		// A report of the tests that had run so far would pass for a whole one.
 		return err
 	}
+	for _, report := range reports {
+		if err := report.save(results, suite.Skipped); err != nil {
+			return err
+		}
+	}
+	return g.concludeTests(results, suite.Skipped)
+}
+
+// concludeTests prints the summary, and fails unless some test ran and all passed.
+func (g *globals) concludeTests(results []harness.Result, skipped []harness.Skipped) (err error) {
 	passed, failed := harness.Count(results)
 	if g.JSON {
-		err = harness.WriteJSON(os.Stdout, results)
+		err = harness.WriteJSON(os.Stdout, results, skipped...)
 	} else {
-		_, err = fmt.Printf("%d passed, %d failed\n", passed, failed)
+		summary := fmt.Sprintf("%d passed, %d failed", passed, failed)
+		for _, s := range skipped {
+			fmt.Println(s)
+		}
+		if len(skipped) > 0 {
+			summary += fmt.Sprintf(", %d skipped", len(skipped))
+		}
+		_, err = fmt.Println(summary)
 	}
-	if len(cases) == 0 {
+	if len(results) == 0 {
 		fmt.Fprintln(os.Stderr, "error: no test was found\n  hint: a test is a folder with a debatch.yaml and expected/, captured/ or cases/; --update writes expected/")
 	}
-	if err == nil && (failed > 0 || len(cases) == 0) {
+	if err == nil && (failed > 0 || len(results) == 0) {
 		return errDataFailed
 	}
 	return err
-}
-
-func writeSnapshot(files map[string][]byte, quietly bool) error {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		verb, err := "wrote", os.MkdirAll(filepath.Dir(name), 0o777)
-		if files[name] == nil {
-			verb, err = "removed", os.Remove(name)
-		} else if err == nil {
-			err = os.WriteFile(name, files[name], 0o666)
-		}
-		if err != nil {
-			return err
-		}
-		if !quietly {
-			fmt.Printf("      %s %s\n", verb, name)
-		}
-	}
-	return nil
-}
-
-func writeReport(name string, write func(io.Writer, []harness.Result) error, results []harness.Result) error {
-	if name == "" {
-		return nil
-	}
-	var report bytes.Buffer
-	if err := errors.Join(write(&report, results), os.MkdirAll(filepath.Dir(name), 0o777)); err != nil {
-		return err
-	}
-	return os.WriteFile(name, report.Bytes(), 0o666)
 }

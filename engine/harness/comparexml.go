@@ -2,181 +2,48 @@ package harness
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
-
-	"github.com/debatch/debatch/engine/internal/charset"
-	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/envelope"
-	"github.com/debatch/debatch/engine/internal/interchange"
-	"github.com/debatch/debatch/engine/internal/xmldoc"
-	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
-// xmlComparer compares XML without regard to prefixes, the order of attributes, comments or indentation.
-type xmlComparer struct {
-	ignore  []*xpath.Expr
-	context xpath.Context
-	ignored map[xmldoc.Node]bool
-	parsed  map[*file]parsedFile
+func (it *item) isAttribute() bool { return strings.HasPrefix(it.label, "@") }
+
+// pathBelow returns the item's path, given its parent's.
+func (it *item) pathBelow(parent string) string {
+	if it.position > 1 {
+		return fmt.Sprintf("%s/%s[%d]", parent, it.label, it.position)
+	}
+	return parent + "/" + it.label
 }
 
-type parsedFile struct {
-	roots []xmldoc.Node
-	err   error
+// compareContent reports every difference between what two elements, or two files, hold. It first sets aside the items
+// that are the same in both. Between those, items of one name are compared, and the rest are missing or not expected.
+func compareContent(parent string, want, got []*item, report func(difference)) {
+	compareNamesakes := func(want, got *item) { compareItems(want.pathBelow(parent), want, got, report) }
+	reportUnmatched := func(want, got []*item) {
+		if len(want) == 1 && len(got) == 1 && !want[0].isAttribute() && !got[0].isAttribute() {
+			report(differs("%s is expected where the output has %s", want[0].pathBelow(parent), got[0].label))
+			return
+		}
+		for _, missing := range want {
+			report(differs("%s is missing", missing.pathBelow(parent)))
+		}
+		for _, extra := range got {
+			report(differs("%s is not expected", extra.pathBelow(parent)))
+		}
+	}
+	align(want, got, func(it *item) digest { return it.digest }, nil, func(want, got []*item) {
+		align(want, got, func(it *item) string { return it.label }, compareNamesakes, reportUnmatched)
+	})
 }
 
-func newXMLComparer(ignore []string, namespaces map[string]string) (*xmlComparer, error) {
-	c := &xmlComparer{ignored: map[xmldoc.Node]bool{}, parsed: map[*file]parsedFile{}}
-	for _, text := range ignore {
-		expr, err := xpath.Compile(text, xpath.Env{Namespaces: func(prefix string) (string, bool) {
-			uri, ok := namespaces[prefix]
-			return uri, ok
-		}})
-		if err != nil {
-			return nil, err
-		}
-		c.ignore = append(c.ignore, expr)
+func compareItems(path string, want, got *item, report func(difference)) {
+	if want.space != got.space {
+		report(differs("%s is expected in the namespace %q, but is in %q", path, want.space, got.space))
 	}
-	return c, nil
-}
-
-// compare returns the first difference, unless the output is not XML at all.
-func (c *xmlComparer) compare(want, got *file) (_ *Failure, isXML bool) {
-	written, expected := c.parse(got), c.parse(want)
-	switch {
-	case written.err != nil:
-		return nil, false
-	case expected.err != nil:
-		return &Failure{"the fixture is not XML, but the output is", diag.From(expected.err)[0].Render()}, true
+	if want.value != got.value {
+		report(differs("%s differs", path).between(want.value, got.value))
+	} else if want.valueSpace != got.valueSpace {
+		report(differs("%s is expected to name something in the namespace %q, but names it in %q", path, want.valueSpace, got.valueSpace))
 	}
-	return c.compareLists("", expected.roots, written.roots), true
-}
-
-func (c *xmlComparer) parse(f *file) parsedFile {
-	parsed, ok := c.parsed[f]
-	if !ok {
-		parsed.roots, parsed.err = c.roots(f)
-		c.parsed[f] = parsed
-	}
-	return parsed
-}
-
-func (c *xmlComparer) roots(f *file) ([]xmldoc.Node, error) {
-	encoding, mark, _, err := charset.SniffXML(f.Bytes())
-	if err != nil {
-		return nil, err
-	}
-	w := &interchange.Window{Text: encoding.Decode(f.Bytes()[mark:]), Final: true}
-	w.Limit = len(w.Text)
-	if _, _, err := envelope.NewDocumentParser(encoding).Parse(w, nil); err != nil {
-		return nil, diag.From(err)[0].In(&diag.Source{Name: f.path, Text: w.Text})
-	}
-	var roots []xmldoc.Node
-	for _, item := range w.Items {
-		if item.Failure != nil {
-			return nil, item.Failure
-		}
-		roots = append(roots, item.Document.FirstElement())
-		for _, expr := range c.ignore {
-			nodes, err := expr.Select(&c.context, item.Document, nil)
-			if err != nil {
-				return nil, err
-			}
-			for _, node := range nodes {
-				c.ignored[node] = true
-			}
-		}
-	}
-	return roots, nil
-}
-
-// compareLists compares the content of two elements: nodes that are elements or text.
-func (c *xmlComparer) compareLists(parent string, want, got []xmldoc.Node) *Failure {
-	seen := map[xmldoc.ID]int{}
-	for i := range max(len(want), len(got)) {
-		switch {
-		case i == len(got):
-			return &Failure{Message: fmt.Sprintf("%s is missing", parent+"/"+label(want[i]))}
-		case i == len(want):
-			return &Failure{Message: fmt.Sprintf("%s is not expected", parent+"/"+label(got[i]))}
-		}
-		ours, theirs := want[i].Name(), got[i].Name()
-		path := parent + "/" + label(want[i])
-		if seen[ours.ID]++; seen[ours.ID] > 1 {
-			path += fmt.Sprintf("[%d]", seen[ours.ID])
-		}
-		switch {
-		case ours.Local != theirs.Local:
-			return &Failure{Message: fmt.Sprintf("%s is expected where the output has %s", path, label(got[i]))}
-		case ours.Space != theirs.Space:
-			return &Failure{Message: fmt.Sprintf("%s is expected in the namespace %q, but is in %q", path, ours.Space, theirs.Space)}
-		}
-		if difference := c.compareNodes(path, want[i], got[i]); difference != nil {
-			return difference
-		}
-	}
-	return nil
-}
-
-func (c *xmlComparer) compareNodes(path string, want, got xmldoc.Node) *Failure {
-	ours, theirs := c.attributes(want), c.attributes(got)
-	for _, name := range slices.Sorted(maps.Keys(ours)) {
-		value, ok := theirs[name]
-		if !ok {
-			return &Failure{Message: fmt.Sprintf("%s/@%s is missing", path, name)}
-		}
-		if delete(theirs, name); value != ours[name] {
-			return &Failure{fmt.Sprintf("%s/@%s differs", path, name), showValues(ours[name], value)}
-		}
-	}
-	if len(theirs) > 0 {
-		return &Failure{Message: fmt.Sprintf("%s/@%s is not expected", path, slices.Min(slices.Collect(maps.Keys(theirs))))}
-	}
-	if want.FirstElement().Valid() || got.FirstElement().Valid() {
-		return c.compareLists(path, c.content(want), c.content(got))
-	}
-	if want.Text() != got.Text() && !c.ignored[want.FirstChild()] && !c.ignored[got.FirstChild()] {
-		return &Failure{path + " differs", showValues(want.Text(), got.Text())}
-	}
-	return nil
-}
-
-func (c *xmlComparer) attributes(element xmldoc.Node) map[string]string {
-	values := map[string]string{}
-	for attribute := range element.Attributes() {
-		if c.ignored[attribute] {
-			continue
-		}
-		name, value := attribute.Name(), attribute.Text()
-		if name.Space == xmldoc.InstanceNamespace && name.Local == "type" {
-			prefix, local, ok := strings.Cut(value, ":")
-			if !ok {
-				prefix, local = "", value
-			}
-			space, _ := element.LookupPrefix(prefix)
-			value = space + "#" + local
-		}
-		values[name.MessageType()] = value
-	}
-	return values
-}
-
-func (c *xmlComparer) content(element xmldoc.Node) []xmldoc.Node {
-	var nodes []xmldoc.Node
-	for child := element.FirstChild(); child.Valid(); child = child.NextSibling() {
-		isText := child.Kind() == xmldoc.Text && strings.Trim(child.Text(), " \t\r\n") != ""
-		if (isText || child.Kind() == xmldoc.Element) && !c.ignored[child] {
-			nodes = append(nodes, child)
-		}
-	}
-	return nodes
-}
-
-func label(node xmldoc.Node) string {
-	if node.Kind() == xmldoc.Text {
-		return "text()"
-	}
-	return node.Name().Local
+	compareContent(path, want.content, got.content, report)
 }

@@ -62,11 +62,12 @@ func Gather(fsys fs.FS, configPath string) (map[string][]byte, error) {
 }
 
 func gatherTests(fsys fs.FS, folder string, into map[string][]byte) error {
-	for _, kind := range []string{expectedFolder, capturedFolder, casesFolder} {
-		if !exists(fsys, folder, kind) {
-			continue
-		}
-		if err := fs.WalkDir(fsys, path.Join(folder, kind), func(name string, entry fs.DirEntry, err error) error {
+	entries, err := list(fsys, folder)
+	if err != nil {
+		return err
+	}
+	for _, tests := range slices.Concat(entries.named(expectedFolder), entries.named(capturedFolder), entries.named(casesFolder)) {
+		if err := fs.WalkDir(fsys, tests.path, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type().IsRegular() && !isClutter(entry.Name()) {
 				into[below(folder, name)], err = fs.ReadFile(fsys, name)
 			}

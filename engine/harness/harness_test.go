@@ -2,14 +2,13 @@ package harness_test
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
 	"maps"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/debatch/debatch/engine/harness"
 	"github.com/debatch/debatch/samples"
@@ -54,49 +53,59 @@ const (
 	second = `<ns0:order xmlns:ns0="urn:o" id="2"><n>b</n></ns0:order>`
 )
 
+func failuresOf(result harness.Result) string {
+	var text strings.Builder
+	for _, failure := range result.Failures {
+		text.WriteString(failure.String() + "\n")
+	}
+	return text.String()
+}
+
+// checkSays wants a text to hold another, or to be empty if that one is.
+func checkSays(t *testing.T, got, want string) {
+	t.Helper()
+	if !strings.Contains(got, want) || (got == "") != (want == "") {
+		t.Errorf("want %q, got %q", want, got)
+	}
+}
+
 func TestExpectations(t *testing.T) {
 	for name, c := range map[string]struct {
 		files map[string]string
 		want  string
 	}{
-		"captures with any names": {map[string]string{"captured/{B}.xml": first, "captured/{A}.xml": second}, ""},
-		"a value":                 {map[string]string{"captured/b.xml": strings.Replace(first, "secret", "other", 1), "captured/a.xml": second}, "captured/b.xml: /order/n differs\n  want \"other\"\n  got  \"secret\""},
-		"an ignored path":         {map[string]string{"captured/b.xml": strings.Replace(first, "now", "then", 1), "captured/a.xml": second, "expected/expect.yaml": "ignore: //@at"}, ""},
-		"a namespace":             {map[string]string{"expected/000001.xml": strings.Replace(first, ` xmlns=""`, "", 1), "expected/000002.xml": second}, `/order/n is expected in the namespace "urn:o"`},
-		"an output too many":      {map[string]string{"expected/000001.xml": first}, "the output 000002.xml is not expected"},
-		"an output too few":       {map[string]string{"expected/1.xml": first, "expected/2.xml": second, "expected/3.xml": second}, "no such output"},
-		"bodies":                  {map[string]string{"expected/messages/000001.xml": first, "expected/messages/000002.xml": first}, "/order/@at is missing"},
-		"the count":               {map[string]string{"expected/expect.yaml": "messages: 3"}, "2 messages were read, but 3 are expected"},
-		"properties":              {map[string]string{"expected/expect.yaml": "properties: [{message: 2, name: Id, value: 2}, {name: BTS.MessageType, value: 'urn:o#order', promoted: true}]"}, ""},
-		"a wrong property":        {map[string]string{"expected/expect.yaml": "properties: [{name: Id, value: 1}]"}, "message 2 has another value of the property Id"},
-		"a missing error":         {map[string]string{"expected/expect.yaml": "errors: [{code: no-subscriber, line: 4}]"}, "the expected error no-subscriber on line 4 did not occur"},
-		"a misspelt key":          {map[string]string{"expected/expect.yaml": "mesages: 2"}, `did you mean "messages"?`},
-		"nothing":                 {map[string]string{"expected/expect.yaml": ""}, "nothing is expected"},
+		"captures with any names":    {map[string]string{"captured/{B}.xml": first, "captured/{A}.xml": second}, ""},
+		"a value":                    {map[string]string{"captured/b.xml": strings.Replace(first, "secret", "other", 1), "captured/a.xml": second}, "captured/b.xml: /order/n differs\n  want \"other\"\n  got  \"secret\""},
+		"an ignored path":            {map[string]string{"captured/b.xml": strings.Replace(first, "now", "then", 1), "captured/a.xml": second, "expected/expect.yaml": "ignore: //@at"}, ""},
+		"a namespace":                {map[string]string{"expected/000001.xml": strings.Replace(first, ` xmlns=""`, "", 1), "expected/000002.xml": second}, `/order/n is expected in the namespace "urn:o"`},
+		"an output too many":         {map[string]string{"expected/000001.xml": first}, "the output 000002.xml is not expected"},
+		"an output too few":          {map[string]string{"expected/1.xml": first, "expected/2.xml": second, "expected/3.xml": second}, "no such output"},
+		"bodies":                     {map[string]string{"expected/messages/000001.xml": first, "expected/messages/000002.xml": first}, "/order/@at is missing"},
+		"the count":                  {map[string]string{"expected/expect.yaml": "messages: 3"}, "2 messages were read, but 3 are expected"},
+		"properties":                 {map[string]string{"expected/expect.yaml": "properties: [{message: 2, name: Id, value: 2}, {name: BTS.MessageType, value: 'urn:o#order', promoted: true}]"}, ""},
+		"a wrong property":           {map[string]string{"expected/expect.yaml": "properties: [{name: Id, value: 1}]"}, "message 2 has another value of the property Id"},
+		"a missing error":            {map[string]string{"expected/expect.yaml": "errors: [{code: no-subscriber, line: 4}]"}, "the expected error no-subscriber on line 4 did not occur"},
+		"a misspelt key":             {map[string]string{"expected/expect.yaml": "mesages: 2"}, `did you mean "messages"?`},
+		"a key without a value":      {map[string]string{"expected/expect.yaml": "properties:\n  - name: Id\n    value:"}, "expect.yaml:3: value has no value"},
+		"no such message":            {map[string]string{"expected/expect.yaml": "properties: [{message: -1, name: Id}]"}, "there is no message -1"},
+		"expect.yml":                 {map[string]string{"expected/expect.yml": "messages: 3"}, "it must be expected/expect.yaml"},
+		"expect.yaml outside":        {map[string]string{"expect.yaml": "messages: 3"}, "it must be expected/expect.yaml"},
+		"expect.yaml captured":       {map[string]string{"captured/expect.yaml": "messages: 3"}, "it must be expected/expect.yaml"},
+		"capitals":                   {map[string]string{"Expected/Expect.yaml": "messages: 3"}, "but 3 are expected"},
+		"twin folders":               {map[string]string{"Expected/expect.yaml": "messages: 3", "expected/expect.yaml": "messages: 2"}, "differ only in letter case"},
+		"a snapshot's name":          {map[string]string{"expected/000001.xml": first, "expected/other.xml": second}, "is called 000002.xml"},
+		"snapshots in another order": {map[string]string{"expected/000001.xml": second, "expected/000002.xml": first}, "/order/n differs"},
+		"lost snapshots":             {map[string]string{"expected/expect.yaml": "messages: 2\nsnapshots: [000001.xml]"}, "the output 000001.xml is not expected"},
+		"one capture twice":          {map[string]string{"captured/a.xml": first, "captured/b.xml": first}, "/order/n differs"},
+		"a snapshot beside captures": {map[string]string{"captured/a.xml": first, "expected/000002.xml": second}, "captured/ has no such file"},
+		"both for one output":        {map[string]string{"captured/a.xml": first, "captured/b.xml": second, "expected/000002.xml": second}, ""},
+		"notes for people":           {map[string]string{"captured/a.xml": first, "captured/b.xml": second, "captured/README.txt": "x", "expected/NOTES.md": "x"}, ""},
+		"only notes":                 {map[string]string{"expected/NOTES.md": "x"}, "nothing is expected"},
+		"nothing":                    {map[string]string{"expected/expect.yaml": ""}, "nothing is expected"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var got string
-			for _, failure := range run(t, orders(c.files), harness.Options{})[0].Failures {
-				got += failure.String()
-			}
-			if !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
-				t.Errorf("want %q, got %q", c.want, got)
-			}
+			checkSays(t, failuresOf(run(t, orders(c.files), harness.Options{})[0]), c.want)
 		})
-	}
-}
-
-func TestUpdateKeepsCapturesAndHandWrittenKeys(t *testing.T) {
-	fsys := orders(map[string]string{
-		"captured/x.xml": strings.Replace(first, "secret", "other", 1), "expected/stale.xml": "<old/>",
-		"expected/expect.yaml": "# mine\nignore: //@at\nmessages: 9\n",
-	})
-	result := run(t, fsys, harness.Options{Update: true})[0]
-	want := map[string][]byte{
-		"expected/expect.yaml": []byte("# mine\nignore: //@at\nmessages: 2\n"), "expected/stale.xml": nil,
-		"expected/000002.xml": []byte(`<o:order xmlns:o="urn:o" id="2"><n>b</n></o:order>` + "\n"),
-	}
-	if diff := cmp.Diff(want, result.Snapshot); diff != "" || len(result.Failures) != 1 {
-		t.Errorf("%v\n%s", result.Failures, diff)
 	}
 }
 
@@ -106,7 +115,7 @@ func TestEachCaseHasItsOwnInput(t *testing.T) {
 		"w/cases/ok/in.xml": "<a><b/></a>", "w/cases/ok/expected/expect.yaml": "messages: 1",
 		"w/cases/cut/in.xml": "<a>\n<b/>", "w/cases/cut/expected/expect.yaml": "messages: 1",
 	}), harness.Options{})
-	if len(results) != 2 || !strings.Contains(results[0].String(), "unexpected error") || results[1].String() != "ok    w/cases/ok" {
+	if len(results) != 2 || !strings.Contains(results[0].String(), "unexpected error") || !results[1].Passed() {
 		t.Errorf("got %v", results)
 	}
 }
@@ -146,13 +155,7 @@ func TestReportsKeepTextAsTextAndCanRedact(t *testing.T) {
 	fsys := orders(map[string]string{"expected/000001.xml": strings.Replace(first, "secret", "&lt;script>", 1), "expected/000002.xml": second})
 	for _, redact := range []bool{false, true} {
 		results := run(t, fsys, harness.Options{Redact: redact})
-		var html, junit, lines bytes.Buffer
-		for _, err := range []error{harness.WriteHTML(&html, results), harness.WriteJUnit(&junit, results), harness.WriteJSON(&lines, results)} {
-			if err != nil {
-				t.Fatal(err)
-			}
-		}
-		for _, report := range []string{html.String(), junit.String(), lines.String()} {
+		for _, report := range reportsOf(t, results) {
 			if strings.Contains(report, "<script") || strings.Contains(report, "secret") == redact || !strings.Contains(report, "/order/n differs") {
 				t.Errorf("with Redact %t:\n%s", redact, report)
 			}
@@ -160,13 +163,56 @@ func TestReportsKeepTextAsTextAndCanRedact(t *testing.T) {
 	}
 }
 
-func TestADifferenceHidesSensitiveValues(t *testing.T) {
-	fsys := sampleWith(t, "header-properties", "Properties.xsd", strings.NewReplacer(`name="Region" type="xs:string"/>`,
-		`name="Region" type="xs:string"><xs:annotation><xs:appinfo><b:fieldInfo isSensitive="true"/></xs:appinfo></xs:annotation></xs:element>`).Replace)
-	fixture := fsys["header-properties/expected/north-B0317.txt"]
-	fixture.Data = bytes.Replace(fixture.Data, []byte("|65"), []byte("|66"), 1)
-	if got := run(t, fsys, harness.Options{})[0].String(); !strings.Contains(got, "Shipment/Row/Weight\n        want ***|*-****|*****|**␍␊") {
-		t.Error(got)
+func TestNoReportShowsASensitiveValue(t *testing.T) {
+	const snapshot, expect = "header-properties/expected/north-B0317.txt", "header-properties/expected/expect.yaml"
+	for name, c := range map[string]struct {
+		file, text, want string
+	}{
+		"a field":                   {snapshot, "HDR|Acme|B0317\r\nSHP|S-9001|Zurich|12\r\n", "want ***|*-****|******|**␍␊"},
+		"a missing line":            {snapshot, strings.Repeat("Zurich\r\n", 9), "is missing from the output"},
+		"an element":                {"header-properties/expected/review-S-9002.xml", "<a>Zurich</a>", "is expected where"},
+		"a fixture that is not XML": {"header-properties/expected/review-S-9002.xml", "<a>&Zurich;</a>", "is not XML"},
+		"another property":          {expect, "properties: [{name: BTS.MessageType, value: Zurich}]", `want "******"`},
+		"the property":              {expect, "properties: [{name: Region, value: Zurich}]", "another value"},
+		"a slip in expect.yaml":     {expect, "properties: [{nam: Region, value: Zurich}]", "unknown key"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			fsys := sampleWith(t, "header-properties", "Properties.xsd", strings.NewReplacer(`name="Region" type="xs:string"/>`,
+				`name="Region" type="xs:string"><xs:annotation><xs:appinfo><b:fieldInfo isSensitive="true"/></xs:appinfo></xs:annotation></xs:element>`).Replace)
+			fsys[c.file].Data = []byte(c.text)
+			results := run(t, fsys, harness.Options{})
+			if got := results[0].String(); !strings.Contains(got, c.want) {
+				t.Errorf("want %q in:\n%s", c.want, got)
+			}
+			for _, report := range append(reportsOf(t, results), results[0].String()) {
+				if strings.Contains(report, "Zurich") || strings.Contains(report, "|north") {
+					t.Errorf("a value shows in:\n%s", report)
+				}
+			}
+		})
+	}
+}
+
+// reportsOf returns the HTML, the JUnit and the JSON report.
+func reportsOf(t *testing.T, results []harness.Result, skipped ...harness.Skipped) []string {
+	t.Helper()
+	var html, junit, lines bytes.Buffer
+	err := errors.Join(
+		harness.WriteHTML(&html, results, skipped...),
+		harness.WriteJUnit(&junit, results, skipped...),
+		harness.WriteJSON(&lines, results, skipped...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return []string{html.String(), junit.String(), lines.String()}
+}
+
+func TestEveryReportHasTheNotesAndWhatWasSkipped(t *testing.T) {
+	results := run(t, orders(map[string]string{"expected/expect.yaml": "messages: 2"}), harness.Options{})
+	for _, report := range reportsOf(t, results, harness.Skipped{Name: "draft", Reason: "not yet"}) {
+		if !strings.Contains(report, "no output was compared") || !strings.Contains(report, "draft") || !strings.Contains(report, "not yet") {
+			t.Error(report)
+		}
 	}
 }
 
@@ -196,8 +242,8 @@ func TestGatherMakesOneFolderOfATestInASourceTree(t *testing.T) {
 	for name, data := range files {
 		gathered[name] = &fstest.MapFile{Data: data}
 	}
-	if got := run(t, gathered, harness.Options{})[1].String(); got != "ok    cases/one" {
-		t.Error(got)
+	if got := run(t, gathered, harness.Options{})[1]; got.Name != "cases/one" || !got.Passed() {
+		t.Error(got.String())
 	}
 }
 

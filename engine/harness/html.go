@@ -14,7 +14,7 @@ import (
 var reportStyle string
 
 // WriteHTML writes a report that needs no other file, with the failures first.
-func WriteHTML(w io.Writer, results []Result) error {
+func WriteHTML(w io.Writer, results []Result, skipped ...Skipped) error {
 	passed, failed := Count(results)
 	title := fmt.Sprintf("%d passed, %d failed", passed, failed)
 	ordered := slices.Concat(
@@ -26,7 +26,7 @@ func WriteHTML(w io.Writer, results []Result) error {
 			h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1")),
 			h.TitleEl(g.Text("Debatch tests: "+title)),
 			h.StyleEl(g.Raw(reportStyle))),
-		h.Body(h.Main(h.P(g.Text("Debatch tests")), h.H1(g.Text(title)), g.Map(ordered, Result.View))),
+		h.Body(h.Main(h.P(g.Text("Debatch tests")), h.H1(g.Text(title)), g.Map(ordered, Result.View), g.Map(skipped, Skipped.view))),
 	)).Render(w)
 }
 
@@ -40,5 +40,12 @@ func (r Result) View() g.Node {
 		h.H2(h.Span(h.Class("verdict"), g.Text(verdict)), g.Text(" "+r.Name)),
 		g.Map(r.Failures, func(f Failure) g.Node {
 			return g.Group{h.P(g.Text(f.Message)), g.If(f.Detail != "", h.Pre(h.TabIndex("0"), g.Text(f.Detail)))}
-		}))
+		}),
+		g.Map(r.Notes, func(note string) g.Node { return h.P(h.Class("note"), g.Text("Note: "+note)) }))
+}
+
+func (s Skipped) view() g.Node {
+	return h.Section(h.Class("test skipped"),
+		h.H2(h.Span(h.Class("verdict"), g.Text("Skipped")), g.Text(" "+s.Name)),
+		h.P(g.Text(s.Reason)))
 }

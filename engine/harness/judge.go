@@ -1,65 +1,57 @@
 package harness
 
 import (
-	"fmt"
-	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/property"
-	"github.com/debatch/debatch/engine/internal/schema"
 )
 
 // judge compares what the run gave with what is expected.
-func (t *test) judge() error {
-	e := &t.expected
-	xml, err := newXMLComparer(e.Ignore, t.plan.Config().Namespaces)
-	if err != nil {
-		return diag.From(err)[0].At(diag.Span{}).In(&diag.Source{Name: path.Join(t.Name, expectedFolder, expectFile)})
+func (t *test) judge() (err error) {
+	e := &t.folder.expectations
+	if t.xml, err = newXMLReader(e.Ignore, t.plan.Config().Namespaces); err != nil {
+		return diag.From(err)[0].At(diag.Span{}).In(&diag.Source{Name: t.folder.expectPath})
 	}
+	for _, folder := range t.folder.unread {
+		t.notef("the folder %s is not read: only %s and %s hold expectations, and inputs lie beside them", folder, expectedFolder, capturedFolder)
+	}
+	outputs, bodies := t.fileSets()
 	if t.Update {
-		if err := t.updateCounts(); err != nil {
+		if err := t.update(outputs, bodies); err != nil {
 			return err
 		}
-	} else if e.assertsNothing() {
-		t.fail("", "nothing is expected of this case yet: add files to its captured folder, or run debatch test --update")
+	} else if !e.checksRun() && outputs.isEmpty() && bodies.isEmpty() {
+		t.failf("nothing is expected of this case yet: add files to its captured folder, or run debatch test --update")
 		return nil
 	}
+	defer t.blameLineEnds()
 	hasNewErrors := t.checkProblems(diag.Error, e.Errors)
 	if e.Warnings != nil {
 		t.checkProblems(diag.Warning, e.Warnings)
 	}
 	if t.summary.Failed && hasNewErrors {
-		t.blameLineEnds()
+		// Nothing was delivered, so every other difference would only repeat that.
 		return nil
 	}
 	if e.Messages != nil && *e.Messages != t.summary.Read {
-		t.fail("", "%d messages were read, but %d are expected", t.summary.Read, *e.Messages)
+		t.failf("%d messages were read, but %d are expected", t.summary.Read, *e.Messages)
 	}
 	if e.Suspended != nil && *e.Suspended != t.summary.Suspended {
-		t.fail("", "%d messages were suspended, but %d are expected", t.summary.Suspended, *e.Suspended)
+		t.failf("%d messages were suspended, but %d are expected", t.summary.Suspended, *e.Suspended)
 	}
 	for _, want := range e.Properties {
 		t.checkProperty(want)
 	}
-	if e.hasBodies {
-		t.checkFiles(e.bodies, t.bodies(), xml)
-	}
-	// A test that lists only counts or properties says nothing about outputs.
-	if len(e.outputs) > 0 || t.Update {
-		t.checkFiles(e.outputs, t.outputs, xml)
-	}
-	t.blameLineEnds()
+	t.checkOutputs(outputs, bodies)
 	return nil
 }
 
-// checkProblems reports whether the run had any that were not expected.
-func (t *test) checkProblems(severity diag.Severity, expected []expectedProblem) (unexpected bool) {
-	missing := slices.Clone(expected)
+// matchProblems returns the run's problems of a severity that are not expected, and the expected ones that did not occur.
+func (t *test) matchProblems(severity diag.Severity, expected []expectedProblem) (unexpected diag.List, missing []expectedProblem) {
+	missing = slices.Clone(expected)
 	for _, d := range t.diagnostics {
 		if d.Severity != severity {
 			continue
@@ -68,128 +60,81 @@ func (t *test) checkProblems(severity diag.Severity, expected []expectedProblem)
 		if i < 0 {
 			i = slices.Index(missing, expectedProblem{Code: d.Code})
 		}
-		if i >= 0 {
+		if i < 0 {
+			unexpected = append(unexpected, d)
+		} else {
 			missing = slices.Delete(missing, i, i+1)
-			continue
 		}
-		unexpected = true
-		failure := t.describe("unexpected "+string(severity), d)
-		t.fail(failure.Detail, "%s", failure.Message)
+	}
+	return unexpected, missing
+}
+
+// checkProblems reports whether the run had any that were not expected.
+func (t *test) checkProblems(severity diag.Severity, expected []expectedProblem) bool {
+	unexpected, missing := t.matchProblems(severity, expected)
+	for _, d := range unexpected {
+		t.add(t.describe("unexpected "+string(severity), d))
 	}
 	for _, want := range missing {
 		if want.Line > 0 {
-			t.fail("", "the expected %s %s on line %d did not occur", severity, want.Code, want.Line)
+			t.failf("the expected %s %s on line %d did not occur", severity, want.Code, want.Line)
 		} else {
-			t.fail("", "the expected %s %s did not occur", severity, want.Code)
+			t.failf("the expected %s %s did not occur", severity, want.Code)
 		}
 	}
-	return unexpected
+	return len(unexpected) > 0
 }
 
 // blameLineEnds adds the likely cause to a failed test whose input has unexpected line ends.
 // Where they gave only a warning, the input was read as if it had the right ones, so the cause lies elsewhere.
 func (t *test) blameLineEnds() {
 	i := slices.IndexFunc(t.diagnostics, func(d *diag.Diagnostic) bool {
-		return strings.HasPrefix(d.Code, "line-end") && (d.Severity == diag.Error || t.plan.Config().BizTalk || t.expected.Warnings != nil)
+		return strings.HasPrefix(d.Code, "line-end") && (d.Severity == diag.Error || t.plan.Config().BizTalk || t.folder.Warnings != nil)
 	})
 	if i >= 0 && len(t.Failures) > 0 {
-		t.fail("", "%s has other line ends than its schema; %s", t.diagnostics[i].File, gitAdvice)
+		t.failf("%s has other line ends than its schema; %s", t.diagnostics[i].File, gitAdvice)
 	}
 }
 
 func (t *test) checkProperty(want expectedProperty) {
-	if want.Message > len(t.messages) || len(t.messages) == 0 {
-		t.fail("", "there is no message %d to have the property %s", max(want.Message, 1), want.Name)
+	isChecked := false
+	for i, m := range t.messages {
+		if want.Message == i+1 || want.Message == 0 && !m.Suspended {
+			isChecked = true
+			t.checkPropertyOf(i+1, m, want)
+		}
+	}
+	if isChecked {
 		return
 	}
-	for i, m := range t.messages {
-		if want.Message != i+1 && (want.Message != 0 || m.Suspended) {
+	if want.Message == 0 {
+		t.failf("no message was delivered to have the property %s", want.Name)
+	} else {
+		t.failf("there is no message %d to have the property %s", want.Message, want.Name)
+	}
+}
+
+// checkPropertyOf holds every property of the name to the expectation, as two namespaces may each have one.
+func (t *test) checkPropertyOf(number int, m engine.Message, want expectedProperty) {
+	isFound := false
+	for _, got := range m.Properties {
+		names := []string{got.Name, got.Namespace + "#" + got.Name, property.Define(got.Namespace, got.Name).Label()}
+		if !slices.Contains(names, want.Name) {
 			continue
 		}
-		index := slices.IndexFunc(m.Properties, func(p engine.Property) bool {
-			return p.Name == want.Name || p.Namespace+"#"+p.Name == want.Name || property.Define(p.Namespace, p.Name).Label() == want.Name
-		})
-		if index < 0 {
-			t.fail("", "message %d has no property %s", i+1, want.Name)
-			continue
-		}
-		got := m.Properties[index]
+		isFound = true
 		if want.Value != nil && *want.Value != got.Value {
-			detail := showValues(*want.Value, got.Value)
-			if got.Sensitive {
-				detail = ""
+			d := differs("message %d has another value of the property %s", number, want.Name)
+			if !got.Sensitive {
+				d = d.between(*want.Value, got.Value)
 			}
-			t.fail(detail, "message %d has another value of the property %s", i+1, want.Name)
+			t.fail(d)
 		}
 		if want.Promoted != nil && *want.Promoted != got.Promoted {
-			t.fail("", "message %d has the property %s with promoted: %t", i+1, want.Name, got.Promoted)
+			t.failf("message %d has the property %s with promoted: %t", number, want.Name, got.Promoted)
 		}
 	}
-}
-
-func showValues(want, got string) string {
-	return fmt.Sprintf("want \"%s\"\ngot  \"%s\"", diag.Visible(want), diag.Visible(got))
-}
-
-func (t *test) bodies() []*file {
-	var files []*file
-	for i, m := range t.messages {
-		if !m.Suspended && !t.summary.Failed {
-			body := &file{name: fmt.Sprintf("%s/%06d.xml", messagesFolder, i+1)}
-			body.Write(append(m.Body, '\n'))
-			files = append(files, body)
-		}
+	if !isFound {
+		t.failf("message %d has no property %s", number, want.Name)
 	}
-	return files
-}
-
-func (t *test) checkFiles(expected, outputs []*file, xml *xmlComparer) {
-	same := func(want, got *file) bool { return t.same(want, got, xml) }
-	for _, p := range pairFiles(expected, outputs, same) {
-		switch {
-		case p.want != nil && p.got != nil && same(p.want, p.got):
-			// Even an update leaves it alone, whatever its name or layout.
-		case t.Update && (p.want == nil || !p.want.isCaptured):
-			t.updateFile(p)
-		case p.got == nil:
-			t.fail("", "%s: no such output was written", p.want.path)
-		case p.want == nil:
-			t.fail("", "the output %s is not expected", t.shownName(p.got))
-		case len(t.Failures) <= maxFailures:
-			difference := t.compare(p.want, p.got, xml)
-			t.fail(t.masked(difference.Detail), "%s: %s", p.want.path, difference.Message)
-		}
-	}
-}
-
-// masked keeps only the shape of values if any is sensitive, since a map may have put that one anywhere.
-func (t *test) masked(detail string) string {
-	isSensitive := func(root *schema.Element) bool {
-		return slices.ContainsFunc(root.Promotions, func(p schema.Promotion) bool { return p.Sensitive })
-	}
-	if !slices.ContainsFunc(t.plan.Stages(), func(s pipeline.Stage) bool { return slices.ContainsFunc(s.Roots, isSensitive) }) {
-		return detail
-	}
-	var out strings.Builder
-	for line := range strings.Lines(detail) {
-		if label := line[:min(len(line), len("want "))]; label == "want " || label == "got  " {
-			out.WriteString(label)
-			line = line[len(label):]
-		}
-		for _, r := range line {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				r = '*'
-			}
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
-// shownName hides a name that may be made of field values.
-func (t *test) shownName(output *file) string {
-	if t.Redact {
-		return fmt.Sprint("number ", slices.Index(t.outputs, output)+1)
-	}
-	return output.name
 }

@@ -13,7 +13,7 @@ import (
 // Passed reports whether every expectation held.
 func (r *Result) Passed() bool { return len(r.Failures) == 0 }
 
-// String returns the result for people: one line, and then each failure.
+// String returns the result for people: one line, and then each failure and note.
 func (r *Result) String() string {
 	text := "ok    " + diag.Visible(r.Name)
 	if !r.Passed() {
@@ -22,6 +22,9 @@ func (r *Result) String() string {
 	for _, recorded := range r.NewErrors {
 		text += "\n" + recorded.String()
 	}
+	for _, note := range r.Notes {
+		text += "\nnote: " + note
+	}
 	return strings.ReplaceAll(text, "\n", "\n      ")
 }
 
@@ -29,6 +32,9 @@ func (r *Result) failureText() string {
 	lines := make([]string, len(r.Failures))
 	for i, failure := range r.Failures {
 		lines[i] = failure.String()
+	}
+	if r.fault != "" {
+		return strings.Join(lines, "\n")
 	}
 	folder := diag.Visible(r.Workspace)
 	if strings.ContainsAny(folder, " &()'") {
@@ -47,8 +53,8 @@ func Count(results []Result) (passed, failed int) {
 	return passed, len(results) - passed
 }
 
-// WriteJSON writes one line for each result, then a summary.
-func WriteJSON(w io.Writer, results []Result) error {
+// WriteJSON writes one line for each result, then a summary with what was skipped.
+func WriteJSON(w io.Writer, results []Result, skipped ...Skipped) error {
 	out := json.NewEncoder(w)
 	for _, r := range results {
 		if err := out.Encode(struct {
@@ -59,11 +65,15 @@ func WriteJSON(w io.Writer, results []Result) error {
 		}
 	}
 	passed, failed := Count(results)
-	return out.Encode(map[string]any{"summary": map[string]int{"passed": passed, "failed": failed}})
+	last := map[string]any{"summary": map[string]int{"passed": passed, "failed": failed}}
+	if len(skipped) > 0 {
+		last["skipped"] = skipped
+	}
+	return out.Encode(last)
 }
 
 // WriteJUnit writes the XML report that CI servers show.
-func WriteJUnit(w io.Writer, results []Result) error {
+func WriteJUnit(w io.Writer, results []Result, skipped ...Skipped) error {
 	var t xmldoc.Tree
 	open := func(name string, attributes ...any) {
 		t.Open(xmldoc.NewName("", "", name))
@@ -73,8 +83,8 @@ func WriteJUnit(w io.Writer, results []Result) error {
 	}
 	_, failed := Count(results)
 	document := t.OpenDocument()
-	open("testsuites", "tests", len(results), "failures", failed)
-	open("testsuite", "name", "debatch", "tests", len(results), "failures", failed)
+	open("testsuites", "tests", len(results)+len(skipped), "failures", failed)
+	open("testsuite", "name", "debatch", "tests", len(results)+len(skipped), "failures", failed, "skipped", len(skipped))
 	for _, r := range results {
 		open("testcase", "classname", r.Workspace, "name", r.Name, "time", fmt.Sprintf("%.3f", r.Duration.Seconds()))
 		if !r.Passed() {
@@ -82,6 +92,17 @@ func WriteJUnit(w io.Writer, results []Result) error {
 			t.Text(r.failureText())
 			t.Close()
 		}
+		if len(r.Notes) > 0 {
+			open("system-out")
+			t.Text(strings.Join(r.Notes, "\n"))
+			t.Close()
+		}
+		t.Close()
+	}
+	for _, s := range skipped {
+		open("testcase", "classname", s.Name, "name", s.Name)
+		open("skipped", "message", s.Reason)
+		t.Close()
 		t.Close()
 	}
 	t.Close()

@@ -3,11 +3,12 @@ package harness
 import (
 	"bytes"
 	"context"
-	"fmt"
+	"errors"
 	"io"
 	"io/fs"
 	"iter"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -28,6 +29,8 @@ type Options struct {
 	Redact bool
 	// BizTalk runs every workspace as if it said biztalk: true.
 	BizTalk bool
+	// Accept adds to the key accept of every workspace.
+	Accept []string
 }
 
 // Result is the outcome of one case. It passed if it has no failures.
@@ -36,9 +39,12 @@ type Result struct {
 	Failures []Failure     `json:"failures"`
 	Messages int           `json:"messages"`
 	Duration time.Duration `json:"-"`
+	// Notes say what the test did not compare, or that what it compared was empty.
+	Notes []string `json:"notes,omitempty"`
 	// NewErrors has the first of each kind of error that an update has made part of what is expected.
 	NewErrors []Failure `json:"newErrors,omitempty"`
 	// Snapshot has the files that an update changes, by path. A nil value deletes its file.
+	// It holds none that an update did not write, other than expect.yaml, and none behind a link.
 	Snapshot map[string][]byte `json:"-"`
 }
 
@@ -106,6 +112,7 @@ func (o *Options) load(fsys fs.FS, folder string) (*engine.Pipeline, error) {
 		return nil, err
 	}
 	config.BizTalk = config.BizTalk || o.BizTalk
+	config.Accept = slices.Concat(config.Accept, o.Accept)
 	return engine.New(fsys, config, o.Engine)
 }
 
@@ -119,13 +126,9 @@ func (s *sharedPipeline) run(ctx context.Context, t *test) Result {
 	start := time.Now()
 	t.Failures = []Failure{}
 	if err := t.run(ctx, s.load); err != nil {
-		// What is wrong with the test's own files shows no field value, and is needed to mend them.
-		t.Redact = false
-		for _, d := range diag.From(err) {
-			failure := failureOf(d)
-			t.fail(failure.Detail, "%s", failure.Message)
-		}
+		t.failToRun(err)
 	}
+	t.countUnlisted()
 	if s.users.Add(-1) == 0 {
 		s.load = nil
 	}
@@ -137,44 +140,53 @@ func (s *sharedPipeline) run(ctx context.Context, t *test) Result {
 type test struct {
 	Result
 	Options
-	fsys fs.FS
-	plan *pipeline.Plan
+	fsys   fs.FS
+	plan   *pipeline.Plan
+	folder *caseFolder
 
-	expected expectations
 	// What the run gave.
 	summary     engine.Summary
 	outputs     []*file
 	messages    []engine.Message
 	diagnostics diag.List
+
+	xml *xmlReader
+	// unlisted counts the failures past maxFailures.
+	unlisted int
 }
 
-// file is an output, or what is expected of one.
+// file is an output, or a fixture: what is expected of one.
 type file struct {
 	bytes.Buffer
-	// name is relative to the output folder; path is set on files of the test's own.
-	name, path, port string
-	isCaptured       bool
+	// name is relative to the output folder, or to expected/ or captured/.
+	name string
+	// port and number, which counts from 1, are an output's. isBody marks the XML that reached the ports.
+	port   string
+	number int
+	isBody bool
+	// path and isCaptured are a fixture's. isOurs says that an update wrote it.
+	path               string
+	isCaptured, isOurs bool
 }
 
 func (*file) Close() error { return nil }
 
 func (t *test) run(ctx context.Context, load func() (*engine.Pipeline, error)) error {
+	if t.fault != "" {
+		return errors.New(t.fault)
+	}
 	p, err := load()
 	if err != nil {
 		return err
 	}
 	t.plan = (*pipeline.Plan)(p)
-	if t.expected, err = readExpectations(t.fsys, t.Name); err != nil {
+	if t.folder, err = readCase(t.fsys, t.Case); err != nil {
 		return err
 	}
-	names := []string{""}
-	if t.Name != t.Workspace {
-		if names, err = t.inputs(t.fsys); err != nil {
-			return err
-		}
-		if len(names) == 0 {
-			return fmt.Errorf("%s holds no input file", t.Name)
-		}
+	names := t.folder.inputs
+	if t.Name == t.Workspace {
+		// This opens the input that the configuration names.
+		names = []string{""}
 	}
 	var inputs []engine.Input
 	for _, name := range names {
@@ -187,7 +199,8 @@ func (t *test) run(ctx context.Context, load func() (*engine.Pipeline, error)) e
 	}
 	// The error repeats what Report has seen.
 	t.summary, _ = p.Write(ctx, t.output(), inputs...)
-	if t.Messages = t.summary.Read; t.summary.Failed {
+	t.Messages = t.summary.Read
+	if t.summary.Failed {
 		t.outputs = nil
 	}
 	return t.judge()
@@ -197,58 +210,18 @@ func (t *test) output() engine.Output {
 	out := engine.Output{
 		Report: func(d *engine.Diagnostic) { t.diagnostics = append(t.diagnostics, d) },
 		Create: func(name, port string) (io.WriteCloser, error) {
-			created := &file{name: name, port: port}
+			created := &file{name: name, port: port, number: len(t.outputs) + 1}
 			if !strings.HasPrefix(name, pipeline.SuspendedFolder+"/") {
 				t.outputs = append(t.outputs, created)
 			}
 			return created, nil
 		},
 	}
-	if len(t.expected.Properties) > 0 || t.expected.hasBodies {
+	if len(t.folder.Properties) > 0 || t.folder.hasMessages {
 		out.Message = func(m engine.Message) error {
 			t.messages = append(t.messages, m)
 			return nil
 		}
 	}
 	return out
-}
-
-// maxFailures keeps one wrong width from burying the report.
-const maxFailures = 10
-
-func (t *test) fail(detail, format string, args ...any) {
-	if t.Redact {
-		detail = ""
-	}
-	switch {
-	case len(t.Failures) < maxFailures:
-		t.Failures = append(t.Failures, Failure{Message: diag.Visible(fmt.Sprintf(format, args...)), Detail: detail})
-	case len(t.Failures) == maxFailures:
-		t.Failures = append(t.Failures, Failure{Message: "further failures are left out"})
-	}
-}
-
-// failureOf puts the cause in the message, which is all that some CI servers show.
-func failureOf(d *diag.Diagnostic) Failure {
-	headline, rest, _ := strings.Cut(d.Render(), "\n")
-	return Failure{strings.Replace(headline, string(d.Severity)+": ", "", 1), rest}
-}
-
-// describe leaves out, if asked to, all of a diagnostic that may quote the data.
-func (t *test) describe(what string, d *diag.Diagnostic) Failure {
-	failure := Failure{Message: what + " " + d.Code}
-	if !t.Redact {
-		failure = failureOf(d)
-		failure.Message = what + " " + d.Code + ": " + failure.Message
-		return failure
-	}
-	if d.Line > 0 {
-		failure.Message += diag.Visible(fmt.Sprintf(" at %s:%d:%d", d.File, d.Line, d.Column))
-	}
-	for _, note := range d.Notes {
-		if note.Label == "schema" {
-			failure.Message += "; schema: " + diag.Visible(note.String())
-		}
-	}
-	return failure
 }

@@ -1,8 +1,8 @@
 package pipeline
 
 import (
+	"path"
 	"slices"
-	"strings"
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/flatfile"
@@ -22,10 +22,23 @@ func (p *Plan) FlatEncoding(portName string) *charset.Encoding {
 	return nil
 }
 
-// FieldAt returns the path of the record and field at an offset in a flat file that a port wrote, or "".
-func (p *Plan) FieldAt(portName, text string, offset int) string {
+// HasSensitive reports whether any property is sensitive, so that reports may show only the shape of data.
+func (p *Plan) HasSensitive() bool { return p.catalog.HasSensitive() }
+
+// Field is where a field starts in the text of a flat file.
+type Field struct {
+	// Path names the records around the field, and the field.
+	Path  string
+	Start int
+}
+
+// Fields returns, in order, the fields of a text that is laid out as a port's flat files are.
+// What the port's schemas cannot read has none.
+func (p *Plan) Fields(portName, text string) []Field {
 	port := p.port(portName)
 	o := flatfile.Options{Body: port.flat, Encoding: port.encoding, DecimalComma: port.DecimalComma, Recoverable: true}
+	// A value that is wrong is still a field, and BizTalk's reading checks none.
+	o.BizTalk = true
 	if port.header != nil {
 		o.Header = port.header.layout
 	}
@@ -34,29 +47,36 @@ func (p *Plan) FieldAt(portName, text string, offset int) string {
 	}
 	d, err := flatfile.NewDisassembler(o)
 	if err != nil {
-		return ""
+		return nil
 	}
 	w := &interchange.Window{Text: text, Limit: len(text), Final: true}
 	// What parses before any error is enough.
 	_, _, _ = d.NewParser().Parse(w, nil)
+	var fields []Field
 	for _, item := range w.Items {
-		if item.Document.Valid() && offset < item.Span.End {
-			return strings.Join(pathTo(item.Document, offset), "/")
+		if item.Document.Valid() {
+			fields = appendFields(fields, "", item.Document.FirstElement())
 		}
 	}
-	return ""
+	// A record's attributes come before its elements in XML, wherever they stand in the line.
+	slices.SortStableFunc(fields, func(a, b Field) int { return a.Start - b.Start })
+	return fields
 }
 
-// pathTo descends to the last node that starts at or before the offset, so that a delimiter belongs to the field that it ends.
-func pathTo(parent xmldoc.Node, offset int) []string {
-	var last xmldoc.Node
-	for _, node := range slices.AppendSeq(slices.Collect(parent.Attributes()), parent.Elements()) {
-		if start := node.Span().Start; start <= offset && (!last.Valid() || start >= last.Span().Start) {
-			last = node
-		}
+func appendFields(fields []Field, parentPath string, node xmldoc.Node) []Field {
+	if !node.Valid() {
+		return fields
 	}
-	if !last.Valid() {
-		return nil
+	nodePath := path.Join(parentPath, node.Name().Local)
+	var inside []xmldoc.Node
+	if node.Kind() == xmldoc.Element {
+		inside = slices.AppendSeq(slices.Collect(node.Attributes()), node.Elements())
 	}
-	return append([]string{last.Name().Local}, pathTo(last, offset)...)
+	if len(inside) == 0 {
+		return append(fields, Field{Path: nodePath, Start: node.Span().Start})
+	}
+	for _, inner := range inside {
+		fields = appendFields(fields, nodePath, inner)
+	}
+	return fields
 }
