@@ -15,7 +15,7 @@ type watchCommand struct {
 	workspaceArgument
 	In     string        `required:"" placeholder:"DIR" help:"The folder that files are dropped into."`
 	Out    string        `required:"" placeholder:"DIR" help:"The folder for outputs. Failures go to suspended/ inside it."`
-	Mask   string        `default:"*" help:"Read only the files whose names match."`
+	Mask   string        `default:"*" help:"Read only the files whose names match, as on Windows."`
 	Settle time.Duration `default:"1s" help:"How long a file must stay unchanged before it is read."`
 	Once   bool          `help:"Stop when the folder is empty, closing every group."`
 }

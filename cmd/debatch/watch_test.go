@@ -255,6 +255,16 @@ func TestWatchTakesAnyFileName(t *testing.T) {
 	}
 }
 
+func TestWatchTakesAWindowsMaskAndAccept(t *testing.T) {
+	f := newDropFolders(t, "steps: [map: none.xsl]")
+	f.write("none.xsl", `<transform version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform"/>`)
+	f.write("in/ORDERS", "<a/>")
+	output, err := f.watch("--once", "--mask", "*.*", "--accept", "map-no-document").CombinedOutput()
+	if err != nil || !bytes.Contains(output, []byte("ORDERS: ")) || len(f.visible("in"))+len(f.visible("out/suspended")) > 0 {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
 func TestTestsRunAgainWhenAnArtefactElsewhereChanges(t *testing.T) {
 	f := newDropFolders(t, "")
 	f.check(os.Mkdir(f.path("in/expected"), 0o777))

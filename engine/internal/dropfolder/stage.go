@@ -11,11 +11,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/publish"
@@ -26,16 +23,6 @@ const (
 	manifestName = "manifest.json"
 	groupsName   = "groups"
 )
-
-// manifest is all that finishing a transaction needs to know.
-// Names are bytes because a file's name need not be UTF-8, and JSON would change such a string.
-type manifest struct {
-	// Input is the claimed file to delete, if there is one.
-	Input []byte
-	// Moves has the final name of each staged output, by its number.
-	Moves                     [][]byte
-	ReplacesGroups, HasGroups bool
-}
 
 type transaction struct {
 	manifest
@@ -68,7 +55,8 @@ func (t *transaction) stage(name, explanation string) (io.WriteCloser, error) {
 	// A name that the disk refuses would be found only after the commit, and so again at every restart.
 	folder, base := path.Split(name)
 	extension := path.Ext(base)
-	w, name := t.watcher, folder+shorten(strings.TrimSuffix(base, extension), longestName)+shorten(extension, longestName/10)
+	name = folder + shorten(strings.TrimSuffix(base, extension), longestName) + shorten(extension, longestName/10)
+	w := t.watcher
 	final, staged := filepath.Join(w.Out, name), w.staged(strconv.Itoa(len(t.Moves)))
 	t.Moves = append(t.Moves, []byte(name))
 	// Made now, while a failure can still leave the input in place.
@@ -111,7 +99,7 @@ func (t *transaction) commit() error {
 	for i, entry := range entries {
 		files[i] = w.staged(entry.Name())
 	}
-	if err := errors.Join(syncAll(os.O_RDWR, files...), syncFolders(w.In, w.claimed(""), w.Out, w.staged(""))); err != nil {
+	if err := errors.Join(syncEach(files, syncFile), syncFolders(w.In, w.claimed(""), w.Out, w.staged(""))); err != nil {
 		return err
 	}
 	if err := os.Rename(draft, w.staged(manifestName)); err != nil {
@@ -122,12 +110,11 @@ func (t *transaction) commit() error {
 
 // finish carries out the committed transaction, if there is one. Every part of it can be repeated.
 func (w *watcher) finish() error {
-	data, err := os.ReadFile(w.staged(manifestName))
+	m, err := w.readManifest()
 	if errors.Is(err, fs.ErrNotExist) {
 		return w.discardStage()
 	}
-	var m manifest
-	if err = errors.Join(err, json.Unmarshal(data, &m)); err != nil {
+	if err != nil {
 		return err
 	}
 	folders := []string{w.Out, w.claimed("")}
@@ -179,27 +166,4 @@ func freeName(path string) string {
 		}
 		path = folder + pipeline.NumberedName(name, n)
 	}
-}
-
-func syncFolders(folders ...string) error {
-	if runtime.GOOS == "windows" {
-		return nil // It cannot sync a folder, and journals renames itself.
-	}
-	return syncAll(os.O_RDONLY, folders...)
-}
-
-// syncAll syncs many files at once, so that they can share the disk's flushes.
-func syncAll(mode int, paths ...string) error {
-	var group errgroup.Group
-	group.SetLimit(32)
-	for _, path := range paths {
-		group.Go(func() error {
-			file, err := os.OpenFile(path, mode, 0)
-			if err != nil {
-				return err
-			}
-			return errors.Join(file.Sync(), file.Close())
-		})
-	}
-	return group.Wait()
 }

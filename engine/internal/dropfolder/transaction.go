@@ -143,7 +143,7 @@ func (t *transaction) run(ctx context.Context, input *pipeline.Input, atEnd bool
 		return summary, err
 	}
 	defer func() { err = errors.Join(err, newState.Close()) }()
-	run := w.plan.Start(ctx, pipeline.Sink{Create: t.create, Report: t.report, Unattended: true})
+	run := w.plan.Start(ctx, pipeline.Sink{Create: t.create, Report: t.report, Unattended: true, Scripts: &w.scripts})
 	if state, err := os.Open(w.groupsFile()); err == nil {
 		run.Resume(state)
 		_ = state.Close()
@@ -160,12 +160,27 @@ func (t *transaction) run(ctx context.Context, input *pipeline.Input, atEnd bool
 		summary, due = run.Pause(time.Now(), newState)
 	}
 	if i := slices.IndexFunc(summary.Diagnostics, isNotAboutData); i >= 0 {
-		return summary, summary.Diagnostics[i]
+		return summary, w.withWayOut(summary.Diagnostics[i])
 	}
 	if !summary.Failed {
-		w.due, t.ReplacesGroups, t.HasGroups = due, true, !due.IsZero()
+		w.due = due
+		t.ReplacesGroups = true
+		t.HasGroups = !due.IsZero()
 	}
 	return summary, nil
+}
+
+// withWayOut names the groups file in an error about it, and says how to go on without losing its messages.
+func (w *watcher) withWayOut(d *diag.Diagnostic) *diag.Diagnostic {
+	if d.Code != "groups-unreadable" {
+		return d
+	}
+	d.File = w.groupsFile()
+	if d.Advice().IsEmpty() {
+		d.Hintf("put back a copy of this file, or move it to another folder to start without the groups; " +
+			"their messages are legible in it, and must then be dropped in again")
+	}
+	return d.Notef("state", diag.Location{}, "the file is unchanged, and no input was taken")
 }
 
 func isNotAboutData(d *diag.Diagnostic) bool { return d.Code == "io" || d.Code == "groups-unreadable" }
@@ -175,8 +190,8 @@ func (t *transaction) report(d *diag.Diagnostic) {
 	if t.explanation.Len() < enough {
 		t.explanation.WriteString(d.Render())
 	}
-	if t.watcher.Report != nil && !isNotAboutData(d) {
-		t.watcher.Report(d)
+	if !isNotAboutData(d) {
+		t.watcher.report(d)
 	}
 }
 

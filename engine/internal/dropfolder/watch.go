@@ -21,11 +21,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
 	"github.com/gofrs/flock"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -35,7 +34,7 @@ import (
 // Options say what to watch.
 type Options struct {
 	In, Out string
-	// Mask selects file names, in any letter case. The default is *.
+	// Mask selects file names as Windows does: in any letter case, with * and ? as the only wildcards. The default is *.
 	Mask string
 	// Settle is how long a file must stay unchanged before it is read. The default is one second.
 	Settle time.Duration
@@ -53,6 +52,9 @@ const pollInterval = 2 * time.Second
 type watcher struct {
 	Options
 	plan *pipeline.Plan
+	// scripts keeps the static fields of maps from one file to the next.
+	scripts pipeline.Scripts
+	mask    *regexp.Regexp
 	// seen holds the files that are not yet settled.
 	seen map[string]sighting
 	// due is when the next open group times out, or zero.
@@ -68,7 +70,7 @@ type sighting struct {
 
 // Watch runs until ctx ends or the folders fail.
 func Watch(ctx context.Context, plan *pipeline.Plan, o Options) error {
-	o.Mask, o.Settle = strings.ToLower(cmp.Or(o.Mask, "*")), cmp.Or(o.Settle, time.Second)
+	o.Settle = cmp.Or(o.Settle, time.Second)
 	w := &watcher{Options: o, plan: plan}
 	if err := w.prepare(); err != nil {
 		return err
@@ -80,15 +82,10 @@ func Watch(ctx context.Context, plan *pipeline.Plan, o Options) error {
 		}
 		defer func() { _ = lock.Unlock() }()
 	}
-	changes, err := fsnotify.NewBufferedWatcher(1024)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = changes.Close() }()
-	if err := changes.Add(w.In); err != nil {
-		return err
-	}
-	if err = w.recover(ctx); err == nil {
+	changes := w.listen()
+	defer changes.stop()
+	err := w.recover(ctx)
+	if err == nil {
 		err = w.loop(ctx, changes)
 	}
 	if ctx.Err() != nil {
@@ -97,9 +94,9 @@ func Watch(ctx context.Context, plan *pipeline.Plan, o Options) error {
 	return err
 }
 
-func (w *watcher) prepare() error {
-	if _, err := filepath.Match(w.Mask, ""); err != nil {
-		return diag.Errorf("usage", "%s is not a mask of file names", w.Mask).Hintf("write it like *.csv")
+func (w *watcher) prepare() (err error) {
+	if w.mask, err = compileMask(cmp.Or(w.Mask, "*")); err != nil {
+		return err
 	}
 	in, err := os.Stat(w.In)
 	if err != nil || !in.IsDir() {
@@ -113,7 +110,7 @@ func (w *watcher) prepare() error {
 	return errors.Join(os.MkdirAll(w.claimed(""), 0o777), os.MkdirAll(w.Out, 0o777))
 }
 
-func (w *watcher) loop(ctx context.Context, changes *fsnotify.Watcher) error {
+func (w *watcher) loop(ctx context.Context, changes notifications) error {
 	for ctx.Err() == nil {
 		settled, err := w.scan(time.Now())
 		if err != nil {
@@ -138,25 +135,26 @@ func (w *watcher) loop(ctx context.Context, changes *fsnotify.Watcher) error {
 	return nil
 }
 
-func (w *watcher) wait(ctx context.Context, changes *fsnotify.Watcher) {
+func (w *watcher) wait(ctx context.Context, changes notifications) {
 	pause := pollInterval
 	if !w.due.IsZero() {
 		pause = min(pause, time.Until(w.due))
 	}
-	events, failures := changes.Events, changes.Errors
+	events := changes.events
 	if w.isAwaitingFiles() {
 		// A file being written raises an event for every write; looking again shortly is enough.
-		pause, events = min(pause, w.Settle/4), nil
+		pause = min(pause, w.Settle/4)
+		events = nil
 	}
 	select {
 	case <-ctx.Done():
 	case <-events:
-	case <-failures: //nolint:errcheck // Lost events cost nothing, as every wake scans the folder.
+	case <-changes.failures: //nolint:errcheck // Lost events cost nothing, as every wake scans the folder.
 	case <-time.After(pause):
 	}
 	// One scan answers all the events that a busy spell has left waiting.
-	for len(changes.Events) > 0 {
-		<-changes.Events
+	for len(changes.events) > 0 {
+		<-changes.events
 	}
 }
 
@@ -179,7 +177,7 @@ func (w *watcher) scan(now time.Time) ([]string, error) {
 	var settled []string
 	for _, entry := range entries {
 		name := entry.Name()
-		if !entry.Type().IsRegular() || !w.wants(name) {
+		if !entry.Type().IsRegular() || !w.mask.MatchString(name) || isPassedOver(name) {
 			continue
 		}
 		info, err := entry.Info()
@@ -190,7 +188,8 @@ func (w *watcher) scan(now time.Time) ([]string, error) {
 		if !known || !isUnchanged(before.info, info) {
 			before = sighting{info: info, since: now}
 		}
-		if seen[name] = before; now.Sub(before.since) >= w.Settle {
+		seen[name] = before
+		if now.Sub(before.since) >= w.Settle {
 			settled = append(settled, name)
 		}
 	}
@@ -201,14 +200,6 @@ func (w *watcher) scan(now time.Time) ([]string, error) {
 
 func isUnchanged(before, after fs.FileInfo) bool {
 	return os.SameFile(before, after) && before.Size() == after.Size() && before.ModTime().Equal(after.ModTime())
-}
-
-// wants passes over hidden files, the names that uploads have until they are whole, and our own explanations.
-func (w *watcher) wants(name string) bool {
-	name = strings.ToLower(name)
-	matches, _ := filepath.Match(w.Mask, name)
-	return matches && !strings.HasPrefix(name, ".") && !strings.HasSuffix(name, explanationSuffix) &&
-		!slices.Contains([]string{".tmp", ".part", ".partial", ".filepart", ".crdownload"}, filepath.Ext(name))
 }
 
 // take claims a settled file and processes it.
@@ -235,11 +226,16 @@ func (w *watcher) canRead(name string) bool {
 	}
 	if seen := w.seen[name]; !seen.isUnreadable && !errors.Is(err, fs.ErrNotExist) {
 		seen.isUnreadable = true
-		if w.seen[name] = seen; w.Report != nil {
-			w.Report(diag.Errorf("io", "%v", err).Hintf("the file is left where it is, and read once it can be"))
-		}
+		w.seen[name] = seen
+		w.report(diag.Errorf("io", "%v", err).Hintf("the file is left where it is, and read once it can be"))
 	}
 	return false
+}
+
+func (w *watcher) report(d *diag.Diagnostic) {
+	if w.Report != nil {
+		w.Report(d)
+	}
 }
 
 func (w *watcher) closeGroupsIfDue(ctx context.Context) error {
