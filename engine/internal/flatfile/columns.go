@@ -36,6 +36,9 @@ func (m *machine) readColumns(in *instruction, pos int) (int, bool) {
 		if !short {
 			end, short = m.advance(in.scope, from, c.width, !m.bizTalk && c.node.max == 1)
 		}
+		if short && m.padsLines && m.final && end == len(text) {
+			m.remark(cutShort, c.node, end, end)
+		}
 		if short && end == pos && c.optional {
 			if !m.earlyEndOptional && m.bizTalk {
 				m.miss(tooShort, c.node, end)
@@ -53,12 +56,33 @@ func (m *machine) readColumns(in *instruction, pos int) (int, bool) {
 			m.miss(tooShort, c.node, end)
 			return end, false
 		}
-		if short && m.bytesOf == nil && m.fileEncoding.EncodedLen(text[start:end]) == int(in.max) && !isASCII(text[start:end]) {
-			m.remark(countedInBytes, in.node, start, end)
-		}
 		pos = end
 	}
+	if m.earlyEnd && m.bytesOf == nil && m.seemsCountedInBytes(in, text[start:pos]) {
+		m.remark(countedInBytes, in.node, start, pos)
+	}
 	return pos, true
+}
+
+// seemsCountedInBytes reports whether a run that ended early would be whole if its positions were bytes, and would
+// then have other values. Where each column after the first long character starts right after padding, the
+// line was only trimmed, and its length is chance.
+func (m *machine) seemsCountedInBytes(in *instruction, text string) bool {
+	if isASCII(text) || m.width(text) >= int(in.max) || m.fileEncoding.EncodedLen(text) != int(in.max) {
+		return false
+	}
+	position := 0
+	for _, c := range in.cells {
+		size, _ := m.cut(text, position+c.offset)
+		position += c.offset + c.width
+		if size == len(text) || isASCII(text[:size]) {
+			continue
+		}
+		if text[size-1] != ' ' || text[size] == ' ' || c.node.right {
+			return true
+		}
+	}
+	return false
 }
 
 // advance moves over some positions, and reports whether the record ended first.
@@ -97,7 +121,7 @@ func (m *machine) endsAtLineEnd(s *scope, pos, remaining int, lines bool) bool {
 	case first != '\r' && first != '\n':
 		return false
 	case s.endsLines:
-		return m.oneLineEnd
+		return m.looseLineEnds
 	case m.has(crlf, pos):
 		return lines && remaining > len(crlf)
 	default:

@@ -219,6 +219,7 @@ func (c *compiler) readRecord(n *node, a *schema.Annotation) {
 func (c *compiler) readField(n *node, a *schema.Annotation, t *schema.Type, fallback *string) {
 	c.check(fieldInfo, a)
 	n.info, n.numeric = a, t.IsNumeric()
+	n.form, n.builtin = t.Form(), t.Builtin
 	n.whole = n.numeric && t.Builtin != "decimal" && t.Builtin != "float" && t.Builtin != "double"
 	if fallback != nil {
 		n.fallback = *fallback

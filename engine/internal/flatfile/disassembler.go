@@ -80,7 +80,7 @@ func NewDisassembler(o Options) (*Disassembler, error) {
 	}
 	o.Encoding = cmp.Or(o.Encoding, charset.UTF8)
 	d := &Disassembler{Options: o}
-	d.body, d.header, d.trailer = d.newPart(o.Body), d.newPart(o.Header), d.newPart(o.Trailer)
+	d.body, d.header, d.trailer = d.newPart(o.Body, false), d.newPart(o.Header, true), d.newPart(o.Trailer, true)
 	d.blankIsData = o.Body != nil && o.Body.root.takesBlank()
 	if t := o.Trailer; t != nil {
 		d.trailerTagged = t.root.allTagged()
@@ -89,7 +89,7 @@ func NewDisassembler(o Options) (*Disassembler, error) {
 	return d, nil
 }
 
-func (d *Disassembler) newPart(l *Layout) *part {
+func (d *Disassembler) newPart(l *Layout, isFrame bool) *part {
 	if l == nil {
 		return nil
 	}
@@ -98,7 +98,8 @@ func (d *Disassembler) newPart(l *Layout) *part {
 	for mode, lineEnd := range lineEnds {
 		how := dialect{
 			fileLineEnd: cmp.Or(lineEnd, l.lineEnd), fileEncoding: d.Encoding, bizTalk: d.BizTalk, decimalComma: d.DecimalComma,
-			backtracks: l.complexity, oneLineEnd: lineEnd != "", mode: lineMode(mode),
+			backtracks: l.complexity, looseLineEnds: lineEnd != "", mode: lineMode(mode),
+			isFrame: isFrame, accept: d.Accept, now: d.Now,
 		}
 		thorough := how
 		thorough.backtracks = true

@@ -52,7 +52,8 @@ func (m *machine) afterLead(g *guard, pos int) (int, bool) {
 	if g.lead == nil || g.leadOnly && !m.hasChild() {
 		return pos, true
 	}
-	return pos + len(g.lead.text), m.has(g.lead.text, pos)
+	size := m.lengthAt(g.lead, pos)
+	return pos + size, size > 0
 }
 
 func (m *machine) allows(g *guard, pos int) bool {
@@ -121,7 +122,7 @@ func (d *dispatch) add(n *node, target int32) {
 func (m *machine) jump(in *instruction, pc int32, pos int) int32 {
 	d, text := in.dispatch, m.text
 	pos, found := m.afterLead(in.guard, pos)
-	if !found || pos+d.offset >= len(text) || blanks.has(text[pos]) && m.blankLineAt(pos) > 0 || !isASCII(text[pos:pos+d.offset]) {
+	if !found || pos+d.offset >= len(text) || blanks.has(text[pos]) && (m.blankLineAt(pos) > 0 || m.has(byteOrderMark, pos)) || !isASCII(text[pos:pos+d.offset]) {
 		return pc
 	}
 	best := d.otherwise

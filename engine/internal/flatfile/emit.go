@@ -17,7 +17,7 @@ func (p *program) emitRecord(n *node) {
 	p.scopes[n.index] = p.newScope(n)
 	p.entries[n.index] = p.emit(instruction{op: opOpen, node: n, scope: p.scopes[n.index]})
 	p.emitChildren(n, noChild)
-	p.emit(instruction{op: opClose, node: n})
+	p.emit(instruction{op: opClose, node: n, inspects: !p.isFrame && n.needsInspection()})
 }
 
 func (p *program) emitChildren(n *node, before presence) {
@@ -84,14 +84,36 @@ func (p *program) newCell(n *node, revocable bool) cell {
 	if n.wrap != "" {
 		c.wrap, c.simplyWrapped = n.wrap[0], len(n.wrap) == 1 && owner.escape == ""
 	}
-	if c.plain = (!n.attribute || c.name == n.standIn) && n.date == nil && (!n.numeric || !p.decimalComma && n.pad != "0") && !n.right && len(n.pad) == 1; c.plain {
+	c.plain = (!n.attribute || c.name == n.standIn) && n.form == nil && !n.right && len(n.pad) == 1
+	if c.plain {
 		c.pad = n.pad[0]
 	}
-	c.slow = p.scopes[owner.index].stops.many || n.right && n.wrap != ""
+	c.escaper = n.outerEscaper()
+	c.undivided = n.isUndivided()
+	c.slow = p.scopes[owner.index].stops.many || n.right && n.wrap != "" || c.escaper != nil || c.undivided
 	repeatsAsRoot := owner.owner == nil && (p.breakup || owner.order == prefix && owner.tag == "")
 	c.takesSurplus = n.last && owner.bounded && owner.order != postfix && !owner.holdsLines &&
 		!hasLineEnd(owner.delimiter) && !owner.shares(owner.delimiter) && !repeatsAsRoot
 	return c
+}
+
+// outerEscaper returns the nearest record with an escape character, if the field's own record has none.
+func (n *node) outerEscaper() *node {
+	if n.owner.escape != "" || n.owner.positional {
+		return nil
+	}
+	for outer := n.owner.owner; outer != nil; outer = outer.owner {
+		if outer.escape != "" && outer.escape != n.wrap {
+			return outer
+		}
+	}
+	return nil
+}
+
+// isUndivided reports whether a field is the first of several in a record that has nothing to set them apart.
+func (n *node) isUndivided() bool {
+	members := n.owner.members
+	return !n.owner.positional && n.owner.delimiter == "" && n.parent == n.owner && len(members) > 1 && members[0] == n && members[1].kind == fieldNode
 }
 
 func (p *program) emitCells(cells []cell) {
@@ -191,7 +213,7 @@ func (p *program) emitOnce(n *node, before presence, repeats func()) {
 
 func (p *program) emitChild(n *node) {
 	if n.kind == fieldNode {
-		p.emitCells([]cell{p.newCell(n, p.backtracks || n.min == 0)})
+		p.emitField(n)
 		return
 	}
 	cut := instruction{op: opMark}
@@ -207,6 +229,18 @@ func (p *program) emitChild(n *node) {
 	if cut.op = opCut; cuts {
 		p.emit(cut)
 	}
+}
+
+func (p *program) emitField(n *node) {
+	cells := []cell{p.newCell(n, p.backtracks || n.min == 0)}
+	if p.isFrame || !n.needsInspection() {
+		p.emitCells(cells)
+		return
+	}
+	start := p.newRegisters(1)
+	p.emit(instruction{op: opPlace, register: start})
+	p.emitCells(cells)
+	p.emit(instruction{op: opInspect, node: n, register: start})
 }
 
 // emitGroup emits one occurrence of a group, which must hold something.

@@ -2,6 +2,7 @@ package flatfile
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -74,12 +75,13 @@ func (f *failure) diagnose() *diag.Diagnostic {
 			return d
 		}
 	}
-	if f.reader.remarks.set&(1<<splitQuotes) != 0 {
-		return f.reader.remarks.fault(f.program, f.text)
+	// These shift the fields, and so explain a failure further on.
+	if d := f.firstFlaw(f.program, 1<<splitQuotes|1<<outerEscape); d != nil {
+		return d
 	}
 	var d *diag.Diagnostic
 	switch {
-	case f.line == len(f.text) || f.reason == anothersLine:
+	case f.line == len(f.text) || f.reason == anothersLine || f.reason == wrongTag && f.pos == len(f.text):
 		d = f.missingRecord()
 	case f.reason == wrongTag:
 		d = f.unexpectedLine()
@@ -129,31 +131,41 @@ func (f *failure) wrongEncoding() *diag.Diagnostic {
 
 func (f *failure) wrongLineEnds() *diag.Diagnostic {
 	program := f.program
-	pos := f.pos
-	if !program.oneLineEnd {
-		pos = f.start + len(firstLine(f.text[f.start:f.pos]))
-		for lineEndAt(f.text[pos:]) == program.lineEnd && pos < f.pos && program.lineEnd != "" {
-			pos += len(program.lineEnd)
-			pos += len(firstLine(f.text[pos:max(pos, f.pos)]))
+	if f.phase != amongMessages && program.hasLineEnds {
+		if d := f.spelledLineEnds(f.start, true); d != nil {
+			return d
 		}
 	}
-	found := lineEndAt(f.text[pos:])
-	switch {
-	case program.lineEnd == "":
+	if program.lineEnd == "" {
 		return nil
-	case found != "" && found != program.fileLineEnd && f.lines != undecided && program.oneLineEnd || found != "" && f.reason == foreignLineEnd:
-		return diag.Errorf("line-end-mixed", "there is %s here, but the file's first line ends in %s", nameOf(found), nameOf(program.fileLineEnd)).At(at(pos, pos+len(found))).
-			Hintf("the file was probably joined from two, or partly edited: give all its lines one line end. If a value holds this one, its field needs a wrap_char")
-	case found != "" && found != program.fileLineEnd:
+	}
+	if pos := f.foreignLineEnd(); pos >= 0 {
+		found := lineEndAt(f.text[pos:])
 		d := diag.Errorf("line-end-differs", "this line ends in %s, but the schema says %s", nameOf(found), nameOf(program.fileLineEnd)).At(at(pos, pos+len(found))).
 			Hintf("Git or a file transfer may have changed the line ends; save the file with %s, or change the schema's delimiter", nameOf(program.fileLineEnd))
 		return program.offerLineEnd(d, found)
 	}
-	const nextLine = "\u0085"
-	if pos = strings.Index(f.lineText(), nextLine); pos >= 0 && f.phase != amongMessages {
-		return f.program.offerLineEnd(explainNextLine(f.line+pos, program.lineEnd), nextLine)
+	if pos := strings.Index(f.lineText(), nextLineCharacter); pos >= 0 && f.phase != amongMessages {
+		return program.offerLineEnd(explainNextLine(f.line+pos, program.lineEnd), nextLineCharacter)
 	}
 	return nil
+}
+
+// foreignLineEnd returns the first line end up to the failure that the program does not take for one, or -1.
+func (f *failure) foreignLineEnd() int {
+	if f.program.looseLineEnds {
+		return -1
+	}
+	own := f.program.fileLineEnd
+	pos := f.start + len(firstLine(f.text[f.start:f.pos]))
+	for pos < f.pos && strings.HasPrefix(f.text[pos:], own) {
+		pos += len(own)
+		pos += len(firstLine(f.text[pos:max(pos, f.pos)]))
+	}
+	if found := lineEndAt(f.text[pos:]); found == "" || found == own {
+		return -1
+	}
+	return pos
 }
 
 func explainNextLine(pos int, lineEnd string) *diag.Diagnostic {
@@ -172,7 +184,9 @@ func (f *failure) notARecord() *diag.Diagnostic {
 			Hintf("two files were probably joined; split them after the filler")
 	case isSeparatorLine(firstLine(f.text[f.start:])):
 		return explainSeparatorLine(f.text, f.start)
-	case strings.HasPrefix(line, "\uFEFF"):
+	case f.which == f.body && f.headerStartsAt(f.program, f.line):
+		return explainRepeatedHeader().At(at(f.line, f.line+len(line)))
+	case strings.HasPrefix(line, byteOrderMark):
 		return diag.Errorf("unexpected-record", "a byte order mark stands inside the file").At(at(f.line, f.line+3)).
 			Hintf("two files were probably joined; remove the mark")
 	case f.pos == len(f.text) && f.reason == leftover && f.BizTalk && hasLineEnd(f.program.terminator) && f.line < f.pos && !strings.HasSuffix(line, ctrlZ):
@@ -248,12 +262,15 @@ func (f *failure) missingRecord() *diag.Diagnostic {
 func (f *failure) unexpectedLine() *diag.Diagnostic {
 	rest := f.lineText()[min(f.pos-f.line, len(f.lineText())):]
 	records := f.candidates()
-	d := diag.Errorf("unexpected-record", "found %s where %s should be", quote(rest), expected(records)).At(at(f.pos, f.pos+len(rest)))
+	d := diag.Errorf("unexpected-record", "found %s where %s should be", quoteValue(rest), expected(records)).At(at(f.pos, f.pos+len(rest)))
 	d = inSchema(d, f.node)
 	if lineEndAt(f.text[f.pos:]) != "" && f.program.terminator != "" && !hasLineEnd(f.program.terminator) {
 		return f.lineEndAfterTerminator(d)
 	}
 	if known := f.tagAmong(f.program, f.program.tagged, f.pos); known != nil && !slices.Contains(records, known) {
+		if shorter := f.tagAmong(f.program, records, f.pos); shorter != nil && slices.Contains(shorter.longerTags, known) {
+			d.Accept = doubtCodes[lineTaken] + ":" + shorter.name.Local
+		}
 		return d.Notef("found", known.location, "the line has the tag of %s, which cannot come here", known.label()).
 			Hintf(`a record is missing before this one, or the records are in another order, or %s occurs more often than its maxOccurs allows`, known.name.Local)
 	}
@@ -262,14 +279,21 @@ func (f *failure) unexpectedLine() *diag.Diagnostic {
 			continue
 		}
 		switch place := strings.Index(rest, n.tag); {
+		case n.ignoresTagOffset():
+			return d.Hintf("%s is delimited, so its tag must start the line: tag_offset has an effect only in a positional record. "+
+				"Make the record positional, or remove its tag and tell the lines apart in a map", n.label())
 		case len(rest) >= n.tagOffset+len(n.tag) && strings.EqualFold(rest[n.tagOffset:n.tagOffset+len(n.tag)], n.tag):
+			// The fix shows the input, but only the schema's own tag in another case.
 			return offer(d.Hintf("tags are case-sensitive, and this one differs from %s only in case", quote(n.tag)), n.info, "tag_name", rest[n.tagOffset:n.tagOffset+len(n.tag)])
 		case place == 1 && rest[0] == '"':
-			return d.Hintf("the tag is in quotation marks, as Excel writes it; a wrap character never applies to a tag, so make the marks part of tag_name")
+			d.Hintf("the tag is in quotation marks, as Excel writes it; a wrap character never applies to a tag, so make the marks part of tag_name")
+			return offer(d, n.info, "tag_name", `"`+n.tag+`"`)
 		case place > 0 && strings.TrimSpace(rest[:place]) == "" && n.tagOffset == 0:
 			return d.Hintf("the tag %s comes after %s; remove the indentation", quote(n.tag), count(place, "space"))
 		case place >= 0 && n.positional && len(n.tag) > 1:
-			return d.Hintf("the tag %s stands at offset %d, but tag_offset is %d; offsets count from 0", quote(n.tag), f.program.width(rest[:place]), n.tagOffset)
+			offset := f.program.width(rest[:place])
+			d.Hintf("the tag %s stands at offset %d, but tag_offset is %d; offsets count from 0", quote(n.tag), offset, n.tagOffset)
+			return offer(d, n.info, "tag_offset", strconv.Itoa(offset))
 		}
 	}
 	if f.phase == atStart {
@@ -278,9 +302,14 @@ func (f *failure) unexpectedLine() *diag.Diagnostic {
 	return d.Hintf("no record that may come here has this line's tag; correct the line, or add its record to the schema")
 }
 
+func (n *node) ignoresTagOffset() bool {
+	offset, _ := n.info.Get("tag_offset")
+	return !n.positional && strings.Trim(offset, "0 ") != ""
+}
+
 func (f *failure) lineEndAfterTerminator(d *diag.Diagnostic) *diag.Diagnostic {
 	terminator, lineEnd := f.program.terminator, lineEndAt(f.text[f.pos:])
-	d.Message = "a line end follows the delimiter " + quote(terminator) + ", but the schema has none"
+	d.Restatef("a line end follows the delimiter %s, but the schema has none", quote(terminator))
 	d.Hintf("add %s to the child_delimiter, or remove the line ends from the file", nameOf(lineEnd))
 	for record := f.node.owner; record != nil; record = record.owner {
 		if record.delimiter == terminator {
@@ -298,9 +327,9 @@ func (f *failure) suspectFrame(d *diag.Diagnostic) {
 	next := f.nextLine(f.program, f.pos)
 	switch {
 	case f.phase == atStart && f.line == f.start && !f.atEnd(next) && f.startsMessage(f.program, f.program.root.firsts, next):
-		d.Hint = "the next line fits, so this one may be a title or a header: give its schema with --header (header: under receive), or remove it. Otherwise, " + d.Hint
+		d.Hintf("the next line fits, so this one may be a title or a header: give its schema with --header (header: under receive), or remove it. Otherwise, %s", d.Advice())
 	case f.trailer == nil && (f.phase == amongMessages || f.line > f.start) && next > f.pos && f.atEnd(f.afterBlankLines(next)):
-		d.Hint = "this is the file's last line, so it may be a trailer: give its schema with --trailer (trailer: under receive). Otherwise, " + d.Hint
+		d.Hintf("this is the file's last line, so it may be a trailer: give its schema with --trailer (trailer: under receive). Otherwise, %s", d.Advice())
 	}
 }
 
@@ -324,7 +353,8 @@ func (f *failure) listTried(d *diag.Diagnostic) {
 	}
 	if known := f.tagAmong(f.program, f.program.tagged, f.line); known != nil && f.node.line().tag == "" && !slices.Contains(listed, known) && f.standsAlone(known, f.line) {
 		d.Notef("found", known.location, "the line has the tag of %s, which cannot come here", known.label())
-		d.Hint, d.Fix = "a record is probably missing before this line, or the records are in another order", nil
+		d.Hintf("a record is probably missing before this line, or the records are in another order")
+		d.Fix = nil
 	}
 }
 
@@ -340,8 +370,6 @@ func (a attempt) why() string {
 		return "text is left over after " + a.node.label()
 	case tooShort:
 		return "the line ends inside " + a.node.label()
-	case foreignLineEnd:
-		return a.node.label() + " holds a line end"
 	}
 	return "the wrap characters of " + a.node.label() + " do not pair"
 }
@@ -356,7 +384,7 @@ func (f *failure) blameGreed(d *diag.Diagnostic) *diag.Diagnostic {
 	for _, wanted := range f.candidates() {
 		if taker := f.takerOf(wanted, document.FirstElement()); taker.Valid() && !taken {
 			taken, d.Code = true, "line-taken"
-			d.Message = taker.Name().Local + " took the line of " + wanted.label() + ", so " + d.Message
+			d.Restatef("%s took the line of %s, so %s", taker.Name().Local, wanted.label(), d.Statement())
 			d.NoteAt("taken", taker.Span(), "%s took this line, which has the tag of %s", taker.Name().Local, wanted.label()).
 				Hintf("%s comes first and has no tag, or one that starts the same, so it takes any line that fits; give it a tag_name of its own", taker.Name().Local)
 		}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -38,13 +37,17 @@ func usesDelimiter(n *node, delimiter string) bool {
 		slices.ContainsFunc(n.children, func(child *node) bool { return usesDelimiter(child, delimiter) })
 }
 
-func wrongSeparator(record *node, other string, pos int) *diag.Diagnostic {
+func explainSeparator(record *node, other string) *diag.Diagnostic {
 	d := diag.Errorf("wrong-separator", "the fields of this line are separated by %s, but %s expects %s", nameOf(other), record.label(), nameOf(record.delimiter)).
-		At(at(pos, pos+len(other))).Hintf("save the file with %s between its fields, or change child_delimiter", nameOf(record.delimiter))
+		Hintf("save the file with %s between its fields, or change child_delimiter", nameOf(record.delimiter))
 	if other == ";" || record.delimiter == ";" {
-		d.Hint = "Excel picks a comma or a semicolon by the computer's region; " + d.Hint
+		d.Hintf("Excel picks a comma or a semicolon by the computer's region; %s", d.Advice())
 	}
-	return inSchema(offerDelimiter(d, record, other), record)
+	return offerDelimiter(d, record, other)
+}
+
+func wrongSeparator(record *node, other string, pos int) *diag.Diagnostic {
+	return inSchema(explainSeparator(record, other).At(at(pos, pos+len(other))), record)
 }
 
 func (f *failure) missingField() *diag.Diagnostic {
@@ -62,7 +65,7 @@ func (f *failure) missingField() *diag.Diagnostic {
 		return wrongSeparator(record, other, from+strings.Index(text, other))
 	}
 	if rest := text[min(f.pos-from, len(text)):]; rest != "" && f.aim(f.program).anyDelimiterAt(f.program.scopes[record.index], f.pos) == nil {
-		d := diag.Errorf("missing-delimiter", "found %s where %s should come before %s", quote(rest), nameOf(record.delimiter), n.label()).At(at(f.pos, f.pos+1))
+		d := diag.Errorf("missing-delimiter", "found %s where %s should come before %s", quoteValue(rest), nameOf(record.delimiter), n.label()).At(at(f.pos, f.pos+1))
 		if have == 0 && record.order == prefix {
 			d = offer(d.Hintf(`%s is prefix, so a delimiter comes before its first child too; if the file has none there, set child_order="infix"`, record.label()),
 				record.info, "child_order", "infix")
@@ -76,7 +79,10 @@ func (f *failure) missingField() *diag.Diagnostic {
 		d.Hintf("the file ends here, so it was probably cut short")
 	case strings.Count(text, `"`)%2 == 1 && n.wrap == "":
 		d = f.program.offerWrap(d, n)
-		d.Hint, d.Fix = "a quoted value seems to go on in the next line, but "+d.Hint, nil
+		d.Hintf("a quoted value seems to go on in the next line, but %s", d.Advice())
+		d.Fix = nil
+	case f.program.looseLineEnds && lineEndAt(f.text[f.pos:]) != "" && !strings.HasPrefix(f.text[f.pos:], f.program.fileLineEnd):
+		d.Hintf("this line ends in %s and the file's first does not, so a value may hold that line end and need a wrap_char. Otherwise, %s", nameOf(lineEndAt(f.text[f.pos:])), d.Advice())
 	}
 	return inSchema(d, n)
 }
@@ -176,11 +182,11 @@ func (f *failure) leftoverText() *diag.Diagnostic {
 			return wrongSeparator(n, other, f.line+strings.Index(line, other))
 		}
 	}
-	d := diag.Errorf("leftover-text", "%s is left over after %s", quote(rest), n.label()).At(at(f.pos, f.pos+len(rest))).
+	d := diag.Errorf("leftover-text", "%s is left over after %s", quoteValue(rest), n.label()).At(at(f.pos, f.pos+len(rest))).
 		Hintf("the schema has no place for it; remove it, or add a field or record that takes it")
 	switch {
 	case rest == "" && n.owner != nil:
-		d.Message = fmt.Sprintf("%s should be followed by %s", n.label(), nameOf(n.owner.delimiter))
+		d.Restatef("%s should be followed by %s", n.label(), nameOf(n.owner.delimiter))
 		d.Hintf(`%s is postfix, so a delimiter follows its last child too; if the file has none there, set child_order="infix"`, n.owner.label())
 		d = offer(d, n.owner.info, "child_order", "infix")
 	case n.owner == nil && f.pos == f.line:
@@ -194,7 +200,7 @@ func (f *failure) leftoverText() *diag.Diagnostic {
 func (f *failure) longRecord(record *node, line, rest string) *diag.Diagnostic {
 	program := f.program
 	width := program.width(line[:len(line)-len(rest)])
-	d := diag.Errorf("record-too-long", "%s is %s long, but the line has %d: %s is left over", record.label(), count(width, program.unit()), program.width(line), quote(rest)).
+	d := diag.Errorf("record-too-long", "%s is %s long, but the line has %d: %s is left over", record.label(), count(width, program.unit()), program.width(line), quoteValue(rest)).
 		At(at(f.pos, f.pos+len(rest))).Hintf("a value has probably outgrown its column and pushed the others along, or the schema lacks a field")
 	d = inSchema(d, record)
 	members := record.members
@@ -203,7 +209,7 @@ func (f *failure) longRecord(record *node, line, rest string) *diag.Diagnostic {
 		d = program.offerCounting(d)
 	case !isASCII(line) && f.Encoding.Suggest(d, f.text, f.line):
 	case len(rest) >= longestLine || width > 0 && len(rest) >= width && program.width(rest)%width == 0:
-		d.Message = fmt.Sprintf("%s should end here after %s, but no line end follows", record.label(), count(width, program.unit()))
+		d.Restatef("%s should end here after %s, but no line end follows", record.label(), count(width, program.unit()))
 		d.Hintf("the records seem to follow each other without line ends, as after a binary transfer from a mainframe; transfer the file in text mode, or remove the child_delimiter around the record")
 	case strings.TrimSpace(rest) == "" && len(members) > 0 && members[len(members)-1].kind == fieldNode:
 		last := members[len(members)-1]
@@ -217,7 +223,7 @@ func (f *failure) brokenWrap() *diag.Diagnostic {
 	d := diag.Errorf("unpaired-wrap", "the %s that opens %s is never closed", quote(n.wrap), n.label()).
 		Hintf("close the value with %s; inside it, write that character twice", quote(n.wrap))
 	if f.reason != unclosedWrap {
-		d.Message = fmt.Sprintf("text follows the %s that closes %s", quote(n.wrap), n.label())
+		d.Restatef("text follows the %s that closes %s", quote(n.wrap), n.label())
 		switch line := f.lineText(); {
 		case f.BizTalk && strings.HasPrefix(f.text[f.pos:], n.wrap):
 			d.Hintf("BizTalk ends a field at a doubled wrap character, and needs an escape_char instead; without --biztalk, the two are read as one")
@@ -231,22 +237,6 @@ func (f *failure) brokenWrap() *diag.Diagnostic {
 		}
 	}
 	return inSchema(d.At(at(f.pos, f.pos+1)), n)
-}
-
-func explainDate(n *node, value string) *diag.Diagnostic {
-	d := diag.Errorf("bad-date", "%s holds %s, which is no date in the format %s", n.label(), quote(value), n.date.pattern).
-		Hintf("correct the value, or the field's datetime_format")
-	if strings.Trim(value, "0/.-: ") == "" {
-		return d.Hintf("zeros are no date; leave the field blank, or make it a string")
-	}
-	for _, pattern := range [...]string{"yyyy-MM-dd", "yyyyMMdd", "d.M.yyyy", "d/M/yyyy", "M/d/yyyy", "yyyy/M/d", "d-M-yyyy", "yyMMdd"} {
-		if format, err := dotnet.CompileCustomDateFormat(pattern, dotnet.Invariant); err == nil {
-			if _, ok := format.Parse(value); ok {
-				return offer(d.Hintf("it would fit %s; Excel rewrites dates when it saves a file", pattern), n.info, "datetime_format", pattern)
-			}
-		}
-	}
-	return d
 }
 
 func countValues(element xmldoc.Node) (values int) {

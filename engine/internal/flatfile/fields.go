@@ -19,7 +19,8 @@ func (m *machine) readFields(in *instruction, pos int) (int, bool) {
 		if delimited {
 			pos++
 		} else if c.lead {
-			if !m.delimiterAt(s.own, pos) {
+			next, found := m.takeDelimiter(s.own, pos)
+			if !found {
 				if c.optional {
 					continue
 				}
@@ -27,7 +28,7 @@ func (m *machine) readFields(in *instruction, pos int) (int, bool) {
 				m.miss(noDelimiter, c.node, pos)
 				return pos, false
 			}
-			pos += len(s.own.text)
+			pos = next
 		}
 		if from, to, end := pos, pos, pos; pos < len(text) && !c.slow {
 			if text[pos] != c.wrap {
@@ -102,7 +103,10 @@ func (m *machine) readField(c *cell, s *scope, start int) (int, bool) {
 			if d != s.own || !c.takesSurplus {
 				break
 			}
-			m.remark(surplusDelimiter, n, end, end+len(d.text))
+			// A record of one field is there to take its whole line.
+			if len(n.owner.members) > 1 {
+				m.remark(surplusDelimiter, n, end, min(end+len(d.text), len(text)))
+			}
 			continue
 		}
 		if text[end] != '\r' && text[end] != '\n' || len(s.active) == 0 {
@@ -112,23 +116,38 @@ func (m *machine) readField(c *cell, s *scope, start int) (int, bool) {
 			}
 			continue
 		}
-		if !s.endsLines && m.root.bounded && n.endsMessage() {
+		if n.endsMessage() && m.lineEndClosesMessage(s, end) {
 			break
-		}
-		if s.endsLines && m.oneLineEnd {
-			m.atEnd(end + 1)
-			m.miss(foreignLineEnd, n, end)
-			return end, false
 		}
 		m.remark(lineEndInField, n, end, end+1)
 	}
 	if from > start {
 		value = m.tree.Join(value, text[from:end])
-	} else if value = text[start:end]; n.wrap == "" && strings.HasPrefix(value, `"`) {
-		m.remarkOnQuotes(n, s, start, end)
+	} else {
+		value = text[start:end]
+		m.inspectBareValue(c, s, start, end)
 	}
 	m.store(c, value, start, end)
 	return end, true
+}
+
+// inspectBareValue looks for signs that a value with no wrap or escape character was meant to end elsewhere.
+func (m *machine) inspectBareValue(c *cell, s *scope, start, end int) {
+	n, value := c.node, m.text[start:end]
+	if n.wrap == "" && strings.HasPrefix(value, `"`) {
+		m.remarkOnQuotes(n, s, start, end)
+	}
+	if c.undivided && value != "" {
+		m.remark(undividedRecord, n, start, end)
+	}
+	if c.escaper == nil {
+		return
+	}
+	escape := c.escaper.escape
+	escapesDelimiter := strings.HasSuffix(value, escape) && !m.atEnd(end) && lineEndAt(m.text[end:]) == ""
+	if escapesDelimiter || strings.Contains(value, escape+escape) {
+		m.remark(outerEscape, n, start, end).other = c.escaper
+	}
 }
 
 // endsMessage reports whether a message may end with this field.
@@ -193,9 +212,7 @@ func (m *machine) readWrapped(c *cell, s *scope, start, open int) (int, bool) {
 		case n.pad != "" && !n.right && m.has(n.pad, end):
 			end += len(n.pad)
 			continue
-		case lineEndAt(text[end:]) != "":
-			m.miss(foreignLineEnd, n, end)
-		case hasLineEnd(text[open:end]):
+		case hasLineEnd(text[open:end]) && lineEndAt(text[end:]) == "":
 			m.miss(unclosedWrap, n, open) // the wrap character that seemed to close it opens a field of a later line
 		default:
 			m.miss(afterWrap, n, end)
@@ -204,73 +221,4 @@ func (m *machine) readWrapped(c *cell, s *scope, start, open int) (int, bool) {
 	}
 	m.store(c, value, start, end)
 	return end, true
-}
-
-// remarkOnQuotes looks at a field that starts with a quotation mark, although it has no wrap character.
-func (m *machine) remarkOnQuotes(n *node, s *scope, start, end int) {
-	value := m.text[start:end]
-	if len(value) > 1 && strings.HasSuffix(value, `"`) {
-		m.remark(keptQuotes, n, start, end)
-		return
-	}
-	if strings.Count(value, `"`)%2 == 0 || s.own == nil || s.own.bare != s.own.text || !m.has(s.own.text, end) {
-		return
-	}
-	for pos := end; !m.atEnd(pos) && lineEndAt(m.text[pos:]) == ""; pos++ {
-		if m.text[pos] != '"' {
-			continue
-		}
-		if m.has(`"`, pos+1) {
-			pos++
-			continue
-		}
-		if kind := splitQuotes; m.atBoundary(s, pos+1) {
-			if m.bizTalk {
-				kind = keptQuotes
-			}
-			m.remark(kind, n, start, pos+1)
-		}
-		return
-	}
-}
-
-// store adds a field to the tree, without its padding and in its XML form.
-func (m *machine) store(c *cell, raw string, start, end int) {
-	n := c.node
-	value := n.unpad(raw)
-	switch {
-	case value == "":
-		if n.numeric && n.pad == "0" && raw != "" && !m.bizTalk {
-			value = "0"
-			m.remark(zeroPadding, n, start, end)
-		}
-	case n.date != nil:
-		var ok bool
-		if n.pad == "0" {
-			value = raw // the zeros of 01.02.2024 are no padding
-		}
-		if m.scratch, ok = n.date.appendISO(m.scratch[:0], value); !ok && n.pad == "0" {
-			m.scratch, ok = n.date.appendISO(m.scratch[:0], n.unpad(raw))
-		}
-		if ok {
-			value = m.tree.Keep(m.scratch)
-		} else if strings.TrimSpace(value) == "" {
-			value = ""
-		} else {
-			m.remark(badDate, n, start, end)
-		}
-	case n.numeric && m.decimalComma:
-		if strings.IndexByte(value, '.') >= 0 || strings.Count(value, ",") > 1 || n.whole && strings.Contains(value, ",") {
-			m.remark(ambiguousNumber, n, start, end)
-		} else if comma := strings.IndexByte(value, ','); comma >= 0 {
-			m.scratch = append(m.scratch[:0], value...)
-			m.scratch[comma] = '.'
-			value = m.tree.Keep(m.scratch)
-		}
-	}
-	if n.attribute && c.name != n.standIn {
-		m.tree.Attribute(c.name, value).SetSpan(start, end)
-	} else {
-		m.tree.Field(c.name, value, start, end)
-	}
 }

@@ -38,6 +38,9 @@ type Layout struct {
 	tagged      []*node // every line that has a tag
 	leaders     []*node // the lines that only ever start a message
 	closer      *node   // the tagged line that only ever ends one, or nil
+	lines       []*node // every record or field that is one line
+	rows        []*node // those of them that are rows
+	quoting     quoting
 	// shields says that some field may hold a line end, wrapped or escaped.
 	shields bool
 	// hasChoices says that some node is optional, repeats or has an alternative.
@@ -111,7 +114,10 @@ type field struct {
 	right, numeric, whole   bool
 	pad, wrap               string
 	date                    *dateCodec
-	fallback                string // the fixed or default value
+	// form is how the field's type is written in XML, or nil if any text will do. builtin names that type.
+	form     *schema.Form
+	builtin  string
+	fallback string // the fixed or default value
 }
 
 // Root returns the element that the layout was compiled from.
@@ -207,10 +213,7 @@ func lineEndAt(text string) string {
 
 // firstLine returns text up to its first line end.
 func firstLine(text string) string {
-	if end := strings.IndexAny(text, crlf); end >= 0 {
-		return text[:end]
-	}
-	return text
+	return text[:lineEndStops.nextLineEnd(text)]
 }
 
 func lineEndIn(text string) string { return lineEndAt(text[len(firstLine(text)):]) }

@@ -31,21 +31,30 @@ func (p *parser) suggestProgram(which *part, pos int) (*program, int) {
 	if first == len(p.text) {
 		return own, -1
 	}
+	if which.shields {
+		first = p.lineEndOutsideValues(own, pos, first)
+	}
 	program := p.programAt(which, first)
-	switch {
-	// Excel puts LF inside quoted values, where it is no delimiter.
-	case which.shields && strings.Count(p.text[pos:first], `"`)%2 == 1 || which.shields && program != own:
-		if p.parses(own, pos) {
-			return own, first
-		}
-		if _, end, ok := p.probe(program, pos); !ok && end > first && lineEndAt(p.text[end:]) != "" && p.parses(p.programAt(which, end), pos) {
-			return p.programAt(which, end), end
-		}
 	// A schema that ends its lines with LF may keep a column for the CR before it.
-	case program.mode == crlfLines && which.lineEnd == "\n" && !p.parses(program, pos) && p.parses(which.programs[asWritten](), pos):
+	if program.mode == crlfLines && which.lineEnd == "\n" && !p.parses(program, pos) && p.parses(which.programs[asWritten](), pos) {
 		return which.programs[asWritten](), first
 	}
 	return program, first
+}
+
+// lineEndOutsideValues returns the line end of the record at pos, or failing that the first line end.
+// Excel puts LF inside quoted values, where it says nothing about the file's lines.
+func (p *parser) lineEndOutsideValues(program *program, pos, first int) int {
+	q := &program.quoting
+	if program.terminator == "" || !strings.ContainsAny(p.text[pos:first], q.wrap+q.escape) {
+		return first
+	}
+	next := p.nextRecord(program, pos)
+	end := len(strings.TrimRight(p.text[:next], crlf))
+	if end == next || end < first {
+		return first
+	}
+	return end
 }
 
 // programAt returns the program for the kind of line end that stands at pos.
@@ -78,31 +87,12 @@ func (p *parser) decideLines(program *program, lineEndPos, end int) {
 
 // nextLine returns the start of the line after the one that holds pos.
 func (p *parser) nextLine(program *program, pos int) int {
-	terminator := program.terminator
-	switch {
-	case terminator == "" && program.root.fixedWidth > 0 && !p.lined:
+	if program.terminator == "" && program.root.fixedWidth > 0 && !p.lined {
 		return pos
-	case terminator == "" || terminator == crlf:
-		terminator = "\n"
 	}
-	next := strings.Index(p.text[pos:], terminator)
-	if next < 0 {
-		p.atEnd(len(p.text))
-		return len(p.text)
-	}
-	return pos + next + len(terminator)
-}
-
-// lineStart returns the start of the line that holds pos, looking no further back than floor.
-func (p *program) lineStart(text string, floor, pos int) int {
-	terminator := p.terminator
-	if terminator == "" || terminator == crlf {
-		terminator = "\n"
-	}
-	if last := strings.LastIndex(text[floor:pos], terminator); last >= 0 {
-		return floor + last + len(terminator)
-	}
-	return floor
+	next := p.aim(program).afterLine(pos)
+	p.collect()
+	return next
 }
 
 func (p *parser) isBlankLine(pos int) bool {
@@ -110,7 +100,7 @@ func (p *parser) isBlankLine(pos int) bool {
 	return p.atEnd(end) || lineEndAt(p.text[end:]) != ""
 }
 
-// afterBlankLines skips lines that hold at most spaces and tabs.
+// afterBlankLines skips lines that hold at most spaces and tabs, and byte order marks.
 func (p *parser) afterBlankLines(pos int) int {
 	for next := pos; !p.atEnd(next); next++ {
 		switch p.text[next] {
@@ -118,7 +108,11 @@ func (p *parser) afterBlankLines(pos int) int {
 			pos = next + 1
 		case ' ', '\t':
 		default:
-			return pos
+			if next > pos || p.afterMark(next) == next {
+				return pos
+			}
+			pos = p.afterMark(next)
+			next = pos - 1
 		}
 	}
 	return len(p.text)
@@ -134,10 +128,6 @@ func (p *parser) skipBlankLines(pos int) int {
 	if p.text[end-1] != '\n' {
 		p.atEnd(end)
 	}
-	if p.reported&(1<<blankLine) == 0 {
-		p.rulings.set = 0
-		p.rulings.add(blankLine, nil, pos, end)
-		p.warnOf(nil, &p.rulings)
-	}
+	p.warnBetweenMessages(blankLine, pos, end)
 	return end
 }

@@ -24,6 +24,15 @@ type machine struct {
 	// goal is the record at whose end to stop, if not the whole message.
 	goal  *node
 	trace *trace
+	// helper tries other records on a line while this machine is in the middle of a message.
+	helper *machine
+
+	// start is where the message starts, and opening where the file's first row would, or -1.
+	start, opening int
+	// headerBytes are those with which the header's lines start.
+	headerBytes byteSet
+	// padsLines says that the file's first line is padded with spaces, so a short last line has lost its end.
+	padsLines bool
 
 	stack  []choice
 	kept   int   // how many of the choices belong to nodes that have matched
@@ -33,6 +42,7 @@ type machine struct {
 	// A character that straddles the end of a positional field gives carry positions to the field at carryAt.
 	carry, carryAt int
 	scratch        []byte
+	pieces         []string
 }
 
 // choice is a point to which the machine can return.
@@ -59,6 +69,14 @@ const (
 	maxVisits = 500_000
 )
 
+// aimAt readies a machine that only looks ahead.
+func (m *machine) aimAt(program *program, text string, final bool) {
+	m.program, m.text, m.final = program, text, final
+	m.starved = false
+	m.goal = nil
+	m.carryAt, m.opening = -1, -1
+}
+
 // read matches a whole message at pos. After a failure the tree holds debris.
 func (m *machine) read(pos int) (document xmldoc.Node, end int, ok bool) {
 	document = m.tree.OpenDocument()
@@ -74,7 +92,7 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 		m.values = make([]int, m.registers)
 	}
 	m.stack, m.undo, m.remarks.set, m.carryAt, m.exhausted, m.failed = m.stack[:0], m.undo[:0], 0, -1, false, nil
-	m.kept = 0
+	m.kept, m.start = 0, pos
 	code, text, tree, start, returns := m.code, m.text, m.tree, pos, 0
 	for {
 		in, ok := &code[pc], true
@@ -83,7 +101,8 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 		case opOpen:
 			n, from := in.node, pos
 			if n.tag != "" {
-				if ok = m.tagAt(n, pos); !ok {
+				ok = m.tagAt(n, pos) && (n.longerTags == nil || !m.leavesToLongerTag(n, pos))
+				if !ok {
 					m.miss(wrongTag, n, pos)
 					break
 				}
@@ -93,6 +112,9 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 			}
 			tree.OpenAt(n.name, from)
 		case opClose:
+			if in.inspects {
+				m.inspect(in.node, tree.Current().Span().Start, pos)
+			}
 			if tree.CloseAt(pos); in.node == m.goal || int(pc) == len(code) {
 				return pos, true
 			}
@@ -102,9 +124,12 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 			pc++
 			fallthrough
 		case opEnd:
-			if m.has(in.mark.text, pos) && in.mark.longer == nil || m.delimiterAt(in.mark, pos) {
+			if m.has(in.mark.text, pos) && in.mark.certain {
 				pos += len(in.mark.text)
-			} else {
+				break
+			}
+			pos, ok = m.takeDelimiter(in.mark, pos)
+			if !ok {
 				pos, ok = m.endWithoutLineEnd(in, pos)
 			}
 		case opFields:
@@ -117,9 +142,12 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 			}
 			fallthrough
 		case opDelimiter:
-			if ok = m.delimiterAt(in.mark, pos); ok {
+			if m.has(in.mark.text, pos) && in.mark.certain {
 				pos += len(in.mark.text)
-			} else {
+				break
+			}
+			pos, ok = m.takeDelimiter(in.mark, pos)
+			if !ok {
 				m.miss(noDelimiter, in.node, pos)
 			}
 		case opBoundary:
@@ -178,6 +206,10 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 			m.kept = min(m.kept, len(m.stack))
 		case opExcuse:
 			m.remark(starvedRecord, in.node, pos, pos)
+		case opPlace:
+			m.set(in.register, pos)
+		case opInspect:
+			m.inspect(in.node, m.values[in.register], pos)
 		case opFail:
 			ok = false
 		}
@@ -275,43 +307,6 @@ func (m *machine) has(marker string, pos int) bool {
 	return true
 }
 
-func (m *machine) delimiterAt(d *delimiter, pos int) bool {
-	if !m.has(d.text, pos) {
-		return false
-	}
-	for _, longer := range d.longer {
-		if m.has(longer, pos) {
-			return false
-		}
-	}
-	return true
-}
-
-// anyDelimiterAt returns the longest delimiter in force at pos, or nil.
-func (m *machine) anyDelimiterAt(s *scope, pos int) *delimiter {
-	for _, d := range s.active {
-		if m.has(d.text, pos) || m.text[pos:] == d.bare {
-			return d
-		}
-	}
-	return nil
-}
-
-// atBoundary reports whether a child may end at pos.
-func (m *machine) atBoundary(s *scope, pos int) bool {
-	return m.atEnd(pos) || m.anyDelimiterAt(s, pos) != nil || !s.endsLines && m.root.bounded && lineEndAt(m.text[pos:]) != ""
-}
-
-// endWithoutLineEnd accepts the last line of a file that lacks its line end.
-func (m *machine) endWithoutLineEnd(in *instruction, pos int) (int, bool) {
-	if bare := in.mark.bare; bare != in.mark.text && m.text[pos:] == bare && (bare != "" || pos > 0 && lineEndAt(m.text[pos-1:]) == "") {
-		m.remark(noFinalLineEnd, in.node, len(m.text), len(m.text))
-		return len(m.text), true
-	}
-	m.miss(leftover, in.node, pos)
-	return pos, false
-}
-
 func (m *machine) tagAt(n *node, pos int) bool {
 	if n.tagOffset > 0 {
 		var short bool
@@ -327,26 +322,39 @@ func (m *machine) tagAt(n *node, pos int) bool {
 func (m *machine) blankLineAt(pos int) int {
 	rest := m.text[pos:]
 	spaces := rest[:len(rest)-len(strings.TrimLeft(rest, " \t"))]
-	if m.fileLineEnd == "" || !m.has(m.fileLineEnd, pos+len(spaces)) || spaces != "" && slices.ContainsFunc(m.nodes, func(n *node) bool {
+	size := 0
+	if m.looseLineEnds {
+		size = m.lineEndLength(pos + len(spaces))
+	} else if m.has(m.fileLineEnd, pos+len(spaces)) {
+		size = len(m.fileLineEnd)
+	}
+	if size == 0 || spaces != "" && slices.ContainsFunc(m.nodes, func(n *node) bool {
 		return n.kind == recordNode && n.tag == "" && (n.positional && (n.fixedWidth == len(spaces) || m.earlyEnd) || n.delimiter != "" && strings.Contains(spaces, n.delimiter))
 	}) {
 		return 0
 	}
-	return len(spaces) + len(m.fileLineEnd)
+	return len(spaces) + size
 }
 
-// startLine skips the blank lines before a record, and refuses it a line that is plainly another's.
+// startLine skips the blank lines and byte order marks before a record, and refuses it a line that is plainly another's.
 func (m *machine) startLine(in *instruction, pos int) (int, bool) {
 	n, own := in.node, in.scope.own
-	if own != nil && pos > 0 && n.owner.tag != "" && !strings.HasSuffix(m.text[:pos], own.text) && !m.hasChild() {
+	if own != nil && pos > 0 && n.owner.tag != "" && !strings.HasSuffix(m.text[:pos], own.text) && lineEndAt(m.text[pos-1:]) == "" && !m.hasChild() {
 		return pos, true // the line began with the tag of the record around it
 	}
-	from := pos
-	for n.skipsBlanks && in.scope.endsLines && m.blankLineAt(pos) > 0 {
-		pos += m.blankLineAt(pos)
-	}
-	if pos > from {
-		m.remark(blankLine, n, from, pos)
+	for {
+		kind, size := innerMark, len(byteOrderMark)
+		if !m.has(byteOrderMark, pos) {
+			kind, size = blankLine, 0
+			if n.skipsBlanks && in.scope.endsLines {
+				size = m.blankLineAt(pos)
+			}
+		}
+		if size == 0 {
+			break
+		}
+		m.remark(kind, nil, pos, pos+size)
+		pos += size
 	}
 	if m.referee != nil && !m.atEnd(pos) && m.referee.withholds(n, pos) {
 		m.miss(anothersLine, n, pos)

@@ -13,7 +13,9 @@ type state struct {
 	phase phase
 	lines lineMode
 	// lined says that each message has a line of its own, although the layout has no line end.
-	lined  bool
+	lined bool
+	// padded says that the first line of the body ends with padding.
+	padded bool
 	within *interchange.Context
 }
 
@@ -49,8 +51,8 @@ type parser struct {
 	validUntil int
 	// trailerFrom is the first place at which a trailer without a tag could end the file.
 	trailerFrom int
-	// inspected is where the file's first message starts, if that is in this window.
-	inspected int
+	// headerLines are the header's lines that hold words.
+	headerLines []string
 	// nextLineEnd caches the search that decides the line mode.
 	nextLineEnd int
 	// rulings are the referee's remarks, which backtracking does not take back.
@@ -66,7 +68,7 @@ func (d *Disassembler) newParser() *parser {
 
 func (p *parser) look(text string, final bool) {
 	p.text, p.final, p.starved, p.piece, p.current = text, final, false, false, nil
-	p.validUntil, p.nextLineEnd, p.inspected, p.trailerFrom, p.reported = -1, -1, -1, len(text)+1, 0
+	p.validUntil, p.nextLineEnd, p.trailerFrom, p.reported = -1, -1, len(text)+1, 0
 }
 
 func (p *parser) Parse(w *interchange.Window, from interchange.State) (int, interchange.State, error) {
@@ -75,6 +77,7 @@ func (p *parser) Parse(w *interchange.Window, from interchange.State) (int, inte
 	text, filler := p.withoutEnding(w.Text, w.Final)
 	p.look(text, w.Final)
 	p.findTrailerFrom()
+	p.rememberHeader()
 	pos := 0
 	for p.final || pos < min(w.Limit, len(text)) {
 		if p.body == nil && p.phase != atStart {
@@ -109,11 +112,15 @@ func (p *parser) readOrdinary(pos, limit int) int {
 	if body == nil || p.phase != amongMessages || body.needsLookAhead() || body.tidies {
 		return pos
 	}
-	m.program, m.text, m.final, m.starved, m.referee, p.rulings.set = body, p.text, p.final, false, p, 0
-	for pos < limit && p.text[pos] != '\r' && p.text[pos] != '\n' && !p.trailerMayStart(pos) {
+	p.readyReader(body, pos, p)
+	known := p.reported
+	if p.Recoverable {
+		known &^= 1 << mixedLineEnd // the line end may be inside a value
+	}
+	for pos < limit && !mayBeSkipped(p.text[pos]) && !p.trailerMayStart(pos) {
 		mark := w.Tree.Mark()
 		document, end, ok := m.read(pos)
-		if !ok || end == pos || end > p.validUntil || m.starved || p.starved || (m.remarks.set|p.rulings.set)&^p.reported != 0 {
+		if !ok || end == pos || end > p.validUntil || m.starved || p.starved || (m.remarks.set|p.rulings.set)&^known != 0 {
 			w.Tree.Rewind(mark)
 			p.starved = false
 			break
@@ -126,10 +133,19 @@ func (p *parser) readOrdinary(pos, limit int) int {
 	return pos
 }
 
+// mayBeSkipped reports whether a byte may start a line end or a byte order mark.
+func mayBeSkipped(first byte) bool {
+	return first == '\r' || first == '\n' || first == byteOrderMark[0]
+}
+
 // needsLookAhead reports whether only the text after a message shows that it has ended.
 func (l *Layout) needsLookAhead() bool { return l.root.bounded || l.tails != nil || l.terminator == "" }
 
 func (p *parser) step(pos int) (int, *diag.Diagnostic) {
+	if next := p.afterMark(pos); next > pos {
+		p.warnBetweenMessages(innerMark, pos, next)
+		return next, nil
+	}
 	if p.phase == atStart && p.header != nil {
 		return p.readHeader(pos)
 	}
@@ -137,12 +153,14 @@ func (p *parser) step(pos int) (int, *diag.Diagnostic) {
 	if body == nil {
 		body, lineEndPos = p.programFor(p.body, pos)
 	}
-	if p.trailerMayStart(pos) && p.trailerTakes(pos, p.tagAmong(body, body.root.firsts, pos) != nil, true) {
-		p.warnIfBodyFits(body, pos)
-		return p.readTrailer(pos)
+	if p.trailerMayStart(pos) && p.trailerTakes(body, pos, tagOf(p.tagAmong(body, body.root.firsts, pos)), true) {
+		return p.readTrailer(body, pos)
 	}
 	if !p.BizTalk && !p.blankIsData && lineEndAt(p.text[pos:]) != "" {
 		return p.skipBlankLines(pos), nil
+	}
+	if p.phase != amongMessages && body.earlyEnd && body.hasLineEnds {
+		p.padded = p.endsWithPadding(pos)
 	}
 	mark := p.window.Tree.Mark()
 	document, end, ok := p.read(body, pos, p)
@@ -164,15 +182,40 @@ func (p *parser) step(pos int) (int, *diag.Diagnostic) {
 	}
 	item := interchange.Item{Span: at(pos, end), Document: document, Within: p.within}
 	p.review(body, &item)
+	if p.Recoverable {
+		p.takeInRestOfValue(body, &item)
+		next = max(next, item.Span.End)
+	}
 	p.decideLines(body, lineEndPos, next)
-	p.phase = amongMessages
+	// The first row is still to come after a line of titles.
+	if p.phase != amongMessages && item.Failure != nil && p.reader.remarks.set&(1<<emptyRow|1<<titleRow) != 0 {
+		p.phase = beforeMessages
+	} else {
+		p.phase = amongMessages
+	}
 	return next, p.add(item)
+}
+
+func (p *parser) endsWithPadding(pos int) bool {
+	line := firstLine(p.text[pos:])
+	return !p.atEnd(pos+len(line)) && strings.HasSuffix(line, " ")
+}
+
+func (p *parser) readyReader(program *program, pos int, referee *parser) {
+	m := &p.reader
+	m.aimAt(program, p.text, p.final)
+	m.referee = referee
+	m.padsLines = p.padded && !p.piece && !program.isFrame
+	if p.phase != amongMessages {
+		m.opening = pos
+	}
+	p.rulings.set = 0
 }
 
 // read runs a program into the window's tree.
 func (p *parser) read(program *program, pos int, referee *parser) (document xmldoc.Node, end int, ok bool) {
 	m := &p.reader
-	m.program, m.text, m.final, m.starved, m.referee, p.rulings.set = program, p.text, p.final, false, referee, 0
+	p.readyReader(program, pos, referee)
 	document, end, ok = m.read(pos)
 	p.starved = p.starved || m.starved
 	return document, end, ok
@@ -180,19 +223,20 @@ func (p *parser) read(program *program, pos int, referee *parser) (document xmld
 
 // review finishes the item that was just read: it tidies it, and reports what is doubtful or wrong in its values.
 func (p *parser) review(program *program, item *interchange.Item) {
-	if item.Failure = p.invalidText(item.Document, item.Span); item.Failure == nil {
-		item.Failure = p.reader.remarks.fault(program, p.text)
+	if item.Role == interchange.Header {
+		p.excuseTitles(program, item.Span)
+	}
+	item.Failure = p.invalidText(item.Document, item.Span)
+	if item.Failure == nil && item.Role != interchange.Trailer && p.phase != amongMessages {
+		item.Failure = p.inspectOpening(program, item.Span)
+	}
+	if item.Failure == nil {
+		item.Failure = p.firstFlaw(program, program.failing())
 	}
 	if program.tidies {
 		item.Document = program.tidy(item.Document)
 	}
-	if item.Failure == nil && p.phase == atStart && !p.BizTalk {
-		item.Failure = p.inspectOnlyLine(item.Span)
-	}
-	if item.Failure == nil && item.Role == interchange.Body && p.phase != amongMessages {
-		item.Failure = p.inspectFirst(program, *item)
-	}
-	if item.Failure == nil {
+	if item.Failure == nil && !p.starved {
 		p.warnOf(program, &p.reader.remarks)
 		p.warnOf(program, &p.rulings)
 	}
@@ -202,7 +246,7 @@ func (p *parser) review(program *program, item *interchange.Item) {
 // The item is appended even then, so that what parsed of it can be shown.
 func (p *parser) add(item interchange.Item) *diag.Diagnostic {
 	p.window.Items = append(p.window.Items, item)
-	if p.Recoverable && item.Role == interchange.Body {
+	if p.Recoverable && item.Role == interchange.Body && !p.startsAnotherFile(item.Failure) {
 		return nil
 	}
 	return item.Failure
@@ -214,8 +258,7 @@ func (p *parser) recover(body *program, pos, lineEndPos int) (int, *diag.Diagnos
 		return p.skipBlankLines(pos), nil
 	}
 	if p.trailer != nil && p.isTrailer(body, pos) {
-		p.warnIfBodyFits(body, pos)
-		return p.readTrailer(pos)
+		return p.readTrailer(body, pos)
 	}
 	if p.starved {
 		return pos, nil
@@ -231,28 +274,6 @@ func (p *parser) recover(body *program, pos, lineEndPos int) (int, *diag.Diagnos
 	p.decideLines(body, lineEndPos, item.Span.End)
 	p.phase = amongMessages
 	return item.Span.End, p.add(item)
-}
-
-func (p *parser) readHeader(pos int) (int, *diag.Diagnostic) {
-	header, lineEndPos := p.programFor(p.header, pos)
-	if !p.BizTalk && !p.atEnd(pos) && p.isBlankLine(pos) && !header.root.takesBlank() {
-		return p.skipBlankLines(pos), nil
-	}
-	item := p.readPart(p.header, header, pos, interchange.Header)
-	next := item.Span.End
-	if item.Failure == nil {
-		next = p.afterSeparator(header, next)
-	}
-	if p.starved {
-		return pos, nil
-	}
-	p.inspectHeader(header, item)
-	if item.Failure == nil {
-		p.within = &interchange.Context{Role: "header", Document: xmldoc.Clone(item.Document), Opening: strings.Clone(p.text[pos:next])}
-	}
-	p.decideLines(header, lineEndPos, next)
-	p.phase = beforeMessages
-	return next, p.add(item)
 }
 
 // readPart reads the header or the trailer.

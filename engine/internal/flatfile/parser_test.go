@@ -107,8 +107,10 @@ var (
 	recoverable = Options{Recoverable: true}
 )
 
+func accepting(entries ...string) Options { return Options{Accept: entries} }
+
 var layoutCases = []readCase{
-	{name: "a message a row", body: pairs, in: dos("1,2\n,\n"), want: items("Doc(R(a=1 b=2))", "Doc(R(a= b=))")},
+	{name: "a message a row", body: pairs, in: dos("1,2\n,4\n"), want: items("Doc(R(a=1 b=2))", "Doc(R(a= b=4))")},
 	{name: "a message a file", body: allPairs, in: dos("1,2\n3,4\n"), want: items("Doc(R(a=1 b=2) R(a=3 b=4))")},
 	{name: "a message each two rows", body: rows(rec("R{1,2}", csv, flds("a b"))), in: dos("1,2\n3,4\n5,6\n"), want: items("Doc(R(a=1 b=2) R(a=3 b=4))", "Doc(R(a=5 b=6))")},
 	{name: "empty file", body: pairs},
@@ -157,14 +159,14 @@ var layoutCases = []readCase{
 	{name: "groups that share the line end", body: rows(rec("G+", infixLines, rec("A", tag("A")+csv, flds("v")), rec("Bs?", infixLines, rec("B*", tag("B")+csv, flds("v")))), rec("Z", tag("Z"))),
 		in: dos("A1\nA2\nB3\nB4\nZ\n"), want: items("Doc(G(A(v=1)) G(A(v=2) Bs(B(v=3) B(v=4))) Z=)")},
 	{name: "complexity leaves enough", body: xsd(`parser_optimization="complexity"`, rec("Doc", by(",", "prefix"), flds("a? b? c?"), rec("R", csv, flds("x y")))), in: ",1,2,3", want: items("Doc(a=1 R(x=2 y=3))")},
-	{name: "speed takes all", body: xsd("", rec("Doc", by(",", "prefix"), flds("a? b? c?"), rec("R", csv, flds("x y")))), in: ",1,2,3", want: items("Doc(a=1 b=2 c=3)"), warnings: "record-starved"},
+	{name: "speed takes all", body: xsd("", rec("Doc", by(",", "prefix"), flds("a? b? c?"), rec("R", csv, flds("x y")))), options: bizTalk, in: ",1,2,3", want: items("Doc(a=1 b=2 c=3)"), warnings: "record-starved"},
 	{name: "complexity inside a line", body: xsd(`parser_optimization="complexity"`, rec("Doc", lines, rec("R+", csv, flds("a? b")))), in: dos("1\n2,3\n"), want: items("Doc(R(b=1) R(a=2 b=3))")},
 	{name: "infix root", body: xsd("", rec("Doc", infixLines, rec("R+", csv, flds("a b?")))), in: dos("1,2\n3\n"), want: items("Doc(R(a=1 b=2) R(a=3))")},
 	{name: "infix root broken up", body: xsd(`allow_message_breakup_of_infix_root="true"`, rec("Doc", infixLines, rec("R", csv, flds("a b")))), in: dos("1,2\n3,4"), want: items("Doc(R(a=1 b=2))", "Doc(R(a=3 b=4))")},
 	{name: "a record as the root", body: xsd("", rec("R", csv, flds("a b"))), in: dos("1,2\n3,4\n"), want: items("R(a=1 b=2)", "R(a=3 b=4)"), warnings: "infix-root"},
 	{name: "the file as one field", body: xsd("", rec("Doc", "", fld("all"))), in: "a\r\nb\n", want: items("Doc(all=a\r\nb\n)")},
 	{name: "dates", body: rows(rec("R", csv, fld("d:date", `datetime_format="dd.MM.yyyy"`), fld("t:dateTime", `datetime_format="yyMMddHHmm"`), fld("h:time", `datetime_format="HHmm"`), fld("y:gYear", `datetime_format="yy"`), fld("z:dateTime", `datetime_format="yyyyMMdd HH:mmzzz"`))),
-		warnings: "empty-row", in: dos(",,,,\n03.02.2024,2402031405,0930,24,20240203 14:05+01:00\n"), want: items("Doc(R(d= t= h= y= z=))", "Doc(R(d=2024-02-03 t=2024-02-03T14:05:00 h=09:30:00 y=2024 z=2024-02-03T14:05:00+01:00))")},
+		options: accepting("empty-row"), in: dos(",,,,\n03.02.2024,2402031405,0930,24,20240203 14:05+01:00\n"), want: items("Doc(R(d= t= h= y= z=))", "Doc(R(d=2024-02-03 t=2024-02-03T14:05:00 h=09:30:00 y=2024 z=2024-02-03T14:05:00+01:00))")},
 	{name: "month names by culture", body: xsd(`culture="de-DE"`, rec("Doc", lines, fld("d:date", `datetime_format="d MMMM yyyy"`))), in: dos("3 März 2024\n"), want: items("Doc(d=2024-03-03)")},
 	{name: "decimal comma", body: rows(rec("R", by(";", "infix"), flds("name n:decimal"))), options: Options{DecimalComma: true}, in: dos("a, b.;1,5\n"), want: items("Doc(R(name=a, b. n=1.5))")},
 	{name: "header and trailer", header: oneLine, body: pairs, trailer: xsd("", rec("End", infixLines, fld("n"))), in: dos("head\n1,2\n7\n"), want: items("One(text=head)", "Doc(R(a=1 b=2))", "End(n=7)")},
@@ -185,8 +187,6 @@ func TestDeparturesFromBizTalk(t *testing.T) {
 		{name: "LF in BizTalk", body: pairs, options: bizTalk, in: "1,2\n3,4\n", fails: "line-end-differs", says: items("in.txt:1:4", "LF"), fixed: true},
 		{name: "CR kept in BizTalk", body: xsd("", rec("Doc", lfLinesXSD, fld("a"))), options: bizTalk, in: dos("1\n"), want: items("Doc(a=1\r)"), warnings: "line-end-in-field"},
 		{name: "CRLF in quotes in an LF file", body: quotes, in: "\"1\r\n\",2\n3,4\n", want: items("Doc(R(a=1\r\n b=2))", two[1]), warnings: "line-end-differs"},
-		{name: "mixed line ends", body: pairs, in: "1,2\r\n3,4\n5,6\r\n", fails: "line-end-mixed", says: items("in.txt:2:4")},
-		{name: "mixed after columns", body: rows(columns), in: "01Ann \r\n02Bo  \n", fails: "line-end-mixed"},
 		{name: "converted twice", body: pairs, in: "1,2\r\r\n3,4\r\r\n", want: two, warnings: "line-end-differs"},
 		{name: "no final line end", body: pairs, in: dos("1,2\n3,4"), want: two, warnings: "no-final-line-end"},
 		{name: "no final line end in BizTalk", body: pairs, options: bizTalk, in: dos("1,2\n3,4"), fails: "no-final-line-end"},
@@ -205,32 +205,13 @@ func TestDeparturesFromBizTalk(t *testing.T) {
 		{name: "Ctrl-Z in BizTalk", body: pairs, options: bizTalk, in: dos("1,2\n\x1a"), fails: "final-ctrl-z"},
 		{name: "the trailer is the trailer", body: pairs, trailer: endLine, in: dos("1,2\nEND,1\n"), want: items("Doc(R(a=1 b=2))", "End(T(n=1))"), warnings: "trailer-fits-body"},
 		{name: "even after a repeating record", body: allPairs, trailer: endLine, in: dos("1,2\nEND,1\n"), want: items("Doc(R(a=1 b=2))", "End(T(n=1))"), warnings: "trailer-fits-body"},
-		{name: "even without a tag", body: allPairs, trailer: oneLine, in: dos("1,2\n3,4\n5,6\n7,8\n9,0\n"), want: items("Doc(R(a=1 b=2) R(a=3 b=4) R(a=5 b=6) R(a=7 b=8))", "One(text=9,0)"), warnings: "trailer-fits-body"},
+		{name: "even without a tag", body: allPairs, trailer: oneLine, in: dos("1,2\n3,4\n5,6\n7,8\nEND,4\n"), want: items("Doc(R(a=1 b=2) R(a=3 b=4) R(a=5 b=6) R(a=7 b=8))", "One(text=END,4)"), warnings: "trailer-fits-body"},
 		{name: "a tagged row is no untagged trailer", body: orders, trailer: oneLine, in: dos("H,1\nL,a,b\nL,c,d\n"), fails: "missing-trailer"},
 		{name: "the trailer in BizTalk", body: pairs, trailer: endLine, options: bizTalk, in: dos("1,2\nEND,1\n"), fails: "missing-trailer", says: items("swallow")},
 		{name: "doubled wrap", body: quotes, in: dos(`"a""b",""""` + "\n"), want: items(`Doc(R(a=a"b b="))`), warnings: "doubled-wrap"},
 		{name: "doubled wrap in BizTalk", body: quotes, options: bizTalk, in: dos(`"a""b",c` + "\n"), fails: "unpaired-wrap", says: items("doubled")},
 		{name: "zeros", body: zero, in: dos("000\n"), want: items("Doc(n=0)"), warnings: "zero-padding"},
 		{name: "zeros in BizTalk", body: zero, options: bizTalk, in: dos("000\n"), want: items("Doc(n=)")},
-	})
-}
-
-func TestDoubtfulFilesWarn(t *testing.T) {
-	receipt := rows(rec("R+", csv, flds("a b")), rec("Sum?", tag("SUM")+csv, flds("a b")))
-	checkAll(t, []readCase{
-		{name: "extra fields", body: pairs, in: dos("1,2,3\n"), want: items("Doc(R(a=1 b=2,3))"), warnings: "extra-fields"},
-		{name: "quotes kept", body: pairs, in: dos("\"1\",2\n"), want: items(`Doc(R(a="1" b=2))`), warnings: "quotes-without-wrap"},
-		{name: "titles", body: rows(rec("R", csv, flds("Name Town"))), in: dos("name,Town\n"), want: items("Doc(R(Name=name Town=Town))"), warnings: "header-row"},
-		{name: "a title from a spreadsheet", body: rows(rec("R", csv, flds("a b c"))), in: dos("Report,,\n"), want: items("Doc(R(a=Report b= c=))"), warnings: "empty-row"},
-		{name: "a total", body: rows(rec("R", csv, flds("a b:int"))), in: dos("x,1\nTotal,-"), want: items("Doc(R(a=x b=1))", "Doc(R(a=Total b=-))"), warnings: "no-final-line-end not-a-number"},
-		{name: "no-break spaces", body: rows(columns), in: dos("01Ann\u00a0\n"), want: items("Doc(R(a=01 b=Ann\u00a0))"), warnings: "no-break-padding"},
-		{name: "decimal commas", body: pairs, in: dos("Ann;1,5\n"), want: items("Doc(R(a=Ann;1 b=5))"), warnings: "wrong-separator"},
-		{name: "no header", header: oneLine, body: rows(rec("R", csv, flds("a b:int"))), in: dos("x,1\ny,2\n"), want: items("One(text=x,1)", "Doc(R(a=y b=2))"), warnings: "header-fits-body"},
-		{name: "a whole tag wins", body: rows(rec("R+", csv, flds("a b")), rec("Sum", tag("SUM")+by(",", "prefix"), flds("n"))), in: dos("1,2\nSUM,3\n4,5\nSUM,9\n"),
-			want: items("Doc(R(a=1 b=2) Sum(n=3))", "Doc(R(a=4 b=5) Sum(n=9))"), warnings: "line-fits-two-records"},
-		{name: "part of a word does not", body: receipt, in: dos("1,2\nSUMMER,3\n"), want: items("Doc(R(a=1 b=2) R(a=SUMMER b=3))"), warnings: "line-fits-two-records"},
-		{name: "short only in characters", body: xsd(`allow_early_termination="true"`, rec("Doc", lines, columns)), in: dos("éAnne\n"), want: items("Doc(R(a=éA b=nne))"), warnings: "counted-in-bytes"},
-		{name: "filler read as data", body: oneLine, in: dos("99999999999999999999\n"), want: items("One(text=99999999999999999999)"), warnings: "probable-filler"},
 	})
 }
 
@@ -249,6 +230,19 @@ func TestRecovery(t *testing.T) {
 		{name: "invalid bytes", body: rows(columns), in: dos("01Zo\xeb \n02B\x01  \n03Cy  \n"), want: items(dos("!invalid-encoding 01Zo\xeb \n"), dos("!forbidden-character 02B\x01  \n"), "Doc(R(a=03 b=Cy))")},
 		{name: "no line ends", body: xsd("", rec("R", positional+tag("A"), fld("a", width(3)))), in: "A01X02A03A", want: items("R(a=A01)", "!unexpected-record X02", "R(a=A03)", "!record-too-short A")},
 		{name: "a long line where the schema has no line end", body: xsd("", columns), in: dos("01Ann \n02Bobby\n03Cy  \n"), want: items("R(a=01 b=Ann)", dos("!record-too-long 02Bobby\n"), "R(a=03 b=Cy)"), warnings: "blank-line"},
+		{name: "a damaged tag in the last line", body: orders, in: dos("H,1\nL,a,b\nl,c,d\nH,2\nL,g,h\nl,i,j\n"), want: items(dos("!unexpected-record H,1\nL,a,b\nl,c,d\n"), dos("!unexpected-record H,2\nL,g,h\nl,i,j\n"))},
+		{name: "two damaged lines may belong to two messages", body: invoices, in: dos("INV1\nTO,x\naabb\ncc\nIXV22\nTO,y\nccdd\n"), want: items(dos("!record-too-short INV1\nTO,x\naabb\ncc\nIXV22\nTO,y\nccdd\n"))},
+		{name: "a damaged line that fits a first line without a tag", body: rows(rec("H", csv, flds("a b")), rec("L+", tag("L")+by(",", "prefix"), flds("v"))), in: dos("1,2\nL,x\nl,y\n3,4\nL,z\n"),
+			want: items(dos("!unexpected-record 1,2\nL,x\nl,y\n"), "Doc(H(a=3 b=4) L(v=z))")},
+		{name: "a line inside quotes", body: quotes, in: dos("\"a \"b\" c\",\"x\n1,2\ny\"\n3,4\n"), want: items(dos("!unpaired-wrap \"a \"b\" c\",\"x\n1,2\ny\"\n"), "Doc(R(a=3 b=4))")},
+		{name: "quotes in a surplus field", body: quotes, in: dos("1,\"2\",\"x\n5,6\ny\"\n3,4\n"), want: items(dos("!leftover-text 1,\"2\",\"x\n5,6\ny\"\n"), "Doc(R(a=3 b=4))")},
+		{name: "quotes that the schema lacks", body: pairs, in: dos("1,\"x\n5,6\ny\"\n3,4\n"), want: items(dos("!quotes-without-wrap 1,\"x\n5,6\ny\"\n"), "Doc(R(a=3 b=4))")},
+		{name: "a file cut inside quotes", body: quotes, in: dos("3,4\n1,\"x\n5,6\ny"), want: items("Doc(R(a=3 b=4))", dos("!unpaired-wrap 1,\"x\n5,6\ny"))},
+		{name: "a quote that is never closed", body: quotes, in: dos("1,\"x\n3,4\n"), want: items(dos("!unpaired-wrap 1,\"x\n"), "Doc(R(a=3 b=4))")},
+		{name: "a message inside quotes", body: rows(rec("H", tag("H")+by(",", "prefix"), fld("n", quoted)), rec("L*", tag("L")+by(",", "prefix"), fld("a", quoted), fld("b", quoted))), in: dos("H,1\nL,\"a\"b\",\"x\nH,9\ny\"\nH,2\n"),
+			want: items(dos("!unpaired-wrap H,1\nL,\"a\"b\",\"x\nH,9\ny\"\n"), "Doc(H(n=2))")},
+		{name: "a title and then titles", body: stock, in: dos("Report,,\nBuyer,Pieces,City\nAnn,1,Oslo\nBo,2,Rome\n"),
+			want: items(dos("!empty-row Report,,\n"), dos("!header-row Buyer,Pieces,City\n"), "Doc(R(Name=Ann Qty=1 Town=Oslo))", "Doc(R(Name=Bo Qty=2 Town=Rome))")},
 		{name: "a bad trailer is fatal", body: sixes, trailer: nines, in: dos("6aaaaaaaaaaa\n90001\n"), fails: "record-too-short"},
 	}
 	for _, c := range cases {

@@ -2,8 +2,7 @@ package flatfile
 
 import (
 	"slices"
-	"unicode"
-	"unicode/utf8"
+	"strings"
 
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -11,7 +10,7 @@ import (
 // aim readies the prober, the second machine with which the parser looks ahead. Collect must follow.
 func (p *parser) aim(program *program) *machine {
 	m := &p.prober
-	m.program, m.text, m.final, m.starved, m.goal, m.carryAt = program, p.text, p.final, false, nil, -1
+	m.aimAt(program, p.text, p.final)
 	return m
 }
 
@@ -20,6 +19,7 @@ func (p *parser) collect() { p.starved = p.starved || p.prober.starved }
 // probe reads a whole message into the spare tree.
 func (p *parser) probe(program *program, pos int) (document xmldoc.Node, end int, ok bool) {
 	p.spare.Reset()
+	pos = p.afterMark(pos)
 	document, end, ok = p.aim(program).read(pos)
 	p.collect()
 	return document, end, ok && end > pos
@@ -32,6 +32,7 @@ func (p *parser) parses(program *program, pos int) bool {
 
 // tagAmong returns the record with the longest tag that matches the line at pos, or nil.
 func (p *parser) tagAmong(program *program, records []*node, pos int) (found *node) {
+	pos = p.afterMark(pos)
 	m := p.aim(program)
 	for _, r := range records {
 		if r.tag != "" && (found == nil || len(r.tag) > len(found.tag)) && m.tagAt(r, pos) {
@@ -42,61 +43,29 @@ func (p *parser) tagAmong(program *program, records []*node, pos int) (found *no
 	return found
 }
 
+// fitOf reports how well the line at pos suits the first line of n.
+func (p *parser) fitOf(program *program, n *node, pos int) fit {
+	pos = p.afterMark(pos)
+	result := p.aim(program).tryLine(n, pos)
+	p.collect()
+	return result
+}
+
 // fits reports whether the line at pos could be the first line of n.
 func (p *parser) fits(program *program, n *node, pos int) bool {
-	if n.kind == fieldNode {
-		return true
-	}
-	end := len(p.text)
-	if program.terminator != "" {
-		end = p.nextLine(program, pos)
-	}
-	p.spare.Reset()
-	p.spare.OpenDocument()
-	m := p.aim(program)
-	m.text, m.final, m.goal = p.text[:end], p.final && end == len(p.text), n
-	next, ok := m.run(program.entries[n.index], pos)
-	if ok && n.bounded && n.owner != nil && !n.holdsLines {
-		ok = m.atBoundary(program.scopes[n.owner.index], next)
-	}
-	if end == len(p.text) {
-		p.collect()
-	}
-	return ok || m.starved
+	return p.fitOf(program, n, pos) != noFit
 }
 
-// withholds reports whether the line at pos is plainly not n's, although n might match it:
-// it is the trailer, or it bears the tag of a record that may stand here too.
-func (p *parser) withholds(n *node, pos int) bool {
-	body := p.reader.program
-	if p.trailerMayStart(pos) && p.trailerTakes(pos, n.tag != "", n.avoidable) {
-		if p.fits(body, n, pos) {
-			p.rulings.add(trailerKept, n, pos, pos)
-		}
-		return true
+// afterMark skips the byte order mark of a file that was joined on at pos.
+func (p *parser) afterMark(pos int) int {
+	switch rest := p.text[pos:]; {
+	case p.BizTalk || rest == "" || rest[0] != byteOrderMark[0]:
+	case strings.HasPrefix(rest, byteOrderMark):
+		return pos + len(byteOrderMark)
+	case strings.HasPrefix(byteOrderMark, rest):
+		p.atEnd(len(p.text))
 	}
-	rival := p.tagAmong(body, n.rivals, pos)
-	if rival == nil || !p.fits(body, rival, pos) || !p.fits(body, n, pos) {
-		return false
-	}
-	if p.standsAlone(rival, pos) {
-		p.rulings.add(lineLeft, n, pos, pos).other = rival
-		return true
-	}
-	p.reader.remarks.add(lineTaken, n, pos, pos).other = rival
-	return false
-}
-
-// standsAlone reports whether the tag at pos is a whole word, and not by chance the start of a value.
-func (p *parser) standsAlone(record *node, pos int) bool {
-	end := pos + len(record.tag)
-	if record.tagOffset > 0 || p.atEnd(end) {
-		return false
-	}
-	last, _ := utf8.DecodeLastRuneInString(record.tag)
-	next, _ := utf8.DecodeRuneInString(p.text[end:])
-	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-	return !inWord(last) || record.order == prefix && record.delimiter != "" || !inWord(next) && len(record.tag) > 1
+	return pos
 }
 
 // startsMessage reports whether the line at pos is one of the given first lines.

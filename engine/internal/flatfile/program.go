@@ -1,9 +1,12 @@
 package flatfile
 
 import (
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -24,6 +27,7 @@ type program struct {
 	registers  int
 	terminator string
 	tidies     bool
+	accepted   []remarkSet // by node index, or nil
 }
 
 // dialect is what a program depends on besides its layout.
@@ -33,8 +37,12 @@ type dialect struct {
 	bizTalk, decimalComma bool
 	backtracks            bool
 	mode                  lineMode
-	// oneLineEnd makes a line end of another kind an error, where it would be data.
-	oneLineEnd bool
+	// looseLineEnds makes a line end of another kind end a line too, where it would be data.
+	looseLineEnds bool
+	// isFrame marks the program of a header or a trailer, whose lines are not rows of data.
+	isFrame bool
+	accept  diag.Accepted
+	now     func() time.Time
 }
 
 type opcode uint8
@@ -62,11 +70,14 @@ const (
 	opCut      // drop the choices made since
 	opExcuse   // note that a required record is absent
 	opNotFinal // fail on an optional child that is only the nothing after the file's last line end
+	opPlace    // remember the position
+	opInspect  // inspect the field that is a line and started there
 	opFail
 )
 
 type instruction struct {
 	op       opcode
+	inspects bool // of opClose: the record is a line that needs inspection
 	target   int32
 	register int32
 	min, max int32
@@ -89,14 +100,6 @@ type scope struct {
 	ownByte int
 }
 
-type delimiter struct {
-	text string
-	// bare is text without its final line end, which the last line of a file may lack.
-	bare string
-	// longer are the delimiters in force that start with this one, and so win over it.
-	longer []string
-}
-
 // cell is one field of a run.
 type cell struct {
 	node *node
@@ -111,6 +114,10 @@ type cell struct {
 	slow bool
 	// simplyWrapped marks a field with a wrap character of one byte, and no escape character.
 	simplyWrapped bool
+	// undivided marks a field that takes the text of those after it, for lack of a delimiter.
+	undivided bool
+	// escaper is the record further out whose escape character has no effect on this field, or nil.
+	escaper       *node
 	pad, wrap     byte
 	offset, width int
 }
@@ -118,7 +125,11 @@ type cell struct {
 func newProgram(l *Layout, d dialect) *program {
 	p := &program{
 		Layout: l, dialect: d, ruler: l.ruler(d.fileEncoding), entries: make([]int32, len(l.nodes)), scopes: make([]*scope, len(l.nodes)),
-		tidies: l.suppressEmpty,
+		tidies: l.suppressEmpty, accepted: l.acceptedDoubts(d.accept),
+	}
+	// Whoever accepts a line end in a field means the kind that does not end the file's lines.
+	if slices.ContainsFunc(p.accepted, func(kinds remarkSet) bool { return kinds.has(lineEndInField) }) {
+		p.looseLineEnds = false
 	}
 	p.terminator = p.adapt(l.terminator)
 	p.emitRecord(l.root)
@@ -136,18 +147,11 @@ func (p *program) adapt(text string) string {
 func (p *program) newScope(record *node) *scope {
 	s, texts := &scope{ownByte: -1}, delimitersAround(record)
 	for i, text := range texts {
-		d := &delimiter{text: p.adapt(text)}
-		if d.bare, texts[i] = d.text, d.text; !p.bizTalk {
-			d.bare = strings.TrimRight(d.text, crlf)
-		}
-		for _, other := range s.active {
-			if strings.HasPrefix(other.text, d.text) {
-				d.longer = append(d.longer, other.text)
-			}
-		}
+		d := p.newDelimiter(text, s.active)
+		texts[i] = d.text
 		switch text {
 		case record.delimiter:
-			if s.own = d; len(d.text) == 1 && d.longer == nil {
+			if s.own = d; len(d.text) == 1 && d.certain {
 				s.ownByte = int(d.text[0])
 			}
 		case record.repeating:

@@ -2,7 +2,6 @@ package flatfile
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 )
@@ -12,31 +11,80 @@ import (
 type remarkKind uint8
 
 const (
-	// These fail the message.
-	splitQuotes remarkKind = iota
-	badDate
-	ambiguousNumber
-	// These are warnings.
+	// These are doubts: the message matched, but what it says may be wrong. A doubt fails the message unless the
+	// user accepts it. With --biztalk it is a warning. Of several on one line, the first here is the likeliest cause.
+	repeatedHeader remarkKind = iota
+	titleRow
+	movedTitles
+	fillerRow
+	foreignSeparator
+	emptyRow
+	splitQuotes
+	outerEscape
+	spacedRow
 	surplusDelimiter
-	lineEndInField
-	keptQuotes
-	doubledWrap
-	zeroPadding
-	blankLine
-	noFinalLineEnd
+	lineTaken
 	starvedRecord
 	countedInBytes
+	cutShort
+	lineEndInField
+	keptQuotes
+	undividedRecord
+	lostZeros
+	wrongType
+	totalRow
+	// These fail the message in BizTalk too.
+	badDate
+	ambiguousNumber
+	// These are warnings: the result is right, but BizTalk would differ.
+	doubledWrap
+	zeroPadding
+	noBreakPadding
+	blankLine
+	innerMark
+	mixedLineEnd
+	noFinalLineEnd
 	vanishedColumns
 	trailerKept
 	lineLeft
-	lineTaken
 	secondMessage
 	remarkKinds
-
-	firstWarning = surplusDelimiter
 )
 
-type remarkSet uint32
+// doubtCodes are the codes by which each doubt is accepted.
+var doubtCodes = [badDate]string{
+	repeatedHeader:   "header-repeats",
+	titleRow:         "header-row",
+	movedTitles:      "column-order",
+	fillerRow:        "probable-filler",
+	foreignSeparator: "wrong-separator",
+	emptyRow:         "empty-row",
+	splitQuotes:      "quotes-without-wrap",
+	outerEscape:      "escape-not-inherited",
+	spacedRow:        "space-after-delimiter",
+	surplusDelimiter: "extra-fields",
+	lineTaken:        "line-fits-two-records",
+	starvedRecord:    "record-starved",
+	countedInBytes:   "counted-in-bytes",
+	cutShort:         "no-final-line-end",
+	lineEndInField:   "line-end-in-field",
+	keptQuotes:       "quotes-without-wrap",
+	undividedRecord:  "no-delimiter",
+	lostZeros:        "ambiguous-number",
+	wrongType:        "invalid-value",
+	totalRow:         "total-row",
+}
+
+type remarkSet uint64
+
+const (
+	doubts  remarkSet = 1<<badDate - 1
+	faults  remarkSet = 1<<badDate | 1<<ambiguousNumber
+	flaws             = doubts | faults
+	noFlaws remarkSet = 0
+)
+
+func (s remarkSet) has(kind remarkKind) bool { return s&(1<<kind) != 0 }
 
 // remarks holds the first remark of each kind.
 type remarks struct {
@@ -49,8 +97,9 @@ type remark struct {
 	span        diag.Span
 }
 
+// add returns the remark, so that more can be said in it. Any but the first of a kind goes to a spare place.
 func (r *remarks) add(kind remarkKind, n *node, start, end int) *remark {
-	if r.set&(1<<kind) != 0 {
+	if r.set.has(kind) {
 		return &r.first[remarkKinds]
 	}
 	r.set |= 1 << kind
@@ -58,42 +107,75 @@ func (r *remarks) add(kind remarkKind, n *node, start, end int) *remark {
 	return &r.first[kind]
 }
 
-func (m *machine) remark(kind remarkKind, n *node, start, end int) {
-	m.remarks.add(kind, n, start, end)
+// remark notes something about a node, unless the user accepts it there.
+func (m *machine) remark(kind remarkKind, n *node, start, end int) *remark {
+	if m.accepts(kind, n) {
+		return &m.remarks.first[remarkKinds]
+	}
+	return m.remarks.add(kind, n, start, end)
 }
 
-// fault returns the error for a value that fails its message, or nil.
-func (r *remarks) fault(program *program, text string) *diag.Diagnostic {
-	for kind := splitQuotes; kind < firstWarning && r.set != 0; kind++ {
-		if r.set&(1<<kind) == 0 {
+func (p *program) accepts(kind remarkKind, n *node) bool {
+	return p.accepted != nil && n != nil && p.accepted[n.index].has(kind)
+}
+
+// acceptedDoubts returns the doubts that are accepted for each node, by its index, or nil if none is.
+// What is accepted for a record is accepted for its own fields.
+func (l *Layout) acceptedDoubts(accept diag.Accepted) []remarkSet {
+	if len(accept) == 0 {
+		return nil
+	}
+	accepted := make([]remarkSet, len(l.nodes))
+	for _, n := range l.nodes {
+		if n.isGroup() {
 			continue
 		}
-		n, span := r.first[kind].node, r.first[kind].span
-		value := text[span.Start:span.End]
-		var d *diag.Diagnostic
-		switch kind {
-		case splitQuotes:
-			d = program.offerWrap(diag.Errorf("quotes-without-wrap", "the quoted value %s holds %s, which would split it over two fields", quote(value), nameOf(n.owner.delimiter)), n)
-		case badDate:
-			d = explainDate(n, strings.TrimSpace(value))
-		default:
-			d = diag.Errorf("ambiguous-number", "%s holds %s, but numbers are being read with a decimal comma", n.label(), quote(strings.TrimSpace(value))).
-				Hintf("a dot or a second comma could mark decimals or thousands; write the number with one comma at most, or leave out --decimal-comma")
-			if n.whole {
-				d.Hintf("its type is an integer, so this can only mark thousands; write the number without it")
+		for kind, code := range doubtCodes {
+			if accept.Has(code, n.name.Local) || n.kind == fieldNode && accept.Has(code, n.owner.name.Local) {
+				accepted[n.index] |= 1 << kind
 			}
 		}
-		return inSchema(d.At(span), n)
 	}
-	return nil
+	return accepted
 }
 
-func (l *Layout) offerWrap(d *diag.Diagnostic, n *node) *diag.Diagnostic {
-	d.Hintf(`the schema has no wrap character here, so quotation marks are plain data; set wrap_char_type="char" and wrap_char="&quot;" on %s`, n.label())
-	if n.info == nil {
-		return offer(d, l.element.Schema.Info, "wrap_char_type", "char", "default_wrap_char", `"`)
+// failing returns the kinds of remark that fail a message.
+func (p *program) failing() remarkSet {
+	if p.bizTalk {
+		return faults
 	}
-	return offer(d, n.info, "wrap_char_type", "char", "wrap_char", `"`)
+	return flaws
+}
+
+// firstFlaw returns the error for the first line on which the reader noted one of some kinds, or nil.
+func (p *parser) firstFlaw(program *program, kinds remarkSet) *diag.Diagnostic {
+	r := &p.reader.remarks
+	if r.set&kinds == noFlaws {
+		return nil
+	}
+	first, firstLine := remarkKinds, len(p.text)+1
+	for kind := range doubledWrap {
+		if !(r.set & kinds).has(kind) {
+			continue
+		}
+		if line := program.lineStart(p.text, p.reader.start, r.first[kind].span.Start); line < firstLine {
+			first, firstLine = kind, line
+		}
+	}
+	return p.explainFlaw(program, first, r.first[first])
+}
+
+// doubt returns an error that the user may accept for the node, or nil if they have. With --biztalk it only warns.
+func (p *parser) doubt(d *diag.Diagnostic, n *node) *diag.Diagnostic {
+	switch {
+	case p.Accept.Has(d.Code, n.name.Local):
+		return nil
+	case p.BizTalk:
+		d.Severity = diag.Warning
+		p.warn(d.Acceptable(n.name.Local))
+		return nil
+	}
+	return d.Acceptable(n.name.Local)
 }
 
 func (p *parser) warn(d *diag.Diagnostic) {
@@ -104,92 +186,79 @@ func (p *parser) warn(d *diag.Diagnostic) {
 
 // warnOf turns the remarks that are new in this window into warnings.
 func (p *parser) warnOf(program *program, r *remarks) {
-	for kind := firstWarning; r.set&^p.reported>>kind != 0; kind++ {
-		if r.set&^p.reported&(1<<kind) == 0 {
-			continue
+	fresh := r.set &^ p.reported
+	p.reported |= fresh
+	for kind := remarkKind(0); fresh>>kind != 0; kind++ {
+		switch {
+		case !fresh.has(kind):
+		case doubts.has(kind):
+			d := p.explainFlaw(program, kind, r.first[kind])
+			d.Severity = diag.Warning
+			p.warn(d)
+		default:
+			p.warn(p.explainDeparture(program, kind, r.first[kind]).At(r.first[kind].span))
 		}
-		p.reported |= 1 << kind
-		d := p.describeRemark(program, kind, r.first[kind]).At(r.first[kind].span)
-		if n := r.first[kind].node; n != nil && kind != blankLine && kind != noFinalLineEnd {
-			d = inSchema(d, n)
-		}
-		p.warn(d)
 	}
 }
 
-func (p *parser) describeRemark(program *program, kind remarkKind, r remark) *diag.Diagnostic {
-	n := r.node
+// warnBetweenMessages warns of something that the parser itself has skipped.
+func (p *parser) warnBetweenMessages(kind remarkKind, start, end int) {
+	if !p.reported.has(kind) {
+		p.rulings.set = 0
+		p.rulings.add(kind, nil, start, end)
+		p.warnOf(nil, &p.rulings)
+	}
+}
+
+// explainDeparture returns the warning for text that was read right, but that BizTalk would read otherwise.
+func (p *parser) explainDeparture(program *program, kind remarkKind, r remark) *diag.Diagnostic {
 	switch kind {
-	case surplusDelimiter:
-		return diag.Warnf("extra-fields", "%s has more fields than the schema, and the rest became part of %s", n.owner.label(), n.label()).
-			Hintf("BizTalk does the same; if a column was added, add it to the schema, and if a value holds %s, give its field a wrap_char", nameOf(n.owner.delimiter))
-	case lineEndInField:
-		d := diag.Warnf("line-end-in-field", "%s holds a line end", n.label()).
-			Hintf("this kind of line end is no delimiter here, so it was kept as data; if it ends a record, add it to the child_delimiter")
-		if lineEnd := lineEndAt(p.text[r.span.Start:]); program.lineEnd != "" && lineEnd != program.lineEnd {
-			d.Message += ": " + nameOf(lineEnd) + ", where the schema says " + nameOf(program.lineEnd)
-			d = program.offerLineEnd(d, lineEnd)
-		}
-		return d
-	case keptQuotes:
-		return program.offerWrap(diag.Warnf("quotes-without-wrap", "%s keeps the quotation marks around its value", n.label()), n)
-	case doubledWrap:
-		return diag.Warnf("doubled-wrap", "the doubled %s in %s was read as one", quote(n.wrap), n.label()).
-			Hintf("BizTalk would end the field here; it needs an escape_char on the record, and that character before each %s in a value", quote(n.wrap))
-	case zeroPadding:
-		return offer(diag.Warnf("zero-padding", "%s is nothing but its pad character, and was read as 0", n.label()).
-			Hintf(`BizTalk would leave it empty; with pad_char_type="none" both keep the zeros`), n.info, "pad_char_type", "none")
 	case blankLine:
 		if program == nil && p.body != nil && !p.body.hasLineEnds {
 			return diag.Warnf("blank-line", "this line end was skipped, as the schema has none").
 				Hintf("BizTalk would misread or refuse the file; put the record inside a postfix root whose child_delimiter is 0x0D 0x0A")
 		}
 		return diag.Warnf("blank-line", "this blank line was skipped").Hintf("BizTalk would refuse the file; remove the line")
+	case innerMark:
+		return diag.Warnf("byte-order-mark", "a byte order mark at the start of this line was skipped").
+			Hintf("two files were probably joined; BizTalk would keep the mark in a value or refuse the line, so remove it")
+	case mixedLineEnd:
+		found := lineEndIn(p.text[r.span.Start:r.span.End])
+		return diag.Warnf("line-end-mixed", "this line ends in %s, but the file's first line ends in %s", nameOf(found), nameOf(program.fileLineEnd)).
+			Hintf("it was read all the same, but BizTalk would refuse or misread the file; give all its lines one line end")
 	case noFinalLineEnd:
 		return diag.Warnf("no-final-line-end", "the last line has no line end").
-			Hintf("it was read all the same, but BizTalk would refuse the file; check that the file is whole, and end its last line")
-	case starvedRecord:
-		return program.offerComplexity(diag.Warnf("record-starved", "required %s is missing, as the optional fields before it took its values", n.label()))
-	case countedInBytes:
-		return program.offerCounting(diag.Warnf("counted-in-bytes", "%s ends early in characters, but is exactly whole in bytes", n.label()))
+			Hintf("it was read all the same, but BizTalk would refuse the file; end its last line")
+	}
+	return inSchema(program.explainDepartureAt(kind, r), r.node)
+}
+
+func (l *Layout) explainDepartureAt(kind remarkKind, r remark) *diag.Diagnostic {
+	n := r.node
+	switch kind {
+	case doubledWrap:
+		return diag.Warnf("doubled-wrap", "the doubled %s in %s was read as one", quote(n.wrap), n.label()).
+			Hintf("BizTalk would end the field here; it needs an escape_char on the record, and that character before each %s in a value", quote(n.wrap))
+	case zeroPadding:
+		return offer(diag.Warnf("zero-padding", "%s is nothing but its pad character, and was read as 0", n.label()).
+			Hintf(`BizTalk would leave it empty; with pad_char_type="none" both keep the zeros`), n.info, "pad_char_type", "none")
+	case noBreakPadding:
+		return diag.Warnf("no-break-padding", "the no-break spaces (U+00A0) that pad %s were stripped", n.label()).
+			Hintf("BizTalk would keep them in the value; text that is copied from a web page or an e-mail has them, so replace them with spaces")
 	case vanishedColumns:
 		return offer(diag.Warnf("record-too-short", "%s ends before optional %s", n.owner.label(), n.label()).
-			Hintf(`it was read all the same, but BizTalk may also need early_terminate_optional_fields="true"`), program.element.Schema.Info, "early_terminate_optional_fields", "true")
+			Hintf(`it was read all the same, but BizTalk may also need early_terminate_optional_fields="true"`), l.element.Schema.Info, "early_terminate_optional_fields", "true")
 	case trailerKept:
-		d := diag.Warnf("trailer-fits-body", "this line was read as the trailer, although it also fits %s", n.label()).
+		return diag.Warnf("trailer-fits-body", "this line was read as the trailer, although it also fits %s", n.label()).
 			Hintf("BizTalk would take it as data and then miss the trailer; give the body's record a tag_name")
-		if !p.trailerTagged {
-			d.Hint += ". The trailer has no tag either, so in a file that was cut short it takes the last message"
-		}
-		return d
 	case lineLeft:
-		return diag.Warnf("line-fits-two-records", "this line was read as %s, whose tag it has, although it also fits %s", r.other.label(), n.label()).
-			Hintf("BizTalk may give it to %s, which has no tag and comes first; give that a tag_name too", n.name.Local)
-	case lineTaken:
-		return diag.Warnf("line-fits-two-records", "this line was read as %s, although it also fits %s, whose tag %s it has", n.label(), r.other.label(), quote(r.other.tag)).
-			Hintf("%s has no tag, so it takes any line that fits; if that is wrong here, give it a tag_name or a maxOccurs", n.name.Local)
-	default:
-		return program.offerBreakup(diag.Warnf("infix-root", "each line was read as a message, although the root %s is infix", n.name.Local))
+		d := diag.Warnf("line-fits-two-records", "this line was read as %s, whose tag it has, although it also fits %s", r.other.label(), n.label())
+		if n.tag != "" {
+			return d.Hintf("BizTalk may give it to %s, whose shorter tag comes first; put the record with the longer tag first", n.name.Local)
+		}
+		return d.Hintf("BizTalk may give it to %s, which has no tag and comes first; give that a tag_name too", n.name.Local)
 	}
-}
-
-func (l *Layout) offerComplexity(d *diag.Diagnostic) *diag.Diagnostic {
-	d.Hintf(`in speed mode an optional or repeating node takes whatever fits it; with parser_optimization="complexity" it leaves what later nodes need`)
-	return offer(d, l.element.Schema.Info, "parser_optimization", "complexity")
-}
-
-func (l *Layout) offerBreakup(d *diag.Diagnostic) *diag.Diagnostic {
-	d.Hintf(`BizTalk cuts a file into several messages at an infix root only with allow_message_breakup_of_infix_root="true"`)
-	return offer(d, l.element.Schema.Info, "allow_message_breakup_of_infix_root", "true")
-}
-
-func (l *Layout) offerCounting(d *diag.Diagnostic) *diag.Diagnostic {
-	if l.byByte {
-		d.Hintf(`the line holds a character of several bytes, and its sender counted characters, but the schema counts bytes; set count_positions_by_byte="false", or have the file sent in a single-byte code page`)
-		return offer(d, l.element.Schema.Info, "count_positions_by_byte", "false")
-	}
-	d.Hintf(`the line holds a character of several bytes, and its sender counted bytes, but the schema counts characters; set count_positions_by_byte="true"`)
-	return offer(d, l.element.Schema.Info, "count_positions_by_byte", "true")
+	return l.offerBreakup(diag.Warnf("infix-root", "each line was read as a message, although the root %s is infix", n.name.Local))
 }
 
 // refuseSecondMessage deals with a further message under an infix root that does not allow it.

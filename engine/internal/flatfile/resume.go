@@ -1,29 +1,72 @@
 package flatfile
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/interchange"
+)
 
 // continuesBadly reports whether a message that could end at pos is followed by a damaged line of its own.
-// Delivering it without that line would lose data in silence, so a doubtful line counts as its own.
+// Delivering it without that line would lose data in silence, so a doubtful line counts as its own. A damaged
+// line is the next message's first only if the line after it can continue that message and not this one.
 func (p *parser) continuesBadly(body *program, pos int) bool {
-	if p.atEnd(pos) || p.endsMessages(body, pos) {
+	if p.atEnd(pos) {
 		return false
 	}
-	if pos = p.afterBlankLines(pos); p.atEnd(pos) || p.endsMessages(body, pos) {
-		return false
-	}
-	if p.tagAmong(body, body.tails, pos) != nil || body.terminator == "" {
-		return true
-	}
-	untaggedTail := slices.ContainsFunc(body.tails, (*node).untagged)
-	for line := p.nextLine(body, pos); !p.atEnd(line) && !p.endsMessages(body, line); line = p.nextLine(body, line) {
-		switch tagged := p.tagAmong(body, body.tagged, line); {
-		case tagged != nil && !p.isTail(body, tagged):
-			return false // the next message's first line is the damaged one
-		case tagged != nil || untaggedTail:
-			return true
+	if !p.endsMessages(body, pos) {
+		pos = p.afterBlankLines(pos)
+		if !p.atEnd(pos) && !p.endsMessages(body, pos) {
+			return p.tagAmong(body, body.tails, pos) != nil || body.terminator == "" || !p.isDamagedStart(body, pos)
 		}
 	}
-	return untaggedTail
+	return p.Recoverable && p.onlyFitsAsStart(body, pos)
+}
+
+func (p *parser) isDamagedStart(body *program, pos int) bool {
+	next := p.afterBlankLines(p.nextRecord(body, pos))
+	if p.atEnd(next) || p.endsMessages(body, next) {
+		return false
+	}
+	tagged := p.tagAmong(body, body.tagged, next)
+	return tagged != nil && !p.isTail(body, tagged)
+}
+
+// onlyFitsAsStart reports whether the line at pos fits a first record that has no tag, but no message follows from it.
+// Such a record also fits a later line whose tag is damaged.
+func (p *parser) onlyFitsAsStart(body *program, pos int) bool {
+	if body.root.allTagged() || body.terminator == "" || p.atEnd(pos) || p.tagAmong(body, body.root.firsts, pos) != nil {
+		return false
+	}
+	if !p.startsMessage(body, body.root.firsts, pos) || p.trailer != nil && p.isTrailer(body, pos) || p.parses(body, pos) {
+		return false
+	}
+	next := p.afterBlankLines(p.nextRecord(body, pos))
+	return p.atEnd(next) || p.endsMessages(body, next)
+}
+
+// takeInRestOfValue makes a message take the lines below it that are probably part of one of its values,
+// so that neither half is delivered. The value was quoted, or holds a line end of another kind than the file's.
+func (p *parser) takeInRestOfValue(body *program, item *interchange.Item) {
+	remarks, end := &p.reader.remarks, item.Span.End
+	if item.Failure != nil && remarks.set.has(splitQuotes) && remarks.first[splitQuotes].span.End > end {
+		item.Span.End = p.nextRecord(body, body.lineStart(p.text, item.Span.Start, remarks.first[splitQuotes].span.Start))
+		return
+	}
+	mayBeInValue := p.lines == undecided || p.lines == crlfLines
+	if item.Failure != nil || !body.looseLineEnds || !mayBeInValue || body.tails != nil || lineEndAt(p.text[end-1:]) == "" || strings.HasSuffix(p.text[:end], crlf) {
+		return
+	}
+	for line := end; !p.atEnd(line) && !p.isBlankLine(line) && !p.endsMessages(body, line) && !p.parses(body, line); {
+		line = p.nextLine(body, line)
+		if strings.HasSuffix(p.text[:line], crlf) {
+			item.Span.End = line
+			item.Failure = diag.Errorf("line-end-mixed", "there is %s here and the next line is no record, so a value probably holds it", nameOf(p.text[end-1:end])).
+				At(at(end-1, end)).Hintf("a value with a line end must be wrapped, and its field needs a wrap_char; otherwise correct the next line")
+			return
+		}
+	}
 }
 
 func (p *parser) isTail(body *program, n *node) bool {
@@ -35,9 +78,9 @@ func (p *parser) isTail(body *program, n *node) bool {
 	return false
 }
 
-// endsMessages reports whether another message, the trailer or block filler starts at pos.
+// endsMessages reports whether another message, the trailer, block filler or another header starts at pos.
 func (p *parser) endsMessages(body *program, pos int) bool {
-	return p.startsMessage(body, body.root.firsts, pos) || p.trailer != nil && p.isTrailer(body, pos) || p.fillerRun(pos)
+	return p.startsMessage(body, body.root.firsts, pos) || p.trailer != nil && p.isTrailer(body, pos) || p.fillerRun(pos) || p.headerStartsAt(body, pos)
 }
 
 // resume returns where reading goes on after the message at start, which failed at furthest.
@@ -46,11 +89,11 @@ func (p *parser) resume(body *program, start, furthest int) int {
 		return p.resumeWithoutLines(body, start, furthest)
 	}
 	if body.root.maxLines == 1 {
-		return p.nextLine(body, max(furthest, start))
+		return max(p.nextRecord(body, start), p.nextLine(body, max(furthest, start)))
 	}
 	previous := start
-	for line := p.nextLine(body, start); ; previous, line = line, p.nextLine(body, line) {
-		if p.atEnd(line) || p.trailerMayStart(line) && p.trailerTakes(line, p.tagAmong(body, body.tagged, line) != nil, true) {
+	for line := p.nextRecord(body, start); ; previous, line = line, p.nextRecord(body, line) {
+		if p.atEnd(line) || p.headerStartsAt(body, line) || p.trailerMayStart(line) && p.trailerTakes(body, line, tagOf(p.tagAmong(body, body.tagged, line)), true) {
 			return line
 		}
 		if body.needsBreakup() || !p.separatesMessages(body, previous, line) {
@@ -97,7 +140,7 @@ func (p *parser) resumeWithoutLines(body *program, start, furthest int) int {
 		return start + max(size, 1)
 	}
 	for pos := start + 1; !p.atEnd(pos); pos++ {
-		if p.tagAmong(body, body.leaders, pos) != nil && p.parses(body, pos) || p.trailerTagged && p.trailerMayStart(pos) && p.trailerTakes(pos, true, true) {
+		if p.tagAmong(body, body.leaders, pos) != nil && p.parses(body, pos) || p.trailerTagged && p.trailerMayStart(pos) && p.trailerTakes(body, pos, tagOf(p.tagAmong(body, body.tagged, pos)), true) && p.endsMessages(body, pos) {
 			return pos
 		}
 	}

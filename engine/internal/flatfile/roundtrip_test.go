@@ -146,10 +146,13 @@ func checkSeeded(t *testing.T, property func(*rapid.T)) {
 	rapid.Check(t, property)
 }
 
+// everyDoubt is accepted because random values may look like anything.
+var everyDoubt = doubtCodes[:]
+
 func TestAssemblingWhatWasSplitSplitsTheSame(t *testing.T) {
 	checkSeeded(t, func(t *rapid.T) {
 		layout, text, messages := (&designer{T: t}).interchange()
-		d := newDisassembler(t, Options{Body: layout})
+		d := newDisassembler(t, Options{Body: layout, Accept: everyDoubt})
 		first := readWhole(d, text)
 		if len(first.errors) > 0 || len(first.Items) != messages {
 			t.Fatalf("%q gave %q, %s; want %d messages", text, first.Items, first.Problems, messages)

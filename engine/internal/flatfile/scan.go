@@ -14,8 +14,10 @@ import (
 // byteSet is a set of bytes.
 type byteSet [4]uint64
 
-// blanks are the bytes with which a blank line may start.
-var blanks = byteSet{1<<'\r' | 1<<'\n' | 1<<' ' | 1<<'\t'}
+const byteOrderMark = "\uFEFF"
+
+// blanks are the bytes with which something that is skipped before a line may start: a blank line, or a byte order mark.
+var blanks = byteSet{1<<'\r' | 1<<'\n' | 1<<' ' | 1<<'\t', 0xEF >> 6: 1 << (0xEF & 63)}
 
 func (s *byteSet) add(b byte)      { s[b>>6] |= 1 << (b & 63) }
 func (s *byteSet) has(b byte) bool { return s[b>>6]&(1<<(b&63)) != 0 }
@@ -202,4 +204,15 @@ func (f *field) unpad(text string) string {
 		return trimEnd(text, f.pad[0])
 	}
 	return strings.TrimRight(text, f.pad)
+}
+
+var lineEndStops = newStops()
+
+// nextLineEnd returns the offset of the first CR or LF in text, or len(text).
+func (s *stops) nextLineEnd(text string) int {
+	pos := s.next(text, 0)
+	for pos < len(text) && text[pos] != '\r' && text[pos] != '\n' {
+		pos = s.next(text, pos+1)
+	}
+	return pos
 }

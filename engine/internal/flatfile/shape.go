@@ -38,7 +38,18 @@ type shape struct {
 	skipsBlanks bool
 	// rivals are the tagged records that could stand where this untagged node is tried.
 	rivals []*node
+	// longerTags are the records whose tags start with this one's.
+	longerTags []*node
+
+	// isRow marks a line that makes up the data of its file, and heads is the row whose titles a line may hold.
+	isRow bool
+	heads *node
+	// titles is set for each line whose fields' names are ever looked for.
+	titles *titles
 }
+
+// maxRivals bounds the records that compete for one line. A layout with more tags tells its lines apart by them anyway.
+const maxRivals = 64
 
 func (c *compiler) analyse() {
 	for _, n := range c.nodes {
@@ -51,6 +62,9 @@ func (c *compiler) analyse() {
 	c.descend(root)
 	c.follow(root, sequel{rivals: withTags(root.firsts)})
 	c.tails, c.leaders, c.closer = tailsOf(root), leadersOf(root), closerOf(root)
+	c.findRows()
+	c.findLongerTags()
+	c.findQuoting()
 	if !root.canConsume {
 		c.refuseEmpty(root)
 	}
@@ -249,8 +263,6 @@ type sequel struct {
 
 // or adds the ways to start n. It never writes to memory that s shares.
 func (s sequel) or(n *node) sequel {
-	// A layout with more tags than this at one point tells its lines apart by them anyway.
-	const maxRivals = 64
 	if len(s.rivals) < maxRivals {
 		s.rivals = slices.Concat(withTags(n.firsts), s.rivals)
 	}

@@ -16,7 +16,6 @@ const (
 	tooShort
 	afterWrap
 	unclosedWrap
-	foreignLineEnd
 )
 
 // attempt is one failure of a node to match.

@@ -1,7 +1,7 @@
 package flatfile
 
 import (
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -50,13 +50,8 @@ func (p *parser) finish(filler diag.Span) error {
 	if p.trailer != nil && p.phase != afterTrailer && !p.trailer.root.mayBeBare {
 		return p.missingTrailer()
 	}
-	if last := len(w.Items) - 1; last >= 0 && w.Items[last].Role == interchange.Body && w.Items[last].Failure == nil && w.Items[last].Span.Start > p.inspected {
-		p.inspectValues(p.body.root, w.Items[last].Document.FirstElement())
-	}
 	if filler.End > filler.Start {
 		w.Items = append(w.Items, interchange.Item{Role: interchange.Filler, Span: filler})
-	} else if p.trailer == nil && p.Filler == "" {
-		p.warnIfFillerWasRead()
 	}
 	return nil
 }
@@ -85,18 +80,35 @@ func (p *parser) trailerMayStart(pos int) bool {
 }
 
 // trailerTakes reports whether the text at pos is the trailer's, whether or not a record of the body would match it.
-// That record may bear a tag that matches here, and may be one that the body can do without.
-func (p *parser) trailerTakes(pos int, recordTagged, avoidable bool) bool {
-	if !p.trailerTagged && (recordTagged || !avoidable) {
+// That record has the given tag or none, and may be one that the body can do without. The longer tag wins.
+func (p *parser) trailerTakes(body *program, pos int, recordTag string, avoidable bool) bool {
+	if !p.trailerTagged && (recordTag != "" || !avoidable) {
 		return false
 	}
 	trailer, _ := p.programFor(p.trailer, pos)
 	_, end, ok := p.probe(trailer, pos)
-	if !ok || p.endsFile(trailer, end) {
-		return ok
+	if !ok {
+		return false
 	}
 	tagged := p.tagAmong(trailer, trailer.root.firsts, pos)
-	return tagged != nil && !recordTagged && p.standsAlone(tagged, pos)
+	own := p.tagAmong(body, body.tagged, pos)
+	if tagged != nil && len(tagOf(own)) > len(tagged.tag) && p.fitOf(body, own, pos) == cleanFit {
+		return false
+	}
+	if p.endsFile(trailer, end) {
+		return true
+	}
+	if recordTag != "" {
+		return own != nil && len(tagOf(tagged)) > len(own.tag)
+	}
+	return tagged != nil && p.standsAlone(tagged, pos)
+}
+
+func tagOf(record *node) string {
+	if record == nil {
+		return ""
+	}
+	return record.tag
 }
 
 // isTrailer reports whether text that is no message is the trailer, even a damaged or misplaced one.
@@ -120,20 +132,25 @@ func (p *parser) endsFile(trailer *program, end int) bool {
 }
 
 // fillerRun reports whether the lines from pos on are one character repeated, as far as it is worth looking.
-func (p *parser) fillerRun(pos int) bool {
+func (m *machine) fillerRun(pos int) bool {
 	end := pos
-	for end-pos < longestLine && !p.atEnd(end) && p.text[end] == p.text[pos] {
+	for end-pos < longestLine && !m.atEnd(end) && m.text[end] == m.text[pos] {
 		end++
 	}
-	if end-pos < shortestFiller || p.text[pos] <= ' ' {
+	if end-pos < shortestFiller || m.text[pos] <= ' ' {
 		return false
 	}
-	for ; end-pos < longestLine && !p.atEnd(end); end++ {
-		if b := p.text[end]; b != p.text[pos] && b != '\r' && b != '\n' {
+	for ; end-pos < longestLine && !m.atEnd(end); end++ {
+		if b := m.text[end]; b != m.text[pos] && b != '\r' && b != '\n' {
 			return false
 		}
 	}
 	return true
+}
+
+func (p *parser) fillerRun(pos int) bool {
+	defer p.collect()
+	return p.aim(nil).fillerRun(pos)
 }
 
 func isRepeated(line string) bool { return line != "" && strings.Trim(line, line[:1]) == "" }
@@ -142,7 +159,10 @@ func looksLikeFiller(line string) bool {
 	return len(line) >= shortestFiller && line[0] > ' ' && isRepeated(line)
 }
 
-func (p *parser) readTrailer(pos int) (int, *diag.Diagnostic) {
+func (p *parser) readTrailer(body *program, pos int) (int, *diag.Diagnostic) {
+	if d := p.doubtTrailer(body, pos); d != nil {
+		return pos, d
+	}
 	trailer, lineEndPos := p.programFor(p.trailer, pos)
 	item := p.readPart(p.trailer, trailer, pos, interchange.Trailer)
 	if item.Failure != nil || p.starved {
@@ -165,13 +185,49 @@ func (p *parser) readTrailer(pos int) (int, *diag.Diagnostic) {
 	return end, p.add(item)
 }
 
-// warnIfBodyFits says so if the trailer at pos could also have been a message.
-func (p *parser) warnIfBodyFits(body *program, pos int) {
-	if p.tagAmong(body, body.root.firsts, pos) != nil && !p.trailerTagged || p.parses(body, pos) {
+// trailerLabels are the words, in their plain form, that show a line to be a trailer although its schema has no tag.
+var trailerLabels = [...]string{"t", "trl", "tlr", "trailer", "end", "eof", "footer", "count", "records", "rows"}
+
+// doubtTrailer deals with a trailer at pos that could also have been data. If it has no tag,
+// only its text can tell it from the last row of a file that was cut short.
+func (p *parser) doubtTrailer(body *program, pos int) *diag.Diagnostic {
+	rival := p.untaggedRival(body, pos)
+	if rival != nil && !p.isLabelled(body, rival, pos) {
+		d := diag.Errorf("trailer-fits-body", "the last line would be read as the trailer, which has no tag, but it also fits %s", rival.label()).At(at(pos, pos)).
+			Hintf("if the file was cut short, its last row would be lost; give the trailer a tag_name")
+		return p.doubt(inSchema(d, p.trailer.root), p.trailer.root)
+	}
+	mayBeData := !p.trailerTagged && slices.ContainsFunc(slices.Concat(body.root.firsts, body.tails), func(n *node) bool { return p.fits(body, n, pos) })
+	if mayBeData || p.parses(body, pos) {
 		p.rulings.set = 0
 		p.rulings.add(trailerKept, body.root, pos, pos)
 		p.warnOf(body, &p.rulings)
 	}
+	return nil
+}
+
+// untaggedRival returns a record without a tag that may start or continue a message, and that fits the line at pos without a flaw.
+func (p *parser) untaggedRival(body *program, pos int) *node {
+	if p.trailerTagged {
+		return nil
+	}
+	for _, n := range slices.Concat(body.root.firsts, body.tails) {
+		if n.tag == "" && p.fitOf(body, n, pos) == cleanFit {
+			return n
+		}
+	}
+	return nil
+}
+
+// isLabelled reports whether the line at pos starts with a word such as END, or with its first field's fixed value.
+func (p *parser) isLabelled(body *program, row *node, pos int) bool {
+	first := body.valuesOf(nil, row, firstLine(p.text[pos:]))[0]
+	word, _, _ := strings.Cut(first, " ")
+	if slices.Contains(trailerLabels[:], plainName(word)) || slices.Contains(totalLabels[:], plainName(word)) {
+		return true
+	}
+	field := slices.IndexFunc(p.trailer.nodes, func(n *node) bool { return n.kind == fieldNode })
+	return field >= 0 && first != "" && first == p.trailer.nodes[field].fallback
 }
 
 func (p *parser) missingTrailer() *diag.Diagnostic {
@@ -204,27 +260,18 @@ func (p *parser) textAfterTrailer(trailer, pos int) *diag.Diagnostic {
 	if d := p.explainStray(pos); d != nil {
 		return d
 	}
-	return diag.Errorf("text-after-trailer", "%s follows the trailer, which should end the file", quote(line)).At(at(pos, pos+len(line))).
+	return diag.Errorf("text-after-trailer", "%s follows the trailer, which should end the file", quoteValue(line)).At(at(pos, pos+len(line))).
 		NoteAt("trailer", at(trailer, trailer), "the trailer starts here").
 		Hintf("two files were probably joined, or a message starts like the trailer; split the file after the trailer, or give the body's record a tag of its own")
 }
 
 func probableFiller(text string, pos int, where string) *diag.Diagnostic {
 	line := firstLine(text[pos:])
-	return explainFiller(diag.Errorf("probable-filler", "a line of %d times %s stands %s", len(line), quote(line[:1]), where), line).At(at(pos, pos+len(line)))
+	return explainFiller(diag.Errorf("probable-filler", "a line of %d times %s stands %s", len(line), quoteValue(line[:1]), where), line).At(at(pos, pos+len(line)))
 }
 
 func explainFiller(d *diag.Diagnostic, line string) *diag.Diagnostic {
-	setting := `{char: ` + quote(line[:1]) + `, width: ` + strconv.Itoa(len(line)) + `, block: 10}` // Ten lines are the usual block.
+	setting := diag.Phrasef("{char: %s, width: %d, block: 10}", quoteValue(line[:1]), len(line)) // Ten lines are the usual block.
 	return d.Hintf("this is probably block filler, which pads a file to whole blocks; to skip it, add this under receive in debatch.yaml: filler: %s", setting).
-		WithFix(diag.Fix{Title: "Skip the filler lines", Option: "filler", Value: setting})
-}
-
-func (p *parser) warnIfFillerWasRead() {
-	items := p.window.Items
-	text := strings.TrimRight(p.text, crlf)
-	last := strings.LastIndexAny(text, crlf) + 1
-	if line := text[last:]; len(line) >= 2*shortestFiller && looksLikeFiller(line) && len(items) > 0 && items[len(items)-1].Failure == nil {
-		p.warn(explainFiller(diag.Warnf("probable-filler", "the last line is %d times %s, and was read as data", len(line), quote(line[:1])), line).At(at(last, len(text))))
-	}
+		WithFix(diag.Fix{Title: "Skip the filler lines", Option: "filler", Value: setting.String(), QuotesInput: true})
 }

@@ -53,10 +53,10 @@ func (p *parser) forbiddenCharacter(value xmldoc.Node, offset int) *diag.Diagnos
 	d := diag.Errorf("forbidden-character", "field %s holds U+%04X, a character that XML cannot carry", strings.TrimPrefix(value.Name().Local, lateMark), char).
 		At(at(pos, pos+utf8.RuneLen(char)))
 	if !p.Encoding.Suggest(d, p.text, pos) {
-		d.Hint = cmp.Or(map[rune]string{
+		d.Hintf("%s", cmp.Or(map[rune]string{
 			0:    `if NULs pad the field, set pad_char_type="hex" and pad_char="0x00"; packed or binary numbers cannot be read`,
 			0x1A: "a Ctrl-Z marks the end of an old file, or a character that a conversion lost; remove it",
-		}[char], "remove it from the file, or make it the field's pad_char or its record's delimiter")
+		}[char], "remove it from the file, or make it the field's pad_char or its record's delimiter"))
 	}
 	return d
 }

@@ -26,6 +26,8 @@ type kind struct {
 	lines []string
 	// titles marks a row of column titles.
 	titles bool
+	// empty marks rows of nothing but separators, which are their tag.
+	empty bool
 }
 
 // Draft works out a layout that reads the text.
@@ -40,13 +42,11 @@ func Draft(text string, o Options) (*Model, error) {
 		text, m.CodePage = western.Decode([]byte(text)), westernPage
 	}
 	text = strings.TrimRight(strings.TrimPrefix(text, "\uFEFF"), "\x1A")
+	text = strings.ReplaceAll(text, "\n\uFEFF", "\n") // files that were joined
 	if err := checkSample(text); err != nil {
 		return nil, err
 	}
-	lines, err := m.cutLines(text)
-	if err != nil {
-		return nil, err
-	}
+	lines := m.cutLines(text)
 	m.ByByte = m.CodePage == utf8Page && sameLength(lines, func(line string) int { return len(line) }) && !sameLength(lines, utf8.RuneCountInString)
 	kinds, sequence := m.sortLines(lines)
 	m.arrange(kinds, sequence)

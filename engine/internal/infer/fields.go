@@ -19,6 +19,8 @@ func (m *Model) findFields(k *kind) {
 	k.Prefix = k.Tag != "" && after != "" && after != " " && strings.Contains(tagEnds, after) &&
 		!slices.ContainsFunc(rows, func(row string) bool { return row != "" && row[:1] != after })
 	switch {
+	case k.empty:
+		k.Fields = []Field{}
 	case k.Prefix:
 		k.Delimiter = after
 		k.readValues(rows)
@@ -42,6 +44,9 @@ func (m *Model) findFields(k *kind) {
 }
 
 func (k *kind) readValues(rows []string) {
+	if k.Delimiter != "" && isSpacedOut(rows, k.Delimiter) {
+		k.Delimiter += " "
+	}
 	total, separator := len(rows), k.Delimiter
 	if k.Prefix {
 		rows = slices.DeleteFunc(rows, func(row string) bool { return row == "" })
@@ -67,6 +72,20 @@ func (k *kind) readValues(rows []string) {
 		}
 		k.Fields = append(k.Fields, f)
 	}
+}
+
+// isSpacedOut reports whether one space follows every separator, as in "Ann, Oslo".
+func isSpacedOut(rows []string, separator string) bool {
+	spaced := 0
+	for _, row := range rows {
+		for _, value := range splitValues(row, separator+" ") {
+			if strings.HasPrefix(value, " ") || !isQuoted(value) && strings.Contains(value, separator) {
+				return false
+			}
+		}
+		spaced += strings.Count(row, separator+" ")
+	}
+	return spaced > 0
 }
 
 func isQuoted(value string) bool { return value != "" && quotedLength(value, "") == len(value) }

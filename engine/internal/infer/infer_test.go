@@ -109,6 +109,9 @@ var drafts = []struct {
 	{"day and month either way", "01/02/2024,13/02/2024\n03/04/2024,01/04/2024\n", "Row[,](string date=dd/MM/yyyy)", 2},
 	{"ragged rows", "a,b,c\na,b\na,b,\n", "Row[,](string string string?)", 3},
 	{"spaces are kept", "a ,1\nb,2\n", "Row[,](string int)", 2},
+	{"a space after each separator", "a, x y, 1\nb, z, 2\n", "Row[, ](string string int)", 2},
+	{"empty rows", "a,x,1\n,,\nb,y,2\nc,z,3\n", "Row[,](string string int) EmptyRow?[,,]()", 3},
+	{"a caption and a total", "Stock,,\nhose,1,2\nrake,3,4\nTotal,4,6\n", "^Header[,](string string string) Row[,](string int int) $Trailer[,](string int int)", 2},
 	{"one line", "a|b|3", "Row[|](string string int)", 1},
 	{"one column", "red\ngreen\n", "Row[](string)", 2},
 	{"groups", "FILE|x\nH|1\nL|a|2\nL|b|3\nN|note|x|y\nH|2\nL|c|4\nEND|2|x|y|z\n", "^File[FILE|](string) H[H|](int) L+[L|](string int) N?[N|](string string string) $End[END|](int string string string)", 2},
@@ -158,8 +161,19 @@ func sameText(m *Model, got, want string) bool {
 	return got == want
 }
 
+func TestDraftOfJoinedFiles(t *testing.T) {
+	const text = "a,1\r\nb,2\r\n\uFEFFc,3\nd,4\n"
+	m, err := Draft(text, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, again := roundTrip(t, m, text); again != "a,1\r\nb,2\r\nc,3\r\nd,4\r\n" {
+		t.Errorf("reassembled as %q", again)
+	}
+}
+
 func TestUnfitSamples(t *testing.T) {
-	for text, says := range map[string]string{" \n": "empty", "<a><b/></a>": "XML", "0\x10A\n00": "U+0010", "a\x00,\x00": "not text", "a\r\nb\nc": "others that end"} {
+	for text, says := range map[string]string{" \n": "empty", "<a><b/></a>": "XML", "0\x10A\n00": "U+0010", "a\x00,\x00": "not text"} {
 		if _, err := Draft(text, Options{}); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%q gave %v", text, err)
 		}

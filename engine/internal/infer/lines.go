@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,37 +11,36 @@ import (
 const separators = "\t|;,"
 
 // cutLines finds what ends the records, and returns those that are not blank.
-func (m *Model) cutLines(text string) ([]string, error) {
-	lines, ends := splitLines(text)
-	switch {
-	case len(ends) > 1:
-		return nil, unfit("the sample has lines that end in %q and others that end in %q", ends[0], ends[1]).Hintf("give all its lines one line end")
-	case len(ends) == 1:
-		m.LineEnd = ends[0]
-	}
+func (m *Model) cutLines(text string) []string {
+	lines, firstEnd := splitLines(text)
+	m.LineEnd = firstEnd
 	// EDI ends its segments with a character, which a line end may follow.
 	for _, terminator := range [...]string{"~", "'"} {
 		if strings.Count(text, terminator) > 1 && strings.ContainsAny(text, "*+") &&
 			!slices.ContainsFunc(lines, func(line string) bool { return !strings.HasSuffix(line, terminator) }) {
-			if m.LineEnd = terminator + m.LineEnd; len(lines) == 1 {
+			if len(lines) == 1 {
 				m.LineEnd = terminator
+				return strings.Split(strings.TrimSuffix(lines[0], terminator), terminator)
 			}
-			lines = strings.Split(strings.TrimSuffix(strings.TrimRight(text, "\r\n"), terminator), m.LineEnd)
-			return lines, nil
+			m.LineEnd = terminator + m.LineEnd
+			for i, line := range lines {
+				lines[i] = strings.TrimSuffix(line, terminator)
+			}
+			return lines
 		}
 	}
 	if m.LineEnd == "" {
 		if fixed := cutFixed([]rune(text)); fixed != nil {
-			return fixed, nil
+			return fixed
 		}
 		m.LineEnd = "\r\n"
 	}
-	m.OpenEnded = !strings.HasSuffix(text, m.LineEnd)
-	return lines, nil
+	m.OpenEnded = text == strings.TrimRight(text, "\r\n")
+	return lines
 }
 
-// splitLines cuts text at the line ends outside quoted values, and lists the kinds of line end that it met.
-func splitLines(text string) (lines, ends []string) {
+// splitLines cuts text at the line ends outside quoted values, and returns the first of them too.
+func splitLines(text string) (lines []string, firstEnd string) {
 	start := 0
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
@@ -53,9 +53,7 @@ func splitLines(text string) (lines, ends []string) {
 			if strings.HasPrefix(text[i:], "\r\n") {
 				end = "\r\n"
 			}
-			if !slices.Contains(ends, end) {
-				ends = append(ends, end)
-			}
+			firstEnd = cmp.Or(firstEnd, end)
 			if i > start {
 				lines = append(lines, text[start:i])
 			}
@@ -66,7 +64,7 @@ func splitLines(text string) (lines, ends []string) {
 	if start < len(text) {
 		lines = append(lines, text[start:])
 	}
-	return lines, ends
+	return lines, firstEnd
 }
 
 // quotedLength returns the length of the quoted value that starts text, or 0 if there is none.

@@ -17,6 +17,8 @@ func (m *Model) name(kinds []*kind) {
 		switch {
 		case k.titles:
 			k.Name, titles = "Titles", k.Fields
+		case k.empty:
+			k.Name = "EmptyRow"
 		case isFiller(k.lines[0]):
 			k.Name = "Filler"
 		case k.Tag != "" && k.Tag[0] <= '9':

@@ -22,12 +22,19 @@ func (m *Model) sortLines(lines []string) (kinds, sequence []*kind) {
 	if tags == nil {
 		tags = make([]string, len(lines))
 	}
+	separator := tableSeparator(lines)
+	isEmpty := func(line string) bool { return separator != "" && strings.Trim(line, separator) == "" }
+	for i, line := range lines {
+		if isEmpty(line) {
+			tags[i] = line
+		}
+	}
 	alone := oddLines(lines, tags)
 	byTag := map[string]*kind{}
 	for i, line := range lines {
 		k := byTag[tags[i]]
 		if k == nil || alone[i] != nil {
-			k = &kind{Record: Record{Tag: tags[i]}, titles: alone[i] != nil && *alone[i]}
+			k = &kind{Record: Record{Tag: tags[i]}, titles: alone[i] != nil && *alone[i], empty: isEmpty(line)}
 			if kinds = append(kinds, k); alone[i] == nil {
 				byTag[tags[i]] = k
 			}
@@ -200,19 +207,26 @@ func oddLines(lines, tags []string) map[int]*bool {
 		if separator == "" {
 			return len(rows) > 3 && sameLength(rows[2:len(rows)-1], utf8.RuneCountInString) && 2*len(row) < len(rows[2])
 		}
-		return len(rows) > 2 && usual > 1 && 2*len(splitValues(row, separator)) <= usual
+		// A spreadsheet fills a title or a footnote up with separators.
+		isCaption := usual > 2 && len(splitValues(strings.TrimRight(row, separator), separator)) == 1 && strings.ContainsFunc(row, unicode.IsLetter)
+		return len(rows) > 2 && usual > 1 && (isCaption || 2*len(splitValues(row, separator)) <= usual)
 	}
 	first := 0
 	for ; first < len(rows)-1 && places[first] == first && unlike(rows[first]); first++ {
 		odd[first] = new(false)
 	}
-	if last := len(rows) - 1; last > first+1 && places[last] == len(lines)-1 && unlike(rows[last]) {
+	if last := len(rows) - 1; last > first+1 && places[last] == len(lines)-1 && (unlike(rows[last]) || isTotal(rows[last], separator)) {
 		odd[places[last]], rows = new(false), rows[:last]
 	}
 	if places[first] == first && first < len(rows)-1 && areTitles(rows[first], rows[first+1:], separator) {
 		odd[first] = new(true)
 	}
 	return odd
+}
+
+func isTotal(row, separator string) bool {
+	label := strings.ToLower(strings.Trim(splitValues(strings.TrimLeft(row, separator), separator)[0], `": `))
+	return separator != "" && (label == "total" || label == "totals" || label == "grand total" || label == "sum")
 }
 
 // areTitles reports whether a row names columns: it is all words, and some column below it always has digits.

@@ -1,7 +1,6 @@
 package interchange
 
 import (
-	"fmt"
 	"runtime/debug"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -94,7 +93,8 @@ func (r *reader) read(s *slot, text []byte, limit int, from State) (stop int, ne
 	}
 	s.clear(s.Text, limit)
 	s.parser, s.Tree, s.tooDense = r.NewParser(), xmldoc.Tree{}, TooLarge().At(diag.Span{Start: start})
-	if s.tooDense.Message += fmt.Sprintf(", or of %d million nodes", nodes/1e6); s.Final || len(text) > MaxMessage {
+	s.tooDense.Restatef("%s, or of %d million nodes", s.tooDense.Statement(), nodes/1e6)
+	if s.Final || len(text) > MaxMessage {
 		s.Err = s.tooDense
 	}
 	debug.FreeOSMemory()

@@ -1,0 +1,288 @@
+package flatfile
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A row is a line that makes up the data of its file: it repeats, or it is all of a message. A row without a tag
+// takes any line that has enough columns, and people and spreadsheets add such lines: titles, totals, rules and
+// empty rows. So every row is inspected. A few bytes at the start of its first two values show that nearly all
+// rows are ordinary, and only the others are cut into values and looked at closely.
+
+// findRows marks the rows of a layout, and the lines before them that may hold their titles.
+func (c *compiler) findRows() {
+	for _, n := range c.nodes {
+		if n.isGroup() || !n.isLine() || n.holdsLines {
+			continue
+		}
+		c.lines = append(c.lines, n)
+		n.isRow = n.repeatsAlone()
+		if n.isRow {
+			c.rows = append(c.rows, n)
+		}
+		if len(c.lines) <= linesLookedAt || n.isRow && (n.tag == "" || len(c.rows) <= linesLookedAt) {
+			n.titles = newTitles(n)
+		}
+	}
+	for i, n := range c.lines[:max(len(c.lines)-1, 0)] {
+		if next := c.lines[i+1]; !n.isRow && n.tag == "" && next.isRow && next.titles != nil && len(next.members) > 1 {
+			n.heads = next
+		}
+	}
+}
+
+// repeatsAlone reports whether a line may follow itself: it is all of a message, or it repeats
+// with nothing between but optional lines that have tags.
+func (n *node) repeatsAlone() bool {
+	isAlone := true
+	for ; n.max == 1; n = n.parent {
+		if n.parent == nil {
+			return isAlone
+		}
+		if n.parent.tag != "" {
+			return false
+		}
+		if n.parent.kind == choiceNode || len(n.parent.children) == 1 {
+			continue
+		}
+		if n.tag != "" || slices.ContainsFunc(n.parent.children, func(other *node) bool { return other != n && (!other.skippable() || !other.allTagged()) }) {
+			return false
+		}
+		isAlone = false
+	}
+	return true
+}
+
+// needsInspection reports whether a line of the body could be something else that only fits it.
+// Block filler also fits a positional record whose tag is one character.
+func (n *node) needsInspection() bool {
+	return n.isRow || n.heads != nil || n.isLine() && !n.holdsLines && (n.delimiter != "" || n.positional && len(n.tag) == 1)
+}
+
+// inspect notes what is doubtful in a line that has matched.
+func (m *machine) inspect(n *node, start, end int) {
+	line := m.text[start:end]
+	if line == "" {
+		return
+	}
+	if n.heads != nil {
+		m.inspectTitles(n, start, end)
+	}
+	if len(line) >= shortestFiller && line[0] == line[1] && line[0] == line[len(line)-1] {
+		m.inspectRepeated(n, start, end)
+	}
+	// second is the line from its second value on.
+	second, divided := "", false
+	if n.delimiter != "" {
+		second, divided = afterFirstValue(n, line)
+	}
+	if divided && second != "" && second[0] == ' ' {
+		m.inspectSpaces(n, start, end)
+	}
+	if !n.isRow || n.tag != "" {
+		return
+	}
+	if m.headerBytes.has(line[0]) && m.referee != nil && m.referee.repeatsHeader(start, line) {
+		m.remark(repeatedHeader, n, start, end)
+	}
+	if n.delimiter != "" && (!divided || n.delimiter == "," && surroundsComma(line, second)) {
+		m.inspectSeparator(n, start, end)
+	}
+	secondIsEmpty := divided && (second == "" || second[0] == n.delimiter[0] || strings.HasPrefix(second, `""`))
+	if start == m.opening || secondIsEmpty || n.titles.mayStart(line) || n.titles.mayStart(second) {
+		m.inspectValues(n, start, end)
+	}
+}
+
+// afterFirstValue returns what follows the first value of a delimited line and its delimiter, if there is one.
+func afterFirstValue(n *node, line string) (rest string, divided bool) {
+	line = line[len(n.tag):]
+	if n.order == prefix {
+		line = strings.TrimPrefix(line, n.delimiter)
+	}
+	if line != "" && line[0] == '"' {
+		line = line[quotedLength(line):]
+	}
+	end := strings.IndexByte(line, n.delimiter[0])
+	if end < 0 || end+len(n.delimiter) > len(line) {
+		return "", false
+	}
+	return line[end+len(n.delimiter):], true
+}
+
+// surroundsComma reports whether digits stand on both sides of the comma before the rest of a line.
+func surroundsComma(line, rest string) bool {
+	comma := len(line) - len(rest) - 1
+	return comma > 0 && rest != "" && isDigit(line[comma-1]) && isDigit(rest[0]) && strings.IndexByte(line, ';') >= 0
+}
+
+func isDigit(b byte) bool { return b >= '0' && b <= '9' }
+
+// quotedLength returns the length of the quoted value that starts text, or 0 if there is none.
+func quotedLength(text string) int {
+	end := 0
+	for strings.HasPrefix(text[end:], `"`) {
+		closing := strings.IndexByte(text[end+1:], '"')
+		if closing < 0 {
+			return 0
+		}
+		end += closing + len(`""`)
+	}
+	return end
+}
+
+// piecesOf appends the text of each column of a line, as the record would cut it.
+func (p *program) piecesOf(pieces []string, n *node, line string) []string {
+	if n.positional {
+		for _, member := range n.members {
+			if member.fixedWidth < 0 {
+				break
+			}
+			size, _ := p.cut(line, member.fixedWidth)
+			pieces = append(pieces, line[:size])
+			line = line[size:]
+		}
+		return append(pieces, line)[:max(len(pieces), 1)]
+	}
+	if n.delimiter == "" {
+		return append(pieces, line)
+	}
+	line = strings.TrimPrefix(line, n.tag)
+	switch n.order {
+	case prefix:
+		line = strings.TrimPrefix(line, n.delimiter)
+	case postfix:
+		line = strings.TrimSuffix(line, n.delimiter)
+	}
+	for {
+		quoted := quotedLength(line)
+		end := strings.Index(line[quoted:], n.delimiter)
+		if end < 0 {
+			return append(pieces, line)
+		}
+		pieces = append(pieces, line[:quoted+end])
+		line = line[quoted+end+len(n.delimiter):]
+	}
+}
+
+// valuesOf is piecesOf without the spaces and quotation marks around each. It reuses the memory of spare.
+func (p *program) valuesOf(spare []string, n *node, line string) []string {
+	values := p.piecesOf(spare[:0], n, line)
+	for i, value := range values {
+		values[i] = strings.Trim(value, ` "`)
+	}
+	return values
+}
+
+// inspectRepeated looks for a line of one character: block filler at the end of a file, or a rule in a table.
+func (m *machine) inspectRepeated(n *node, start, end int) {
+	line := m.text[start:end]
+	if !looksLikeFiller(line) || line[:1] == n.delimiter {
+		return
+	}
+	isTable := len(n.members) > 1 && n.tag == "" && n.isRow
+	isRule := isTable && strings.Contains("-=_*", line[:1])
+	// A record of one field, beside others, is there to take the filler.
+	takesData := isTable || len(n.members) > 2 || len(m.lines) == 1 && n.tag == ""
+	if isRule || takesData && len(line) >= 2*shortestFiller && m.fillerRun(start) {
+		m.remark(fillerRow, n, start, end)
+	}
+}
+
+// inspectSpaces looks for a space after each delimiter, as in "Ann, Oslo". Numbers and dates are not changed by it.
+func (m *machine) inspectSpaces(n *node, start, end int) {
+	m.pieces = m.piecesOf(m.pieces[:0], n, m.text[start:end])
+	if len(n.members) < 2 {
+		return
+	}
+	changesText := false
+	for i, piece := range m.pieces[1:] {
+		if piece == "" && i == len(m.pieces)-2 {
+			continue // the line's last space was trimmed
+		}
+		value, spaced := strings.CutPrefix(piece, " ")
+		if !spaced || len(value) > 1 && value[0] == ' ' {
+			return
+		}
+		member := n.members[min(i+1, len(n.members)-1)]
+		keepsSpace := member.kind == fieldNode && member.form == nil && (!member.right || member.pad != " ")
+		// One number after one space may be aligned in its column.
+		isAligned := len(m.pieces) == 2 && looksNumeric(value)
+		changesText = changesText || keepsSpace && !isAligned && strings.TrimSpace(value) != ""
+	}
+	if changesText {
+		m.remark(spacedRow, n, start, end)
+	}
+}
+
+// inspectSeparator looks for a line that has another separator, and fits only because its last fields are
+// optional, or because it has as many decimal commas as the record has delimiters.
+func (m *machine) inspectSeparator(n *node, start, end int) {
+	line := m.text[start:end]
+	other, exact := otherSeparator(n, line)
+	if !exact || quotedLength(line) == len(line) {
+		return
+	}
+	if !slices.ContainsFunc(strings.Split(line, other), func(value string) bool {
+		return strings.Contains(value, n.delimiter) && !looksNumeric(value)
+	}) {
+		m.remark(foreignSeparator, n, start, end)
+	}
+}
+
+// inspectValues looks for a row of titles, a row of totals and an empty row.
+func (m *machine) inspectValues(n *node, start, end int) {
+	m.pieces = m.valuesOf(m.pieces, n, m.text[start:end])
+	values := m.pieces
+	switch {
+	case n.titles.areIn(values) || start == m.opening && m.opensWithTitles(n, values, start):
+		m.remark(titleRow, n, start, end)
+	case len(values) < 2:
+	case m.isTotalRow(values, end):
+		m.remark(totalRow, n, start, end)
+	case !n.positional && m.isEmptyRow(n, values, start, end):
+		m.remark(emptyRow, n, start, end)
+	}
+}
+
+// totalLabels are the words, in lower case, with which a row of totals starts.
+var totalLabels = [...]string{
+	"total", "totals", "grand total", "subtotal", "sub-total", "sub total", "sum", "summe", "gesamt", "gesamtsumme", "totaal", "totale", "totalt", "total général",
+}
+
+// isTotalRow reports whether a row is a label such as Total, and numbers. A firm may have that name,
+// so the label alone is not enough in a row that is full and is not the file's last.
+func (m *machine) isTotalRow(values []string, end int) bool {
+	first := slices.IndexFunc(values, func(value string) bool { return value != "" })
+	if first < 0 {
+		return false
+	}
+	label := strings.TrimSuffix(values[first], ":")
+	if !slices.ContainsFunc(totalLabels[:], func(known string) bool { return strings.EqualFold(known, label) }) {
+		return false
+	}
+	rest := values[first+1:]
+	if slices.ContainsFunc(rest, func(value string) bool { return value != "" && !looksNumeric(value) }) {
+		return false
+	}
+	return slices.Contains(values, "") || len(label) > len("totals") || m.isLastLine(end)
+}
+
+// isEmptyRow reports whether a row has no value at all, or stands at an end of the file
+// and has only words in the first of its required fields, as a title or a footnote does.
+func (m *machine) isEmptyRow(n *node, values []string, start, end int) bool {
+	if slices.ContainsFunc(values[1:], func(value string) bool { return value != "" }) {
+		return false
+	}
+	first := values[0]
+	if first == "" {
+		vanishes := m.suppressEmpty && n.max > 1
+		return n.members[0].max == 1 && !vanishes
+	}
+	isWords := hasLetter(first) && (strings.Contains(first, " ") || !strings.ContainsFunc(first, unicode.IsDigit))
+	return isWords && countWhile(n.members, isRequiredField) > 2 && (start == m.opening || m.isLastLine(end))
+}
+
+func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }

@@ -1,0 +1,187 @@
+package flatfile
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+)
+
+// titles recognises the names of a record's fields in a line of the file.
+type titles struct {
+	// names has each member's name in its plain form, and columns finds the first member of a name.
+	names   []string
+	columns map[string]int
+	// initials has a bit for the first two bytes of each name, and of each label of a total.
+	initials [256]uint32
+}
+
+func newTitles(n *node) *titles {
+	t := &titles{columns: map[string]int{}}
+	members := n.members
+	if n.kind == fieldNode {
+		members = []*node{n}
+	}
+	for column, member := range members {
+		name := plainName(member.name.Local)
+		t.names = append(t.names, name)
+		if _, known := t.columns[name]; !known && len(name) > 1 {
+			t.columns[name] = column
+			t.addInitials(name)
+		}
+	}
+	for _, label := range totalLabels {
+		t.addInitials(label)
+	}
+	return t
+}
+
+// plainName keeps only the letters and digits, in lower case, so that "Due date" is the name DueDate.
+func plainName(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+func (t *titles) addInitials(name string) {
+	for _, form := range [...]string{name, strings.ToUpper(name)} {
+		if len(form) > 1 {
+			t.initials[form[0]] |= 1 << (form[1] % 32) // the same bit for both cases of an ASCII letter
+		}
+	}
+}
+
+// mayStart is a cheap test of whether text may start with a name or a label.
+func (t *titles) mayStart(text string) bool {
+	if len(text) > 2 && text[0] == '"' {
+		text = text[1:]
+	}
+	return len(text) > 1 && t.initials[text[0]]&(1<<(text[1]%32)) != 0
+}
+
+// columnOf returns the column whose name a value is, or -1.
+func (t *titles) columnOf(value string) int {
+	if column, named := t.columns[plainName(value)]; named {
+		return column
+	}
+	return -1
+}
+
+func (t *titles) countNamed(values []string) int {
+	return countIf(values, func(value string) bool { return t.columnOf(value) >= 0 })
+}
+
+// areIn reports whether at least two of the values, and at least half, are names of fields.
+func (t *titles) areIn(values []string) bool {
+	filled := countIf(values, func(value string) bool { return value != "" })
+	enough := max(2, (filled+1)/2)
+	return countIf(values, t.mayStart) >= enough && t.countNamed(values) >= enough
+}
+
+func countIf(values []string, test func(string) bool) int {
+	count := 0
+	for _, value := range values {
+		if test(value) {
+			count++
+		}
+	}
+	return count
+}
+
+// placeholders are the words, in their plain form, that people put where a number is not known.
+var placeholders = [...]string{"na", "nan", "nil", "none", "null", "unknown", "tba", "tbc", "tbd", "x"}
+
+// opensWithTitles reports whether the first row of a file is titles in other words than the fields' names:
+// it has only words, and the rows below have only numbers under one of them.
+func (m *machine) opensWithTitles(n *node, values []string, start int) bool {
+	const lookedAt = 5
+	if len(values) == 1 {
+		return len(n.members) <= 1 && n.titles.columnOf(values[0]) == 0
+	}
+	if countIf(values, hasLetter) < len(values) || m.terminator == "" {
+		return false
+	}
+	// numbered marks the columns that may still be numbers under a title.
+	numbered := make([]bool, len(values))
+	for i, value := range values {
+		numbered[i] = !strings.ContainsFunc(value, unicode.IsDigit) && !slices.Contains(placeholders[:], plainName(value))
+	}
+	below := 0
+	for pos := m.afterLine(start); below < lookedAt && !m.atEnd(pos); below++ {
+		next := m.afterLine(pos)
+		row := m.valuesOf(nil, n, strings.TrimRight(m.text[pos:next], m.terminator+crlf))
+		if len(row) != len(values) {
+			break
+		}
+		for i, value := range row {
+			numbered[i] = numbered[i] && looksNumeric(value)
+		}
+		pos = next
+	}
+	// One row below is too little to go by, unless a title is also a field's name.
+	return slices.Contains(numbered, true) && (below > 1 || below == 1 && n.titles.countNamed(values) > 0)
+}
+
+// inspectTitles looks at a line that stands before a row, and so may hold its titles.
+func (m *machine) inspectTitles(n *node, start, end int) {
+	m.pieces = m.valuesOf(m.pieces, n.heads, m.text[start:end])
+	if slices.ContainsFunc(m.pieces, n.heads.titles.mayStart) && n.heads.movedTitle(m.pieces) >= 0 {
+		m.remark(movedTitles, n, start, end).other = n.heads
+	}
+}
+
+// movedTitle returns the first of a line's titles that names another column of the row than its own, or -1.
+func (n *node) movedTitle(values []string) int {
+	if slices.ContainsFunc(values, func(value string) bool { return value != "" && !hasLetter(value) }) {
+		return -1
+	}
+	if n.positional || n.tag != "" {
+		return n.titles.firstOutOfOrder(values)
+	}
+	first, moved, inPlace := -1, 0, 0
+	for i, value := range values {
+		switch {
+		case i < len(n.titles.names) && plainName(value) == n.titles.names[i]:
+			inPlace++
+		case n.titles.columnOf(value) >= 0:
+			moved++
+			if first < 0 {
+				first = i
+			}
+		}
+	}
+	// One word alone, in a line of another shape, is chance.
+	if moved+inPlace < 2 && len(values) != len(n.members) {
+		return -1
+	}
+	return first
+}
+
+// firstOutOfOrder serves lines whose titles may not stand exactly over their columns.
+func (t *titles) firstOutOfOrder(values []string) int {
+	previous, previousColumn := -1, -1
+	for i, value := range values {
+		column := t.columnOf(value)
+		if column < 0 {
+			continue
+		}
+		if column < previousColumn {
+			return previous
+		}
+		previous, previousColumn = i, column
+	}
+	return -1
+}
+
+func (p *program) explainMovedTitle(row *node, line string) *diag.Diagnostic {
+	values := p.valuesOf(nil, row, line)
+	moved := row.movedTitle(values)
+	column := row.titles.columnOf(values[moved])
+	return diag.Errorf("column-order", "the titles show the columns in another order than %s has them: %s stands in column %d, but %s is column %d",
+		row.label(), quoteValue(values[moved]), moved+1, row.members[column].label(), column+1).
+		Hintf("rows are read by position, so their values would go into the wrong fields; put the file's columns, or the schema's fields, in the same order")
+}
