@@ -9,6 +9,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -27,6 +28,8 @@ type hazards struct {
 	width int
 	// padsVisibly says that the padding could be taken for part of a value, or the other way round.
 	padsVisibly bool
+	// number is the form that a value must have, or nil.
+	number *schema.Form
 }
 
 func (a *Assembler) newHazards(n *node) *hazards {
@@ -38,6 +41,9 @@ func (a *Assembler) newHazards(n *node) *hazards {
 	h.bare = a.options.OnNode == nil && n.wrap == "" && n.offset == 0 && n.minWidth == 0 && (!n.owner.positional || n.width > 0 && n.pad == " " && !n.right)
 	h.width = n.width
 	h.padsVisibly = n.padsVisibly()
+	if n.numeric && !a.options.Accept.Has("invalid-value", n.name.Local) {
+		h.number = n.form
+	}
 	a.hazards[n.index] = h
 	return h
 }
@@ -61,6 +67,9 @@ func (a *Assembler) writeField(n *node, source xmldoc.Node) {
 	h := a.hazards[n.index]
 	if h == nil {
 		h = a.newHazards(n)
+	}
+	if h.number != nil && !h.number.Fits(value) && !xmldoc.IsBlank(value) {
+		a.garble(notANumber(n, value), n, source)
 	}
 	width, plain := len(value), !h.converts && h.stops.plain(value)
 	if plain && h.bare && (h.width == 0 || width <= h.width) && len(a.out) < maxOutput {
@@ -150,10 +159,6 @@ func (a *Assembler) convert(n *node, source xmldoc.Node, value string) string {
 				Hintf("the XML must hold the ISO 8601 form, such as 2024-05-31; datetime_format then writes it as %s", n.date.pattern), n, source)
 		}
 	case n.numeric && a.options.DecimalComma:
-		if strings.Contains(value, ",") {
-			a.fail(diag.Errorf("ambiguous-number", "%s holds %s, but a number in XML has no comma", n.label(), quoteValue(value)).
-				Hintf("write it with a dot; --decimal-comma then turns that into a comma"), n, source)
-		}
 		if dot := strings.IndexByte(value, '.'); dot >= 0 {
 			a.scratch = append(a.scratch[:0], value...)
 			a.scratch[dot] = ','
@@ -175,6 +180,17 @@ func (a *Assembler) convert(n *node, source xmldoc.Node, value string) string {
 		}
 	}
 	return value
+}
+
+func notANumber(n *node, value string) *diag.Diagnostic {
+	d := diag.Errorf("invalid-value", "%s holds %s, which is not %s", n.label(), quoteValue(value), n.form.String()).Acceptable(n.name.Local)
+	switch {
+	case strings.Contains(value, ","):
+		return d.Hintf("a number in XML has a dot and no grouping; --decimal-comma then writes the dot as a comma")
+	case value == "NaN":
+		return d.Hintf("a map has computed it from a value that is missing or is no number")
+	}
+	return d.Hintf("correct it in the map; if the column holds such text on purpose, make its type xs:string")
 }
 
 func describeCharacter(char rune) diag.Phrase {

@@ -91,6 +91,11 @@ func (a *Assembler) judgeSuspects(start int) {
 func (a *Assembler) reader() interchange.Parser {
 	if a.parser == nil {
 		o := a.options
+		// Doubts about what a row means say nothing of which record takes it.
+		o.Accept = slices.Clone(o.Accept)
+		for _, kind := range [...]remarkKind{titleRow, movedTitles, fillerRow, foreignSeparator, emptyRow, splitQuotes, spacedRow, lostZeros, totalRow} {
+			o.Accept = append(o.Accept, doubtCodes[kind])
+		}
 		d, _ := NewDisassembler(Options{Body: a.Layout, Encoding: o.Encoding, BizTalk: o.BizTalk, DecimalComma: o.DecimalComma, Accept: o.Accept}) // a body is all it needs
 		a.parser = d.NewParser()
 	}
