@@ -3,6 +3,7 @@ package csharp
 import (
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
 
@@ -16,8 +17,8 @@ type loan struct {
 	at     diag.Span
 }
 
-// lend checks the variables that a call passes by ref or out. Fields must wait until every method is compiled.
-func (c *compiler) lend(callee *Method, args []argument, at diag.Span) {
+// checkReferences checks the variables that a call passes by ref or out. Fields must wait until every method is compiled.
+func (c *compiler) checkReferences(callee *Method, args []argument, at diag.Span) {
 	var passed []*variable
 	for _, a := range args {
 		if a.place == nil || a.place.variable == nil {
@@ -25,7 +26,7 @@ func (c *compiler) lend(callee *Method, args []argument, at diag.Span) {
 		}
 		v := a.place.variable
 		if slices.Contains(passed, v) {
-			panic(unsupported(at, "passing "+v.name+" by reference twice in one call"))
+			panic(syntax.Unsupported(at, "passing "+v.name+" by reference twice in one call"))
 		}
 		passed = append(passed, v)
 		if v.field {
@@ -37,7 +38,7 @@ func (c *compiler) lend(callee *Method, args []argument, at diag.Span) {
 func (m *Method) refuseSharedFields() {
 	for _, l := range m.lent {
 		if slices.ContainsFunc(l.callee.reachable(), func(reached *Method) bool { return slices.Contains(reached.fields, l.field) }) {
-			m.faults = append(m.faults, unsupported(l.at, "passing the field "+l.field.name+" by reference to a method that also names it").
+			m.faults = append(m.faults, syntax.Unsupported(l.at, "passing the field "+l.field.name+" by reference to a method that also names it").
 				Hintf("pass a local variable, and assign it to the field afterwards"))
 		}
 	}

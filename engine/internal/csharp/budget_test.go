@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
 
@@ -53,7 +54,7 @@ func TestHonestWorkFitsTheBudgets(t *testing.T) {
 }
 
 func TestDeepNesting(t *testing.T) {
-	const deep = maxNesting - 10
+	const deep = syntax.MaxNesting - 10
 	for _, body := range []string{
 		"return " + strings.Repeat("(", deep) + "n" + strings.Repeat(")", deep) + ";",
 		"return " + strings.Repeat("Math.Abs(", deep/3) + "n" + strings.Repeat(")", deep/3) + ";",

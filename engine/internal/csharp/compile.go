@@ -1,18 +1,26 @@
 // Package csharp runs the C# that maps hold, in scripting functoids and in msxsl:script.
 //
-// A script is parsed, checked against static types and compiled to closures in one pass. Overloads,
-// conversions and library members are all settled then, so whatever lies outside the subset is refused
-// before any message is read. The library is a set of tables (see member) with no way to reach files,
-// the network or other processes. Exceptions are Go panics, recovered by try and at each entry.
+// Package syntax parses a script. One pass over the tree then checks it against static types and compiles it
+// to closures. Overloads, conversions and library members are all settled then, so whatever lies outside the
+// subset is refused before any message is read. The library is a set of tables (see member) with no way to reach
+// files, the network or other processes. Exceptions are Go panics, recovered by try and at each entry.
+//
+// Some words have a fixed meaning here:
+//
+//   - A fault is something wrong with a script that is found at load.
+//   - An operand is a compiled expression, and a place one that can be assigned to.
+//   - A site is a spot in the script where it can fail. A closure sets Instance.site before it does what may throw.
+//   - A step is about one operator's work, and the unit of the budget that stops a script which runs away.
+//   - A value is boxed if it carries its type, as it must wherever the static type does not tell.
 package csharp
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
 
@@ -33,6 +41,7 @@ type Options struct {
 
 // Class is the compiled script blocks of one map. It is safe for concurrent use.
 type Class struct {
+	types   *typeSet
 	sources []Source
 	methods map[string][]*callable
 	fields  []*variable // in the order of their slots
@@ -104,18 +113,8 @@ type Signature struct {
 	HasBody bool
 }
 
-const (
-	maxFaults = 100  // listed for one method or class
-	maxLocals = 2000 // in scope at once
-)
-
-func invalid(at diag.Span, format string, args ...any) *diag.Diagnostic {
-	return diag.Errorf("script-invalid", format, args...).At(at)
-}
-
-func unsupported(at diag.Span, what string) *diag.Diagnostic {
-	return diag.Errorf("script-unsupported", "%s is not supported in scripts", what).At(at)
-}
+// maxLocals is how many variables may be in scope at once.
+const maxLocals = 2000
 
 // unsupportedValue refuses a culture or the like, whose name may have come from the message.
 func unsupportedValue(kind, name string) *diag.Diagnostic {
@@ -126,25 +125,18 @@ func overLimit(format string, args ...any) *diag.Diagnostic {
 	return diag.Errorf("script-limit", format, args...)
 }
 
-// internalFault keeps a bug in the interpreter from ending the process that hosts it.
-func internalFault(problem any) *diag.Diagnostic {
-	return diag.Errorf("script-internal", "the C# interpreter failed: %s", diag.Value(fmt.Sprint(problem))).Hintf("this is a bug in Debatch; please report it with the script")
-}
-
 // errReported ends a statement that depends on something refused already.
 var errReported = &diag.Diagnostic{}
 
 // Signatures lists a block's methods in order, without reading their bodies. It fails only if
 // faults leave it with none.
 func Signatures(text string) (signatures []Signature, err error) {
-	definitions, faults := parseBlock(text, 0)
-	for _, d := range definitions {
-		if d.fields != nil {
-			continue
-		}
-		s := Signature{Name: d.name.text, Public: d.public, HasBody: d.body != nil}
-		for _, p := range d.params {
-			s.Params = append(s.Params, strings.TrimSpace(p.mode+" "+text[p.t.span.Start:p.t.span.End]))
+	file, faults := syntax.Parse(text, 0)
+	for _, m := range file.Methods {
+		s := Signature{Name: m.Name.Name, Public: m.IsPublic, HasBody: m.HasBody()}
+		for _, p := range m.Params {
+			span := p.Type.Span()
+			s.Params = append(s.Params, strings.TrimSpace(p.Mode+" "+text[span.Start:span.End]))
 		}
 		signatures = append(signatures, s)
 	}
@@ -167,6 +159,7 @@ type variable struct {
 
 type compiler struct {
 	class   *Class
+	types   *typeSet
 	options Options
 	faults  diag.List
 	fields  map[string]*variable
@@ -186,6 +179,7 @@ type methodState struct {
 	checked bool
 	caught  *variable // the exception that a bare throw rethrows
 	jumps   jumpTargets
+	reach   *reachability
 }
 
 // Compile makes one class of all the blocks. Its error is a diag.List of all that it refuses. If all of that
@@ -193,15 +187,24 @@ type methodState struct {
 // Of two definitions with one signature the first counts, as in BizTalk's compiler.
 func Compile(sources []Source, o Options) (*Class, error) {
 	libraryTypes()
-	class := &Class{sources: sources, methods: map[string][]*callable{}, sites: []site{{}}, cache: map[cacheKey]any{}}
-	c := compiler{class: class, options: o, fields: map[string]*variable{}, strings: map[string]value{}}
-	var definitions []definition
+	class := &Class{
+		sources: sources,
+		types:   newTypeSet(),
+		methods: map[string][]*callable{},
+		sites:   []site{{}}, // where a script is before it starts
+		cache:   map[cacheKey]any{},
+	}
+	c := compiler{class: class, types: class.types, options: o, fields: map[string]*variable{}, strings: map[string]value{}}
+	var members syntax.File
 	base := 0
 	for _, source := range sources {
-		more, faults := parseBlock(source.Text, base)
-		definitions, c.faults, base = append(definitions, more...), append(c.faults, faults...), base+len(source.Text)+1
+		file, faults := syntax.Parse(source.Text, base)
+		members.Fields = append(members.Fields, file.Fields...)
+		members.Methods = append(members.Methods, file.Methods...)
+		c.faults = append(c.faults, faults...)
+		base += len(source.Text) + 1
 	}
-	methods := c.define(definitions)
+	methods := c.define(&members)
 	for _, m := range methods {
 		m.refuseSharedFields()
 	}
@@ -217,7 +220,7 @@ func Compile(sources []Source, o Options) (*Class, error) {
 	if !usable {
 		class = nil
 	}
-	return class, c.faults[:min(len(c.faults), maxFaults)].Err()
+	return class, c.faults[:min(len(c.faults), syntax.MaxFaults)].Err()
 }
 
 // resolve places a pending diagnostic in the block that its span falls in.
@@ -238,19 +241,24 @@ func (c *Class) resolve(d *diag.Diagnostic) *diag.Diagnostic {
 
 // try runs a step and notes its fault, so that compilation goes on to find the rest.
 func (c *compiler) try(step func()) (ok bool) {
-	if len(c.faults) >= maxFaults {
+	if len(c.faults) >= syntax.MaxFaults {
 		return false
 	}
 	depth, checked := c.depth, c.checked
-	fault := attempt(step)
+	fault := syntax.Attempt(step)
 	c.depth, c.checked = depth, checked
-	if fault != nil && fault != errReported &&
-		!slices.ContainsFunc(c.faults, func(d *diag.Diagnostic) bool {
-			return d.Message == fault.Message && (d.Span == fault.Span || d.Code != "script-invalid")
-		}) {
+	if fault != nil && fault != errReported && !c.hasReported(fault) {
 		c.faults = append(c.faults, fault)
 	}
 	return fault == nil
+}
+
+// hasReported finds a fault that would read the same. A mistake is listed wherever it is made, but something
+// that we lack only once.
+func (c *compiler) hasReported(fault *diag.Diagnostic) bool {
+	return slices.ContainsFunc(c.faults, func(d *diag.Diagnostic) bool {
+		return d.Statement() == fault.Statement() && (d.Span == fault.Span || d.Code != "script-invalid")
+	})
 }
 
 type cacheKey struct {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
@@ -50,7 +51,7 @@ func (c *compiler) convert(o operand, to *typ) operand {
 		panic(errReported)
 	}
 	if !convertible(o, to) {
-		d := invalid(o.span, "%s does not convert to %s", o.t.name, to.name)
+		d := syntax.Invalid(o.span, "%s does not convert to %s", o.t.name, to.name)
 		if _, ok := conversion(o.t, to, false); ok {
 			d.Hintf("write the cast (%s)", to.name)
 		}
@@ -70,7 +71,7 @@ func (c *compiler) cast(o operand, to *typ) operand {
 		}, true
 	}
 	if !ok {
-		panic(invalid(o.span, "%s cannot be cast to %s", o.t.name, to.name))
+		panic(syntax.Invalid(o.span, "%s cannot be cast to %s", o.t.name, to.name))
 	}
 	if change == nil {
 		o.t, o.terms, o.standIn = to, nil, false

@@ -3,37 +3,53 @@ package csharp
 import (
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
 
-// define compiles the fields and returns the methods. All are declared before any is compiled,
+// define compiles a class's members and returns the methods. All are declared before any is compiled,
 // since each may name those that follow it.
-func (c *compiler) define(definitions []definition) (methods []*Method) {
+func (c *compiler) define(members *syntax.File) (methods []*Method) {
 	c.class.setStatics = newInitialiser()
 	c.class.setFields = newInitialiser()
 	c.method = c.class.setStatics
 	var fields []fieldDefinition
-	for _, d := range definitions {
-		if d.fields != nil {
-			fields = append(fields, c.declareFields(d)...)
-		}
+	for _, field := range members.Fields {
+		fields = append(fields, c.declareFields(field)...)
 	}
-	var bodies []definition
-	for _, d := range definitions {
-		if d.body == nil {
+	var sources []*syntax.Method
+	for _, source := range members.Methods {
+		if !source.HasBody() {
 			continue
 		}
 		var m *Method
-		if faults := c.apart(func() { m = c.declareMethod(d) }); m != nil {
-			m.faults, methods, bodies = faults, append(methods, m), append(bodies, d)
+		faults := c.faultsOf(func() { m = c.declareMethod(source) })
+		if m != nil {
+			m.faults = faults
+			methods = append(methods, m)
+			sources = append(sources, source)
 		}
 	}
+
 	c.compileInitialisers(c.class.setStatics, fields, true)
 	c.compileInitialisers(c.class.setFields, fields, false)
 	for i, m := range methods {
-		m.faults = append(m.faults, c.apart(func() { c.try(func() { c.compileMethod(m, bodies[i]) }) })...)
+		faults := c.faultsOf(func() {
+			c.try(func() { c.compileMethod(m, sources[i]) })
+		})
+		m.faults = append(m.faults, faults...)
 	}
 	return methods
+}
+
+// faultsOf runs a step and returns its faults, rather than count them against the class.
+func (c *compiler) faultsOf(step func()) diag.List {
+	ofClass := c.faults
+	c.faults = nil
+	step()
+	ofStep := c.faults
+	c.faults = ofClass
+	return ofStep
 }
 
 func newInitialiser() *Method {
@@ -43,7 +59,26 @@ func newInitialiser() *Method {
 // fieldDefinition is a field with its initial value, which may be nil.
 type fieldDefinition struct {
 	*variable
-	initial *node
+	initial syntax.Expr
+}
+
+// declareFields passes over a name that an earlier block has declared, as BizTalk's compiler does.
+func (c *compiler) declareFields(field *syntax.Field) (fields []fieldDefinition) {
+	t := c.typeOrFaulty(field.Type)
+	for _, declarator := range field.Vars {
+		if c.fields[declarator.Name] != nil {
+			continue
+		}
+		v := &variable{name: declarator.Name, t: t, slot: len(c.class.fields), field: true, isStatic: field.IsStatic}
+		c.fields[v.name] = v
+		if field.IsConst {
+			v.constant = c.lazyConstant(v.name, declarator.Span(), declarator.Value, t)
+		} else {
+			c.class.fields = append(c.class.fields, v)
+		}
+		fields = append(fields, fieldDefinition{v, declarator.Value})
+	}
+	return fields
 }
 
 // compileInitialisers makes a method of the initial values of the static fields, or of the others.
@@ -68,75 +103,41 @@ func (c *compiler) compileInitialisers(m *Method, fields []fieldDefinition, isSt
 	}
 }
 
-// apart runs a step and returns its faults, rather than count them against the class.
-func (c *compiler) apart(step func()) (faults diag.List) {
-	outer := c.faults
-	c.faults = nil
-	step()
-	faults, c.faults = c.faults, outer
-	return faults
-}
-
-func (c *compiler) declareFields(d definition) (fields []fieldDefinition) {
-	n := d.fields
-	t := c.typeOrFaulty(n.kids[0])
-	for _, field := range n.kids[1:] {
-		if c.fields[field.text] != nil {
-			continue
-		}
-		v := &variable{name: field.text, t: t, slot: len(c.class.fields), field: true, isStatic: d.static}
-		c.fields[v.name] = v
-		if n.text == "const" {
-			v.constant = c.lazyConstant(field, t)
-		} else {
-			c.class.fields = append(c.class.fields, v)
-		}
-		fields = append(fields, fieldDefinition{v, field.kids[0]})
-	}
-	return fields
-}
-
-func (c *compiler) lazyConstant(n *node, t *typ) func() operand {
-	var known operand
-	started, finished := false, false
+// lazyConstant returns a function that compiles a constant when it is first needed. If that needs the constant
+// itself, it has no value. A fault is reported only the first time.
+func (c *compiler) lazyConstant(name string, at diag.Span, x syntax.Expr, t *typ) func() operand {
+	var result operand
+	var hasStarted, hasEnded bool
 	return func() operand {
-		if known.constant {
-			return known
+		if result.constant {
+			return result
 		}
-		if finished {
+		if hasEnded {
 			panic(errReported)
 		}
-		defer func() { finished = true }()
-		if started || n.kids[0] == nil {
-			panic(invalid(n.span, "the constant %s has no value", n.text))
+		defer func() { hasEnded = true }()
+		if hasStarted || x == nil {
+			panic(syntax.Invalid(at, "the constant %s has no value", name))
 		}
-		started = true
-		if known = c.valueFor(n.kids[0], t); !known.constant {
-			panic(invalid(n.span, "the value of %s is not constant", n.text))
+		hasStarted = true
+		result = c.valueFor(x, t)
+		if !result.constant {
+			panic(syntax.Invalid(at, "the value of %s is not constant", name))
 		}
-		return known
+		return result
 	}
 }
 
 // declareMethod returns nil if the method repeats an earlier one.
-func (c *compiler) declareMethod(d definition) *Method {
-	f := &callable{name: d.name.text, result: c.typeOrFaulty(d.result), static: true}
-	f.method = &Method{callable: f, public: d.public}
-	for _, s := range d.params {
-		p := parameter{t: c.typeOrFaulty(s.t), mode: s.mode, optional: s.preset != nil}
-		c.try(func() {
-			if p.mode == "params" && p.t.rank != 1 {
-				p.mode = ""
-				panic(invalid(s.name.span, "the params parameter %s must be an array", s.name.text))
-			}
-			if p.optional {
-				p.preset = c.lazyConstant(&node{text: s.name.text, span: s.name.span, kids: []*node{s.preset}}, p.t)().value
-			}
-		})
-		f.params = append(f.params, p)
+func (c *compiler) declareMethod(source *syntax.Method) *Method {
+	f := &callable{name: source.Name.Name, result: c.typeOrFaulty(source.Result), static: true}
+	f.method = &Method{callable: f, public: source.IsPublic}
+	for _, param := range source.Params {
+		f.params = append(f.params, c.declareParameter(param))
 	}
+	isSame := func(a, b parameter) bool { return a.t == b.t && a.mode == b.mode }
 	for _, earlier := range c.class.methods[f.name] {
-		if slices.EqualFunc(earlier.params, f.params, func(a, b parameter) bool { return a.t == b.t && a.mode == b.mode }) {
+		if slices.EqualFunc(earlier.params, f.params, isSame) {
 			return nil
 		}
 	}
@@ -144,20 +145,39 @@ func (c *compiler) declareMethod(d definition) *Method {
 	return f.method
 }
 
-func (c *compiler) compileMethod(m *Method, d definition) {
-	c.methodState = methodState{method: m, jumps: jumpTargets{endless: map[*node]bool{}, completing: map[*node]bool{}}}
-	m.entry = c.site(d.name.span)
+func (c *compiler) declareParameter(param *syntax.Param) parameter {
+	p := parameter{t: c.typeOrFaulty(param.Type), mode: param.Mode, optional: param.Default != nil}
+	name := param.Name
+	c.try(func() {
+		if p.mode == "params" && p.t.rank != 1 {
+			p.mode = ""
+			panic(syntax.Invalid(name.Span(), "the params parameter %s must be an array", name.Name))
+		}
+		if p.optional {
+			p.preset = c.lazyConstant(name.Name, name.Span(), param.Default, p.t)().value
+		}
+	})
+	return p
+}
+
+func (c *compiler) compileMethod(m *Method, source *syntax.Method) {
+	c.methodState = methodState{method: m, reach: newReachability()}
+	m.entry = c.site(source.Name.Span())
 	for i, p := range m.params {
-		c.declare(d.params[i].name.text, p.t)
+		c.declare(source.Params[i].Name.Name, p.t)
 	}
-	p := parser{tokens: d.body}
-	body := p.body(m.result == tVoid)
-	if m.body = c.statement(body); m.result != tVoid && c.completes(body) {
-		panic(invalid(d.name.span, "not every path through %s returns a value", m.name))
+	body, fault := source.ParseBody()
+	if fault != nil {
+		panic(fault)
+	}
+	m.body = c.statement(body)
+	if m.result != tVoid && c.reach.completes(body) {
+		panic(syntax.Invalid(source.Name.Span(), "not every path through %s returns a value", m.name))
 	}
 	m.cost = c.size + callCost
 }
 
+// declare gives a local variable a slot in the method's frame. One with no name is the compiler's own.
 func (c *compiler) declare(name string, t *typ) *variable {
 	if len(c.locals) >= maxLocals {
 		panic(overLimit("%s has more than the limit of %d variables", c.method.name, maxLocals).At(c.class.sites[c.method.entry].span))
@@ -170,6 +190,7 @@ func (c *compiler) declare(name string, t *typ) *variable {
 	return v
 }
 
+// variable returns the innermost variable of a name, or nil.
 func (c *compiler) variable(name string) *variable {
 	for _, v := range slices.Backward(c.locals) {
 		if v.name == name {
@@ -182,38 +203,49 @@ func (c *compiler) variable(name string) *variable {
 // endScope forgets the variables declared since there were so many.
 func (c *compiler) endScope(count int) { c.locals = c.locals[:count] }
 
+// site adds a place at which the script can fail, and returns its index.
 func (c *compiler) site(at diag.Span) int {
 	c.class.sites = append(c.class.sites, site{span: at, method: c.method.name})
 	return len(c.class.sites) - 1
 }
 
-func (c *compiler) typeOrFaulty(n *node) *typ {
+func (c *compiler) typeOrFaulty(written syntax.Type) *typ {
 	t := tFaulty
-	c.try(func() { t = c.typeOf(n) })
+	c.try(func() { t = c.typeOf(written) })
 	return t
 }
 
-func (c *compiler) typeOf(n *node) *typ {
-	var args []*typ
-	for _, kid := range n.kids {
-		if args = append(args, c.typeOf(kid)); args[len(args)-1] == tVoid || len(args[len(args)-1].name) > 500 {
-			panic(invalid(kid.span, "this type cannot be part of another"))
-		}
+func (c *compiler) typeOf(written syntax.Type) *typ {
+	switch written := written.(type) {
+	case *syntax.ArrayType:
+		return c.types.arrayOf(c.typePart(written.Element), written.Rank)
+	case *syntax.NullableType:
+		return c.types.nullableOf(c.typePart(written.Element))
 	}
-	switch {
-	case n.form == arrayType:
-		return arrayOf(args[0], len(n.text)+1)
-	case n.form == nullableType:
-		return nullableOf(args[0])
-	case n.text == "void":
+	named := written.(*syntax.NamedType)
+	var args []*typ
+	for _, arg := range named.Args {
+		args = append(args, c.typePart(arg))
+	}
+	if named.Name == "void" {
 		return tVoid
 	}
-	t := findType(n.text, len(args))
+	t := findType(named.Name, len(args))
 	if t == nil {
-		panic(explainOutside(unsupported(n.span, "the type "+qualify(n.text)), n.text))
+		panic(explainOutside(syntax.Unsupported(named.Span(), "the type "+qualify(named.Name)), named.Name))
 	}
 	if args != nil {
-		return instantiate(t, args...)
+		return c.types.instantiate(t, args...)
+	}
+	return t
+}
+
+// typePart is typeOf for an element or a type argument.
+func (c *compiler) typePart(written syntax.Type) *typ {
+	const longestName = 500
+	t := c.typeOf(written)
+	if t == tVoid || len(t.name) > longestName {
+		panic(syntax.Invalid(written.Span(), "this type cannot be part of another"))
 	}
 	return t
 }

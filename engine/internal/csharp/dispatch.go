@@ -7,7 +7,10 @@ type input struct {
 	value value
 }
 
-func pusher(operands []operand) []input {
+// output copies a ref or out argument back, from the arguments that start at base.
+type output = func(in *Instance, base int)
+
+func inputsOf(operands []operand) []input {
 	inputs := make([]input, len(operands))
 	for i, o := range operands {
 		switch {
@@ -22,6 +25,7 @@ func pusher(operands []operand) []input {
 	return inputs
 }
 
+// pushAll evaluates inputs onto the stack, and returns where they start.
 func (in *Instance) pushAll(inputs []input) (base int) {
 	if base = in.top; base+len(inputs) > len(in.stack) {
 		in.grow(len(inputs))
@@ -39,7 +43,7 @@ func (in *Instance) pushAll(inputs []input) (base int) {
 	return base
 }
 
-func methodCall(m *Method, inputs []input, outputs []func(*Instance, int), here, frames int) evaluator {
+func methodCall(m *Method, inputs []input, outputs []output, here, frames int) evaluator {
 	if outputs == nil {
 		return func(in *Instance) value {
 			base := in.pushAll(inputs)
@@ -59,8 +63,8 @@ func methodCall(m *Method, inputs []input, outputs []func(*Instance, int), here,
 				return
 			}
 			in.base = caller
-			for _, output := range outputs {
-				output(in, base)
+			for _, copyBack := range outputs {
+				copyBack(in, base)
 			}
 			in.top = base
 		}()
@@ -68,7 +72,7 @@ func methodCall(m *Method, inputs []input, outputs []func(*Instance, int), here,
 	}
 }
 
-func nativeCall(f *callable, inputs []input, outputs []func(*Instance, int), here int, needsTarget bool) evaluator {
+func nativeCall(f *callable, inputs []input, outputs []output, here int, needsTarget bool) evaluator {
 	run, makesObject := f.run, f.result.kind <= structKind && f.result != tString && f.result != tBool
 	// A member is taken to read all of its strings, but for those that loops use to walk along one.
 	readsText := !f.property && f.owner != tChar && (f.owner != tString || !hasWord(" this Substring IndexOf IndexOfAny IsNullOrEmpty ", f.name))
@@ -89,8 +93,8 @@ func nativeCall(f *callable, inputs []input, outputs []func(*Instance, int), her
 		if makesObject {
 			in.adopt(result.object(), f.result)
 		}
-		for _, output := range outputs {
-			output(in, base)
+		for _, copyBack := range outputs {
+			copyBack(in, base)
 		}
 		in.top = base
 		return result

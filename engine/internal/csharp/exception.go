@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
 // origin is where an exception was thrown, and the arguments of the library call that threw it.
@@ -109,7 +110,7 @@ func hintFor(f *callable, exception string, args []value) diag.Phrase {
 	case args[0].n == 0:
 		return diag.Phrasef("the text is empty, as it is for a node that is missing from the message; test for that first")
 	case f.owner == tString && strings.Contains(exception, "OutOfRange"):
-		length := diag.Value(strconv.Itoa(utf16Len(args[0].string())))
+		length := diag.Value(strconv.Itoa(dotnet.UnitCount(args[0].string())))
 		return diag.Phrasef("the text has a length of %s; test its Length first, or pad it", length)
 	case exception == "FormatException" && strings.Contains(f.name, "Parse"):
 		return diag.Phrasef("use %s for text that may not fit; without a culture, scripts use en-US", strings.Replace(f.name, "Parse", "TryParse", 1))

@@ -1,12 +1,11 @@
 package csharp
 
 import (
-	"math"
-	"strconv"
-	"strings"
+	"slices"
 
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/hoststack"
 )
 
 type evaluator = func(in *Instance) value
@@ -43,7 +42,7 @@ func (c *compiler) fold(o operand, constant bool) operand {
 		return o
 	}
 	if v.isString() {
-		v = c.literal(v.string())
+		v = c.intern(v.string())
 	}
 	folded := known(o.t, v)
 	folded.span = o.span
@@ -56,147 +55,103 @@ func (c *compiler) evaluate(o operand) (v value, err error) {
 	return o.eval(in), nil
 }
 
-func (c *compiler) literal(text string) value {
-	if _, ok := c.strings[text]; !ok {
-		c.strings[text] = ofString(text)
-	}
-	return c.strings[text]
-}
-
-func (c *compiler) descend(n *node) {
-	if c.depth++; c.depth > 2*maxNesting { // constants that name one another can go deeper than any one tree
-		panic(overLimit("the script nests more than %d deep", maxNesting).At(n.span))
-	}
+// descend counts a node towards the method's size and the depth of nesting.
+func (c *compiler) descend(n syntax.Node) {
 	c.size++
-	breathe(c.depth)
+	c.depth++
+	if c.depth > 2*syntax.MaxNesting { // constants that name one another can go deeper than any one tree
+		panic(syntax.TooDeep(n.Span()))
+	}
+	hoststack.Descend(c.depth)
 }
 
-func (c *compiler) expression(n *node) operand {
-	c.descend(n)
-	o := c.dispatch(n)
-	if c.depth--; o.t == tFaulty {
+func (c *compiler) expression(x syntax.Expr) operand {
+	c.descend(x)
+	o := c.expressionByKind(x)
+	c.depth--
+	if o.t == tFaulty {
 		panic(errReported)
 	}
-	o.span = n.span
+	o.span = x.Span()
 	return o
 }
 
-// expressions compiles each node even if an earlier one is refused.
-func (c *compiler) expressions(nodes []*node) []operand {
-	operands, ok := make([]operand, len(nodes)), true
-	for i, n := range nodes {
-		ok = c.try(func() { operands[i] = c.expression(n) }) && ok
+func (c *compiler) expressions(list ...syntax.Expr) []operand {
+	return compileAll(c, list, c.expression)
+}
+
+// compileAll compiles each expression even if an earlier one is refused, and only then gives up.
+func compileAll[T any](c *compiler, list []syntax.Expr, compile func(syntax.Expr) T) []T {
+	compiled := make([]T, len(list))
+	hasFault := false
+	for i, x := range list {
+		if !c.try(func() { compiled[i] = compile(x) }) {
+			hasFault = true
+		}
 	}
-	if !ok {
+	if hasFault {
 		panic(errReported)
 	}
-	return operands
+	return compiled
 }
 
 // valueFor compiles what is assigned to a variable of a type.
-func (c *compiler) valueFor(n *node, t *typ) operand {
-	if n.form == braces && t != tFaulty {
-		return c.arrayLiteral(n, t)
+func (c *compiler) valueFor(x syntax.Expr, t *typ) operand {
+	if list, ok := x.(*syntax.ListExpr); ok && t != tFaulty {
+		return c.arrayLiteral(list, t)
 	}
-	return c.convert(c.expression(n), t)
+	return c.convert(c.expression(x), t)
 }
 
-func (c *compiler) condition(n *node) evaluator {
+func (c *compiler) condition(x syntax.Expr) evaluator {
 	var test evaluator
-	c.try(func() { test = c.valueFor(n, tBool).eval })
+	c.try(func() { test = c.valueFor(x, tBool).eval })
 	return test
 }
 
-func (c *compiler) dispatch(n *node) operand {
-	switch n.form {
-	case literal:
-		if n.text == "null" {
-			return known(tNull, value{})
-		}
-		return known(tBool, ofBool(n.text == "true"))
-	case numberText:
-		return numberLiteral(n)
-	case stringText:
-		return known(tString, c.literal(n.text))
-	case charText:
-		if units := toUnits(n.text); len(units) == 1 {
-			return known(tChar, ofInt(int(units[0])))
-		}
-		panic(invalid(n.span, "a char holds one character; put a string in double quotes"))
-	case identifier, selection:
-		return c.selection(n)
-	case nullGuard:
-		return c.nullGuard(n)
-	case invocation:
-		return c.invocation(n)
-	case indexing:
-		operands := c.expressions(n.kids)
-		return c.element(operands[0], operands[1:], n.span)
-	case creation:
-		return c.creation(n)
-	case cast:
-		o := c.expression(n.kids[1])
-		return c.cast(o, c.typeOf(n.kids[0])).derivedFrom(o)
-	case typeTest:
-		return c.typeTest(n)
-	case typeValue:
-		t := c.typeOf(n.kids[0])
-		if n.text == "typeof" {
-			return known(tType, value{ref: &object{t: tType, data: t}})
-		}
-		return known(t, value{})
-	case unary, postfix:
-		return c.unary(n)
-	case binary:
-		operands := c.expressions(n.kids)
-		return c.binary(n.text, operands[0], operands[1], n.span).derivedFrom(operands...)
-	case assignment:
-		return c.assignment(n)
-	case conditional:
-		return c.conditional(n)
-	case overflowing:
-		defer func(before bool) { c.checked = before }(c.checked)
-		c.checked = n.text == "checked"
-		return c.expression(n.kids[0])
+func (c *compiler) expressionByKind(x syntax.Expr) operand {
+	switch x := x.(type) {
+	case *syntax.Literal:
+		return c.literal(x)
+	case *syntax.Ident, *syntax.This, *syntax.Subject, *syntax.DotExpr:
+		return c.name(x)
+	case *syntax.NullGuard:
+		return c.nullGuard(x)
+	case *syntax.CallExpr:
+		return c.invocation(x)
+	case *syntax.IndexExpr:
+		operands := c.indexOperands(x)
+		return c.element(operands[0], operands[1:], x.Span())
+	case *syntax.NewObject:
+		return c.newObject(x)
+	case *syntax.NewArray:
+		return c.newArray(x)
+	case *syntax.CastExpr:
+		o := c.expression(x.X)
+		return c.cast(o, c.typeOf(x.Type)).derivedFrom(o)
+	case *syntax.TypeTest:
+		return c.typeTest(x)
+	case *syntax.TypeOfExpr:
+		return known(tType, value{ref: &object{t: tType, data: c.typeOf(x.Type)}})
+	case *syntax.DefaultExpr:
+		return known(c.typeOf(x.Type), value{})
+	case *syntax.UnaryExpr:
+		return c.unary(x)
+	case *syntax.IncDecExpr:
+		return c.increment(x)
+	case *syntax.BinaryExpr:
+		operands := c.expressions(x.X, x.Y)
+		return c.binary(x.Op, operands[0], operands[1], x.Span()).derivedFrom(operands...)
+	case *syntax.AssignExpr:
+		return c.assignment(x)
+	case *syntax.CondExpr:
+		return c.conditional(x)
+	case *syntax.CheckedExpr:
+		defer func(outer bool) { c.checked = outer }(c.checked)
+		c.checked = x.IsChecked
+		return c.expression(x.X)
 	}
-	panic(invalid(n.span, "expected an expression"))
-}
-
-func numberLiteral(n *node) operand {
-	text := strings.ToLower(strings.ReplaceAll(n.text, "_", ""))
-	digits, hex := strings.CutPrefix(text, "0x")
-	if !hex && strings.ContainsAny(text, ".edfm") {
-		number, ok := dotnet.ParseNumber(strings.TrimRight(text, "dfm"), dotnet.DoubleStyle, dotnet.Invariant)
-		t := tDouble
-		if strings.HasSuffix(text, "f") {
-			t = tFloat
-		}
-		if strings.HasSuffix(text, "m") {
-			if d, fits := number.Decimal(); ok && fits {
-				return known(tDecimal, ofDecimal(d))
-			}
-		} else if f, fits := number.Float(t.bits); ok && fits {
-			return known(t, ofFloat(f))
-		}
-	}
-	base := 10
-	if hex {
-		base = 16
-	}
-	size, err := strconv.ParseUint(strings.TrimRight(digits, "ul"), base, 64)
-	if err != nil {
-		panic(invalid(n.span, "%s is not a number that C# can hold", n.text))
-	}
-	t, unsigned, long := tULong, strings.Contains(text, "u"), strings.Contains(text, "l")
-	switch {
-	case size <= math.MaxInt32 && !unsigned && !long:
-		t = tInt
-	case size <= math.MaxUint32 && !long:
-		t = tUInt
-	case size <= math.MaxInt64 && !unsigned:
-		t = tLong
-	}
-	return known(t, value{n: int64(size)})
+	panic(syntax.Invalid(x.Span(), "expected an expression"))
 }
 
 func (v *variable) operand() operand {
@@ -210,89 +165,26 @@ func (v *variable) operand() operand {
 	return operand{t: v.t, local: v, eval: func(in *Instance) value { return in.stack[in.base+slot] }}
 }
 
-// named returns the variable that x or this.x stands for, or nil.
-func (c *compiler) named(n *node) (v *variable) {
-	if n.form == identifier {
-		v = c.variable(n.text)
-	} else if n.form == selection && isThis(n.kids[0]) {
-		v = c.fields[n.text]
+// after returns an operand that first evaluates some steps for their effects.
+func (o operand) after(steps []evaluator) operand {
+	if steps == nil {
+		return o
 	}
-	if v != nil && v.field {
-		c.method.fields = append(c.method.fields, v)
-	}
-	return v
-}
-
-func isThis(n *node) bool { return n.form == identifier && n.text == "this" }
-
-// path returns a dotted name that does not start at a variable, and "" for any other expression.
-func (c *compiler) path(n *node) string {
-	const longest = 500
-	suffix := ""
-	for ; n.form == selection && len(suffix) < longest; n = n.kids[0] {
-		suffix = "." + n.text + suffix
-	}
-	if n.form != identifier || isThis(n) || c.variable(n.text) != nil {
-		return ""
-	}
-	return n.text + suffix
-}
-
-// startsAtType reports whether a dotted name is a library type or goes through one.
-func startsAtType(path string) bool {
-	for i, r := range path + "." {
-		if r == '.' && findType(path[:i], 0) != nil {
-			return true
+	return operand{t: o.t, span: o.span, eval: func(in *Instance) value {
+		for _, step := range steps {
+			step(in)
 		}
-	}
-	return false
+		return o.eval(in)
+	}}
 }
 
-// target compiles what stands before a dot: a type, for which the receiver is nil, or a value.
-func (c *compiler) target(n *node) (t *typ, receiver *operand) {
-	if t = findType(c.path(n), 0); t != nil {
-		return t, nil
-	}
-	o := c.expression(n)
-	return o.t, &o
-}
-
-func (c *compiler) selection(n *node) operand {
-	if v := c.named(n); v != nil {
-		return c.readVariable(v)
-	}
-	switch path := c.path(n); {
-	case n.form == identifier || isThis(n.kids[0]):
-		var names []string
-		for _, v := range c.locals {
-			names = append(names, v.name)
-		}
-		panic(suggest(invalid(n.span, "there is no variable named %s", n.text), n.text, names))
-	case path != "" && !startsAtType(path):
-		panic(explainOutside(unsupported(n.span, qualify(path)), path))
-	}
-	t, receiver := c.target(n.kids[0])
-	for name, number := range t.enumValues {
-		if name == n.text && receiver == nil {
-			return known(t, value{n: number})
-		}
-	}
-	return c.call(c.members(t, n.text, receiver, true, n.span), receiver, nil, n.span)
-}
-
-func suggest(d *diag.Diagnostic, name string, names []string) *diag.Diagnostic {
-	if nearest := diag.Nearest(name[:min(len(name), 100)], names); nearest != "" {
-		d.Hintf("did you mean %s?", nearest)
-	}
-	return d
-}
-
-func (c *compiler) nullGuard(n *node) operand {
+func (c *compiler) nullGuard(x *syntax.NullGuard) operand {
 	defer c.endScope(len(c.locals))
-	target := c.expression(n.kids[0])
-	first, slot := c.convert(target, nullableOf(target.t)).eval, c.declare(guarded, target.t.plain()).slot
-	chain := c.expression(n.kids[1])
-	rest := c.convert(chain, nullableOf(chain.t))
+	target := c.expression(x.X)
+	first := c.convert(target, c.types.nullableOf(target.t)).eval
+	slot := c.declare(subjectName, target.t.plain()).slot
+	chain := c.expression(x.Rest)
+	rest := c.convert(chain, c.types.nullableOf(chain.t))
 	return operand{t: rest.t, eval: func(in *Instance) value {
 		v := first(in)
 		if v.null() {
@@ -303,18 +195,18 @@ func (c *compiler) nullGuard(n *node) operand {
 	}}
 }
 
-func (c *compiler) typeTest(n *node) operand {
-	tested := c.valueFor(n.kids[0], tObject)
-	subject, t := tested.eval, c.typeOf(n.kids[1])
+func (c *compiler) typeTest(x *syntax.TypeTest) operand {
+	tested := c.valueFor(x.X, tObject)
+	t := c.typeOf(x.Type)
 	matches := func(v value) bool { return !v.null() && v.typ().isA(t.plain()) }
-	if n.text == "is" {
-		return operand{t: tBool, eval: func(in *Instance) value { return ofBool(matches(subject(in))) }}.derivedFrom(tested)
+	if x.Op == "is" {
+		return operand{t: tBool, eval: func(in *Instance) value { return ofBool(matches(tested.eval(in))) }}.derivedFrom(tested)
 	}
 	if !t.holdsNull() {
-		panic(invalid(n.span, "as needs a type that can be null, and %s cannot", t.name))
+		panic(syntax.Invalid(x.Span(), "as needs a type that can be null, and %s cannot", t.name))
 	}
 	return operand{t: t, eval: func(in *Instance) value {
-		if v := subject(in); matches(v) {
+		if v := tested.eval(in); matches(v) {
 			return v
 		}
 		return value{}
@@ -322,7 +214,8 @@ func (c *compiler) typeTest(n *node) operand {
 }
 
 // commonType returns the type of one operand that all the others convert to.
-func commonType(operands []operand, at diag.Span) *typ {
+func (c *compiler) commonType(operands []operand, at diag.Span) *typ {
+	// The types alone usually decide.
 	var best *typ
 	for _, o := range operands {
 		if best == nil || convertible(operand{t: best}, o.t) {
@@ -330,11 +223,12 @@ func commonType(operands []operand, at diag.Span) *typ {
 		}
 	}
 	if best == nil {
-		panic(invalid(at, "an empty array needs a type"))
+		panic(syntax.Invalid(at, "an empty array needs a type"))
 	}
+	// A null needs a nullable, and a constant may fit a type that its own does not convert to, as 0 fits a uint.
 	for _, o := range operands {
 		if o.t == tNull {
-			best = nullableOf(best)
+			best = c.types.nullableOf(best)
 		} else if !convertible(o, best) && convertible(operands[0], o.t) {
 			best = o.t
 		}
@@ -342,14 +236,20 @@ func commonType(operands []operand, at diag.Span) *typ {
 	return best
 }
 
-func (c *compiler) conditional(n *node) operand {
-	operands := c.expressions(n.kids)
-	t := commonType(operands[1:], n.span)
-	test, then, otherwise := c.convert(operands[0], tBool).eval, c.convert(operands[1], t).eval, c.convert(operands[2], t).eval
+func (c *compiler) conditional(x *syntax.CondExpr) operand {
+	operands := c.expressions(x.Cond, x.True, x.False)
+	t := c.commonType(operands[1:], x.Span())
+	test := c.convert(operands[0], tBool).eval
+	ifTrue := c.convert(operands[1], t).eval
+	ifFalse := c.convert(operands[2], t).eval
 	return c.fold(operand{t: t, eval: func(in *Instance) value {
 		if test(in).bool() {
-			return then(in)
+			return ifTrue(in)
 		}
-		return otherwise(in)
-	}}, operands[0].constant && operands[1].constant && operands[2].constant)
+		return ifFalse(in)
+	}}, areConstant(operands))
+}
+
+func areConstant(operands []operand) bool {
+	return !slices.ContainsFunc(operands, func(o operand) bool { return !o.constant })
 }

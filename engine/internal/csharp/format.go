@@ -112,9 +112,9 @@ func (in *Instance) composite(provider, format, list value) value {
 	for {
 		at := strings.IndexAny(rest, "{}")
 		if at < 0 {
-			return ofBuffer(appendText(text, rest))
+			return ofBuffer(dotnet.AppendText(text, rest))
 		}
-		text, rest = appendText(text, rest[:at]), rest[at:]
+		text, rest = dotnet.AppendText(text, rest[:at]), rest[at:]
 		if len(rest) > 1 && rest[1] == rest[0] {
 			text, rest = append(text, rest[0]), rest[2:]
 			continue
@@ -136,7 +136,7 @@ func (in *Instance) composite(provider, format, list value) value {
 		piece := in.pad(in.format(args.items[index], spec, culture), int(max(width, -width)), " ", width > 0)
 		in.spend(2 * callCost)
 		in.extend(len(text), len(piece))
-		text, rest = appendText(text, piece), after
+		text, rest = dotnet.AppendText(text, piece), after
 	}
 }
 
@@ -149,10 +149,10 @@ func (in *Instance) extend(size, more int) {
 }
 
 func (in *Instance) pad(s string, width int, fill string, left bool) string {
-	if width == 0 || width <= utf16Len(s) {
+	if width == 0 || width <= dotnet.UnitCount(s) {
 		return s
 	}
-	count := width - utf16Len(s)
+	count := width - dotnet.UnitCount(s)
 	in.allocate(count * len(fill))
 	if left {
 		return strings.Repeat(fill, count) + s

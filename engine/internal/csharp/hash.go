@@ -3,6 +3,8 @@ package csharp
 import (
 	"math"
 	"math/big"
+
+	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
 // hashCode is GetHashCode in a 64-bit process of the .NET Framework. An object, whose code is arbitrary there, has 0.
@@ -38,7 +40,7 @@ func hashCode(v value) int32 {
 // stringHash runs Bernstein's hash over the even and the odd UTF-16 units apart, and mixes the two.
 func stringHash(text string) int32 {
 	hashes := [2]int32{5381, 5381}
-	for i, unit := range toUnits(text) {
+	for i, unit := range dotnet.Units(text) {
 		if unit == 0 {
 			break
 		}

@@ -1,10 +1,10 @@
 package csharp
 
 import (
-	"runtime"
-
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/hoststack"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
@@ -100,7 +100,7 @@ func (in *Instance) finish(err *error) {
 		*err = in.uncaught(problem)
 	default:
 		if *err = in.fault; in.fault == nil {
-			*err = in.class.resolve(internalFault(problem).At(in.class.sites[in.site].span))
+			*err = in.class.resolve(syntax.InternalFault(problem).At(in.class.sites[in.site].span))
 		}
 	}
 	in.base, in.top, in.calls, in.frames, in.fault = 0, len(in.class.fields), 0, 0, nil
@@ -125,9 +125,9 @@ func (in *Instance) invoke(m *Method, base, frames int) value {
 		in.refuse(overLimit("recursion in %s goes deeper than the limit of %d calls", m.name, maxCalls).
 			Hintf("check that the recursion has a case that ends it"))
 	}
-	if in.frames += frames; in.frames>>9 != (in.frames-frames)>>9 {
-		runtime.Gosched() // lets WebAssembly unwind the host's stack
-	}
+	const framesBetweenUnwinding = 512
+	in.frames += frames
+	hoststack.DescendBy(frames, in.frames, framesBetweenUnwinding)
 	in.spend(m.cost)
 	if base+m.slots > len(in.stack) {
 		in.grow(m.slots)

@@ -34,7 +34,7 @@ func arrayMembers() []member {
 			in.allocate(objectSize + in.count(a[1], "newSize")*valueSize)
 			resized := &object{t: in.class.sites[in.site].callee.params[0].t, items: make([]value, a[1].n)}
 			if resized.t == tArray {
-				resized.t = arrayOf(tObject, 1)
+				resized.t = in.class.types.arrayOf(tObject, 1)
 			}
 			if !a[0].null() {
 				copy(resized.items, in.items(a[0]))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -21,14 +22,14 @@ func builderOf(v value) *builder { return v.object().data.(*builder) }
 
 func (in *Instance) appendTo(v value, s string) value {
 	b := builderOf(v)
-	if surrogateAt(s) != 0 { // joining a pair rewrites the last bytes
+	if dotnet.SurrogateAt(s) != 0 { // joining a pair rewrites the last bytes
 		in.allocate(len(b.bytes))
 		b.bytes = slices.Clone(b.bytes)
 	}
 	if len(b.bytes)+len(s) > cap(b.bytes) {
 		in.allocate(len(b.bytes) + len(s))
 	}
-	b.bytes, b.length = appendText(b.bytes, s), b.length+utf16Len(s)
+	b.bytes, b.length = dotnet.AppendText(b.bytes, s), b.length+dotnet.UnitCount(s)
 	return v
 }
 
@@ -53,7 +54,7 @@ func readerMembers() []member {
 			if text == "" {
 				return value{}
 			}
-			rest := strings.TrimLeftFunc(text, inLine)
+			rest := strings.TrimLeftFunc(text, func(r rune) bool { return r != '\r' && r != '\n' })
 			*unread = ofString(strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n"))
 			return ofString(text[:len(text)-len(rest)])
 		}},

@@ -3,6 +3,7 @@ package csharp
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 func charMembers() []member {
@@ -14,7 +15,7 @@ func charMembers() []member {
 		}},
 		member{"static double GetNumericValue(char)", func(in *Instance, a []value) value {
 			r := rune(a[0].n)
-			if unicode.IsNumber(r) && !isDigit(r) {
+			if unicode.IsNumber(r) && r >= utf8.RuneSelf {
 				in.refuse(unsupportedValue("numeric value of", string(r)))
 			}
 			return ofFloat(float64(strings.IndexRune("0123456789", r)))

@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -216,7 +217,8 @@ func calendarMembers() []member {
 
 // onDate passes a calendar's arguments to a member of DateTime.
 func onDate(name string) native {
-	run := tDateTime.lookup(name)[0].run
+	members := tDateTime.table()
+	run := members[slices.IndexFunc(members, func(m member) bool { return m.name() == name })].run
 	return func(in *Instance, a []value) value { return run(in, a[1:]) }
 }
 
@@ -244,7 +246,7 @@ func titleCase(s string) []byte {
 		text, s = append(text, s[:start]...), rest
 		acronym := !strings.ContainsFunc(word, unicode.IsLower)
 		for i, r := range word {
-			text = appendChar(text, mapRune(r, i == 0 || acronym))
+			text = dotnet.AppendChar(text, mapRune(r, i == 0 || acronym))
 		}
 	}
 }

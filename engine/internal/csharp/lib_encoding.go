@@ -10,6 +10,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
 func (in *Instance) bytes(array, index, count value) []byte {
@@ -81,7 +82,7 @@ func (in *Instance) encode(e *charset.Encoding, text string) []byte {
 			e.Name(), diag.Value(character)).Hintf("replace such characters first, with Replace or a table"))
 	}
 	data = data[:0]
-	for _, unit := range toUnits(text) {
+	for _, unit := range dotnet.Units(text) {
 		if unit >= utf8.RuneSelf {
 			unit = '?'
 		}

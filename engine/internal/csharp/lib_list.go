@@ -246,7 +246,7 @@ func listMembers() []member {
 		{"object Clone()", cloneObject},
 		{"Array ToArray(Type)", func(in *Instance, a []value) value {
 			items := in.collect(a[0])
-			array := value{ref: &object{t: arrayOf(in.typeArgument(a[1]), 1), items: items}}
+			array := value{ref: &object{t: in.class.types.arrayOf(in.typeArgument(a[1]), 1), items: items}}
 			in.store(items, array, value{})
 			return array
 		}},

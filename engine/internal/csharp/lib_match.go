@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
 func groupNamed(m *regexp2.Match, name string) *regexp2.Group {
@@ -21,7 +23,7 @@ func groupMembers() []member {
 	return []member{
 		{"bool Success", func(_ *Instance, a []value) value { return ofBool(captureOf(a[0]).group != nil) }},
 		{"string Value", func(in *Instance, a []value) value { return ofString(in.toString(a[0])) }},
-		{"int Length", func(in *Instance, a []value) value { return ofInt(utf16Len(in.toString(a[0]))) }},
+		{"int Length", func(in *Instance, a []value) value { return ofInt(dotnet.UnitCount(in.toString(a[0]))) }},
 		{"int Index", func(_ *Instance, a []value) value {
 			if group := captureOf(a[0]).group; group != nil {
 				return ofInt(group.RuneIndex)

@@ -8,6 +8,7 @@ import (
 	"github.com/dlclark/regexp2/v2"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
 const (
@@ -79,7 +80,7 @@ func (in *Instance) search(p pattern, input value) search {
 		return search{pattern: p, input: s}
 	}
 	units := make([]rune, 0, len(s))
-	for _, unit := range toUnits(s) {
+	for _, unit := range dotnet.Units(s) {
 		units = append(units, rune(unit))
 	}
 	return search{pattern: p, input: s, units: units}
@@ -106,7 +107,7 @@ func (s search) slice(from, to int) string {
 	}
 	text := make([]byte, 0, to-from)
 	for _, unit := range s.units[from:to] {
-		text = appendChar(text, unit)
+		text = dotnet.AppendChar(text, unit)
 	}
 	return string(text)
 }
@@ -262,9 +263,9 @@ func splitMatches(in *Instance, s search) value {
 func (in *Instance) replaceMatches(s search, replacement value, limit int) value {
 	text, template := []byte{}, in.needed(replacement, "replacement").string()
 	rest := in.pieces(s, limit, func(before string, m *regexp2.Match) {
-		text = in.substitute(appendText(text, before), template, s, m)
+		text = in.substitute(dotnet.AppendText(text, before), template, s, m)
 	})
-	return ofBuffer(appendText(text, rest))
+	return ofBuffer(dotnet.AppendText(text, rest))
 }
 
 // substitute appends a replacement, with $1, ${name}, $& and the like filled in.
@@ -276,7 +277,7 @@ func (in *Instance) substitute(text []byte, template string, s search, m *regexp
 			piece, size = s.reference(rest, m)
 		}
 		in.extend(len(text), len(literal)+len(piece))
-		text = appendText(appendText(text, literal), piece)
+		text = dotnet.AppendText(dotnet.AppendText(text, literal), piece)
 		if !found {
 			return text
 		}
@@ -298,7 +299,7 @@ func (s search) reference(after string, m *regexp2.Match) (text string, size int
 	case "_":
 		return s.input, 1
 	}
-	size = len(after) - len(strings.TrimLeftFunc(after, isDigit))
+	size = len(after) - len(strings.TrimLeft(after, "0123456789"))
 	name := after[:size]
 	if inner, _, closed := strings.Cut(after, "}"); closed && strings.HasPrefix(inner, "{") {
 		name, size = inner[1:], len(inner)+1

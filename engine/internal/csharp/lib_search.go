@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 )
@@ -105,7 +106,7 @@ func (in *Instance) checkAccents(text, part string) {
 		previous = r
 	}
 	if mayDecide {
-		in.refuse(unsupported(diag.Span{}, "searching by culture among combining accents").Hintf("pass StringComparison.Ordinal"))
+		in.refuse(syntax.Unsupported(diag.Span{}, "searching by culture among combining accents").Hintf("pass StringComparison.Ordinal"))
 	}
 }
 
@@ -153,7 +154,7 @@ func unitsBefore(text string, offset int) int {
 	if offset < 0 {
 		return -1
 	}
-	return utf16Len(text[:offset])
+	return dotnet.UnitCount(text[:offset])
 }
 
 // searchWindow returns the part of a string that IndexOf's optional start and count choose, and where it begins.

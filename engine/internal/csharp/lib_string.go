@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
 const (
@@ -279,12 +281,12 @@ func (in *Instance) joinItems(separator string, collection value) value {
 	text := []byte{}
 	for i, item := range in.enumerate(collection) {
 		if i > 0 {
-			text = appendText(text, separator)
+			text = dotnet.AppendText(text, separator)
 		}
 		piece := in.toString(item.boxed(collection.typ().element))
 		in.spend(callCost)
 		in.extend(len(text), len(piece)+len(separator))
-		text = appendText(text, piece)
+		text = dotnet.AppendText(text, piece)
 	}
 	return ofBuffer(text)
 }

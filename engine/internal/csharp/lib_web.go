@@ -18,9 +18,10 @@ func textFunction(name string, growth int, f func(string) string) member {
 }
 
 func percentEncode(s, safe string) string {
+	const alwaysSafe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 	var text []byte
 	for _, b := range []byte(s) {
-		if b < 0x80 && inName(rune(b)) || strings.IndexByte(safe, b) >= 0 {
+		if strings.IndexByte(alwaysSafe, b) >= 0 || strings.IndexByte(safe, b) >= 0 {
 			text = append(text, b)
 		} else {
 			text = append(text, '%', "0123456789ABCDEF"[b>>4], "0123456789ABCDEF"[b&15])
@@ -71,7 +72,7 @@ func webMembers() []member {
 				if r >= 0xA0 && r <= 0xFF || r > 0xFFFF {
 					text = append(strconv.AppendInt(append(text, "&#"...), int64(r), 10), ';')
 				} else {
-					text = appendChar(text, r)
+					text = dotnet.AppendChar(text, r)
 				}
 			}
 			return string(text)

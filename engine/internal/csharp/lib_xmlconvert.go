@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/schema"
@@ -88,7 +89,7 @@ func xmlConvertMembers() []member {
 			case t == tDateTimeOffset:
 				return ofString(strings.Replace(in.formatDate(a[0], xmlDateFormat, dotnet.Invariant), "+00:00", "Z", 1))
 			case t == tTimeSpan:
-				in.refuse(unsupported(diag.Span{}, "System.Xml.XmlConvert.ToString(TimeSpan)"))
+				in.refuse(syntax.Unsupported(diag.Span{}, "System.Xml.XmlConvert.ToString(TimeSpan)"))
 			}
 			return ofString(in.format(a[0], "", dotnet.Invariant))
 		}},

@@ -108,11 +108,11 @@ func (m member) name() string {
 }
 
 // lookup returns the overloads of a member, with those that it inherits last.
-func (t *typ) lookup(name string) (found []*callable) {
+func (s *typeSet) lookup(t *typ, name string) (found []*callable) {
 	for owner := t; owner != nil; owner = owner.parent() {
 		for _, m := range owner.table() {
 			if strings.Contains(m.signature, strings.TrimSuffix(name, "=")) && m.name() == name {
-				found = append(found, t.bind(m))
+				found = append(found, s.bind(t, m))
 			}
 		}
 		if name == "new" {
@@ -135,14 +135,14 @@ func (t *typ) memberNames() (names []string) {
 }
 
 // bind reads a member's signature as it applies to a type.
-func (t *typ) bind(m member) *callable {
+func (s *typeSet) bind(t *typ, m member) *callable {
 	signature, early := strings.CutPrefix(m.signature, "early ")
 	head, list, isMethod := strings.Cut(signature, "(")
 	words := strings.Fields(head)
 	f := &callable{name: m.name(), owner: t, result: t, run: m.run, early: early, property: !isMethod, constant: words[0] == "const"}
 	f.static = f.constant || words[0] == "static" || f.name == "new"
 	if len(words) > 1 {
-		f.result = t.signatureType(words[len(words)-2])
+		f.result = s.signatureType(t, words[len(words)-2])
 	}
 	if words[0] == "set" {
 		f.params, f.result = []parameter{{t: f.result}}, tVoid
@@ -152,28 +152,31 @@ func (t *typ) bind(m member) *callable {
 			break
 		}
 		var p parameter
-		if p.optional = text[0] == '['; p.optional {
-			text, p.preset = text[1:len(text)-1], value{ref: omitted{}}
+		if text[0] == '[' {
+			text = text[1 : len(text)-1]
+			p.optional = true
+			p.preset = value{ref: omitted{}}
 		}
 		if mode, rest, ok := strings.Cut(text, " "); ok {
 			p.mode, text = mode, rest
 		}
-		p.t, p.boxed = t.signatureType(text), len(text) == 1 || text == "Self"
+		p.t, p.boxed = s.signatureType(t, text), len(text) == 1 || text == "Self"
 		f.params = append(f.params, p)
 	}
 	return f
 }
 
-func (t *typ) signatureType(text string) *typ {
+// signatureType reads a type in the signature of a member of t.
+func (s *typeSet) signatureType(t *typ, text string) *typ {
 	if element, ok := strings.CutSuffix(text, "[]"); ok {
-		return arrayOf(t.signatureType(element), 1)
+		return s.arrayOf(s.signatureType(t, element), 1)
 	}
 	if name, list, ok := strings.Cut(strings.TrimSuffix(text, ">"), "<"); ok {
 		var args []*typ
 		for arg := range strings.SplitSeq(list, ",") {
-			args = append(args, t.signatureType(arg))
+			args = append(args, s.signatureType(t, arg))
 		}
-		return instantiate(findType(name, len(args)), args...)
+		return s.instantiate(findType(name, len(args)), args...)
 	}
 	switch text {
 	case "Self":
@@ -212,3 +215,6 @@ func (t *typ) enumValues(yield func(name string, n int64) bool) {
 func constant(declaration string, v value) member {
 	return member{"const " + declaration, func(*Instance, []value) value { return v }}
 }
+
+// hasWord looks for a word in a list that has a space on each side of every word.
+func hasWord(list, word string) bool { return strings.Contains(list, " "+word+" ") }

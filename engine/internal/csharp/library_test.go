@@ -39,7 +39,7 @@ func samples(t *typ) []string {
 	case ok:
 	case t.abstract:
 		made = "new " + t.element.name + "[1]"
-	case slices.ContainsFunc(t.lookup("new"), func(f *callable) bool { return len(f.params) == 0 || f.params[0].optional }):
+	case slices.ContainsFunc(newTypeSet().lookup(t, "new"), func(f *callable) bool { return len(f.params) == 0 || f.params[0].optional }):
 		made = "new " + t.name + "()"
 	default:
 		made = "null"
@@ -76,14 +76,15 @@ func use(f *callable, pick func(samples []string) string) string {
 }
 
 func TestEveryMemberCompilesAndSurvivesOddArguments(t *testing.T) {
+	types := newTypeSet()
 	for _, owner := range libraryTypes() {
 		if owner.args != nil {
-			owner = instantiate(owner, []*typ{tString, tDecimal}[:len(owner.args)]...)
+			owner = types.instantiate(owner, []*typ{tString, tDecimal}[:len(owner.args)]...)
 		}
 		for _, m := range owner.table() {
 			for round := range 12 {
 				position := 0
-				code := use(owner.bind(m), func(samples []string) string {
+				code := use(types.bind(owner, m), func(samples []string) string {
 					position++
 					return samples[(round>>(2*(position%2)))%len(samples)]
 				})
@@ -124,5 +125,14 @@ func TestManualListsTheTypes(t *testing.T) {
 		if !listed[fmt.Sprint(known.full, len(known.args))] {
 			t.Errorf("the manual does not list %s", known.full)
 		}
+	}
+}
+
+func TestConstructedTypesBelongToTheirClass(t *testing.T) {
+	const script = `List<int[]> a, b; List<int[]> c;`
+	one, _ := mustCompile(t, script)
+	another, _ := mustCompile(t, script)
+	if one.fields[0].t != one.fields[2].t || one.fields[0].t == another.fields[0].t {
+		t.Error("a class must have one type for each spelling, and share none")
 	}
 }

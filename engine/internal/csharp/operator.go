@@ -4,45 +4,46 @@ import (
 	"math"
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
 
 // operation is a binary operator on values of types that are known.
 type operation func(in *Instance, a, b value) value
 
-func (c *compiler) unary(n *node) operand {
-	if n.text == "++" || n.text == "--" {
-		return c.increment(n)
-	}
-	o := c.expression(n.kids[0])
+// unary compiles most operators as binary ones, which know how to promote, lift and check: -x is x * -1.
+func (c *compiler) unary(x *syntax.UnaryExpr) operand {
+	o, at := c.expression(x.X), x.Span()
+	_, isLiteral := x.X.(*syntax.Literal)
 	switch t := o.t.plain(); {
-	case n.text == "!" && o.t != tBool:
-		return c.binary("^", c.convert(o, c.boolFor(o)), known(tBool, ofBool(true)), n.span)
-	case n.text == "!":
+	case x.Op == "!" && o.t != tBool:
+		return c.binary("^", c.convert(o, c.boolFor(o)), known(tBool, ofBool(true)), at)
+	case x.Op == "!":
 		eval := o.eval
 		return c.fold(operand{t: tBool, eval: func(in *Instance) value { return value{n: eval(in).n ^ 1} }}, o.constant)
-	case n.text == "~" && t.isIntegral():
+	case x.Op == "~" && t.isIntegral():
 		if t.bits < 32 {
 			t = tInt
 		}
-		return c.binary("^", o, known(t, value{n: t.wrap(-1)}), n.span)
-	case n.text == "-" && n.kids[0].form == numberText && t == tUInt && o.value.n == 1<<31:
+		return c.binary("^", o, known(t, value{n: t.wrap(-1)}), at)
+	// The digits of the least int and the least long are too large for those types without their sign.
+	case x.Op == "-" && isLiteral && t == tUInt && o.value.n == 1<<31:
 		return known(tInt, ofInt(math.MinInt32))
-	case n.text == "-" && n.kids[0].form == numberText && t == tULong && o.value.n == math.MinInt64:
+	case x.Op == "-" && isLiteral && t == tULong && o.value.n == math.MinInt64:
 		return known(tLong, o.value)
-	case n.text == "-" && t == tTimeSpan:
-		return c.binary("-", known(t, value{}), o, n.span)
-	case n.text == "-" && t.isNumeric():
-		return c.binary("*", o, known(tInt, ofInt(-1)), n.span)
-	case n.text == "+" && t.isNumeric():
-		return c.binary("*", o, known(tInt, ofInt(1)), n.span)
+	case x.Op == "-" && t == tTimeSpan:
+		return c.binary("-", known(t, value{}), o, at)
+	case x.Op == "-" && t.isNumeric():
+		return c.binary("*", o, known(tInt, ofInt(-1)), at)
+	case x.Op == "+" && t.isNumeric():
+		return c.binary("*", o, known(tInt, ofInt(1)), at)
 	}
-	panic(invalid(n.span, "%s does not apply to %s", n.text, o.t.name))
+	panic(syntax.Invalid(at, "%s does not apply to %s", x.Op, o.t.name))
 }
 
 func (c *compiler) boolFor(o operand) *typ {
 	if o.t.kind == nullableKind {
-		return nullableOf(tBool)
+		return c.types.nullableOf(tBool)
 	}
 	return tBool
 }
@@ -70,44 +71,58 @@ func (c *compiler) binary(op string, left, right operand, at diag.Span) operand 
 	case left.standIn && right.t.isValue():
 		left = c.convert(left, right.t)
 	}
-	lifted := left.t.kind == nullableKind || right.t.kind == nullableKind ||
+	return c.typedBinary(op, left, right, at)
+}
+
+// typedBinary compiles an operator that the types of its operands choose. If either may be null, it is chosen
+// for the types inside and then lifted, in C#'s word, to take nulls.
+func (c *compiler) typedBinary(op string, left, right operand, at diag.Span) operand {
+	isLifted := left.t.kind == nullableKind || right.t.kind == nullableKind ||
 		left.t == tNull && right.t.isValue() || right.t == tNull && left.t.isValue()
 	a, b := left, right
-	if lifted {
-		a.t, b.t = liftedType(left.t, right.t), liftedType(right.t, left.t)
+	if isLifted {
+		a.t = liftedType(left.t, right.t)
+		b.t = liftedType(right.t, left.t)
 	}
 	run, first, second, result := c.operation(op, a, b)
 	if run == nil {
-		panic(invalid(at, "%s does not apply to %s and %s", op, left.t.name, right.t.name))
+		panic(syntax.Invalid(at, "%s does not apply to %s and %s", op, left.t.name, right.t.name))
 	}
-	if lifted {
-		first, second, run = nullableOf(first), nullableOf(second), lift(op, run, result)
+	if isLifted {
+		first = c.types.nullableOf(first)
+		second = c.types.nullableOf(second)
+		run = lift(op, run, result)
 		if !isComparison(op) {
-			result = nullableOf(result)
+			result = c.types.nullableOf(result)
 		}
 	}
-	x, y, here := c.cast(left, first).eval, c.cast(right, second), c.site(at)
 	c.size += first.plain().cost
-	if !lifted && left.local != nil && left.t == first && y.constant {
-		slot, b := left.local.slot, y.value
-		return operand{t: result, span: at, eval: func(in *Instance) value {
+	eval := applying(run, c.cast(left, first), c.cast(right, second), c.site(at))
+	return c.fold(operand{t: result, span: at, eval: eval}, left.constant && right.constant && first.kind != structKind && !isLifted)
+}
+
+// applying returns the closure for an operator. Those for i < 10 and x + 1 save the calls that fetch their operands.
+func applying(run operation, left, right operand, here int) evaluator {
+	x, y, constant := left.eval, right.eval, right.value
+	switch {
+	case right.constant && left.local != nil:
+		slot := left.local.slot
+		return func(in *Instance) value {
 			in.site = here
-			return run(in, in.stack[in.base+slot], b)
-		}}
-	}
-	o := operand{t: result, span: at, eval: func(in *Instance) value {
-		a, b := x(in), y.eval(in)
-		in.site = here
-		return run(in, a, b)
-	}}
-	if b := y.value; y.constant {
-		o.eval = func(in *Instance) value {
+			return run(in, in.stack[in.base+slot], constant)
+		}
+	case right.constant:
+		return func(in *Instance) value {
 			a := x(in)
 			in.site = here
-			return run(in, a, b)
+			return run(in, a, constant)
 		}
 	}
-	return c.fold(o, constant && first.kind != structKind && !lifted)
+	return func(in *Instance) value {
+		a, b := x(in), y(in)
+		in.site = here
+		return run(in, a, b)
+	}
 }
 
 func liftedType(t, other *typ) *typ {
@@ -126,6 +141,7 @@ func lift(op string, run operation, result *typ) operation {
 			return run(in, a, b).boxed(result)
 		case comparison:
 			return ofBool(op == "==" && a.null() == b.null() || op == "!=" && a.null() != b.null())
+		// One side can decide alone: null | true is true, and null & false is false.
 		case result == tBool && op != "^" && a.null() != b.null() && (a.n+b.n == 1) == (op == "|"):
 			return ofBool(op == "|").boxed(tBool)
 		}
@@ -164,7 +180,7 @@ func (c *compiler) operation(op string, a, b operand) (run operation, first, sec
 	case t != nil && t.isNumeric() && !bitwise:
 		return realOperation(op, t), t, t, t
 	}
-	if found, ok := choose(a.t.lookup(op), plainArguments(a, b)); ok {
+	if found, ok := choose(c.types.lookup(a.t, op), plainArguments(a, b)); ok {
 		f := found.callee
 		return func(in *Instance, a, b value) value {
 			in.push(a.boxed(f.params[0].t))
@@ -188,7 +204,7 @@ func promoted(a, b operand) *typ {
 
 func (c *compiler) coalesce(left, right operand) operand {
 	if !left.t.holdsNull() {
-		panic(invalid(left.span, "?? needs a value that can be null, and %s cannot", left.t.name))
+		panic(syntax.Invalid(left.span, "?? needs a value that can be null, and %s cannot", left.t.name))
 	}
 	t := right.t
 	if convertible(right, left.t.plain()) {
@@ -196,7 +212,7 @@ func (c *compiler) coalesce(left, right operand) operand {
 	} else if convertible(right, left.t) {
 		t = left.t
 	}
-	first, second := c.convert(left, nullableOf(t)).eval, c.convert(right, t).eval
+	first, second := c.convert(left, c.types.nullableOf(t)).eval, c.convert(right, t).eval
 	return operand{t: t, eval: func(in *Instance) value {
 		if v := first(in); !v.null() {
 			return v

@@ -4,11 +4,12 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
 
-// worldly lists well-known types that reach outside a map, after their namespaces.
-var worldly = [...][2]string{
+// outsideTypes lists well-known types that reach outside a map.
+var outsideTypes = [...]struct{ namespace, names string }{
 	{"System.IO", " File FileInfo FileStream Directory DirectoryInfo StreamReader StreamWriter "},
 	{"System.Net", " WebClient WebRequest HttpWebRequest Dns "},
 	{"System.Diagnostics", " Process EventLog "},
@@ -20,9 +21,9 @@ var worldly = [...][2]string{
 // qualify gives such a type its namespace, so that a refusal names it in full.
 func qualify(path string) string {
 	first, _, _ := strings.Cut(path, ".")
-	for _, space := range worldly {
-		if hasWord(space[1], first) {
-			return space[0] + "." + path
+	for _, group := range outsideTypes {
+		if hasWord(group.names, first) {
+			return group.namespace + "." + path
 		}
 	}
 	return path
@@ -30,8 +31,8 @@ func qualify(path string) string {
 
 // explainOutside says why a name is missing from the library.
 func explainOutside(d *diag.Diagnostic, path string) *diag.Diagnostic {
-	for _, space := range worldly {
-		if strings.HasPrefix(qualify(path), space[0]+".") {
+	for _, group := range outsideTypes {
+		if strings.HasPrefix(qualify(path), group.namespace+".") {
 			return d.Hintf("scripts have no access to files, the network, settings or other processes")
 		}
 	}
@@ -65,12 +66,12 @@ func (c *compiler) standIn(path string) func([]string) (string, error) {
 	return nil
 }
 
-func (c *compiler) callStandIn(run func([]string) (string, error), path string, nodes []*node, at diag.Span) operand {
+func (c *compiler) callStandIn(run func([]string) (string, error), path string, x *syntax.CallExpr) operand {
 	var inputs []evaluator
-	for _, o := range c.expressions(nodes) {
+	for _, o := range c.expressions(x.Args...) {
 		inputs = append(inputs, c.asText(o))
 	}
-	here := c.site(at)
+	here := c.site(x.Span())
 	c.size += heavyCost
 	c.method.isUnrepeatable = true
 	return operand{t: tString, standIn: true, eval: func(in *Instance) value {

@@ -1,68 +1,108 @@
 package csharp
 
-import "slices"
+import (
+	"slices"
 
-// completes reports whether control can reach the end of a statement. Where only the value of a
-// constant would tell, it says no, so that it never refuses what C# accepts.
-func (c *compiler) completes(n *node) bool {
-	known, ok := c.jumps.completing[n]
-	if !ok {
-		c.depth++
-		breathe(c.depth)
-		known = c.reachesEnd(n)
-		c.jumps.completing[n] = known
-		c.depth--
-	}
-	return known
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
+	"github.com/debatch/debatch/engine/internal/hoststack"
+)
+
+// reachability finds whether control can run off the end of a method, which C# forbids if it has a result.
+// Where only the value of a constant would tell, it says no, so that it never refuses what C# accepts.
+type reachability struct {
+	// endless holds the loops whose condition is constant and true. The compiler fills it in.
+	endless map[*syntax.LoopStmt]bool
+	// answers remembers what completes has said, since breaks asks again at each level of nesting.
+	answers map[syntax.Stmt]bool
+	depth   int
 }
 
-func (c *compiler) reachesEnd(n *node) bool {
-	switch n.form {
-	case jump:
+func newReachability() *reachability {
+	return &reachability{endless: map[*syntax.LoopStmt]bool{}, answers: map[syntax.Stmt]bool{}}
+}
+
+// completes reports whether control can reach the end of a statement.
+func (r *reachability) completes(s syntax.Stmt) bool {
+	answer, ok := r.answers[s]
+	if !ok {
+		r.depth++
+		hoststack.Descend(r.depth)
+		answer = r.completesByKind(s)
+		r.answers[s] = answer
+		r.depth--
+	}
+	return answer
+}
+
+func (r *reachability) completesByKind(s syntax.Stmt) bool {
+	switch s := s.(type) {
+	case *syntax.BreakStmt, *syntax.ContinueStmt, *syntax.GotoStmt, *syntax.ReturnStmt, *syntax.ThrowStmt:
 		return false
-	case block, overflowing:
-		reached := true
-		for _, kid := range n.kids {
-			reached = kid.form == label || reached && c.completes(kid)
+	case *syntax.BlockStmt:
+		isReached := true
+		for _, inner := range s.List {
+			isReached = isLabel(inner) || isReached && r.completes(inner)
 		}
-		return reached
-	case branching:
-		for i, kid := range n.kids {
-			if (i%2 == 1 || i == len(n.kids)-1) && c.completes(kid) {
-				return true
-			}
-		}
-		return len(n.kids)%2 == 0 && n.kids[0].form != literal
-	case loop:
-		return c.breaks(n.kids[3]) || !c.jumps.endless[n] && n.text != "do"
-	case switching:
-		return c.sequenceBreaks(n.kids[1:]) ||
-			!slices.ContainsFunc(n.kids[1:], func(kid *node) bool { return kid.form == caseLabel && kid.kids[0] == nil })
-	case trying:
-		return (n.kids[1] == nil || c.completes(n.kids[1])) &&
-			(c.completes(n.kids[0]) || slices.ContainsFunc(n.kids[2:], func(clause *node) bool { return c.completes(clause.kids[2]) }))
+		return isReached
+	case *syntax.CheckedStmt:
+		return r.completes(s.Body)
+	case *syntax.IfStmt:
+		_, isConstant := s.Branches[0].Cond.(*syntax.Literal)
+		return slices.ContainsFunc(alternatives(s), r.completes) || s.Else == nil && !isConstant
+	case *syntax.LoopStmt:
+		return r.breaks(s.Body) || !r.endless[s] && !s.TestsLast
+	case *syntax.SwitchStmt:
+		return r.listBreaks(s.Body) || !slices.ContainsFunc(s.Body, isDefault)
+	case *syntax.TryStmt:
+		return (s.Finally == nil || r.completes(s.Finally)) && slices.ContainsFunc(alternatives(s), r.completes)
 	}
 	return true
 }
 
-// breaks reports whether a statement can reach a break that leaves the loop or switch around it.
-func (c *compiler) breaks(n *node) bool {
-	if n == nil || n.form < block && n.form != overflowing || n.form == loop || n.form == forEach || n.form == switching {
-		return false
+// alternatives returns the statements of an if or a try with which it may end.
+func alternatives(s syntax.Stmt) (bodies []syntax.Stmt) {
+	switch s := s.(type) {
+	case *syntax.IfStmt:
+		for _, branch := range s.Branches {
+			bodies = append(bodies, branch.Body)
+		}
+		if s.Else != nil {
+			bodies = append(bodies, s.Else)
+		}
+	case *syntax.TryStmt:
+		bodies = append(bodies, s.Body)
+		for _, clause := range s.Catches {
+			bodies = append(bodies, clause.Body)
+		}
 	}
-	if n.form == block {
-		return c.sequenceBreaks(n.kids)
-	}
-	return n.form == jump && n.text == "break" || slices.ContainsFunc(n.kids, c.breaks)
+	return bodies
 }
 
-func (c *compiler) sequenceBreaks(nodes []*node) bool {
-	reached := true
-	for _, n := range nodes {
-		if reached && c.breaks(n) {
+func isDefault(s syntax.Stmt) bool {
+	label, ok := s.(*syntax.CaseLabel)
+	return ok && label.Value == nil
+}
+
+// breaks reports whether a statement can reach a break that leaves the loop or switch around it.
+func (r *reachability) breaks(s syntax.Stmt) bool {
+	switch s := s.(type) {
+	case *syntax.BreakStmt:
+		return true
+	case *syntax.BlockStmt:
+		return r.listBreaks(s.List)
+	case *syntax.CheckedStmt:
+		return r.breaks(s.Body)
+	}
+	return slices.ContainsFunc(alternatives(s), r.breaks)
+}
+
+func (r *reachability) listBreaks(list []syntax.Stmt) bool {
+	isReached := true
+	for _, s := range list {
+		if isReached && r.breaks(s) {
 			return true
 		}
-		reached = n.form == label || n.form == caseLabel || reached && c.completes(n)
+		isReached = isLabel(s) || isCase(s) || isReached && r.completes(s)
 	}
 	return false
 }

@@ -15,7 +15,7 @@ import (
 func translatePattern(pattern string) (translated, unknownName string) {
 	var out strings.Builder
 	classDepth := 0 // more than 1 in a subtraction, such as [a-z-[aeiou]]
-	units := toUnits(pattern)
+	units := dotnet.Units(pattern)
 	for i := 0; i < len(units); i++ {
 		r := rune(units[i])
 		switch {

@@ -50,7 +50,7 @@ func (in *Instance) parse(t *typ, s string, styles value, c *dotnet.Culture) (va
 	case t == tBool:
 		s = strings.TrimSpace(s)
 		return ofBool(strings.EqualFold(s, "true")), outcome(strings.EqualFold(s, "true") || strings.EqualFold(s, "false"), malformed)
-	case t == tChar && utf16Len(s) == 1:
+	case t == tChar && dotnet.UnitCount(s) == 1:
 		return in.index(s).at(0), parsed
 	case t == tDateTime || t == tDateTimeOffset:
 		in.spend(8 * len(s))

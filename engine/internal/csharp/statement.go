@@ -1,8 +1,11 @@
 package csharp
 
-import "slices"
+import (
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
+)
 
-// flow is how a statement ended.
+// flow is how a statement ended. Anything but onward passes outwards until it meets the statement that it is for:
+// a loop, a switch, the method, or the list of statements that has the label.
 type flow int
 
 const (
@@ -10,75 +13,76 @@ const (
 	broke
 	continued
 	returned
-	firstLabel // this and above are a goto
+	firstLabel // each label of a method has one of these and above
 )
 
 type statement = func(in *Instance) flow
 
-// jumpTargets is where break, continue and goto may lead from the statement being compiled.
-type jumpTargets struct {
-	inLoop, inSwitch bool
-	labels           []jumpLabel
-	subject          *typ // of the innermost switch
-	count            flow
-	// endless holds the loops whose condition is constant and true.
-	endless map[*node]bool
-	// completing remembers the answers of completes.
-	completing map[*node]bool
-}
-
-// jumpLabel has a name, or the hashKey of a case, or nil for default.
-type jumpLabel struct {
-	key any
-	id  flow
-}
-
 func skip(*Instance) flow { return onward }
 
-// statement compiles a statement. After a fault it returns one that is never run.
-func (c *compiler) statement(n *node) statement {
+// statement compiles a statement, which may be nil. After a fault it returns one that is never run.
+func (c *compiler) statement(s syntax.Stmt) statement {
 	run := skip
-	if n != nil {
+	if s != nil {
 		c.try(func() {
-			c.descend(n)
-			run = c.dispatchStatement(n)
+			c.descend(s)
+			run = c.statementByKind(s)
 		})
 	}
 	return run
 }
 
-func (c *compiler) dispatchStatement(n *node) statement {
-	switch n.form {
-	case block:
+func (c *compiler) statementByKind(s syntax.Stmt) statement {
+	switch s := s.(type) {
+	case *syntax.BlockStmt:
 		defer c.endScope(len(c.locals))
-		return c.sequence(n.kids)
-	case declaration:
-		return c.declaration(n)
-	case evaluation:
-		e := n.kids[0]
-		if e.form == postfix { // the old value is not needed
-			e = &node{unary, e.text, e.span, e.kids}
+		return c.sequence(s.List)
+	case *syntax.DeclStmt:
+		return c.declaration(s)
+	case *syntax.ExprStmt:
+		return c.expressionStatement(s.X)
+	case *syntax.IfStmt:
+		return c.ifStatement(s)
+	case *syntax.LoopStmt:
+		return c.loop(s)
+	case *syntax.ForEachStmt:
+		return c.forEach(s)
+	case *syntax.SwitchStmt:
+		return c.switchStatement(s)
+	case *syntax.BreakStmt:
+		if !c.jumps.inLoop && !c.jumps.inSwitch {
+			panic(syntax.Invalid(s.Span(), "break is outside a loop"))
 		}
-		o := c.expression(e)
-		o.clearMentions()
-		return discarding(o.eval)
-	case branching:
-		return c.branching(n)
-	case loop:
-		return c.loop(n)
-	case forEach:
-		return c.forEach(n)
-	case switching:
-		return c.switching(n)
-	case jump:
-		return c.jump(n)
-	case trying:
-		return c.trying(n)
-	case overflowing:
-		c.checked = n.text == "checked"
-		return c.statement(n.kids[0])
+		return c.exitWith(broke, s)
+	case *syntax.ContinueStmt:
+		if !c.jumps.inLoop {
+			panic(syntax.Invalid(s.Span(), "continue is outside a loop"))
+		}
+		return c.exitWith(continued, s)
+	case *syntax.GotoStmt:
+		return c.gotoStatement(s)
+	case *syntax.ReturnStmt:
+		return c.returnStatement(s)
+	case *syntax.ThrowStmt:
+		return c.throw(s)
+	case *syntax.TryStmt:
+		return c.tryStatement(s)
+	case *syntax.CheckedStmt:
+		c.checked = s.IsChecked // until the try in statement ends
+		return c.statement(s.Body)
 	}
-	panic(invalid(n.span, "this label is outside its block"))
+	panic(syntax.Invalid(s.Span(), "this label is outside its block"))
+}
+
+func (c *compiler) expressionStatement(x syntax.Expr) statement {
+	if step, ok := x.(*syntax.IncDecExpr); ok { // i++ need not keep the old value here
+		prefix := *step
+		prefix.IsPostfix = false
+		x = &prefix
+	}
+	o := c.expression(x)
+	o.clearMentions()
+	return discarding(o.eval)
 }
 
 // discarding makes a statement of an expression.
@@ -87,6 +91,14 @@ func discarding(eval evaluator) statement {
 		eval(in)
 		return onward
 	}
+}
+
+func (c *compiler) statements(list []syntax.Stmt) []statement {
+	steps := make([]statement, len(list))
+	for i, s := range list {
+		steps[i] = c.statement(s)
+	}
+	return steps
 }
 
 func inOrder(steps []statement) statement {
@@ -103,132 +115,33 @@ func inOrder(steps []statement) statement {
 	}
 }
 
-func (c *compiler) sequence(nodes []*node) statement {
-	if slices.ContainsFunc(nodes, func(n *node) bool { return n.form == label }) {
-		run, _ := c.labelled(nodes, false)
-		return func(in *Instance) flow { return run(in, 0) }
-	}
-	steps := make([]statement, len(nodes))
-	for i, n := range nodes {
-		steps[i] = c.statement(n)
-	}
-	return inOrder(steps)
-}
+func isVar(t syntax.Type) bool { return syntax.IsNamed(t, "var") }
 
-func (c *compiler) labelKey(n *node) any {
-	switch {
-	case n.form == label:
-		return n.text
-	case c.jumps.subject == nil:
-		panic(invalid(n.span, "this case is outside a switch"))
-	case n.kids[0] == nil:
-		return nil
-	}
-	o := c.valueFor(n.kids[0], c.jumps.subject)
-	if !o.constant {
-		panic(invalid(n.span, "a case needs a constant"))
-	}
-	return keyOf(o.value.boxed(o.t), false)
-}
-
-// labelled compiles statements among labels. It returns a function that runs them from any one, and
-// where each label's statements start.
-func (c *compiler) labelled(nodes []*node, cases bool) (run func(in *Instance, from int) flow, starts map[any]int) {
-	outer, size, first := c.jumps.labels, c.size, firstLabel+c.jumps.count
-	defer func() { c.jumps.labels = outer }()
-	var targets []int
-	var body []*node
-	starts = map[any]int{}
-	for _, n := range nodes {
-		if n.form != label && (n.form != caseLabel || !cases) {
-			body = append(body, n)
-			continue
-		}
-		c.try(func() {
-			key := c.labelKey(n)
-			if _, repeated := starts[key]; repeated {
-				panic(invalid(n.span, "this label repeats an earlier one"))
-			}
-			c.jumps.labels = append(c.jumps.labels, jumpLabel{key, firstLabel + c.jumps.count})
-			starts[key], targets, c.jumps.count = len(body), append(targets, len(body)), c.jumps.count+1
-		})
-	}
-	steps := make([]statement, len(body))
-	for i, n := range body {
-		steps[i] = c.statement(n)
-	}
-	cost := c.size - size + 1
-	return func(in *Instance, next int) flow {
-		for next < len(steps) {
-			switch exit := steps[next](in); {
-			case exit == onward:
-				next++
-			case exit >= first && int(exit-first) < len(targets):
-				in.spend(cost)
-				next = targets[exit-first]
-			default:
-				return exit
-			}
-		}
-		return onward
-	}, starts
-}
-
-func (c *compiler) switching(n *node) statement {
-	defer c.endScope(len(c.locals))
-	defer func(before jumpTargets) { c.jumps.inSwitch, c.jumps.subject = before.inSwitch, before.subject }(c.jumps)
-	subject := operand{t: tFaulty}
-	c.try(func() { subject = c.expression(n.kids[0]) })
-	c.jumps.inSwitch, c.jumps.subject = true, subject.t
-	run, starts := c.labelled(n.kids[1:], true)
-	cases, fallback := map[hashKey]int{}, len(n.kids)
-	for key, start := range starts {
-		if constant, ok := key.(hashKey); ok {
-			cases[constant] = start
-		} else if key == nil {
-			fallback = start
-		}
-	}
-	return func(in *Instance) flow {
-		key := keyOf(subject.eval(in).boxed(subject.t), false)
-		in.spend(callCost + len(key.text)/bytesPerStep)
-		start, ok := cases[key]
-		if !ok {
-			start = fallback
-		}
-		if exit := run(in, start); exit != broke {
-			return exit
-		}
-		return onward
-	}
-}
-
-func isVar(t *node) bool { return t.form == namedType && t.text == "var" }
-
-func (c *compiler) declaration(n *node) statement {
-	t := tFaulty
-	if !isVar(n.kids[0]) {
-		t = c.typeOrFaulty(n.kids[0])
+func (c *compiler) declaration(s *syntax.DeclStmt) statement {
+	t := tFaulty // what var leaves a variable with, if its value is refused
+	if !isVar(s.Type) {
+		t = c.typeOrFaulty(s.Type)
 	}
 	var steps []statement
-	for _, declarator := range n.kids[1:] {
-		v, initial, o := c.declare(declarator.text, t), declarator.kids[0], known(t, value{})
+	for _, declarator := range s.Vars {
+		v := c.declare(declarator.Name, t)
+		initial := known(t, value{})
 		switch {
-		case n.text == "const":
-			v.constant = c.lazyConstant(declarator, t)
+		case s.IsConst:
+			v.constant = c.lazyConstant(v.name, declarator.Span(), declarator.Value, t)
 			v.constant()
 			continue
-		case !isVar(n.kids[0]) && initial != nil:
-			c.try(func() { o = c.valueFor(initial, t) })
-		case initial != nil:
-			o = c.expression(initial)
-			v.t = o.t
-		case isVar(n.kids[0]):
-			panic(invalid(declarator.span, "var needs a value to take its type from"))
+		case isVar(s.Type) && declarator.Value == nil:
+			panic(syntax.Invalid(declarator.Span(), "var needs a value to take its type from"))
+		case isVar(s.Type):
+			initial = c.expression(declarator.Value)
+			v.t = initial.t
+		case declarator.Value != nil:
+			c.try(func() { initial = c.valueFor(declarator.Value, t) })
 		}
-		eval, slot := o.eval, v.slot
+		eval, slot := initial.eval, v.slot
 		steps = append(steps, func(in *Instance) flow {
-			x := eval(in)
+			x := eval(in) // first, since it may move the stack
 			in.stack[in.base+slot] = x
 			return onward
 		})
@@ -236,17 +149,14 @@ func (c *compiler) declaration(n *node) statement {
 	return inOrder(steps)
 }
 
-func (c *compiler) branching(n *node) statement {
+func (c *compiler) ifStatement(s *syntax.IfStmt) statement {
 	var tests []evaluator
 	var bodies []statement
-	otherwise := skip
-	for rest := n.kids; len(rest) > 0; rest = rest[min(2, len(rest)):] {
-		if len(rest) == 1 {
-			otherwise = c.statement(rest[0])
-		} else {
-			tests, bodies = append(tests, c.condition(rest[0])), append(bodies, c.statement(rest[1]))
-		}
+	for _, branch := range s.Branches {
+		tests = append(tests, c.condition(branch.Cond))
+		bodies = append(bodies, c.statement(branch.Body))
 	}
+	otherwise := c.statement(s.Else)
 	return func(in *Instance) flow {
 		for i, test := range tests {
 			if test(in).bool() {
@@ -257,35 +167,43 @@ func (c *compiler) branching(n *node) statement {
 	}
 }
 
-func (c *compiler) loopBody(n *node) statement {
-	defer func(before bool) { c.jumps.inLoop = before }(c.jumps.inLoop)
+func (c *compiler) loopBody(body syntax.Stmt) statement {
+	wasInLoop := c.jumps.inLoop
 	c.jumps.inLoop = true
-	return c.statement(n)
+	run := c.statement(body)
+	c.jumps.inLoop = wasInLoop
+	return run
 }
 
-// leaves reports whether a loop ends after its body, and how.
-func leaves(exit flow) (flow, bool) {
-	if exit == broke {
+// endsLoop reports whether a loop ends after its body has ended so, and how the loop then ends.
+func endsLoop(body flow) (loop flow, ends bool) {
+	if body == broke {
 		return onward, true
 	}
-	return exit, exit > continued
+	return body, body > continued
 }
 
-func (c *compiler) loop(n *node) statement {
+// loop compiles for, while and do. Operators spend no steps as they run: each round pays for the whole loop's size.
+func (c *compiler) loop(s *syntax.LoopStmt) statement {
 	defer c.endScope(len(c.locals))
-	start, size, test := c.statement(n.kids[0]), c.size, known(tBool, ofBool(true))
-	if n.kids[1] != nil {
-		c.try(func() { test = c.valueFor(n.kids[1], tBool) })
+	start := c.statement(s.Init)
+	sizeBefore := c.size
+	test := known(tBool, ofBool(true))
+	if s.Cond != nil {
+		c.try(func() { test = c.valueFor(s.Cond, tBool) })
 	}
-	c.jumps.endless[n] = test.constant && test.value.bool()
-	step, body := c.statement(n.kids[2]), c.loopBody(n.kids[3])
-	cost, here, testsLast := c.size-size+2, c.site(n.span), n.text == "do"
+	c.reach.endless[s] = test.constant && test.value.bool()
+	step := c.statement(s.Post)
+	body := c.loopBody(s.Body)
+	cost := c.size - sizeBefore + 2
+	here := c.site(s.Span())
+	testsLast := s.TestsLast
 	return func(in *Instance) flow {
 		start(in)
-		for free := testsLast; free || test.eval(in).bool(); free = false {
+		for skipsTest := testsLast; skipsTest || test.eval(in).bool(); skipsTest = false {
 			in.site = here
 			in.spend(cost)
-			if exit, done := leaves(body(in)); done {
+			if exit, ends := endsLoop(body(in)); ends {
 				return exit
 			}
 			step(in)
@@ -294,42 +212,53 @@ func (c *compiler) loop(n *node) statement {
 	}
 }
 
-func (c *compiler) forEach(n *node) statement {
+func (c *compiler) forEach(s *syntax.ForEachStmt) statement {
 	defer c.endScope(len(c.locals))
-	collection, item, t := operand{}, tFaulty, tFaulty
+	var collection operand
+	itemType := tFaulty
 	c.try(func() {
-		if collection = c.expression(n.kids[1]); collection.t.element == nil || collection.t.kind == nullableKind {
-			panic(invalid(collection.span, "foreach needs a collection, not %s", collection.t.name))
+		collection = c.expression(s.Collection)
+		if collection.t.element == nil || collection.t.kind == nullableKind {
+			panic(syntax.Invalid(collection.span, "foreach needs a collection, not %s", collection.t.name))
 		}
-		item, t = collection.t.element, collection.t.element
+		itemType = collection.t.element
 	})
-	if !isVar(n.kids[0]) {
-		t = c.typeOrFaulty(n.kids[0])
+	t := itemType
+	if !isVar(s.Type) {
+		t = c.typeOrFaulty(s.Type)
 	}
 	if t.isImmutable() {
 		collection.clearMentions()
 	}
-	size, held, slot := c.size, c.declare("", tObject).slot, c.declare(n.text, t).slot
-	body := c.loopBody(n.kids[2])
-	change, ok := conversion(item, t, c.checked)
-	if !ok && item != tFaulty && t != tFaulty {
-		panic(invalid(n.span, "the items are %s, which cannot be cast to %s", item.name, t.name))
+
+	sizeBefore := c.size
+	collectionSlot := c.declare("", tObject).slot // so that its memory is counted
+	itemSlot := c.declare(s.Name, t).slot
+	body := c.loopBody(s.Body)
+	change, ok := conversion(itemType, t, c.checked)
+	if !ok && itemType != tFaulty && t != tFaulty {
+		panic(syntax.Invalid(s.Span(), "the items are %s, which cannot be cast to %s", itemType.name, t.name))
 	}
-	cost, here := c.size-size+4, c.site(n.span)
+	cost := c.size - sizeBefore + 4
+	here := c.site(s.Span())
 	return func(in *Instance) flow {
 		source := collection.eval(in)
-		if in.site, in.stack[in.base+held] = here, source; source.null() {
+		in.site = here
+		if source.null() {
 			panic(in.nullReference())
 		}
+		in.stack[in.base+collectionSlot] = source
 		owner := watched(source)
-		version, element := owner.version, source.typ().element
-		for _, x := range in.enumerate(source) {
+		version := owner.version
+		element := source.typ().element
+		for _, item := range in.enumerate(source) {
 			in.spend(cost)
-			in.stack[in.base+slot] = change.apply(in, x.boxed(element))
-			if exit, done := leaves(body(in)); done {
+			in.stack[in.base+itemSlot] = change.apply(in, item.boxed(element))
+			if exit, ends := endsLoop(body(in)); ends {
 				return exit
 			}
-			if in.site = here; owner.version != version {
+			in.site = here
+			if owner.version != version {
 				panic(in.exception("InvalidOperationException", "Collection was modified; enumeration operation may not execute."))
 			}
 		}
@@ -337,38 +266,22 @@ func (c *compiler) forEach(n *node) statement {
 	}
 }
 
-func (c *compiler) jump(n *node) statement {
-	exit, operand := returned, n.kids[0]
-	switch {
-	case n.text == "throw":
-		return c.throw(n)
-	case n.text == "goto":
-		key := c.labelKey(operand)
-		for _, target := range c.jumps.labels {
-			if target.key == key {
-				exit = target.id
-			}
+func (c *compiler) returnStatement(s *syntax.ReturnStmt) statement {
+	if s.Result == nil {
+		if c.method.result != tVoid {
+			panic(syntax.Invalid(s.Span(), "%s must return a value", c.method.name))
 		}
-		if exit == returned {
-			panic(invalid(n.span, "goto has no such label in reach"))
-		}
-	case n.text == "return" && operand != nil:
-		eval := c.valueFor(operand, c.method.result).eval
-		return func(in *Instance) flow {
-			in.result = eval(in)
-			return returned
-		}
-	case n.text == "return" && c.method.result != tVoid:
-		panic(invalid(n.span, "%s must return a value", c.method.name))
-	case n.text == "return":
-	case n.text == "break" && (c.jumps.inLoop || c.jumps.inSwitch):
-		exit = broke
-	case n.text == "continue" && c.jumps.inLoop:
-		exit = continued
-	default:
-		panic(invalid(n.span, "%s is outside a loop", n.text))
+		return c.exitWith(returned, s)
 	}
-	here := c.site(n.span)
+	eval := c.valueFor(s.Result, c.method.result).eval
+	return func(in *Instance) flow {
+		in.result = eval(in)
+		return returned
+	}
+}
+
+func (c *compiler) exitWith(exit flow, at syntax.Node) statement {
+	here := c.site(at.Span())
 	return func(in *Instance) flow {
 		in.site = here
 		return exit

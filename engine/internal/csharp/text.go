@@ -3,15 +3,11 @@ package csharp
 import (
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
 
 	"github.com/debatch/debatch/engine/internal/dotnet"
 )
-
-// Strings are kept as UTF-8, since they come from and go to XML, and are indexed as UTF-16, as in .NET.
-// A lone surrogate takes the three bytes that its number would have, until its other half is appended.
 
 func isASCII(s string) bool {
 	var all byte
@@ -21,58 +17,6 @@ func isASCII(s string) bool {
 	return all < utf8.RuneSelf
 }
 
-func utf16Len(s string) (n int) {
-	for i := range len(s) {
-		if b := s[i]; b >= 0xF0 {
-			n += 2
-		} else if b&0xC0 != 0x80 {
-			n++
-		}
-	}
-	return n
-}
-
-// surrogateAt returns the lone surrogate that s starts with, or 0.
-func surrogateAt(s string) rune {
-	if len(s) < 3 || s[0] != 0xED || s[1] < 0xA0 {
-		return 0
-	}
-	return 0xD000 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F)
-}
-
-func toUnits(s string) []uint16 {
-	units := make([]uint16, 0, len(s))
-	for s != "" {
-		r, size := utf8.DecodeRuneInString(s)
-		if half := surrogateAt(s); half != 0 {
-			units, size = append(units, uint16(half)), 3
-		} else {
-			units = utf16.AppendRune(units, r)
-		}
-		s = s[size:]
-	}
-	return units
-}
-
-func appendChar(dst []byte, r rune) []byte {
-	if !utf16.IsSurrogate(r) {
-		return utf8.AppendRune(dst, r)
-	}
-	if end := len(dst) - 3; end >= 0 {
-		if whole := utf16.DecodeRune(surrogateAt(string(dst[end:])), r); whole != utf8.RuneError {
-			return utf8.AppendRune(dst[:end], whole)
-		}
-	}
-	return append(dst, 0xED, 0x80|byte(r>>6&0x3F), 0x80|byte(r&0x3F))
-}
-
-func appendText(dst []byte, s string) []byte {
-	if half := surrogateAt(s); half != 0 {
-		dst, s = appendChar(dst, half), s[3:]
-	}
-	return append(dst, s...)
-}
-
 // printable lets a string of one ASCII character be made without allocating.
 const printable = " !\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~"
 
@@ -80,13 +24,13 @@ func charString(v value) value {
 	if v.n >= ' ' && v.n <= '~' {
 		return ofString(printable[v.n-' ':][:1])
 	}
-	return ofBuffer(appendChar(nil, rune(v.n)))
+	return ofBuffer(dotnet.AppendChar(nil, rune(v.n)))
 }
 
 func charsText(chars []value) string {
 	text := make([]byte, 0, len(chars))
 	for _, c := range chars {
-		text = appendChar(text, rune(c.n))
+		text = dotnet.AppendChar(text, rune(c.n))
 	}
 	return string(text)
 }
@@ -94,7 +38,7 @@ func charsText(chars []value) string {
 func (in *Instance) chars(s string) []value {
 	in.allocate(len(s) * valueSize)
 	chars := make([]value, 0, len(s))
-	for _, unit := range toUnits(s) {
+	for _, unit := range dotnet.Units(s) {
 		chars = append(chars, ofInt(int(unit)))
 	}
 	return chars
@@ -114,7 +58,7 @@ func (in *Instance) index(s string) indexedText {
 		in.spend(len(s) / 4)
 		if in.indexed = (indexedText{text: s}); !isASCII(s) {
 			in.allocate(8 * len(s))
-			in.indexed.units = toUnits(s)
+			in.indexed.units = dotnet.Units(s)
 		}
 	}
 	return in.indexed
@@ -140,7 +84,7 @@ func (t indexedText) slice(from, to int) string {
 	}
 	text := make([]byte, 0, to-from)
 	for _, unit := range t.units[from:to] {
-		text = appendChar(text, rune(unit))
+		text = dotnet.AppendChar(text, rune(unit))
 	}
 	return string(text)
 }
@@ -162,7 +106,7 @@ func (in *Instance) concatenate(parts []value) value {
 		return ofString("")
 	}
 	text := in.growing
-	if last := ofBuffer(text); parts[0] == last && size <= cap(text) && len(text) > 0 && surrogateAt(string(text[len(text)-3:])) == 0 {
+	if last := ofBuffer(text); parts[0] == last && size <= cap(text) && len(text) > 0 && dotnet.SurrogateAt(string(text[len(text)-3:])) == 0 {
 		in.allocate(size - len(text))
 		parts = parts[1:]
 	} else if in.allocate(size); size < 256 {
@@ -171,7 +115,7 @@ func (in *Instance) concatenate(parts []value) value {
 		text = make([]byte, 0, size+size/2)
 	}
 	for _, part := range parts {
-		text = appendText(text, part.string())
+		text = dotnet.AppendText(text, part.string())
 	}
 	if size >= 256 {
 		in.growing = text
@@ -198,8 +142,8 @@ func mapCase(s string, upper bool) string {
 		return strings.ToLower(s)
 	}
 	text := make([]byte, 0, len(s))
-	for _, unit := range toUnits(s) {
-		text = appendChar(text, mapRune(rune(unit), upper))
+	for _, unit := range dotnet.Units(s) {
+		text = dotnet.AppendChar(text, mapRune(rune(unit), upper))
 	}
 	return string(text)
 }
@@ -245,7 +189,7 @@ func (in *Instance) compareText(a, b string, mode int) int {
 		x, y := rune(a[i]), rune(b[i])
 		if x|y >= utf8.RuneSelf {
 			in.spend(len(a) + len(b))
-			return compareUnits(toUnits(a[i:]), toUnits(b[i:]), ignoresCase(mode))
+			return compareUnits(dotnet.Units(a[i:]), dotnet.Units(b[i:]), ignoresCase(mode))
 		}
 		if x != y && ignoresCase(mode) {
 			x, y = unicode.ToUpper(x), unicode.ToUpper(y)
@@ -254,7 +198,7 @@ func (in *Instance) compareText(a, b string, mode int) int {
 			return int(x - y)
 		}
 	}
-	return utf16Len(a) - utf16Len(b)
+	return dotnet.UnitCount(a) - dotnet.UnitCount(b)
 }
 
 func compareUnits(a, b []uint16, ignoreCase bool) int {

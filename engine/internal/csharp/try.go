@@ -1,17 +1,23 @@
 package csharp
 
-func (c *compiler) throw(n *node) statement {
-	if n.kids[0] == nil {
+import "github.com/debatch/debatch/engine/internal/csharp/syntax"
+
+// An exception is a Go panic with the exception's object. Instance.protect recovers it and unwinds the script's stack.
+
+func (c *compiler) throw(s *syntax.ThrowStmt) statement {
+	if s.X == nil {
 		if c.caught == nil {
-			panic(invalid(n.span, "throw needs an exception outside catch"))
+			panic(syntax.Invalid(s.Span(), "throw needs an exception outside catch"))
 		}
 		caught := c.caught.operand().eval
 		return func(in *Instance) flow { panic(caught(in).object()) }
 	}
-	eval, here := c.valueFor(n.kids[0], tException).eval, c.site(n.span)
+	eval := c.valueFor(s.X, tException).eval
+	here := c.site(s.Span())
 	return func(in *Instance) flow {
 		thrown := eval(in).object()
-		if in.site = here; thrown == nil {
+		in.site = here
+		if thrown == nil {
 			panic(in.nullReference())
 		}
 		in.spend(throwCost)
@@ -20,35 +26,39 @@ func (c *compiler) throw(n *node) statement {
 	}
 }
 
+// handler is a compiled catch clause.
 type handler struct {
-	t            *typ
-	kept, caught int // the slots of the exception: one for a bare throw, and one that the script names
-	filter       evaluator
-	body         statement
+	t *typ
+	// The exception goes into two variables, since the script may assign to its own and then throw the original again.
+	originalSlot, namedSlot int
+	filter                  evaluator // or nil
+	body                    statement
 }
 
-func (c *compiler) handler(n *node) handler {
+func (c *compiler) handler(clause *syntax.Catch) handler {
 	defer c.endScope(len(c.locals))
 	defer func(outer *variable) { c.caught = outer }(c.caught)
 	h := handler{t: tException}
-	if n.kids[0] != nil {
-		if h.t = c.typeOrFaulty(n.kids[0]); h.t != tFaulty && !h.t.isA(tException) {
-			panic(invalid(n.span, "%s is not an exception", h.t.name))
-		}
+	if clause.Type != nil {
+		h.t = c.typeOrFaulty(clause.Type)
+	}
+	if h.t != tFaulty && !h.t.isA(tException) {
+		panic(syntax.Invalid(clause.Span(), "%s is not an exception", h.t.name))
 	}
 	c.caught = c.declare("", h.t)
-	h.kept, h.caught = c.caught.slot, c.declare(n.text, h.t).slot
-	if n.kids[1] != nil {
-		h.filter = c.condition(n.kids[1])
+	h.originalSlot = c.caught.slot
+	h.namedSlot = c.declare(clause.Name, h.t).slot
+	if clause.Filter != nil {
+		h.filter = c.condition(clause.Filter)
 	}
-	h.body = c.statement(n.kids[2])
+	h.body = c.statement(clause.Body)
 	return h
 }
 
-func (c *compiler) trying(n *node) statement {
-	body := c.statement(n.kids[0])
+func (c *compiler) tryStatement(s *syntax.TryStmt) statement {
+	body := c.statement(s.Body)
 	var handlers []handler
-	for _, clause := range n.kids[2:] {
+	for _, clause := range s.Catches {
 		handlers = append(handlers, c.handler(clause))
 	}
 	handled := func(in *Instance) flow {
@@ -57,21 +67,23 @@ func (c *compiler) trying(n *node) statement {
 			return exit
 		}
 		for _, h := range handlers {
-			in.stack[in.base+h.kept], in.stack[in.base+h.caught] = value{ref: thrown}, value{ref: thrown}
+			in.stack[in.base+h.originalSlot] = value{ref: thrown}
+			in.stack[in.base+h.namedSlot] = value{ref: thrown}
 			if thrown.t.isA(h.t) && (h.filter == nil || h.filter(in).bool()) {
 				return h.body(in)
 			}
 		}
 		panic(thrown)
 	}
-	if n.kids[1] == nil {
+	if s.Finally == nil {
 		return handled
 	}
-	finally := c.statement(n.kids[1])
+	finally := c.statement(s.Finally)
 	return func(in *Instance) flow {
 		exit, thrown := in.protect(handled)
-		result := in.result
-		if finally(in); thrown != nil {
+		result := in.result // of a return on its way out, which a call in finally would overwrite
+		finally(in)
+		if thrown != nil {
 			panic(thrown)
 		}
 		in.result = result

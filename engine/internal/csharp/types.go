@@ -1,9 +1,6 @@
 package csharp
 
-import (
-	"strings"
-	"sync"
-)
+import "strings"
 
 type kind uint8
 
@@ -21,7 +18,8 @@ const (
 	decimalKind
 )
 
-// typ is a C# type. There is one for each type in the process, so they compare as pointers.
+// typ is a C# type. Those of the library never change and are shared; those made from them belong to a class's
+// typeSet. Either way a script sees one for each type, so they compare as pointers.
 type typ struct {
 	name   string // as scripts write it
 	full   string // as .NET prints it
@@ -128,44 +126,4 @@ func (t *typ) wrap(n int64) int64 {
 // holds reports whether an integer of another type is in this type's range.
 func (t *typ) holds(n int64, from *typ) bool {
 	return t.wrap(n) == n && (n >= 0 || t.signed == from.signed)
-}
-
-// constructed holds the arrays, nullables and generic types made so far, by name.
-var constructed sync.Map
-
-func intern(t *typ) *typ {
-	known, _ := constructed.LoadOrStore(t.name, t)
-	return known.(*typ)
-}
-
-func arrayOf(element *typ, rank int) *typ {
-	brackets := "[" + strings.Repeat(",", rank-1) + "]"
-	return intern(&typ{name: element.name + brackets, full: element.full + brackets, base: tArray, element: element, rank: rank})
-}
-
-func nullableOf(t *typ) *typ {
-	if !t.isValue() {
-		return t
-	}
-	return intern(&typ{name: t.name + "?", full: t.full, kind: nullableKind, element: t, args: []*typ{t}, members: nullableMembers})
-}
-
-// instantiate applies a generic type, whose args only say how many it takes.
-func instantiate(generic *typ, args ...*typ) *typ {
-	if generic.name == "Nullable" {
-		return nullableOf(args[0])
-	}
-	t := *generic
-	var names, fulls []string
-	for _, arg := range args {
-		names, fulls = append(names, arg.name), append(fulls, arg.full)
-	}
-	t.name += "<" + strings.Join(names, ", ") + ">"
-	t.full += "`" + string(rune('0'+len(args))) + "[" + strings.Join(fulls, ",") + "]"
-	if t.args = args; t.element != nil && len(args) == 1 {
-		t.element = args[0]
-	} else if t.element != nil {
-		t.element = instantiate(findType("KeyValuePair", 2), args...)
-	}
-	return intern(&t)
 }

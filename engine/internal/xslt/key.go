@@ -89,7 +89,7 @@ func (r *Runner) indexOf(k *key, document xmldoc.Node) keyIndex {
 
 func (r *Runner) buildIndex(k *key, document xmldoc.Node) keyIndex {
 	index, outer := keyIndex{}, r.refocus(document)
-	r.descend(yieldHeight / 4)
+	r.descend(unwindHeight / 4)
 	add := func(n xmldoc.Node) {
 		if r.Spend(1); k.kinds&(1<<n.Kind()) == 0 {
 			return
@@ -118,7 +118,7 @@ func (r *Runner) buildIndex(k *key, document xmldoc.Node) keyIndex {
 			}
 		}
 	}, nil)
-	r.ascend(yieldHeight / 4)
+	r.ascend(unwindHeight / 4)
 	r.restore(outer)
 	return index
 }

@@ -3,10 +3,10 @@ package xslt
 import (
 	"cmp"
 	"math"
-	"runtime"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/hoststack"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
@@ -15,9 +15,8 @@ const (
 	maxDepth = 50_000
 	// maxHeight bounds the stack when each of those templates nests many instructions.
 	maxHeight = 8 * maxDepth
-	// yieldHeight is how many nested instructions pass between calls of runtime.Gosched in WebAssembly.
-	// Each call unwinds the host's own stack, which is small.
-	yieldHeight = 128
+	// unwindHeight is how many nested instructions the browser's stack may hold.
+	unwindHeight = 128
 )
 
 // template is anything that runs with variables of its own.
@@ -163,9 +162,7 @@ func (r *Runner) descend(height int) {
 		r.Fail(diag.Errorf("map-depth-limit", "templates call each other more than %d deep", r.depth-1).
 			Hintf("a recursion probably never reaches its end: check the test that should stop it, and that apply-templates does not select the same node again"))
 	}
-	if runtime.GOARCH == "wasm" && r.height/yieldHeight != (r.height-height)/yieldHeight {
-		runtime.Gosched()
-	}
+	hoststack.DescendBy(height, r.height, unwindHeight)
 }
 
 func (r *Runner) ascend(height int) {

@@ -1,0 +1,119 @@
+package csharp
+
+import (
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
+	"github.com/debatch/debatch/engine/internal/diag"
+)
+
+// In a.b.c, the first name is a variable if there is one. Otherwise the names are a path that should lead to a
+// type of the library, with or without its namespace, and then to its members.
+
+// subjectName is the variable that a syntax.Subject stands for. No script can spell it.
+const subjectName = "?"
+
+// variableNamed returns the variable that x or this.x stands for, or nil.
+func (c *compiler) variableNamed(x syntax.Expr) (v *variable) {
+	switch x := x.(type) {
+	case *syntax.Subject:
+		v = c.variable(subjectName)
+	case *syntax.Ident:
+		v = c.variable(x.Name)
+	case *syntax.DotExpr:
+		if isThis(x.X) {
+			v = c.fields[x.Name]
+		}
+	}
+	if v != nil && v.field {
+		c.method.fields = append(c.method.fields, v)
+	}
+	return v
+}
+
+func isThis(x syntax.Expr) bool {
+	_, ok := x.(*syntax.This)
+	return ok
+}
+
+// ownName returns the name in x or this.x, and "" for any other expression.
+func ownName(x syntax.Expr) string {
+	switch x := x.(type) {
+	case *syntax.Ident:
+		return x.Name
+	case *syntax.This:
+		return "this"
+	case *syntax.DotExpr:
+		if isThis(x.X) {
+			return x.Name
+		}
+	}
+	return ""
+}
+
+// path returns a dotted name that does not start at a variable, and "" for any other expression.
+func (c *compiler) path(x syntax.Expr) string {
+	const longest = 500
+	for suffix := ""; len(suffix) < longest; {
+		if dot, ok := x.(*syntax.DotExpr); ok {
+			suffix = "." + dot.Name + suffix
+			x = dot.X
+			continue
+		}
+		if first, ok := x.(*syntax.Ident); ok && c.variable(first.Name) == nil {
+			return first.Name + suffix
+		}
+		break
+	}
+	return ""
+}
+
+// startsAtType reports whether a dotted name is a library type or goes through one.
+func startsAtType(path string) bool {
+	for i, r := range path + "." {
+		if r == '.' && findType(path[:i], 0) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// target compiles what stands before a dot: a type, for which the receiver is nil, or a value.
+func (c *compiler) target(x syntax.Expr) (t *typ, receiver *operand) {
+	if named := findType(c.path(x), 0); named != nil {
+		return named, nil
+	}
+	o := c.expression(x)
+	return o.t, &o
+}
+
+// name compiles a variable, a member of an enum or a property.
+func (c *compiler) name(x syntax.Expr) operand {
+	if v := c.variableNamed(x); v != nil {
+		return c.readVariable(v)
+	}
+	dot, isDotted := x.(*syntax.DotExpr)
+	if !isDotted || isThis(dot.X) {
+		var names []string
+		for _, v := range c.locals {
+			names = append(names, v.name)
+		}
+		name := ownName(x)
+		panic(suggest(syntax.Invalid(x.Span(), "there is no variable named %s", name), name, names))
+	}
+	if path := c.path(dot); path != "" && !startsAtType(path) {
+		panic(explainOutside(syntax.Unsupported(dot.Span(), qualify(path)), path))
+	}
+	t, receiver := c.target(dot.X)
+	for name, number := range t.enumValues {
+		if name == dot.Name && receiver == nil {
+			return known(t, value{n: number})
+		}
+	}
+	return c.call(c.members(t, dot.Name, receiver, true, dot.Span()), receiver, nil, dot.Span())
+}
+
+func suggest(d *diag.Diagnostic, name string, names []string) *diag.Diagnostic {
+	if nearest := diag.Nearest(name[:min(len(name), 100)], names); nearest != "" {
+		d.Hintf("did you mean %s?", nearest)
+	}
+	return d
+}

@@ -1,0 +1,334 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+)
+
+// precedence lists the binary operators from the loosest to the tightest.
+var precedence = [...][]string{
+	{"??"}, {"||"}, {"&&"}, {"|"}, {"^"}, {"&"}, {"==", "!="}, {"<", ">", "<=", ">=", "is", "as"}, {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"},
+}
+
+// peekOperator returns the operator that comes next, and how many tokens spell it. The scanner leaves >> and >>=
+// in two, since List<List<int>> ends the same way.
+func (p *parser) peekOperator() (op string, size int) {
+	t, after := p.peek(0), p.peek(1)
+	if t.kind != markToken {
+		return "", 0
+	}
+	if t.text == ">" && after.is(">", ">=") && after.span.Start == t.span.End {
+		return ">" + after.text, 2
+	}
+	return t.text, 1
+}
+
+func (p *parser) expression() Expr {
+	defer p.restoreDepth(p.depth)
+	p.descend()
+	left := p.binary(0)
+	switch op, size := p.peekOperator(); op {
+	case "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=":
+		p.at += size
+		value := p.expression()
+		return &AssignExpr{p.exprFrom(left.Span()), left, strings.TrimSuffix(op, "="), value}
+	case "?":
+		p.at += size
+		ifTrue := p.expression()
+		p.expect(":")
+		ifFalse := p.expression()
+		return &CondExpr{p.exprFrom(left.Span()), left, ifTrue, ifFalse}
+	}
+	return left
+}
+
+// binary reads operators by precedence climbing: it takes those of the given level or tighter, and reads each right
+// operand one level tighter than its operator, so that they group to the left.
+func (p *parser) binary(loosest int) Expr {
+	defer p.restoreDepth(p.depth)
+	left := p.unary()
+	for {
+		op, size := p.peekOperator()
+		level := slices.IndexFunc(precedence[:], func(ops []string) bool { return slices.Contains(ops, op) })
+		if level < loosest {
+			return left
+		}
+		p.at += size
+		p.descend()
+		if op == "is" || op == "as" {
+			t := p.testedType()
+			left = &TypeTest{p.exprFrom(left.Span()), left, op, t}
+			continue
+		}
+		if op != "??" { // which groups to the right
+			level++
+		}
+		right := p.binary(level)
+		left = &BinaryExpr{p.exprFrom(left.Span()), left, op, right}
+	}
+}
+
+// testedType reads the type after is or as. In x is int ? a : b, the question mark is not part of it.
+func (p *parser) testedType() Type {
+	t := p.typeName()
+	if nullable, ok := t.(*NullableType); ok && p.startsOperand() {
+		p.at--
+		return nullable.Element
+	}
+	return t
+}
+
+func (p *parser) startsOperand() bool {
+	t := p.peek(0)
+	return t.kind != markToken && t.kind != endToken || t.isTypeKeyword() ||
+		t.is("(", "!", "~", "-", "+", "new", "true", "false", "null", "this", "typeof", "default", "checked", "unchecked")
+}
+
+func (p *parser) unary() Expr {
+	defer p.restoreDepth(p.depth)
+	first := p.peek(0)
+	if p.take("-", "+", "!", "~", "++", "--") {
+		p.descend()
+		x := p.unary()
+		if first.is("++", "--") {
+			return &IncDecExpr{p.exprFrom(first.span), first.text, x, false}
+		}
+		return &UnaryExpr{p.exprFrom(first.span), first.text, x}
+	}
+	if t := p.tryCast(); t != nil {
+		p.descend()
+		x := p.unary()
+		return &CastExpr{p.exprFrom(first.span), t, x}
+	}
+	return p.suffixes(p.primary())
+}
+
+// tryCast reads the (Type) of a cast, or returns nil and reads nothing. An operand must follow. If that starts
+// with a sign, only a keyword makes a cast: (int)-1 is one, but (a)-1 and (int.MaxValue)-1 are subtractions.
+func (p *parser) tryCast() Type {
+	start := p.at
+	if !p.take("(") {
+		return nil
+	}
+	isKeyword := p.peek(0).isTypeKeyword() && !p.peek(1).is(".")
+	t := p.tryType()
+	if t != nil && p.take(")") && p.startsOperand() && (isKeyword || !p.peek(0).is("-", "+")) {
+		return t
+	}
+	p.at = start
+	return nil
+}
+
+// suffixes reads the members, calls and indexes that follow an operand.
+func (p *parser) suffixes(x Expr) Expr {
+	for {
+		start := x.Span()
+		switch t := p.peek(0); {
+		case p.take("."):
+			name := p.name().Name
+			x = &DotExpr{p.exprFrom(start), x, name}
+			p.refuseTypeArguments(x, name)
+		case p.take("("):
+			args := p.arguments(")")
+			x = &CallExpr{p.exprFrom(start), x, args}
+		case p.take("["):
+			indexes := p.arguments("]")
+			x = &IndexExpr{p.exprFrom(start), x, indexes}
+		case p.take("++", "--"):
+			x = &IncDecExpr{p.exprFrom(start), t.text, x, true}
+		case t.is("?") && p.peek(1).is(".", "["):
+			p.at++
+			p.descend()
+			rest := p.suffixes(&Subject{p.exprFrom(start)})
+			return &NullGuard{p.exprFrom(start), x, rest}
+		default:
+			return x
+		}
+		p.descend()
+	}
+}
+
+func (p *parser) refuseTypeArguments(method Expr, name string) {
+	start := p.at
+	if p.tryTypeArguments() != nil && p.peek(0).is("(") {
+		panic(Unsupported(method.Span(), "the generic method "+name))
+	}
+	p.at = start
+}
+
+func (p *parser) arguments(closer string) (args []Expr) {
+	for !p.take(closer) {
+		if len(args) > 0 && !p.take(",") {
+			panic(p.unexpected(closer))
+		}
+		args = append(args, p.argument())
+	}
+	return args
+}
+
+func (p *parser) argument() Expr {
+	first := p.peek(0)
+	if first.kind == nameToken && p.peek(1).is(":") {
+		panic(Unsupported(first.span, "the named argument "+first.text))
+	}
+	if !p.take("ref", "out") {
+		return p.expression()
+	}
+	if p.startsDeclaration() {
+		declared := p.typeName()
+		name := p.name()
+		return &RefArg{p.exprFrom(first.span), first.text, name, declared}
+	}
+	x := p.expression()
+	return &RefArg{p.exprFrom(first.span), first.text, x, nil}
+}
+
+func (p *parser) parenthesised() Expr {
+	p.expect("(")
+	x := p.expression()
+	p.expect(")")
+	return x
+}
+
+func (p *parser) literal(kind LiteralKind) Expr {
+	t := p.next()
+	return &Literal{p.exprFrom(t.span), kind, t.text}
+}
+
+func (p *parser) primary() Expr {
+	switch t := p.peek(0); {
+	case t.kind == numberToken:
+		return p.literal(Number)
+	case t.kind == stringToken:
+		return p.literal(String)
+	case t.kind == charToken:
+		return p.literal(Char)
+	case t.is("true", "false"):
+		return p.literal(Bool)
+	case t.is("null"):
+		return p.literal(Null)
+	case t.isName("global") && p.peek(1).is("::"):
+		p.at += 2
+		name := p.name().Name
+		return &Ident{p.exprFrom(t.span), name}
+	case t.isName("from") && p.peek(2).is("in"):
+		panic(Unsupported(t.span, "a LINQ query"))
+	case t.kind == nameToken || t.isTypeKeyword():
+		p.next()
+		return &Ident{p.exprFrom(t.span), t.text}
+	case p.take("this"):
+		return &This{p.exprFrom(t.span)}
+	case t.is("(") && (p.peek(1).is(")") || p.peek(2).is(",")):
+		panic(Unsupported(t.span, "a lambda expression or tuple"))
+	case t.is("("):
+		return p.parenthesised()
+	case p.take("checked", "unchecked"):
+		x := p.parenthesised()
+		return &CheckedExpr{p.exprFrom(t.span), t.is("checked"), x}
+	case p.take("typeof", "default"):
+		p.expect("(")
+		of := p.typeName()
+		p.expect(")")
+		if t.is("typeof") {
+			return &TypeOfExpr{p.exprFrom(t.span), of}
+		}
+		return &DefaultExpr{p.exprFrom(t.span), of}
+	case t.is("new"):
+		return p.creation()
+	}
+	panic(p.unexpected("an expression"))
+}
+
+func (p *parser) creation() Expr {
+	first := p.next().span
+	if p.peek(0).is("{") {
+		panic(Unsupported(first, "an anonymous type"))
+	}
+	if p.take("[") {
+		p.expect("]")
+		items := p.list()
+		return &NewArray{exprNode: p.exprFrom(first), Items: items}
+	}
+
+	t := p.typeName()
+	array, isArray := t.(*ArrayType)
+	var args []Expr
+	switch {
+	case p.take("["):
+		args = p.arguments("]")
+		element := p.ranks(t)
+		array = &ArrayType{p.typeFrom(t.Span()), element, max(len(args), 1)}
+	case !isArray && p.take("("):
+		args = p.arguments(")")
+	case !p.peek(0).is("{"):
+		panic(p.unexpected("( or {"))
+	}
+	var items *ListExpr
+	if p.peek(0).is("{") {
+		items = p.list()
+	}
+	if array != nil {
+		return &NewArray{p.exprFrom(first), array, args, items}
+	}
+	return &NewObject{p.exprFrom(first), t, args, setupOf(items)}
+}
+
+// setupOf rewrites an object or collection initialiser as what it does to the new object.
+func setupOf(initialiser *ListExpr) (setup []Expr) {
+	if initialiser == nil {
+		return nil
+	}
+	for _, item := range initialiser.Items {
+		here := exprNode{extent(item.Span())}
+		member := func(name string) Expr { return &DotExpr{here, &Subject{here}, name} }
+		step := item
+		switch item := item.(type) {
+		case *ListExpr:
+			step = &CallExpr{here, member("Add"), item.Items}
+		case *AssignExpr:
+			if name, ok := item.Target.(*Ident); ok {
+				step = &AssignExpr{here, member(name.Name), "", item.Value}
+			}
+		default:
+			step = &CallExpr{here, member("Add"), []Expr{item}}
+		}
+		setup = append(setup, step)
+	}
+	return setup
+}
+
+// initialiser reads an expression, or a list in braces.
+func (p *parser) initialiser() Expr {
+	if p.peek(0).is("{") {
+		return p.list()
+	}
+	return p.expression()
+}
+
+func (p *parser) list() *ListExpr {
+	defer p.restoreDepth(p.depth)
+	p.descend()
+	first := p.peek(0)
+	p.expect("{")
+	var items []Expr
+	for !p.take("}") {
+		items = append(items, p.listItem())
+		if !p.take(",") && !p.peek(0).is("}") {
+			panic(p.unexpected(", or }"))
+		}
+	}
+	return &ListExpr{p.exprFrom(first.span), items}
+}
+
+// listItem reads an initialiser, or the [key] = value of a dictionary.
+func (p *parser) listItem() Expr {
+	first := p.peek(0)
+	if !first.is("[") {
+		return p.initialiser()
+	}
+	defer p.restoreDepth(p.depth)
+	target := p.suffixes(&Subject{p.exprFrom(first.span)})
+	p.expect("=")
+	value := p.expression()
+	return &AssignExpr{p.exprFrom(first.span), target, "", value}
+}
