@@ -4,6 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"testing"
+
+	"github.com/debatch/debatch/app/editors"
+	"github.com/debatch/debatch/app/opening"
+	"github.com/debatch/debatch/app/protocol"
+	"github.com/debatch/debatch/app/scene"
 )
 
 // quietHost only encodes its frames, as the worker does.
@@ -23,10 +28,10 @@ func BenchmarkEdit(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			host := &quietHost{}
 			s := NewSession(host)
-			s.Handle([]Request{{Name: "open"}})
+			s.Handle(requests(opening.Open{}))
 			frame := host.last.Editors[editor]
 			for b.Loop() {
-				s.Handle([]Request{{Name: "edit", Target: frame.Pane, Value: frame.Key, Edits: []Edit{{}}}})
+				s.Handle(requests(editors.Edit{Pane: frame.Pane, Key: frame.Key, Edits: []protocol.TextEdit{{}}, Joins: true}))
 			}
 		})
 	}
@@ -34,12 +39,12 @@ func BenchmarkEdit(b *testing.B) {
 
 func BenchmarkTenMegabytes(b *testing.B) {
 	s := NewSession(&quietHost{})
-	s.Handle([]Request{{Name: "open"}})
-	input := s.files[s.inputName()]
+	s.Handle(requests(opening.Open{}))
+	input := s.scene.Files[s.scene.InputName()]
 	orders := bytes.SplitAfterN(input, []byte("\n"), 3)[2]
 	large := append(bytes.Clone(input), bytes.Repeat(orders, 10_000_000/len(orders))...)
 	b.SetBytes(int64(len(large)))
 	for b.Loop() {
-		s.Handle([]Request{carrying("drop", inputPane, map[string][]byte{"large.txt": large})})
+		s.Handle(requests(dropOn(scene.InputPane, map[string][]byte{"large.txt": large})))
 	}
 }

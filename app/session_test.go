@@ -5,15 +5,23 @@ import (
 	"html"
 	"io/fs"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
 
-	"github.com/google/go-cmp/cmp"
+	gocmp "github.com/google/go-cmp/cmp"
 
+	"github.com/debatch/debatch/app/editors"
+	"github.com/debatch/debatch/app/files"
+	"github.com/debatch/debatch/app/opening"
+	"github.com/debatch/debatch/app/options"
+	"github.com/debatch/debatch/app/protocol"
+	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/text"
+	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/samples"
 )
 
@@ -23,7 +31,7 @@ type page struct {
 	session *Session
 	frame   *Frame
 	files   map[string][]byte
-	editors map[string]EditorFrame
+	editors map[string]protocol.EditorFrame
 	texts   map[string]string
 	saved   []byte
 	// interruption is said at the first chance after a run has begun.
@@ -32,14 +40,14 @@ type page struct {
 
 func newPage(t *testing.T, fragment string) *page {
 	t.Helper()
-	p := &page{t: t, files: map[string][]byte{}, editors: map[string]EditorFrame{}, texts: map[string]string{}}
+	p := &page{t: t, files: map[string][]byte{}, editors: map[string]protocol.EditorFrame{}, texts: map[string]string{}}
 	p.session = NewSession(p)
-	p.do("open", "", fragment)
+	p.do(opening.Open{Fragment: fragment})
 	return p
 }
 
 func (p *page) Poll() (said []Request) {
-	if p.session.result != nil && !p.session.result.Done {
+	if p.session.scene.Result != nil && !p.session.scene.Result.Done {
 		said, p.interruption = p.interruption, nil
 	}
 	return said
@@ -73,28 +81,50 @@ func (p *page) Post(frame *Frame) {
 func (p *page) send(requests ...Request) {
 	p.t.Helper()
 	p.session.Handle(requests)
-	if !maps.EqualFunc(p.session.files, p.files, bytes.Equal) {
-		p.t.Fatalf("the page's files have drifted:\n%s", cmp.Diff(p.session.files, p.files))
+	if !maps.EqualFunc(p.session.scene.Files, p.workFiles(), bytes.Equal) {
+		p.t.Fatalf("the page's files have drifted:\n%s", gocmp.Diff(p.session.scene.Files, p.workFiles()))
 	}
 }
 
-func (p *page) do(name, target, value string) {
+func (p *page) do(actions ...scene.Action) {
 	p.t.Helper()
-	p.send(Request{Name: name, Target: target, Value: value})
+	p.send(requests(actions...)...)
 }
 
-func carrying(name, target string, files map[string][]byte) Request {
-	r := Request{Name: name, Target: target, Files: slices.Sorted(maps.Keys(files))}
-	for _, name := range r.Files {
-		r.Blobs = append(r.Blobs, files[name])
+func requests(actions ...scene.Action) []Request {
+	var all []Request
+	for _, action := range actions {
+		var blobs [][]byte
+		if attached := reflect.ValueOf(action).FieldByName("Attached"); attached.IsValid() {
+			files := attached.Interface().(protocol.Attached)
+			for _, name := range files.Names {
+				blobs = append(blobs, files.Files[name])
+			}
+		}
+		all = append(all, protocol.NewRequest(action, blobs...))
 	}
-	return r
+	return all
+}
+
+func attach(files map[string][]byte) protocol.Attached {
+	return protocol.Attached{Names: slices.Sorted(maps.Keys(files)), Files: maps.Clone(files)}
+}
+
+func dropOn(pane string, files map[string][]byte) opening.Drop {
+	return opening.Drop{Pane: pane, Attached: attach(files)}
+}
+
+// workFiles returns the page's copy of the files, without the history.
+func (p *page) workFiles() map[string][]byte {
+	files := maps.Clone(p.files)
+	maps.DeleteFunc(files, func(name string, _ []byte) bool { return strings.HasPrefix(name, "/") })
+	return files
 }
 
 func units(text string) int { return len(utf16.Encode([]rune(text))) }
 
-// typing returns the request that types over a text in an editor. The empty text stands for all of it.
-func (p *page) typing(pane, old, typed string) Request {
+// typing returns the action that types over a text in an editor. The empty text stands for all of it.
+func (p *page) typing(pane, old, typed string) editors.Edit {
 	p.t.Helper()
 	if old == "" {
 		old = p.texts[pane]
@@ -104,12 +134,12 @@ func (p *page) typing(pane, old, typed string) Request {
 		p.t.Fatalf("the %s editor has no %q in:\n%s", pane, old, p.texts[pane])
 	}
 	p.texts[pane] = before + typed + after
-	return Request{Name: "edit", Target: pane, Value: p.editors[pane].Key, Edits: []Edit{{units(before), units(before + old), typed}}}
+	return editors.Edit{Pane: pane, Key: p.editors[pane].Key, Edits: []protocol.TextEdit{{From: units(before), To: units(before + old), Insert: typed}}}
 }
 
 func (p *page) edit(pane, old, typed string) {
 	p.t.Helper()
-	p.send(p.typing(pane, old, typed))
+	p.do(p.typing(pane, old, typed))
 }
 
 func (p *page) point(pane, at string) {
@@ -118,7 +148,7 @@ func (p *page) point(pane, at string) {
 	if !found {
 		p.t.Fatalf("the %s editor has no %q", pane, at)
 	}
-	p.send(Request{Name: "point", Target: pane, From: units(before)})
+	p.do(editors.Point{Pane: pane, At: units(before)})
 }
 
 // marked returns the text that has a class in an editor.
@@ -148,7 +178,7 @@ func (p *page) see(texts ...string) {
 
 func (p *page) seeFile(name, want string) {
 	p.t.Helper()
-	if diff := cmp.Diff(want, string(p.files[name])); diff != "" {
+	if diff := gocmp.Diff(want, string(p.files[name])); diff != "" {
 		p.t.Errorf("%s (-want +got):\n%s", name, diff)
 	}
 }
@@ -164,28 +194,27 @@ func sampleFile(t *testing.T, path string) []byte {
 
 func TestANewWorkerCarriesOnWhereTheLastStopped(t *testing.T) {
 	p := newPage(t, "")
-	p.edit(inputPane, "Compost", "Topsoil")
-	p.point(inputPane, "Topsoil")
-	unconfirmed := p.typing(inputPane, "Gloves", "Aprons")
+	p.edit(scene.InputPane, "Compost", "Topsoil")
+	p.point(scene.InputPane, "Topsoil")
+	unconfirmed := p.typing(scene.InputPane, "Gloves", "Aprons")
 
-	resume := carrying("resume", "", p.files)
-	resume.Value, p.session = p.frame.State, NewSession(p)
-	p.send(resume, unconfirmed, Request{Name: "stop"})
+	p.session = NewSession(p)
+	p.do(opening.Resume{Attached: attach(p.files), State: p.frame.State}, unconfirmed, scene.Stop{})
 	if p.see("Stopped"); p.frame.Busy {
 		t.Error("a stopped workspace is busy")
 	}
-	p.do("run", "", "")
-	if !strings.Contains(p.texts[outputPane], "Aprons") || !strings.HasPrefix(p.marked(outputPane, "lit"), "Topsoil") {
-		t.Errorf("%q is lit in:\n%s", p.marked(outputPane, "lit"), p.texts[outputPane])
+	p.do(scene.RunAgain{})
+	if !strings.Contains(p.texts[scene.OutputPane], "Aprons") || !strings.HasPrefix(p.marked(scene.OutputPane, "lit"), "Topsoil") {
+		t.Errorf("%q is lit in:\n%s", p.marked(scene.OutputPane, "lit"), p.texts[scene.OutputPane])
 	}
 }
 
 func TestAnEditDuringARunStartsItAgain(t *testing.T) {
 	p := newPage(t, "sample=max-occurs")
-	p.edit(filesPane, `"unbounded"`, `"1"`)
-	rows := p.typing(inputPane, "", "first,a,1\r\n"+strings.Repeat("A,a,1\r\n", 100_000))
-	p.interruption = []Request{p.typing(inputPane, "", "B,b,2\r\n")}
-	if p.send(rows); p.interruption != nil {
+	p.edit(scene.FilesPane, `"unbounded"`, `"1"`)
+	rows := p.typing(scene.InputPane, "", "first,a,1\r\n"+strings.Repeat("A,a,1\r\n", 100_000))
+	p.interruption = requests(p.typing(scene.InputPane, "", "B,b,2\r\n"))
+	if p.do(rows); p.interruption != nil {
 		p.send(p.interruption...) // The run was over before the page could be heard.
 	}
 	p.see("1 read", "<Sku>B</Sku>")
@@ -193,28 +222,28 @@ func TestAnEditDuringARunStartsItAgain(t *testing.T) {
 
 func TestAnEditOfATextThatHasSinceChangedIsNotApplied(t *testing.T) {
 	p := newPage(t, "sample=max-occurs")
-	p.send(Request{Name: "line-ends", Target: inputPane, Value: "LF"}, p.typing(inputPane, "Gloves", "x"))
+	p.do(files.ChooseLineEnds{Pane: scene.InputPane, To: "LF"}, p.typing(scene.InputPane, "Gloves", "x"))
 	want := strings.ReplaceAll(string(sampleFile(t, "max-occurs/stock.csv")), "\r", "")
-	if p.seeFile("stock.csv", want); p.texts[inputPane] != want {
-		t.Errorf("the editor was left with %q", p.texts[inputPane])
+	if p.seeFile("stock.csv", want); p.texts[scene.InputPane] != want {
+		t.Errorf("the editor was left with %q", p.texts[scene.InputPane])
 	}
 }
 
 func TestACharacterThatTheEncodingLacksIsRefused(t *testing.T) {
 	p := newPage(t, "sample=max-occurs")
-	p.do("encoding", inputPane, "convert IBM037")
+	p.do(files.ChooseEncoding{Pane: scene.InputPane, Choice: "convert IBM037"})
 	before := string(p.files["stock.csv"])
-	p.edit(inputPane, "Gloves", "Łopata")
+	p.edit(scene.InputPane, "Gloves", "Łopata")
 	p.see("has no 'Ł'", "<Name>Gloves</Name>")
-	if p.seeFile("stock.csv", before); !strings.Contains(p.texts[inputPane], "Gloves") {
+	if p.seeFile("stock.csv", before); !strings.Contains(p.texts[scene.InputPane], "Gloves") {
 		t.Error("the editor kept what the file lacks")
 	}
 }
 
 func TestAnEmbedKeepsItsReadOnlyFiles(t *testing.T) {
 	p := newPage(t, "new")
-	p.send(Request{Name: "embed", Embedding: &Embedding{Panes: "files, messages", Tab: configName, ReadOnly: new(configName)}}, Request{Name: "open", Value: "sample=max-occurs"})
-	p.do("option", "receive.validate?", "true")
+	p.do(opening.Embed{Embedding: Embedding{Panes: "files, messages", Tab: inspect.ConfigName, ReadOnly: new(inspect.ConfigName)}}, opening.Open{Fragment: "sample=max-occurs"})
+	p.do(options.SetFlag{Path: "receive.validate", Checked: true})
 	if p.see("read-only"); len(p.frame.Editors) != 1 || !p.frame.Editors[0].ReadOnly || p.frame.Edited {
 		t.Errorf("editors: %+v", p.frame.Editors)
 	}
@@ -223,7 +252,7 @@ func TestAnEmbedKeepsItsReadOnlyFiles(t *testing.T) {
 func TestABadAddressLeavesTheWorkspaceOpen(t *testing.T) {
 	p := newPage(t, "sample=max-occurs")
 	for fragment, want := range map[string]string{"share=1.AAAA": "damaged", "sample=..": "no sample named", "work=1": "another browser", "x": "names no sample"} {
-		p.do("open", "", fragment)
+		p.do(opening.Open{Fragment: fragment})
 		p.see(want, "Garden hose")
 	}
 }

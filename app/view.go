@@ -1,31 +1,46 @@
 package app
 
 import (
-	"strings"
-
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
+
+	"github.com/debatch/debatch/app/adapt"
+	"github.com/debatch/debatch/app/download"
+	"github.com/debatch/debatch/app/opening"
+	"github.com/debatch/debatch/app/panes"
+	"github.com/debatch/debatch/app/problems"
+	"github.com/debatch/debatch/app/scene"
+	"github.com/debatch/debatch/app/sharing"
+	"github.com/debatch/debatch/app/stages"
+	"github.com/debatch/debatch/app/ui"
+	"github.com/debatch/debatch/app/undo"
 )
 
 // view is the whole page.
-func (s *Session) view() g.Node {
+func view(s *scene.Scene) g.Node {
 	return g.Group{
-		s.topBar(),
-		h.Main(h.ID("main"),
-			s.guide(),
-			g.Iff(s.shows(pipelinePane), s.strip),
-			s.split("columns", "vertical", "Sources and results",
-				s.split("sources", "horizontal", "Input and files", s.pane(inputPane, "Input", s.inputView), s.pane(filesPane, "Schemas, maps and options", s.filesView)),
-				s.split("results", "horizontal", "Messages and output", s.pane(messagesPane, "Messages", s.messagesView), s.pane(outputPane, "Output", s.outputView)),
+		topBar(s),
+		h.Main(h.ID("main"), g.If(s.View.Passing.Focus != "", h.Data("focus", s.View.Passing.Focus)),
+			opening.UnsavedView(s),
+			opening.Guide(s),
+			adapt.LeftOutView(s),
+			g.Iff(s.Shows(scene.PipelinePane), func() g.Node { return stages.Strip(s) }),
+			// A problem belongs above the messages, but must be seen even in an embed that leaves them out.
+			g.Iff(!s.Shows(scene.MessagesPane), func() g.Node { return problems.View(s) }),
+			split("columns", "vertical", "Sources and results",
+				split("sources", "horizontal", "Input and files",
+					pane(s, scene.InputPane, "Input", panes.Input), pane(s, scene.FilesPane, "Schemas, maps and options", panes.Files)),
+				split("results", "horizontal", "Messages and output",
+					pane(s, scene.MessagesPane, "Messages", panes.Messages), pane(s, scene.OutputPane, "Output", panes.Output)),
 			),
 		),
-		s.notice(),
-		s.dialog(),
+		notice(s),
+		dialog(s),
 	}
 }
 
 // split puts a divider between two parts, either of which an embed may have left out.
-func (s *Session) split(id, orientation, label string, first, second g.Node) g.Node {
+func split(id, orientation, label string, first, second g.Node) g.Node {
 	if first == nil && second == nil {
 		return nil
 	}
@@ -34,60 +49,65 @@ func (s *Session) split(id, orientation, label string, first, second g.Node) g.N
 			h.Aria("orientation", orientation), h.Aria("label", label), h.Aria("valuenow", "50"))), second)
 }
 
-func (s *Session) pane(name, label string, content func() g.Node) g.Node {
-	if !s.shows(name) {
+func pane(s *scene.Scene, name, label string, content func(*scene.Scene) g.Node) g.Node {
+	if !s.Shows(name) {
 		return nil
 	}
-	return h.Section(h.ID(name+"-pane"), h.Class("pane"), h.Data("pane", name), h.Aria("label", label), content())
+	return h.Section(h.ID(name+"-pane"), h.Class("pane"), h.Data("pane", name), h.Aria("label", label),
+		ui.IconButton("maximise", "Maximise "+label, h.Data("maximise", name), ui.Pressed(false), h.Aria("keyshortcuts", "Alt+Enter")),
+		content(s))
 }
 
 func logo() g.Node {
 	return g.El("svg", h.Class("logo"), g.Attr("viewBox", "0 0 32 32"), h.Aria("hidden", "true"),
-		g.El("rect", attr("width", 32), attr("height", 32), attr("rx", 7)),
+		g.El("rect", ui.Attr("width", 32), ui.Attr("height", 32), ui.Attr("rx", 7)),
 		g.El("path", g.Attr("d", "M7.5 8.5h4v15h-4zM18.5 8.5h6V10h-6zM18.5 15.25h6v1.5h-6zM18.5 22h6v1.5h-6z")))
 }
 
-func (s *Session) topBar() g.Node {
-	tool := func(id, class, iconName, label string, action g.Node) g.Node {
-		return button("button "+class, h.ID(id), action, h.Title(label), icon(iconName), span("word", label))
+func topBar(s *scene.Scene) g.Node {
+	tool := func(id, class, iconName, label string, action ...g.Node) g.Node {
+		return ui.Button("button "+class, h.ID(id), g.Group(action), h.Title(label), ui.Icon(iconName), ui.Span("word", label))
 	}
-	title := h.H1(userText(s.state.Title))
-	if s.embedding != nil {
-		return h.Header(h.Class("top"), logo(), title, box("tools",
-			tool("reset", "quiet", "reset", "Reset", command("reset")),
-			tool("open-in-full", "quiet", "outside", "Open in full", does("open-in-full", "", "")),
+	if s.Embedding != nil {
+		return h.Header(h.Class("top"), logo(), h.H1(ui.UserText(s.Title)), ui.Box("tools",
+			g.If(s.Edited, undo.Buttons(s, "")),
+			tool("reset", "quiet", "reset", "Reset", ui.Command("reset")),
+			tool("open-in-full", "quiet", "outside", "Open in full", ui.Does(sharing.OpenInFull{})),
 		))
 	}
 	return h.Header(h.Class("top"),
-		h.A(h.Class("brand"), h.Href("../"), logo(), span("word", "Debatch")),
-		title,
-		g.If(s.state.Edited, span("tag", "Edited")),
-		g.If(s.state.Sample != "" && s.state.HideGuide, iconButton("idea", "Show what to try", does("guide", "", ""))),
-		box("tools",
-			tool("gallery", "quiet", "samples", "Samples", command("gallery")),
-			tool("new", "quiet", "add", "New", does("new", "", "")),
-			tool("open", "quiet", "folder", "Open", does("dialog", "", openDialog)),
-			tool("download", "quiet", "download", "Download", does("dialog", "", downloadDialog)),
-			h.A(h.Class("button quiet"), h.Href("../docs/"), h.Title("Manual"), icon("book"), span("word", "Manual")),
-			tool("share", "primary", "link", "Share", command("share")),
+		h.A(h.Class("brand"), h.Href("../"), logo(), ui.Span("word", "Debatch")),
+		h.H1(ui.Button("rename", h.ID("rename"), h.Title("Rename this work"), ui.Does(scene.ShowDialog{Dialog: opening.RenameDialog}),
+			h.Span(ui.UserText(s.Title)), ui.Icon("pencil"))),
+		g.If(s.Edited, ui.Span("tag", "Edited")),
+		g.If(s.Sample != "" && s.View.HideGuide, ui.IconButton("idea", "Show what to try", ui.Does(opening.ToggleGuide{}))),
+		ui.Box("tools",
+			undo.Buttons(s, ""),
+			tool("gallery", "quiet", "samples", "Samples", ui.Command("gallery")),
+			tool("new", "quiet", "add", "New", ui.Does(opening.OpenBlank{})),
+			tool("open", "quiet", "folder", "Open", ui.Does(scene.ShowDialog{Dialog: scene.OpenDialog})),
+			tool("download", "quiet", "download", "Download", ui.Does(scene.ShowDialog{Dialog: download.Dialog})),
+			h.A(h.Class("button quiet"), h.Href("../docs/"), h.Title("Manual"), ui.Icon("book"), ui.Span("word", "Manual")),
+			tool("share", "primary", "link", "Share", ui.Command("share")),
 		),
 	)
 }
 
-// guide says what a sample shows, and what to try. An embed leaves that to the page around it.
-func (s *Session) guide() g.Node {
-	if s.state.Sample == "" || s.state.HideGuide || s.embedding != nil {
-		return nil
-	}
-	sample, _ := findSample(s.state.Sample)
-	about, try, _ := strings.Cut(sample.Try, "\n\n")
-	return h.Div(h.ID("guide"), h.Class("guide"), icon("idea"),
-		h.P(h.Span(h.Class("about"), prose(about+" ")), h.Span(h.Class("try"), prose(strings.ReplaceAll(try, "\n\n", " ")))),
-		iconButton("close", "Hide this note", does("guide", "", "")))
+func notice(s *scene.Scene) g.Node {
+	text := s.View.Passing.Notice
+	return h.Div(h.ID("notice"), h.Role("alert"),
+		g.If(text != "", ui.Box("notice", ui.Icon("alert"), h.P(ui.UserText(text)), ui.IconButton("close", "Dismiss", ui.Does(scene.Notify{})))))
 }
 
-func (s *Session) notice() g.Node {
-	text := s.state.Passing.Notice
-	return h.Div(h.ID("notice"), h.Role("alert"),
-		g.If(text != "", box("notice", icon("alert"), h.P(userText(text)), iconButton("close", "Dismiss", does("notice", "", "")))))
+func dialog(s *scene.Scene) g.Node {
+	for _, feature := range features {
+		for _, d := range feature.Dialogs {
+			if d.Name == s.View.Passing.Dialog {
+				return h.Dialog(h.ID(d.Name+"-dialog"), h.Aria("labelledby", "dialog-title"), ui.Box("sheet",
+					ui.Box("title", h.H2(h.ID("dialog-title"), g.Text(d.Title)), ui.IconButton("close", "Close", ui.Command("close"))),
+					ui.Box("content", d.View(s))))
+			}
+		}
+	}
+	return nil
 }

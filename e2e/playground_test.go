@@ -202,7 +202,7 @@ func TestBytesStayExact(t *testing.T) {
 	b := newTab(t)
 	downloadInput := func(want string) {
 		t.Helper()
-		if _, got := b.download(`#input-pane [data-action=download]`); string(got) != want {
+		if _, got := b.download("#download-input"); string(got) != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

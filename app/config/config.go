@@ -279,12 +279,39 @@ func (d *Document) Move(path string, to int) {
 	}
 }
 
-// ReplaceAll changes every value that is one text to another.
-func (d *Document) ReplaceAll(old, text string) {
+// PathAt returns the path of the last key or item that starts at or before a place in the text, or "".
+func (d *Document) PathAt(line, column int) string {
+	var steps []string
+	for node := d.top.Content[0]; ; {
+		var step string
+		var inner *yaml.Node
+		for i, child := range node.Content {
+			if child.Line > line || child.Line == line && child.Column > column {
+				break
+			}
+			if node.Kind == yaml.SequenceNode {
+				step, inner = strconv.Itoa(i), child
+			} else if i%2 == 0 {
+				step, inner = child.Value, node.Content[i+1]
+			}
+		}
+		if inner == nil {
+			return strings.Join(steps, ".")
+		}
+		steps = append(steps, step)
+		node = inner
+	}
+}
+
+// RenameFile changes every value that names a file, alone or as FILE#Root.
+func (d *Document) RenameFile(old, name string) {
 	for waiting := []*yaml.Node{d.top}; len(waiting) > 0; waiting = waiting[1:] {
 		for i, child := range waiting[0].Content {
-			if isKey := waiting[0].Kind == yaml.MappingNode && i%2 == 0; child.Kind == yaml.ScalarNode && child.Value == old && !isKey {
-				child.Value = text
+			isKey := waiting[0].Kind == yaml.MappingNode && i%2 == 0
+			written := strings.TrimPrefix(strings.ReplaceAll(child.Value, `\`, "/"), "./")
+			root, namesFile := strings.CutPrefix(written, old)
+			if child.Kind == yaml.ScalarNode && !isKey && namesFile && (root == "" || root[0] == '#') {
+				child.Value = name + root
 			}
 			waiting = append(waiting, child)
 		}

@@ -45,7 +45,7 @@ func TestEdits(t *testing.T) {
 			},
 			"set: {BTS.A: z, C: y}\n",
 		},
-		"replaces values":           {"a: {a: [a, b]}\n", func(d *Document) { d.ReplaceAll("a", "c: d") }, "a: {a: ['c: d', b]}\n"},
+		"replaces values":           {"a: {a: [a, b]}\n", func(d *Document) { d.RenameFile("a", "c: d") }, "a: {a: ['c: d', b]}\n"},
 		"edits an alias alone":      {"a: &f {w: 1}\nb: *f\n", func(d *Document) { d.Set("b.w", Scalar("2")) }, "a: &f {w: 1}\nb: {w: 2}\n"},
 		"hands an anchor on":        {"a: &f {w: 1}\nb: *f\nc: *f\n", func(d *Document) { d.Set("a", nil) }, "b: &f {w: 1}\nc: *f\n"},
 		"moves an anchor past uses": {"l:\n  - &f {w: 1}\n  - *f\n", func(d *Document) { d.Move("l.0", 1) }, "l:\n  - &f {w: 1}\n  - *f\n"},

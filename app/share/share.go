@@ -26,19 +26,24 @@ const Prefix = "share="
 // MaxSize is the most that a link holds once inflated, in bytes.
 const MaxSize = 8 << 20
 
-// maxLength keeps a link under the 2 MB past which browsers refuse a URL.
-const maxLength = 2_000_000
+// maxLength leaves room for the site's address under the 1,048,576 characters past which Firefox opens no link.
+const maxLength = 1_040_000
+
+// viewName is the hidden file that holds a link's view. A playground that knows no views takes it for clutter.
+const viewName = ".view.json"
 
 var (
 	errDamaged  = errors.New("this link is damaged or was cut short; ask for it again, or for the workspace as a zip")
-	errTooLarge = fmt.Errorf("a share link holds at most %d MB of files; pass the workspace on as a zip instead", MaxSize>>20)
-	errTooLong  = errors.New("the link would pass the 2 MB that browsers accept; pass the workspace on as a zip instead")
+	errTooLarge = fmt.Errorf("a share link holds at most %d MB of files; leave out a large one, or pass the workspace on as a zip", MaxSize>>20)
+	errTooLong  = errors.New("the link would pass the million characters that every browser opens; leave out a large file, or pass the workspace on as a zip")
 )
 
 // Workspace is what a link carries.
 type Workspace struct {
 	Title string
 	Files map[string][]byte
+	// View says what the sender was looking at. It may be empty.
+	View []byte
 }
 
 // Fragment returns what follows # in the playground's address.
@@ -49,6 +54,9 @@ func Fragment(w Workspace) (string, error) {
 			return "", errTooLarge
 		}
 		payload = appendPart(appendPart(payload, []byte(name)), w.Files[name])
+	}
+	if len(w.View) > 0 {
+		payload = appendPart(appendPart(payload, []byte(viewName)), w.View)
 	}
 	if len(payload) > MaxSize {
 		return "", errTooLarge
@@ -114,7 +122,11 @@ func parsePayload(payload []byte) (Workspace, error) {
 		if err != nil {
 			return Workspace{}, err
 		}
-		w.Files[name] = pair[1]
+		if name == viewName {
+			w.View = pair[1]
+		} else {
+			w.Files[name] = pair[1]
+		}
 	}
 	return w, nil
 }

@@ -53,5 +53,13 @@ type (
 	DraftField = infer.Field
 )
 
-// NewDraft works out a schema that reads some text, with a message for each row. Bytes that are not UTF-8 are taken for Windows-1252.
-func NewDraft(text string) (*Draft, error) { return infer.Draft(text, infer.Options{PerRow: true}) }
+// NewDraft works out a schema that reads a file in some encoding, with a message for each row.
+// If the encoding is UTF-8 but the bytes are not, they are taken for Windows-1252.
+func NewDraft(data []byte, encoding *Encoding) (*Draft, error) {
+	options := infer.Options{PerRow: true}
+	if !encoding.IsUnicode() {
+		options.CodePage = encoding.CodePage()
+	}
+	_, text := Decode(encoding, data)
+	return infer.Draft(text, options)
+}

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/schema"
@@ -14,6 +15,8 @@ type Declaration struct {
 	Type string
 	// Annotations are the attributes of its recordInfo or fieldInfo.
 	Annotations map[string]string
+	// Repeats says that the element may occur more than once in its parent.
+	Repeats bool
 
 	content *schema.Type
 }
@@ -69,7 +72,13 @@ func (r *Run) declareInside(parent *schema.Type, n xmldoc.Node) *Declaration {
 		return d
 	}
 	if key.kind == xmldoc.Element {
-		d = r.declare(elementIn(parent.Content, key.id))
+		for element, repeats := range elementsIn(parent.Content) {
+			if element.Name.ID == key.id {
+				d = r.declare(element)
+				d.Repeats = d.Repeats || repeats
+				break
+			}
+		}
 	} else if i := slices.IndexFunc(parent.Attributes, func(a *schema.Attribute) bool { return a.Name.ID == key.id }); i >= 0 {
 		a := parent.Attributes[i]
 		d = &Declaration{Location: a.Location, Type: a.Type.Builtin, Annotations: attributesOf(a.Field), content: a.Type}
@@ -97,12 +106,31 @@ func attributesOf(annotations ...*schema.Annotation) map[string]string {
 	return nil
 }
 
-func elementIn(content *schema.Particle, id xmldoc.ID) *schema.Element {
-	for waiting := []*schema.Particle{content}; len(waiting) > 0 && content != nil; waiting = waiting[1:] {
-		if e := waiting[0].Element; e != nil && e.Name.ID == id {
-			return e
-		}
-		waiting = append(waiting, waiting[0].Children...)
+// Children returns how many elements the declaration has directly inside it.
+func (d *Declaration) Children() int {
+	count := 0
+	for range elementsIn(d.content.Content) {
+		count++
 	}
-	return nil
+	return count
+}
+
+// elementsIn yields the elements of a content model, the outermost first, and whether each may repeat.
+func elementsIn(content *schema.Particle) iter.Seq2[*schema.Element, bool] {
+	type place struct {
+		particle    *schema.Particle
+		inRepeating bool
+	}
+	return func(yield func(*schema.Element, bool) bool) {
+		for waiting := []place{{particle: content}}; len(waiting) > 0 && content != nil; waiting = waiting[1:] {
+			particle := waiting[0].particle
+			repeats := waiting[0].inRepeating || particle.Max != 0 && particle.Max != 1
+			if particle.Element != nil && !yield(particle.Element, repeats) {
+				return
+			}
+			for _, child := range particle.Children {
+				waiting = append(waiting, place{child, repeats})
+			}
+		}
+	}
 }

@@ -7,7 +7,9 @@ package inspect
 
 import (
 	"io/fs"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/charset"
@@ -55,6 +57,18 @@ func SniffEncoding(data []byte) *Encoding {
 	return charset.UTF8
 }
 
+var declaresEncoding = regexp.MustCompile(`^<\?xml[^>]*\sencoding\s*=\s*["'][^"']+["'][^>]*\?>`)
+
+// StatesEncoding reports whether a file has a byte order mark, or a whole XML declaration that names an encoding.
+func StatesEncoding(data []byte) bool {
+	head := data[:min(len(data), 256)]
+	if marked, _ := charset.SniffBOM(head); marked != nil {
+		return true
+	}
+	encoding, _, _, err := charset.SniffXML(head)
+	return err == nil && (encoding != charset.UTF8 || declaresEncoding.Match(head))
+}
+
 // Workspace is a folder of artefacts, which must not change while it is in use. It loads each schema once.
 type Workspace struct {
 	files   *artefact.Files
@@ -78,6 +92,24 @@ type Pipeline struct {
 
 	plan   *pipeline.Plan
 	stages []pipeline.Stage
+	// blame has the first stage that has each of the Problems.
+	blame map[fault]int
+}
+
+// fault tells one problem from another across compilations.
+type fault struct {
+	code, message, file string
+	line                int
+}
+
+func faultOf(d *Diagnostic) fault { return fault{d.Code, d.Message, d.File, d.Line} }
+
+// StageOf returns the stage that one of the Problems keeps from loading, or -1 if that is not known.
+func (p *Pipeline) StageOf(d *Diagnostic) int {
+	if stage, known := p.blame[faultOf(d)]; known {
+		return stage
+	}
+	return -1
 }
 
 // Load compiles the text of a debatch.yaml. If a step or port is wrong, the stages before it still run.
@@ -92,15 +124,41 @@ func (w *Workspace) Load(config []byte) *Pipeline {
 		p.stages = p.plan.Stages()
 		return p
 	}
-	p.Problems, parsed.Send = diag.From(err), nil
-	for steps := len(parsed.Steps); steps >= 0; steps-- {
-		parsed.Steps = parsed.Steps[:steps]
-		if p.plan, err = pipeline.Compile(parsed, options); err == nil {
-			p.stages = p.plan.Stages()[:1+steps]
-			break
+	p.Problems = diag.From(err)
+	p.loadPart(options)
+	return p
+}
+
+// loadPart compiles ever less of a configuration that does not load. That finds both the stages that can run
+// and the stage of each problem, which is the last one of the shortest configuration that has it.
+func (p *Pipeline) loadPart(options pipeline.Options) {
+	p.blame = map[fault]int{}
+	blame := func(problems []*Diagnostic, stage int) {
+		for _, d := range problems {
+			p.blame[faultOf(d)] = stage
 		}
 	}
-	return p
+	part := p.Config
+	blame(p.Problems, len(part.Steps)+max(len(part.Send), 1))
+	for ports := len(part.Send) - 1; ports > 0; ports-- {
+		part.Send = part.Send[:ports]
+		_, err := pipeline.Compile(part, options)
+		if err == nil {
+			break
+		}
+		blame(diag.From(err), len(part.Steps)+ports)
+	}
+	part.Send = nil
+	for steps := len(part.Steps); steps >= 0; steps-- {
+		part.Steps = part.Steps[:steps]
+		plan, err := pipeline.Compile(part, options)
+		if err == nil {
+			p.plan = plan
+			p.stages = plan.Stages()[:1+steps]
+			return
+		}
+		blame(diag.From(err), steps)
+	}
 }
 
 // Loaded returns how many stages can run: the disassembler, then the steps, then the ports.
@@ -139,4 +197,23 @@ func (p *Pipeline) Artefacts(stage int) []string {
 		names = append(names, root.Schema.Path)
 	}
 	return names
+}
+
+// TypeMadeBy returns the type of the messages that a stage makes, if its schemas settle that, or else "".
+func (p *Pipeline) TypeMadeBy(stage int) string {
+	if stage >= len(p.stages) {
+		return ""
+	}
+	if stage == 0 && len(p.Config.Receive.Schema) == 1 {
+		file, _, _ := strings.Cut(p.Config.Receive.Schema[0], "#")
+		for _, root := range p.stages[0].Roots {
+			if root.Schema.Path == workspace.Resolve(ConfigName, file) {
+				return root.Name.MessageType()
+			}
+		}
+	}
+	if roots := p.stages[stage].Roots; p.stages[stage].Kind == "map" && len(roots) == 1 {
+		return roots[0].Name.MessageType()
+	}
+	return ""
 }

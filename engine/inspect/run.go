@@ -194,6 +194,12 @@ func (r *Run) Rejected() map[string][]byte {
 	return byName
 }
 
+// FailsInParts reports whether anything failed after a message was split into parts.
+func (r *Run) FailsInParts() bool {
+	split := slices.IndexFunc(r.Stages, func(s *Stage) bool { return s.plan.Kind == "split" })
+	return split >= 0 && slices.ContainsFunc(r.Stages[split:], func(s *Stage) bool { return s.Failed > 0 })
+}
+
 func (r *Run) withoutDelivered() []byte {
 	encoding := r.pipeline.Encoding(r.input.Data)
 	bom, text := Decode(encoding, r.input.Data)

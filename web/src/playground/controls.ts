@@ -1,5 +1,6 @@
-// Turns what happens to the worker's controls into actions. A control names its own: data-action, -target and -value.
+// Turns what happens to the worker's controls into actions. A control has its own in data-action and data-with.
 
+import { keepFocus, yieldText } from "./focus";
 import type { Action } from "./protocol";
 
 type Send = (action: Action) => void;
@@ -11,35 +12,70 @@ function closest(event: Event, selector: string): HTMLElement | null {
   return event.target instanceof Element ? event.target.closest<HTMLElement>(selector) : null;
 }
 
+/** The worker wrote the name and the fields from one of its own types. */
+function actionOf({ dataset }: HTMLElement, entered: { value?: string; checked?: boolean } = {}): Action {
+  return { ...JSON.parse(dataset.with ?? "{}"), ...entered, name: dataset.action };
+}
+
 /** `commands` are what only the page can do, named by data-command. */
 export function watchControls(root: HTMLElement, send: Send, commands: Record<string, (value: string) => void>): void {
   const press = (event: Event) => {
     const control = closest(event, "[data-action], [data-command]");
     if (!control || isField(control)) return;
-    const { action, command, target, value, question } = control.dataset;
+    const { action, command, value, question } = control.dataset;
     if (question && !confirm(question)) return;
     if (command) commands[command]?.(value ?? "");
-    if (action) send({ name: action, target, value });
+    if (action) send(actionOf(control));
   };
   const enter = ({ target: field, type }: Event) => {
     if (!isField(field) || !field.dataset.action || (type === "change") !== "whenDone" in field.dataset) return;
-    const value = field instanceof HTMLInputElement && field.type === "checkbox" ? String(field.checked) : field.value;
-    send({ name: field.dataset.action, target: field.dataset.target, value });
+    const isBox = field instanceof HTMLInputElement && field.type === "checkbox";
+    send(actionOf(field, isBox ? { checked: field.checked } : { value: field.value }));
   };
   root.addEventListener("click", (event) => {
+    // The second click of a double click lands on whatever the first has put under the pointer.
+    if (event.detail > 1 && !closest(event, "[data-repeats]")) return;
     // A click on a dialog itself is a click on its backdrop.
     if (event.target instanceof HTMLDialogElement) event.target.close();
     else press(event);
   });
   root.addEventListener("keydown", (event) => {
-    if ((event.key !== "Enter" && event.key !== " ") || !closest(event, "[role=button]")) return;
+    if (event.key !== "Enter" && event.key !== " ") return;
+    if (event.repeat && closest(event, "button:not([data-repeats])")) {
+      event.preventDefault();
+    } else if (closest(event, "[role=button]")) {
+      event.preventDefault();
+      press(event);
+    }
+  });
+  root.addEventListener("submit", (event) => {
     event.preventDefault();
-    press(event);
+    root.querySelector("dialog")?.close();
   });
   root.addEventListener("input", enter);
   root.addEventListener("change", enter);
-  root.addEventListener("close", () => send({ name: "dialog" }), { capture: true });
+  root.addEventListener("close", () => send({ name: "show-dialog" }), { capture: true });
+  watchUndoKeys(send);
   watchStops(root, send);
+  keepFocus(root);
+}
+
+/** An editor takes these keys itself. So does a text box whose text the worker has not had. */
+function watchUndoKeys(send: Send): void {
+  addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || event.altKey || !(event.ctrlKey || event.metaKey)) return;
+    // A keyboard without Latin letters has the shortcuts at the same places.
+    const letter = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() : { KeyZ: "z", KeyY: "y" }[event.code];
+    if (letter !== "z" && letter !== "y") return;
+    const [field] = event.composedPath();
+    if (field instanceof HTMLInputElement && field.type !== "checkbox" && !field.readOnly) {
+      const isUnsent = "whenDone" in field.dataset && field.value !== field.dataset.text;
+      if (!field.dataset.action || isUnsent) return;
+      yieldText(field);
+    }
+    event.preventDefault();
+    send({ name: letter === "y" || event.shiftKey ? "redo" : "undo" });
+  });
 }
 
 /** The wizard's column stops are dragged, or moved with the arrow keys; a click on the ruler adds one. */
@@ -53,16 +89,18 @@ function watchStops(root: HTMLElement, send: Send): void {
     const stop = closest(event, "[role=slider]");
     if (!ruler || event.button !== 0) return;
     if (!stop) {
-      send({ name: "wizard-cut", from: columnAt(ruler, event.clientX) });
+      send({ name: "add-stop", column: columnAt(ruler, event.clientX) });
       return;
     }
     const dragging = new AbortController();
-    const { target } = stop.dataset;
+    const field = Number(stop.dataset.field);
     let column = Number(stop.ariaValueNow);
+    let joins = false;
     const drag = ({ clientX }: PointerEvent) => {
       if (column === columnAt(ruler, clientX)) return;
       column = columnAt(ruler, clientX);
-      send({ name: "wizard-stop", target, from: column });
+      send({ name: "move-stop", field, column, joins });
+      joins = true;
     };
     addEventListener("pointermove", drag, { signal: dragging.signal });
     for (const end of ["pointerup", "pointercancel"]) {
@@ -70,10 +108,11 @@ function watchStops(root: HTMLElement, send: Send): void {
     }
   });
   root.addEventListener("keydown", (event) => {
-    const target = closest(event, "[role=slider]")?.dataset.target;
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!target || !(step || event.key === "Delete" || event.key === "Backspace")) return;
+    const stop = closest(event, "[role=slider]");
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!stop || !(by || event.key === "Delete" || event.key === "Backspace")) return;
     event.preventDefault();
-    send(step ? { name: "wizard-nudge", target, from: step } : { name: "wizard-join", target });
+    const field = Number(stop.dataset.field);
+    send(by ? { name: "nudge-stop", field, by } : { name: "remove-stop", field });
   });
 }

@@ -1,6 +1,6 @@
 // The page's side of the worker. Everything that the worker knows is also here, so it can be replaced at any time.
 
-import type { Action, Bytes, Change, Embedding, Frame, FromWorker, Request, ToWorker } from "./protocol";
+import type { Action, Bytes, Change, EditAction, Embedding, Frame, FromWorker, Request, ToWorker } from "./protocol";
 
 /** A workspace as the worker last confirmed it. */
 export interface Contents {
@@ -46,14 +46,14 @@ export class Engine {
   }
 
   /** Opens saved work, with the edits that had been typed but not yet applied. */
-  restore(contents: Contents, edits: Action[]): void {
+  restore(contents: Contents, edits: EditAction[]): void {
     const [action, blobs] = restoring("open-saved", contents);
     this.post([this.enqueue(action, blobs), ...edits.map((edit) => this.enqueue(edit))]);
   }
 
   /** Replaces the worker, whatever it is doing, with one that does not run the workspace until it is asked to. */
   stop(reason = ""): void {
-    this.enqueue({ name: "stop", value: reason });
+    this.enqueue({ name: "stop", reason });
     this.replace();
   }
 
@@ -70,8 +70,8 @@ export class Engine {
     return this.running || this.outbox.length > 0 ? "busy" : "ready";
   }
 
-  get unconfirmedEdits(): Action[] {
-    return this.outbox.map(({ action }) => action).filter(({ name }) => name === "edit");
+  get unconfirmedEdits(): EditAction[] {
+    return this.outbox.map(({ action }) => action).filter((action) => action.name === "edit");
   }
 
   private enqueue(action: Action, blobs: Bytes[] = []): Request {
@@ -135,8 +135,8 @@ export class Engine {
   }
 }
 
-function restoring(name: string, { state, files }: Contents): [Action, Bytes[]] {
-  return [{ name, value: state, files: [...files.keys()] }, [...files.values()]];
+function restoring(name: "open-saved" | "resume", { state, files }: Contents): [Action, Bytes[]] {
+  return [{ name, state, files: [...files.keys()] }, [...files.values()]];
 }
 
 /** Arrays are replaced and never changed, so their identity tells whether a file is still as it was saved. */

@@ -44,9 +44,9 @@ async function take(source: AsyncIterable<Named> | Named[], pane: string, send: 
       if (size > maxSize) throw new Error(`they come to more than the limit of ${maxSize >> 20} MB`);
     }
     const blobs = await Promise.all(chosen.map(async ([, file]) => new Uint8Array(await file.arrayBuffer())));
-    if (chosen.length > 0) send({ name: "drop", target: pane, files: chosen.map(([name]) => name) }, blobs);
+    if (chosen.length > 0) send({ name: "drop", pane, files: chosen.map(([name]) => name) }, blobs);
   } catch (error) {
-    send({ name: "notice", value: `The files were not opened: ${(error as Error).message}.` });
+    send({ name: "notify", text: `The files were not opened: ${(error as Error).message}.` });
   }
 }
 

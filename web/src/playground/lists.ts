@@ -11,17 +11,17 @@ export function watchLists(root: HTMLElement, send: (action: Action) => void): v
     "scroll",
     ({ target: list }) => {
       if (!(list instanceof HTMLElement) || !list.dataset.list) return;
-      const from = Math.floor(list.scrollTop / Number(list.dataset.pitch));
-      send({ name: "scroll", target: list.dataset.list, from, to: list.clientHeight });
+      const top = Math.floor(list.scrollTop / Number(list.dataset.pitch));
+      send({ name: "scroll", list: list.dataset.list, top, pixels: list.clientHeight });
     },
     { capture: true },
   );
   root.addEventListener("keydown", (event) => {
     const list = event.target;
-    const from = moves[event.key];
-    if (!from || !(list instanceof HTMLElement) || list.role !== "listbox") return;
+    const by = moves[event.key];
+    if (!by || !(list instanceof HTMLElement) || list.role !== "listbox") return;
     event.preventDefault();
-    send({ name: "move", target: list.dataset.list, from });
+    send({ name: "move", list: list.dataset.list ?? "", by });
   });
 }
 

@@ -67,7 +67,7 @@ class Page {
       close: () => stage.querySelector("dialog")?.close(),
       "pick-files": createPicker(root, false, send),
       "pick-folder": createPicker(root, true, send),
-      share: () => send({ name: "share", value: new URL(location.pathname, location.href).href }),
+      share: () => send({ name: "share", page: new URL(location.pathname, location.href).href }),
     });
     watchLists(root, send);
     watchHover(root);
@@ -89,15 +89,15 @@ class Page {
         if (!response.ok) throw new Error("This server has no workspace. Start it with: debatch serve FOLDER");
         this.openFiles(new Map([["workspace.zip", new Uint8Array(await response.arrayBuffer())]]));
       } else if ((fragment && !work) || !(await this.keeper?.open(work))) {
-        this.engine.send({ name: "open", value: fragment });
+        this.engine.send({ name: "open", fragment });
       }
     } catch (error) {
-      this.engine.send({ name: "open-failed", value: (error as Error).message });
+      this.engine.send({ name: "open-failed", reason: (error as Error).message });
     }
   }
 
   private openFiles(files: Map<string, Bytes>): void {
-    this.engine.send({ name: "open-files", value: location.hash.slice(1), files: [...files.keys()] }, [
+    this.engine.send({ name: "open-files", fragment: location.hash.slice(1), files: [...files.keys()] }, [
       ...files.values(),
     ]);
   }

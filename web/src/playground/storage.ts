@@ -1,16 +1,30 @@
 // Saved work, in IndexedDB. Every workspace that was edited has a record of its own, so opening another destroys nothing.
 
 import type { Contents } from "./engine";
-import type { Action, Bytes, SavedWork } from "./protocol";
+import type { Bytes, EditAction, SavedWork } from "./protocol";
 
 interface WorkRecord {
   id: string;
   title: string;
+  /** When the work last changed. It rises with every change, which is how a tab sees that another has made one. */
   time: number;
   state: string;
   names: string[];
-  edits: Action[];
+  edits: EditAction[];
 }
+
+/** A workspace at one moment. */
+export interface Snapshot {
+  title: string;
+  contents: Contents;
+  /** What had been typed, but not yet applied. */
+  edits: EditAction[];
+  /** The work differs from what was saved last, and not only the view of it. */
+  altered: boolean;
+}
+
+/** A larger step of the undo history lasts only as long as the page, so that removing a large file frees its space. */
+const maxKeptStep = 1 << 20;
 
 let database: Promise<IDBDatabase> | undefined;
 
@@ -33,14 +47,20 @@ function open(): Promise<IDBDatabase> {
 
 async function stores(mode: IDBTransactionMode) {
   database ??= open();
-  const transaction = (await database).transaction(["works", "files"], mode);
+  const transaction = await database
+    .then((opened) => opened.transaction(["works", "files"], mode))
+    .catch((error) => {
+      // The next try starts afresh: the browser may have closed the database, or may allow it by then.
+      database = undefined;
+      throw error;
+    });
   const commit = () =>
     new Promise<void>((resolve, reject) => {
       transaction.oncomplete = () => resolve();
       transaction.onabort = () => reject(transaction.error);
       transaction.commit();
     });
-  return { works: transaction.objectStore("works"), files: transaction.objectStore("files"), commit };
+  return { works: transaction.objectStore("works"), files: transaction.objectStore("files"), commit, transaction };
 }
 
 /** Lists saved work, the latest first. */
@@ -52,12 +72,13 @@ export async function listWork(): Promise<SavedWork[]> {
     .map(({ id, title, time }) => ({ id, title, detail: format.format(time) }));
 }
 
-export async function loadWork(id: string): Promise<{ contents: Contents; edits: Action[] } | undefined> {
+export async function loadWork(id: string): Promise<[Slot, Snapshot] | undefined> {
   const { works, files } = await stores("readonly");
   const record: WorkRecord | undefined = await done(works.get(id));
   if (!record) return undefined;
   const entries = record.names.map(async (name) => [name, await done<Bytes>(files.get([id, name]))] as const);
-  return { contents: { state: record.state, files: new Map(await Promise.all(entries)) }, edits: record.edits };
+  const contents = { state: record.state, files: new Map(await Promise.all(entries)) };
+  return [new Slot(id, record.time), { title: record.title, contents, edits: record.edits, altered: false }];
 }
 
 export async function forgetWork(id: string): Promise<void> {
@@ -67,44 +88,42 @@ export async function forgetWork(id: string): Promise<void> {
   await commit();
 }
 
-/** The place where one open workspace is saved. */
+const newID = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+/** The place where one open workspace is saved. Any number of tabs may have the same one open. */
 export class Slot {
   private written = new Map<string, Bytes>();
-  private release = () => {};
 
-  private constructor(readonly id: string) {}
+  /** `time` is that of the record as this tab last read or wrote it. */
+  constructor(
+    public id = newID(),
+    private time = 0,
+  ) {}
 
-  /** Takes the slot with an id. If another tab has it, or there is no id, the work gets a new one. */
-  static take(id = crypto.getRandomValues(new Uint32Array(2)).join("-")): Promise<Slot> {
-    const slot = new Slot(id);
-    // Locks need a secure context, which a site on a plain intranet address is not.
-    if (!isSecureContext) return Promise.resolve(slot);
-    return new Promise((resolve) => {
-      // After a reload the lock of the page before may take a moment to go.
-      navigator.locks
-        .request(`debatch ${id}`, { signal: AbortSignal.timeout(1000) }, () => {
-          resolve(slot);
-          return new Promise<void>((release) => {
-            slot.release = release;
-          });
-        })
-        .catch((error: Error) => resolve(error.name === "TimeoutError" ? Slot.take() : slot));
-    });
-  }
-
-  leave(): void {
-    this.release();
-  }
-
-  async save(title: string, { state, files: current }: Contents, edits: Action[]): Promise<void> {
-    const { id } = this;
-    const { works, files, commit } = await stores("readwrite");
-    // Another tab may have deleted the work, files and all.
-    if ((await done(works.count(id))) === 0) this.written = new Map();
-    works.put({ id, title, time: Date.now(), state, names: [...current.keys()], edits } satisfies WorkRecord);
-    for (const [name, bytes] of current) if (this.written.get(name) !== bytes) files.put(bytes, [id, name]);
-    for (const name of this.written.keys()) if (!current.has(name)) files.delete([id, name]);
+  /** If another tab has changed the work meanwhile, a change moves this slot to a new id, and a mere view is not saved. */
+  async save({ title, contents, edits, altered }: Snapshot): Promise<void> {
+    const { works, files, commit, transaction } = await stores("readwrite");
+    const found: WorkRecord | undefined = await done(works.get(this.id));
+    const own = found?.time === this.time ? found : undefined;
+    if (!altered) {
+      if (own) works.put({ ...own, state: contents.state, edits } satisfies WorkRecord);
+      return commit();
+    }
+    const id = found && !own ? newID() : this.id;
+    const time = Math.max(Date.now(), this.time + 1);
+    const kept = new Map([...contents.files].filter(([name, bytes]) => name[0] !== "/" || bytes.length <= maxKeptStep));
+    try {
+      works.put({ id, title, time, state: contents.state, names: [...kept.keys()], edits } satisfies WorkRecord);
+      for (const [name, bytes] of kept) if (!own || this.written.get(name) !== bytes) files.put(bytes, [id, name]);
+      for (const name of own?.names ?? []) if (!kept.has(name)) files.delete([id, name]);
+    } catch (error) {
+      // Half a save would spoil the last whole one.
+      transaction.abort();
+      throw error;
+    }
     await commit();
-    this.written = current;
+    this.id = id;
+    this.time = time;
+    this.written = kept;
   }
 }

@@ -1,0 +1,182 @@
+package adapt
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/debatch/debatch/app/config"
+	"github.com/debatch/debatch/app/scene"
+	"github.com/debatch/debatch/app/wizard"
+	"github.com/debatch/debatch/app/work"
+	"github.com/debatch/debatch/engine/author"
+	"github.com/debatch/debatch/engine/inspect"
+)
+
+// readerKeys are the keys under receive that name what reads the input.
+var readerKeys = []string{"pipeline", "header", "schema", "trailer"}
+
+// rederive writes the whole configuration anew, while the user has set nothing in it.
+func rederive(s *scene.Scene) error {
+	if s.Due.Opening {
+		// This chooses the input, on which a draft depends.
+		if err := derive(s); err != nil {
+			return err
+		}
+	}
+	drafted, err := wizard.Follow(s, wizard.CanDraft(s) && !s.HasOwnSchema())
+	if drafted || s.Due.Roles {
+		return errors.Join(err, derive(s))
+	}
+	return err
+}
+
+func derive(s *scene.Scene) error {
+	derived, err := workOut(s)
+	if err != nil {
+		return err
+	}
+	if s.Wizard != nil && !s.HasOwnSchema() {
+		wizard.ReadWith(s.Wizard, derived)
+	}
+	if err := s.Write(inspect.ConfigName, []byte(derived.String())); err != nil {
+		return err
+	}
+	return keepEncoding(s)
+}
+
+// workOut tries the files on each other, and notes which were left out. A draft gives way to any schema of the user's.
+func workOut(s *scene.Scene) (*config.Document, error) {
+	files := maps.Clone(s.Files)
+	if s.Has(work.DraftBody) && (s.Wizard != nil || s.HasOwnSchema()) {
+		maps.DeleteFunc(files, func(name string, _ []byte) bool { return work.IsDraft(name) })
+	}
+	derived, err := author.Derive(work.FS(files), author.DeriveOptions{Input: s.Input})
+	if err != nil {
+		return nil, err
+	}
+	noteLeftOut(s, derived.LeftOut)
+	return config.Parse(string(derived.Text))
+}
+
+// amend gives files their roles in a configuration that the user has made their own, and leaves all else in it alone.
+func amend(s *scene.Scene) error {
+	if len(s.Due.Arrived) > 0 {
+		if err := adopt(s); err != nil {
+			return err
+		}
+	}
+	s.Load()
+	c := s.Outline
+	hasDraft := c.Get("receive.schema") == work.DraftBody
+	hasNothing := namesNoReader(c) && !s.HasOwnSchema()
+	drafted, err := wizard.Follow(s, hasDraft || hasNothing && wizard.CanDraft(s))
+	if !drafted || s.Wizard == nil {
+		if len(s.Files[s.InputName()]) == 0 {
+			// An input that is empty for a moment keeps its draft.
+			return nil
+		}
+		return err
+	}
+	return errors.Join(err, s.Reconfigure(func(c *config.Document) { wizard.ReadWith(s.Wizard, c) }))
+}
+
+func namesNoReader(c *config.Document) bool {
+	return !slices.ContainsFunc([]string{"pipeline", "schema", "envelope", "xpath", "use"}, func(key string) bool { return c.Has("receive." + key) })
+}
+
+// readersIn returns the files that a configuration reads its input with.
+func readersIn(c *config.Document) []string {
+	var names []string
+	for _, key := range readerKeys {
+		for _, named := range c.List("receive." + key) {
+			name, _, _ := strings.Cut(named, "#")
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// adopt takes from a trial of the files the roles of those that have just arrived, if that displaces no file of the user's.
+func adopt(s *scene.Scene) error {
+	// A draft's header may be in use beside a schema of the user's, and is not tried.
+	newcomers := slices.DeleteFunc(slices.Clone(s.Due.Arrived), func(name string) bool {
+		return len(s.Files[name]) == 0 || author.KindOf(name) == author.DataFile || work.IsDraft(name) || s.IsRead(name)
+	})
+	if len(newcomers) == 0 {
+		return nil
+	}
+	derived, err := workOut(s)
+	if err != nil {
+		return err
+	}
+	proposed := readersIn(derived)
+	isNew := func(name string) bool { return slices.Contains(newcomers, name) }
+	isDisplaced := func(name string) bool {
+		return len(s.Files[name]) > 0 && !work.IsDraft(name) && !slices.Contains(proposed, name)
+	}
+	takesReaders := slices.ContainsFunc(proposed, isNew) && !slices.ContainsFunc(readersIn(s.Outline), isDisplaced)
+	hasMap := slices.ContainsFunc(s.Cards(), func(c scene.Card) bool { return c.Kind == "map" })
+	takesMap := isNew(derived.Get("steps.0.map")) && !hasMap
+	err = s.Reconfigure(func(c *config.Document) {
+		if takesReaders {
+			for _, key := range readerKeys {
+				c.Set("receive."+key, derived.Copy("receive."+key))
+			}
+			wizard.ReplaceInPorts(c)
+		}
+		if takesMap {
+			c.Set("steps.+", derived.Copy("steps.0"))
+		}
+		if takesMap && !c.Has("send") {
+			c.Set("send", derived.Copy("send"))
+		}
+	})
+	if err != nil || !takesReaders {
+		return err
+	}
+	return keepEncoding(s)
+}
+
+// keepEncoding states the input's encoding in the configuration, if other schemas would read the same bytes differently.
+// A code page that was only guessed gives way to one that a schema states.
+func keepEncoding(s *scene.Scene) error {
+	name := s.InputName()
+	data, pipeline := s.Files[name], s.Load().Pipeline
+	known := s.Encodings[name]
+	if known == "" || !pipeline.IsFlat() || inspect.StatesEncoding(data) || s.Outline.Has("receive.encoding") {
+		return nil
+	}
+	read := pipeline.Encoding(data).Name()
+	isPlainlyUTF8 := known == scene.UTF8 && utf8.RuneCount(data) < len(data)
+	if read == known || read != scene.UTF8 && !isPlainlyUTF8 {
+		return nil
+	}
+	return s.Reconfigure(func(c *config.Document) { c.Set("receive.encoding", config.Scalar(known)) })
+}
+
+// UseSchema gives a schema one of the keys under receive: header, schema or trailer.
+type UseSchema struct {
+	File string `json:"file"`
+	As   string `json:"as"`
+}
+
+// Intent implements scene.Undoable.
+func (a UseSchema) Intent() work.Intent { return work.Intent{Label: "using " + path.Base(a.File)} }
+
+// Do implements scene.Action.
+func (a UseSchema) Do(s *scene.Scene) error {
+	s.View.Passing.Seeking = true
+	s.Due.Sample = true
+	err := s.Configure(func(c *config.Document) {
+		c.Set("receive."+a.As, config.Scalar(a.File))
+		wizard.ReplaceInPorts(c)
+	})
+	if err != nil {
+		return err
+	}
+	return keepEncoding(s)
+}

@@ -1,0 +1,51 @@
+// Package panes lays the features out in the playground's four panes.
+package panes
+
+import (
+	"path"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"github.com/debatch/debatch/app/adapt"
+	"github.com/debatch/debatch/app/download"
+	"github.com/debatch/debatch/app/editors"
+	"github.com/debatch/debatch/app/files"
+	"github.com/debatch/debatch/app/scene"
+	"github.com/debatch/debatch/app/selection"
+	"github.com/debatch/debatch/app/ui"
+)
+
+// Feature is the panes' own controls.
+var Feature = scene.Feature{Actions: []scene.Action{ShowDetail{}}}
+
+// Input is the pane of the file that is run.
+func Input(s *scene.Scene) g.Node {
+	name := s.InputName()
+	d := s.Document(name)
+	span, isNode := selection.InputSpan(s)
+	return g.Group{
+		ui.PaneHead(h.H2(g.Text("Input")), h.Span(h.Class("file"), ui.UserText(path.Base(name))), ui.Box("tools",
+			files.FormatControls(scene.InputPane, d, s.IsLocked(name)), editors.HexButton(s, scene.InputPane),
+			ui.IconButton("download", "Download the input", h.ID("download-input"), ui.Does(download.SaveFile{File: name})))),
+		g.If(s.Generated, ui.Box("banner", h.P(g.Text("This sample was made from the schema. Paste your own data over it.")),
+			ui.Button("button small", ui.Does(adapt.MakeAnotherSample{}), g.Text("Make another")))),
+		editors.Host(scene.InputPane, !s.View.Hex[scene.InputPane]),
+		g.Iff(s.View.Hex[scene.InputPane], func() g.Node { return editors.HexView(s, scene.InputPane, d, span, isNode) }),
+		ui.PaneFoot(whereabouts(s, selection.Counterpart(s, 0), "Click a field to find it in the XML, the schema and the output."), caret(s, scene.InputPane)),
+	}
+}
+
+func caret(s *scene.Scene, pane string) g.Node { return ui.Span("caret", s.View.Passing.Carets[pane]) }
+
+// whereabouts names the selected node, or else gives a hint.
+func whereabouts(s *scene.Scene, at scene.Spot, hint string) g.Node {
+	m := s.MessageAt(at)
+	if m == nil {
+		return ui.Span("hint", "")
+	}
+	if at.Node < 0 {
+		return ui.Span("hint", hint)
+	}
+	return h.Span(h.Class("where"), g.Text(selection.TitleOf(m.Row)+" › "), h.B(ui.UserText(selection.PathOf(m, at.Node))))
+}

@@ -1,0 +1,194 @@
+package scene
+
+import (
+	"slices"
+
+	"github.com/debatch/debatch/app/config"
+	"github.com/debatch/debatch/app/work"
+	"github.com/debatch/debatch/engine/author"
+	"github.com/debatch/debatch/engine/harness"
+	"github.com/debatch/debatch/engine/inspect"
+)
+
+// Loaded is what depends on the artefacts alone.
+type Loaded struct {
+	Workspace *inspect.Workspace
+	Pipeline  *inspect.Pipeline
+	// IsYAML says that the configuration parses.
+	IsYAML bool
+	Memo   Memo
+}
+
+// Result is a run, and what has been worked out from it.
+type Result struct {
+	*inspect.Run
+	Serial int
+	// Tests is nil until the workspace has been judged.
+	Tests []harness.Result
+	// Memo is emptied whenever the run has gone further.
+	Memo Memo
+}
+
+// Load compiles the configuration, unless it has been since the artefacts last changed.
+func (s *Scene) Load() *Loaded {
+	if s.loaded == nil {
+		workspace := inspect.Open(work.FS(s.Files))
+		s.loaded = &Loaded{Workspace: workspace, Pipeline: workspace.Load(s.Files[inspect.ConfigName]), Memo: Memo{}}
+		s.loaded.IsYAML = s.readOutline()
+		if name := s.loaded.Pipeline.InputName(); name != "" {
+			s.Input = name
+		}
+	}
+	return s.loaded
+}
+
+// readOutline reports whether the configuration parses.
+func (s *Scene) readOutline() bool {
+	parsed, err := config.Parse(s.PlainDocument(inspect.ConfigName).Text)
+	if err == nil {
+		s.Outline = parsed
+	}
+	return err == nil
+}
+
+// Run returns the latest run, which is empty while the workspace is stopped.
+func (s *Scene) Run() *Result {
+	if s.Result == nil {
+		return &Result{Run: &inspect.Run{}, Memo: Memo{}}
+	}
+	return s.Result
+}
+
+// InputName returns the name of the file that is run.
+func (s *Scene) InputName() string {
+	// Loading is what may hang, so a workspace that was stopped goes by what it knew.
+	if !s.View.Passing.Stopped {
+		s.Load()
+	}
+	if s.Case != "" {
+		return s.Case
+	}
+	if s.Input == "" {
+		s.Input = append(s.Named(author.DataFile), work.BlankInput)[0]
+	}
+	return s.Input
+}
+
+// IsRead reports whether a file has a part in the run.
+func (s *Scene) IsRead(name string) bool {
+	return name == inspect.ConfigName || name == s.InputName() || slices.Contains(s.Load().Workspace.Used(), name)
+}
+
+// FilesRead returns the files that have a part in the run.
+func (s *Scene) FilesRead() map[string][]byte {
+	files := map[string][]byte{}
+	for _, name := range append(s.Load().Workspace.Used(), inspect.ConfigName, s.InputName()) {
+		if s.Has(name) {
+			files[name] = s.Files[name]
+		}
+	}
+	return files
+}
+
+// StageAt returns nil if the run has no such stage.
+func (s *Scene) StageAt(index int) *inspect.Stage {
+	if stages := s.Run().Stages; index >= 0 && index < len(stages) {
+		return stages[index]
+	}
+	return nil
+}
+
+// MessageAt returns nil if the run has no such message.
+func (s *Scene) MessageAt(at Spot) *inspect.Message {
+	if stage := s.StageAt(at.Stage); stage != nil && at.Row >= 0 && at.Row < stage.Len() {
+		return stage.Message(at.Row)
+	}
+	return nil
+}
+
+// FirstMessage returns the first row of a stage that is not a header.
+func (s *Scene) FirstMessage(index int) Spot {
+	stage := s.StageAt(index)
+	if stage == nil || stage.Len() == 0 {
+		return Spot{Stage: index, Row: -1, Node: -1}
+	}
+	if stage.Len() > 1 && stage.Row(0).Role != "" {
+		return Spot{Stage: index, Row: 1, Node: -1}
+	}
+	return Spot{Stage: index, Row: 0, Node: -1}
+}
+
+// Selection returns what the user selected, as far as this run has it.
+func (s *Scene) Selection() Spot {
+	at := s.View.Selection
+	m := s.MessageAt(at)
+	if m == nil {
+		return s.FirstMessage(0)
+	}
+	if at.Node >= len(m.Nodes) {
+		at.Node = -1
+	}
+	return at
+}
+
+// ViewedStage returns the stage whose messages are listed.
+func (s *Scene) ViewedStage() int { return max(min(s.View.Stage, len(s.Cards())-2), 0) }
+
+// Problems returns the errors of loading, then those of the run, then the warnings.
+func (s *Scene) Problems() []inspect.Problem {
+	if s.View.Passing.Stopped {
+		return nil
+	}
+	run := s.Run()
+	known := Recall[orderedProblems](run.Memo)
+	if *known != nil {
+		return *known
+	}
+	var errs, warnings []inspect.Problem
+	pipeline := s.Load().Pipeline
+	for _, d := range pipeline.Problems {
+		errs = append(errs, s.placed(inspect.Problem{Diagnostic: d, Stage: pipeline.StageOf(d), Row: -1}))
+	}
+	for _, p := range run.Problems {
+		if inspect.IsError(p.Diagnostic) {
+			errs = append(errs, s.placed(p))
+		} else {
+			warnings = append(warnings, p)
+		}
+	}
+	*known = append(errs, warnings...)
+	return *known
+}
+
+type orderedProblems []inspect.Problem
+
+// placed gives an error that suspended no message the stage that it lies in, or leaves that at -1.
+func (s *Scene) placed(p inspect.Problem) inspect.Problem {
+	switch {
+	case p.Row >= 0:
+	case p.File == inspect.ConfigName && s.Load().IsYAML:
+		p.Stage = s.StageOfPath(s.Outline.PathAt(p.Line, p.Column))
+	case p.File == s.InputName():
+		p.Stage = 0
+	}
+	return p
+}
+
+// Problem returns the one in view, and its index.
+func (s *Scene) Problem() (p inspect.Problem, index int, found bool) {
+	all := s.Problems()
+	if len(all) == 0 {
+		return p, 0, false
+	}
+	index = min(max(s.View.Problem, 0), len(all)-1)
+	return all[index], index, true
+}
+
+// PlacesOf returns a diagnostic's own place, and then those of its notes.
+func PlacesOf(d *inspect.Diagnostic) []inspect.Location {
+	places := []inspect.Location{d.Location}
+	for _, note := range d.Notes {
+		places = append(places, note.Location)
+	}
+	return places
+}

@@ -1,0 +1,84 @@
+package stages
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/debatch/debatch/app/config"
+	"github.com/debatch/debatch/app/scene"
+	"github.com/debatch/debatch/app/selection"
+	"github.com/debatch/debatch/app/work"
+	"github.com/debatch/debatch/engine/inspect"
+)
+
+// Promote adds a step that makes a property of a field, so that a filter or a group can name it.
+type Promote struct {
+	Property string `json:"property"`
+	XPath    string `json:"xpath"`
+	// Step is the index that the new step takes.
+	Step int `json:"step"`
+}
+
+// Intent implements scene.Undoable.
+func (a Promote) Intent() work.Intent { return work.Intent{Label: "promoting " + a.Property} }
+
+// Do implements scene.Action.
+func (a Promote) Do(s *scene.Scene) error {
+	return s.Configure(func(c *config.Document) {
+		last := "steps." + strconv.Itoa(c.Len("steps"))
+		// A name may hold dots, which a path cannot.
+		c.Set(last+".set.name", config.Scalar(a.XPath))
+		c.Rename(last+".set.name", a.Property)
+		c.Move(last, a.Step)
+		s.View.Selection = selection.Counterpart(s, 0)
+		if s.View.Stage > a.Step {
+			s.View.Stage++
+		}
+	})
+}
+
+// namesAndStrings finds the names in a filter, and its strings so that they can be passed over.
+var namesAndStrings = regexp.MustCompile(`'[^']*'|"[^"]*"|[\pL_][\pL\pN_.-]*`)
+
+// Promotions returns an action for each name in a stage's filter or key that is a field but not a property.
+func Promotions(s *scene.Scene, stage int) []Promote {
+	if stage < 1 {
+		return nil
+	}
+	c, path := s.Outline, s.Cards()[stage+1].Path
+	conditions := append(c.List(path+".group.by"), c.Get(path+".filter"), c.Get(path+".when"))
+	var offers []Promote
+	for _, name := range namesAndStrings.FindAllString(strings.Join(conditions, " "), -1) {
+		offer, found := promotionOf(s, name, min(stage-1, len(s.Steps())))
+		if found && !slices.Contains(offers, offer) {
+			offers = append(offers, offer)
+		}
+	}
+	return offers
+}
+
+// promotionOf looks for a field that a message has once, from a stage back to the input. A merged group has each of
+// its members' fields, so the field that it was grouped by is found before it; the group then keeps the property.
+func promotionOf(s *scene.Scene, name string, stage int) (Promote, bool) {
+	for ; stage >= 0; stage-- {
+		m := s.MessageAt(s.FirstMessage(stage))
+		if m == nil {
+			continue
+		}
+		if slices.ContainsFunc(m.Properties, func(p inspect.Property) bool { return p.Name == name && p.Promoted }) {
+			break
+		}
+		if m.Merged {
+			continue
+		}
+		for i := range m.Nodes {
+			n := &m.Nodes[i]
+			if (n.Kind == inspect.Field || n.Kind == inspect.Attribute) && n.LocalName() == name && repeatingAround(m, i) < 0 {
+				return Promote{Property: name, XPath: m.XPath(i), Step: stage}, true
+			}
+		}
+	}
+	return Promote{}, false
+}

@@ -1,0 +1,75 @@
+package stages
+
+import (
+	"slices"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"github.com/debatch/debatch/app/checks"
+	"github.com/debatch/debatch/app/scene"
+	"github.com/debatch/debatch/app/selection"
+	"github.com/debatch/debatch/app/ui"
+	"github.com/debatch/debatch/engine/inspect"
+)
+
+// Strip has a card for each stage, and the count that must add up.
+func Strip(s *scene.Scene) g.Node {
+	cards := s.Cards()
+	var items g.Group
+	for i, c := range cards {
+		class := "stage"
+		if c.Kind == "port" && cards[i-1].Kind == "port" {
+			class += " beside"
+		}
+		stage := i - 1
+		status, tone := statusOf(s, stage)
+		items = append(items, h.Li(h.Class(class), ui.Button("card "+tone, h.ID(scene.CardID(stage)),
+			ui.Does(selection.SelectStage{Stage: stage}), ui.Current(stage == min(s.View.Stage, len(cards)-2)),
+			ui.Box("kind", g.Text(c.Kind+" "), ui.Span("status", status)), ui.Box("name", ui.UserText(c.Name)))))
+	}
+	if !s.IsLocked(inspect.ConfigName) {
+		items = append(items, h.Li(h.Class("more"), ui.Button("button", h.ID("add-stage"), ui.Does(scene.ShowDialog{Dialog: addDialog}), ui.Icon("add"), g.Text("Add step"))))
+	}
+	return h.Nav(h.ID("strip"), h.Class("strip"), h.Aria("label", "Pipeline"), h.Ol(ui.Follows(), items), checks.Verdict(s), tally(s))
+}
+
+// statusOf returns a card's count, and the class that says whether all is well.
+func statusOf(s *scene.Scene, index int) (status, tone string) {
+	stage := s.StageAt(index)
+	hasError := slices.ContainsFunc(s.Problems(), func(p inspect.Problem) bool { return p.Stage == index && p.Row < 0 && inspect.IsError(p.Diagnostic) })
+	switch {
+	case index == scene.InputStage:
+		return ui.Size(len(s.Files[s.InputName()])), ""
+	case s.View.Passing.Stopped:
+		return "stopped", "idle"
+	case stage == nil && hasError:
+		return "error", "bad"
+	case stage == nil:
+		return "not run", "idle"
+	case stage.Failed > 0:
+		return ui.Count(stage.Messages-stage.Failed) + " · " + ui.Count(stage.Failed) + " failed", "bad"
+	case hasError:
+		return ui.Count(stage.Messages) + " · error", "bad"
+	case stage.Files() > 0 && s.Outline.Has("send"):
+		return ui.Count(stage.Messages) + " in " + ui.Plural(stage.Files(), "file"), ""
+	}
+	return ui.Count(stage.Messages), ""
+}
+
+// tally is always in view: nothing that was read is ever unaccounted for.
+func tally(s *scene.Scene) g.Node {
+	run := s.Run()
+	read, suspended := run.Summary.Read, run.Summary.Suspended
+	if stage := s.StageAt(0); !run.Done && stage != nil {
+		read, suspended = stage.Messages, min(run.SuspendedSoFar(), stage.Messages)
+	}
+	if !s.View.Passing.Stopped && len(s.Load().Pipeline.Problems) > 0 {
+		suspended = read
+	}
+	figure := func(id string, n int, tone string) g.Node {
+		return h.Span(h.Class(ui.Classes("figure", map[string]bool{tone: n > 0})), h.B(h.ID(id), g.Text(ui.Count(n))), g.Text(" "), ui.Span("label", id))
+	}
+	return h.P(h.ID("tally"), h.Class("tally"), h.Role("status"),
+		figure("read", read, "plain"), ui.Span("sign", " = "), figure("delivered", read-suspended, "good"), ui.Span("sign", " + "), figure("suspended", suspended, "bad"))
+}

@@ -1,0 +1,83 @@
+package work
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"github.com/debatch/debatch/engine/author"
+)
+
+// The files of a new workspace, which wait for what is pasted.
+const (
+	BlankInput  = "input.txt"
+	BlankSchema = "schema.xsd"
+	BlankMap    = "map.xsl"
+)
+
+// The schemas that the wizard writes. Only a message for each row needs the last two.
+const (
+	DraftBody    = "draft.xsd"
+	DraftHeader  = "draft-header.xsd"
+	DraftTrailer = "draft-trailer.xsd"
+)
+
+// IsDraft reports whether a name is one that the wizard writes to.
+func IsDraft(name string) bool {
+	return name == DraftBody || name == DraftHeader || name == DraftTrailer
+}
+
+// FS presents files as a file system.
+func FS(files map[string][]byte) fs.FS {
+	fsys := make(fstest.MapFS, len(files))
+	for name, data := range files {
+		fsys[name] = &fstest.MapFile{Data: data}
+	}
+	return fsys
+}
+
+// Named returns the sorted names of the files of one kind.
+func Named(files map[string][]byte, kind author.FileKind) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return author.KindOf(name) != kind })
+}
+
+// Named returns the sorted names of the workspace's files of one kind.
+func (w *Work) Named(kind author.FileKind) []string { return Named(w.Files, kind) }
+
+// Names returns the sorted names of all the files.
+func (w *Work) Names() []string { return slices.Sorted(maps.Keys(w.Files)) }
+
+// Has reports whether there is a file of some name, even an empty one.
+func (w *Work) Has(name string) bool {
+	_, exists := w.Files[name]
+	return exists
+}
+
+// FreeName numbers a name until no file with any bytes has it.
+func (w *Work) FreeName(wanted string) string {
+	extension := path.Ext(wanted)
+	name := wanted
+	for n := 2; len(w.Files[name]) > 0; n++ {
+		name = fmt.Sprint(strings.TrimSuffix(wanted, extension), n, extension)
+	}
+	return name
+}
+
+// HasOwnSchema reports whether the user has brought a schema.
+func (w *Work) HasOwnSchema() bool {
+	return slices.ContainsFunc(w.Named(author.SchemaFile), func(name string) bool { return !IsDraft(name) && len(w.Files[name]) > 0 })
+}
+
+// IsTest reports whether the workspace has expectations.
+func (w *Work) IsTest() bool {
+	for name := range w.Files {
+		if author.IsExpectation(name) {
+			return true
+		}
+	}
+	return false
+}
