@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,16 +16,20 @@ import (
 )
 
 type initCommand struct {
-	Dir    string `arg:"" optional:"" help:"A new or empty folder."`
-	Sample string `placeholder:"NAME" help:"The sample to copy. The default is composed-message."`
-	List   bool   `help:"List the samples."`
+	Dir    string   `arg:"" optional:"" help:"A new or empty folder. With --from it may hold files, and none is replaced."`
+	More   []string `arg:"" optional:"" name:"files" help:"Further files for --from."`
+	From   []string `placeholder:"FILES" sep:"none" xor:"source" help:"Work out the workspace from these files, folders or zips."`
+	Sample string   `placeholder:"NAME" xor:"source" help:"The sample to copy. The default is composed-message."`
+	List   bool     `help:"List the samples."`
 }
 
 func (*initCommand) Help() string {
 	return `Examples:
 
     debatch init --list
-    debatch init payroll --sample bank-batches`
+    debatch init payroll --sample bank-batches
+    debatch init orders --from Order.xsd OrderToInvoice.btm Invoice.xsd orders.txt
+    debatch init orders --from Acme.Orders.zip`
 }
 
 func sampleNames() (names []string) {
@@ -48,6 +54,10 @@ func (c *initCommand) Run(g *globals) error {
 		return nil
 	case c.Dir == "":
 		return usage("init needs a folder", "debatch init demo")
+	case len(c.From) > 0:
+		return c.deriveFrom(g, slices.Concat(c.From, c.More))
+	case len(c.More) > 0:
+		return usage("init takes one folder", "to start from files, put --from before them")
 	case !slices.Contains(names, c.Sample):
 		return usage("there is no sample named "+c.Sample, "the samples are "+strings.Join(names, ", "))
 	case slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() != ".git" }):
@@ -64,22 +74,51 @@ func (c *initCommand) Run(g *globals) error {
 }
 
 func (c *initCommand) copySample() error {
-	const schemaFile = ".debatch.schema.json"
 	sample, err := fs.Sub(samples.FS, c.Sample)
 	if err != nil {
 		return err
 	}
-	config, err := fs.ReadFile(sample, "debatch.yaml")
-	jsonSchema, schemaErr := author.ConfigSchema()
-	if err := errors.Join(err, schemaErr, os.CopyFS(c.Dir, sample)); err != nil {
+	config, err := fs.ReadFile(sample, configName)
+	if err != nil {
 		return err
 	}
-	for name, text := range map[string]string{
-		"debatch.yaml":   "# yaml-language-server: $schema=" + schemaFile + "\n" + string(config),
-		schemaFile:       string(jsonSchema),
-		".gitattributes": "# Interchanges are compared byte for byte, so Git must not rewrite their line ends.\n* -text\n",
-	} {
-		err = errors.Join(err, os.WriteFile(filepath.Join(c.Dir, name), []byte(text), 0o666))
+	if err := os.CopyFS(c.Dir, sample); err != nil {
+		return err
 	}
-	return err
+	if err := os.Remove(filepath.Join(c.Dir, configName)); err != nil {
+		return err
+	}
+	return c.writeConfig(config)
+}
+
+const configName = "debatch.yaml"
+
+// writeConfig writes debatch.yaml, and the files that editors and Git need unless the folder has its own.
+func (c *initCommand) writeConfig(config []byte) error {
+	const schemaFile = ".debatch.schema.json"
+	jsonSchema, err := author.ConfigSchema()
+	if err != nil {
+		return err
+	}
+	gitAttributes := []byte("# Interchanges are compared byte for byte, so Git must not rewrite their line ends.\n* -text\n")
+	for name, data := range map[string][]byte{schemaFile: jsonSchema, ".gitattributes": gitAttributes} {
+		if err := c.create(name, bytes.NewReader(data)); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	return c.create(configName, strings.NewReader("# yaml-language-server: $schema="+schemaFile+"\n"+string(config)))
+}
+
+// create writes a new file of the workspace. It fails if one of that name exists.
+func (c *initCommand) create(name string, content io.Reader) error {
+	target := filepath.Join(c.Dir, name)
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Close())
 }

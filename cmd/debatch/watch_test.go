@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -262,6 +263,20 @@ func TestWatchTakesAWindowsMaskAndAccept(t *testing.T) {
 	output, err := f.watch("--once", "--mask", "*.*", "--accept", "map-no-document").CombinedOutput()
 	if err != nil || !bytes.Contains(output, []byte("ORDERS: ")) || len(f.visible("in"))+len(f.visible("out/suspended")) > 0 {
 		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+func TestStaticFieldsLastForAWholeWatch(t *testing.T) {
+	f := newDropFolders(t, "steps: [map: count.xsl]")
+	f.write("count.xsl", `<xsl:transform version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
+		xmlns:ms="urn:schemas-microsoft-com:xslt" xmlns:s="urn:s" exclude-result-prefixes="ms s">
+		<ms:script language="C#" implements-prefix="s">static int count; public int Next() { return ++count; }</ms:script>
+		<xsl:template match="/"><n><xsl:value-of select="s:Next()"/></n></xsl:template></xsl:transform>`)
+	f.write("in/a.xml", "<a/>")
+	f.write("in/b.xml", "<b/>")
+	output, _ := f.watch("--once").CombinedOutput()
+	if diff := cmp.Diff([]string{"<n>1</n>\n", "<n>2</n>\n"}, slices.Sorted(maps.Values(f.visible("out")))); diff != "" {
+		t.Errorf("%s\n%s", diff, output)
 	}
 }
 

@@ -45,6 +45,8 @@ type Derived struct {
 	Config engine.Config
 	// LacksInput says that no file serves as the input, so the one that Config names is still to be filled.
 	LacksInput bool
+	// Problem is the first error that the workspace gives on the start of its input, or "".
+	Problem string
 	// Used lists the files that the workspace reads, and LeftOut all the others. Both are in order of name.
 	Used    []string
 	LeftOut []LeftOut

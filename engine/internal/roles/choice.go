@@ -2,10 +2,8 @@ package roles
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/workspace"
 )
 
@@ -18,6 +16,8 @@ type choice struct {
 	isOutput bool
 	// isValid says that the input passes its schema. Of an input and an output with one root, often only the input does.
 	isValid bool
+	// trialSample is a generated stand-in for an input that is still to be filled, or nil.
+	trialSample []byte
 }
 
 // isWhole reports whether all that was tried of the input was read, by a schema or for a map.
@@ -25,16 +25,23 @@ func (c choice) isWhole() bool {
 	return c.reading.reach == 1 && (c.reading.hasSchema() || c.mapping.fit > unfit)
 }
 
+// isRead reports whether a schema read some of the input. Any file starts as a record without a tag may,
+// so that alone counts only if the file's name agrees.
+func (c choice) isRead() bool {
+	isOwn := c.reading.messageType != "" || !c.input.isXML && looksLikeFlatFile(c.input.path)
+	return c.reading.reach > 0 && c.reading.hasSchema() && isOwn
+}
+
 // merits lists what speaks for a choice, the weightiest first.
 func (c choice) merits() []bool {
-	isRead := c.reading.reach > 0 && c.reading.hasSchema()
 	return []bool{
 		c.isWhole() && c.mapping.fit >= running,
 		c.mapping.fit > unfit,
 		c.isWhole(),
-		isRead,
+		c.isRead(),
 		!c.isOutput,
 		c.mapping.fit == carrying,
+		!looksLikeOutput(c.input.path),
 		c.isValid,
 	}
 }
@@ -133,7 +140,7 @@ func (s *survey) choiceFor(file dataFile) choice {
 	best.isOutput = s.writerOf(best.reading.messageType) != nil
 	validated := workspace.Config{Receive: best.reading.receive()}
 	validated.Receive.Validate = best.reading.hasSchema()
-	best.isValid = !file.isXML || s.try(validated, s.sampleOf(file.path, glanceSize)).failure == nil
+	best.isValid = !file.isXML || s.try(validated, s.sampleOf(file.path, mapTrialSize)).failure == nil
 	return best
 }
 
@@ -145,60 +152,4 @@ func (c *choice) preferSourceSchema() {
 	if source := c.mapping.sources[0].Schema; KindOf(source.Path) == Schema && !source.FlatFile {
 		c.reading.schemas = []string{source.Path}
 	}
-}
-
-// choiceWithoutData returns what to run once someone has filled an input: the first map that can run with its source
-// schema, or else the likeliest schema.
-func (s *survey) choiceWithoutData(input string) choice {
-	c := choice{input: dataFile{path: input}}
-	var source *schema.Schema
-	if m := s.firstUsableMap(); m != nil {
-		source = m.sources[0].Schema
-		c.mapping = mapping{mapFile: m, fit: running, resultType: m.targets[0].Name.MessageType()}
-		c.reading = reading{schemas: []string{source.Path}}
-		if len(source.Roots) > 1 {
-			c.reading.schemas[0] += "#" + m.sources[0].Name.Local
-		}
-	}
-	for _, r := range s.readings(c.input) {
-		// Such a reading may add a header and a trailer to the map's source schema.
-		if source == nil || source.FlatFile && slices.Contains(r.schemas, source.Path) {
-			c.reading = r
-			break
-		}
-	}
-	if input == "" {
-		c.input.path = s.freeInputName(source != nil && !source.FlatFile)
-	}
-	return c
-}
-
-// firstUsableMap returns a map of one message whose source schema is a file, one that needs no stand-in if possible.
-func (s *survey) firstUsableMap() *mapFile {
-	var usable []*mapFile
-	for _, m := range s.maps {
-		if len(m.sources) != 1 || len(m.targets) == 0 || KindOf(m.sources[0].Schema.Path) != Schema {
-			continue
-		}
-		if _, err := s.compile(workspace.Config{Steps: []workspace.Step{{Map: m.path}}}); err == nil {
-			return m
-		}
-		usable = append(usable, m)
-	}
-	if len(usable) == 0 {
-		return nil
-	}
-	return usable[0]
-}
-
-func (s *survey) freeInputName(isXML bool) string {
-	extension := ".txt"
-	if isXML {
-		extension = ".xml"
-	}
-	name := "input" + extension
-	for n := 2; s.sizes[name] > 0; n++ {
-		name = fmt.Sprintf("input-%d%s", n, extension)
-	}
-	return name
 }

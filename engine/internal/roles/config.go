@@ -19,6 +19,7 @@ type (
 		Header         string `yaml:"header,omitempty"`
 		Schema         any    `yaml:"schema,omitempty,flow"`
 		Trailer        string `yaml:"trailer,omitempty"`
+		XPath          string `yaml:"xpath,omitempty"`
 		PreserveHeader bool   `yaml:"preserveHeader,omitempty"`
 	}
 	stepText struct {
@@ -40,6 +41,7 @@ func configFile(c workspace.Config) ([]byte, error) {
 		Header:         c.Receive.Header,
 		Schema:         oneOrList(c.Receive.Schema),
 		Trailer:        c.Receive.Trailer,
+		XPath:          c.Receive.XPath,
 		PreserveHeader: c.Receive.PreserveHeader,
 	}}
 	for _, step := range c.Steps {

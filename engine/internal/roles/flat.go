@@ -14,7 +14,7 @@ func (s *survey) flatReadings(glance sample, flat []string) []reading {
 	for _, name := range flat {
 		r := s.measure(reading{schemas: []string{name}}, glance)
 		readings = append(readings, r)
-		if r.messageType != "" || looksLikeHeader(name) || len(glance.data) == 0 {
+		if r.messageType != "" || s.looksLikeHeader(name) || len(glance.data) == 0 {
 			headers = append(headers, name)
 		}
 	}
@@ -46,8 +46,8 @@ func (s *survey) trailer(r reading, input string, flat []string) string {
 	var named, others []string
 	for _, name := range nearestFirst(flat, func(name string) string { return name }, body) {
 		switch {
-		case name == r.header || name == body || looksLikeHeader(name):
-		case looksLikeTrailer(name):
+		case name == r.header || name == body || s.looksLikeHeader(name):
+		case s.looksLikeTrailer(name):
 			named = append(named, name)
 		default:
 			others = append(others, name)
@@ -78,17 +78,22 @@ func (s *survey) trailer(r reading, input string, flat []string) string {
 	return ""
 }
 
-// endingsOf returns a text's last line, then its last two lines, and so on, far enough to get past a block of filler.
+// endingsOf returns a text's last line, then its last two lines, and so on. None starts with filler.
 func endingsOf(text string) []string {
 	const lines = 12
 	var endings []string
 	for end := len(strings.TrimRight(text, "\r\n\x1a")); end > 0 && len(endings) < lines; {
 		start := strings.LastIndexByte(text[:end], '\n') + 1
-		endings = append(endings, text[start:])
+		if !isFiller(strings.TrimRight(text[start:end], "\r")) {
+			endings = append(endings, text[start:])
+		}
 		end = start - 1
 	}
 	return endings
 }
+
+// isFiller reports whether a line is one character over and over, as those that pad a bank file are.
+func isFiller(line string) bool { return len(line) >= 10 && strings.Trim(line, line[:1]) == "" }
 
 // tail returns the last few thousand bytes of a file, or "" if it cannot be read.
 func (s *survey) tail(name string) string {

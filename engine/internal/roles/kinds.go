@@ -27,7 +27,8 @@ const (
 
 var clutterExtensions = strings.Fields(`
 	.dll .exe .pdb .msi .snk .sln .suo .user .cache .cs .vb .csproj .odx .config .resx .vspscc .vssscc .ps1 .bat .cmd
-	.png .jpg .jpeg .gif .ico .pdf .doc .docx .htm .html .nupkg`)
+	.png .jpg .jpeg .gif .ico .pdf .doc .docx .htm .html .nupkg .xls .xlsx
+	.css .js .sql .svc .asmx .aspx .sso .pfx .bak .udl .settings .testsettings .vsmdi`)
 
 // KindOf classifies a file by its path.
 func KindOf(name string) Kind {
@@ -54,8 +55,9 @@ func KindOf(name string) Kind {
 	return Data
 }
 
+// isHidden is also true of the folders that macOS and Visual Studio add of their own accord.
 func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.EqualFold(name, "__MACOSX")
+	return strings.HasPrefix(name, ".") || strings.EqualFold(name, "__MACOSX") || strings.EqualFold(name, "_UpgradeReport_Files")
 }
 
 // IsExpectation reports whether a file says what a test must give.
@@ -67,12 +69,6 @@ func IsExpectation(name string) bool {
 func hints(name string, pieces ...string) bool {
 	base := strings.ToLower(path.Base(name))
 	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(base, piece) })
-}
-
-func looksLikeHeader(name string) bool { return hints(name, "head", "hdr", "columns") }
-
-func looksLikeTrailer(name string) bool {
-	return hints(name, "trail", "trl", "foot", "tail.") && !hints(name, "detail")
 }
 
 func looksLikeFlatFile(name string) bool {

@@ -72,7 +72,7 @@ func (d *decision) mapReason(name string) string {
 	case m.failure != nil:
 		return "it does not load: " + headline(m.failure)
 	case len(m.sources) > 1:
-		return "it takes several messages at once: " + takes
+		return "it needs an input that holds its parts one after another: " + takes
 	case m.takes(chosen.reading.messageType) && chosen.mapping.mapFile != nil:
 		return "it takes the input too, and can replace " + path.Base(chosen.mapping.path)
 	case m.takes(chosen.mapping.resultType):
@@ -81,7 +81,7 @@ func (d *decision) mapReason(name string) string {
 		return path.Base(chosen.mapping.path) + " was chosen as the map"
 	case m.isStylesheet():
 		return "it does not name the input's root element, or gives no result for it"
-	case chosen.reading.messageType == "":
+	case chosen.reading.messageType == "" || chosen.input.size == 0:
 		return "it takes " + takes + ", which no data file holds"
 	}
 	return "it takes " + takes + ", but the input holds " + chosen.reading.messageType
@@ -116,9 +116,11 @@ func (d *decision) dataReason(file dataFile) string {
 		writer = chosen.mapFile
 	}
 	switch {
+	case file.isToolFile():
+		return "it belongs to BizTalk's or Visual Studio's tools"
 	case writer != nil:
 		return "it looks like an output of " + path.Base(writer.path)
-	case file.root != nil && len(d.describing(file)) == 0 && !d.isTaken(messageType):
+	case file.root != nil && len(d.describing(file)) == 0 && !d.isTaken(messageType) && messageType != multiPartType:
 		return "no schema or map is for its root element, " + messageType
 	case wasTried && tried.reading.failure != nil:
 		return "it cannot be read: " + headline(tried.reading.failure)

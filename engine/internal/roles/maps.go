@@ -97,7 +97,7 @@ func (s *survey) bestMapping(input string, r reading) mapping {
 	var candidates []*mapFile
 	nearest := nearestFirst(s.maps, mapPath, input)
 	for _, m := range nearest {
-		if m.takes(r.messageType) || len(m.sources) > 1 && r.messageType == multiPartType {
+		if m.takes(r.messageType) {
 			candidates = append(candidates, m)
 		}
 	}
@@ -108,7 +108,7 @@ func (s *survey) bestMapping(input string, r reading) mapping {
 	}
 	var best mapping
 	for _, m := range candidates[:min(len(candidates), maxMapTrials)] {
-		if tried := s.tryMap(m, input, r); tried.fit > best.fit {
+		if tried := s.tryMap(m, s.sampleOf(input, mapTrialSize), r); tried.fit > best.fit {
 			best = tried
 		}
 		if best.fit == carrying {
@@ -118,20 +118,17 @@ func (s *survey) bestMapping(input string, r reading) mapping {
 	return best
 }
 
-// multiPartType is that of the one document in which Visual Studio's Test Map wraps a map's several inputs.
-const multiPartType = "http://schemas.microsoft.com/BizTalk/2003/aggschema#Root"
-
-func (s *survey) tryMap(m *mapFile, input string, r reading) mapping {
+func (s *survey) tryMap(m *mapFile, input sample, r reading) mapping {
 	const mapStage = 1
 	config := workspace.Config{Receive: r.receive(), Steps: []workspace.Step{{Map: m.path}}}
-	t := s.try(config, s.sampleOf(input, mapTrialSize))
+	t := s.try(config, input)
 	result, hasResult := t.first[mapStage]
 	tried := mapping{mapFile: m, resultType: result.messageType}
 	switch {
-	case m.isStylesheet() && !(hasResult && s.isMeantFor(m, r.messageType)):
+	case m.isStylesheet() && (!hasResult || !s.isMeantFor(m, r.messageType)):
 		tried.fit = unfit
-	case !hasResult && t.failure != nil && len(m.sources) > 1:
-		// The input lacks the other parts.
+	case !hasResult && len(m.sources) > 1 && r.xpath == "":
+		// The input probably lacks the other parts.
 		tried.fit = unfit
 	case !hasResult && t.failure != nil:
 		tried.fit = failing

@@ -35,9 +35,9 @@ func (s *survey) flatPort(received workspace.Receive, messageType, near string) 
 		}
 	}
 	return workspace.Port{
-		Header:  s.companion(bodies[0], received.Header, looksLikeHeader),
+		Header:  s.companion(bodies[0], received.Header, s.looksLikeHeader),
 		Schema:  workspace.Names{bodies[0]},
-		Trailer: s.companion(bodies[0], received.Trailer, looksLikeTrailer),
+		Trailer: s.companion(bodies[0], received.Trailer, s.looksLikeTrailer),
 	}
 }
 

@@ -10,10 +10,13 @@ import (
 	"github.com/debatch/debatch/engine/internal/workspace"
 )
 
+// fewSchemas is the most schemas among which any one was probably put there for the input.
+const fewSchemas = 3
+
 // reading is one way to read an input, and how well it did.
 type reading struct {
-	pipeline, header, trailer string
-	schemas                   []string
+	pipeline, header, trailer, xpath string
+	schemas                          []string
 
 	// reach is the share of the sample that was read before the first error, or -1 if the schemas do not load.
 	reach float64
@@ -22,23 +25,24 @@ type reading struct {
 	// messageType is that of the first message, or "" if it is unknown.
 	messageType string
 	// fields counts the first message's nodes: of two schemas that both fit, the finer is the better.
-	fields int
+	fields       int
+	plausibility int
 }
 
 func (r reading) receive() workspace.Receive {
-	return workspace.Receive{Pipeline: r.pipeline, Header: r.header, Schema: r.schemas, Trailer: r.trailer}
+	return workspace.Receive{Pipeline: r.pipeline, Header: r.header, Schema: r.schemas, Trailer: r.trailer, XPath: r.xpath}
 }
 
 func (r reading) hasSchema() bool { return len(r.schemas) > 0 || r.pipeline != "" }
 
-// plausibility is how well the files' names agree with their roles.
-func (r reading) plausibility() int {
+// plausibility is how well the names of a reading's files agree with their roles.
+func (s *survey) plausibility(r reading) int {
 	switch {
 	case r.pipeline != "":
 		return 3
-	case len(r.schemas) == 1 && (looksLikeHeader(r.schemas[0]) || looksLikeTrailer(r.schemas[0])):
+	case len(r.schemas) == 1 && (s.looksLikeHeader(r.schemas[0]) || s.looksLikeTrailer(r.schemas[0])):
 		return 0
-	case looksLikeHeader(r.header):
+	case s.looksLikeHeader(r.header):
 		return 2
 	case r.header != "":
 		return 0
@@ -57,7 +61,7 @@ func (r reading) kinship() int {
 func compareReadings(a, b reading) int {
 	return cmp.Or(
 		cmp.Compare(b.reach, a.reach),
-		cmp.Compare(b.plausibility(), a.plausibility()),
+		cmp.Compare(b.plausibility, a.plausibility),
 		cmp.Compare(b.fields, a.fields),
 		cmp.Compare(b.kinship(), a.kinship()))
 }
@@ -65,6 +69,7 @@ func compareReadings(a, b reading) int {
 // measure tries a reading on a sample, and returns it with its results. Anything reads an empty sample.
 func (s *survey) measure(r reading, input sample) reading {
 	r.reach = 1
+	r.plausibility = s.plausibility(r)
 	if len(input.data) == 0 {
 		return r
 	}
@@ -84,6 +89,10 @@ func (s *survey) measure(r reading, input sample) reading {
 func (s *survey) readings(file dataFile) []reading {
 	s.trials = 0
 	glance := s.sampleOf(file.path, glanceSize)
+	if file.isXML {
+		// A document shows what is wrong with it only at its end, and is tried in few ways.
+		glance = s.sampleOf(file.path, mapTrialSize)
+	}
 	flat := s.flatSchemas(file.path)
 	var readings []reading
 	if file.isXML || len(flat) == 0 {
@@ -95,7 +104,6 @@ func (s *survey) readings(file dataFile) []reading {
 	slices.SortStableFunc(readings, compareReadings)
 
 	best := &readings[0]
-	const fewSchemas = 3
 	if len(s.broken) > 0 && len(s.schemas) <= fewSchemas && (best.messageType == "" || !best.hasSchema()) {
 		// The schema that does not load is probably the one that was meant, and its error is what the user needs.
 		meant := slices.Min(slices.Collect(maps.Keys(s.broken)))
@@ -126,7 +134,14 @@ func (s *survey) pipelineReadings(input sample) []reading {
 	return readings
 }
 
+// multiPartType is that of the one document in which Visual Studio's Test Map wraps a map's several inputs.
+const multiPartType = "http://schemas.microsoft.com/BizTalk/2003/aggschema#Root"
+
 func (s *survey) xmlReading(file dataFile, glance sample) reading {
+	if file.root != nil && file.root.MessageType() == multiPartType {
+		// A multi-part map takes consecutive messages, so the parts are unwrapped.
+		return s.measure(reading{xpath: "/*/*/*"}, glance)
+	}
 	r := s.measure(reading{schemas: s.xmlSchemas(file)}, glance)
 	if r.messageType == "" && r.failure == nil && file.root != nil {
 		// The document is longer than a glance.

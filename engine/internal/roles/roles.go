@@ -27,6 +27,8 @@ type Derived struct {
 	Config workspace.Config
 	// LacksInput says that no file serves as the input: the one that Config names is absent or empty.
 	LacksInput bool
+	// Problem is the first error that the workspace gives on the start of its input, or "".
+	Problem string
 	// Used lists the files that the workspace reads, and LeftOut all the others. Both are in order of name.
 	Used    []string
 	LeftOut []LeftOut
@@ -42,6 +44,7 @@ func Derive(fsys fs.FS, input string) (Derived, error) {
 	d := &decision{survey: s, data: map[string]dataFile{}, tried: map[string]choice{}}
 	d.choose(input)
 	derived := Derived{Config: d.config(), LacksInput: d.chosen.input.size == 0}
+	derived.Problem = d.problem(derived.Config)
 	derived.Used = d.used(derived.Config)
 	derived.LeftOut = d.leftOut(derived.Used)
 	derived.Text, err = configFile(derived.Config)
@@ -60,7 +63,9 @@ func (d *decision) choose(input string) {
 	var files []dataFile
 	for _, name := range d.filled(Data) {
 		d.data[name] = d.examine(name)
-		files = append(files, d.data[name])
+		if !d.data[name].isToolFile() {
+			files = append(files, d.data[name])
+		}
 	}
 	switch {
 	case d.sizes[input] > 0:
@@ -86,15 +91,26 @@ func (d *decision) chooseAmong(files []dataFile) {
 			break
 		}
 	}
-	if d.chosen.mapping.fit > unfit || d.firstUsableMap() == nil {
+	if d.chosen.mapping.fit > unfit {
 		return
 	}
-	// A lone file that nothing reads was still meant as the input, and its error is what the user needs.
-	isLone := len(files) == 1 && !looksLikeProse(files[0].path)
-	isStray := !isLone && (d.chosen.reading.reach <= 0 || !d.chosen.reading.hasSchema())
-	if d.chosen.isOutput || isStray {
+	hasBetter := len(d.mapsWithSourceFile()) > 0
+	isStray := !d.chosen.isRead() && !d.wasMeant(files) && len(d.schemas) > 0
+	if d.chosen.isOutput && hasBetter || isStray {
 		d.chosen = d.choiceWithoutData("")
 	}
+}
+
+// wasMeant reports whether the data is one file that was put beside a few schemas as their input.
+// It is then the input even if they cannot read it, as its error is what the user needs.
+func (d *decision) wasMeant(files []dataFile) bool {
+	if len(files) > 1 || len(d.schemas) > fewSchemas && len(d.describing(files[0])) == 0 {
+		return false
+	}
+	if files[0].isXML {
+		return hints(files[0].path, ".xml", ".txt")
+	}
+	return !looksLikeProse(files[0].path)
 }
 
 // explainsItself reports whether a lone map should stay although it did not take the input. It stays unless it is
@@ -118,6 +134,19 @@ func (d *decision) config() workspace.Config {
 		config.Receive.PreserveHeader = port.Header != "" && port.Header == config.Receive.Header
 	}
 	return config
+}
+
+// problem returns the first error that a configuration gives on the start of its input, or "".
+func (d *decision) problem(config workspace.Config) string {
+	input := d.sampleOf(config.Input, mapTrialSize)
+	if d.chosen.trialSample != nil {
+		input.data = d.chosen.trialSample
+	}
+	t := d.try(config, input)
+	if t.failure == nil || t.loaded && len(input.data) == 0 {
+		return ""
+	}
+	return headline(t.failure)
 }
 
 // used loads a configuration afresh, to see which files it reads. One that does not load needs those that it got as far as.

@@ -1,6 +1,7 @@
 package roles
 
 import (
+	"fmt"
 	"io/fs"
 	"strings"
 	"testing"
@@ -8,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/samples"
 )
 
@@ -82,3 +85,139 @@ func derive(t *testing.T, files fs.FS, input string) Derived {
 }
 
 func oneLine(text []byte) string { return strings.Join(strings.Fields(string(text)), " ") }
+
+// project is a folder as people keep one: a map, its schemas, and its input and output side by side.
+func project(t *testing.T, extra map[string]string) fstest.MapFS {
+	t.Helper()
+	files := sampleFiles(t, "energy-convoy/Reading.xsd energy-convoy/Statement.xsd energy-convoy/Properties.xsd energy-convoy/StartStatement.btm "+
+		"a.xml=energy-convoy/expected/Brightwatt.xml")
+	files["z.xml"] = &fstest.MapFile{Data: generatedParts(t, files)[0]}
+	// The output is the larger, and comes first by name.
+	files["a.xml"].Data = append(files["a.xml"].Data, strings.Repeat(" ", 9000)...)
+	for name, text := range extra {
+		files[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return files
+}
+
+// generatedParts returns a sample of each message that the first map among some files takes.
+func generatedParts(t *testing.T, files fs.FS) (parts [][]byte) {
+	t.Helper()
+	s, err := newSurvey(files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.loadMaps()
+	for _, root := range s.maps[0].sources {
+		part, err := schema.Generate(&xmldoc.Tree{}, root, schema.GenerateOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		parts = append(parts, xmldoc.Append(nil, part))
+	}
+	return parts
+}
+
+func reasons(derived Derived) map[string]string {
+	byPath := map[string]string{}
+	for _, file := range derived.LeftOut {
+		byPath[file.Path] = file.Reason
+	}
+	return byPath
+}
+
+func TestTheInputIsOneThatTheMapTakesAndEveryOtherFileHasItsReason(t *testing.T) {
+	files := project(t, map[string]string{
+		"Bindings.xml": "<BindingInfo/>", "other.xml": "<Other/>", "empty.txt": "", "Broken.btm": "<mapsource", "Broken.xsd": "<schema",
+		"bin/Debug/Order.xsd": "copy", "Helper.cs": "class", "unrelated.xsl": stylesheet("Parcel"),
+	})
+	files["z_output.xml"] = files["z.xml"]
+	files["Rows.xsd"] = sampleFiles(t, "max-occurs/Stock.xsd")["Stock.xsd"]
+	files["rows.csv"] = sampleFiles(t, "max-occurs/stock.csv")["stock.csv"]
+	derived := derive(t, files, "")
+	if diff := cmp.Diff([]string{"Properties.xsd", "Reading.xsd", "StartStatement.btm", "Statement.xsd", "z.xml"}, derived.Used); diff != "" || derived.Problem != "" {
+		t.Errorf("%s\n%s", derived.Problem, diff)
+	}
+	want := map[string]string{
+		"a.xml": "an output of StartStatement.btm", "z_output.xml": "z.xml was chosen", "rows.csv": "which StartStatement.btm does not take",
+		"Bindings.xml": "tools", "other.xml": "its root element, Other", "empty.txt": "empty", "Broken.btm": "does not load",
+		"Broken.xsd": "does not load", "Rows.xsd": "neither the input", "bin/": "a build's output", "Helper.cs": "no data",
+		"unrelated.xsl": "StartStatement.btm was chosen",
+	}
+	got := reasons(derived)
+	for name, reason := range want {
+		if !strings.Contains(got[name], reason) || len(got) != len(want) {
+			t.Errorf("%s: want %q, got %q among %d", name, reason, got[name], len(got))
+		}
+	}
+}
+
+func stylesheet(root string) string {
+	return `<xsl:transform version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">` +
+		`<xsl:template match="` + root + `"><out><xsl:value-of select="."/></out></xsl:template></xsl:transform>`
+}
+
+func TestAnOutputIsNeverTheInput(t *testing.T) {
+	files := project(t, nil)
+	files["input.xml"] = files["a.xml"]
+	delete(files, "z.xml")
+	derived := derive(t, files, "")
+	want := "input: input-2.xml receive: schema: Reading.xsd steps: - map: StartStatement.btm"
+	if got := oneLine(derived.Text); got != want || !derived.LacksInput || !strings.Contains(reasons(derived)["input.xml"], "an output") {
+		t.Errorf("%s\n%+v", got, derived.LeftOut)
+	}
+}
+
+func TestAnInputLongerThanATrialStillFindsItsMap(t *testing.T) {
+	files := project(t, nil)
+	text := string(files["z.xml"].Data)
+	end := strings.LastIndex(text, "</")
+	files["z.xml"].Data = []byte(text[:end] + strings.Repeat("\n", 2*mapTrialSize) + text[end:])
+	if derived := derive(t, files, ""); derived.Config.Input != "z.xml" || len(derived.Config.Steps) != 1 || derived.Problem != "" {
+		t.Errorf("%s%s", derived.Text, derived.Problem)
+	}
+}
+
+func TestAMapThatDoesNotTakeTheGivenInputIsNamed(t *testing.T) {
+	derived := derive(t, project(t, nil), "a.xml")
+	if reason := reasons(derived)["StartStatement.btm"]; derived.Config.Input != "a.xml" || !strings.Contains(reason, "but the input holds") {
+		t.Errorf("%s%s", derived.Text, reason)
+	}
+}
+
+func TestALoneMapThatDoesNotLoadStaysAndSaysWhy(t *testing.T) {
+	derived := derive(t, project(t, map[string]string{"StartStatement.btm": "<mapsource"}), "z.xml")
+	if len(derived.Config.Steps) != 1 || !strings.Contains(derived.Problem, "StartStatement.btm") {
+		t.Errorf("%s%s", derived.Text, derived.Problem)
+	}
+}
+
+func TestTheStylesheetThatNamesTheInputIsChosen(t *testing.T) {
+	files := fstest.MapFS{}
+	for name, text := range map[string]string{"in.xml": "<Parcel>1</Parcel>", "a.xsl": stylesheet("/"), "b.xsl": stylesheet("Parcel")} {
+		files[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	if got := oneLine(derive(t, files, "").Text); got != "input: in.xml steps: - map: b.xsl" {
+		t.Error(got)
+	}
+}
+
+func TestTheWrappedPartsOfAMultiPartMapAreUnwrapped(t *testing.T) {
+	files := sampleFiles(t, "energy-convoy/AddReading.btm energy-convoy/Reading.xsd energy-convoy/Statement.xsd energy-convoy/Properties.xsd")
+	text := `<a:Root xmlns:a="http://schemas.microsoft.com/BizTalk/2003/aggschema">`
+	for i, part := range generatedParts(t, files) {
+		text += fmt.Sprintf("<InputMessagePart_%d>%s</InputMessagePart_%[1]d>", i, part)
+	}
+	files["both.xml"] = &fstest.MapFile{Data: []byte(text + "</a:Root>")}
+	derived := derive(t, files, "")
+	if got := oneLine(derived.Text); got != "input: both.xml receive: xpath: /*/*/* steps: - map: AddReading.btm" || derived.Problem != "" {
+		t.Error(got, derived.Problem)
+	}
+}
+
+func TestARootElementCanSayThatItsSchemaIsAHeader(t *testing.T) {
+	files := sampleFiles(t, "schema1.xsd=composed-message/OrderHeader.xsd schema2.xsd=composed-message/Order.xsd")
+	if got := oneLine(derive(t, files, "").Text); got != "input: input.txt receive: header: schema1.xsd schema: schema2.xsd" {
+		t.Error(got)
+	}
+}

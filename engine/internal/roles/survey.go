@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -89,6 +90,24 @@ func (s *survey) flatSchemas(near string) []string {
 	return paths
 }
 
+// namesOf returns a schema's file name and its first root's, either of which may say what it is for.
+func (s *survey) namesOf(schemaPath string) string {
+	names := path.Base(schemaPath)
+	if loaded, err := s.loader.Load(schemaPath); err == nil && len(loaded.Roots) > 0 {
+		names += " " + loaded.Roots[0].Name.Local + "."
+	}
+	return names
+}
+
+func (s *survey) looksLikeHeader(schemaPath string) bool {
+	return schemaPath != "" && hints(s.namesOf(schemaPath), "head", "hdr", "columns")
+}
+
+func (s *survey) looksLikeTrailer(schemaPath string) bool {
+	names := strings.ReplaceAll(strings.ToLower(s.namesOf(schemaPath)), "detail", "")
+	return hints(names, "trail", "trl", "foot", "tail.")
+}
+
 func schemaPath(s *schema.Schema) string { return s.Path }
 
 // typesOf returns the types of a schema's messages, each as namespace#root.
@@ -111,6 +130,12 @@ type dataFile struct {
 	// isXML says that it starts as XML does. root is then its root element's name, if that can be read.
 	isXML bool
 	root  *xmldoc.Name
+}
+
+// isToolFile reports whether a file is XML that BizTalk's or Visual Studio's tools keep in a project.
+func (f dataFile) isToolFile() bool {
+	roots := []string{"BindingInfo", "BAMDefinition", "BtsServiceDescription", "WcfServiceDescription", "SchemaIndex", "UpgradeReport", "UpgradeLog"}
+	return f.root != nil && slices.Contains(roots, f.root.Local)
 }
 
 // headSize is enough for the comments and declarations before the end of a root element's start tag.

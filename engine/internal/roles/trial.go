@@ -73,7 +73,7 @@ func (s *survey) try(config workspace.Config, input sample) trial {
 		Observe: t.observe,
 		Report: func(d *diag.Diagnostic) {
 			// The end of a cut sample tears a record or a document, which is no fault of the schema.
-			isTear := input.isCut && (d.Offset >= int64(len(input.data))*7/8 || IsXML(input.data) && len(t.first) == 0)
+			isTear := input.isCut && (d.Offset >= int64(len(input.data))*7/8 || d.Code == "truncated-xml")
 			if d.Severity == diag.Error && t.failure == nil && !isTear {
 				t.failure = d
 			}
