@@ -41,8 +41,10 @@ type TB[T any] interface {
 }
 
 // Test runs every test at or below a folder as a subtest. Finding none is a failure.
+// It writes nothing, so it disregards Options.Update, under which any output would pass.
 func Test[T TB[T]](t T, fsys fs.FS, folder string, o Options) {
 	t.Helper()
+	o.Update = false
 	suite, err := Search(fsys, folder)
 	if err != nil {
 		t.Error(err)

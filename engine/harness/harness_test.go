@@ -22,6 +22,27 @@ func TestSamples(t *testing.T) {
 	}
 }
 
+// recorder stands for a testing.T.
+type recorder struct {
+	*testing.T
+	errors, logs []any
+}
+
+func (r *recorder) Error(args ...any) { r.errors = append(r.errors, args...) }
+func (r *recorder) Log(args ...any)   { r.logs = append(r.logs, args...) }
+func (r *recorder) Run(_ string, subtest func(*recorder)) bool {
+	subtest(r)
+	return true
+}
+
+func TestGoTestsCannotUpdateAFailureAway(t *testing.T) {
+	r := &recorder{T: t}
+	harness.Test(r, orders(map[string]string{"expected/expect.yaml": "messages: 3"}), ".", harness.Options{Update: true})
+	if len(r.errors) != 1 || len(r.logs) != 1 {
+		t.Errorf("errors %v, logs %v", r.errors, r.logs)
+	}
+}
+
 func folder(files map[string]string) fstest.MapFS {
 	fsys := fstest.MapFS{}
 	for name, text := range files {

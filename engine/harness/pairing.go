@@ -18,7 +18,6 @@ type pair struct {
 
 // pairing matches captures with outputs, each at most once.
 type pairing struct {
-	*test
 	routes *routes
 	found  map[*file]*file
 	taken  map[*file]bool
@@ -31,7 +30,7 @@ func (t *test) pairCaptures(captures, outputs []*file) []pair {
 	if len(captures) == 0 {
 		return nil
 	}
-	p := &pairing{test: t, routes: t.routesOf(outputs), found: map[*file]*file{}, taken: map[*file]bool{}}
+	p := &pairing{routes: t.routesOf(outputs), found: map[*file]*file{}, taken: map[*file]bool{}}
 	named, alike := byName(outputs), map[digest][]*file{}
 	for _, got := range outputs {
 		key := t.digestOf(got, t.isXML(got))
@@ -39,10 +38,10 @@ func (t *test) pairCaptures(captures, outputs []*file) []pair {
 	}
 	byContent := func(want *file, suits func(want, got *file) bool) *file {
 		for _, asXML := range []bool{true, false} {
-			for _, got := range alike[t.digestOf(want, asXML)] {
-				if !p.taken[got] && suits(want, got) {
-					return got
-				}
+			key := t.digestOf(want, asXML)
+			alike[key] = p.fromFirstFree(alike[key])
+			if found := p.candidates(want, alike[key], suits, 1); len(found) > 0 {
+				return found[0]
 			}
 		}
 		return nil
@@ -55,7 +54,10 @@ func (t *test) pairCaptures(captures, outputs []*file) []pair {
 	p.match(captures, func(want *file) *file { return byContent(want, anywhere) })
 	for _, suits := range []func(want, got *file) bool{p.routes.allows, anywhere} {
 		p.match(captures, func(want *file) *file {
-			return mostAlike(want, slices.DeleteFunc(slices.Clone(outputs), func(got *file) bool { return p.taken[got] || !suits(want, got) }))
+			// Outputs are in order, so the right one is usually among the first that are left.
+			const mostCandidates = 100
+			outputs = p.fromFirstFree(outputs)
+			return mostAlike(want, p.candidates(want, outputs, suits, mostCandidates))
 		})
 	}
 
@@ -86,6 +88,27 @@ func (p *pairing) match(captures []*file, find func(want *file) *file) {
 	}
 }
 
+// fromFirstFree drops the taken outputs at the start of a list, so that they are not looked at for every capture.
+func (p *pairing) fromFirstFree(outputs []*file) []*file {
+	for len(outputs) > 0 && p.taken[outputs[0]] {
+		outputs = outputs[1:]
+	}
+	return outputs
+}
+
+// candidates returns the first few outputs that are free and suit a capture.
+func (p *pairing) candidates(want *file, outputs []*file, suits func(want, got *file) bool, most int) (found []*file) {
+	for _, got := range outputs {
+		if len(found) == most {
+			break
+		}
+		if !p.taken[got] && suits(want, got) {
+			found = append(found, got)
+		}
+	}
+	return found
+}
+
 // digestOf sums up a file's bytes, or its content as XML. A file that is not XML then has the zero digest.
 func (t *test) digestOf(f *file, asXML bool) digest {
 	if asXML {
@@ -96,8 +119,7 @@ func (t *test) digestOf(f *file, asXML bool) digest {
 
 // mostAlike returns the candidate that shares the most words with a file, or nil if there is none.
 func mostAlike(want *file, candidates []*file) *file {
-	// Outputs are in order, so the right one is usually among the first that are left.
-	const mostCandidates, mostBytes = 100, 16 << 10
+	const mostBytes = 16 << 10
 	wordsOf := func(f *file) []string {
 		start := string(f.Bytes()[:min(f.Len(), mostBytes)])
 		return strings.FieldsFunc(start, func(r rune) bool { return r < '0' || strings.ContainsRune(";<=>|", r) })
@@ -108,7 +130,7 @@ func mostAlike(want *file, candidates []*file) *file {
 	}
 	var best *file
 	bestShare := -1.0
-	for _, candidate := range candidates[:min(len(candidates), mostCandidates)] {
+	for _, candidate := range candidates {
 		words, shared := wordsOf(candidate), 0
 		for _, word := range words {
 			if wanted[word] {
