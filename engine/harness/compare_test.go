@@ -2,6 +2,7 @@ package harness_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -111,6 +112,21 @@ func TestDifferencesPastTheLimitAreCounted(t *testing.T) {
 	failures := compared(t, "<a>"+want.String()+"</a>", "<a>"+got.String()+"</a>", "").Failures
 	if last := failures[len(failures)-1]; len(failures) != 1001 || !strings.HasPrefix(last.Message, "and 200 more") {
 		t.Errorf("%d failures, the last: %s", len(failures), last)
+	}
+}
+
+func TestCapturesThatAllDifferFindTheirOwnOutputs(t *testing.T) {
+	const count = 300
+	files := map[string]string{"debatch.yaml": "input: in.xml\nreceive: {xpath: /d/p}"}
+	var input strings.Builder
+	for i := range count {
+		fmt.Fprintf(&input, "<p><id>%d</id><v>1</v></p>", i)
+		files[fmt.Sprintf("captured/%03d.xml", count-i)] = fmt.Sprintf("<p><id>%d</id><v>2</v></p>", i)
+	}
+	files["in.xml"] = "<d>" + input.String() + "</d>"
+	got := messagesOf(run(t, folder(files), harness.Options{})[0])
+	if diff := cmp.Diff(slices.Repeat([]string{"/p/v differs"}, count), got); diff != "" {
+		t.Error(diff)
 	}
 }
 

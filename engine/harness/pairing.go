@@ -2,11 +2,7 @@ package harness
 
 import (
 	"crypto/sha256"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
-	"unicode"
 )
 
 // pair is a captured file and the output that it is for, which is nil if none is left.
@@ -52,12 +48,13 @@ func (t *test) pairCaptures(captures, outputs []*file) []pair {
 	placed := slices.DeleteFunc(slices.Clone(captures), func(want *file) bool { return !p.routes.places(want) })
 	p.match(slices.Concat(placed, captures), func(want *file) *file { return byContent(want, p.routes.allows) })
 	p.match(captures, func(want *file) *file { return byContent(want, anywhere) })
+	words := indexWords(p.candidates(nil, outputs, anywhere, len(outputs)))
 	for _, suits := range []func(want, got *file) bool{p.routes.allows, anywhere} {
 		p.match(captures, func(want *file) *file {
-			// Outputs are in order, so the right one is usually among the first that are left.
-			const mostCandidates = 100
 			outputs = p.fromFirstFree(outputs)
-			return mostAlike(want, p.candidates(want, outputs, suits, mostCandidates))
+			// With no rare word in common, any output is as good as another.
+			candidates := slices.Concat(p.candidates(want, words.sharingRare(want), suits, rare), p.candidates(want, outputs, suits, 1))
+			return words.mostAlike(want, candidates)
 		})
 	}
 
@@ -115,103 +112,4 @@ func (t *test) digestOf(f *file, asXML bool) digest {
 		return t.xml.read(f).digest
 	}
 	return sha256.Sum256(f.Bytes())
-}
-
-// mostAlike returns the candidate that shares the most words with a file, or nil if there is none.
-func mostAlike(want *file, candidates []*file) *file {
-	const mostBytes = 16 << 10
-	wordsOf := func(f *file) []string {
-		start := string(f.Bytes()[:min(f.Len(), mostBytes)])
-		return strings.FieldsFunc(start, func(r rune) bool { return r < '0' || strings.ContainsRune(";<=>|", r) })
-	}
-	wanted := map[string]bool{}
-	for _, word := range wordsOf(want) {
-		wanted[word] = true
-	}
-	var best *file
-	bestShare := -1.0
-	for _, candidate := range candidates {
-		words, shared := wordsOf(candidate), 0
-		for _, word := range words {
-			if wanted[word] {
-				shared++
-			}
-		}
-		if share := float64(shared) / float64(len(words)+1); share > bestShare {
-			best, bestShare = candidate, share
-		}
-	}
-	return best
-}
-
-// routes reads from a capture's folder and name where BizTalk sent it. All its texts are in lower case.
-type routes struct {
-	// ports has the name of every port, and folders the folder of every output.
-	ports, folders map[string]bool
-	// patterns has, by port, the file names that could hardly be another's: those with fixed letters before the extension.
-	patterns map[string]*regexp.Regexp
-}
-
-var macro = regexp.MustCompile(`%[^%]*%`)
-
-func (t *test) routesOf(outputs []*file) *routes {
-	r := &routes{ports: map[string]bool{}, folders: map[string]bool{}, patterns: map[string]*regexp.Regexp{}}
-	for _, got := range outputs {
-		r.folders[folderOf(got)] = true
-	}
-	for _, port := range t.plan.Config().Send {
-		name := strings.ToLower(port.Name)
-		r.ports[name] = true
-		pattern := macro.ReplaceAllString(path.Base(strings.ToLower(strings.ReplaceAll(port.File, `\`, "/"))), "%")
-		if strings.ContainsFunc(strings.TrimSuffix(pattern, path.Ext(pattern)), unicode.IsLetter) {
-			r.patterns[name] = regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), "%", ".*") + "$")
-		}
-	}
-	return r
-}
-
-// folderOf returns a file's folder below the output folder or captured/, or "".
-func folderOf(f *file) string {
-	folder, _ := path.Split(strings.ToLower(f.name))
-	return strings.TrimSuffix(folder, "/")
-}
-
-// portsOf returns the ports that a capture's folders are named after or, failing that, whose pattern its name fits.
-func (r *routes) portsOf(want *file) []string {
-	var ports []string
-	for segment := range strings.SplitSeq(folderOf(want), "/") {
-		if segment != "" && r.ports[segment] {
-			ports = append(ports, segment)
-		}
-	}
-	if len(ports) > 0 {
-		return ports
-	}
-	for port, pattern := range r.patterns {
-		if pattern.MatchString(strings.ToLower(path.Base(want.name))) {
-			ports = append(ports, port)
-		}
-	}
-	return ports
-}
-
-// places reports whether a capture's folder or name tells which destination it is for.
-func (r *routes) places(want *file) bool {
-	return len(r.portsOf(want)) > 0 || folderOf(want) != "" && r.folders[folderOf(want)]
-}
-
-// allows reports whether an output went where a capture did, as far as the capture tells.
-func (r *routes) allows(want, got *file) bool {
-	wanted, written := folderOf(want), folderOf(got)
-	if wanted != "" && written != "" && strings.HasSuffix("/"+wanted, "/"+written) {
-		// Ports that share a folder still differ in their patterns.
-		return r.allowsPort(&file{name: path.Base(want.name)}, got)
-	}
-	isAnotherFolder := wanted != "" && !r.ports[wanted] && (written != "" || r.folders[wanted])
-	return !isAnotherFolder && r.allowsPort(want, got)
-}
-
-func (r *routes) allowsPort(want, got *file) bool {
-	ports := r.portsOf(want)
-	return got.isBody || len(ports) == 0 || slices.Contains(ports, strings.ToLower(got.port))
 }
