@@ -80,7 +80,7 @@ var annotations = [...]Annotation{
 	{recordInfo, "escape_char", "", "Makes the next character of a field plain data, even if it is a delimiter."},
 	{recordInfo, "escape_char_type", ownTypes, "Says whether escape_char is literal text or a hex code, or that the schema's default applies."},
 	{recordInfo, "tag_name", "", "The text that identifies the record. A delimited record starts with it; in a positional one, fields overlap it unless pos_offset skips it."},
-	{recordInfo, "tag_offset", "", "Where the tag stands in a positional record, counting from 0."},
+	{recordInfo, "tag_offset", "", "Where the tag stands in a positional record, counting from 0. It has no effect on a delimited one."},
 	{recordInfo, "preserve_delimiter_for_empty_data", booleans, "Writes the delimiters of empty children. The default is true."},
 	{recordInfo, "suppress_trailing_delimiters", booleans, "Leaves out the delimiters after the last child that has data."},
 	{recordInfo, "sequence_number", "", "The record's place among its siblings, which decides where attributes fall."},

@@ -143,9 +143,17 @@ func (m *machine) lineEndClosesMessage(s *scope, pos int) bool {
 
 // isLastLine reports whether only the end of a line and blank lines follow pos.
 func (m *machine) isLastLine(pos int) bool {
-	rest := strings.TrimPrefix(m.text[pos:], strings.TrimRight(m.terminator, crlf))
-	return m.atEnd(len(m.text) - len(strings.TrimLeft(rest, crlf+" \t")))
+	if m.contentEnd < 0 {
+		m.contentEnd = contentEnd(m.text)
+	}
+	if mark := strings.TrimRight(m.terminator, crlf); m.has(mark, pos) {
+		pos += len(mark)
+	}
+	return pos >= m.contentEnd && m.atEnd(len(m.text))
 }
+
+// contentEnd returns where the blank lines that end a text start.
+func contentEnd(text string) int { return len(strings.TrimRight(text, crlf+" \t")) }
 
 // endWithoutLineEnd accepts the last line of a file that lacks its line end.
 func (m *machine) endWithoutLineEnd(in *instruction, pos int) (int, bool) {
@@ -206,4 +214,13 @@ func (p *program) lineStart(text string, floor, pos int) int {
 		}
 	}
 	return pos
+}
+
+// isPastLastLine reports whether pos follows the end of the file's last line. For a row, blank lines after that are no rows.
+func (m *machine) isPastLastLine(n *node, pos int) bool {
+	followsLineEnd := lineEndAt(m.text[pos-1:]) != ""
+	if m.atEnd(pos) {
+		return followsLineEnd || strings.HasSuffix(m.text, m.terminator)
+	}
+	return n.isRow && followsLineEnd && !m.bizTalk && blanks.has(m.text[pos]) && m.isLastLine(pos)
 }

@@ -195,14 +195,14 @@ func (p *program) emitOnce(n *node, before presence, repeats func()) {
 		in.op = opBetween
 		p.emit(in)
 	}
-	if owner.holdsLines && n.avoidable && n.mayBeEmpty {
-		p.emit(instruction{op: opNotFinal, node: n})
-	}
 	// The parser has already looked at the line that starts a message.
 	if owner.holdsLines && len(n.firsts) == 1 && n.firsts[0] == n && !p.bizTalk && (n.avoidable || !slices.Contains(p.leaders, n)) {
 		g := &guard{bytes: blanks}
 		g.bytes.addTags(n.rivals)
 		p.emit(instruction{op: opLine, node: n, scope: s, guard: g})
+	}
+	if owner.holdsLines && n.avoidable && n.mayBeEmpty {
+		p.emit(instruction{op: opNotFinal, node: n})
 	}
 	p.emitChild(n)
 	repeats()

@@ -61,7 +61,7 @@ func (f *failure) missingField() *diag.Diagnostic {
 	for range f.open.Attributes() {
 		have++
 	}
-	if other, exact := otherSeparator(record, text); exact || other != "" && !strings.Contains(text, record.delimiter) {
+	if other, exact := otherSeparator(record, text); exact || other != "" && strings.Count(text, other) > strings.Count(text, record.delimiter) {
 		return wrongSeparator(record, other, from+strings.Index(text, other))
 	}
 	if rest := text[min(f.pos-from, len(text)):]; rest != "" && f.aim(f.program).anyDelimiterAt(f.program.scopes[record.index], f.pos) == nil {

@@ -47,7 +47,8 @@ func (l *Layout) linesOf(text string) []string {
 	var lines []string
 	terminator := strings.Trim(l.terminator, crlf)
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\r' || r == '\n' || string(r) == terminator }) {
-		if lines = append(lines, line); len(lines) == linesLookedAt {
+		lines = append(lines, line)
+		if len(lines) == linesLookedAt {
 			break
 		}
 	}

@@ -5,6 +5,9 @@
 // (program.go, machine.go), which reads one message into an XML tree. Around the machine, a parser
 // finds the header, the messages, the trailer and the filler of an interchange (parser.go).
 //
+// A message may match its layout and still be misread. The machine notes such doubts as it goes (remarks.go),
+// about values (store.go), rows (rows.go, titles.go) and whose a line is (tags.go), and a doubt fails the message.
+//
 // The machine keeps no account of why it failed. A failed message is read again with tracing on
 // (trace.go), and the furthest attempts are turned into an explanation (explain.go).
 //

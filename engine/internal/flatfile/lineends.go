@@ -1,6 +1,7 @@
 package flatfile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -130,4 +131,13 @@ func (p *parser) skipBlankLines(pos int) int {
 	}
 	p.warnBetweenMessages(blankLine, pos, end)
 	return end
+}
+
+// isBlankEnding reports whether only blank lines are left of a file of rows. In a single column,
+// a blank line between two others is an empty value, but those at the end were left by an editor.
+func (p *parser) isBlankEnding(body *program, pos int) bool {
+	if pos < p.contentEnd || p.phase != amongMessages || !body.hasLineEnds {
+		return false
+	}
+	return slices.ContainsFunc(body.root.firsts, (*node).isUntaggedRow) && p.atEnd(len(p.text))
 }

@@ -57,3 +57,16 @@ func TestJoinedFiles(t *testing.T) {
 			want: items("One(text=x,y)", "Doc(R(a=1 b=2))", dos("!header-repeats x,y\n"), "Doc(R(a=3 b=4))"), warnings: "byte-order-mark"},
 	})
 }
+
+func TestBlankLinesThatFitARow(t *testing.T) {
+	ragged := rec("R+", csv, flds("a b?"))
+	checkAll(t, []readCase{
+		{name: "one column", body: oneLine, in: dos("x\n\ny\n \n\n"), want: items("One(text=x)", "One(text=)", "One(text=y)"), warnings: "blank-line"},
+		{name: "one column in one message", body: rows(fld("a+")), in: dos("x\n\ny\n\n"), want: items("Doc(a=x a= a=y)"), warnings: "blank-line"},
+		{name: "optional columns", body: rows(rec("R", csv, flds("a? b?"))), in: dos("1\n\n2,3\n\n"), want: items("Doc(R(a=1))", "Doc(R(a=2 b=3))"), warnings: "blank-line"},
+		{name: "optional columns in one message", body: rows(ragged), in: dos("1\n\n2,3\n\n"), want: items("Doc(R(a=1) R(a=2 b=3))"), warnings: "blank-line"},
+		{name: "under an infix root", body: xsd("", rec("Doc", infixLines, ragged)), in: dos("1\n\n2,3\n\n"), want: items("Doc(R(a=1) R(a=2 b=3))"), warnings: "blank-line"},
+		{name: "columns of spaces", body: rows(columns), in: dos("01Ann \n      \n02Bo  \n"), fails: "empty-row"},
+		{name: "in BizTalk", body: oneLine, options: bizTalk, in: dos("x\n\n"), want: items("One(text=x)", "One(text=)")},
+	})
+}

@@ -29,6 +29,8 @@ type machine struct {
 
 	// start is where the message starts, and opening where the file's first row would, or -1.
 	start, opening int
+	// contentEnd caches where the blank lines that end the text start, or is -1.
+	contentEnd int
 	// headerBytes are those with which the header's lines start.
 	headerBytes byteSet
 	// padsLines says that the file's first line is padded with spaces, so a short last line has lost its end.
@@ -74,7 +76,7 @@ func (m *machine) aimAt(program *program, text string, final bool) {
 	m.program, m.text, m.final = program, text, final
 	m.starved = false
 	m.goal = nil
-	m.carryAt, m.opening = -1, -1
+	m.carryAt, m.opening, m.contentEnd = -1, -1, -1
 }
 
 // read matches a whole message at pos. After a failure the tree holds debris.
@@ -112,10 +114,12 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 			}
 			tree.OpenAt(n.name, from)
 		case opClose:
-			if in.inspects {
-				m.inspect(in.node, tree.Current().Span().Start, pos)
+			element := tree.Current()
+			tree.CloseAt(pos)
+			if in.inspects && !m.isOrdinaryRow(in.node, element, pos) {
+				m.inspect(in.node, element.Span().Start, pos)
 			}
-			if tree.CloseAt(pos); in.node == m.goal || int(pc) == len(code) {
+			if in.node == m.goal || int(pc) == len(code) {
 				return pos, true
 			}
 			if in = &code[pc]; in.op != opEnd {
@@ -159,7 +163,7 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 				pos, ok = m.startLine(in, pos)
 			}
 		case opNotFinal:
-			ok = pos == start || !m.atEnd(pos) || lineEndAt(text[pos-1:]) == "" && !strings.HasSuffix(text, m.terminator)
+			ok = pos == start || !m.isPastLastLine(in.node, pos)
 		case opLoop:
 			done := m.values[in.register]
 			if done == int(in.max) {

@@ -51,6 +51,8 @@ type parser struct {
 	validUntil int
 	// trailerFrom is the first place at which a trailer without a tag could end the file.
 	trailerFrom int
+	// contentEnd is where the blank lines that end the text start.
+	contentEnd int
 	// headerLines are the header's lines that hold words.
 	headerLines []string
 	// nextLineEnd caches the search that decides the line mode.
@@ -69,6 +71,7 @@ func (d *Disassembler) newParser() *parser {
 func (p *parser) look(text string, final bool) {
 	p.text, p.final, p.starved, p.piece, p.current = text, final, false, false, nil
 	p.validUntil, p.nextLineEnd, p.trailerFrom, p.reported = -1, -1, len(text)+1, 0
+	p.contentEnd = contentEnd(text)
 }
 
 func (p *parser) Parse(w *interchange.Window, from interchange.State) (int, interchange.State, error) {
@@ -117,7 +120,7 @@ func (p *parser) readOrdinary(pos, limit int) int {
 	if p.Recoverable {
 		known &^= 1 << mixedLineEnd // the line end may be inside a value
 	}
-	for pos < limit && !mayBeSkipped(p.text[pos]) && !p.trailerMayStart(pos) {
+	for pos < limit && !p.mayBeSkipped(p.text[pos]) && !p.trailerMayStart(pos) {
 		mark := w.Tree.Mark()
 		document, end, ok := m.read(pos)
 		if !ok || end == pos || end > p.validUntil || m.starved || p.starved || (m.remarks.set|p.rulings.set)&^known != 0 {
@@ -133,9 +136,9 @@ func (p *parser) readOrdinary(pos, limit int) int {
 	return pos
 }
 
-// mayBeSkipped reports whether a byte may start a line end or a byte order mark.
-func mayBeSkipped(first byte) bool {
-	return first == '\r' || first == '\n' || first == byteOrderMark[0]
+// mayBeSkipped reports whether a byte may start a line that is no message.
+func (p *parser) mayBeSkipped(first byte) bool {
+	return blanks.has(first) && (p.blankIsData || first != ' ' && first != '\t')
 }
 
 // needsLookAhead reports whether only the text after a message shows that it has ended.
@@ -156,7 +159,7 @@ func (p *parser) step(pos int) (int, *diag.Diagnostic) {
 	if p.trailerMayStart(pos) && p.trailerTakes(body, pos, tagOf(p.tagAmong(body, body.root.firsts, pos)), true) {
 		return p.readTrailer(body, pos)
 	}
-	if !p.BizTalk && !p.blankIsData && lineEndAt(p.text[pos:]) != "" {
+	if !p.BizTalk && (!p.blankIsData && lineEndAt(p.text[pos:]) != "" || p.isBlankEnding(body, pos)) {
 		return p.skipBlankLines(pos), nil
 	}
 	if p.phase != amongMessages && body.earlyEnd && body.hasLineEnds {

@@ -52,9 +52,10 @@ func (p *parser) nextRecord(program *program, start int) int {
 		return lineEnd
 	}
 	pos := p.afterMark(start)
-	if tagged := p.tagAmong(program, program.tagged, start); tagged != nil && tagged.positional {
-		return lineEnd
-	} else if tagged != nil {
+	if tagged := p.tagAmong(program, program.tagged, start); tagged != nil {
+		if tagged.positional {
+			return lineEnd
+		}
 		pos += len(tagged.tag)
 	}
 	for atValueStart := true; pos < lineEnd; {
@@ -65,7 +66,7 @@ func (p *parser) nextRecord(program *program, start int) int {
 			pos = min(pos+max(len(lineEndAt(p.text[pos:])), 1), len(p.text))
 			atValueStart = false
 		case atValueStart && q.wrap != "" && strings.HasPrefix(rest, q.wrap):
-			end, closed := p.afterQuoted(q, pos, lineEnd)
+			end, closed := p.afterQuoted(program, pos, lineEnd)
 			if !closed {
 				return p.afterUnclosed(program, at(start, lineEnd), end)
 			}
@@ -85,12 +86,16 @@ func (p *parser) nextRecord(program *program, start int) int {
 
 // afterQuoted returns the end of the value that opens at open. If it is never closed, that is where another
 // value opens on a later line, or the end of the text.
-func (p *parser) afterQuoted(q *quoting, open, lineEnd int) (end int, closed bool) {
+func (p *parser) afterQuoted(program *program, open, lineEnd int) (end int, closed bool) {
+	q, limit := &program.quoting, len(p.text)
+	if !program.shields {
+		limit = min(limit, lineEnd+longestLine) // a quotation mark that the schema does not know of is most often text
+	}
 	for pos := open + len(q.wrap); ; {
-		next := strings.Index(p.text[pos:], q.wrap)
+		next := strings.Index(p.text[min(pos, limit):limit], q.wrap)
 		if next < 0 {
-			p.atEnd(len(p.text))
-			return len(p.text), false
+			p.atEnd(limit)
+			return limit, false
 		}
 		mark := pos + next
 		pos = mark + len(q.wrap)
@@ -101,7 +106,7 @@ func (p *parser) afterQuoted(q *quoting, open, lineEnd int) (end int, closed boo
 			return pos, true
 		case strings.HasPrefix(p.text[pos:], q.wrap):
 			pos += len(q.wrap)
-		case mark >= lineEnd && q.edges.has(p.text[mark-1]):
+		case mark >= lineEnd && q.edges.has(p.text[len(strings.TrimRight(p.text[:mark], " "))-1]):
 			return mark, false
 		}
 	}

@@ -187,6 +187,32 @@ func TestDamagedFilesReadTheSameInAnyWindows(t *testing.T) {
 	})
 }
 
+// Rows are judged by the lines around them, which must not depend on where a window ends.
+func TestOddRowsReadTheSameInAnyWindows(t *testing.T) {
+	bodies := []string{
+		stock, allStock, quotes, orders, oneLine, trimmed, rows(fld("a+")), rows(rec("R", csv, flds("Name Qty:int Town?"))),
+		xsd("", rec("Doc", infixLines, rec("T", csv, flds("x y z")), rec("R+", csv, flds("Name Qty? Town?")))),
+		rows(rec("H", csv, fld("a", quoted), fld("b")), rec("L*", tag("L")+csv, flds("a b")), rec("LL?", tag("LL")+csv, flds("a b"))),
+	}
+	someLines := []string{
+		"Ann,1,Oslo", "Bo,2", "Name,Qty,Town", "Town,Qty,Name", "A,B,C", "Total,3", "Note,,", ",,", "", " ", "a, b, c", "x;1,5", `"x`, `y",2`, `1,"a"b"`,
+		"H,1", "L,a,b", "LLa,b", "END,1", "Ann  Rio ", "Bo   O", "\uFEFFCy,3,Rio", "\uFEFF", `a\nb\n`, strings.Repeat("9", 20),
+	}
+	checkSeeded(t, func(t *rapid.T) {
+		o := readCase{
+			header:  rapid.SampledFrom([]string{"", "", oneLine, anyTitles, endLine}).Draw(t, "header"),
+			body:    rapid.SampledFrom(bodies).Draw(t, "body"),
+			trailer: rapid.SampledFrom([]string{"", "", "", oneLine, endLine}).Draw(t, "trailer"),
+			options: rapid.SampledFrom([]Options{recoverable, {}, recoverable, bizTalk}).Draw(t, "options"),
+		}.compile(t)
+		var text string
+		for _, line := range rapid.SliceOfN(rapid.SampledFrom(someLines), 1, 7).Draw(t, "lines") {
+			text += line + rapid.SampledFrom([]string{crlf, crlf, crlf, "\n", "\r", ""}).Draw(t, "end")
+		}
+		read(t, o, text)
+	})
+}
+
 func FuzzParse(f *testing.F) {
 	var plans []*Disassembler
 	for _, c := range layoutCases {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
 // A row is a line that makes up the data of its file: it repeats, or it is all of a message. A row without a tag
@@ -21,6 +23,7 @@ func (c *compiler) findRows() {
 		n.isRow = n.repeatsAlone()
 		if n.isRow {
 			c.rows = append(c.rows, n)
+			n.isSimpleRow = n.tag == "" && n.order == infix && len(n.delimiter) == 1 && len(n.children) > 1 && isRequiredField(n.children[0]) && !n.children[0].attribute
 		}
 		if len(c.lines) <= linesLookedAt || n.isRow && (n.tag == "" || len(c.rows) <= linesLookedAt) {
 			n.titles = newTitles(n)
@@ -55,10 +58,32 @@ func (n *node) repeatsAlone() bool {
 	return true
 }
 
+// isTable reports whether a line is a row of several columns, and has no tag.
+func (n *node) isTable() bool { return n.isRow && n.tag == "" && len(n.members) > 1 }
+
 // needsInspection reports whether a line of the body could be something else that only fits it.
 // Block filler also fits a positional record whose tag is one character.
 func (n *node) needsInspection() bool {
 	return n.isRow || n.heads != nil || n.isLine() && !n.holdsLines && (n.delimiter != "" || n.positional && len(n.tag) == 1)
+}
+
+// isOrdinaryRow is a short cut for the commonest kind of row: it reports that inspect would find nothing.
+func (m *machine) isOrdinaryRow(n *node, element xmldoc.Node, end int) bool {
+	if !n.isSimpleRow {
+		return false
+	}
+	span := element.FirstElement().Span()
+	if span.End+1 >= end || span.Start == m.opening {
+		return false
+	}
+	line, second := m.text[span.Start:end], m.text[span.End+1:end]
+	switch {
+	case second[0] == ' ' || second[0] == n.delimiter[0] || second[0] == '"' && strings.HasPrefix(second, `""`):
+		return false
+	case line[0] == ' ' || m.headerBytes.has(line[0]) || line[0] == line[1] && line[0] == line[len(line)-1]:
+		return false
+	}
+	return !n.titles.mayStart(line) && !n.titles.mayStart(second) && !endsDecimal(second)
 }
 
 // inspect notes what is doubtful in a line that has matched.
@@ -87,7 +112,10 @@ func (m *machine) inspect(n *node, start, end int) {
 	if m.headerBytes.has(line[0]) && m.referee != nil && m.referee.repeatsHeader(start, line) {
 		m.remark(repeatedHeader, n, start, end)
 	}
-	if n.delimiter != "" && (!divided || n.delimiter == "," && surroundsComma(line, second)) {
+	if line[0] == ' ' && n.isTable() && strings.TrimLeft(line, " ") == "" {
+		m.remark(emptyRow, n, start, end)
+	}
+	if n.delimiter != "" && (!divided || n.delimiter == "," && endsDecimal(second) && strings.Contains(line, ";")) {
 		m.inspectSeparator(n, start, end)
 	}
 	secondIsEmpty := divided && (second == "" || second[0] == n.delimiter[0] || strings.HasPrefix(second, `""`))
@@ -112,10 +140,13 @@ func afterFirstValue(n *node, line string) (rest string, divided bool) {
 	return line[end+len(n.delimiter):], true
 }
 
-// surroundsComma reports whether digits stand on both sides of the comma before the rest of a line.
-func surroundsComma(line, rest string) bool {
-	comma := len(line) - len(rest) - 1
-	return comma > 0 && rest != "" && isDigit(line[comma-1]) && isDigit(rest[0]) && strings.IndexByte(line, ';') >= 0
+// endsDecimal reports whether the text after a comma is digits up to a semicolon or the end of the line.
+func endsDecimal(rest string) bool {
+	digits := 0
+	for digits < len(rest) && isDigit(rest[digits]) {
+		digits++
+	}
+	return digits > 0 && (digits == len(rest) || rest[digits] == ';')
 }
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }
@@ -182,10 +213,9 @@ func (m *machine) inspectRepeated(n *node, start, end int) {
 	if !looksLikeFiller(line) || line[:1] == n.delimiter {
 		return
 	}
-	isTable := len(n.members) > 1 && n.tag == "" && n.isRow
-	isRule := isTable && strings.Contains("-=_*", line[:1])
+	isRule := n.isTable() && strings.Contains("-=_*", line[:1])
 	// A record of one field, beside others, is there to take the filler.
-	takesData := isTable || len(n.members) > 2 || len(m.lines) == 1 && n.tag == ""
+	takesData := n.isTable() || len(n.members) > 2 || len(m.lines) == 1 && n.tag == ""
 	if isRule || takesData && len(line) >= 2*shortestFiller && m.fillerRun(start) {
 		m.remark(fillerRow, n, start, end)
 	}

@@ -44,6 +44,8 @@ type shape struct {
 	// isRow marks a line that makes up the data of its file, and heads is the row whose titles a line may hold.
 	isRow bool
 	heads *node
+	// isSimpleRow marks a row without a tag, that starts with an element and a delimiter of one byte.
+	isSimpleRow bool
 	// titles is set for each line whose fields' names are ever looked for.
 	titles *titles
 }
@@ -60,9 +62,9 @@ func (c *compiler) analyse() {
 	root := c.root
 	root.bounded = !c.endsItself()
 	c.descend(root)
+	c.findRows()
 	c.follow(root, sequel{rivals: withTags(root.firsts)})
 	c.tails, c.leaders, c.closer = tailsOf(root), leadersOf(root), closerOf(root)
-	c.findRows()
 	c.findLongerTags()
 	c.findQuoting()
 	if !root.canConsume {
@@ -240,9 +242,10 @@ func grow(sum, size, times int) int {
 }
 
 // takesBlank reports whether the node may start by matching a blank line.
+// A row of several columns could, if they are optional, but nobody means a blank line as one.
 func (n *node) takesBlank() bool {
-	return n.kind == recordNode && n.tag == "" && n.mayBeBare && n.min > 0 || slices.ContainsFunc(n.firsts, func(first *node) bool {
-		return first.mayBeEmpty || first.tag == "" && first.order == prefix && hasLineEnd(first.delimiter) || strings.IndexAny(first.tag, crlf) == 0
+	return n.kind == recordNode && n.tag == "" && n.mayBeBare && n.min > 0 && !n.isTable() || slices.ContainsFunc(n.firsts, func(first *node) bool {
+		return first.mayBeEmpty && !first.isTable() || first.tag == "" && first.order == prefix && hasLineEnd(first.delimiter) || strings.IndexAny(first.tag, crlf) == 0
 	})
 }
 

@@ -95,20 +95,21 @@ func countIf(values []string, test func(string) bool) int {
 // placeholders are the words, in their plain form, that people put where a number is not known.
 var placeholders = [...]string{"na", "nan", "nil", "none", "null", "unknown", "tba", "tbc", "tbd", "x"}
 
-// opensWithTitles reports whether the first row of a file is titles in other words than the fields' names:
-// it has only words, and the rows below have only numbers under one of them.
+// opensWithTitles reports whether the first row of a file is titles in other words than the fields' names, or units:
+// it has no number, and the rows below have only numbers under one of its words.
 func (m *machine) opensWithTitles(n *node, values []string, start int) bool {
 	const lookedAt = 5
 	if len(values) == 1 {
 		return len(n.members) <= 1 && n.titles.columnOf(values[0]) == 0
 	}
-	if countIf(values, hasLetter) < len(values) || m.terminator == "" {
+	if slices.ContainsFunc(values, looksNumeric) || m.terminator == "" {
 		return false
 	}
 	// numbered marks the columns that may still be numbers under a title.
 	numbered := make([]bool, len(values))
 	for i, value := range values {
-		numbered[i] = !strings.ContainsFunc(value, unicode.IsDigit) && !slices.Contains(placeholders[:], plainName(value))
+		isPlaceholder := strings.Trim(value, "-?.") == "" || slices.Contains(placeholders[:], plainName(value))
+		numbered[i] = !isPlaceholder && !strings.ContainsFunc(value, unicode.IsDigit)
 	}
 	below := 0
 	for pos := m.afterLine(start); below < lookedAt && !m.atEnd(pos); below++ {
@@ -122,8 +123,16 @@ func (m *machine) opensWithTitles(n *node, values []string, start int) bool {
 		}
 		pos = next
 	}
-	// One row below is too little to go by, unless a title is also a field's name.
-	return slices.Contains(numbered, true) && (below > 1 || below == 1 && n.titles.countNamed(values) > 0)
+	column := slices.Index(numbered, true)
+	switch {
+	case column < 0:
+		return false
+	case n.titles.columnOf(values[column]) >= 0:
+		return below > 0
+	case len(values) == 2:
+		return below == lookedAt // a list of keys and values may start with a word and go on with numbers
+	}
+	return below > 1
 }
 
 // inspectTitles looks at a line that stands before a row, and so may hold its titles.
