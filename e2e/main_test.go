@@ -1,7 +1,8 @@
 // Package e2e tests the generated site in a real Chromium.
 //
 // DEBATCH_CHROMIUM names the browser if it is not on the PATH. DEBATCH_SITE names a site that is already built, and
-// DEBATCH_SCREENSHOTS a folder for the pictures that tests take.
+// DEBATCH_SCREENSHOTS a folder for the pictures that tests take. DEBATCH_FIREFOX names Firefox, whose tests are
+// otherwise skipped where it is not installed.
 package e2e
 
 import (

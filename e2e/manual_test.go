@@ -33,6 +33,21 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 	}
 }
 
+func TestNoTableHidesAColumn(t *testing.T) {
+	b := newTab(t)
+	for _, address := range manualPages(b) {
+		b.open(address)
+		for _, width := range []int64{320, 380, 700, 1000} {
+			b.resize(width, 740)
+			cut := eval[[]string](b, `[...document.querySelectorAll(".table")]
+				.filter(table => table.scrollWidth > table.clientWidth).map(table => table.querySelector("tr").textContent)`)
+			if len(cut) > 0 {
+				t.Errorf("%s at %d pixels cuts the tables %q", address, width, cut)
+			}
+		}
+	}
+}
+
 func TestEveryEmbedInTheManualRunsAndOpensItsFile(t *testing.T) {
 	b := newTab(t)
 	for _, address := range manualPages(b) {

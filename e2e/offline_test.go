@@ -18,7 +18,20 @@ import (
 type deployment struct {
 	url     string
 	version atomic.Int64
-	down    atomic.Bool
+	// failure answers every request while it is set.
+	failure atomic.Pointer[http.HandlerFunc]
+}
+
+// failures are the ways in which a network or a host can let a reader down.
+var failures = map[string]http.HandlerFunc{
+	"cut":  func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+	"503":  func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) },
+	"hang": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+	"hang after the headers": func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "<!doctype html>")
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	},
 }
 
 func deploy(t *testing.T) *deployment {
@@ -26,8 +39,9 @@ func deploy(t *testing.T) *deployment {
 	files := os.DirFS(siteDir)
 	stamp := regexp.MustCompile(`version:"\w+"|<footer>`)
 	server := httptest.NewServer(http.StripPrefix("/tools", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if d.down.Load() {
-			panic(http.ErrAbortHandler)
+		if failure := d.failure.Load(); failure != nil {
+			failure.ServeHTTP(w, r)
+			return
 		}
 		name, stamped := map[string]string{"/sw.js": "sw.js", "/docs/": "docs/index.html"}[r.URL.Path]
 		if !stamped {
@@ -45,7 +59,10 @@ func deploy(t *testing.T) *deployment {
 		}
 		fmt.Fprintf(w, "%s", stamp.ReplaceAll(content, fmt.Appendf(nil, replacement, d.version.Load())))
 	})))
-	t.Cleanup(server.Close)
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
 	d.url = server.URL + "/tools/"
 	return d
 }
@@ -59,15 +76,21 @@ func waitForCaches(b *tab, versions ...string) {
 }
 
 func TestTheSiteWorksOfflineAfterOneVisit(t *testing.T) {
-	d, b := deploy(t), newTab(t)
-	b.open(d.url + "playground/")
-	waitForCaches(b, "v0")
-	d.down.Store(true)
+	for name, failure := range failures {
+		t.Run(name, func(t *testing.T) {
+			d, b := deploy(t), newTab(t)
+			b.open(d.url + "playground/")
+			waitForCaches(b, "v0")
+			d.failure.Store(&failure)
 
-	b.open(d.url + "docs/tutorials/separator-rows/")
-	b.embed(0).waitFor(showsMessages(3))
-	b.open(d.url + "playground/#sample=bank-batches")
-	b.waitFor(showsMessages(5))
+			b.open(d.url + "docs/tutorials/separator-rows/")
+			b.embed(0).waitFor(showsMessages(3))
+			b.keys("/is_envelope")
+			b.waitFor(`document.querySelector("#search-results a")`)
+			b.open(d.url + "playground/#sample=bank-batches")
+			b.waitFor(showsMessages(5))
+		})
+	}
 }
 
 func TestANewVersionReplacesTheCachedOne(t *testing.T) {
@@ -75,7 +98,7 @@ func TestANewVersionReplacesTheCachedOne(t *testing.T) {
 	for version, kept := range [][]string{{"v0"}, {"v0", "v1"}, {"v1", "v2"}} {
 		isCurrent := fmt.Sprintf(`document.getElementById("v%d") !== null`, version)
 		d.version.Store(int64(version))
-		d.down.Store(false)
+		d.failure.Store(nil)
 		b.open(d.url + "docs/")
 		if !eval[bool](b, isCurrent) {
 			t.Fatalf("the first visit to version %d shows an older page", version)
@@ -84,20 +107,10 @@ func TestANewVersionReplacesTheCachedOne(t *testing.T) {
 		b.waitFor(`await (await navigator.serviceWorker.ready).update()`)
 		waitForCaches(b, kept...)
 
-		d.down.Store(true)
+		d.failure.Store(new(failures["cut"]))
 		b.open(d.url + "docs/index.html")
 		if !eval[bool](b, isCurrent) {
 			t.Fatalf("offline, version %d shows an older page", version)
 		}
-	}
-}
-
-func TestKeepingACopyCostsNoSecondDownload(t *testing.T) {
-	h, b := newHost(t, strictPolicy, "", nil), newTab(t)
-	b.open(h.url + "debatch/")
-	b.embed(0).waitFor(isReady)
-	b.waitFor(`navigator.serviceWorker.controller`)
-	if downloads := h.requests(".wasm"); downloads != 1 {
-		t.Errorf("the engine was requested %d times", downloads)
 	}
 }

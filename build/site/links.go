@@ -19,6 +19,8 @@ import (
 // element's attributes:
 //
 //	[Live: one message, or five](../samples/max-occurs "tab=Stock.xsd panes=files,messages")
+//
+// A link to the repository's root becomes a link to the archive of the source.
 type linker struct {
 	repository fs.FS
 	documents  map[string]*document // by Source
@@ -73,6 +75,8 @@ func (l linker) rewriteLink(d *document, link *ast.Link) error {
 		return replaceWithEmbed(d, link, root, sample)
 	case isSample:
 		link.Destination = []byte(root + "playground/#sample=" + sample)
+	case target == ".":
+		link.Destination = []byte(root + sourceArchive)
 	case target == "README.md":
 		link.Destination = []byte(root)
 	default: // Source code is not on the site, so only the link's text stays.

@@ -14,7 +14,7 @@ import (
 func main() {
 	out := flag.String("out", "dist", "the `folder` to write; a site already in it is replaced")
 	archive := flag.String("zip", "", "also write the site as this zip `file`")
-	fast := flag.Bool("fast", false, "compress lightly, for tests and development")
+	fast := flag.Bool("fast", false, "compress lightly and render few first frames, for tests and development")
 	flag.Parse()
 	if err := run(*out, *archive, *fast); err != nil {
 		fmt.Fprintln(os.Stderr, "site:", err)
@@ -24,7 +24,7 @@ func main() {
 
 func run(out, archive string, fast bool) error {
 	site := output{}
-	assets, err := buildAssets(site)
+	assets, err := buildAssets(site, fast)
 	if err != nil {
 		return err
 	}
@@ -35,13 +35,22 @@ func run(out, archive string, fast bool) error {
 	if manual.brokenLinks != nil {
 		fmt.Fprintln(os.Stderr, manual.brokenLinks)
 	}
+	if assets.Search, err = buildSearchIndex(site, manual); err != nil {
+		return err
+	}
+	if site[sourceArchive], err = packSource(); err != nil {
+		return err
+	}
 	if err := buildPages(site, assets, manual); err != nil {
 		return err
 	}
-	if err := buildServiceWorker(site); err != nil {
+	if err := buildServiceWorker(site, assets); err != nil {
 		return err
 	}
 	if err := site.precompress(fast); err != nil {
+		return err
+	}
+	if err := checkSizes(site, assets); err != nil {
 		return err
 	}
 	if err := site.writeFolder(out); err != nil {

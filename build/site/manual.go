@@ -17,8 +17,8 @@ var contents = []struct {
 		"tutorials/composed-message", "tutorials/debatching", "tutorials/header-properties",
 		"tutorials/separator-rows", "tutorials/convoy", "tutorials/bank-file",
 	}},
-	{"Guides", []string{"playground", "testing", "embedding", "library"}},
-	{"Reference", []string{"cli", "configuration", "annotations", "maps", "csharp", "xslt", "diagnostics", "limits"}},
+	{"Guides", []string{"install", "playground", "testing", "embedding", "library"}},
+	{"Reference", []string{"cli", "configuration", "annotations", "envelopes", "maps", "csharp", "xslt", "diagnostics", "limits"}},
 	{"About", []string{"compatibility", "performance", "architecture"}},
 }
 

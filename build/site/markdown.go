@@ -2,10 +2,8 @@ package main
 
 import (
 	"bytes"
-	"fmt"
 	"html/template"
 	"strings"
-	"unicode"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -48,13 +46,9 @@ func parseDocument(source string, content []byte) *document {
 			d.Sections = append(d.Sections, section{id, title})
 		}
 	}
-	// A row that starts with one name in code, such as a diagnostic's, can be linked to by that name.
-	for _, row := range descendants[*extast.TableRow](d.tree) {
-		cell := row.FirstChild()
-		if name := d.plainText(cell); cell.ChildCount() == 1 && cell.FirstChild().Kind() == ast.KindCodeSpan && slug(name) == name {
-			d.anchor(row, name)
-		}
-	}
+	d.anchorRows()
+	d.anchorAnnotations()
+	d.labelCells()
 	if paragraphs := descendants[*ast.Paragraph](d.tree); len(paragraphs) > 0 {
 		sentence, _, _ := strings.Cut(d.plainText(paragraphs[0]), ". ")
 		d.Summary = strings.TrimRight(sentence, ".:") + "."
@@ -62,28 +56,20 @@ func parseDocument(source string, content []byte) *document {
 	return d
 }
 
-// anchor gives a node an id, numbered as GitHub does if it is taken.
-func (d *document) anchor(node ast.Node, name string) string {
-	id := name
-	for n := 1; d.anchors[id]; n++ {
-		id = fmt.Sprintf("%s-%d", name, n)
-	}
-	d.anchors[id] = true
-	node.SetAttributeString("id", []byte(id))
-	return id
-}
-
-// slug follows GitHub, so that a link to a heading works both there and on the site.
-func slug(title string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == ' ':
-			return '-'
-		case r == '-' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r):
-			return unicode.ToLower(r)
+// labelCells repeats a column's heading on each of its cells, for a narrow screen, where a row's cells are stacked.
+// Two columns are a term and its meaning, which need no labels.
+func (d *document) labelCells() {
+	for _, header := range descendants[*extast.TableHeader](d.tree) {
+		headings := descendants[*extast.TableCell](header)
+		if len(headings) <= 2 {
+			continue
 		}
-		return -1
-	}, title)
+		for _, row := range descendants[*extast.TableRow](header.Parent()) {
+			for column, cell := range descendants[*extast.TableCell](row) {
+				cell.SetAttributeString("data-label", []byte(d.plainText(headings[column])))
+			}
+		}
+	}
 }
 
 func (d *document) plainText(node ast.Node) string {

@@ -9,12 +9,9 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/andybalholm/brotli"
 )
 
 // output is the site in memory, by slash-separated path.
@@ -24,8 +21,8 @@ func (o output) paths() []string { return slices.Sorted(maps.Keys(o)) }
 
 // addHashed adds a file under a name that changes with its content, so that it can be cached for ever.
 func (o output) addHashed(name string, data []byte) string {
-	extension := path.Ext(name)
-	name = "assets/" + strings.TrimSuffix(name, extension) + "-" + digest(data) + extension
+	stem, extensions, _ := strings.Cut(name, ".")
+	name = "assets/" + stem + "-" + digest(data) + "." + extensions
 	o[name] = data
 	return name
 }
@@ -33,54 +30,6 @@ func (o output) addHashed(name string, data []byte) string {
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:8])
-}
-
-// precompress adds NAME.br beside each file that is not compressed already.
-func (o output) precompress(fast bool) error {
-	for _, name := range o.paths() {
-		if extension := path.Ext(name); extension == ".png" || extension == ".zip" {
-			continue
-		}
-		var err error
-		if fast {
-			o[name+".br"], err = compress(o[name], 4)
-		} else {
-			o[name+".br"], err = compressCached(o[name])
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func compress(data []byte, quality int) ([]byte, error) {
-	var buffer bytes.Buffer
-	writer := brotli.NewWriterOptions(&buffer, brotli.WriterOptions{Quality: quality, LGWin: 24})
-	_, err := writer.Write(data)
-	err = errors.Join(err, writer.Close())
-	return buffer.Bytes(), err
-}
-
-// compressCached compresses as well as brotli can. The engine takes most of a minute, so results are kept.
-func compressCached(data []byte) ([]byte, error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return nil, err
-	}
-	kept := filepath.Join(cache, "debatch", "brotli", digest(data))
-	if compressed, err := os.ReadFile(kept); err == nil {
-		return compressed, nil
-	}
-	compressed, err := compress(data, brotli.BestCompression)
-	if err != nil {
-		return nil, err
-	}
-	partial := fmt.Sprintf("%s.%d", kept, os.Getpid())
-	if err := writeFile(partial, compressed); err != nil {
-		return nil, err
-	}
-	return compressed, os.Rename(partial, kept)
 }
 
 // writeFolder replaces the site in dir. It refuses a folder that holds anything else.

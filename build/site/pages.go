@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	_ "embed"
+	"encoding/json"
 	"html/template"
 	"strings"
 )
@@ -25,6 +26,12 @@ type page struct {
 
 // Root is the relative address of the site's root.
 func (p page) Root() string { return rootFrom(p.URL) }
+
+// FirstFramesJSON tells the playground where the samples' first frames are.
+func (p page) FirstFramesJSON() (string, error) {
+	text, err := json.Marshal(p.Assets.FirstFrames)
+	return string(text), err
+}
 
 // HasEmbeds reports whether the page's document needs the embed element.
 func (p page) HasEmbeds() bool {

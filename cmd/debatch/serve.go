@@ -38,7 +38,7 @@ func (c *serveCommand) Run(ctx context.Context, g *globals) error {
 		},
 	})
 	if errors.Is(err, siteserver.ErrNotEmbedded) {
-		return usage(err.Error(), "use a release archive, run `make build` in a clone (it needs Node.js), or unpack a release's site and pass --site DIR")
+		return usage(err.Error(), "run `make build` in the source (it needs Node.js), or pass a copy of the site with --site DIR")
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok {
 		return usage(err.Error(), "choose another port with --port, or any free one with --port 0")

@@ -99,6 +99,8 @@ func contentType(name string) string {
 		return "application/json"
 	case ".wasm":
 		return "application/wasm"
+	case ".zip":
+		return "application/zip"
 	case ".svg":
 		return "image/svg+xml"
 	case ".png":

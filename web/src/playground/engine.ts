@@ -1,11 +1,18 @@
 // The page's side of the worker. Everything that the worker knows is also here, so it can be replaced at any time.
 
+import { CatchUp } from "./catch-up";
 import type { Action, Bytes, Change, EditAction, Embedding, Frame, FromWorker, Request, ToWorker } from "./protocol";
 
 /** A workspace as the worker last confirmed it. */
 export interface Contents {
   state: string;
   files: Map<string, Bytes>;
+}
+
+/** A frame, and the bytes that it refers to. */
+export interface Answer {
+  frame: Frame;
+  blobs: Bytes[];
 }
 
 export interface EngineOptions {
@@ -33,6 +40,8 @@ export class Engine {
   private failures = 0;
   private running = true;
   private lastHeard = Number.POSITIVE_INFINITY;
+  /** Stands between the page and a worker that has yet to reach what the page shows. */
+  private catchUp: CatchUp | undefined;
 
   constructor(private readonly options: EngineOptions) {
     this.worker = this.start();
@@ -51,6 +60,17 @@ export class Engine {
     this.post([this.enqueue(action, blobs), ...edits.map((edit) => this.enqueue(edit))]);
   }
 
+  /** Takes answers that were rendered in advance as the worker's own. The worker will resume from where they end. */
+  adopt(answers: Answer[]): void {
+    const post = (requests: Request[]) => this.worker.postMessage({ requests } satisfies ToWorker);
+    this.catchUp = new CatchUp(post, (held) => {
+      this.catchUp = undefined;
+      for (const answer of held) this.take(answer);
+    });
+    for (const answer of answers) this.take(answer);
+    post([this.resumption()]);
+  }
+
   /** Replaces the worker, whatever it is doing, with one that does not run the workspace until it is asked to. */
   stop(reason = ""): void {
     this.enqueue({ name: "stop", reason });
@@ -58,15 +78,21 @@ export class Engine {
   }
 
   private replace(): void {
+    this.catchUp?.cancel();
+    this.catchUp = undefined;
     this.worker.terminate();
     this.worker = this.start();
     this.lastHeard = performance.now();
+    this.post([this.resumption(), ...this.outbox]);
+  }
+
+  private resumption(): Request {
     const [action, blobs] = restoring("resume", this.contents);
-    this.post([{ serial: 0, action, blobs }, ...this.outbox]);
+    return { serial: 0, action, blobs };
   }
 
   get status(): "loading" | "busy" | "ready" {
-    if (this.lastHeard === Number.POSITIVE_INFINITY) return "loading";
+    if (this.catchUp || this.lastHeard === Number.POSITIVE_INFINITY) return "loading";
     return this.running || this.outbox.length > 0 ? "busy" : "ready";
   }
 
@@ -81,7 +107,8 @@ export class Engine {
   }
 
   private post(requests: Request[]): void {
-    this.worker.postMessage({ requests } satisfies ToWorker);
+    if (this.catchUp) this.catchUp.add(requests);
+    else this.worker.postMessage({ requests } satisfies ToWorker);
     this.options.onSend();
   }
 
@@ -91,7 +118,7 @@ export class Engine {
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if (worker !== this.worker) return;
       if ("failure" in data) this.recover(data.failure);
-      else this.take(JSON.parse(data.json) as Frame, data.blobs);
+      else this.hear({ frame: JSON.parse(data.json) as Frame, blobs: data.blobs });
     };
     worker.onerror = (event) => {
       event.preventDefault();
@@ -120,7 +147,12 @@ export class Engine {
     this.stop(reason);
   }
 
-  private take(frame: Frame, blobs: Bytes[]): void {
+  private hear(answer: Answer): void {
+    if (this.catchUp) this.catchUp.hear(answer);
+    else this.take(answer);
+  }
+
+  private take({ frame, blobs }: Answer): void {
     if (frame.opened) {
       this.options.onLeave();
       this.contents = { state: "", files: new Map() };

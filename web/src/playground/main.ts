@@ -1,37 +1,29 @@
 // The playground's page. Its state and views are in Go, in a worker; this is what only a page can do.
 
-import { hostedWorkspace, reportLoaded, reportSize } from "../embed/frame";
+import { hostedWorkspace } from "../embed/frame";
 import { hostFragment } from "../embed/protocol";
 import { watchControls } from "./controls";
 import { watchDividers } from "./dividers";
-import { Engine } from "./engine";
+import { type Answer, Engine } from "./engine";
 import { createPicker, download, watchDrops } from "./files";
 import { Keeper } from "./keeper";
 import { watchLists } from "./lists";
 import { watchHover } from "./marks";
-import type { Action, Bytes, Embedding, Frame } from "./protocol";
+import type { Action, Bytes, Frame } from "./protocol";
+import { replay } from "./replay";
 import { Screen } from "./screen";
-
-const root = document.getElementById("playground") as HTMLElement;
-const query = new URLSearchParams(location.search);
-const embedding: Embedding | undefined = query.has("embed")
-  ? { panes: query.get("panes") ?? "", tab: query.get("tab") ?? "", readOnly: query.get("readonly") }
-  : undefined;
+import { addressOf, embedding, root, showMessage, stage } from "./setting";
+import type { Deed } from "./stand-in";
 
 function add<K extends keyof HTMLElementTagNameMap>(parent: Element, tag: K, className: string, textContent = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent }));
 }
 
-const stage = add(root, "div", "screen");
-const showMessage = (text: string) => {
-  stage.replaceChildren();
-  add(stage, "p", "loading", text).role = "status";
-};
-
 class Page {
   private readonly engine: Engine;
   private readonly keeper: Keeper | undefined;
   private readonly screen: Screen;
+  private readonly engineStatus = document.getElementById("engine-status") as HTMLElement;
 
   constructor(module: Promise<WebAssembly.Module>) {
     const send = (action: Action, blobs?: Bytes[]) => this.engine.send(action, blobs);
@@ -50,7 +42,7 @@ class Page {
         this.showStatus();
         if (this.engine.unconfirmedEdits.length > 0) this.keeper?.save();
       },
-      onLost: (reason) => showMessage(`The engine cannot run: ${reason}. Reload to try again.`),
+      onLost: (reason) => this.showLoss(`The engine cannot run: ${reason}. Reload to try again.`),
     });
     this.keeper = embedding ? undefined : new Keeper(root, this.engine);
 
@@ -73,7 +65,16 @@ class Page {
     watchHover(root);
     watchDividers(root);
     watchDrops(root, send);
-    addEventListener("hashchange", () => void this.open());
+    addEventListener("hashchange", () => {
+      root.dataset.outdated = "";
+      void this.open();
+    });
+  }
+
+  /** Shows a sample's first frames, which the user can work on while the engine is on its way. */
+  adopt(first: Answer[]): void {
+    this.engine.adopt(first);
+    this.engineStatus.textContent = "Loading the engine. What you do now applies when it arrives.";
   }
 
   /** Opens what the address names. */
@@ -112,8 +113,19 @@ class Page {
     this.showStatus();
   }
 
+  /** A first frame stays in view, because it may hold what the user has typed. */
+  private showLoss(message: string): void {
+    if (this.engineStatus.textContent === "") {
+      showMessage(message);
+      return;
+    }
+    this.engineStatus.textContent = message;
+    this.engineStatus.className = "failed";
+  }
+
   private showStatus(): void {
     root.dataset.status = this.engine.status;
+    if (this.engine.status !== "loading") this.engineStatus.replaceChildren();
   }
 
   private async copyLink(): Promise<void> {
@@ -128,15 +140,10 @@ class Page {
   }
 }
 
-function addressOf(asset: string): string {
-  return new URL(root.dataset[asset] ?? "", location.href).href;
+/** Starts from a sample's first frames and what the user has done to their stand-in, or else from the address. */
+export function startPage(module: Promise<WebAssembly.Module>, first?: Answer[], deeds: Deed[] = []): void {
+  const page = new Page(module);
+  if (first) page.adopt(first);
+  else void page.open();
+  for (const deed of deeds) replay(deed);
 }
-
-if (query.has("theme")) document.documentElement.dataset.theme = query.get("theme") ?? "";
-if (embedding) {
-  document.documentElement.classList.add("embedded");
-  reportSize();
-}
-showMessage("Loading the engine…");
-const compiling = WebAssembly.compileStreaming(fetch(addressOf("wasm")));
-void new Page(compiling.finally(() => embedding && reportLoaded())).open();

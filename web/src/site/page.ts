@@ -1,4 +1,7 @@
-// Runs on every page of the site.
+// Runs on the home page and in the manual.
+
+import { keepOffline } from "./offline";
+import { watchSearch } from "./search";
 
 const script = document.currentScript as HTMLScriptElement;
 const root = new URL("../", script.src);
@@ -9,15 +12,18 @@ function handOver(): void {
   if (hash.length > 1 && !document.getElementById(hash.slice(1))) location.replace(new URL(`playground/${hash}`, root));
 }
 
+function isInView(element: Element): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top < innerHeight && bottom > 0;
+}
+
 if (document.body.classList.contains("landing")) {
   handOver();
   addEventListener("hashchange", handOver);
 }
 
-// Embeds save nothing. Service workers exist only on HTTPS and loopback.
-const embedded = self !== top || new URLSearchParams(location.search).has("embed");
-if (!embedded && "serviceWorker" in navigator) {
-  addEventListener("load", () => void navigator.serviceWorker.register(new URL("sw.js", root)));
-}
+watchSearch(document.querySelector("search") as HTMLElement, root);
 
-export {};
+// Copying the site would take the network from an embed that the reader is waiting for, so that goes first.
+const awaited = [...document.querySelectorAll("debatch-playground")].find(isInView) ?? window;
+awaited.addEventListener("load", () => keepOffline(root), { once: true });

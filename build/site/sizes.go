@@ -1,0 +1,55 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+)
+
+// The limits that keep the site fast on any host, in bytes.
+const (
+	// Some hosts, Netlify among them, may fail to deploy a larger file.
+	maxFile = 10_000_000
+	// maxEngine holds even where the host compresses nothing.
+	maxEngine = 6_000_000
+	// maxFirstView is what a reader waits for before a sample shows, on any host.
+	maxFirstView = 250_000
+)
+
+// checkSizes returns an error for each limit that the site passes.
+func checkSizes(site output, a assets) error {
+	var problems []error
+	check := func(what string, size, limit int) {
+		if size > limit {
+			problems = append(problems, fmt.Errorf("%s takes %d bytes, and the limit is %d", what, size, limit))
+		}
+	}
+	for _, name := range site.paths() {
+		check(name, len(site[name]), maxFile)
+	}
+	check("the engine", len(site[a.Engine]), maxEngine)
+	plain, compressed := firstViewSizes(site, a)
+	check("a first view, from a host that compresses nothing,", plain, maxFirstView)
+	check("a first view, from a host that compresses,", compressed, maxFirstView)
+	return errors.Join(problems...)
+}
+
+// firstViewSizes adds up the worst case: the largest sample, embedded in the largest page that has an embed.
+// Only where the host compresses does the sample wait for the editors; see web/src/playground/start.ts.
+func firstViewSizes(site output, a assets) (plain, compressed int) {
+	bySize := func(a, b string) int { return len(site[a]) - len(site[b]) }
+	pages := slices.DeleteFunc(site.paths(), func(name string) bool {
+		return path.Ext(name) != ".html" || !bytes.Contains(site[name], []byte("<debatch-playground"))
+	})
+	for _, name := range []string{
+		slices.MaxFunc(pages, bySize), a.SiteCSS, a.SiteJS, a.Icon, embedScript,
+		"playground/index.html", a.PlaygroundCSS, a.StartJS, slices.MaxFunc(slices.Collect(maps.Values(a.FirstFrames)), bySize),
+	} {
+		plain += len(site[name])
+		compressed += len(site[name+".br"])
+	}
+	return plain, compressed + len(site[a.PlaygroundJS+".br"])
+}
