@@ -296,7 +296,7 @@ func (f *failure) unexpectedLine() *diag.Diagnostic {
 			return offer(d, n.info, "tag_offset", strconv.Itoa(offset))
 		}
 	}
-	if f.phase == atStart {
+	if f.phase == atStart && f.line == f.start {
 		return d.Hintf("the file does not start as its schema does; the schema may be for another kind of file, or the file may have a header (--header)")
 	}
 	return d.Hintf("no record that may come here has this line's tag; correct the line, or add its record to the schema")

@@ -50,7 +50,7 @@ func (p *parser) lineEndOutsideValues(program *program, pos, first int) int {
 	if program.terminator == "" || !strings.ContainsAny(p.text[pos:first], q.wrap+q.escape) {
 		return first
 	}
-	next := p.nextRecord(program, pos)
+	next := p.afterWrappedValues(program, pos)
 	end := len(strings.TrimRight(p.text[:next], crlf))
 	if end == next || end < first {
 		return first

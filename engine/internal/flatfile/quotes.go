@@ -43,9 +43,39 @@ func (c *compiler) findQuoting() {
 }
 
 // nextRecord returns the start of the first line after the one at start that is not inside a value.
-// The line may be damaged, so the rule is a lenient one: a wrap character after a delimiter opens a value,
-// one before a delimiter closes it, and any other is text.
+// The line may be damaged, so there are two ways to read it, and the one that takes more is the safe one.
 func (p *parser) nextRecord(program *program, start int) int {
+	return max(p.afterWrappedValues(program, start), p.afterPairedWraps(program, start))
+}
+
+// afterPairedWraps pairs an odd wrap character in the line at start with one nearby that closes a value and opens none.
+// It returns the start of the line after that, or start if there is no such pair.
+func (p *parser) afterPairedWraps(program *program, start int) int {
+	q := &program.quoting
+	lineEnd := p.nextLine(program, start)
+	if q.wrap == "" || program.terminator == "" || strings.Count(p.text[start:lineEnd], q.wrap)%2 == 0 {
+		return start
+	}
+	for line := lineEnd; line-lineEnd < longestLine && !p.atEnd(line); {
+		next := p.nextLine(program, line)
+		text := strings.ReplaceAll(p.text[line:next], q.wrap+q.wrap, "")
+		if strings.Count(text, q.wrap)%2 == 1 {
+			before, after, _ := strings.Cut(text, q.wrap)
+			before = strings.TrimRight(before, " ")
+			opens := before != "" && q.edges.has(before[len(before)-1])
+			if opens || after != "" && !q.edges.has(after[0]) {
+				break
+			}
+			return next
+		}
+		line = next
+	}
+	return start
+}
+
+// afterWrappedValues reads the line at start by a lenient rule: a wrap character after a delimiter opens a value,
+// one before a delimiter closes it, and any other is text.
+func (p *parser) afterWrappedValues(program *program, start int) int {
 	q := &program.quoting
 	lineEnd := p.nextLine(program, start)
 	if q.wrap == "" && q.escape == "" {

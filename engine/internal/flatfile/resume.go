@@ -49,13 +49,20 @@ func (p *parser) onlyFitsAsStart(body *program, pos int) bool {
 // takeInRestOfValue makes a message take the lines below it that are probably part of one of its values,
 // so that neither half is delivered. The value was quoted, or holds a line end of another kind than the file's.
 func (p *parser) takeInRestOfValue(body *program, item *interchange.Item) {
-	remarks, end := &p.reader.remarks, item.Span.End
-	if item.Failure != nil && remarks.set.has(splitQuotes) && remarks.first[splitQuotes].span.End > end {
-		item.Span.End = p.nextRecord(body, body.lineStart(p.text, item.Span.Start, remarks.first[splitQuotes].span.Start))
+	end := item.Span.End
+	if item.Failure != nil {
+		line := item.Span.Start
+		for line < end && hasLineEnd(body.terminator) {
+			line = p.nextRecord(body, line)
+		}
+		// A message with no end of its own stops before its last line end.
+		if line > p.afterBlankLines(end) {
+			item.Span.End = line
+		}
 		return
 	}
 	mayBeInValue := p.lines == undecided || p.lines == crlfLines
-	if item.Failure != nil || !body.looseLineEnds || !mayBeInValue || body.tails != nil || lineEndAt(p.text[end-1:]) == "" || strings.HasSuffix(p.text[:end], crlf) {
+	if !body.looseLineEnds || !mayBeInValue || body.tails != nil || lineEndAt(p.text[end-1:]) == "" || strings.HasSuffix(p.text[:end], crlf) {
 		return
 	}
 	for line := end; !p.atEnd(line) && !p.isBlankLine(line) && !p.endsMessages(body, line) && !p.parses(body, line); {

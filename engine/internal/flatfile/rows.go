@@ -229,8 +229,9 @@ func (m *machine) inspectSpaces(n *node, start, end int) {
 	}
 	changesText := false
 	for i, piece := range m.pieces[1:] {
-		if piece == "" && i == len(m.pieces)-2 {
-			continue // the line's last space was trimmed
+		// The line's last space may have been trimmed, and writers put none before a quotation mark.
+		if piece == "" && i == len(m.pieces)-2 || quotedLength(piece) > 0 {
+			continue
 		}
 		value, spaced := strings.CutPrefix(piece, " ")
 		if !spaced || len(value) > 1 && value[0] == ' ' {
@@ -289,15 +290,20 @@ func (m *machine) isTotalRow(values []string, end int) bool {
 	if first < 0 {
 		return false
 	}
-	label := strings.TrimSuffix(values[first], ":")
-	if !slices.ContainsFunc(totalLabels[:], func(known string) bool { return strings.EqualFold(known, label) }) {
+	label, rest := strings.TrimSuffix(values[first], ":"), values[first+1:]
+	firstWord, _, _ := strings.Cut(label, " ")
+	if !isTotalLabel(label) && !isTotalLabel(firstWord) || slices.ContainsFunc(rest, func(value string) bool { return value != "" && !looksNumeric(value) }) {
 		return false
 	}
-	rest := values[first+1:]
-	if slices.ContainsFunc(rest, func(value string) bool { return value != "" && !looksNumeric(value) }) {
-		return false
+	hasGaps := slices.Contains(values, "")
+	if !isTotalLabel(label) {
+		return hasGaps && m.isLastLine(end) // such as "Total for May"
 	}
-	return slices.Contains(values, "") || len(label) > len("totals") || m.isLastLine(end)
+	return hasGaps || len(label) > len("totals") || m.isLastLine(end)
+}
+
+func isTotalLabel(text string) bool {
+	return slices.ContainsFunc(totalLabels[:], func(label string) bool { return strings.EqualFold(label, text) })
 }
 
 // isEmptyRow reports whether a row has no value at all, or stands at an end of the file

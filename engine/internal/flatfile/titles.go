@@ -75,6 +75,17 @@ func (t *titles) countNamed(values []string) int {
 	return countIf(values, func(value string) bool { return t.columnOf(value) >= 0 })
 }
 
+// countInPlace counts the values that are the name of their own column.
+func (t *titles) countInPlace(values []string) int {
+	count := 0
+	for i, value := range values {
+		if t.columnOf(value) == i {
+			count++
+		}
+	}
+	return count
+}
+
 // areIn reports whether at least two of the values, and at least half, are names of fields.
 func (t *titles) areIn(values []string) bool {
 	filled := countIf(values, func(value string) bool { return value != "" })
@@ -96,7 +107,7 @@ func countIf(values []string, test func(string) bool) int {
 var placeholders = [...]string{"na", "nan", "nil", "none", "null", "unknown", "tba", "tbc", "tbd", "x"}
 
 // opensWithTitles reports whether the first row of a file is titles in other words than the fields' names, or units:
-// it has no number, and the rows below have only numbers under one of its words.
+// it has no number, and either one word is its own field's name, or the rows below have only numbers under one.
 func (m *machine) opensWithTitles(n *node, values []string, start int) bool {
 	const lookedAt = 5
 	if len(values) == 1 {
@@ -104,6 +115,10 @@ func (m *machine) opensWithTitles(n *node, values []string, start int) bool {
 	}
 	if slices.ContainsFunc(values, looksNumeric) || m.terminator == "" {
 		return false
+	}
+	// In a list of names and values, the first name may well be Name.
+	if n.titles.countInPlace(values) > 0 && countIf(values, hasLetter) == len(values) && n.titles.columnOf("value") < 0 {
+		return true
 	}
 	// numbered marks the columns that may still be numbers under a title.
 	numbered := make([]bool, len(values))

@@ -223,7 +223,7 @@ func (p *parser) untaggedRival(body *program, pos int) *node {
 func (p *parser) isLabelled(body *program, row *node, pos int) bool {
 	first := body.valuesOf(nil, row, firstLine(p.text[pos:]))[0]
 	word, _, _ := strings.Cut(first, " ")
-	if slices.Contains(trailerLabels[:], plainName(word)) || slices.Contains(totalLabels[:], plainName(word)) {
+	if slices.Contains(trailerLabels[:], plainName(word)) || isTotalLabel(plainName(word)) {
 		return true
 	}
 	field := slices.IndexFunc(p.trailer.nodes, func(n *node) bool { return n.kind == fieldNode })

@@ -45,7 +45,7 @@ func splitLines(text string) (lines []string, firstEnd string) {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			if i == start || strings.IndexByte(separators, text[i-1]) >= 0 {
+			if before := strings.TrimSuffix(text[start:i], " "); before == "" || strings.IndexByte(separators, before[len(before)-1]) >= 0 {
 				i += max(quotedLength(text[i:], separators+"\r\n")-1, 0)
 			}
 		case '\r', '\n':
@@ -54,14 +54,14 @@ func splitLines(text string) (lines []string, firstEnd string) {
 				end = "\r\n"
 			}
 			firstEnd = cmp.Or(firstEnd, end)
-			if i > start {
+			if strings.Trim(text[start:i], " ") != "" {
 				lines = append(lines, text[start:i])
 			}
 			start = i + len(end)
 			i = start - 1
 		}
 	}
-	if start < len(text) {
+	if strings.Trim(text[start:], " ") != "" {
 		lines = append(lines, text[start:])
 	}
 	return lines, firstEnd

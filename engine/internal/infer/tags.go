@@ -211,15 +211,33 @@ func oddLines(lines, tags []string) map[int]*bool {
 		isCaption := usual > 2 && len(splitValues(strings.TrimRight(row, separator), separator)) == 1 && strings.ContainsFunc(row, unicode.IsLetter)
 		return len(rows) > 2 && usual > 1 && (isCaption || 2*len(splitValues(row, separator)) <= usual)
 	}
+	// opens reports whether only other odd lines, empty rows and Excel's sep= line come before a row.
+	opens := func(row int) bool {
+		for i, line := range lines[:places[row]] {
+			if odd[i] == nil && tags[i] != line && !strings.HasPrefix(line, "sep=") {
+				return false
+			}
+		}
+		return true
+	}
 	first := 0
-	for ; first < len(rows)-1 && places[first] == first && unlike(rows[first]); first++ {
-		odd[first] = new(false)
+	for ; first < min(len(rows)-1, maxKinds) && opens(first) && unlike(rows[first]); first++ {
+		odd[places[first]] = new(false)
 	}
 	if last := len(rows) - 1; last > first+1 && places[last] == len(lines)-1 && (unlike(rows[last]) || isTotal(rows[last], separator)) {
 		odd[places[last]], rows = new(false), rows[:last]
 	}
-	if places[first] == first && first < len(rows)-1 && areTitles(rows[first], rows[first+1:], separator) {
-		odd[first] = new(true)
+	if first == len(rows)-1 || !opens(first) {
+		return odd
+	}
+	below := rows[first+1:]
+	// A row of units may stand between the titles and the numbers.
+	hasUnits := len(below) > 2 && areUnits(below[0], separator) && areTitles(rows[first], below[1:], separator)
+	if hasUnits {
+		odd[places[first+1]] = new(false)
+	}
+	if hasUnits || areTitles(rows[first], below, separator) {
+		odd[places[first]] = new(true)
 	}
 	return odd
 }
@@ -227,6 +245,11 @@ func oddLines(lines, tags []string) map[int]*bool {
 func isTotal(row, separator string) bool {
 	label := strings.ToLower(strings.Trim(splitValues(strings.TrimLeft(row, separator), separator)[0], `": `))
 	return separator != "" && (label == "total" || label == "totals" || label == "grand total" || label == "sum")
+}
+
+// areUnits reports whether a row has no digit, and nothing in the first column, which names a real row.
+func areUnits(row, separator string) bool {
+	return separator != "" && strings.HasPrefix(row, separator) && !strings.ContainsAny(row, "0123456789")
 }
 
 // areTitles reports whether a row names columns: it is all words, and some column below it always has digits.
