@@ -67,9 +67,7 @@ func buildAssets(site output, fast bool) (assets, error) {
 	if err != nil {
 		return a, err
 	}
-	if a.Engine, err = site.addPacked("debatch.wasm", wasm, fast); err != nil {
-		return a, err
-	}
+	a.Engine = site.addPacked("debatch.wasm", wasm, fast)
 	a.WasmExec = site.addHashed("wasm_exec.js", loader)
 	if a.FirstFrames, err = buildFirstFrames(site, fast); err != nil {
 		return a, err

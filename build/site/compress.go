@@ -21,21 +21,21 @@ import (
 const packedExtension = ".bin"
 
 // addPacked adds a hashed file that arrives compressed from any host.
-func (o output) addPacked(name string, data []byte, fast bool) (string, error) {
+func (o output) addPacked(name string, data []byte, fast bool) string {
 	level := gzip.BestCompression
 	if fast {
 		level = gzip.DefaultCompression
 	}
+	return o.addHashed(name+packedExtension, gzipped(data, level))
+}
+
+func gzipped(data []byte, level int) []byte {
 	var packed bytes.Buffer
-	writer, err := gzip.NewWriterLevel(&packed, level)
-	if err != nil {
-		return "", err
-	}
-	_, err = writer.Write(data)
-	if err := errors.Join(err, writer.Close()); err != nil {
-		return "", err
-	}
-	return o.addHashed(name+packedExtension, packed.Bytes()), nil
+	// The levels are the package's own, and nothing fails in writing to memory.
+	writer, _ := gzip.NewWriterLevel(&packed, level)
+	_, _ = writer.Write(data)
+	_ = writer.Close()
+	return packed.Bytes()
 }
 
 func unpack(packed []byte) ([]byte, error) {

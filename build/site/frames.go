@@ -48,11 +48,7 @@ func buildFirstFrames(site output, fast bool) (map[string]string, error) {
 	}
 	paths := map[string]string{}
 	for i, sample := range list {
-		path, err := site.addPacked(sample.Name+".json", rendered[i], fast)
-		if err != nil {
-			return nil, err
-		}
-		paths["sample="+sample.Name] = path
+		paths["sample="+sample.Name] = site.addPacked(sample.Name+".json", rendered[i], fast)
 	}
 	paths[""] = paths["sample="+samples.Default]
 	return paths, nil

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"maps"
@@ -38,8 +39,10 @@ func checkSizes(site output, a assets) error {
 }
 
 // firstViewSizes adds up the worst case: the largest sample, embedded in the largest page that has an embed.
-// Only where the host compresses does the sample wait for the editors; see web/src/playground/start.ts.
+// A host that compresses may have only gzip. Only on such a host does the sample wait for the editors, as
+// web/src/playground/start.ts decides.
 func firstViewSizes(site output, a assets) (plain, compressed int) {
+	inGzip := func(name string) int { return len(gzipped(site[name], gzip.DefaultCompression)) }
 	bySize := func(a, b string) int { return len(site[a]) - len(site[b]) }
 	pages := slices.DeleteFunc(site.paths(), func(name string) bool {
 		return path.Ext(name) != ".html" || !bytes.Contains(site[name], []byte("<debatch-playground"))
@@ -49,7 +52,7 @@ func firstViewSizes(site output, a assets) (plain, compressed int) {
 		"playground/index.html", a.PlaygroundCSS, a.StartJS, slices.MaxFunc(slices.Collect(maps.Values(a.FirstFrames)), bySize),
 	} {
 		plain += len(site[name])
-		compressed += len(site[name+".br"])
+		compressed += inGzip(name)
 	}
-	return plain, compressed + len(site[a.PlaygroundJS+".br"])
+	return plain, compressed + inGzip(a.PlaygroundJS)
 }

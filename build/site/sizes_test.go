@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"strings"
 	"testing"
 )
@@ -16,10 +17,12 @@ func TestASiteThatPassesALimitIsRefused(t *testing.T) {
 		{"picture.png", maxFile + 1, "picture.png takes 10000001 bytes"},
 		{"engine.bin", maxEngine + 1, "the engine takes"},
 		{"b.bin", maxFirstView, "from a host that compresses nothing"},
-		{"page.js", maxFirstView + 1, ""},
-		{"page.js.br", maxFirstView + 1, "from a host that compresses,"},
+		{"page.js", maxFirstView / 2, ""},
+		{"page.js", maxFirstView + 1, "from a host that compresses,"},
 	} {
-		err := checkSizes(output{"index.html": []byte("<debatch-playground>"), test.file: make([]byte, test.size)}, a)
+		incompressible := make([]byte, test.size)
+		rand.Read(incompressible)
+		err := checkSizes(output{"index.html": []byte("<debatch-playground>"), test.file: incompressible}, a)
 		if (err != nil) != (test.problem != "") || err != nil && !strings.Contains(err.Error(), test.problem) {
 			t.Errorf("%s of %d bytes: got %v, want %q", test.file, test.size, err, test.problem)
 		}
