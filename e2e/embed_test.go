@@ -184,12 +184,13 @@ func TestAFolderIsReadByFollowingItsNames(t *testing.T) {
 	var visualStudio []byte
 	for _, unit := range utf16.Encode([]rune("\uFEFF" + `<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">
 		<xs:import namespace="urn:example:stock" schemaLocation="..\Shared Types\Stock.xsd"/>
-		<xs:annotation><xs:appinfo><note location="..\..\private.xsd"/></xs:appinfo></xs:annotation>
 		<xs:element name="List"/></xs:schema>`)) {
 		visualStudio = append(visualStudio, byte(unit), byte(unit>>8))
 	}
 	h := newHost(t, strictPolicy, selfHosted+`<debatch-playground src="more/work/" files="notes.txt"></debatch-playground>
-		<debatch-playground src="more/missing/"></debatch-playground>`, fstest.MapFS{
+		<debatch-playground src="more/missing/"></debatch-playground>
+		<debatch-playground src="more/climbing/" files="../private.xsd,..\private.xsd"></debatch-playground>`, fstest.MapFS{
+		"climbing/debatch.yaml":       {Data: []byte("input: ../private.xsd\nreceive: {schema: ../private.xsd}\n")},
 		"work/debatch.yaml":           {Data: []byte("input: 'a #1.xml'\nreceive: {schema: [Schemas/List.xsd]}\n")},
 		"work/a #1.xml":               {Data: []byte("<List/>")},
 		"work/notes.txt":              {Data: []byte("Notes")},
@@ -200,8 +201,74 @@ func TestAFolderIsReadByFollowingItsNames(t *testing.T) {
 	b := newTab(t)
 	b.open(h.url)
 	b.embed(0).waitFor(showsMessages(1))
+	b.reveal(1).waitFor(`document.body.innerText.includes("has no debatch.yaml")`)
+	b.reveal(2).waitFor(`document.body.innerText.includes("outside the workspace")`)
 	if read, outside := h.requests("/more/work/"), h.requests("private"); read != 5 || outside != 0 {
 		t.Errorf("%d requests inside the folder and %d outside, want 5 and 0", read, outside)
 	}
-	b.reveal(1).waitFor(`document.body.innerText.includes("has no debatch.yaml")`)
+}
+
+func TestTheEngineAsksForTheFilesThatItLacks(t *testing.T) {
+	const folder = "/more/work/"
+	h := newHost(t, strictPolicy, selfHosted+`<debatch-playground src="more/work/"></debatch-playground>`, fstest.MapFS{
+		"work/debatch.yaml": {Data: []byte("input: stock.csv\nreceive: {schema: Stock.xsd#Stock}\n")},
+		"work/stock.csv":    {Data: []byte(readSample(t, "max-occurs/stock.csv"))},
+		"work/Stock.xsd":    {Data: []byte(readSample(t, "max-occurs/Stock.xsd"))},
+	})
+	b := newTab(t)
+	b.open(h.url)
+	embed := b.embed(0)
+	embed.waitFor(showsMessages(1) + ` && ` + openFile + ` === "Stock.xsd"`)
+	if read := h.requests(folder); read != 3 {
+		t.Errorf("%d requests for 3 files", read)
+	}
+
+	// The host page never learns a name that the reader typed.
+	embed.click(`.tab[title="debatch.yaml"]`)
+	embed.waitFor(isReady + ` && ` + openFile + ` === "debatch.yaml"`)
+	embed.paste(fileEditor, "input: stock.csv\nreceive: {schema: Typed.xsd}\n")
+	embed.waitFor(isReady + ` && document.querySelector("#problem")?.textContent.includes("Typed.xsd")`)
+	embed.click("#reset")
+	embed.waitFor(showsMessages(1))
+	if read := h.requests(folder); read != 3 {
+		t.Errorf("%d requests after an edit and a reset, want no more than the first 3", read)
+	}
+}
+
+func TestAFolderBehindALoginOnASiteThatAnswersEveryAddress(t *testing.T) {
+	files := map[string]string{
+		"/work/debatch.yaml": "input: stock.csv\nreceive: {schema: Example.Schemas.Stock}\n",
+		"/work/stock.csv":    readSample(t, "max-occurs/stock.csv"),
+		"/work/Stock.xsd":    readSample(t, "max-occurs/Stock.xsd"),
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		content, exists := files[r.URL.Path]
+		if _, err := r.Cookie("reader"); err == nil && exists {
+			fmt.Fprint(w, content)
+			return
+		}
+		http.SetCookie(w, &http.Cookie{Name: "reader", Value: "known", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+		fmt.Fprintf(w, `<!doctype html><script defer src="%sembed.js"></script>
+			<debatch-playground src="work/" files="Stock.xsd"></debatch-playground>`, siteURL)
+	}))
+	defer server.Close()
+	b := newTab(t)
+	b.open(server.URL)
+	b.embed(0).waitFor(showsMessages(1))
+}
+
+func TestAFolderIsReadOnlyUpToItsLimit(t *testing.T) {
+	var names []string
+	for i := range 200 {
+		names = append(names, fmt.Sprintf("Part%d.xsd", i))
+	}
+	h := newHost(t, strictPolicy, selfHosted+`<debatch-playground src="more/work/"></debatch-playground>`, fstest.MapFS{
+		"work/debatch.yaml": {Data: []byte("receive: {schema: [" + strings.Join(names, ", ") + "]}\n")},
+	})
+	b := newTab(t)
+	b.open(h.url)
+	b.embed(0).waitFor(`document.body.innerText.includes("more than 200 files")`)
+	if read := h.requests("/more/work/"); read > 200 {
+		t.Errorf("%d files were requested", read)
+	}
 }

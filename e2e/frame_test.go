@@ -66,8 +66,13 @@ func (f frame) paste(editor, text string) {
 	f.tab.t.Helper()
 	f.expect(`(` + editor + `.focus(), true)`)
 	f.tab.do(chromedp.KeyEvent("a", chromedp.KeyModifiers(kb.ModifierCtrl)))
-	f.expect(fmt.Sprintf(`(clipboardData => {
+	f.expect(pasting(editor, text))
+}
+
+// pasting is an expression that pastes at an editor's cursor, and is true if the editor took the text.
+func pasting(editor, text string) string {
+	return fmt.Sprintf(`(clipboardData => {
 		clipboardData.setData("text/plain", %s);
 		return !%s.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}));
-	})(new DataTransfer())`, literal(text), editor))
+	})(new DataTransfer())`, literal(text), editor)
 }

@@ -1,17 +1,20 @@
 // One pane's editor. It holds text only: the worker turns its edits into changes of the file's bytes.
 
-import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
+import { standardKeymap } from "@codemirror/commands";
 import { xmlLanguage } from "@codemirror/lang-xml";
 import { yamlLanguage } from "@codemirror/lang-yaml";
 import { search, searchKeymap } from "@codemirror/search";
-import { Annotation, Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
+import { Composition } from "./composition";
+import { difference } from "./difference";
 import { format, invisibles } from "./invisibles";
 import { lineEnds } from "./lineends";
 import { hoverSheet, marking, setMarks } from "./marks";
-import type { Action, Bytes, EditorFrame, TextEdit } from "./protocol";
+import type { Action, Bytes, EditorFrame } from "./protocol";
 import { ruler } from "./ruler";
 import { theme } from "./theme";
+import { type Edit, Typing, textEdits } from "./typing";
 
 const fromWorker = Annotation.define<boolean>();
 const settings = new Compartment();
@@ -38,25 +41,24 @@ function settingsOf({ language, label, readOnly, lineEnd, bom, placeholder: hint
 
 const separatorOf = (lineEnd: string) => (lineEnd === "\r" ? "\r" : "\n");
 
-/** The one change that turns a text into another, so that the cursor stays and the change can be undone. */
-function difference(old: string, text: string): TextEdit {
-  const shorter = Math.min(old.length, text.length);
-  let from = 0;
-  while (from < shorter && old.charCodeAt(from) === text.charCodeAt(from)) from++;
-  let kept = 0;
-  while (kept < shorter - from && old.charCodeAt(old.length - kept - 1) === text.charCodeAt(text.length - kept - 1))
-    kept++;
-  // Neither end may part the halves of a surrogate pair.
-  if (/[\ud800-\udbff]/.test(old.charAt(from - 1))) from--;
-  if (/[\udc00-\udfff]/.test(old.charAt(old.length - kept))) kept--;
-  return { from, to: old.length - kept, insert: text.slice(from, text.length - kept) };
+/** Left to itself, Chromium copies the selection's tints into inline styles, which the page's policy refuses. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  if (inputType !== "insertText" || !data || view.compositionStarted) return false;
+  if (state.readOnly || state.selection.main.empty) return false;
+  view.dispatch(state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
+  return true;
 }
 
 export class Editor {
   private readonly view: EditorView;
   private shown: EditorFrame | undefined;
-  /** Files that are out of sight keep their history and place. */
+  /** Files that are out of sight keep their place. */
   private readonly parked = new Map<string, { state: EditorState; top: number }>();
+  private readonly typing = new Typing();
+  private readonly composition: Composition;
+  /** The last thing that the user did here was to ask for an undo or a redo. */
+  private undoing = false;
   private revealed = 0;
 
   constructor(
@@ -66,48 +68,76 @@ export class Editor {
     const root = host.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [hoverSheet];
     this.view = new EditorView({ root, parent: root });
+    this.composition = new Composition(this.view, (edit) => this.sendEdit(edit));
   }
 
   /** Forgets every file, because another workspace is opening. */
   reset(): void {
     this.shown = undefined;
+    this.composition.forget();
+    this.typing.forget();
     this.parked.clear();
   }
 
-  /** `typing` says that the editor is ahead of the frame, whose text and marks are then out of date. */
-  show(frame: EditorFrame, blobs: Bytes[], typing: boolean): void {
+  /** Reports whether the frame asks for the focus, and so needs the editor to be in sight. */
+  wantsFocus({ reveal }: EditorFrame): boolean {
+    return reveal?.focus === true && reveal.serial !== this.revealed;
+  }
+
+  show(frame: EditorFrame, blobs: Bytes[]): void {
     const { view, shown } = this;
-    if (typing && frame.file === shown?.file) return;
     const blob = frame.text === undefined || frame.key === shown?.key ? undefined : blobs[frame.text];
+    if (blob) this.composition.release();
+    this.typing.confirm(frame.typed);
     this.shown = frame;
     if (blob) this.load(frame, decoder.decode(blob), shown);
-    const effects = [setMarks.of(frame.marks ?? [])];
     const same = (["language", "label", "readOnly", "lineEnd", "bom"] as const).every((k) => frame[k] === shown?.[k]);
-    view.dispatch({ effects: same ? effects : [...effects, settings.reconfigure(settingsOf(frame))] });
+    if (!same) view.dispatch({ effects: settings.reconfigure(settingsOf(frame)) });
+
+    // Marks and places are out of date in a text that has been typed in since.
+    const isAhead = this.typing.isAhead || this.composition.isHolding;
+    if (!isAhead) view.dispatch({ effects: setMarks.of(frame.marks ?? []) });
     if (frame.reveal && frame.reveal.serial !== this.revealed) {
       this.revealed = frame.reveal.serial;
-      this.reveal(Math.min(frame.reveal.at, view.state.doc.length), frame.reveal.focus);
+      if (!isAhead) this.reveal(Math.min(frame.reveal.at, view.state.doc.length), frame.reveal.focus);
     }
   }
 
   private load(frame: EditorFrame, text: string, before: EditorFrame | undefined): void {
     const { view } = this;
-    const stays = frame.file === before?.file;
-    if (before && !stays) this.parked.set(before.file, { state: view.state, top: view.scrollDOM.scrollTop });
-    const { state, top } = stays
-      ? { state: view.state, top: view.scrollDOM.scrollTop }
-      : (this.parked.get(frame.file) ?? {});
-    if (state?.lineBreak !== separatorOf(frame.lineEnd)) view.setState(this.newState(frame, text));
-    else if (!stays) view.setState(state);
-    if (state?.lineBreak === separatorOf(frame.lineEnd)) {
-      view.dispatch({
-        changes: difference(state.sliceDoc(), text),
-        annotations: [fromWorker.of(true), Transaction.addToHistory.of(!frame.readOnly)],
-      });
+    if (frame.file === before?.file) {
+      this.takeText(frame, text);
+      return;
     }
-    if (stays) return;
-    view.scrollDOM.scrollTo(0, top ?? 0);
+    if (before) this.parked.set(before.file, { state: view.state, top: view.scrollDOM.scrollTop });
+    this.typing.forget();
+    const parked = this.parked.get(frame.file);
+    view.setState(parked?.state ?? this.newState(frame, text));
+    view.scrollDOM.scrollTo(0, parked?.top ?? 0);
+    if (parked) this.takeText(frame, text);
     this.reportViewport();
+  }
+
+  /** Takes the worker's new text for the file that is shown, and keeps what has been typed meanwhile. */
+  private takeText(frame: EditorFrame, text: string): void {
+    const { view } = this;
+    const current = view.state;
+    const change = difference(current.sliceDoc(), text);
+    const breaksAlike = current.lineBreak === separatorOf(frame.lineEnd);
+    const workers = breaksAlike ? current.update({ changes: change }).state : this.newState(frame, text);
+    const { edits, state, isTakenBack } = this.typing.replay(current, workers);
+    if (breaksAlike) {
+      const changes = edits.length > 0 ? difference(current.sliceDoc(), state.sliceDoc()) : change;
+      view.dispatch({ changes, selection: state.selection, annotations: fromWorker.of(true) });
+    } else {
+      view.setState(state);
+    }
+    for (const edit of edits) this.sendEdit(edit);
+
+    if (this.undoing && edits.length === 0) {
+      if (!isTakenBack) view.dispatch({ selection: { anchor: change.from + change.insert.length } });
+      this.reveal(view.state.selection.main.head, false);
+    }
   }
 
   private newState(frame: EditorFrame, doc: string): EditorState {
@@ -116,37 +146,72 @@ export class Editor {
       extensions: [
         settings.of(settingsOf(frame)),
         lineNumbers(),
-        history(),
         search(),
         invisibles,
+        lineEnds,
         marking,
         theme,
-        lineEnds,
-        keymap.of([...standardKeymap, ...historyKeymap, ...searchKeymap]),
-        // The page takes dropped files as bytes; the editor would read them as text.
-        EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+        keymap.of([
+          { key: "Mod-z", run: () => this.travel("undo"), shift: () => this.travel("redo") },
+          { key: "Mod-y", run: () => this.travel("redo") },
+          ...standardKeymap,
+          ...searchKeymap,
+        ]),
+        EditorView.domEventHandlers({
+          // The page takes dropped files as bytes; the editor would read them as text.
+          drop: (event) => Boolean(event.dataTransfer?.files.length),
+          beforeinput: (event, view) => {
+            // These two come from the browser's own menu.
+            if (event.inputType === "historyUndo") return this.travel("undo");
+            if (event.inputType === "historyRedo") return this.travel("redo");
+            return typeOverSelection(event, view);
+          },
+          blur: () => {
+            this.undoing = false;
+          },
+        }),
         EditorView.updateListener.of((update) => this.report(update)),
       ],
     });
   }
 
+  /** The workspace has one history, which the worker keeps. */
+  private travel(name: "undo" | "redo"): true {
+    this.composition.release();
+    this.undoing = true;
+    this.send({ name });
+    return true;
+  }
+
   private report(update: ViewUpdate): void {
     if (!this.shown) return;
-    const { pane, key } = this.shown;
     for (const transaction of update.transactions) {
       if (transaction.docChanged && !transaction.annotation(fromWorker)) {
-        const edits: TextEdit[] = [];
-        transaction.changes.iterChanges((from, to, _from, _to, text) => {
-          edits.push({ from, to, insert: text.sliceString(0, text.length, update.state.lineBreak) });
-        });
-        this.send({ name: "edit", target: pane, value: key, edits });
+        this.undoing = false;
+        this.composition.take(this.typing.editOf(transaction));
       } else if (transaction.isUserEvent("select")) {
-        this.send({ name: "point", target: pane, from: update.state.selection.main.from });
+        this.undoing = false;
+        this.send({ name: "point", target: this.shown.pane, from: update.state.selection.main.from });
       }
     }
     if (update.viewportMoved || (update.docChanged && update.changes.length < update.changes.newLength - 200)) {
       this.reportViewport();
     }
+  }
+
+  private sendEdit(edit: Edit): void {
+    if (!this.shown) return;
+    const { pane, key } = this.shown;
+    const { joins, pasted } = edit;
+    this.send({
+      name: "edit",
+      target: pane,
+      value: key,
+      edits: textEdits(edit),
+      number: this.typing.add(edit),
+      joins,
+      pasted,
+    });
   }
 
   private reportViewport(): void {

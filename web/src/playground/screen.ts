@@ -1,18 +1,25 @@
 // Puts the worker's frames on the page.
 
 import { Idiomorph } from "idiomorph";
+import { measureSight } from "../embed/sight";
 import { Editor } from "./editor";
 import { revealRows } from "./lists";
+import { Maximiser } from "./maximise";
 import type { Action, Bytes, Frame } from "./protocol";
 
 export class Screen {
   private readonly editors = new Map<string, Editor>();
+  private readonly maximiser: Maximiser;
+  private readonly isEmbedded = document.documentElement.classList.contains("embedded");
   private html = "";
 
   constructor(
     private readonly root: HTMLElement,
     private readonly send: (action: Action) => void,
   ) {
+    this.maximiser = new Maximiser(root);
+    // A worker that is stuck sends no frame, yet the button that stops it must be in sight.
+    if (this.isEmbedded) root.addEventListener("keydown", () => void measureSight());
     // A control that the user changed differs from its markup, so the next patch may skip nothing.
     root.addEventListener("change", () => {
       this.html = "";
@@ -21,13 +28,15 @@ export class Screen {
 
   reset(): void {
     for (const editor of this.editors.values()) editor.reset();
+    this.maximiser.restore();
   }
 
-  show(frame: Frame, blobs: Bytes[], unconfirmed: Action[]): void {
+  show(frame: Frame, blobs: Bytes[], _unconfirmed?: unknown): void {
     if (frame.html && frame.html !== this.html) this.patch(frame.html);
-    for (const editor of frame.editors ?? []) {
-      const typing = unconfirmed.some(({ target }) => target === editor.pane);
-      this.editorOf(editor.pane)?.show(editor, blobs, typing);
+    for (const shown of frame.editors ?? []) {
+      const editor = this.editorOf(shown.pane);
+      if (editor?.wantsFocus(shown)) this.maximiser.uncover(shown.pane);
+      editor?.show(shown, blobs);
     }
   }
 
@@ -43,8 +52,14 @@ export class Screen {
         beforeAttributeUpdated: (name, element) => !ownedByPage(name, element),
       },
     });
-    this.root.querySelector<HTMLDialogElement>("dialog:not([open])")?.showModal();
+    // A dialog takes the focus as it opens, and the host page would scroll to one that was not yet in its place.
+    if (this.isEmbedded) void measureSight().then(() => this.openDialog());
+    else this.openDialog();
     revealRows(this.root);
+  }
+
+  private openDialog(): void {
+    this.root.querySelector<HTMLDialogElement>("dialog:not([open])")?.showModal();
   }
 
   private editorOf(pane: string): Editor | undefined {
@@ -54,8 +69,14 @@ export class Screen {
   }
 }
 
+/** The attributes that the page sets, and the elements on which a frame must leave them alone. */
+const pageAttributes: Record<string, string> = {
+  style: "*",
+  open: "dialog",
+  "aria-valuenow": ".divider",
+  "aria-pressed": "[data-maximise]",
+};
+
 function ownedByPage(attribute: string, element: Element): boolean {
-  return (
-    attribute === "style" || element.matches({ open: "dialog", "aria-valuenow": ".divider" }[attribute] ?? ":not(*)")
-  );
+  return attribute in pageAttributes && element.matches(pageAttributes[attribute] as string);
 }
