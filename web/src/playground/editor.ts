@@ -124,6 +124,12 @@ export class Editor {
     const current = view.state;
     const change = difference(current.sliceDoc(), text);
     const breaksAlike = current.lineBreak === separatorOf(frame.lineEnd);
+    // An output is replaced at every key, and may be large.
+    if (frame.readOnly && breaksAlike) {
+      this.typing.forget();
+      view.dispatch({ changes: change, annotations: fromWorker.of(true) });
+      return;
+    }
     const workers = breaksAlike ? current.update({ changes: change }).state : this.newState(frame, text);
     const { edits, state, isTakenBack } = this.typing.replay(current, workers);
     if (breaksAlike) {
