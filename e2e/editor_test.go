@@ -24,7 +24,7 @@ func openInput(t *testing.T, data string) *tab {
 
 func (b *tab) expectInput(want string) {
 	b.t.Helper()
-	if _, got := b.download("#input-pane [data-action=download]"); string(got) != want {
+	if _, got := b.download("#download-input"); string(got) != want {
 		b.t.Errorf("the input is %q, want %q", got, want)
 	}
 }

@@ -9,7 +9,7 @@ func TestFirefoxPastesEditsSharesAndDownloads(t *testing.T) {
 	f := newFirefox(t)
 	expectInput := func(want string) {
 		t.Helper()
-		if got := f.download("#input-pane [data-action=download]", "input.txt"); got != want {
+		if got := f.download("#download-input", "input.txt"); got != want {
 			t.Fatalf("the input is %q, want %q", got, want)
 		}
 	}

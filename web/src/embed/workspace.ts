@@ -25,7 +25,7 @@ export class HostedWorkspace {
       case "error":
         throw new Error(source.message);
       case "zip":
-        return this.send({ name: "open-files", value: fragment, files: ["workspace.zip"] }, [source.bytes]);
+        return this.send({ name: "open-files", fragment, files: ["workspace.zip"] }, [source.bytes]);
       case "folder":
         return this.supply(source.paths);
     }
@@ -47,7 +47,7 @@ export class HostedWorkspace {
     }
     if (files.size === 0)
       throw new Error(`The embedded folder has no ${absent.join(" or ")} that this page may fetch.`);
-    this.send({ name: "open-folder", value: fragment, files: [...files.keys()], absent }, [...files.values()]);
+    this.send({ name: "open-folder", fragment, files: [...files.keys()], absent }, [...files.values()]);
   }
 }
 

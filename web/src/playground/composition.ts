@@ -3,6 +3,7 @@
 // It passes through characters that it does not keep, such as ˆ on the way to ê, and the file's encoding may lack them.
 // So the worker is told only of the outcome. ASCII is not held back, because a phone composes every word.
 
+import type { Transaction } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { type Edit, textEdits } from "./typing";
 
@@ -22,13 +23,16 @@ export class Composition {
     return this.held !== undefined;
   }
 
-  /** Passes an edit on, now or later. */
-  take(edit: Edit): void {
-    const { held, view } = this;
-    if (held) {
+  /** Passes on the edit that a transaction made, now or later. */
+  take(edit: Edit, transaction: Transaction): void {
+    const { held } = this;
+    const isComposed = transaction.isUserEvent("input.type.compose");
+    if (held && isComposed && !transaction.isUserEvent("input.type.compose.start")) {
       this.held = { ...held, changes: held.changes.compose(edit.changes), after: edit.after };
-      if (!view.compositionStarted) this.release();
-    } else if (view.compositionStarted && textEdits(edit).some(({ insert }) => /\P{ASCII}/u.test(insert))) {
+      return;
+    }
+    this.release();
+    if (isComposed && textEdits(edit).some(({ insert }) => /\P{ASCII}/u.test(insert))) {
       this.held = edit;
       this.awaitEnd();
     } else {

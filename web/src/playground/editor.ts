@@ -194,7 +194,7 @@ export class Editor {
     for (const transaction of update.transactions) {
       if (transaction.docChanged && !transaction.annotation(fromWorker)) {
         this.undoing = false;
-        this.composition.take(this.typing.editOf(transaction));
+        this.composition.take(this.typing.editOf(transaction), transaction);
       } else if (transaction.isUserEvent("select")) {
         this.undoing = false;
         this.send({ name: "point", target: this.shown.pane, from: update.state.selection.main.from });

@@ -1,7 +1,7 @@
 // The playground's page. Its state and views are in Go, in a worker; this is what only a page can do.
 
-import { hostedWorkspace } from "../embed/frame";
 import { hostFragment } from "../embed/protocol";
+import { HostedWorkspace } from "../embed/workspace";
 import { watchControls } from "./controls";
 import { watchDividers } from "./dividers";
 import { type Answer, Engine } from "./engine";
@@ -23,6 +23,7 @@ class Page {
   private readonly engine: Engine;
   private readonly keeper: Keeper | undefined;
   private readonly screen: Screen;
+  private readonly hosted = new HostedWorkspace((action, blobs) => this.engine.send(action, blobs));
   private readonly engineStatus = document.getElementById("engine-status") as HTMLElement;
 
   constructor(module: Promise<WebAssembly.Module>) {
@@ -83,29 +84,28 @@ class Page {
     const work = /^work=(.+)/.exec(fragment)?.[1];
     try {
       if (location.hash === hostFragment) {
-        const hosted = await hostedWorkspace();
-        this.openFiles(hosted.kind === "zip" ? new Map([["workspace.zip", hosted.bytes]]) : hosted.files);
+        await this.hosted.open();
       } else if (fragment === "workspace") {
         const response = await fetch("workspace.zip", { cache: "no-store" });
         if (!response.ok) throw new Error("This server has no workspace. Start it with: debatch serve FOLDER");
-        this.openFiles(new Map([["workspace.zip", new Uint8Array(await response.arrayBuffer())]]));
+        const zip = new Uint8Array(await response.arrayBuffer());
+        this.engine.send({ name: "open-files", fragment, files: ["workspace.zip"] }, [zip]);
       } else if ((fragment && !work) || !(await this.keeper?.open(work))) {
         this.engine.send({ name: "open", fragment });
       }
     } catch (error) {
-      this.engine.send({ name: "open-failed", reason: (error as Error).message });
+      this.failToOpen(error as Error);
     }
   }
 
-  private openFiles(files: Map<string, Bytes>): void {
-    this.engine.send({ name: "open-files", fragment: location.hash.slice(1), files: [...files.keys()] }, [
-      ...files.values(),
-    ]);
+  private failToOpen(error: Error): void {
+    this.engine.send({ name: "open-failed", reason: error.message });
   }
 
   private take(frame: Frame, blobs: Bytes[]): void {
     this.keeper?.take(frame);
-    this.screen.show(frame, blobs, this.engine.unconfirmedEdits);
+    this.screen.show(frame, blobs);
+    if (frame.wanted) this.hosted.supply(frame.wanted).catch((error: Error) => this.failToOpen(error));
     const bytes = frame.download && blobs[frame.download.blob];
     if (frame.download && bytes) download(frame.download.name, bytes);
     if (frame.visit) window.open(`${location.pathname}#${frame.visit}`, "_blank", "noopener");

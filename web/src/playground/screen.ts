@@ -31,7 +31,7 @@ export class Screen {
     this.maximiser.restore();
   }
 
-  show(frame: Frame, blobs: Bytes[], _unconfirmed?: unknown): void {
+  show(frame: Frame, blobs: Bytes[]): void {
     if (frame.html && frame.html !== this.html) this.patch(frame.html);
     for (const shown of frame.editors ?? []) {
       const editor = this.editorOf(shown.pane);
