@@ -13,6 +13,7 @@ func (in *Instance) divideByZero() *object {
 	return in.exception("DivideByZeroException", "Attempted to divide by zero.")
 }
 
+// integerOperation computes in 64 bits, and then cuts the result to the width of its type.
 func integerOperation(op string, t *typ, checked bool) operation {
 	if checked && (op == "+" || op == "-" || op == "*") {
 		return checkedOperation(op, t)
@@ -59,8 +60,10 @@ func integerOperation(op string, t *typ, checked bool) operation {
 	}
 }
 
+// checkedOperation computes both with and without wrapping, and throws if the two differ.
 func checkedOperation(op string, t *typ) operation {
-	exact, wrapped := (*big.Int).Mul, integerOperation(op, t, false)
+	exact := (*big.Int).Mul
+	wrapped := integerOperation(op, t, false)
 	switch op {
 	case "+":
 		exact = (*big.Int).Add
@@ -75,7 +78,8 @@ func checkedOperation(op string, t *typ) operation {
 	}
 	return func(in *Instance, a, b value) value {
 		result := wrapped(in, a, b)
-		if in.spend(2 * callCost); exact(new(big.Int), widen(a), widen(b)).Cmp(widen(result)) != 0 {
+		in.spend(2 * callCost)
+		if exact(new(big.Int), widen(a), widen(b)).Cmp(widen(result)) != 0 {
 			panic(in.overflow())
 		}
 		return result
@@ -114,18 +118,18 @@ func (in *Instance) decimalOperation(op string, a, b value) value {
 		panic(in.divideByZero())
 	case op == "/":
 		in.spend(2 * heavyCost)
-		return in.fitted(dotnet.DivideDecimal(x, y))
+		return in.ofFittedDecimal(dotnet.DivideDecimal(x, y))
 	default:
 		_, x = x.QuoRem(y, 0)
 	}
-	return in.fitted(dotnet.FitDecimal(x))
+	return in.ofFittedDecimal(dotnet.FitDecimal(x))
 }
 
 // comparison returns nil if the type has no such operator.
 func comparison(op string, t *typ) operation {
 	equality, wantEqual := op == "==" || op == "!=", op == "=="
 	// outcomes is the operator's result when the left side is less, equal and greater.
-	outcomes := [3]value{ofBool(op[0] == '<' || op == "!="), ofBool(op != "!=" && len(op) == 2), ofBool(op[0] == '>' || op == "!=")}
+	outcomes := [3]value{ofBool(hasWord(" < <= != ", op)), ofBool(hasWord(" == <= >= ", op)), ofBool(hasWord(" > >= != ", op))}
 	switch {
 	case t == tString && equality:
 		return func(in *Instance, a, b value) value { return ofBool(in.sameText(a, b) == wantEqual) }
@@ -183,7 +187,7 @@ func (in *Instance) equal(a, b value) bool {
 func (in *Instance) compare(a, b value) int {
 	switch t := a.typ(); {
 	case a.null() || b.null():
-		return ofBool(b.null()).int() - ofBool(a.null()).int()
+		return ofBool(b.null()).int() - ofBool(a.null()).int() // null comes first
 	case t != b.typ():
 		panic(in.exception("ArgumentException", "Object must be of type %s.", t.shortName()))
 	case t == tString:

@@ -155,7 +155,7 @@ func (c *compiler) increment(x *syntax.IncDecExpr) operand {
 	if t == tFaulty {
 		panic(errReported)
 	}
-	if !t.plain().isNumeric() && t.plain().kind != enumKind {
+	if !t.underlying().isNumeric() && t.underlying().kind != enumKind {
 		panic(syntax.Invalid(x.Span(), "%s does not apply to %s", x.Op, t.name))
 	}
 	before := p.get
@@ -197,7 +197,8 @@ func (c *compiler) arraySlot(target operand, indexes []operand, at diag.Span) fu
 		array, offset := target.eval(in).object(), 0
 		for dimension, position := range positions {
 			index := position(in).int()
-			if in.site = here; array == nil {
+			in.site = here
+			if array == nil {
 				panic(in.nullReference())
 			}
 			size := array.length(dimension)

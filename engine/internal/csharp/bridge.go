@@ -31,8 +31,9 @@ func (c *Class) Method(name string, arity int) (best *Method) {
 // Call runs the method on XPath's values. A result tree fragment must come as a node-set.
 func (m *Method) Call(in *Instance, args []xpath.Value) (result xpath.Value, err error) {
 	defer in.finish(&err)
-	in.reserve, in.site = min(in.reserve+stepsPerCall, maxSteps), m.entry
-	in.stepsAtCall = in.reserve + in.fuel
+	in.stepsAfterPoll = min(in.stepsAfterPoll+stepsPerCall, maxSteps)
+	in.site = m.entry
+	in.stepsAtCall = in.stepsAfterPoll + in.stepsToPoll
 	base := in.top
 	for i := range args {
 		v := in.fromXPath(&args[i], m, i)
@@ -49,10 +50,14 @@ func (m *Method) Call(in *Instance, args []xpath.Value) (result xpath.Value, err
 }
 
 // Steps returns how many steps the last call took.
-func (in *Instance) Steps() int { return in.stepsAtCall - in.reserve - in.fuel }
+func (in *Instance) Steps() int { return in.stepsAtCall - in.stepsAfterPoll - in.stepsToPoll }
 
+// fromXPath converts a method's argument as XslCompiledTransform does: first by XPath's own rules, to a string, a number
+// or a boolean, and then as Convert does.
 func (in *Instance) fromXPath(arg *xpath.Value, m *Method, i int) value {
-	t, nodes, isNodes := m.params[i].t, arg.Nodes, arg.Type == xpath.NodeSet
+	t := m.params[i].t
+	nodes := arg.Nodes
+	isNodes := arg.Type == xpath.NodeSet
 	switch {
 	case t == tString:
 		return ofString(xpathString(arg))
@@ -121,7 +126,7 @@ func (in *Instance) toXPath(v value, m *Method) xpath.Value {
 		nodes = slices.Clone(v.object().data.(*nodeList).remaining())
 	case t.rank == 1 && t.element == tNavigator:
 		for _, item := range in.items(v) {
-			nodes = append(nodes, nodeOf(in.needed(item, "node")))
+			nodes = append(nodes, nodeOf(in.notNull(item, "node")))
 		}
 	default:
 		in.refuse(diag.Errorf("script-exception", "%s returned %s, which XSLT cannot take", m.name, t.name).

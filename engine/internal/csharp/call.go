@@ -193,7 +193,7 @@ func (c *compiler) layOut(b binding, receiver *operand, args []argument) (inputs
 		case p.mode == "params" && b.expanded:
 			inputs = append(inputs, c.filledArray(p.t, given, nil))
 		case given == nil:
-			inputs = append(inputs, known(p.t, p.preset))
+			inputs = append(inputs, known(p.t, p.defaultValue))
 		case p.boxed:
 			inputs = append(inputs, c.convert(given[0], tObject))
 		default:

@@ -8,17 +8,20 @@ const (
 )
 
 // aliases are interfaces and classes for which another type of the catalogue stands.
-var aliases = [...][2]string{
-	{"System.TimeZone0", "TimeZoneInfo0"},
-	{inCollections + "IList0", "ArrayList0"},
-	{inCollections + "IDictionary0", "Hashtable0"},
-	{inGeneric + "IList1", "List1"},
-	{inGeneric + "IDictionary2", "Dictionary2"},
-	{"System.Xml.XPath.IXPathNavigable0", "XPathNavigator0"},
-	{inCollections + "IDictionaryEnumerator0", "IEnumerator0"},
-	{"System.Xml.XmlElement0", "XmlNode0"},
-	{"System.Xml.XmlAttribute0", "XmlNode0"},
-	{inRegex + "Capture0", "Group0"},
+var aliases = [...]struct {
+	full, standsFor string
+	arity           int
+}{
+	{"System.TimeZone", "TimeZoneInfo", 0},
+	{inCollections + "IList", "ArrayList", 0},
+	{inCollections + "IDictionary", "Hashtable", 0},
+	{inGeneric + "IList", "List", 1},
+	{inGeneric + "IDictionary", "Dictionary", 2},
+	{"System.Xml.XPath.IXPathNavigable", "XPathNavigator", 0},
+	{inCollections + "IDictionaryEnumerator", "IEnumerator", 0},
+	{"System.Xml.XmlElement", "XmlNode", 0},
+	{"System.Xml.XmlAttribute", "XmlNode", 0},
+	{inRegex + "Capture", "Group", 0},
 }
 
 // catalogue lists every type that a script can name. A generic type has as many args as it takes,

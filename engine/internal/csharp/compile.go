@@ -223,7 +223,8 @@ func Compile(sources []Source, o Options) (*Class, error) {
 	return class, c.faults[:min(len(c.faults), syntax.MaxFaults)].Err()
 }
 
-// resolve places a pending diagnostic in the block that its span falls in.
+// resolve places a pending diagnostic in the block that its span falls in. The blocks share one range of offsets, with a
+// gap of one between each two.
 func (c *Class) resolve(d *diag.Diagnostic) *diag.Diagnostic {
 	span := d.Span
 	for _, source := range c.sources {
@@ -231,7 +232,8 @@ func (c *Class) resolve(d *diag.Diagnostic) *diag.Diagnostic {
 			span = diag.Span{Start: span.Start - size - 1, End: span.End - size - 1}
 			continue
 		}
-		if d.At(span).In(&diag.Source{Name: "script", Text: source.Text}); source.Locate != nil {
+		d.At(span).In(&diag.Source{Name: "script", Text: source.Text})
+		if source.Locate != nil {
 			d.Location = source.Locate(span)
 		}
 		break
@@ -274,7 +276,8 @@ func (c *Class) cached(key cacheKey, build func() any) any {
 	if ok {
 		return built
 	}
-	built, key.text = build(), strings.Clone(key.text)
+	built = build()
+	key.text = strings.Clone(key.text)
 	c.cacheLock.Lock()
 	defer c.cacheLock.Unlock()
 	if len(c.cache) >= 256 {

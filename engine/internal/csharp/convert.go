@@ -33,7 +33,7 @@ func convertible(o operand, to *typ) bool {
 	case from == tNull:
 		return to.holdsNull()
 	case to.kind == nullableKind:
-		o.t = from.plain()
+		o.t = from.underlying()
 		return convertible(o, to.element)
 	case o.constant && (from == tInt && to.kind == integerKind || from == tLong && to == tULong):
 		return to.holds(o.value.n, from)
@@ -65,16 +65,19 @@ func (c *compiler) cast(o operand, to *typ) operand {
 		return o
 	}
 	change, ok := conversion(o.t, to, c.checked)
-	if o.standIn && to.plain().isValue() {
-		change, ok = func(in *Instance, v value) value {
-			return in.changeType(v, to.plain(), dotnet.Invariant).boxed(to.plain())
-		}, true
+	if o.standIn && to.underlying().isValue() {
+		change = func(in *Instance, v value) value {
+			return in.changeType(v, to.underlying(), dotnet.Invariant).boxed(to.underlying())
+		}
+		ok = true
 	}
 	if !ok {
 		panic(syntax.Invalid(o.span, "%s cannot be cast to %s", o.t.name, to.name))
 	}
 	if change == nil {
-		o.t, o.terms, o.standIn = to, nil, false
+		o.t = to
+		o.terms = nil
+		o.standIn = false
 		return o
 	}
 	if to == tDecimal || o.t == tDecimal {
@@ -85,7 +88,7 @@ func (c *compiler) cast(o operand, to *typ) operand {
 		v := eval(in)
 		in.site = here
 		return change(in, v)
-	}}, o.constant && to.plain() != tDateTimeOffset)
+	}}, o.constant && to.underlying() != tDateTimeOffset)
 }
 
 // converter changes a value's type. Nil leaves the value as it is.
@@ -112,13 +115,14 @@ func conversion(from, to *typ, checked bool) (converter, bool) {
 	case from.kind >= enumKind && to.kind >= enumKind:
 		return numericConversion(from, to, checked), true
 	case from == tDateTime && to == tDateTimeOffset:
-		return func(in *Instance, v value) value { return ofZoned(in.placed(v)) }, true
+		return func(in *Instance, v value) value { return ofZoned(in.withOffset(v)) }, true
 	case from.kind == classKind && (to.isA(from) || to.abstract || from.abstract):
 		return func(in *Instance, v value) value { return in.downcast(v, to) }, true
 	case from.kind != nullableKind && to.kind != nullableKind:
 		return nil, false
 	}
-	inner, ok := conversion(from.plain(), to.plain(), checked)
+	// To or from a nullable, the value inside is converted.
+	inner, ok := conversion(from.underlying(), to.underlying(), checked)
 	return func(in *Instance, v value) value {
 		if from.kind == nullableKind && v.null() {
 			if to.kind != nullableKind {
@@ -126,7 +130,7 @@ func conversion(from, to *typ, checked bool) (converter, bool) {
 			}
 			return v
 		}
-		return inner.apply(in, v).boxed(to.plain())
+		return inner.apply(in, v).boxed(to.underlying())
 	}, ok && from != tNull
 }
 
@@ -134,13 +138,14 @@ func (in *Instance) noValue() *object {
 	return in.exception("InvalidOperationException", "Nullable object must have a value.")
 }
 
+// downcast checks a cast that only the value can justify, such as unboxing.
 func (in *Instance) downcast(v value, to *typ) value {
 	switch t := v.typ(); {
 	case v.null() && to.isValue():
 		panic(in.nullReference())
-	case v.null() || t.isA(to.plain()) || t.kind == enumKind && to == tInt || t == tInt && to.kind == enumKind:
+	case v.null() || t.isA(to.underlying()) || t.kind == enumKind && to == tInt || t == tInt && to.kind == enumKind:
 		return v
-	case to.plain().isValue():
+	case to.underlying().isValue():
 		panic(in.exception("InvalidCastException", "Specified cast is not valid."))
 	default:
 		panic(in.exception("InvalidCastException", "Unable to cast object of type '%s' to type '%s'.", t.full, to.full))
@@ -164,8 +169,8 @@ func (in *Instance) tooLargeFor(t *typ) *object {
 	return in.exception("OverflowException", "Value was either too large or too small for %s.", strings.Replace(name, "a I", "an I", 1))
 }
 
-// fitted returns the result of decimal arithmetic, if it is in range.
-func (in *Instance) fitted(d decimal.Decimal, ok bool) value {
+// ofFittedDecimal returns the result of decimal arithmetic, if it is in range.
+func (in *Instance) ofFittedDecimal(d decimal.Decimal, ok bool) value {
 	if !ok {
 		panic(in.tooLargeFor(tDecimal))
 	}
@@ -181,15 +186,20 @@ func (t *typ) rounded(f float64) value {
 }
 
 // truncate converts to an integer type, and reports whether the number is in its range. Out of range,
-// the result is that of x64, which BizTalk runs on.
+// the result is that of x64, which BizTalk runs on: the processor converts to an int, or for the wider
+// types and uint to a long, and gives the least one if the number does not fit that. The result is then cut to size.
 func (t *typ) truncate(f float64) (n int64, ok bool) {
-	n, from := int64(math.MinInt64), tLong
-	if f = math.Trunc(f); f >= -(1<<63) && f < 1<<63 {
-		n, ok = int64(f), true
-	} else if f >= 1<<63 && f < 1<<64 && t == tULong {
-		n, from, ok = int64(uint64(f)), tULong, true
+	f = math.Trunc(f)
+	switch {
+	case f >= -(1<<63) && f < 1<<63:
+		n = int64(f)
+		ok = t.holds(n, tLong)
+	case f >= 1<<63 && f < 1<<64 && t == tULong:
+		return int64(uint64(f)), true
+	default:
+		n = math.MinInt64
 	}
-	if ok = ok && t.holds(n, from); !ok && t != tUInt && t.bits <= 32 && n != int64(int32(n)) {
+	if isByWayOfInt := t.bits <= 32 && t != tUInt; isByWayOfInt && !tInt.holds(n, tLong) {
 		n = math.MinInt32
 	}
 	return t.wrap(n), ok
@@ -238,7 +248,7 @@ func floatOf(v value, t *typ) float64 {
 func (in *Instance) decimalOf(v value, t *typ) value {
 	switch {
 	case t.kind == floatKind:
-		return in.fitted(dotnet.DecimalFromFloat(v.float(), t.bits))
+		return in.ofFittedDecimal(dotnet.DecimalFromFloat(v.float(), t.bits))
 	case t == tULong:
 		return ofDecimal(decimal.NewFromUint64(uint64(v.n)))
 	}
@@ -270,6 +280,7 @@ func (in *Instance) changeType(v value, to *typ, culture *dotnet.Culture) value 
 		return numericConversion(tInt, to, false).apply(in, value{n: v.n})
 	case to == tBool && from.kind > charKind:
 		return ofBool(floatOf(v, from) != 0)
+	// Only numbers convert to each other, and a char only to and from an integer.
 	case from.kind < enumKind || to.kind < enumKind || min(from.kind, to.kind) == charKind && max(from.kind, to.kind) > integerKind:
 		panic(in.exception("InvalidCastException", "Invalid cast from '%s' to '%s'.", from.shortName(), to.shortName()))
 	case !to.isIntegral():

@@ -154,7 +154,7 @@ func (c *compiler) declareParameter(param *syntax.Param) parameter {
 			panic(syntax.Invalid(name.Span(), "the params parameter %s must be an array", name.Name))
 		}
 		if p.optional {
-			p.preset = c.lazyConstant(name.Name, name.Span(), param.Default, p.t)().value
+			p.defaultValue = c.lazyConstant(name.Name, name.Span(), param.Default, p.t)().value
 		}
 	})
 	return p

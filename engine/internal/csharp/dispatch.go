@@ -27,7 +27,8 @@ func inputsOf(operands []operand) []input {
 
 // pushAll evaluates inputs onto the stack, and returns where they start.
 func (in *Instance) pushAll(inputs []input) (base int) {
-	if base = in.top; base+len(inputs) > len(in.stack) {
+	base = in.top
+	if base+len(inputs) > len(in.stack) {
 		in.grow(len(inputs))
 	}
 	for i := range inputs {
@@ -43,6 +44,8 @@ func (in *Instance) pushAll(inputs []input) (base int) {
 	return base
 }
 
+// methodCall returns the closure that calls a method of the script. The arguments that it pushes become the first
+// variables of the method's frame.
 func methodCall(m *Method, inputs []input, outputs []output, here, frames int) evaluator {
 	if outputs == nil {
 		return func(in *Instance) value {
@@ -59,7 +62,7 @@ func methodCall(m *Method, inputs []input, outputs []output, here, frames int) e
 		in.site = here
 		// What the method has stored counts even if it then throws.
 		defer func() {
-			if in.fault != nil {
+			if in.fatal != nil {
 				return
 			}
 			in.base = caller
@@ -72,14 +75,18 @@ func methodCall(m *Method, inputs []input, outputs []output, here, frames int) e
 	}
 }
 
+// nativeCall returns the closure that calls a member of the library. The member gets its arguments as a slice of the
+// stack.
 func nativeCall(f *callable, inputs []input, outputs []output, here int, needsTarget bool) evaluator {
-	run, makesObject := f.run, f.result.kind <= structKind && f.result != tString && f.result != tBool
+	run := f.run
+	makesObject := f.result.kind <= structKind && f.result != tString && f.result != tBool
 	// A member is taken to read all of its strings, but for those that loops use to walk along one.
 	readsText := !f.property && f.owner != tChar && (f.owner != tString || !hasWord(" this Substring IndexOf IndexOfAny IsNullOrEmpty ", f.name))
 	return func(in *Instance) value {
 		base := in.pushAll(inputs)
 		args := in.stack[base:in.top]
-		if in.site = here; needsTarget && args[0].null() {
+		in.site = here
+		if needsTarget && args[0].null() {
 			panic(in.nullReference())
 		}
 		if readsText {

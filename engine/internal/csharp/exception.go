@@ -38,8 +38,8 @@ func (in *Instance) outOfRange(param, message string) *object {
 	return in.badArgument("ArgumentOutOfRangeException", param, message)
 }
 
-// needed returns an argument that must not be null.
-func (in *Instance) needed(v value, param string) value {
+// notNull returns an argument that must not be null.
+func (in *Instance) notNull(v value, param string) value {
 	if v.null() {
 		panic(in.badArgument("ArgumentNullException", param, "Value cannot be null."))
 	}
@@ -51,7 +51,7 @@ func (in *Instance) nullReference() *object {
 }
 
 func (in *Instance) uncaught(e *object) *diag.Diagnostic {
-	in.fuel, in.allocated = pollSteps, 0 // describing the values must not run into a budget
+	in.stepsToPoll, in.allocated = pollSteps, 0 // describing the values must not run into a budget
 	from := e.data.(*origin)
 	at := in.class.sites[from.site]
 	message := from.message

@@ -50,7 +50,7 @@ func (c *compiler) fold(o operand, constant bool) operand {
 }
 
 func (c *compiler) evaluate(o operand) (v value, err error) {
-	in := &Instance{class: c.class, reserve: maxSteps}
+	in := &Instance{class: c.class, stepsAfterPoll: maxSteps}
 	defer in.finish(&err)
 	return o.eval(in), nil
 }
@@ -182,7 +182,7 @@ func (c *compiler) nullGuard(x *syntax.NullGuard) operand {
 	defer c.endScope(len(c.locals))
 	target := c.expression(x.X)
 	first := c.convert(target, c.types.nullableOf(target.t)).eval
-	slot := c.declare(subjectName, target.t.plain()).slot
+	slot := c.declare(subjectName, target.t.underlying()).slot
 	chain := c.expression(x.Rest)
 	rest := c.convert(chain, c.types.nullableOf(chain.t))
 	return operand{t: rest.t, eval: func(in *Instance) value {
@@ -198,7 +198,7 @@ func (c *compiler) nullGuard(x *syntax.NullGuard) operand {
 func (c *compiler) typeTest(x *syntax.TypeTest) operand {
 	tested := c.valueFor(x.X, tObject)
 	t := c.typeOf(x.Type)
-	matches := func(v value) bool { return !v.null() && v.typ().isA(t.plain()) }
+	matches := func(v value) bool { return !v.null() && v.typ().isA(t.underlying()) }
 	if x.Op == "is" {
 		return operand{t: tBool, eval: func(in *Instance) value { return ofBool(matches(tested.eval(in))) }}.derivedFrom(tested)
 	}

@@ -44,7 +44,8 @@ func (in *Instance) format(v value, format string, c *dotnet.Culture) string {
 	case t == tDateTime || t == tDateTimeOffset:
 		return in.formatDate(v, format, c)
 	case t == tTimeSpan:
-		if text, ok = dotnet.FormatTimeSpan(v.n, format, c); !ok {
+		text, ok = dotnet.FormatTimeSpan(v.n, format, c)
+		if !ok {
 			panic(in.badFormat())
 		}
 	case t == tGUID:
@@ -91,12 +92,15 @@ func enumName(t *typ, n int64) string {
 		if number == n {
 			return name
 		}
-		names, numbers = append(names, name), append(numbers, number)
+		names = append(names, name)
+		numbers = append(numbers, number)
 	}
+	// Flags are taken away from the largest down, and named from the smallest up.
 	text, rest := "", n
 	for i := len(names) - 1; i > 0 && t.flags; i-- {
 		if rest&numbers[i] == numbers[i] {
-			text, rest = ", "+names[i]+text, rest&^numbers[i]
+			text = ", " + names[i] + text
+			rest = rest &^ numbers[i]
 		}
 	}
 	if rest != 0 {
@@ -105,16 +109,19 @@ func enumName(t *typ, n int64) string {
 	return strings.TrimPrefix(text, ", ")
 }
 
-// composite is String.Format.
+// composite is String.Format. Each item is {index,alignment:format}, and a doubled brace stands for itself.
 func (in *Instance) composite(provider, format, list value) value {
-	rest, culture, args := in.needed(format, "format").string(), in.cultureOf(provider), in.needed(list, "args").object()
+	rest := in.notNull(format, "format").string()
+	culture := in.cultureOf(provider)
+	args := in.notNull(list, "args").object()
 	text := make([]byte, 0, len(rest)+32)
 	for {
 		at := strings.IndexAny(rest, "{}")
 		if at < 0 {
 			return ofBuffer(dotnet.AppendText(text, rest))
 		}
-		text, rest = dotnet.AppendText(text, rest[:at]), rest[at:]
+		text = dotnet.AppendText(text, rest[:at])
+		rest = rest[at:]
 		if len(rest) > 1 && rest[1] == rest[0] {
 			text, rest = append(text, rest[0]), rest[2:]
 			continue
@@ -135,13 +142,14 @@ func (in *Instance) composite(provider, format, list value) value {
 		}
 		piece := in.pad(in.format(args.items[index], spec, culture), int(max(width, -width)), " ", width > 0)
 		in.spend(2 * callCost)
-		in.extend(len(text), len(piece))
-		text, rest = dotnet.AppendText(text, piece), after
+		in.allocateInBuffer(len(text), len(piece))
+		text = dotnet.AppendText(text, piece)
+		rest = after
 	}
 }
 
-// extend accounts for adding to a buffer that the script cannot reach yet.
-func (in *Instance) extend(size, more int) {
+// allocateInBuffer accounts for adding to a buffer that the script cannot reach yet.
+func (in *Instance) allocateInBuffer(size, more int) {
 	if size+more > maxMemory/2 {
 		in.allocate(2 * (size + more))
 	}

@@ -38,14 +38,14 @@ type Instance struct {
 	base, top int
 	result    value
 
-	site          int // where the script is, as an index of Class.sites
-	calls, frames int
-	fuel, reserve int // steps before the next poll, and after it
-	stepsAtCall   int // their sum when the map last called
-	allocated     int // bytes since memory was last measured
-	retained      int // bytes that are held until the message ends
-	// fault is set when a budget runs out. No catch or finally runs after that.
-	fault error
+	site                        int // where the script is, as an index of Class.sites
+	calls, frames               int
+	stepsToPoll, stepsAfterPoll int // steps before the next poll, and after it
+	stepsAtCall                 int // their sum when the map last called
+	allocated                   int // bytes since memory was last measured
+	retained                    int // bytes that are held until the message ends
+	// fatal is an error that the script cannot catch, such as a budget that has run out. No finally runs either.
+	fatal error
 
 	culture *cultureCell // nil for the host's
 	indexed indexedText
@@ -72,14 +72,14 @@ func (in *Instance) Reset(env *dotnet.Env) (err error) {
 		}
 	}
 	*in = Instance{
-		class:      class,
-		env:        env,
-		hasStatics: in.hasStatics,
-		stack:      in.stack,
-		top:        len(class.fields),
-		reserve:    maxSteps,
-		allocated:  in.allocated, // static fields can grow a little with each message
-		xpaths:     in.xpaths,
+		class:          class,
+		env:            env,
+		hasStatics:     in.hasStatics,
+		stack:          in.stack,
+		top:            len(class.fields),
+		stepsAfterPoll: maxSteps,
+		allocated:      in.allocated, // static fields can grow a little with each message
+		xpaths:         in.xpaths,
 	}
 	defer in.finish(&err)
 	if !in.hasStatics && class.setStatics.body != nil {
@@ -99,11 +99,16 @@ func (in *Instance) finish(err *error) {
 	case *object:
 		*err = in.uncaught(problem)
 	default:
-		if *err = in.fault; in.fault == nil {
+		*err = in.fatal
+		if in.fatal == nil {
 			*err = in.class.resolve(syntax.InternalFault(problem).At(in.class.sites[in.site].span))
 		}
 	}
-	in.base, in.top, in.calls, in.frames, in.fault = 0, len(in.class.fields), 0, 0, nil
+	in.base = 0
+	in.top = len(in.class.fields)
+	in.calls = 0
+	in.frames = 0
+	in.fatal = nil
 }
 
 func (in *Instance) push(v value) {
@@ -121,7 +126,8 @@ func (in *Instance) grow(more int) {
 
 // invoke runs a method whose arguments start at base. Frames is how many Go frames lead to the call.
 func (in *Instance) invoke(m *Method, base, frames int) value {
-	if in.calls++; in.calls > maxCalls || in.frames > maxFrames {
+	in.calls++
+	if in.calls > maxCalls || in.frames > maxFrames {
 		in.refuse(overLimit("recursion in %s goes deeper than the limit of %d calls", m.name, maxCalls).
 			Hintf("check that the recursion has a case that ends it"))
 	}
@@ -135,25 +141,31 @@ func (in *Instance) invoke(m *Method, base, frames int) value {
 	caller := in.base
 	in.base, in.top = base, base+m.slots
 	m.body(in)
-	in.base, in.calls, in.frames = caller, in.calls-1, in.frames-frames
+	in.base = caller
+	in.calls = in.calls - 1
+	in.frames = in.frames - frames
 	return in.result
 }
 
+// spend counts steps. It is called very often, so it only counts down to the next poll.
 func (in *Instance) spend(steps int) {
-	if in.fuel -= steps; in.fuel < 0 {
+	in.stepsToPoll -= steps
+	if in.stepsToPoll < 0 {
 		in.poll()
 	}
 }
 
+// poll settles the steps spent since the last time against the budget, and asks whether the run has been cancelled.
 func (in *Instance) poll() {
-	in.reserve += in.fuel - pollSteps
-	if in.fuel = pollSteps; in.reserve < 0 {
+	in.stepsAfterPoll += in.stepsToPoll - pollSteps
+	in.stepsToPoll = pollSteps
+	if in.stepsAfterPoll < 0 {
 		in.refuse(overLimit("the script takes more than the limit of %d steps", maxSteps).
 			Hintf("check that the loop here has a condition that ends it"))
 	}
 	if in.env != nil && in.env.Interrupt != nil {
 		if err := in.env.Interrupt(); err != nil {
-			in.fault = err
+			in.fatal = err
 			panic(err)
 		}
 	}
@@ -162,8 +174,10 @@ func (in *Instance) poll() {
 // allocate is called before memory is taken. Garbage is free: once enough has been asked for, only
 // what the script can still reach is counted.
 func (in *Instance) allocate(size int) {
-	if in.allocated += size; in.allocated > maxMemory/2 {
-		if in.allocated = 0; size+in.retained+in.reachable() > maxMemory {
+	in.allocated += size
+	if in.allocated > maxMemory/2 {
+		in.allocated = 0
+		if size+in.retained+in.reachable() > maxMemory {
 			in.refuse(overLimit("the script needs more than the limit of %d MB of memory", maxMemory>>20).
 				Hintf("check for a string or collection that grows without end"))
 		}
@@ -171,11 +185,14 @@ func (in *Instance) allocate(size int) {
 	in.spend(size / bytesPerStep)
 }
 
+// reachable measures the memory that the script can reach, by marking from its stack as a garbage collector would. A
+// short string is counted each time that it is met, since remembering it would cost more than it does.
 func (in *Instance) reachable() (size int) {
 	seen := map[any]bool{}
 	for pending := [][]value{in.stack[:in.top]}; len(pending) > 0; {
 		values := pending[len(pending)-1]
-		pending, size = pending[:len(pending)-1], size+cap(values)*valueSize
+		pending = pending[:len(pending)-1]
+		size = size + cap(values)*valueSize
 		in.spend(len(values))
 		for _, v := range values {
 			switch o := v.object(); {
@@ -184,9 +201,12 @@ func (in *Instance) reachable() (size int) {
 				size += v.int()
 			case seen[v]:
 			case o == nil:
-				seen[v], size = true, size+v.int()
+				seen[v] = true
+				size = size + v.int()
 			default:
-				seen[v], size, pending = true, size+objectSize, append(pending, o.items)
+				seen[v] = true
+				size = size + objectSize
+				pending = append(pending, o.items)
 				if sized, ok := o.data.(interface{ size() int }); ok {
 					size += sized.size()
 				}
@@ -201,21 +221,28 @@ const objectSize = 200
 
 // refuse ends the script with an error that it cannot catch.
 func (in *Instance) refuse(d *diag.Diagnostic) {
-	in.fault = in.class.resolve(d.At(in.class.sites[in.site].span))
-	panic(in.fault)
+	in.fatal = in.class.resolve(d.At(in.class.sites[in.site].span))
+	panic(in.fatal)
 }
 
 // protect runs a statement and returns the exception that it threw, if any.
 func (in *Instance) protect(run statement) (exit flow, thrown *object) {
-	base, top, calls, frames := in.base, in.top, in.calls, in.frames
+	base := in.base
+	top := in.top
+	calls := in.calls
+	frames := in.frames
 	defer func() {
-		if in.fault != nil {
+		if in.fatal != nil {
 			return
 		}
 		switch problem := recover().(type) {
 		case nil:
 		case *object:
-			thrown, in.base, in.top, in.calls, in.frames = problem, base, top, calls, frames
+			thrown = problem
+			in.base = base
+			in.top = top
+			in.calls = calls
+			in.frames = frames
 		default:
 			panic(problem)
 		}

@@ -29,7 +29,8 @@ func (in *Instance) appendTo(v value, s string) value {
 	if len(b.bytes)+len(s) > cap(b.bytes) {
 		in.allocate(len(b.bytes) + len(s))
 	}
-	b.bytes, b.length = dotnet.AppendText(b.bytes, s), b.length+dotnet.UnitCount(s)
+	b.bytes = dotnet.AppendText(b.bytes, s)
+	b.length += dotnet.UnitCount(s)
 	return v
 }
 
@@ -47,7 +48,7 @@ func (in *Instance) splice(v, at value, count int, with string) value {
 
 func readerMembers() []member {
 	return []member{
-		{"new(string)", func(in *Instance, a []value) value { return ofItems([]value{in.needed(a[0], "s")}) }},
+		{"new(string)", func(in *Instance, a []value) value { return ofItems([]value{in.notNull(a[0], "s")}) }},
 		{"string ReadLine()", func(in *Instance, a []value) value {
 			unread := &in.items(a[0])[0]
 			text := unread.string()
@@ -68,7 +69,8 @@ func builderMembers() []member {
 		{"new([string], [int])", func(in *Instance, a []value) value { return in.appendTo(ofData(&builder{}), a[0].string()) }},
 		{"int Length", func(_ *Instance, a []value) value { return ofInt(builderOf(a[0]).length) }},
 		{"set int Length", func(in *Instance, a []value) value {
-			text, length := in.index(builderOf(a[0]).text()), in.count(a[1], "value")
+			text := in.index(builderOf(a[0]).text())
+			length := in.count(a[1], "value")
 			return in.rebuild(a[0], in.pad(text.slice(0, min(length, text.length())), length, "\x00", false))
 		}},
 		{"char this(int)", func(in *Instance, a []value) value {

@@ -30,7 +30,7 @@ func charMembers() []member {
 		members = append(members,
 			member{"static bool " + name + "(char)", func(_ *Instance, a []value) value { return ofBool(test(rune(a[0].n))) }},
 			member{"static bool " + name + "(string, int)", func(in *Instance, a []value) value {
-				text := in.index(in.needed(a[0], "s").string())
+				text := in.index(in.notNull(a[0], "s").string())
 				return ofBool(test(rune(text.at(in.position(a[1], text.length()-1, "index")).n)))
 			}})
 	}

@@ -39,11 +39,11 @@ var hostCulture = sync.OnceValue(func() *dotnet.Culture {
 	return c
 })
 
-func host(*Instance, []value) value { return ofData(&cultureCell{hostCulture(), true}) }
+func ofHostCulture(*Instance, []value) value { return ofData(&cultureCell{hostCulture(), true}) }
 
 func threadCulture(in *Instance, a []value) value {
 	if in.culture == nil {
-		return host(in, a)
+		return ofHostCulture(in, a)
 	}
 	return ofData(in.culture)
 }
@@ -53,7 +53,7 @@ func threadMembers() []member {
 		{"const Self CurrentThread", func(*Instance, []value) value { return ofData(nil) }},
 		{"CultureInfo CurrentCulture", threadCulture},
 		{"set CultureInfo CurrentCulture", func(in *Instance, a []value) value {
-			in.culture = in.needed(a[1], "value").object().data.(*cultureCell)
+			in.culture = in.notNull(a[1], "value").object().data.(*cultureCell)
 			return value{}
 		}},
 	}
@@ -74,7 +74,7 @@ func unknownCulture(name string) *diag.Diagnostic {
 }
 
 func namedCulture(in *Instance, a []value) value {
-	name := in.needed(a[0], "name").string()
+	name := in.notNull(a[0], "name").string()
 	c, ok := dotnet.LookupCulture(name)
 	if language, _, _ := strings.Cut(name, "-"); !ok && (len(language) < 2 || len(language) > 3) {
 		panic(in.badArgument("CultureNotFoundException", "name", "Culture is not supported."))
@@ -102,7 +102,7 @@ func numberedCulture(in *Instance, a []value) value {
 func cultureMembers() []member {
 	return []member{
 		{"const Self InvariantCulture", invariant}, {"static Self CurrentCulture", threadCulture},
-		{"const Self CurrentUICulture", host}, {"const Self InstalledUICulture", host},
+		{"const Self CurrentUICulture", ofHostCulture}, {"const Self InstalledUICulture", ofHostCulture},
 		{"early new(int, [bool])", numberedCulture}, {"early static Self GetCultureInfo(int)", numberedCulture},
 		{"early new(string, [bool])", namedCulture},
 		{"early static Self GetCultureInfo(string)", namedCulture},
@@ -137,7 +137,7 @@ func formatInfo(names string, fields func(c *dotnet.Culture) []*string) []member
 			member{"string " + name, func(in *Instance, a []value) value { return ofString(*fields(in.cultureOf(a[0]))[i]) }},
 			member{"set string " + name, func(in *Instance, a []value) value {
 				in.position(a[1], 100, "value") // its length multiplies that of what is formatted
-				*fields(in.changeCulture(a[0]))[i] = strings.Clone(in.needed(a[1], "value").string())
+				*fields(in.changeCulture(a[0]))[i] = strings.Clone(in.notNull(a[1], "value").string())
 				return value{}
 			}})
 	}
@@ -169,26 +169,35 @@ func dateFormatMembers() []member {
 		{"CalendarWeekRule CalendarWeekRule", func(in *Instance, a []value) value { return ofInt(int(in.cultureOf(a[0]).WeekRule)) }},
 		{"string SortableDateTimePattern", func(*Instance, []value) value { return ofString("yyyy'-'MM'-'dd'T'HH':'mm':'ss") }},
 	}...)
-	for i, name := range [...]string{"Month", "AbbreviatedMonth", "Day", "AbbreviatedDay"} {
-		first, index := 1-i/2, [...]string{"int", "DayOfWeek"}[i/2]
-		names := func(in *Instance, v value) (all []value) {
-			c := in.cultureOf(v)
-			for _, name := range [...][]string{c.Months, c.ShortMonths, c.Days, c.ShortDays}[i] {
-				all = append(all, ofString(name))
-			}
-			if first == 1 { // some calendars have a thirteenth month
-				all = append(all, ofString(""))
-			}
-			return all
-		}
-		members = append(members,
-			member{"string[] " + name + "Names", func(in *Instance, a []value) value { return ofItems(names(in, a[0])) }},
-			member{"string Get" + name + "Name(" + index + ")", func(in *Instance, a []value) value {
-				all := names(in, a[0])
-				return all[in.position(ofInt(a[1].int()-first), len(all)-1, strings.ToLower(name))]
-			}})
+	return slices.Concat(members,
+		nameMembers("Month", true, func(c *dotnet.Culture) []string { return c.Months }),
+		nameMembers("AbbreviatedMonth", true, func(c *dotnet.Culture) []string { return c.ShortMonths }),
+		nameMembers("Day", false, func(c *dotnet.Culture) []string { return c.Days }),
+		nameMembers("AbbreviatedDay", false, func(c *dotnet.Culture) []string { return c.ShortDays }))
+}
+
+// nameMembers returns a pair such as MonthNames and GetMonthName.
+func nameMembers(what string, isMonth bool, namesIn func(*dotnet.Culture) []string) []member {
+	first, indexType := 0, "DayOfWeek"
+	if isMonth {
+		first, indexType = 1, "int"
 	}
-	return members
+	names := func(in *Instance, v value) (all []value) {
+		for _, name := range namesIn(in.cultureOf(v)) {
+			all = append(all, ofString(name))
+		}
+		if isMonth { // some calendars have a thirteenth
+			all = append(all, ofString(""))
+		}
+		return all
+	}
+	return []member{
+		{"string[] " + what + "Names", func(in *Instance, a []value) value { return ofItems(names(in, a[0])) }},
+		{"string Get" + what + "Name(" + indexType + ")", func(in *Instance, a []value) value {
+			all := names(in, a[0])
+			return all[in.position(ofInt(a[1].int()-first), len(all)-1, strings.ToLower(what))]
+		}},
+	}
 }
 
 func calendarMembers() []member {
@@ -228,7 +237,7 @@ func textInfoMembers() []member {
 		{"string ToLower(string)", func(in *Instance, a []value) value { return caseMapper(false)(in, a[1:]) }},
 		{"string ToTitleCase(string)", func(in *Instance, a []value) value {
 			in.spend(2 * a[1].int())
-			return ofBuffer(titleCase(in.needed(a[1], "str").string()))
+			return ofBuffer(titleCase(in.notNull(a[1], "str").string()))
 		}},
 	}
 }

@@ -9,8 +9,8 @@ import (
 
 func (in *Instance) zone() *time.Location { return in.env.Now().Location() }
 
-// placed returns a DateTime with the local zone's offset, or a DateTimeOffset with its own.
-func (in *Instance) placed(v value) dotnet.DateTime { return v.date().Placed(in.zone()) }
+// withOffset returns a DateTime with the local zone's offset, or a DateTimeOffset with its own.
+func (in *Instance) withOffset(v value) dotnet.DateTime { return v.date().WithOffsetIn(in.zone()) }
 
 func ofZoned(d dotnet.DateTime) value {
 	d.Kind = dotnet.Zoned
@@ -25,15 +25,15 @@ func ofMoment(d dotnet.DateTime) value {
 	return ofDate(d)
 }
 
-// settle makes a value of a parsed date.
-func (in *Instance) settle(t *typ, d dotnet.DateTime, styles dotnet.DateStyles) value {
+// ofParsedDate makes a value of a parsed date.
+func (in *Instance) ofParsedDate(t *typ, d dotnet.DateTime, styles dotnet.DateStyles) value {
 	switch {
 	case t == tDateTime && d.Kind == dotnet.Unspecified && styles == 0:
 		return ofDate(d)
 	case t == tDateTime:
-		return ofDate(d.Settle(styles, in.zone()))
+		return ofDate(d.ApplyStyles(styles, in.zone()))
 	case styles&dotnet.AssumeUniversal == 0:
-		d = d.Placed(in.zone())
+		d = d.WithOffsetIn(in.zone())
 	}
 	if styles&dotnet.AdjustToUniversal != 0 {
 		d = d.Universal()
@@ -60,7 +60,7 @@ func (in *Instance) formatDate(v value, format string, c *dotnet.Culture) string
 		panic(in.badFormat())
 	}
 	if f.HasZone() {
-		d = in.placed(v)
+		d = in.withOffset(v)
 	}
 	return ofBuffer(f.Append(make([]byte, 0, 32), d)).string()
 }
@@ -75,7 +75,7 @@ func (in *Instance) parseExact(t *typ, a []value) (value, parseOutcome) {
 		in.spend(heavyCost / 2)
 		if f := in.dateFormat(format.string(), in.cultureOf(a[2])); f != nil && format.n > 0 {
 			if d, ok := f.ParseExact(a[0].string(), styles, in.env.Now()); ok {
-				return in.settle(t, d, styles), parsed
+				return in.ofParsedDate(t, d, styles), parsed
 			}
 		}
 	}
@@ -129,13 +129,13 @@ func momentMembers(t *typ) []member {
 		return value{n: a[0].date().Universal().Ticks - a[1].date().Universal().Ticks}
 	}
 	exact := func(in *Instance, a []value) value {
-		in.needed(a[0], "s")
+		in.notNull(a[0], "s")
 		v, result := in.parseExact(t, a)
 		return in.orThrow(t, v, result)
 	}
 	tryExact := func(in *Instance, a []value) value {
 		v, result := in.parseExact(t, a)
-		return tried(a, v, result)
+		return endTryParse(a, v, result)
 	}
 	members := append(scalarMembers(t)(), []member{
 		constant("Self MinValue", value{}),
@@ -194,7 +194,9 @@ func withKind(d dotnet.DateTime, kind value) value {
 
 func (in *Instance) now() dotnet.DateTime { return dotnet.FromTime(in.env.Now()) }
 
-func toUniversal(in *Instance, a []value) value { return ofDate(in.placed(a[len(a)-1]).Universal()) }
+func toUniversal(in *Instance, a []value) value {
+	return ofDate(in.withOffset(a[len(a)-1]).Universal())
+}
 
 func toLocal(in *Instance, a []value) value {
 	if d := a[len(a)-1].date(); d.Kind != dotnet.Local {
@@ -223,7 +225,7 @@ func dateTimeMembers() []member {
 		{"static Self SpecifyKind(Self, DateTimeKind)", func(_ *Instance, a []value) value { return withKind(a[0].date(), a[1]) }},
 		{"Self ToUniversalTime()", toUniversal},
 		{"Self ToLocalTime()", toLocal},
-		{"bool IsDaylightSavingTime()", isSummer},
+		{"bool IsDaylightSavingTime()", isDaylightSavingTime},
 		standard("ToShortDateString", "d"), standard("ToLongDateString", "D"), standard("ToShortTimeString", "t"), standard("ToLongTimeString", "T"),
 		{"static int DaysInMonth(int, int)", func(in *Instance, a []value) value { return in.daysInMonth(a[0], a[1]) }},
 		{"static bool IsLeapYear(int)", func(in *Instance, a []value) value { return ofBool(in.daysInMonth(a[0], ofInt(2)).n == 29) }},
@@ -238,9 +240,9 @@ func dateTimeMembers() []member {
 	}...)
 }
 
-func isSummer(in *Instance, a []value) value {
+func isDaylightSavingTime(in *Instance, a []value) value {
 	d := a[len(a)-1]
-	return ofBool(d.date().Kind != dotnet.UTC && in.placed(d).Time().In(in.zone()).IsDST())
+	return ofBool(d.date().Kind != dotnet.UTC && in.withOffset(d).Time().In(in.zone()).IsDST())
 }
 
 func (in *Instance) daysInMonth(year, month value) value {

@@ -57,7 +57,7 @@ func (in *Instance) loadText(document, text value, keepsDeclaration bool) value 
 	return load(document, parsed, declarationOf(text.string()))
 }
 
-func (in *Instance) unread(reader value) value { return in.items(in.needed(reader, "reader"))[0] }
+func (in *Instance) unread(reader value) value { return in.items(in.notNull(reader, "reader"))[0] }
 
 func xpathDocumentMembers() []member {
 	return []member{
@@ -69,7 +69,7 @@ func xpathDocumentMembers() []member {
 func documentMembers() []member {
 	return []member{
 		{"new()", func(*Instance, []value) value { return load(ofData(nil), xmldoc.Node{}, "") }},
-		{"void LoadXml(string)", func(in *Instance, a []value) value { return in.loadText(a[0], in.needed(a[1], "xml"), true) }},
+		{"void LoadXml(string)", func(in *Instance, a []value) value { return in.loadText(a[0], in.notNull(a[1], "xml"), true) }},
 		{"void Load(StringReader)", func(in *Instance, a []value) value { return in.loadText(a[0], in.unread(a[1]), true) }},
 		{"XmlNode DocumentElement", func(_ *Instance, a []value) value { return ofXMLNode(nodeOf(a[0]).FirstElement()) }},
 	}

@@ -42,7 +42,7 @@ func toBase64(in *Instance, a []value) value {
 }
 
 func fromBase64(in *Instance, a []value) value {
-	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(in.needed(a[0], "s").string()), ""))
+	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(in.notNull(a[0], "s").string()), ""))
 	if err != nil {
 		panic(in.exception("FormatException", "The input is not a valid Base-64 string as it contains a non-base 64 character, "+
 			"more than two padding characters, or an illegal character among the padding characters. "))
@@ -103,7 +103,7 @@ func encodingMembers() []member {
 	}
 	of := func(v value) *charset.Encoding { return v.object().data.(*charset.Encoding) }
 	encode := func(in *Instance, a []value) []byte {
-		text := in.needed(a[1], "s").string()
+		text := in.notNull(a[1], "s").string()
 		if !a[1].isString() {
 			text = charsText(in.items(a[1]))
 		}
@@ -133,8 +133,8 @@ func encodingMembers() []member {
 		{"string GetString(byte[], [int], [int])", func(in *Instance, a []value) value { return ofString(decode(in, a)) }},
 		{"char[] GetChars(byte[], [int], [int])", func(in *Instance, a []value) value { return ofItems(in.chars(decode(in, a))) }},
 		{"static byte[] Convert(Encoding, Encoding, byte[])", func(in *Instance, a []value) value {
-			text := decode(in, []value{in.needed(a[0], "srcEncoding"), a[2], {}, {ref: omitted{}}})
-			return getBytes(in, []value{in.needed(a[1], "dstEncoding"), ofString(text)})
+			text := decode(in, []value{in.notNull(a[0], "srcEncoding"), a[2], {}, {ref: omitted{}}})
+			return getBytes(in, []value{in.notNull(a[1], "dstEncoding"), ofString(text)})
 		}},
 	}
 }
@@ -161,7 +161,8 @@ func (in *Instance) formatGUID(id [16]byte, format string) string {
 }
 
 func parseGUID(s string) (value, parseOutcome) {
-	if s = strings.TrimSpace(s); len(s) == 38 && (s[0] == '{' && s[37] == '}' || s[0] == '(' && s[37] == ')') {
+	s = strings.TrimSpace(s)
+	if len(s) == 38 && (s[0] == '{' && s[37] == '}' || s[0] == '(' && s[37] == ')') {
 		s = s[1:37]
 	}
 	if len(s) == 36 && s[8] == '-' && s[13] == '-' && s[18] == '-' && s[23] == '-' {

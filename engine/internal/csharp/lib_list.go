@@ -14,8 +14,8 @@ type view struct {
 // unchanging stands for a collection that foreach need not watch.
 var unchanging = &object{}
 
-// watched returns the object whose version says that a collection has changed.
-func watched(collection value) *object {
+// versionHolder returns the object whose version says that a collection has changed.
+func versionHolder(collection value) *object {
 	o := collection.object()
 	if o == nil {
 		return unchanging
@@ -27,7 +27,7 @@ func watched(collection value) *object {
 }
 
 // items returns the items of an array or a list.
-func (in *Instance) items(v value) []value { return in.needed(v, "array").object().items }
+func (in *Instance) items(v value) []value { return in.notNull(v, "array").object().items }
 
 // enumerate yields the items of any collection. Those of an array are not boxed.
 func (in *Instance) enumerate(collection value) iter.Seq2[int, value] {
@@ -52,9 +52,9 @@ func (in *Instance) enumerate(collection value) iter.Seq2[int, value] {
 
 // collect returns a copy of any collection's items, boxed.
 func (in *Instance) collect(collection value) (items []value) {
-	element := in.needed(collection, "collection").typ().element
+	element := in.notNull(collection, "collection").typ().element
 	for _, item := range in.enumerate(collection) {
-		in.extend(len(items)*valueSize, valueSize)
+		in.allocateInBuffer(len(items)*valueSize, valueSize)
 		items = append(items, item.boxed(element))
 	}
 	return items
@@ -86,14 +86,16 @@ func (in *Instance) edit(list value, from, to int, with ...value) value {
 }
 
 func (in *Instance) find(collection, wanted value, last bool) (found int) {
-	o := in.needed(collection, "array").object()
+	o := in.notNull(collection, "array").object()
 	found = -1
 	for i, item := range o.items {
 		if wanted.isString() && item.n != wanted.n { // the common miss, which need not be paid for in full
 			continue
 		}
-		if in.spend(2); in.equal(item.boxed(o.t.element), wanted) {
-			if found = i; !last {
+		in.spend(2)
+		if in.equal(item.boxed(o.t.element), wanted) {
+			found = i
+			if !last {
 				break
 			}
 		}
@@ -104,7 +106,8 @@ func (in *Instance) find(collection, wanted value, last bool) (found int) {
 
 func (in *Instance) ordering(element *typ, mode int) func(a, b value) int {
 	return func(a, b value) int {
-		if in.spend(callCost); a.isString() && b.isString() {
+		in.spend(callCost)
+		if a.isString() && b.isString() {
 			return in.compareText(a.string(), b.string(), mode)
 		}
 		return in.compare(a.boxed(element), b.boxed(element))
@@ -265,7 +268,8 @@ func taker(what string, last, remove bool) native {
 		}
 		v, rest := o.items[0], o.items[1:]
 		if last {
-			v, rest = o.items[len(rest)], o.items[:len(rest)]
+			v = o.items[len(rest)]
+			rest = o.items[:len(rest)]
 		}
 		if remove {
 			o.items, o.version = rest, o.version+1

@@ -45,9 +45,9 @@ func matchMembers() []member {
 		}},
 		{"Match NextMatch()", func(in *Instance, a []value) value {
 			c := captureOf(a[0])
-			defer in.charge(time.Now())
+			defer in.spendTimeSince(time.Now())
 			next, err := c.FindNextMatch(c.match)
-			in.matched(err)
+			in.checkBacktracking(err)
 			return c.matchValue(next)
 		}},
 		{"string Result(string)", func(in *Instance, a []value) value {

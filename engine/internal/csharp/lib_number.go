@@ -25,9 +25,11 @@ func floatMembers(t *typ) func() []member {
 		return func(_ *Instance, a []value) value { return ofBool(math.IsInf(a[0].float(), sign)) }
 	}
 	return func() []member {
-		largest, smallest := math.MaxFloat64, math.SmallestNonzeroFloat64
+		largest := math.MaxFloat64
+		smallest := math.SmallestNonzeroFloat64
 		if t == tFloat {
-			largest, smallest = math.MaxFloat32, math.SmallestNonzeroFloat32
+			largest = math.MaxFloat32
+			smallest = math.SmallestNonzeroFloat32
 		}
 		return append(scalarMembers(t)(), []member{
 			constant("Self MinValue", ofFloat(-largest)), constant("Self MaxValue", ofFloat(largest)),
@@ -44,7 +46,7 @@ func floatMembers(t *typ) func() []member {
 func decimalFunction(name string, f func(decimal.Decimal) decimal.Decimal) member {
 	return member{"static decimal " + name + "(decimal)", func(in *Instance, a []value) value {
 		in.spend(heavyCost)
-		return in.fitted(dotnet.FitDecimal(f(a[0].decimal())))
+		return in.ofFittedDecimal(dotnet.FitDecimal(f(a[0].decimal())))
 	}}
 }
 
@@ -140,27 +142,36 @@ func mathMembers() []member {
 	return append(members, decimalRounding()...)
 }
 
-// power keeps twice the precision through a whole exponent. Go's Pow loses enough to show in 15 digits.
+// power raises to a whole exponent by repeated squaring, in twice the precision. Go's Pow loses enough to show in 15 digits.
 func power(x, y float64) float64 {
 	rough := math.Pow(x, y)
-	if size := math.Abs(rough); y != math.Trunc(y) || math.Abs(y) > 1<<20 || !(size > 1e-140 && size < 1e140) {
+	isModerate := math.Abs(rough) > 1e-140 && math.Abs(rough) < 1e140
+	if y != math.Trunc(y) || math.Abs(y) > 1<<20 || !isModerate {
 		return rough
 	}
-	times := func(a, b [2]float64) [2]float64 {
-		high := float64(a[0] * b[0])
-		low := math.FMA(a[0], b[0], -high) + a[0]*b[1] + a[1]*b[0]
-		return [2]float64{high + low, low - (high + low - high)}
-	}
-	result, square := [2]float64{1}, [2]float64{x}
-	for n := int(math.Abs(y)); n > 0; n, square = n>>1, times(square, square) {
+	result, square := doubleDouble{high: 1}, doubleDouble{high: x}
+	for n := int(math.Abs(y)); n > 0; n >>= 1 {
 		if n&1 != 0 {
-			result = times(result, square)
+			result = result.times(square)
 		}
+		square = square.times(square)
 	}
-	if inverse := 1 / result[0]; y < 0 {
-		return inverse + inverse*(math.FMA(-inverse, result[0], 1)-inverse*result[1])
+	if y >= 0 {
+		return result.high
 	}
-	return result[0]
+	// One step of Newton's method corrects the reciprocal.
+	inverse := 1 / result.high
+	return inverse + inverse*(math.FMA(-inverse, result.high, 1)-inverse*result.low)
+}
+
+// doubleDouble is a number as the nearest float64, and what that leaves over.
+type doubleDouble struct{ high, low float64 }
+
+func (a doubleDouble) times(b doubleDouble) doubleDouble {
+	product := float64(a.high * b.high) // the conversion keeps the compiler from fusing it
+	rest := math.FMA(a.high, b.high, -product) + a.high*b.low + a.low*b.high
+	high := product + rest
+	return doubleDouble{high, rest - (high - product)}
 }
 
 // log10 is exact for powers of ten, by which scripts count digits; Go's is not.
@@ -209,7 +220,8 @@ func convertMembers() []member {
 			continue
 		}
 		members = append(members, member{head + "(string, int)", func(in *Instance, a []value) value {
-			text, radix := strings.ToLower(a[0].string()), in.radix(a[1])
+			text := strings.ToLower(a[0].string())
+			radix := in.radix(a[1])
 			if radix == 10 || a[0].null() {
 				return in.changeType(a[0], t, dotnet.Invariant)
 			} else if radix == 16 {

@@ -38,7 +38,7 @@ func objectMembers() []member {
 	}
 }
 
-func (in *Instance) typeArgument(v value) *typ { return in.needed(v, "type").object().data.(*typ) }
+func (in *Instance) typeArgument(v value) *typ { return in.notNull(v, "type").object().data.(*typ) }
 
 func typeMembers() []member {
 	return []member{
@@ -84,7 +84,8 @@ func enumMembers() []member {
 			return value{}
 		}},
 		{"static object Parse(Type, string, [bool])", func(in *Instance, a []value) value {
-			t, text := in.typeArgument(a[0]), strings.TrimSpace(a[1].string())
+			t := in.typeArgument(a[0])
+			text := strings.TrimSpace(a[1].string())
 			for name, n := range t.enumValues {
 				if name == text || a[2].bool() && strings.EqualFold(name, text) {
 					return value{n, t}
@@ -133,7 +134,8 @@ func (in *Instance) newException(message, inner, param value) value {
 		if t.name != "ArgumentNullException" {
 			standard = "Specified argument was out of the range of valid values."
 		}
-		if message, param = param, message; message.null() {
+		message, param = param, message
+		if message.null() {
 			message = ofString(standard)
 		}
 	}

@@ -21,9 +21,12 @@ func positive(n int32) int32 {
 	return n
 }
 
+// newSubtractive spreads a sequence of differences from the seed over the state, in steps of 21, and then stirs it four
+// times.
 func newSubtractive(seed int64) *subtractive {
 	r := &subtractive{other: 21}
-	previous, current := 161803398-int32(min(max(seed, -seed), math.MaxInt32)), int32(1)
+	previous := 161803398 - int32(min(max(seed, -seed), math.MaxInt32))
+	current := int32(1)
 	r.state[55] = previous
 	for i := 1; i < 55; i++ {
 		r.state[21*i%55] = current
@@ -37,6 +40,7 @@ func newSubtractive(seed int64) *subtractive {
 	return r
 }
 
+// sample returns a number from 0 up to 1. Each new value of the state is the difference of two earlier ones.
 func sample(v value) float64 {
 	r := v.object().data.(*subtractive)
 	r.next, r.other = r.next%55+1, r.other%55+1
@@ -47,7 +51,8 @@ func sample(v value) float64 {
 func randomMembers() []member {
 	return []member{
 		{"new([int])", func(in *Instance, a []value) value {
-			if in.spend(heavyCost); !a[0].given() {
+			in.spend(heavyCost)
+			if !a[0].given() {
 				a[0] = value{n: int64(int32(crc32.ChecksumIEEE([]byte(in.formatGUID(in.env.NewGUID(), "N")))))}
 			}
 			return ofData(newSubtractive(a[0].n))

@@ -26,7 +26,7 @@ func (p pattern) text() string { return p.source }
 func (p pattern) size() int    { return 1024 + 200*len(p.String()) }
 
 func (in *Instance) regex(source, options value) pattern {
-	text := in.needed(source, "pattern").string()
+	text := in.notNull(source, "pattern").string()
 	if len(text) > maxPattern {
 		in.refuse(overLimit("a regular expression is longer than the limit of %d bytes", maxPattern))
 	}
@@ -34,7 +34,7 @@ func (in *Instance) regex(source, options value) pattern {
 		regexp2.IgnorePatternWhitespace | regexp2.RightToLeft | regexp2.ECMAScript
 	flags := regexp2.RegexOptions(options.n) & understood
 	compiled := in.class.cached(cacheKey{text, flags}, func() any {
-		defer in.charge(time.Now())
+		defer in.spendTimeSince(time.Now())
 		translated, unknown := translatePattern(text)
 		if unknown != "" {
 			return fmt.Errorf(`parsing "%s" - Unknown property '%s'`, text, unknown)
@@ -52,13 +52,13 @@ func (in *Instance) regex(source, options value) pattern {
 	return pattern{compiled.(*regexp2.Regexp), text}
 }
 
-// charge turns time spent in the regular expression library into steps. A stall of the whole process
+// spendTimeSince turns time spent in the regular expression library into steps. A stall of the whole process
 // costs one call at most a third of the budget.
-func (in *Instance) charge(since time.Time) {
+func (in *Instance) spendTimeSince(since time.Time) {
 	in.spend(min(int(time.Since(since)/16), maxSteps/3))
 }
 
-func (in *Instance) matched(err error) {
+func (in *Instance) checkBacktracking(err error) {
 	if err != nil {
 		in.refuse(overLimit("a regular expression backtracks past the limit of %v or 32 MB", regexTimeout).
 			Hintf("nested repeats such as (a+)+ can take exponential time on text that does not match"))
@@ -74,7 +74,7 @@ type search struct {
 }
 
 func (in *Instance) search(p pattern, input value) search {
-	s := in.needed(input, "input").string()
+	s := in.notNull(input, "input").string()
 	in.allocate(4 * len(s))
 	if isASCII(s) {
 		return search{pattern: p, input: s}
@@ -128,11 +128,11 @@ func (in *Instance) each(s search, visit func(m *regexp2.Match) bool) {
 	start := time.Now()
 	m, err := s.first()
 	for ; m != nil && visit(m); m, err = s.FindNextMatch(m) {
-		in.charge(start)
+		in.spendTimeSince(start)
 		start = time.Now()
 	}
-	in.matched(err)
-	in.charge(start)
+	in.checkBacktracking(err)
+	in.spendTimeSince(start)
 }
 
 // capture is a Group or a Match. The zero value is one that failed.
@@ -170,9 +170,9 @@ func (s search) matchValue(m *regexp2.Match) value {
 func regexMembers() []member {
 	members := []member{
 		{"new(string, [RegexOptions], [TimeSpan])", func(in *Instance, a []value) value { return ofData(in.regex(a[0], a[1])) }},
-		{"static string Escape(string)", func(in *Instance, a []value) value { return ofString(escapePattern(in.needed(a[0], "str").string())) }},
+		{"static string Escape(string)", func(in *Instance, a []value) value { return ofString(escapePattern(in.notNull(a[0], "str").string())) }},
 		{"static string Unescape(string)", func(in *Instance, a []value) value {
-			text, err := regexp2.Unescape(in.needed(a[0], "str").string())
+			text, err := regexp2.Unescape(in.notNull(a[0], "str").string())
 			if err != nil {
 				panic(in.exception("ArgumentException", "%s", diag.Value(err.Error())))
 			}
@@ -193,9 +193,9 @@ func regexMembers() []member {
 			}})
 	}
 	add("bool IsMatch", func(in *Instance, s search) value {
-		defer in.charge(time.Now())
+		defer in.spendTimeSince(time.Now())
 		ok, err := s.isMatch()
-		in.matched(err)
+		in.checkBacktracking(err)
 		return ofBool(ok)
 	})
 	add("Match Match", func(in *Instance, s search) value {
@@ -209,7 +209,7 @@ func regexMembers() []member {
 	add("MatchCollection Matches", func(in *Instance, s search) value {
 		var all []value
 		in.each(s, func(m *regexp2.Match) bool {
-			in.extend(len(all)*4*objectSize, 4*objectSize)
+			in.allocateInBuffer(len(all)*4*objectSize, 4*objectSize)
 			all = append(all, s.matchValue(m))
 			return true
 		})
@@ -228,11 +228,12 @@ func (in *Instance) pieces(s search, limit int, visit func(before string, m *reg
 		done = m.RuneIndex + m.RuneLength
 	}
 	in.each(s, func(m *regexp2.Match) bool {
-		if limit--; limit == -1 {
+		limit--
+		if limit == -1 {
 			return false
 		}
 		if s.RightToLeft() {
-			in.extend(len(backwards)*4*objectSize, 4*objectSize)
+			in.allocateInBuffer(len(backwards)*4*objectSize, 4*objectSize)
 			backwards = append(backwards, m)
 		} else {
 			next(m)
@@ -254,14 +255,15 @@ func splitMatches(in *Instance, s search) value {
 				parts = append(parts, ofString(s.textOf(&g)))
 			}
 		}
-		in.extend(2*len(parts)*valueSize, valueSize)
+		in.allocateInBuffer(2*len(parts)*valueSize, valueSize)
 	})
 	return ofItems(append(parts, ofString(rest)))
 }
 
 // replaceMatches builds the result itself, since only then can its size be held to the budget.
 func (in *Instance) replaceMatches(s search, replacement value, limit int) value {
-	text, template := []byte{}, in.needed(replacement, "replacement").string()
+	text := []byte{}
+	template := in.notNull(replacement, "replacement").string()
 	rest := in.pieces(s, limit, func(before string, m *regexp2.Match) {
 		text = in.substitute(dotnet.AppendText(text, before), template, s, m)
 	})
@@ -276,7 +278,7 @@ func (in *Instance) substitute(text []byte, template string, s search, m *regexp
 		if found {
 			piece, size = s.reference(rest, m)
 		}
-		in.extend(len(text), len(literal)+len(piece))
+		in.allocateInBuffer(len(text), len(literal)+len(piece))
 		text = dotnet.AppendText(dotnet.AppendText(text, literal), piece)
 		if !found {
 			return text

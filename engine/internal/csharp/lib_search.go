@@ -113,7 +113,8 @@ func (in *Instance) checkAccents(text, part string) {
 // affixTest is StartsWith or EndsWith. Its option is a StringComparison, or a bool that says to ignore case.
 func affixTest(atEnd bool) native {
 	return func(in *Instance, a []value) value {
-		text, part := a[0].string(), in.needed(a[1], "value").string()
+		text := a[0].string()
+		part := in.notNull(a[1], "value").string()
 		switch mode := a[2].int(); {
 		case in.needsCulture(text, part, mode):
 			whole := spelledOut(text, ignoresCase(mode))
@@ -123,9 +124,9 @@ func affixTest(atEnd bool) native {
 			}
 			return ofBool(whole.matchesAt(0, part))
 		case atEnd:
-			return ofBool(strings.HasSuffix(in.folded(text, mode), in.folded(part, mode)))
+			return ofBool(strings.HasSuffix(in.upperIfIgnoringCase(text, mode), in.upperIfIgnoringCase(part, mode)))
 		default:
-			return ofBool(strings.HasPrefix(in.folded(text, mode), in.folded(part, mode)))
+			return ofBool(strings.HasPrefix(in.upperIfIgnoringCase(text, mode), in.upperIfIgnoringCase(part, mode)))
 		}
 	}
 }
@@ -133,7 +134,7 @@ func affixTest(atEnd bool) native {
 // findText returns how many UTF-16 units come before the first or last match, or -1.
 func (in *Instance) findText(text, part string, mode int, last bool) int {
 	original := text
-	text, folded := in.folded(text, mode), in.folded(part, mode)
+	text, folded := in.upperIfIgnoringCase(text, mode), in.upperIfIgnoringCase(part, mode)
 	at := strings.Index(text, folded)
 	if last {
 		at = min(strings.LastIndex(text, folded), max(len(text)-1, 0))
@@ -183,7 +184,7 @@ func (in *Instance) searchWindow(s, start, count value, last bool) (window strin
 func finder(wanted *typ, last bool) native {
 	return func(in *Instance, a []value) value {
 		if wanted != tChar {
-			in.needed(a[1], "value")
+			in.notNull(a[1], "value")
 		}
 		window, from := in.searchWindow(a[0], a[2], a[3], last)
 		var at int

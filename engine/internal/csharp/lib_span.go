@@ -20,7 +20,7 @@ func dateTimeOffsetMembers() []member {
 	const unixEpoch = 719_162 * dotnet.TicksPerDay
 	members := append(momentMembers(tDateTimeOffset), []member{
 		constant("Self MaxValue", ofZoned(dotnet.DateTime{Ticks: dotnet.MaxTicks})),
-		{"new(DateTime)", func(in *Instance, a []value) value { return ofZoned(in.placed(a[0])) }},
+		{"new(DateTime)", func(in *Instance, a []value) value { return ofZoned(in.withOffset(a[0])) }},
 		{"new(DateTime, TimeSpan)", func(in *Instance, a []value) value { return in.atOffset(a[0].date(), a[1]) }},
 		{"new(int, int, int, int, int, int, [int], TimeSpan)", func(in *Instance, a []value) value { return in.atOffset(in.newDate(a), a[7]) }},
 		{"static Self Now", func(in *Instance, _ []value) value { return ofZoned(in.now()) }},
@@ -49,7 +49,8 @@ func dateTimeOffsetMembers() []member {
 }
 
 func timeSpanMembers() []member {
-	plus, minus := checkedOperation("+", tLong), checkedOperation("-", tLong)
+	plus := checkedOperation("+", tLong)
+	minus := checkedOperation("-", tLong)
 	add := func(in *Instance, a []value) value { return plus(in, a[0], a[1]) }
 	subtract := func(in *Instance, a []value) value { return minus(in, a[0], a[1]) }
 	ticks := func(_ *Instance, a []value) value { return value{n: a[0].n} }

@@ -15,8 +15,8 @@ const (
 
 func stringMembers() []member {
 	format := func(in *Instance, a []value) value { return in.composite(a[0], a[1], a[2]) }
-	join := func(in *Instance, a []value) value { return in.joinItems(a[0].string(), in.needed(a[1], "values")) }
-	concat := func(in *Instance, a []value) value { return in.joinItems("", in.needed(a[0], "values")) }
+	join := func(in *Instance, a []value) value { return in.joinItems(a[0].string(), in.notNull(a[1], "values")) }
+	concat := func(in *Instance, a []value) value { return in.joinItems("", in.notNull(a[0], "values")) }
 	self := func(_ *Instance, a []value) value { return a[0] }
 	return []member{
 		constant("string Empty", ofString("")),
@@ -44,7 +44,7 @@ func stringMembers() []member {
 		{"string Insert(int, string)", func(in *Instance, a []value) value {
 			text := in.index(a[0].string())
 			at := in.position(a[1], text.length(), "startIndex")
-			return in.join(text.slice(0, at), in.needed(a[2], "value").string(), text.slice(at, text.length()))
+			return in.join(text.slice(0, at), in.notNull(a[2], "value").string(), text.slice(at, text.length()))
 		}},
 		{"string Replace(text, text)", func(in *Instance, a []value) value { return ofString(in.replace(a[0].string(), a[1], a[2])) }},
 		{"string ToUpper([CultureInfo])", caseMapper(true)},
@@ -144,7 +144,7 @@ func removeText(in *Instance, a []value) value {
 }
 
 func (in *Instance) replace(s string, old, replacement value) string {
-	if in.needed(old, "oldValue").n == 0 {
+	if in.notNull(old, "oldValue").n == 0 {
 		panic(in.badArgument("ArgumentException", "oldValue", "String cannot be of zero length."))
 	}
 	count := strings.Count(s, old.string())
@@ -182,8 +182,8 @@ func padder(left bool) native {
 	}
 }
 
-// folded returns text in upper case if the StringComparison, or the bool, says to ignore case.
-func (in *Instance) folded(s string, mode int) string {
+// upperIfIgnoringCase returns text in upper case if the StringComparison, or the bool, says to ignore case.
+func (in *Instance) upperIfIgnoringCase(s string, mode int) string {
 	if !ignoresCase(mode) {
 		return s
 	}
@@ -192,7 +192,7 @@ func (in *Instance) folded(s string, mode int) string {
 }
 
 func containsText(in *Instance, a []value) value {
-	return ofBool(in.findText(a[0].string(), in.needed(a[1], "value").string(), a[2].or(ordinal), false) >= 0)
+	return ofBool(in.findText(a[0].string(), in.notNull(a[1], "value").string(), a[2].or(ordinal), false) >= 0)
 }
 
 func equalText(in *Instance, a []value) value {
@@ -231,6 +231,8 @@ func splitWith(in *Instance, a []value) value {
 	return in.split(a[0], a[1], in.count(ofInt(a[2].or(maxMemory)), "count"), a[3].bool())
 }
 
+// split cuts at the first of the separators that matches at each place, or at white space if there are none. Once there
+// are as many parts as the limit allows, the last takes all the rest.
 func (in *Instance) split(text, list value, limit int, dropEmpty bool) value {
 	s, separators := text.string(), []string(nil)
 	if !list.null() {
@@ -258,7 +260,7 @@ func (in *Instance) split(text, list value, limit int, dropEmpty bool) value {
 			if len(parts)+1 >= limit {
 				break
 			}
-			in.extend(2*len(parts)*valueSize, valueSize)
+			in.allocateInBuffer(2*len(parts)*valueSize, valueSize)
 			parts = append(parts, ofString(detached(s[start:i], s)))
 		}
 		start = i + size
@@ -285,7 +287,7 @@ func (in *Instance) joinItems(separator string, collection value) value {
 		}
 		piece := in.toString(item.boxed(collection.typ().element))
 		in.spend(callCost)
-		in.extend(len(text), len(piece)+len(separator))
+		in.allocateInBuffer(len(text), len(piece)+len(separator))
 		text = dotnet.AppendText(text, piece)
 	}
 	return ofBuffer(text)

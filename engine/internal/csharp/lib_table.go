@@ -52,13 +52,15 @@ func (in *Instance) put(v, key value) (slot *value, added bool) {
 	if t.buckets != nil {
 		t.buckets.makeRoom()
 	}
-	if slot = in.slot(v, key); slot != nil {
+	slot = in.slot(v, key)
+	if slot != nil {
 		return slot, false
 	}
 	at := len(o.items)
 	in.allocate(objectSize)
 	if last := len(t.vacant) - 1; last >= 0 {
-		at, t.vacant = t.vacant[last], t.vacant[:last]
+		at = t.vacant[last]
+		t.vacant = t.vacant[:last]
 	} else {
 		in.edit(v, at, at, value{}, value{})
 	}
@@ -80,8 +82,10 @@ func removeKey(in *Instance, a []value) value {
 		if t.buckets != nil {
 			t.buckets.remove(o.items[at], at)
 		}
-		o.items[at], o.items[at+1] = value{ref: omitted{}}, value{}
-		t.vacant, o.version = append(t.vacant, at), o.version+1
+		o.items[at] = value{ref: omitted{}}
+		o.items[at+1] = value{}
+		t.vacant = append(t.vacant, at)
+		o.version = o.version + 1
 	}
 	return ofBool(ok)
 }
@@ -226,7 +230,8 @@ func mapMembers(sorted bool) func() []member {
 			{"K GetKey(int)", byIndex(false)}, {"V GetByIndex(int)", byIndex(true)},
 			{"bool TryGetValue(K, out V)", func(in *Instance, a []value) value {
 				slot := in.slot(a[0], a[1])
-				if a[2] = (value{}); slot != nil {
+				a[2] = (value{})
+				if slot != nil {
 					a[2] = *slot
 				}
 				return ofBool(slot != nil)

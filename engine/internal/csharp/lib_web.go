@@ -10,7 +10,8 @@ import (
 // textFunction is a static method from a string to a string, which gives null for null.
 func textFunction(name string, growth int, f func(string) string) member {
 	return member{"static string " + name + "(string)", func(in *Instance, a []value) value {
-		if in.allocate(growth * a[0].int()); a[0].null() {
+		in.allocate(growth * a[0].int())
+		if a[0].null() {
 			return a[0]
 		}
 		return ofString(f(a[0].string()))
@@ -33,7 +34,8 @@ func percentEncode(s, safe string) string {
 func percentDecode(s string) string {
 	var text []byte
 	for ; s != ""; s = s[1:] {
-		if text = append(text, s[0]); s[0] != '%' || len(s) < 3 {
+		text = append(text, s[0])
+		if s[0] != '%' || len(s) < 3 {
 			continue
 		}
 		if b, err := strconv.ParseUint(s[1:3], 16, 8); err == nil {

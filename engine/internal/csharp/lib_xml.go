@@ -99,7 +99,7 @@ func (in *Instance) xpath(text value) (*xpath.Expr, *xpath.Context) {
 
 func (in *Instance) selectNodes(from, path value) []xmldoc.Node {
 	e, context := in.xpath(path)
-	defer in.charge(time.Now())
+	defer in.spendTimeSince(time.Now())
 	nodes, err := e.Select(context, nodeOf(from), nil)
 	if err != nil {
 		panic(in.exception("XPathException", "%s", diag.Value(err.Error())))
@@ -113,7 +113,7 @@ func evaluate(in *Instance, a []value) value {
 	if e.IsNodeSet() {
 		return ofNodes(in.selectNodes(a[0], a[1]))
 	}
-	defer in.charge(time.Now())
+	defer in.spendTimeSince(time.Now())
 	text, err := e.String(context, nodeOf(a[0]))
 	switch {
 	case err != nil:

@@ -15,12 +15,14 @@ const xmlDateFormat = "yyyy-MM-ddTHH:mm:ss.FFFFFFFK"
 
 // fromXML reads the lexical form of an XML Schema type.
 func (in *Instance) fromXML(t *typ, text value) value {
-	s := strings.TrimSpace(in.needed(text, "s").string())
+	s := strings.TrimSpace(in.notNull(text, "s").string())
 	switch {
 	case t == tBool && hasWord(" true false 1 0 ", s) && !strings.Contains(s, " "):
 		return ofBool(s == "true" || s == "1")
-	case t.kind == floatKind && (s == "INF" || s == "-INF"):
-		return ofFloat(math.Inf(3 - len(s)))
+	case t.kind == floatKind && s == "INF":
+		return ofFloat(math.Inf(1))
+	case t.kind == floatKind && s == "-INF":
+		return ofFloat(math.Inf(-1))
 	case t.isNumeric():
 		style := dotnet.IntegerStyle
 		if t.kind != integerKind {
@@ -32,7 +34,7 @@ func (in *Instance) fromXML(t *typ, text value) value {
 		return in.mustParse(t, text, ofInt(int(style)), dotnet.Invariant)
 	case t != tBool:
 		if d, ok := in.schemaDate(s); ok {
-			return in.settle(t, d, dotnet.RoundtripKind)
+			return in.ofParsedDate(t, d, dotnet.RoundtripKind)
 		}
 	}
 	panic(in.exception("FormatException", "The string '%s' is not a valid %s value.", diag.Value(s), t.shortName()))
@@ -59,18 +61,19 @@ func (in *Instance) schemaDate(text string) (dotnet.DateTime, bool) {
 	return dotnet.DateTime{}, false
 }
 
-// inMode applies an XmlDateTimeSerializationMode.
+// inMode applies an XmlDateTimeSerializationMode. A time of no kind is only labelled, and any other is converted.
 func (in *Instance) inMode(v, mode value) value {
+	const local, utc, noKind = 0, 1, 2
 	switch unspecified := v.date().Kind == dotnet.Unspecified; {
-	case mode.n == 0 && unspecified:
+	case mode.n == local && unspecified:
 		return withKind(v.date(), ofInt(int(dotnet.Local)))
-	case mode.n == 0:
+	case mode.n == local:
 		return toLocal(in, []value{v})
-	case mode.n == 1 && unspecified:
+	case mode.n == utc && unspecified:
 		return withKind(v.date(), ofInt(int(dotnet.UTC)))
-	case mode.n == 1:
+	case mode.n == utc:
 		return toUniversal(in, []value{v})
-	case mode.n == 2:
+	case mode.n == noKind:
 		return withKind(v.date(), value{})
 	}
 	return v

@@ -31,8 +31,9 @@ AEST-10|E. Australia
 AEST-10AEDT,M10.1.0,M4.1.0/3|AUS Eastern
 NZST-12NZDT,M9.5.0,M4.1.0/3|New Zealand`
 
+// namedZone returns one of the zones in zoneRows, and refuses any other.
 func (in *Instance) namedZone(id value) *time.Location {
-	name := strings.TrimSuffix(in.needed(id, "id").string(), " Standard Time")
+	name := strings.TrimSuffix(in.notNull(id, "id").string(), " Standard Time")
 	zone := in.class.cached(cacheKey{id.string(), tDateTime}, func() any {
 		for row := range strings.SplitSeq(zoneRows, "\n") {
 			if rule, names, _ := strings.Cut(row, "|"); strings.Contains("|"+names+"|", "|"+name+"|") {
@@ -52,7 +53,7 @@ func (in *Instance) namedZone(id value) *time.Location {
 
 // zoneOf returns a TimeZoneInfo's zone. The local one is kept as nil, since each instance has its own.
 func (in *Instance) zoneOf(v value) *time.Location {
-	if zone, _ := in.needed(v, "timeZone").object().data.(*time.Location); zone != nil {
+	if zone, _ := in.notNull(v, "timeZone").object().data.(*time.Location); zone != nil {
 		return zone
 	}
 	return in.zone()
@@ -118,9 +119,9 @@ func (in *Instance) readInOwnZone(v value) dotnet.DateTime {
 func (in *Instance) readIn(v value, zone *time.Location) dotnet.DateTime {
 	in.checkRules(v.date(), zone)
 	if d := v.date(); d.Kind == dotnet.Unspecified {
-		return d.Placed(zone)
+		return d.WithOffsetIn(zone)
 	}
-	return in.placed(v)
+	return in.withOffset(v)
 }
 
 // timeZoneMembers serves TimeZoneInfo, and the older TimeZone.

@@ -28,11 +28,11 @@ type member struct {
 }
 
 type parameter struct {
-	t        *typ
-	mode     string // ref, out, params or empty
-	optional bool
-	preset   value
-	boxed    bool
+	t            *typ
+	mode         string // ref, out, params or empty
+	optional     bool
+	defaultValue value
+	boxed        bool
 }
 
 // callable is a library member or a script's method, as overload resolution sees it.
@@ -41,7 +41,7 @@ type callable struct {
 	owner, result              *typ
 	params                     []parameter
 	static, constant, property bool
-	early                      bool
+	early                      bool // see member
 	run                        native
 	method                     *Method
 }
@@ -49,37 +49,50 @@ type callable struct {
 // tText is the parameter type that takes a string or a char.
 var tText = &typ{name: "string or char"}
 
+// library is the catalogue with its index. It is built once, and never changes after that.
 var library struct {
 	once   sync.Once
 	types  []*typ
-	byName map[string]*typ // by each way to write the name, then the number of type arguments
+	byName map[typeName]*typ
+}
+
+// typeName is a way to write a type, and the number of its type arguments.
+type typeName struct {
+	name  string
+	arity int
 }
 
 func libraryTypes() []*typ {
-	library.once.Do(func() {
-		library.types, library.byName = catalogue(), map[string]*typ{}
-		for _, t := range library.types {
-			arity := strconv.Itoa(len(t.args))
-			if t.name == "" {
-				t.name = t.shortName()
-			}
-			if t.members != nil {
-				t.members = sync.OnceValue(t.members)
-			}
-			library.byName[t.name+arity], library.byName[t.shortName()+arity], library.byName[t.full+arity] = t, t, t
-		}
-		for _, alias := range aliases {
-			t := library.byName[alias[1]]
-			library.byName[alias[0]], library.byName[alias[0][strings.LastIndexByte(alias[0], '.')+1:]] = t, t
-		}
-	})
+	library.once.Do(buildLibrary)
 	return library.types
+}
+
+func buildLibrary() {
+	library.types = catalogue()
+	library.byName = map[typeName]*typ{}
+	for _, t := range library.types {
+		if t.name == "" {
+			t.name = t.shortName()
+		}
+		if t.members != nil {
+			t.members = sync.OnceValue(t.members)
+		}
+		for _, name := range [...]string{t.name, t.shortName(), t.full} {
+			library.byName[typeName{name, len(t.args)}] = t
+		}
+	}
+	for _, alias := range aliases {
+		t := library.byName[typeName{alias.standsFor, alias.arity}]
+		short := alias.full[strings.LastIndexByte(alias.full, '.')+1:]
+		library.byName[typeName{alias.full, alias.arity}] = t
+		library.byName[typeName{short, alias.arity}] = t
+	}
 }
 
 // findType returns nil for a type outside the library.
 func findType(name string, arity int) *typ {
 	libraryTypes()
-	return library.byName[name+strconv.Itoa(arity)]
+	return library.byName[typeName{name, arity}]
 }
 
 // table returns the members that a type declares itself.
@@ -145,7 +158,8 @@ func (s *typeSet) bind(t *typ, m member) *callable {
 		f.result = s.signatureType(t, words[len(words)-2])
 	}
 	if words[0] == "set" {
-		f.params, f.result = []parameter{{t: f.result}}, tVoid
+		f.params = []parameter{{t: f.result}}
+		f.result = tVoid
 	}
 	for text := range strings.SplitSeq(strings.TrimSuffix(list, ")"), ", ") {
 		if text == "" {
@@ -155,12 +169,13 @@ func (s *typeSet) bind(t *typ, m member) *callable {
 		if text[0] == '[' {
 			text = text[1 : len(text)-1]
 			p.optional = true
-			p.preset = value{ref: omitted{}}
+			p.defaultValue = value{ref: omitted{}}
 		}
 		if mode, rest, ok := strings.Cut(text, " "); ok {
 			p.mode, text = mode, rest
 		}
-		p.t, p.boxed = s.signatureType(t, text), len(text) == 1 || text == "Self"
+		p.t = s.signatureType(t, text)
+		p.boxed = len(text) == 1 || text == "Self"
 		f.params = append(f.params, p)
 	}
 	return f

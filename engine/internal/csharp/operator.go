@@ -15,7 +15,7 @@ type operation func(in *Instance, a, b value) value
 func (c *compiler) unary(x *syntax.UnaryExpr) operand {
 	o, at := c.expression(x.X), x.Span()
 	_, isLiteral := x.X.(*syntax.Literal)
-	switch t := o.t.plain(); {
+	switch t := o.t.underlying(); {
 	case x.Op == "!" && o.t != tBool:
 		return c.binary("^", c.convert(o, c.boolFor(o)), known(tBool, ofBool(true)), at)
 	case x.Op == "!":
@@ -54,7 +54,9 @@ func (c *compiler) binary(op string, left, right operand, at diag.Span) operand 
 	constant := left.constant && right.constant
 	switch {
 	case op == "&&" || op == "||":
-		first, second, decisive := c.convert(left, tBool).eval, c.convert(right, tBool).eval, op == "||"
+		first := c.convert(left, tBool).eval
+		second := c.convert(right, tBool).eval
+		decisive := op == "||"
 		return c.fold(operand{t: tBool, eval: func(in *Instance) value {
 			if v := first(in); v.bool() == decisive {
 				return v
@@ -96,14 +98,16 @@ func (c *compiler) typedBinary(op string, left, right operand, at diag.Span) ope
 			result = c.types.nullableOf(result)
 		}
 	}
-	c.size += first.plain().cost
+	c.size += first.underlying().cost
 	eval := applying(run, c.cast(left, first), c.cast(right, second), c.site(at))
 	return c.fold(operand{t: result, span: at, eval: eval}, left.constant && right.constant && first.kind != structKind && !isLifted)
 }
 
 // applying returns the closure for an operator. Those for i < 10 and x + 1 save the calls that fetch their operands.
 func applying(run operation, left, right operand, here int) evaluator {
-	x, y, constant := left.eval, right.eval, right.value
+	x := left.eval
+	y := right.eval
+	constant := right.value
 	switch {
 	case right.constant && left.local != nil:
 		slot := left.local.slot
@@ -127,9 +131,9 @@ func applying(run operation, left, right operand, here int) evaluator {
 
 func liftedType(t, other *typ) *typ {
 	if t == tNull {
-		return other.plain()
+		return other.underlying()
 	}
-	return t.plain()
+	return t.underlying()
 }
 
 // lift extends an operator to nullable operands.
@@ -155,7 +159,8 @@ func (c *compiler) operation(op string, a, b operand) (run operation, first, sec
 	var t *typ
 	switch {
 	case op == "<<" || op == ">>":
-		if t = promoted(a, a); t != nil && t.kind == integerKind && convertible(b, tInt) {
+		t = promoted(a, a)
+		if t != nil && t.kind == integerKind && convertible(b, tInt) {
 			return integerOperation(op, t, false), t, tInt, t
 		}
 		return nil, nil, nil, nil
@@ -180,6 +185,7 @@ func (c *compiler) operation(op string, a, b operand) (run operation, first, sec
 	case t != nil && t.isNumeric() && !bitwise:
 		return realOperation(op, t), t, t, t
 	}
+	// What is left are the operators that the library declares, such as DateTime + TimeSpan.
 	if found, ok := choose(c.types.lookup(a.t, op), plainArguments(a, b)); ok {
 		f := found.callee
 		return func(in *Instance, a, b value) value {
@@ -207,12 +213,13 @@ func (c *compiler) coalesce(left, right operand) operand {
 		panic(syntax.Invalid(left.span, "?? needs a value that can be null, and %s cannot", left.t.name))
 	}
 	t := right.t
-	if convertible(right, left.t.plain()) {
-		t = left.t.plain()
+	if convertible(right, left.t.underlying()) {
+		t = left.t.underlying()
 	} else if convertible(right, left.t) {
 		t = left.t
 	}
-	first, second := c.convert(left, c.types.nullableOf(t)).eval, c.convert(right, t).eval
+	first := c.convert(left, c.types.nullableOf(t)).eval
+	second := c.convert(right, t).eval
 	return operand{t: t, eval: func(in *Instance) value {
 		if v := first(in); !v.null() {
 			return v

@@ -80,7 +80,8 @@ func (c *compiler) callStandIn(run func([]string) (string, error), path string, 
 			args[i] = input(in).string()
 		}
 		result, err := run(args)
-		if in.site = here; err != nil { // the script must not take this for the real method's exception
+		in.site = here
+		if err != nil { // the script must not take this for the real method's exception
 			in.refuse(diag.Errorf("script-exception", "the stand-in for %s failed: %v", path, Maskable(err)))
 		}
 		return ofString(result)

@@ -56,7 +56,7 @@ func (in *Instance) parse(t *typ, s string, styles value, c *dotnet.Culture) (va
 		in.spend(8 * len(s))
 		style := dotnet.DateStyles(styles.or(0))
 		d, ok := dotnet.ParseDateAsWritten(s, c, style, in.env.Now())
-		return in.settle(t, d, style), outcome(ok, malformed)
+		return in.ofParsedDate(t, d, style), outcome(ok, malformed)
 	case t == tTimeSpan:
 		ticks, err := dotnet.ParseTimeSpan(s)
 		if errors.Is(err, dotnet.ErrSpanRange) {
@@ -97,7 +97,7 @@ func parseRadix(t *typ, s string, radix int) (value, parseOutcome) {
 }
 
 func (in *Instance) mustParse(t *typ, s, styles value, c *dotnet.Culture) value {
-	v, result := in.parse(t, in.needed(s, "s").string(), styles, c)
+	v, result := in.parse(t, in.notNull(s, "s").string(), styles, c)
 	return in.orThrow(t, v, result)
 }
 
@@ -119,9 +119,10 @@ func (in *Instance) orThrow(t *typ, v value, result parseOutcome) value {
 	panic(in.exception("FormatException", "String was not recognized as a valid %s.", strings.TrimSuffix(t.shortName(), "Offset")))
 }
 
-// tried is the end of a TryParse: it sets the last argument and returns whether it succeeded.
-func tried(a []value, v value, result parseOutcome) value {
-	if a[len(a)-1] = v; result != parsed {
+// endTryParse is the end of a TryParse: it sets the last argument and returns whether it succeeded.
+func endTryParse(a []value, v value, result parseOutcome) value {
+	a[len(a)-1] = v
+	if result != parsed {
 		a[len(a)-1] = value{}
 	}
 	return ofBool(result == parsed)
@@ -129,9 +130,13 @@ func tried(a []value, v value, result parseOutcome) value {
 
 // scalarMembers returns what all the types that parse and compare have.
 func scalarMembers(t *typ) func() []member {
-	options, styles, provider := "[NumberStyles], [IFormatProvider]", 1, 2
+	options := "[NumberStyles], [IFormatProvider]"
+	styles := 1
+	provider := 2
 	if t.kind == structKind {
-		options, styles, provider = "[IFormatProvider], [DateTimeStyles]", 2, 1
+		options = "[IFormatProvider], [DateTimeStyles]"
+		styles = 2
+		provider = 1
 	}
 	return func() []member {
 		members := []member{
@@ -140,7 +145,7 @@ func scalarMembers(t *typ) func() []member {
 			}},
 			{"static bool TryParse(string, " + options + ", out Self)", func(in *Instance, a []value) value {
 				v, result := in.parse(t, a[0].string(), a[styles], in.cultureOf(a[provider]))
-				return tried(a, v, result)
+				return endTryParse(a, v, result)
 			}},
 			{"string ToString([string], [IFormatProvider])", toStringWith},
 			{"int CompareTo(Self)", compareValues},

@@ -248,7 +248,7 @@ func (c *compiler) forEach(s *syntax.ForEachStmt) statement {
 			panic(in.nullReference())
 		}
 		in.stack[in.base+collectionSlot] = source
-		owner := watched(source)
+		owner := versionHolder(source)
 		version := owner.version
 		element := source.typ().element
 		for _, item := range in.enumerate(source) {

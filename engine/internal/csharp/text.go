@@ -50,13 +50,15 @@ type indexedText struct {
 	units []uint16 // nil if the text is ASCII
 }
 
+// index remembers the last string that took work, since a loop indexes the same one again and again.
 func (in *Instance) index(s string) indexedText {
 	if len(s) <= 32 && isASCII(s) {
 		return indexedText{text: s}
 	}
 	if last := in.indexed.text; len(last) != len(s) || unsafe.StringData(last) != unsafe.StringData(s) {
 		in.spend(len(s) / 4)
-		if in.indexed = (indexedText{text: s}); !isASCII(s) {
+		in.indexed = (indexedText{text: s})
+		if !isASCII(s) {
 			in.allocate(8 * len(s))
 			in.indexed.units = dotnet.Units(s)
 		}
@@ -97,30 +99,43 @@ func detached(part, whole string) string {
 	return part
 }
 
+// concatenate joins strings. A loop of s += x would copy s each time, and so take time with the square of its length.
+// So a long result gets spare room, and is remembered as in.growing. If the next concatenation starts with that very
+// string, it appends in place. Earlier strings share those bytes, but never see past their own length.
 func (in *Instance) concatenate(parts []value) value {
+	const long = 256
 	size := 0
 	for _, part := range parts {
 		size += len(part.string())
 	}
-	if size == 0 {
+	var text []byte
+	switch {
+	case size == 0:
 		return ofString("")
-	}
-	text := in.growing
-	if last := ofBuffer(text); parts[0] == last && size <= cap(text) && len(text) > 0 && dotnet.SurrogateAt(string(text[len(text)-3:])) == 0 {
-		in.allocate(size - len(text))
+	case in.canExtend(parts[0], size):
+		text = in.growing
 		parts = parts[1:]
-	} else if in.allocate(size); size < 256 {
+		in.allocate(size - len(text))
+	case size < long:
+		in.allocate(size)
 		text = make([]byte, 0, size)
-	} else {
+	default:
+		in.allocate(size)
 		text = make([]byte, 0, size+size/2)
 	}
 	for _, part := range parts {
 		text = dotnet.AppendText(text, part.string())
 	}
-	if size >= 256 {
+	if size >= long {
 		in.growing = text
 	}
 	return ofBuffer(text)
+}
+
+// canExtend is false for a string that ends in half a surrogate pair, whose bytes the other half would rewrite.
+func (in *Instance) canExtend(first value, size int) bool {
+	text := in.growing
+	return first == ofBuffer(text) && size <= cap(text) && len(text) > 0 && dotnet.SurrogateAt(string(text[len(text)-3:])) == 0
 }
 
 // join concatenates Go strings.
@@ -192,7 +207,8 @@ func (in *Instance) compareText(a, b string, mode int) int {
 			return compareUnits(dotnet.Units(a[i:]), dotnet.Units(b[i:]), ignoresCase(mode))
 		}
 		if x != y && ignoresCase(mode) {
-			x, y = unicode.ToUpper(x), unicode.ToUpper(y)
+			x = unicode.ToUpper(x)
+			y = unicode.ToUpper(y)
 		}
 		if x != y {
 			return int(x - y)
@@ -205,7 +221,8 @@ func compareUnits(a, b []uint16, ignoreCase bool) int {
 	for i := range min(len(a), len(b)) {
 		x, y := rune(a[i]), rune(b[i])
 		if ignoreCase {
-			x, y = mapRune(x, true), mapRune(y, true)
+			x = mapRune(x, true)
+			y = mapRune(y, true)
 		}
 		if x != y {
 			return int(x - y)

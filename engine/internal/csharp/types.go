@@ -81,8 +81,8 @@ func (t *typ) isNumeric() bool  { return t.kind >= charKind }
 func (t *typ) isIntegral() bool { return t.kind >= enumKind && t.kind <= integerKind }
 func (t *typ) holdsNull() bool  { return !t.isValue() && t.kind != voidKind }
 
-// plain returns the type inside a nullable, and any other type as it is.
-func (t *typ) plain() *typ {
+// underlying returns the type inside a nullable, and any other type as it is.
+func (t *typ) underlying() *typ {
 	if t.kind == nullableKind {
 		return t.element
 	}
@@ -107,6 +107,8 @@ func (t *typ) isA(other *typ) bool {
 		return t.kind != voidKind
 	case t.element == nil || t.kind == nullableKind:
 		return false
+	// Any collection is an IEnumerable. One of T is an IEnumerable<T>, and also, like an array, one of any class that T
+	// is.
 	case other.abstract && other.args == nil:
 		return true
 	case other.abstract || t.rank > 0 && t.rank == other.rank:

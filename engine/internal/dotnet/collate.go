@@ -94,7 +94,9 @@ func Ligature(r rune) string {
 	return ""
 }
 
-// AppendKey appends bytes that compare as the text should.
+// AppendKey appends bytes that compare as the text should. They are a weight for each letter, then one for each accent,
+// then one for each case, and last the places of what was passed over. Each level ends in a byte below any weight, so a
+// later level decides only if the earlier ones are equal.
 func (c Collation) AppendKey(key []byte, text string) []byte {
 	var accented, passed bool
 	cased := c.UpperFirst
@@ -150,7 +152,8 @@ func (c Collation) appendLetter(key []byte, r rune) []byte {
 }
 
 func accentWeight(r rune) byte {
-	if r = unicode.ToLower(r); r < utf8.RuneSelf || Ligature(r) != "" || unicode.In(r, unicode.Greek, unicode.Cyrillic) && withoutAccent(r) == r {
+	r = unicode.ToLower(r)
+	if r < utf8.RuneSelf || Ligature(r) != "" || unicode.In(r, unicode.Greek, unicode.Cyrillic) && withoutAccent(r) == r {
 		return plain
 	}
 	if at := strings.IndexRune(accentOrder, r); at >= 0 {

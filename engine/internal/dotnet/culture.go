@@ -87,21 +87,29 @@ zh|一月 二月 三月 四月 五月 六月 七月 八月 九月 十月 十一�
 // Cultures returns the named cultures that are built in.
 var Cultures = sync.OnceValue(func() (all []*Culture) {
 	for row := range strings.SplitSeq(cultureRows, "\n") {
-		f, c := strings.Split(row, "|"), *Invariant
-		c.Name, c.Decimal, c.Group = f[0], f[1], strings.ReplaceAll(f[2], "_", "\u00a0")
-		c.Currency, c.CurrencyPattern, c.CurrencyNegative = f[3], f[4], f[5]
-		c.ShortDate, c.LongDate, c.LongTime = f[6], f[7], f[8]
+		cells := strings.Split(row, "|")
+		c := *Invariant
+		c.Name = cells[0]
+		c.Decimal = cells[1]
+		c.Group = strings.ReplaceAll(cells[2], "_", "\u00a0")
+		c.Currency = cells[3]
+		c.CurrencyPattern = cells[4]
+		c.CurrencyNegative = cells[5]
+		c.ShortDate = cells[6]
+		c.LongDate = cells[7]
+		c.LongTime = cells[8]
 		c.DateSeparator = strings.TrimLeft(c.ShortDate, "dMy")[:1]
 		c.TimeSeparator = strings.TrimLeft(c.LongTime, "hH")[:1]
 		c.ShortTime = strings.Replace(c.LongTime, c.TimeSeparator+"ss", "", 1)
-		c.MonthDay, c.YearMonth = "d MMMM", "MMMM yyyy"
+		c.MonthDay = "d MMMM"
+		c.YearMonth = "MMMM yyyy"
 		if c.ShortDate[0] == 'M' {
 			c.MonthDay = "MMMM d"
 		}
-		if f[9] != "S" {
+		if cells[9] != "S" {
 			c.FirstDay = time.Monday
 		}
-		if f[9] == "I" {
+		if cells[9] == "I" {
 			c.WeekRule = FirstFourDayWeek
 		}
 		c.setLanguage(c.Name[:2])
@@ -112,9 +120,11 @@ var Cultures = sync.OnceValue(func() (all []*Culture) {
 
 func (c *Culture) setLanguage(language string) {
 	for row := range strings.SplitSeq(languageRows, "\n") {
-		if f := strings.Split(row, "|"); strings.Contains(f[0], language) {
-			c.Months, c.Days = strings.Fields(f[1]), strings.Fields(f[3])
-			c.ShortMonths, c.ShortDays = shortNames(f[2], c.Months), shortNames(f[4], c.Days)
+		if cells := strings.Split(row, "|"); strings.Contains(cells[0], language) {
+			c.Months = strings.Fields(cells[1])
+			c.Days = strings.Fields(cells[3])
+			c.ShortMonths = shortNames(cells[2], c.Months)
+			c.ShortDays = shortNames(cells[4], c.Days)
 		}
 	}
 	switch language {
@@ -123,9 +133,12 @@ func (c *Culture) setLanguage(language string) {
 			c.PercentPattern = "n%"
 		}
 	case "ja":
-		c.AM, c.PM, c.CurrencyDigits = "午前", "午後", 0
+		c.AM = "午前"
+		c.PM = "午後"
+		c.CurrencyDigits = 0
 	case "zh":
-		c.AM, c.PM = "上午", "下午"
+		c.AM = "上午"
+		c.PM = "下午"
 	default:
 		if c.LongTime[0] == 'H' {
 			c.AM, c.PM = "", ""

@@ -24,8 +24,8 @@ const (
 type dateFields struct {
 	year, month, day, weekday int
 	hour, minute, second      int
-	afternoon                 int
-	fullDay                   bool // the hour is on a 24-hour clock, and must agree with AM or PM
+	afternoon                 int  // 0 for AM and 1 for PM
+	is24Hour                  bool // the hour is on a 24-hour clock, and must agree with AM or PM
 	fraction                  int64
 	offset                    int
 	kind                      Kind
@@ -50,28 +50,36 @@ func (p *dateFields) date(today time.Time, styles DateStyles) (DateTime, bool) {
 		if styles&NoCurrentDateDefault != 0 {
 			today = time.Time{}
 		}
-		p.month, p.day = int(today.Month()), today.Day()
+		p.month = int(today.Month())
+		p.day = today.Day()
 	}
 	if p.year < 0 {
 		p.year = today.Year()
 	}
-	abs := func(n int) int { return max(n, -n) } // absent is -1, and defaults to 1
-	d, ok := NewDate(p.year, abs(p.month), abs(p.day))
-	if p.afternoon == 0 && p.hour > 12 || p.fullDay && p.afternoon >= 0 && p.hour/12 != p.afternoon {
+	if p.month < 0 {
+		p.month = 1
+	}
+	if p.day < 0 {
+		p.day = 1
+	}
+	d, ok := NewDate(p.year, p.month, p.day)
+	if p.afternoon == 0 && p.hour > 12 || p.is24Hour && p.afternoon >= 0 && p.hour/12 != p.afternoon {
 		return d, false
 	}
-	if p.hour = max(p.hour, 0); p.afternoon >= 0 && p.hour <= 12 {
+	p.hour = max(p.hour, 0)
+	if p.afternoon >= 0 && p.hour <= 12 {
 		p.hour = p.hour%12 + 12*p.afternoon
 	}
-	ok = ok && p.hour < 24 && p.minute < 60 && p.second < 60 && abs(p.offset) <= 14*60 &&
+	ok = ok && p.hour < 24 && p.minute < 60 && p.second < 60 && max(p.offset, -p.offset) <= 14*60 &&
 		(p.weekday < 0 || p.weekday == int(d.Wall().Weekday()))
 	d.Ticks += int64(p.hour*3600+max(p.minute, 0)*60+max(p.second, 0))*TicksPerSecond + p.fraction
-	d.Offset, d.Kind = int16(p.offset), p.kind
+	d.Offset = int16(p.offset)
+	d.Kind = p.kind
 	return d, ok && d.Valid()
 }
 
-// Settle turns a date as written into the DateTime that .NET returns: one with a zone becomes local time.
-func (d DateTime) Settle(styles DateStyles, zone *time.Location) DateTime {
+// ApplyStyles turns a date as written into the DateTime that .NET returns: one with a zone becomes local time.
+func (d DateTime) ApplyStyles(styles DateStyles, zone *time.Location) DateTime {
 	switch {
 	case d.Kind == UTC && styles&RoundtripKind != 0:
 		return d
@@ -80,7 +88,7 @@ func (d DateTime) Settle(styles DateStyles, zone *time.Location) DateTime {
 		d.Kind = UTC
 	case styles&AssumeLocal != 0:
 		d.Kind = Local
-		d = d.Placed(zone)
+		d = d.WithOffsetIn(zone)
 	default:
 		return d
 	}
@@ -106,11 +114,13 @@ func (f *DateFormat) ParseExact(s string, styles DateStyles, today time.Time) (D
 	for i := 0; i < len(f.parts); i++ {
 		part := f.parts[i]
 		if styles&DateInnerWhite != 0 {
-			if in.skipSpace(); part.text == " " {
+			in.skipSpace()
+			if part.text == " " {
 				continue
 			}
 		}
 		switch {
+		// GMT is a zone even without quotes, though its M has been taken for a month.
 		case part.text == "G" && i+2 < len(f.parts) && f.parts[i+1].letter == 'M' && f.parts[i+2].text == "T" && in.take("GMT"):
 			p.kind, i = UTC, i+2
 		case part.letter != 0:
@@ -118,6 +128,7 @@ func (f *DateFormat) ParseExact(s string, styles DateStyles, today time.Time) (D
 				return DateTime{}, false
 			}
 		case in.take(part.text) || part.text == "":
+		// A fraction written with F may be missing, and its point with it.
 		case part.text == "." && i+1 < len(f.parts) && f.parts[i+1].letter == 'F':
 			i++
 		default:
@@ -131,6 +142,7 @@ func (f *DateFormat) ParseExact(s string, styles DateStyles, today time.Time) (D
 	return d, ok && in.rest == "" && s != ""
 }
 
+// read takes one specifier's text. A field that the pattern has twice must have the same value both times.
 func (p *dateFields) read(in *cursor, part datePart, c *Culture) bool {
 	set := func(field *int, value int, ok bool) bool {
 		ok = ok && (*field < 0 || *field == value)
@@ -166,7 +178,7 @@ func (p *dateFields) read(in *cursor, part datePart, c *Culture) bool {
 		}
 		return number(&p.day)
 	case 'H':
-		p.fullDay = true
+		p.is24Hour = true
 		return number(&p.hour)
 	case 'h':
 		p.afternoon = max(p.afternoon, 0)
@@ -209,7 +221,8 @@ func (p *dateFields) readOffset(in *cursor, count int) bool {
 	if count > 2 {
 		in.take(":")
 		minutes, size := in.digits(2)
-		p.offset, ok = p.offset+minutes, ok && size == 2 && minutes < 60
+		p.offset = p.offset + minutes
+		ok = ok && size == 2 && minutes < 60
 	}
 	if negative {
 		p.offset = -p.offset

@@ -1,6 +1,7 @@
 package dotnet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -26,7 +27,7 @@ func CompileDateFormat(format string, c *Culture) (*DateFormat, error) {
 	if len(format) > 1 {
 		return CompileCustomDateFormat(format, c)
 	}
-	letter := (format + "G")[0]
+	letter := cmp.Or(format, "G")[0]
 	switch letter {
 	case 'd':
 		format = c.ShortDate
@@ -49,13 +50,17 @@ func CompileDateFormat(format string, c *Culture) (*DateFormat, error) {
 	case 'T':
 		format = c.LongTime
 	case 'o', 'O':
-		format, c = "yyyy-MM-ddTHH:mm:ss.fffffffK", Invariant
+		format = "yyyy-MM-ddTHH:mm:ss.fffffffK"
+		c = Invariant
 	case 'r', 'R':
-		format, c = "ddd, dd MMM yyyy HH:mm:ss 'GMT'", Invariant
+		format = "ddd, dd MMM yyyy HH:mm:ss 'GMT'"
+		c = Invariant
 	case 's':
-		format, c = "yyyy-MM-ddTHH:mm:ss", Invariant
+		format = "yyyy-MM-ddTHH:mm:ss"
+		c = Invariant
 	case 'u':
-		format, c = "yyyy-MM-dd HH:mm:ss'Z'", Invariant
+		format = "yyyy-MM-dd HH:mm:ss'Z'"
+		c = Invariant
 	default:
 		return nil, fmt.Errorf("%q is not a standard date format", format)
 	}
@@ -102,7 +107,7 @@ func splitPattern(pattern, specifiers string) (parts []datePart, err error) {
 			quote = b
 		case quote == 0 && strings.IndexByte(specifiers, b) >= 0:
 			count := len(pattern[i:]) - len(strings.TrimLeft(pattern[i:], pattern[i:i+1]))
-			if b|0x20 == 'f' && count > 7 {
+			if upper(b) == 'F' && count > 7 {
 				return nil, errors.New("a format has at most 7 digits for fractions of a second")
 			}
 			parts = append(parts, datePart{letter: b, count: count})
@@ -129,10 +134,12 @@ func (f *DateFormat) HasZone() bool {
 
 // Append writes a date.
 func (f *DateFormat) Append(dst []byte, d DateTime) []byte {
-	if f.standard == 'U' || d.Kind == Zoned && (f.standard == 'u' || f.standard|0x20 == 'r') {
+	if f.standard == 'U' || d.Kind == Zoned && (f.standard == 'u' || upper(f.standard) == 'R') {
 		d = d.Universal()
 	}
-	t, c, start := d.Wall(), f.culture, len(dst)
+	t := d.Wall()
+	c := f.culture
+	start := len(dst)
 	year, month, day := t.Date()
 	hour, minute, second := t.Clock()
 	for _, part := range f.parts {
@@ -160,7 +167,9 @@ func (f *DateFormat) Append(dst []byte, d DateTime) []byte {
 			dst = appendPadded(dst, second, width)
 		case 'f', 'F':
 			before := len(dst)
-			if dst = appendTicks(dst, d.Ticks, part); len(dst) == before && before > start && dst[before-1] == '.' {
+			dst = appendTicks(dst, d.Ticks, part)
+			// An F that writes nothing takes its point with it.
+			if len(dst) == before && before > start && dst[before-1] == '.' {
 				dst = dst[:before-1]
 			}
 		case 't':
@@ -182,6 +191,7 @@ func (f *DateFormat) Append(dst []byte, d DateTime) []byte {
 	return dst
 }
 
+// designator returns the culture's AM or PM, or for a count of 1 its first letter.
 func (c *Culture) designator(afternoon bool, count int) string {
 	text := c.AM
 	if afternoon {
@@ -220,7 +230,8 @@ func appendOffset(dst []byte, minutes, count int) []byte {
 	if minutes < 0 {
 		sign, minutes = '-', -minutes
 	}
-	if dst = appendPadded(append(dst, sign), minutes/60, min(count, 2)); count > 2 {
+	dst = appendPadded(append(dst, sign), minutes/60, min(count, 2))
+	if count > 2 {
 		dst = appendPadded(append(dst, ':'), minutes%60, 2)
 	}
 	return dst

@@ -1,6 +1,7 @@
 package dotnet
 
 import (
+	"cmp"
 	"strings"
 	"time"
 	"unicode"
@@ -10,10 +11,12 @@ import (
 // ParseDate is DateTime.Parse. The local zone and any absent fields come from now.
 func ParseDate(s string, c *Culture, now time.Time) (DateTime, bool) {
 	d, ok := ParseDateAsWritten(s, c, 0, now)
-	return d.Settle(0, now.Location()), ok
+	return d.ApplyStyles(0, now.Location()), ok
 }
 
-// looseDate collects the pieces of a date whose format is unknown.
+// looseDate reads a date whose format is unknown, piece by piece from the left. Most pieces say what they are: a number
+// before a colon starts a time, one of three or more digits is the year, and a word is a month, a weekday, AM, PM or a
+// zone. The short numbers that remain are set aside, and assign gives them their meaning at the end.
 type looseDate struct {
 	dateFields
 	in                    cursor
@@ -38,13 +41,21 @@ func ParseDateAsWritten(s string, c *Culture, styles DateStyles, today time.Time
 }
 
 func (p *looseDate) hasFullDate() bool {
-	return p.count+min(p.year+1, 1)+min(p.month+1, 1) == 3
+	parts := p.count
+	if p.year >= 0 {
+		parts++
+	}
+	if p.month >= 0 {
+		parts++
+	}
+	return parts == 3
 }
 
 func (p *looseDate) readPiece() bool {
 	switch b := p.in.rest[0]; {
 	case isDigit(b):
 		return p.readNumber()
+	// A hyphen is a sign only where it can no longer divide the parts of a date.
 	case b == '+' || b == '-' && (p.hasFullDate() || p.hour >= 0 && p.count == 0 && p.year < 0):
 		if p.kind == Zoned {
 			return false
@@ -89,8 +100,10 @@ func (p *looseDate) readTime(hour int) bool {
 	var size int
 	p.in.skipSpace()
 	p.hour = hour
-	if p.minute, size = p.in.digits(2); size > 0 && (p.in.take(":") || p.in.take(p.culture.TimeSeparator)) {
-		if p.second, size = p.in.digits(2); size > 0 && p.in.take(".") {
+	p.minute, size = p.in.digits(2)
+	if size > 0 && (p.in.take(":") || p.in.take(p.culture.TimeSeparator)) {
+		p.second, size = p.in.digits(2)
+		if size > 0 && p.in.take(".") {
 			p.fraction, _ = p.in.fraction(7)
 			if next, _ := p.in.digits(1); next >= 5 {
 				p.fraction++
@@ -118,7 +131,8 @@ func (p *looseDate) readWord() bool {
 	c := p.culture
 	if month := p.word(&p.in, c.Months, c.ShortMonths, Invariant.Months, Invariant.ShortMonths); month >= 0 {
 		fresh := p.month < 0 && !p.hasFullDate()
-		p.month, p.monthFirst = month+1, p.count == 0
+		p.month = month + 1
+		p.monthFirst = p.count == 0
 		return fresh
 	}
 	if day := p.word(&p.in, c.Days, c.ShortDays, Invariant.Days, Invariant.ShortDays); day >= 0 {
@@ -141,32 +155,40 @@ func (p *looseDate) readWord() bool {
 }
 
 // assign gives the short numbers their meaning, by the order of the culture's short date.
+// It reports whether the pieces make a date or a time.
 func (p *looseDate) assign() bool {
-	n, order := p.numbers, (p.culture.ShortDate + "M")[0]
-	named, dated := p.month >= 0, p.year >= 0
+	n := p.numbers
+	leading := cmp.Or(p.culture.ShortDate, "M")[0] // d, M or y
+	hasMonth := p.month >= 0
+	hasYear := p.year >= 0
 	switch {
-	case p.count == 0:
-		return named == dated && (dated || p.hour >= 0)
-	case p.count == 1 && named && !dated && !p.monthFirst && p.culture.YearMonth[0] == 'y':
+	case p.count == 0: // May 2024, or a time alone
+		return hasMonth == hasYear && (hasYear || p.hour >= 0)
+	case p.count == 1 && hasMonth && !hasYear && !p.monthFirst && p.culture.YearMonth[0] == 'y': // 24 May, where the year leads
 		p.year = fullYear(n[0])
-	case p.count == 1 && named:
+	case p.count == 1 && hasMonth: // 5 May
 		p.day = n[0]
-	case p.count == 1:
+	case p.count == 1: // 2024-05
 		p.month = n[0]
-		return dated
-	case named:
-		if order == 'y' {
-			n[0], n[1] = n[1], n[0]
+		return hasYear
+	case hasMonth: // 05-May-24, or the other way round if the month has no such day
+		day, year := n[0], n[1]
+		if leading == 'y' {
+			day, year = year, day
 		}
-		if n[0] > DaysInMonth(fullYear(n[1]), p.month) {
-			n[0], n[1] = n[1], n[0]
+		if day > DaysInMonth(fullYear(year), p.month) {
+			day, year = year, day
 		}
-		p.day, p.year = n[0], fullYear(n[1])
-	case p.count == 3 && order == 'y':
-		p.year, p.month, p.day = fullYear(n[0]), n[1], n[2]
-	default:
-		if p.month, p.day = n[0], n[1]; order == 'd' && !p.yearFirst {
-			p.month, p.day = n[1], n[0]
+		p.day = day
+		p.year = fullYear(year)
+	case p.count == 3 && leading == 'y':
+		p.year = fullYear(n[0])
+		p.month = n[1]
+		p.day = n[2]
+	default: // after a full year, the month comes first in every culture
+		p.month, p.day = n[0], n[1]
+		if leading == 'd' && !p.yearFirst {
+			p.month, p.day = p.day, p.month
 		}
 		if p.count == 3 {
 			p.year = fullYear(n[2])

@@ -89,9 +89,9 @@ func (d DateTime) In(zone *time.Location) DateTime {
 	return local
 }
 
-// Placed gives a local or unspecified reading the offset that a zone has at that time. When the clocks change,
+// WithOffsetIn gives a local or unspecified reading the offset that a zone has at that time. When the clocks change,
 // a reading occurs twice or never; .NET takes both for standard time, unless it knows better.
-func (d DateTime) Placed(zone *time.Location) DateTime {
+func (d DateTime) WithOffsetIn(zone *time.Location) DateTime {
 	if d.Kind == Unspecified || d.Kind == Local {
 		d.Offset, _ = d.offsetIn(zone)
 	}
@@ -153,7 +153,7 @@ func (d DateTime) Week(rule WeekRule, first time.Weekday) int {
 	if rule == FirstDay || lead == 0 || rule == FirstFourDayWeek && lead <= 3 {
 		week++
 	}
-	if week == 0 {
+	if week == 0 { // the days before the first week belong to the last of the year before
 		return DateTime{Ticks: d.Ticks - int64(day+1)*TicksPerDay}.Week(rule, first)
 	}
 	return week

@@ -14,6 +14,7 @@ const maxScale = 28
 // FitDecimal rounds an exact result to a System.Decimal: 96 bits and up to 28 places, with trailing
 // zeros kept. It reports whether the value is in range.
 func FitDecimal(exact decimal.Decimal) (decimal.Decimal, bool) {
+	// Give up one place at a time until the digits fit.
 	for scale := min(max(-exact.Exponent(), 0), maxScale); scale >= 0; scale-- {
 		d := exact
 		if scale != -exact.Exponent() {
@@ -30,7 +31,9 @@ func FitDecimal(exact decimal.Decimal) (decimal.Decimal, bool) {
 // or than the dividend has over the divisor.
 func DivideDecimal(a, b decimal.Decimal) (decimal.Decimal, bool) {
 	quotient, ok := FitDecimal(a.DivRound(b, 2*maxScale+4))
-	digits, scale, least := quotient.Coefficient(), -quotient.Exponent(), max(b.Exponent()-a.Exponent(), 0)
+	digits := quotient.Coefficient()
+	scale := -quotient.Exponent()
+	least := max(b.Exponent()-a.Exponent(), 0)
 	text := digits.String()
 	zeros := int32(len(text) - len(strings.TrimRight(text, "0")))
 	if digits.Sign() == 0 {
@@ -59,14 +62,14 @@ func DecimalFromFloat(v float64, bits int) (decimal.Decimal, bool) {
 	if math.IsNaN(v) || math.IsInf(v, 0) {
 		return decimal.Decimal{}, false
 	}
-	n := floatNumber(v, bits/4-1)
+	n := floatNumber(v, usualDigits(bits))
 	return n.Decimal()
 }
 
 // FormatDecimal is Decimal.ToString, for a value that FitDecimal accepts.
 func FormatDecimal(d decimal.Decimal, format string, c *Culture) (string, bool) {
 	letter, digits := standardFormat(format)
-	if letter&^0x20 == 'G' && digits < 0 {
+	if upper(letter) == 'G' && digits < 0 {
 		return strings.Replace(d.StringFixed(max(-d.Exponent(), 0)), ".", c.Decimal, 1), true
 	}
 	n := Number{negative: d.Sign() < 0}

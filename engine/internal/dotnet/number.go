@@ -27,7 +27,7 @@ func (n *Number) digit(i int) byte {
 func (n *Number) round(keep int) {
 	up := n.digit(keep) >= '5'
 	n.count = max(min(n.count, keep), 0)
-	if up {
+	if up { // nines carry, and become zeros that need not be kept
 		n.count = len(bytes.TrimRight(n.digits[:n.count], "9"))
 		if n.count == 0 {
 			n.digits[0], n.count = '0', 1
@@ -43,12 +43,15 @@ func (n *Number) round(keep int) {
 	}
 }
 
+// floatNumber returns the nearest number of so many significant digits.
 func floatNumber(v float64, precision int) (n Number) {
 	var buffer [32]byte
 	mantissa, exponent, _ := bytes.Cut(strconv.AppendFloat(buffer[:0], math.Abs(v), 'e', precision-1, 64), []byte("e"))
 	power, _ := strconv.Atoi(string(exponent))
 	n.digits[0] = mantissa[0]
-	n.count, n.point, n.negative = 1+copy(n.digits[1:], mantissa[2:]), power+1, v < 0
+	n.count = 1 + copy(n.digits[1:], mantissa[2:])
+	n.point = power + 1
+	n.negative = v < 0
 	n.round(precision)
 	return n
 }
@@ -71,6 +74,7 @@ func AppendDouble(dst []byte, v float64) []byte {
 		}
 		millionths := int64(math.Round(scaled))
 		dst = strconv.AppendInt(dst, millionths/1e6, 10)
+		// The leading 1 makes room for the zeros after the point, and then becomes the point.
 		point := len(dst)
 		dst = strconv.AppendInt(dst, 1e6+millionths%1e6, 10)
 		dst[point] = '.'
@@ -96,12 +100,10 @@ func FormatFloat(v float64, bits int, format string, c *Culture) (string, bool) 
 	case math.IsInf(v, -1):
 		return "-Infinity", true
 	}
-	precision := 15
-	if bits == 32 {
-		precision = 7
-	}
+	// Two more digits are made only for a format that asks for them, or for R if the usual ones do not read back.
+	precision := usualDigits(bits)
 	letter, digits := standardFormat(format)
-	switch letter &^ 0x20 {
+	switch upper(letter) {
 	case 'R':
 		short := floatNumber(v, precision)
 		if back, _ := short.Float(bits); back != v {
@@ -121,6 +123,14 @@ func FormatFloat(v float64, bits int, format string, c *Culture) (string, bool) 
 	return n.format(format, letter, digits, precision, c)
 }
 
+// usualDigits returns how many significant digits .NET takes from a Single or a Double.
+func usualDigits(bits int) int {
+	if bits == 32 {
+		return 7
+	}
+	return 15
+}
+
 // FormatInteger is ToString for an integer type of some width. An unsigned value is passed as its bits.
 func FormatInteger(v int64, bits int, signed bool, format string, c *Culture) (string, bool) {
 	n, size := Number{negative: signed && v < 0}, uint64(v)
@@ -136,7 +146,7 @@ func FormatInteger(v int64, bits int, signed bool, format string, c *Culture) (s
 			text = strings.ToUpper(text)
 		}
 		return text, true
-	case letter&^0x20 == 'D' || format == "":
+	case upper(letter) == 'D' || format == "":
 		if n.negative {
 			return "-" + pad(strconv.FormatUint(size, 10)), true
 		}
@@ -166,7 +176,10 @@ func standardFormat(format string) (letter byte, digits int) {
 	return format[0], digits
 }
 
-func isLetter(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' }
+// upper returns an ASCII letter in upper case.
+func upper(letter byte) byte { return letter &^ 0x20 }
+
+func isLetter(b byte) bool { return upper(b) >= 'A' && upper(b) <= 'Z' }
 func isDigit(b byte) bool  { return b >= '0' && b <= '9' }
 
 // leadingDigits reads at most limit digits from the start of s.
@@ -178,6 +191,8 @@ func leadingDigits(s string, limit int) (value, size int) {
 	return value, size
 }
 
+// format writes the number by a format that standardFormat has split into a letter and digits. The precision is how many
+// significant digits G shows by default.
 func (n *Number) format(format string, letter byte, digits, precision int, c *Culture) (string, bool) {
 	orElse := func(fallback int) int {
 		if digits < 0 {
@@ -186,8 +201,9 @@ func (n *Number) format(format string, letter byte, digits, precision int, c *Cu
 		return digits
 	}
 	var buffer [64]byte
-	text, positive, negative := buffer[:0], "n", "-n"
-	switch letter &^ 0x20 {
+	text := buffer[:0]
+	positive, negative := "n", "-n" // patterns, as in Culture
+	switch upper(letter) {
 	case 0:
 		return string(n.appendCustom(text, format, c)), true
 	case 'F':
@@ -195,10 +211,14 @@ func (n *Number) format(format string, letter byte, digits, precision int, c *Cu
 	case 'N':
 		text = n.appendFixed(text, orElse(c.NumberDigits), c.Group, c)
 	case 'C':
-		text, positive, negative = n.appendFixed(text, orElse(c.CurrencyDigits), c.Group, c), c.CurrencyPattern, c.CurrencyNegative
+		text = n.appendFixed(text, orElse(c.CurrencyDigits), c.Group, c)
+		positive = c.CurrencyPattern
+		negative = c.CurrencyNegative
 	case 'P':
 		n.point += 2
-		text, positive, negative = n.appendFixed(text, orElse(2), c.Group, c), c.PercentPattern, "-"+c.PercentPattern
+		text = n.appendFixed(text, orElse(2), c.Group, c)
+		positive = c.PercentPattern
+		negative = "-" + c.PercentPattern
 	case 'E':
 		n.round(orElse(6) + 1)
 		text = n.appendScientific(text, orElse(6), letter, 3, c)
@@ -215,10 +235,11 @@ func (n *Number) format(format string, letter byte, digits, precision int, c *Cu
 	default:
 		return "", false
 	}
+	pattern := positive
 	if n.negative {
-		positive = negative
+		pattern = negative
 	}
-	before, after, _ := strings.Cut(positive, "n")
+	before, after, _ := strings.Cut(pattern, "n")
 	return strings.Replace(before, "$", c.Currency, 1) + string(text) + strings.Replace(after, "$", c.Currency, 1), true
 }
 
@@ -263,6 +284,7 @@ func (n *Number) appendExponent(dst []byte, exponent, width int, plus bool) []by
 	return appendPadded(dst, exponent, width)
 }
 
+// appendPadded writes a number that is not negative, with zeros before it to fill a width.
 func appendPadded(dst []byte, v, width int) []byte {
 	for rest := v / 10; width > 1; width, rest = width-1, rest/10 {
 		if rest == 0 {

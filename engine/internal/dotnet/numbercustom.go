@@ -2,6 +2,10 @@ package dotnet
 
 import "strings"
 
+// A custom format is read twice. The first pass, readPicture, counts its placeholders and finds how it scales the
+// number, which is then rounded to fit. The second, appendPicture, copies the format and puts digits in the
+// placeholders. Whole digits that have no placeholder all go into the first.
+
 // picture is the shape of one section of a custom number format such as #,##0.00.
 type picture struct {
 	places, whole       int // placeholders in all, and before the point
@@ -24,7 +28,8 @@ func nextSymbol(format string) (symbol byte, text, rest string) {
 		if zeros != "" && (zeros[0] == '+' || zeros[0] == '-') {
 			zeros = zeros[1:]
 		}
-		if rest = strings.TrimLeft(zeros, "0"); rest != zeros {
+		rest = strings.TrimLeft(zeros, "0")
+		if rest != zeros {
 			return 'E', format[:len(format)-len(rest)], rest
 		}
 	case '#', '0', '.', ',', '%', ';':
@@ -40,10 +45,13 @@ func nextSymbol(format string) (symbol byte, text, rest string) {
 // whether that part has text of its own in place of the first.
 func section(format string, index int) (text string, own bool) {
 	var parts [3]string
-	for i, start, rest := 0, format, format; i < len(parts) && rest != ""; {
+	start, rest := format, format
+	for i := 0; i < len(parts) && rest != ""; {
 		var symbol byte
-		if symbol, _, rest = nextSymbol(rest); symbol == ';' {
-			i, start = i+1, rest
+		symbol, _, rest = nextSymbol(rest)
+		if symbol == ';' {
+			i++
+			start = rest
 		} else {
 			parts[i] = start[:len(start)-len(rest)]
 		}
@@ -56,12 +64,16 @@ func section(format string, index int) (text string, own bool) {
 
 func readPicture(format string) picture {
 	p := picture{whole: -1, firstZero: len(format)}
+	// A comma between placeholders asks for groups. Commas just before the point each divide by a thousand. Which of the
+	// two the latest run of commas does is known only at the end.
 	commaAt, commas := -1, 0
 	for format != "" {
 		symbol, text, rest := nextSymbol(format)
-		switch format = rest; symbol {
+		format = rest
+		switch symbol {
 		case '0':
-			p.firstZero, p.lastZero = min(p.firstZero, p.places), p.places+1
+			p.firstZero = min(p.firstZero, p.places)
+			p.lastZero = p.places + 1
 			p.places++
 		case '#':
 			p.places++
@@ -74,12 +86,14 @@ func readPicture(format string) picture {
 				break
 			}
 			if commaAt != p.places {
-				p.grouped, commaAt, commas = commaAt >= 0, p.places, 0
+				p.grouped = commaAt >= 0
+				commaAt = p.places
+				commas = 0
 			}
 			commas++
 		case '%':
 			p.scale += 2
-			if text != "%" {
+			if text == "‰" {
 				p.scale++
 			}
 		case 'E':
@@ -113,7 +127,7 @@ func (n *Number) appendCustom(dst []byte, format string, c *Culture) []byte {
 		} else {
 			n.round(n.point + p.places - p.whole)
 		}
-		if n.count == 0 {
+		if n.count == 0 { // rounded to zero, which may have a section of its own
 			return n.appendCustom(dst, format, c)
 		}
 	}
@@ -129,11 +143,14 @@ func (n *Number) appendPicture(dst []byte, format string, p picture, c *Culture)
 		point = p.whole
 	}
 	// Places are numbered by their power of ten; those from top down to bottom print.
-	top, bottom := max(point, p.whole-p.firstZero, 0)-1, min(point-n.count, p.whole-p.lastZero, 0)
+	top := max(point, p.whole-p.firstZero, 0) - 1
+	bottom := min(point-n.count, p.whole-p.lastZero, 0)
 	if n.count == 0 && !p.scientific {
 		top = max(p.whole-p.firstZero, 0) - 1
 	}
-	next, slot, pointDone := top, p.whole, false
+	next := top
+	slot := p.whole
+	pointDone := false
 	writeDownTo := func(power int) {
 		for ; next >= max(power, bottom); next-- {
 			dst = append(dst, n.digit(point-1-next))
@@ -144,12 +161,14 @@ func (n *Number) appendPicture(dst []byte, format string, p picture, c *Culture)
 	}
 	for format != "" {
 		symbol, text, rest := nextSymbol(format)
-		switch format = rest; {
+		format = rest
+		switch {
 		case symbol == '#' || symbol == '0':
 			slot--
 			writeDownTo(slot)
 		case symbol == '.':
-			if writeDownTo(0); !pointDone && bottom < 0 {
+			writeDownTo(0)
+			if !pointDone && bottom < 0 {
 				dst = append(dst, c.Decimal...)
 			}
 			pointDone = true

@@ -101,73 +101,133 @@ func (c *cursor) digits(limit int) (value, size int) {
 	return value, size
 }
 
-// ParseNumber reads decimal digits in a style other than AllowHexSpecifier.
+// ParseNumber reads decimal digits in a style other than AllowHexSpecifier. Around the digits, and in any order,
+// there may be white space, one currency symbol, and one sign or pair of parentheses.
 func ParseNumber(s string, styles NumberStyles, c *Culture) (n Number, ok bool) {
-	in, signed, open, currency := cursor{s}, false, false, styles&AllowCurrencySymbol != 0
-	sign := func(style NumberStyles) bool {
-		if signed || styles&style == 0 {
-			return false
-		}
-		n.negative = in.take("-")
-		signed = n.negative || in.take("+")
-		return signed
-	}
-	symbol := func() bool {
-		found := currency && in.take(c.Currency)
-		currency = currency && !found
-		return found
-	}
+	p := numberParser{in: cursor{s}, styles: styles, culture: c}
 	for more := true; more; {
-		afterSymbol := styles&AllowCurrencySymbol != 0 && !currency
-		more = styles&AllowLeadingWhite != 0 && (!signed || afterSymbol) && in.skipSpace() || sign(AllowLeadingSign) || symbol()
-		if !more && !signed && styles&AllowParentheses != 0 && in.take("(") {
-			more, signed, open, n.negative = true, true, true, true
-		}
+		// A leading sign must touch the digits, unless there is a currency symbol.
+		maySpace := !p.hasSign || p.hasCurrency
+		more = maySpace && p.takeSpace(AllowLeadingWhite) || p.takeSign(AllowLeadingSign) || p.takeCurrency() || p.takeOpening()
 	}
-	if !n.readDigits(&in, styles, c) {
+	if !p.takeDigits(&n) {
 		return n, false
 	}
+	p.takeExponent(&n)
 	for more := true; more; {
-		more = styles&AllowTrailingWhite != 0 && in.skipSpace() || sign(AllowTrailingSign) || symbol()
-		if open && in.take(")") {
-			more, open = true, false
-		}
+		more = p.takeSpace(AllowTrailingWhite) || p.takeSign(AllowTrailingSign) || p.takeCurrency() || p.takeClosing()
 	}
-	return n, !open && strings.TrimLeft(in.rest, "\x00") == ""
+	n.negative = p.isNegative
+	return n, !p.isInParentheses && strings.TrimLeft(p.in.rest, "\x00") == ""
 }
 
-func (n *Number) readDigits(in *cursor, styles NumberStyles, c *Culture) (found bool) {
-	for fraction := false; in.rest != ""; {
-		if b := in.rest[0]; isDigit(b) {
-			found, in.rest = true, in.rest[1:]
-			leadingZero := b == '0' && n.count == 0
-			if !leadingZero && n.count < len(n.digits) {
-				n.digits[n.count] = b
-				n.count++
-			}
-			if leadingZero && fraction {
-				n.point--
-			} else if !leadingZero && !fraction {
-				n.point++
-			}
-		} else if !fraction && styles&AllowDecimalPoint != 0 && in.take(c.Decimal) {
-			fraction = true
-		} else if fraction || !found || styles&AllowThousands == 0 || !in.take(c.Group) && (c.Group != "\u00a0" || !in.take(" ")) {
-			break
-		}
+// numberParser takes the pieces of a number that its styles allow. Each method reports whether it took anything.
+type numberParser struct {
+	in      cursor
+	styles  NumberStyles
+	culture *Culture
+
+	hasSign, hasCurrency, isNegative, isInParentheses bool
+}
+
+func (p *numberParser) allows(style NumberStyles) bool { return p.styles&style != 0 }
+
+func (p *numberParser) takeSpace(style NumberStyles) bool { return p.allows(style) && p.in.skipSpace() }
+
+func (p *numberParser) takeSign(style NumberStyles) bool {
+	if p.hasSign || !p.allows(style) {
+		return false
 	}
-	if after := *in; styles&AllowExponent != 0 && after.takeFold("e") {
-		sign := 1
-		if !after.take("+") && after.take("-") {
-			sign = -1
+	p.isNegative = p.in.take("-")
+	p.hasSign = p.isNegative || p.in.take("+")
+	return p.hasSign
+}
+
+func (p *numberParser) takeCurrency() bool {
+	if p.hasCurrency || !p.allows(AllowCurrencySymbol) {
+		return false
+	}
+	p.hasCurrency = p.in.take(p.culture.Currency)
+	return p.hasCurrency
+}
+
+func (p *numberParser) takeOpening() bool {
+	if p.hasSign || !p.allows(AllowParentheses) || !p.in.take("(") {
+		return false
+	}
+	p.hasSign = true
+	p.isNegative = true
+	p.isInParentheses = true
+	return true
+}
+
+func (p *numberParser) takeClosing() bool {
+	if !p.isInParentheses || !p.in.take(")") {
+		return false
+	}
+	p.isInParentheses = false
+	return true
+}
+
+// takeGroupSeparator lets a plain space stand for a no-break one, since that is what people type.
+func (p *numberParser) takeGroupSeparator() bool {
+	group := p.culture.Group
+	return p.allows(AllowThousands) && (p.in.take(group) || group == "\u00a0" && p.in.take(" "))
+}
+
+// takeDigits takes group separators anywhere after the first digit and before the point, as .NET does.
+func (p *numberParser) takeDigits(n *Number) (found bool) {
+	for isFraction := false; p.in.rest != ""; {
+		switch b := p.in.rest[0]; {
+		case isDigit(b):
+			n.addDigit(b, isFraction)
+			p.in.rest = p.in.rest[1:]
+			found = true
+		case isFraction:
+			return found
+		case p.allows(AllowDecimalPoint) && p.in.take(p.culture.Decimal):
+			isFraction = true
+		case !found || !p.takeGroupSeparator():
+			return found
 		}
-		exponent := 0
-		for digit, size := after.digits(1); size > 0; digit, size = after.digits(1) {
-			exponent, *in = min(exponent*10+digit, 9999), after
-		}
-		n.point += sign * exponent
 	}
 	return found
+}
+
+// addDigit appends a digit. Leading zeros, and digits that there is no room for, at most move the point.
+func (n *Number) addDigit(digit byte, isFraction bool) {
+	if digit == '0' && n.count == 0 {
+		if isFraction {
+			n.point--
+		}
+		return
+	}
+	if n.count < len(n.digits) {
+		n.digits[n.count] = digit
+		n.count++
+	}
+	if !isFraction {
+		n.point++
+	}
+}
+
+// takeExponent leaves an e alone unless digits follow it.
+func (p *numberParser) takeExponent(n *Number) {
+	const beyondAnyRange = 9999
+	ahead := p.in
+	if !p.allows(AllowExponent) || !ahead.takeFold("e") {
+		return
+	}
+	sign := 1
+	if !ahead.take("+") && ahead.take("-") {
+		sign = -1
+	}
+	exponent := 0
+	for digit, size := ahead.digits(1); size > 0; digit, size = ahead.digits(1) {
+		exponent = min(exponent*10+digit, beyondAnyRange)
+		p.in = ahead
+	}
+	n.point += sign * exponent
 }
 
 // Float returns the nearest Single or Double, and whether it is in range.

@@ -13,7 +13,8 @@ func FormatTimeSpan(ticks int64, format string, c *Culture) (string, bool) {
 	if ticks == -1<<63 {
 		size = 1 << 63
 	}
-	days, rest := int(size/uint64(TicksPerDay)), int64(size%uint64(TicksPerDay))
+	days := int(size / uint64(TicksPerDay))
+	rest := int64(size % uint64(TicksPerDay))
 	var text []byte
 	if len(format) <= 1 {
 		if ticks < 0 {
@@ -28,7 +29,7 @@ func FormatTimeSpan(ticks int64, format string, c *Culture) (string, bool) {
 			text = append(text, part.text...)
 		case part.letter == 'd':
 			text = appendPadded(text, days, part.count)
-		case part.letter|0x20 == 'f':
+		case upper(part.letter) == 'F':
 			text = appendTicks(text, rest, part)
 		case unit >= 0 && part.count <= 2:
 			text = appendPadded(text, int(rest/spanUnits[unit]%60), part.count)
@@ -45,9 +46,13 @@ func standardSpanFormat(letter string, hasDays, hasFraction bool, c *Culture) st
 	var days, clock, fraction string
 	switch letter {
 	case "", "c", "t", "T":
-		days, clock, fraction = `d\.`, `hh\:mm\:ss`, `\.fffffff`
+		days = `d\.`
+		clock = `hh\:mm\:ss`
+		fraction = `\.fffffff`
 	case "g":
-		days, clock, fraction = `d\:`, `h\:mm\:ss`, "'"+c.Decimal+"'FFFFFFF"
+		days = `d\:`
+		clock = `h\:mm\:ss`
+		fraction = "'" + c.Decimal + "'FFFFFFF"
 	case "G":
 		return `d\:hh\:mm\:ss'` + c.Decimal + "'fffffff"
 	}

@@ -34,7 +34,8 @@ func Units(s string) []uint16 {
 	for s != "" {
 		r, size := utf8.DecodeRuneInString(s)
 		if half := SurrogateAt(s); half != 0 {
-			units, size = append(units, uint16(half)), 3
+			units = append(units, uint16(half))
+			size = 3
 		} else {
 			units = utf16.AppendRune(units, r)
 		}
@@ -59,7 +60,8 @@ func AppendChar(dst []byte, r rune) []byte {
 // AppendText appends a text, and joins a pair of surrogates that meets at the seam.
 func AppendText(dst []byte, s string) []byte {
 	if half := SurrogateAt(s); half != 0 {
-		dst, s = AppendChar(dst, half), s[3:]
+		dst = AppendChar(dst, half)
+		s = s[3:]
 	}
 	return append(dst, s...)
 }

@@ -94,7 +94,8 @@ func along(a axis, test *nodeTest, next visitor) visitor {
 			return c.fromNamespace(a, test, next, origin)
 		}
 		for n := start(origin); n.Valid(); n = advance(origin, n) {
-			if c.Spend(1); !test.matches(n) {
+			c.Spend(1)
+			if !test.matches(n) {
 				continue
 			}
 			if found := visit(next, c, n); found.Valid() {
@@ -111,7 +112,8 @@ func alongNamedChildren(id xmldoc.ID, next visitor) visitor {
 	}
 	return func(c *Context, parent xmldoc.Node) xmldoc.Node {
 		for n := parent.Child(id); n.Valid(); n = n.NextElement() {
-			if c.Spend(1); n.Name().ID != id {
+			c.Spend(1)
+			if n.Name().ID != id {
 				continue
 			}
 			if found := next(c, n); found.Valid() {
@@ -136,7 +138,8 @@ func firstText(_ *Context, parent xmldoc.Node) xmldoc.Node {
 func alongAttributes(test *nodeTest, next visitor) visitor {
 	return func(c *Context, element xmldoc.Node) xmldoc.Node {
 		for n := range element.Attributes() {
-			if c.fuel--; !test.matches(n) {
+			c.fuel--
+			if !test.matches(n) {
 				continue
 			}
 			if found := visit(next, c, n); found.Valid() {
@@ -155,7 +158,8 @@ func (a axis) walk(onlyElements bool) (start func(origin xmldoc.Node) xmldoc.Nod
 	parent := func(_, n xmldoc.Node) xmldoc.Node { return n.Parent() }
 	firstChild, within := xmldoc.Node.FirstChild, nextWithin
 	if onlyElements {
-		firstChild, within = xmldoc.Node.FirstElement, nextElementWithin
+		firstChild = xmldoc.Node.FirstElement
+		within = nextElementWithin
 	}
 	switch a {
 	case childAxis:
@@ -224,7 +228,9 @@ func Previous(n xmldoc.Node) xmldoc.Node {
 		return n.Parent()
 	}
 	for next := sibling.FirstChild(); next.Valid(); {
-		if sibling, next = next, next.NextSibling(); !next.Valid() {
+		sibling = next
+		next = next.NextSibling()
+		if !next.Valid() {
 			next = sibling.FirstChild()
 		}
 	}

@@ -30,7 +30,8 @@ type budget struct {
 
 // Spend counts steps of work.
 func (c *Context) Spend(steps int) {
-	if c.fuel -= steps; c.fuel < 0 {
+	c.fuel -= steps
+	if c.fuel < 0 {
 		c.poll()
 	}
 }
@@ -51,7 +52,8 @@ func (c *Context) poll() {
 
 // Charge counts bytes of text or output that were made.
 func (c *Context) Charge(size int) {
-	if c.bytes += size; c.bytes > baseBytes {
+	c.bytes += size
+	if c.bytes > baseBytes {
 		c.checkBytes()
 	}
 }

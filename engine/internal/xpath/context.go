@@ -37,10 +37,14 @@ func (c *Context) Fail(err error) { panic(failure{err}) }
 
 // Try runs closures on the document that holds n, with fresh budgets.
 func (c *Context) Try(n xmldoc.Node, run func()) (err error) {
-	c.Position, c.Size, c.Frame = 1, 1, 0
+	c.Position = 1
+	c.Size = 1
+	c.Frame = 0
 	c.stack, c.trees = c.stack[:0], c.trees[:0]
 	c.budget = budget{input: n, fuel: pollInterval}
-	c.namespaces, c.selections, c.identifiers = nil, nil, nil
+	c.namespaces = nil
+	c.selections = nil
+	c.identifiers = nil
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:

@@ -125,7 +125,8 @@ func sum(args []*Expr) Expr {
 func namePart(nodes *Expr, part func(*xmldoc.Name) string) Expr {
 	first := nodes.AsFirst
 	return Expr{Type: String, AsString: func(c *Context, n xmldoc.Node) string {
-		if n = first(c, n); n.Valid() {
+		n = first(c, n)
+		if n.Valid() {
 			return part(n.Name())
 		}
 		return ""
@@ -160,7 +161,8 @@ func id(args []*Expr) Expr {
 		elements, mark := c.identified(c.Root(n)), c.Mark()
 		for text := range value.Strings(c) {
 			for word := range strings.FieldsSeq(text) {
-				if c.Spend(2); elements[word].Valid() {
+				c.Spend(2)
+				if elements[word].Valid() {
 					c.push(elements[word])
 				}
 			}

@@ -26,7 +26,8 @@ func InScope(room []Binding, element xmldoc.Node) []Binding {
 		if prefix == "xml" || many[prefix] || many == nil && slices.ContainsFunc(all, func(b Binding) bool { return b.Prefix == prefix }) {
 			return
 		}
-		if all = append(all, Binding{prefix, space}); many != nil {
+		all = append(all, Binding{prefix, space})
+		if many != nil {
 			many[prefix] = true
 		} else if len(all) == 32 {
 			many = map[string]bool{}
@@ -70,7 +71,8 @@ func (c *Context) namespaceStandIn(element xmldoc.Node) xmldoc.Node {
 		s.tree.Declare(xmldoc.NewName("", "", b.Prefix), b.Space)
 	}
 	s.tree.Close()
-	s.standIns[element], s.owners[standIn] = standIn, element
+	s.standIns[element] = standIn
+	s.owners[standIn] = element
 	return standIn
 }
 
@@ -97,7 +99,8 @@ func alongNamespaces(test *nodeTest, next visitor) visitor {
 			return xmldoc.Node{}
 		}
 		for n := range c.namespaceStandIn(element).Declarations() {
-			if c.Spend(1); !test.matches(n) {
+			c.Spend(1)
+			if !test.matches(n) {
 				continue
 			}
 			if found := visit(next, c, n); found.Valid() {

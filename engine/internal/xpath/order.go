@@ -33,7 +33,8 @@ func (c *Context) rank(tree *xmldoc.Tree) int {
 	}
 	index := slices.Index(c.trees, tree)
 	if index < 0 {
-		index, c.trees = len(c.trees), append(c.trees, tree)
+		index = len(c.trees)
+		c.trees = append(c.trees, tree)
 	}
 	c.fuel -= index / 8
 	return index + 1
@@ -45,7 +46,8 @@ func (c *Context) Sorted(mark int) []xmldoc.Node {
 	rising, falling := true, true
 	for i := 1; i < len(nodes) && (rising || falling); i++ {
 		order := c.compare(nodes[i-1], nodes[i])
-		rising, falling = rising && order <= 0, falling && order >= 0
+		rising = rising && order <= 0
+		falling = falling && order >= 0
 	}
 	switch {
 	case rising:

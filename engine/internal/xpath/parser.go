@@ -102,7 +102,8 @@ func (p *parser) expect(symbol string) {
 func (p *parser) fail(d *diag.Diagnostic) {
 	if p.err == nil {
 		d.Span = p.token.span
-		p.err, p.token = d, token{span: diag.Span{Start: len(p.source), End: len(p.source)}}
+		p.err = d
+		p.token = token{span: diag.Span{Start: len(p.source), End: len(p.source)}}
 	}
 }
 
@@ -127,14 +128,16 @@ func (p *parser) finish(s syntax, start int) *syntax {
 			s.height = max(s.height, predicate.height)
 		}
 	}
-	if s.height += 1 + len(s.steps); s.height > maxHeight {
+	s.height += 1 + len(s.steps)
+	if s.height > maxHeight {
 		p.tooDeep()
 	}
 	return &s
 }
 
 func (p *parser) expression() *syntax {
-	if p.nesting++; p.nesting > maxNesting {
+	p.nesting++
+	if p.nesting > maxNesting {
 		p.tooDeep()
 		return &syntax{}
 	}
@@ -199,7 +202,8 @@ func (p *parser) path() *syntax {
 	start, path := p.token.span.Start, syntax{kind: pathSyntax}
 	switch {
 	case p.accept("/"):
-		if path.absolute = true; !p.atStep() {
+		path.absolute = true
+		if !p.atStep() {
 			return p.finish(path, start)
 		}
 		path.steps = append(path.steps, p.step())
@@ -251,7 +255,8 @@ func (p *parser) step() stepSyntax {
 		p.unexpected("a name or node test")
 		return step
 	}
-	if step.test = p.advance().text; p.accept("(") {
+	step.test = p.advance().text
+	if p.accept("(") {
 		if step.test == "processing-instruction" && p.token.kind == stringToken {
 			step.target = p.advance().text
 		}

@@ -66,7 +66,8 @@ func plan(steps []*step, from order) (stages []stage) {
 			reached = reached.after(steps[count])
 		}
 		stages = append(stages, stage{steps[:count], reached, chain(steps[:count], collect)})
-		steps, from = steps[count:], min(reached, nested)
+		steps = steps[count:]
+		from = min(reached, nested)
 	}
 	return stages
 }
@@ -74,10 +75,13 @@ func plan(steps []*step, from order) (stages []stage) {
 // run takes the nodes through the stages. The result replaces everything on the stack from mark on.
 func run(c *Context, stages []stage, mark int, nodes []xmldoc.Node) []xmldoc.Node {
 	for i := range stages {
-		s, start, crowded := &stages[i], c.Mark(), 4096
+		s := &stages[i]
+		start := c.Mark()
+		crowded := 4096
 		for _, n := range nodes {
 			c.Spend(1)
-			if s.collect(c, n); s.order == repeated && c.Mark()-start > crowded {
+			s.collect(c, n)
+			if s.order == repeated && c.Mark()-start > crowded {
 				crowded += 2 * len(c.Sorted(start))
 			}
 		}
@@ -101,7 +105,8 @@ func (c *compiler) path(s *syntax) *Expr {
 	for _, tree := range s.steps {
 		next := c.step(tree)
 		if last := len(p.steps) - 1; last >= 0 && p.steps[last].isAnyDescendantOrSelf() && next.axis == childAxis && !next.isPositional() {
-			next.axis, p.steps = descendantAxis, p.steps[:last]
+			next.axis = descendantAxis
+			p.steps = p.steps[:last]
 		}
 		p.steps = append(p.steps, next)
 	}
@@ -113,9 +118,11 @@ func (p *path) compile() *Expr {
 	var start visitor
 	switch {
 	case p.origin != nil:
-		e.Uses, start = p.origin.Uses, p.origin.AsFirst
+		e.Uses = p.origin.Uses
+		start = p.origin.AsFirst
 	case p.absolute:
-		e.Uses, start = UsesNode|usesOutside, (*Context).Root
+		e.Uses = UsesNode | usesOutside
+		start = (*Context).Root
 	}
 	for _, s := range p.steps {
 		e.Uses |= s.uses()
@@ -133,7 +140,8 @@ func (p *path) compile() *Expr {
 	gather := startingAt(start, head.collect)
 	e.AsNodes = func(c *Context, n xmldoc.Node) []xmldoc.Node {
 		mark := c.Mark()
-		if gather(c, n); head.order >= shuffled {
+		gather(c, n)
+		if head.order >= shuffled {
 			c.Sorted(mark)
 		}
 		return run(c, tail, mark, c.Since(mark))
@@ -142,7 +150,8 @@ func (p *path) compile() *Expr {
 		e.search = func(next visitor) visitor { return startingAt(start, chain(p.steps, next)) }
 		find := e.search(nil)
 		e.AsBool = func(c *Context, n xmldoc.Node) bool { return find(c, n).Valid() }
-		if e.single = head.order == oneNode; head.order <= nested {
+		e.single = head.order == oneNode
+		if head.order <= nested {
 			e.AsFirst = find
 		}
 	}
@@ -154,7 +163,8 @@ func startingAt(start, next visitor) visitor {
 		return next
 	}
 	return func(c *Context, n xmldoc.Node) xmldoc.Node {
-		if n = start(c, n); !n.Valid() {
+		n = start(c, n)
+		if !n.Valid() {
 			return n
 		}
 		return next(c, n)
@@ -180,7 +190,8 @@ func (p *path) compileFromMany(e *Expr, fromOne []stage) {
 		mark := c.Mark()
 		// The steps lead only downwards, so an origin after the best node so far cannot give a better one.
 		for _, origin := range origins(c, n) {
-			if c.Spend(1); first.Valid() && c.compare(origin, first) > 0 {
+			c.Spend(1)
+			if first.Valid() && c.compare(origin, first) > 0 {
 				break
 			}
 			if found := find(c, origin); found.Valid() && (!first.Valid() || c.compare(found, first) < 0) {

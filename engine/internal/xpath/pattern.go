@@ -118,7 +118,8 @@ func (s *step) kinds() uint8 {
 func matchAncestorOrSelf(matches matcher) matcher {
 	return func(c *Context, n xmldoc.Node) bool {
 		for ; n.Valid(); n = n.Parent() {
-			if c.Spend(1); matches(c, n) {
+			c.Spend(1)
+			if matches(c, n) {
 				return true
 			}
 		}
@@ -138,7 +139,8 @@ func (s *step) matcher(parent matcher) matcher {
 }
 
 func (s *step) positionalMatcher() matcher {
-	gather, reusable := s.chain(collect), s.uses()&(UsesState|UsesEffects) == 0
+	gather := s.chain(collect)
+	reusable := s.uses()&(UsesState|UsesEffects) == 0
 	// A variable or script is rarely a number, and only a number is compared with the position.
 	var untyped *predicate
 	if p := &s.predicates[0]; len(s.predicates) == 1 && p.Type == Any && p.Uses&usesPosition == 0 {
@@ -148,7 +150,8 @@ func (s *step) positionalMatcher() matcher {
 		mark := c.Mark()
 		if untyped != nil {
 			value := untyped.AsValue(c, n)
-			if c.Release(mark); value.Type != Number {
+			c.Release(mark)
+			if value.Type != Number {
 				return value.asBool()
 			}
 		}
@@ -156,7 +159,8 @@ func (s *step) positionalMatcher() matcher {
 		if !reusable || last.parent != n.Parent() {
 			gather(c, n.Parent())
 			last = selection{n.Parent(), append(last.nodes[:0], c.Since(mark)...)}
-			if c.Release(mark); c.selections == nil {
+			c.Release(mark)
+			if c.selections == nil {
 				c.selections = map[*step]selection{}
 			}
 			c.selections[s] = last

@@ -52,7 +52,8 @@ func allOf(predicates []predicate) func(*Context, xmldoc.Node) bool {
 	}
 	return func(c *Context, n xmldoc.Node) bool {
 		for i := range predicates {
-			if c.Spend(predicates[i].cost); !predicates[i].AsBool(c, n) {
+			c.Spend(predicates[i].cost)
+			if !predicates[i].AsBool(c, n) {
 				return false
 			}
 		}
@@ -68,7 +69,8 @@ func (p *predicate) narrow(c *Context, nodes []xmldoc.Node) []xmldoc.Node {
 		return nil
 	case p.bound != nil:
 		bound := p.bound.AsValue(c, nodes[0])
-		if c.Release(mark); bound.Type != Boolean && (bound.Type != NodeSet || len(bound.Nodes) < 2) {
+		c.Release(mark)
+		if bound.Type != Boolean && (bound.Type != NodeSet || len(bound.Nodes) < 2) {
 			return p.relation.positions(nodes, bound.asNumber(c))
 		}
 	case p.isFixed():
@@ -86,7 +88,8 @@ func (p *predicate) narrow(c *Context, nodes []xmldoc.Node) []xmldoc.Node {
 	c.Size = len(nodes)
 	for i, n := range nodes {
 		c.Spend(p.cost)
-		if c.Position = i + 1; p.holds(c, n) {
+		c.Position = i + 1
+		if p.holds(c, n) {
 			c.push(n)
 		}
 	}
@@ -119,11 +122,14 @@ func (r relation) positions(nodes []xmldoc.Node, bound float64) []xmldoc.Node {
 	case atMost:
 		first = 1
 	case greater:
-		first, last = last+1, math.Inf(1)
+		first = last + 1
+		last = math.Inf(1)
 	case atLeast:
 		last = math.Inf(1)
 	}
-	if first, last = max(first, 1), min(last, float64(len(nodes))); first <= last {
+	first = max(first, 1)
+	last = min(last, float64(len(nodes)))
+	if first <= last {
 		return nodes[int(first)-1 : int(last)]
 	}
 	return nil
@@ -135,7 +141,8 @@ func (c *compiler) filter(s *syntax) *Expr {
 	var predicates []predicate
 	for _, tree := range s.operands[1:] {
 		p := c.predicate(tree)
-		predicates, uses = append(predicates, p), uses|p.outerUses()
+		predicates = append(predicates, p)
+		uses = uses | p.outerUses()
 	}
 	if only := predicates[0]; len(predicates) == 1 && only.isIndex() && only.bound.constant && only.bound.AsNumber(nil, xmldoc.Node{}) == 1 {
 		return Derive(Expr{Type: NodeSet, Uses: uses, AsFirst: origin.AsFirst})

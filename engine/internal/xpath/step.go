@@ -17,7 +17,8 @@ func (c *compiler) step(s stepSyntax) *step {
 	compiled := &step{axis: s.axis, test: c.nodeTest(s), text: c.source[s.span.Start:s.span.End]}
 	for _, tree := range s.predicates {
 		if len(compiled.predicates) == 0 && !compiled.test.anyKind && (compiled.test.kind == xmldoc.Element || compiled.test.kind == xmldoc.Attribute) {
-			if tree = compiled.test.absorb(tree); tree == nil {
+			tree = compiled.test.absorb(tree)
+			if tree == nil {
 				continue
 			}
 		}
@@ -40,16 +41,23 @@ func (c *compiler) nodeTest(s stepSyntax) nodeTest {
 	switch s.test {
 	case "*":
 	case anyNodeTest:
-		test.kind, test.anyKind = xmldoc.Document, true
+		test.kind = xmldoc.Document
+		test.anyKind = true
 	case "text(":
 		test.kind = xmldoc.Text
 	case "comment(":
 		test.kind = xmldoc.Comment
 	case "processing-instruction(":
-		test.kind, test.local, test.anyLocal, test.anySpace = xmldoc.Instruction, s.target, s.target == "", s.target == ""
+		test.kind = xmldoc.Instruction
+		test.local = s.target
+		test.anyLocal = s.target == ""
+		test.anySpace = s.target == ""
 	default:
 		name, _ := c.resolve(s.test, s.span)
-		test.space, test.local, test.anySpace, test.anyLocal = name.Space, name.Local, false, name.Local == "*"
+		test.space = name.Space
+		test.local = name.Local
+		test.anySpace = false
+		test.anyLocal = name.Local == "*"
 	}
 	return test
 }
@@ -140,7 +148,8 @@ func (s *step) uses() (uses Uses) {
 // chain returns a visitor that passes to next the nodes that the step selects, nearest first.
 func (s *step) chain(next visitor) visitor {
 	split := s.firstPositional()
-	before, rest := allOf(s.predicates[:split]), s.predicates[split:]
+	before := allOf(s.predicates[:split])
+	rest := s.predicates[split:]
 	switch {
 	case len(rest) == 0:
 		return along(s.axis, &s.test, where(before, next))
@@ -151,7 +160,8 @@ func (s *step) chain(next visitor) visitor {
 }
 
 func countDown(c *Context, n xmldoc.Node) xmldoc.Node {
-	if c.countdown--; c.countdown == 0 {
+	c.countdown--
+	if c.countdown == 0 {
 		return n
 	}
 	return xmldoc.Node{}
@@ -167,7 +177,8 @@ func indexed(count visitor, index *Expr, next visitor) visitor {
 		outer := c.countdown
 		c.countdown = int(position)
 		n := count(c, origin)
-		if c.countdown = outer; !n.Valid() {
+		c.countdown = outer
+		if !n.Valid() {
 			return n
 		}
 		return visit(next, c, n)

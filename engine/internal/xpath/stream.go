@@ -45,7 +45,8 @@ func (e *Expr) Steps() ([]Step, bool) {
 		if holds := allOf(s.predicates); holds != nil {
 			streamed.Filter = Derive(Expr{Type: Boolean, Uses: UsesNode, AsBool: holds})
 		}
-		steps, descendant = append(steps, streamed), false
+		steps = append(steps, streamed)
+		descendant = false
 	}
 	return steps, true
 }

@@ -17,7 +17,8 @@ func concat(args []*Expr) Expr {
 		texts, size := make([]string, 0, 8), 0
 		for _, arg := range args {
 			if text := arg.AsString(c, n); text != "" {
-				texts, size = append(texts, text), size+len(text)
+				texts = append(texts, text)
+				size = size + len(text)
 			}
 		}
 		if len(texts) == 1 {
@@ -73,11 +74,14 @@ func cut(args []*Expr, after bool) Expr {
 
 func substring(args []*Expr) Expr {
 	return Expr{Type: String, AsString: func(c *Context, n xmldoc.Node) string {
-		text, start, end := args[0].AsString(c, n), Round(args[1].AsNumber(c, n)), math.Inf(1)
+		text := args[0].AsString(c, n)
+		start := Round(args[1].AsNumber(c, n))
+		end := math.Inf(1)
 		if len(args) == 3 {
 			end = start + Round(args[2].AsNumber(c, n))
 		}
-		if start = max(start, 1); !(start < end) {
+		start = max(start, 1)
+		if !(start < end) {
 			return ""
 		}
 		return text[c.offsetOf(text, start-1):c.offsetOf(text, end-1)]

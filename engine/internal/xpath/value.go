@@ -67,7 +67,8 @@ func (v *Value) Strings(c *Context) iter.Seq[string] {
 			return
 		}
 		for _, n := range v.Nodes {
-			if c.Spend(1); !yield(c.Text(n)) {
+			c.Spend(1)
+			if !yield(c.Text(n)) {
 				return
 			}
 		}
@@ -123,11 +124,14 @@ func ParseNumber(text string) float64 {
 		digits, sign = digits[1:], -1
 	}
 	var mantissa uint64
-	count, scale, point := 0, 1.0, false
+	count := 0
+	scale := 1.0
+	point := false
 	for i := range len(digits) {
 		switch b := digits[i]; {
 		case isDigit(b):
-			mantissa, count = mantissa*10+uint64(b-'0'), count+1
+			mantissa = mantissa*10 + uint64(b-'0')
+			count = count + 1
 			if point {
 				scale *= 10
 			}

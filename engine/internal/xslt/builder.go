@@ -32,7 +32,8 @@ type spelling struct{ space, qualified string }
 
 // admit pays for a node and its text, and checks the text if there is cause to.
 func (r *Runner) admit(size int, text string) {
-	if r.Charge(size + len(text)); r.suspect {
+	r.Charge(size + len(text))
+	if r.suspect {
 		r.checkCharacters(text)
 	}
 }
@@ -48,7 +49,8 @@ func (r *Runner) checkCharacters(text string) {
 func (r *Runner) text(text string) { r.flaggedText(text, 0) }
 
 func (r *Runner) flaggedText(text string, flags xmldoc.Flags) {
-	if r.admit(0, text); flags != 0 {
+	r.admit(0, text)
+	if flags != 0 {
 		r.Charge(2 * nodeBytes) // it divides the text around it
 	}
 	r.tree.FlaggedText(text, flags)
@@ -110,9 +112,13 @@ func (r *Runner) fragment(body instruction, n xmldoc.Node) xpath.Value {
 	tree := r.fragmentTree()
 	mark := tree.Mark()
 	document := tree.OpenDocument()
-	r.tree, r.nesting, r.level = tree, 0, r.level+1
+	r.tree = tree
+	r.nesting = 0
+	r.level = r.level + 1
 	body(r, n)
-	r.tree, r.nesting, r.level = outer, nesting, r.level-1
+	r.tree = outer
+	r.nesting = nesting
+	r.level = r.level - 1
 	tree.Close()
 	if first := document.FirstChild(); !first.Valid() || first.Kind() == xmldoc.Text && first.Flags()&xmldoc.Unescaped == 0 && !first.NextSibling().Valid() {
 		text := document.Text()

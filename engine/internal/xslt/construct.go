@@ -67,7 +67,8 @@ func (s spelling) name() *xmldoc.Name {
 }
 
 func (g *naming) name(r *Runner, n xmldoc.Node) *xmldoc.Name {
-	if r.site = g.qualified.site; g.fixed != nil {
+	r.site = g.qualified.site
+	if g.fixed != nil {
 		return g.fixed
 	}
 	qualified, space := r.stringOf(g.qualified, n), ""
@@ -100,11 +101,13 @@ func (c *compiler) textContent(e element) expression {
 	if text, ok := c.soleText(e, children); ok {
 		return text
 	}
-	body, site := c.sequence(e, children), c.siteOf(e, xmldoc.Node{})
+	body := c.sequence(e, children)
+	site := c.siteOf(e, xmldoc.Node{})
 	return expression{site: site, Expr: xpath.Derive(xpath.Expr{Type: xpath.String, AsString: func(c *xpath.Context, n xmldoc.Node) string {
 		r, mark := runnerOf(c), c.Mark()
 		value := r.fragment(body, n)
-		if c.Release(mark); len(value.Nodes) > 0 {
+		c.Release(mark)
+		if len(value.Nodes) > 0 {
 			if inner := value.Nodes[0].FirstElement(); inner.Valid() {
 				r.site = site
 				c.Fail(diag.Errorf("map-output", "%s can hold only text, but is given the element %s", e.Name().Qualified, diag.Value(inner.Name().Qualified)).
@@ -148,7 +151,8 @@ func checkTarget(target string) error {
 }
 
 func (c *compiler) processingInstruction(e element) instruction {
-	name, value := c.optionalTemplate(e, "name", "_"), c.textContent(e)
+	name := c.optionalTemplate(e, "name", "_")
+	value := c.textContent(e)
 	if target, fixed := name.Constant(); fixed {
 		c.reportAttr(e, e.attr("name"), checkTarget(target))
 	}
@@ -165,9 +169,12 @@ func (c *compiler) processingInstruction(e element) instruction {
 
 func (c *compiler) copy(e element) instruction {
 	e.declared = nil
-	attributes, body, site := inOrder(c.useAttributeSets(e, e.attr("use-attribute-sets"))), c.content(e), c.siteOf(e, xmldoc.Node{})
+	attributes := inOrder(c.useAttributeSets(e, e.attr("use-attribute-sets")))
+	body := c.content(e)
+	site := c.siteOf(e, xmldoc.Node{})
 	return func(r *Runner, n xmldoc.Node) {
-		switch r.site = site; n.Kind() {
+		r.site = site
+		switch n.Kind() {
 		case xmldoc.Document:
 			attributes(r, n) // as .NET does: they go to the element that is open
 			body(r, n)
@@ -219,7 +226,8 @@ func (c *compiler) copyOf(e element) instruction {
 }
 
 func (r *Runner) copyNode(n xmldoc.Node) {
-	switch r.Spend(1); n.Kind() {
+	r.Spend(1)
+	switch n.Kind() {
 	case xmldoc.Attribute:
 		r.attribute(n.Name(), n.Text())
 	case xmldoc.Namespace:
@@ -237,7 +245,8 @@ func (r *Runner) copyNode(n xmldoc.Node) {
 func (r *Runner) admitTree(root xmldoc.Node) {
 	depth := 0
 	admit := func(n xmldoc.Node) {
-		if r.Spend(1); n.Kind() > xmldoc.Element {
+		r.Spend(1)
+		if n.Kind() > xmldoc.Element {
 			r.admit(nodeBytes, n.Text())
 		} else if n.Kind() == xmldoc.Element {
 			depth++

@@ -50,7 +50,8 @@ func (c *compiler) documentCall(e element, args []*xpath.Expr) (xpath.Expr, erro
 		}
 		mark := c.Mark()
 		for _, name := range names.Nodes {
-			if wanted.name = c.Text(name); len(args) == 1 {
+			wanted.name = c.Text(name)
+			if len(args) == 1 {
 				wanted.base = r.baseOf(name)
 			}
 			c.Push(r.documentAt(wanted))
@@ -80,7 +81,8 @@ func (r *Runner) documentAt(wanted reference) xmldoc.Node {
 }
 
 func (s *Stylesheet) openDocument(wanted reference) (document xmldoc.Node, name string, err error) {
-	if name, err = s.locate(wanted); err != nil {
+	name, err = s.locate(wanted)
+	if err != nil {
 		return document, name, err
 	}
 	document, err = s.documents.parsed.Get(name, func() (xmldoc.Node, error) {
@@ -139,7 +141,8 @@ func outsideFolder(name string) error {
 func isWithin(folder, name string) bool {
 	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(folder, "/")+"/")
 	if folder == "." {
-		rest, ok = name, !path.IsAbs(name)
+		rest = name
+		ok = !path.IsAbs(name)
 	}
 	return ok && rest != ".." && !strings.HasPrefix(rest, "../")
 }

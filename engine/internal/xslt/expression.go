@@ -79,7 +79,8 @@ func (c *compiler) patterns(e element, local string) []xpath.Pattern {
 
 func (r *Runner) matchesAny(patterns []xpath.Pattern, n xmldoc.Node) bool {
 	for i := range patterns {
-		if r.Spend(1); patterns[i].Matches(&r.Context, n) {
+		r.Spend(1)
+		if patterns[i].Matches(&r.Context, n) {
 			return true
 		}
 	}
@@ -108,7 +109,8 @@ func (c *compiler) valueTemplate(e element, attribute xmldoc.Node) expression {
 				parts = append(parts, xpath.Literal(literal.String()))
 				literal.Reset()
 			}
-			parts, rest = append(parts, c.xpath(e, attribute, rest[1:end])), rest[end+1:]
+			parts = append(parts, c.xpath(e, attribute, rest[1:end]))
+			rest = rest[end+1:]
 		case rest[0] == '{' || rest[0] == '}':
 			c.reportAttr(e, attribute, invalid("the value of %s has an unmatched %c", attribute.Name().Qualified, rest[0]).
 				Hintf("braces enclose an XPath; write a literal one twice"))

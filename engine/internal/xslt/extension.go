@@ -63,7 +63,8 @@ func (c *compiler) extensionCall(name *xmldoc.Name, args []*xpath.Expr) (*xpath.
 	case refusal != nil:
 		return nil, refusal
 	case name.Space != "" && !xpath.IsLaterFunction(name):
-		if refusal = c.unknown(name); refusal != nil {
+		refusal = c.unknown(name)
+		if refusal != nil {
 			return nil, refusal
 		}
 	}
@@ -92,12 +93,14 @@ func (r *Runner) callExtension(name *xmldoc.Name, function Function, args []*xpa
 	}
 	r.Spend(8)
 	result, err := function(call, call.arguments[first:])
-	if call.arguments = call.arguments[:first]; err != nil {
+	call.arguments = call.arguments[:first]
+	if err != nil {
 		r.Fail(r.explainFailure(name, err))
 	}
 	if result.Type == xpath.NodeSet {
 		// The nodes may be an argument, and a script's own trees may hold any character.
-		mark, r.suspect = r.Mark(), true
+		mark = r.Mark()
+		r.suspect = true
 		r.Push(result.Nodes...)
 		return xpath.Value{Type: xpath.NodeSet, Nodes: r.Sorted(mark)}
 	}

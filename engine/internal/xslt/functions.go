@@ -107,7 +107,8 @@ func generateID(_ *compiler, _ element, args []*xpath.Expr) (xpath.Expr, error) 
 		nodes = args[0]
 	}
 	return xpath.Expr{Type: xpath.String, Uses: nodes.Uses | xpath.UsesState, AsString: func(c *xpath.Context, n xmldoc.Node) string {
-		if n = nodes.AsFirst(c, n); n.Valid() {
+		n = nodes.AsFirst(c, n)
+		if n.Valid() {
 			return c.Identify(n)
 		}
 		return ""

@@ -70,7 +70,8 @@ func (o *outputRules) appendStartTag(dst []byte, n xmldoc.Node) []byte {
 			dst = appendHTMLAttribute(dst, name.Qualified, attribute.Text(), isAmong(uriAttributes, attribute))
 		}
 	}
-	if dst = append(dst, '>'); isAmong(" head ", n) {
+	dst = append(dst, '>')
+	if isAmong(" head ", n) {
 		dst = append(appendHTMLAttribute(append(dst, `<META http-equiv="Content-Type"`...), "content", o.contentType(), false), '>')
 	}
 	return dst

@@ -145,7 +145,8 @@ func (c *compiler) textExpression(e element) expression {
 	}
 	var text strings.Builder
 	for _, child := range c.children(e) {
-		if text.WriteString(child.text); child.Valid() {
+		text.WriteString(child.text)
+		if child.Valid() {
 			c.misplaced(e, child)
 		}
 	}
@@ -217,7 +218,8 @@ func (c *compiler) conditional(elements []element, otherwise instruction) instru
 	return func(r *Runner, n xmldoc.Node) {
 		for i := range branches {
 			b := &branches[i]
-			if r.site = b.test.site; b.test.AsBool(&r.Context, n) {
+			r.site = b.test.site
+			if b.test.AsBool(&r.Context, n) {
 				b.body(r, n)
 				return
 			}
@@ -228,7 +230,8 @@ func (c *compiler) conditional(elements []element, otherwise instruction) instru
 
 func (c *compiler) forEach(e element) instruction {
 	sorts, rest := leading(c.children(e), "sort")
-	selection, keys := c.nodeSet(e, "select", "."), c.sortKeys(sorts)
+	selection := c.nodeSet(e, "select", ".")
+	keys := c.sortKeys(sorts)
 	outerCost := c.frame.cost
 	body := c.sequence(e, rest)
 	cost := 1 + c.frame.cost - outerCost
@@ -239,7 +242,9 @@ func (c *compiler) forEach(e element) instruction {
 			outer := r.refocus(n)
 			r.Size = len(nodes)
 			for i, each := range nodes {
-				r.Position, r.current, r.site = i+1, each, selection.site
+				r.Position = i + 1
+				r.current = each
+				r.site = selection.site
 				r.Spend(cost)
 				body(r, each)
 			}
@@ -251,7 +256,9 @@ func (c *compiler) forEach(e element) instruction {
 
 func (c *compiler) message(e element) instruction {
 	const mostMessages, longestMessage = 100, 4000
-	terminates, body, site := c.isYes(e, "terminate"), c.content(e), c.siteOf(e, xmldoc.Node{})
+	terminates := c.isYes(e, "terminate")
+	body := c.content(e)
+	site := c.siteOf(e, xmldoc.Node{})
 	c.eager = true
 	return releasing(func(r *Runner, n xmldoc.Node) {
 		value := r.fragment(body, n)

@@ -33,10 +33,13 @@ func (c *compiler) declareKey(e element) func() {
 	}
 	return func() {
 		c.frame = frame{}
-		k, definition := c.keys[name.ID], keyDefinition{c.patterns(e, "match"), c.expression(e, "use", ".")}
-		k.definitions, k.uses = append(k.definitions, definition), k.uses|definition.use.Uses
+		k := c.keys[name.ID]
+		definition := keyDefinition{c.patterns(e, "match"), c.expression(e, "use", ".")}
+		k.definitions = append(k.definitions, definition)
+		k.uses = k.uses | definition.use.Uses
 		for _, pattern := range definition.match {
-			k.uses, k.kinds = k.uses|pattern.Uses, k.kinds|pattern.Kinds
+			k.uses = k.uses | pattern.Uses
+			k.kinds = k.kinds | pattern.Kinds
 		}
 	}
 }
@@ -54,13 +57,15 @@ func (c *compiler) keyCall(e element, args []*xpath.Expr) (xpath.Expr, error) {
 	})
 	wanted := args[1].AsValue
 	return xpath.Expr{Type: xpath.NodeSet, Uses: xpath.UsesNode | xpath.UsesState, AsNodes: func(c *xpath.Context, n xmldoc.Node) []xmldoc.Node {
-		index, value := runnerOf(c).indexOf(find(c, n), c.Root(n)), wanted(c, n)
+		index := runnerOf(c).indexOf(find(c, n), c.Root(n))
+		value := wanted(c, n)
 		if value.Type != xpath.NodeSet || len(value.Nodes) == 1 {
 			return index[value.AsString(c)]
 		}
 		mark, seen := c.Mark(), map[string]bool{}
 		for text := range value.Strings(c) {
-			if c.Spend(2); !seen[text] {
+			c.Spend(2)
+			if !seen[text] {
 				seen[text] = true
 				c.Push(index[text]...)
 			}
@@ -91,11 +96,13 @@ func (r *Runner) buildIndex(k *key, document xmldoc.Node) keyIndex {
 	index, outer := keyIndex{}, r.refocus(document)
 	r.descend(unwindHeight / 4)
 	add := func(n xmldoc.Node) {
-		if r.Spend(1); k.kinds&(1<<n.Kind()) == 0 {
+		r.Spend(1)
+		if k.kinds&(1<<n.Kind()) == 0 {
 			return
 		}
 		for _, d := range k.definitions {
-			if r.current, r.site = n, d.use.site; !r.matchesAny(d.match, n) {
+			r.current, r.site = n, d.use.site
+			if !r.matchesAny(d.match, n) {
 				continue
 			}
 			mark := r.Mark()
@@ -112,7 +119,8 @@ func (r *Runner) buildIndex(k *key, document xmldoc.Node) keyIndex {
 	}
 	add(document)
 	walk(document, func(n xmldoc.Node) {
-		if add(n); k.kinds&(1<<xmldoc.Attribute) != 0 {
+		add(n)
+		if k.kinds&(1<<xmldoc.Attribute) != 0 {
 			for attribute := range n.Attributes() {
 				add(attribute)
 			}

@@ -12,7 +12,8 @@ import (
 type alias = xpath.Binding
 
 func (c *compiler) declareAlias(e element) {
-	from, to := e.attr("stylesheet-prefix"), e.attr("result-prefix")
+	from := e.attr("stylesheet-prefix")
+	to := e.attr("result-prefix")
 	if from.Valid() && to.Valid() {
 		c.aliases[c.namespaceOf(e, from, from.Text())] = alias{Prefix: strings.TrimPrefix(to.Text(), "#default"), Space: c.namespaceOf(e, to, to.Text())}
 	}
@@ -43,7 +44,8 @@ func (c *compiler) literalNamespaces(e element) (bindings []xpath.Binding) {
 }
 
 func (c *compiler) literalElement(e element) instruction {
-	name, bindings := c.aliased(e.Name()), c.literalNamespaces(e)
+	name := c.aliased(e.Name())
+	bindings := c.literalNamespaces(e)
 	var steps []instruction
 	// The writer declares a name's own namespace, so alone it needs no node.
 	if own := (xpath.Binding{Prefix: name.Prefix, Space: name.Space}); len(bindings) > 1 || len(bindings) == 1 && bindings[0] != own {
@@ -73,7 +75,8 @@ func (c *compiler) literalElement(e element) instruction {
 			}
 		}
 	}
-	body, site := inOrder(append(steps, c.sequence(e, children))), c.siteOf(e, xmldoc.Node{})
+	body := inOrder(append(steps, c.sequence(e, children)))
+	site := c.siteOf(e, xmldoc.Node{})
 	return func(r *Runner, n xmldoc.Node) {
 		r.site = site
 		r.open(name)

@@ -88,7 +88,8 @@ func (c *compiler) topLevel(m *module) (elements []element) {
 // open returns the module that an import or include names, or nil.
 func (c *compiler) open(e element) *module {
 	href := e.attr("href")
-	if c.check(e); !href.Valid() {
+	c.check(e)
+	if !href.Valid() {
 		return nil
 	}
 	name, err := c.options.Files.Locate(e.module.path, href.Text())
@@ -101,7 +102,8 @@ func (c *compiler) open(e element) *module {
 			Hintf("move what the files share into one that imports neither"))
 		return nil
 	}
-	if c.modulesRead++; c.modulesRead > maxModules || len(c.loading) > maxModuleChain {
+	c.modulesRead++
+	if c.modulesRead > maxModules || len(c.loading) > maxModuleChain {
 		c.reportAttr(e, href, diag.Errorf("xslt-import-cycle", "the stylesheet makes more than %d imports and includes, or nests them more than %d deep", maxModules, maxModuleChain))
 		return nil
 	}

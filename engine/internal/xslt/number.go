@@ -55,7 +55,8 @@ func (c *compiler) number(e element) instruction {
 func isLike(a, b xmldoc.Node) bool { return a.Kind() == b.Kind() && a.Name().ID == b.Name().ID }
 
 func (b *numberer) counts(r *Runner, current, n xmldoc.Node) bool {
-	if r.Spend(1); b.count == nil {
+	r.Spend(1)
+	if b.count == nil {
 		return isLike(current, n)
 	}
 	return r.matchesAny(b.count, n)
@@ -68,7 +69,8 @@ func (b *numberer) numbers(r *Runner, current xmldoc.Node, numbers []int) []int 
 		}
 		return numbers
 	}
-	ancestors, bounded := make([]xmldoc.Node, 0, 8), b.from == nil
+	ancestors := make([]xmldoc.Node, 0, 8)
+	bounded := b.from == nil
 	for n := current; n.Valid(); n = r.Parent(n) {
 		if r.matchesAny(b.from, n) {
 			bounded = true
@@ -102,14 +104,16 @@ func (b *numberer) countBack(r *Runner, current, start xmldoc.Node, level int) (
 			break
 		}
 		if n == last.node {
-			number, bounded = number+last.number, last.bounded
+			number = number + last.number
+			bounded = last.bounded
 			break
 		}
 		if b.counts(r, current, n) {
 			number++
 		}
 	}
-	if r.counts[b.index][level] = (counted{start, number, bounded}); !bounded {
+	r.counts[b.index][level] = (counted{start, number, bounded})
+	if !bounded {
 		return 0
 	}
 	return number

@@ -29,7 +29,8 @@ func cutToken(pattern string) (punctuation, token, rest string) {
 }
 
 func (s *numberStyle) format(r *Runner, n xmldoc.Node, numbers []int) string {
-	pattern, groups := r.stringOf(s.pattern, n), grouping{separator: r.stringOf(s.separator, n)}
+	pattern := r.stringOf(s.pattern, n)
+	groups := grouping{separator: r.stringOf(s.separator, n)}
 	if size := xpath.Round(xpath.ParseNumber(r.stringOf(s.groupSize, n))); size >= 1 && size < 100 {
 		groups.size = int(size)
 	}
@@ -43,7 +44,9 @@ func (s *numberStyle) format(r *Runner, n xmldoc.Node, numbers []int) string {
 	for i, number := range numbers {
 		if i > 0 {
 			if punctuation, next, after := cutToken(rest); next != "" {
-				separator, token, rest = punctuation, next, after
+				separator = punctuation
+				token = next
+				rest = after
 			}
 			text = append(text, separator...)
 		}
@@ -72,7 +75,8 @@ func appendNumber(text []byte, number int, token string, groups grouping) []byte
 	zero, width := '0', 1
 	if one, size := utf8.DecodeLastRuneInString(token); unicode.IsDigit(one) && unicode.IsDigit(one-1) && !unicode.IsDigit(one-2) &&
 		strings.Trim(token[:len(token)-size], string(one-1)) == "" {
-		zero, width = one-1, utf8.RuneCountInString(token)
+		zero = one - 1
+		width = utf8.RuneCountInString(token)
 	}
 	digits := strconv.AppendInt(make([]byte, 0, 20), int64(number), 10)
 	for place := max(width, len(digits)) - 1; place >= 0; place-- {
@@ -92,7 +96,8 @@ type grouping struct {
 
 // appendDigit appends the digit that has place others after it, and the separator if a group ends there.
 func (g grouping) appendDigit(text []byte, digit rune, place int) []byte {
-	if text = utf8.AppendRune(text, digit); g.size > 0 && place > 0 && place%g.size == 0 {
+	text = utf8.AppendRune(text, digit)
+	if g.size > 0 && place > 0 && place%g.size == 0 {
 		text = append(text, g.separator...)
 	}
 	return text

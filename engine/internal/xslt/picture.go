@@ -29,8 +29,10 @@ type subpicture struct {
 func parsePicture(text string, f *decimalFormat) (*picture, error) {
 	p := &picture{decimalFormat: f}
 	var rest, problem string
-	if p.positive, rest, problem = f.parseSubpicture(text); problem == "" && rest != "" {
-		if p.negative, rest, problem = f.parseSubpicture(rest); rest != "" {
+	p.positive, rest, problem = f.parseSubpicture(text)
+	if problem == "" && rest != "" {
+		p.negative, rest, problem = f.parseSubpicture(rest)
+		if rest != "" {
 			problem = "has more than two parts"
 		}
 	}
@@ -47,7 +49,9 @@ func (f *decimalFormat) parseSubpicture(text string) (s *subpicture, rest, probl
 		defer literal.Reset()
 		return literal.String()
 	}
-	quoted, pastPoint, lastGroup := false, false, -1
+	quoted := false
+	pastPoint := false
+	lastGroup := -1
 	for at, r := range text {
 		if r == f.separator && !quoted {
 			rest = text[at+utf8.RuneLen(r):]
@@ -60,7 +64,8 @@ func (f *decimalFormat) parseSubpicture(text string) (s *subpicture, rest, probl
 			literal.WriteRune(r)
 		case (r == f.digit || r == f.zero) && pastPoint:
 			if r == f.zero {
-				if s.leastFraction++; s.leastFraction <= len(s.fraction) {
+				s.leastFraction++
+				if s.leastFraction <= len(s.fraction) {
 					return nil, "", "has a zero after an optional digit in its fraction"
 				}
 			}
@@ -75,7 +80,8 @@ func (f *decimalFormat) parseSubpicture(text string) (s *subpicture, rest, probl
 		case r == f.point && pastPoint:
 			return nil, "", "has two decimal separators"
 		case r == f.point:
-			pastPoint, s.beforePoint = true, take()
+			pastPoint = true
+			s.beforePoint = take()
 		case r == f.group:
 			if !pastPoint {
 				lastGroup = len(s.whole)
@@ -90,14 +96,16 @@ func (f *decimalFormat) parseSubpicture(text string) (s *subpicture, rest, probl
 			literal.WriteRune(r)
 		}
 	}
-	if s.suffix = take(); lastGroup >= 0 {
+	s.suffix = take()
+	if lastGroup >= 0 {
 		s.groups.size = len(s.whole) - lastGroup
 	}
 	if s.whole == nil && s.fraction == nil {
 		return nil, "", "has no place for a digit"
 	}
 	if s.whole == nil {
-		s.whole, s.beforePoint = []string{s.beforePoint}, ""
+		s.whole = []string{s.beforePoint}
+		s.beforePoint = ""
 	}
 	return s, rest, ""
 }
@@ -118,7 +126,8 @@ func (s *subpicture) round(number float64, room []byte) decimal {
 		up := keep > 0 && d.digits[keep] >= '5'
 		d.digits = d.digits[:max(keep, 0)]
 		for i := keep - 1; up; i-- {
-			if d.digits[i]++; d.digits[i] <= '9' {
+			d.digits[i]++
+			if d.digits[i] <= '9' {
 				break
 			}
 			d.digits[i] = '0'
@@ -166,11 +175,13 @@ func (p *picture) appendNumber(text []byte, number float64) []byte {
 		}
 	}
 	text = append(text, s.beforePoint...)
-	if width = max(len(d.digits)-d.point, s.leastFraction); width > 0 {
+	width = max(len(d.digits)-d.point, s.leastFraction)
+	if width > 0 {
 		text = utf8.AppendRune(text, p.point)
 	}
 	for place, before := range s.fraction {
-		if text = append(text, before...); place < width {
+		text = append(text, before...)
+		if place < width {
 			text = utf8.AppendRune(text, p.zero+d.digitAt(d.point+place))
 		}
 	}

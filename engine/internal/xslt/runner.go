@@ -47,7 +47,8 @@ func (r *Runner) init(s *Stylesheet, state *State) {
 		indexes: map[indexName]keyIndex{}, lastingIndexes: map[indexName]keyIndex{},
 		opened: map[reference]xmldoc.Node{}, paths: map[*xmldoc.Tree]string{}, pictures: map[pictureName]*picture{},
 	}
-	r.Host, r.names = r, map[spelling]*xmldoc.Name{}
+	r.Host = r
+	r.names = map[spelling]*xmldoc.Name{}
 }
 
 func runnerOf(c *xpath.Context) *Runner { return c.Host.(*Runner) }
@@ -73,7 +74,8 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 			}
 		}
 		r.apply(s.start, document, nil)
-		if r.tree.Close(); s.isDrafted() {
+		r.tree.Close()
+		if s.isDrafted() {
 			result = r.finish(result, out)
 		} else {
 			r.checkMethod(result)
@@ -82,7 +84,8 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 	r.call.endMessage()
 	warnings = s.relocated(r.warnings)
 	if err != nil {
-		result, err = xmldoc.Node{}, r.placed(err)
+		result = xmldoc.Node{}
+		err = r.placed(err)
 		out.Rewind(mark)
 		r.init(s, r.call.state) // a runaway may have left a great deal behind
 	}
@@ -90,12 +93,17 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 }
 
 func (r *Runner) reset(env *dotnet.Env) {
-	r.call.Env, r.call.Context, r.call.arguments = env, &r.Context, r.call.arguments[:0]
+	r.call.Env = env
+	r.call.Context = &r.Context
+	r.call.arguments = r.call.arguments[:0]
 	r.Interrupt, r.warnings = nil, nil
 	if env != nil {
 		r.Interrupt = env.Interrupt
 	}
-	r.site, r.suspect, r.unescapedAt, r.globalNodes = 0, false, -1, r.globalNodes[:0]
+	r.site = 0
+	r.suspect = false
+	r.unescapedAt = -1
+	r.globalNodes = r.globalNodes[:0]
 	for i := range r.globals {
 		r.globals[i].Type = unset
 	}
@@ -126,7 +134,8 @@ func (r *Runner) placed(err error) error {
 	var list diag.List
 	for _, original := range diag.From(err) {
 		d := new(*original)
-		if d.Notes = slices.Clone(d.Notes); d.File == "" {
+		d.Notes = slices.Clone(d.Notes)
+		if d.File == "" {
 			d = r.here(d)
 		} else {
 			at := r.sheet.sites[r.site]

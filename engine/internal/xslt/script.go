@@ -38,7 +38,8 @@ func (c *compiler) declareScript(e element) {
 	s, source := c.scripts[space], e.module.source
 	language := cmp.Or(strings.TrimSpace(e.AttrText("language")), "JScript")
 	if !hasWord("c# cs csharp", strings.ToLower(language)) {
-		s.language, s.foreign = language, source.Locate(e.tag())
+		s.language = language
+		s.foreign = source.Locate(e.tag())
 		return
 	}
 	for child := range e.Elements() {
@@ -46,7 +47,8 @@ func (c *compiler) declareScript(e element) {
 			s.using = append(s.using, child.AttrText("namespace"))
 		}
 	}
-	start, written := e.Span().Start, source.Text[e.Span().Start:e.Span().End]
+	start := e.Span().Start
+	written := source.Text[e.Span().Start:e.Span().End]
 	s.sources = append(s.sources, csharp.Source{Text: e.Text(), Locate: func(span diag.Span) diag.Location {
 		return source.Locate(diag.Span{Start: start + writtenOffset(written, span.Start), End: start + writtenOffset(written, span.End)})
 	}})
@@ -56,7 +58,9 @@ func (c *compiler) declareScript(e element) {
 func writtenOffset(written string, offset int) int {
 	at, inCDATA := 0, false
 	for at < len(written) {
-		rest, size, gives := written[at:], 1, 0
+		rest := written[at:]
+		size := 1
+		gives := 0
 		switch {
 		case inCDATA && strings.HasPrefix(rest, "]]>"):
 			size, inCDATA = len("]]>"), false
@@ -74,7 +78,8 @@ func writtenOffset(written string, offset int) int {
 			size = strings.IndexByte(rest, ';') + 1
 			gives = referenceLen(rest[:size])
 		}
-		if offset -= gives; offset < 0 {
+		offset -= gives
+		if offset < 0 {
 			break
 		}
 		at += max(size, 1)
@@ -119,7 +124,8 @@ func (c *compiler) scriptFunction(s *script, name *xmldoc.Name, arity int) (Func
 	}
 	if !s.compiled {
 		class, err := csharp.Compile(s.sources, csharp.Options{Using: s.using, Extern: c.options.Extern})
-		if s.compiled, s.class = true, class; class == nil {
+		s.compiled, s.class = true, class
+		if class == nil {
 			c.problems = append(c.problems, diag.From(err)...)
 		}
 	}

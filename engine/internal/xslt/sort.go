@@ -69,7 +69,8 @@ func (r *Runner) selectSorted(selection expression, keys []sortKey, n xmldoc.Nod
 	if more := size*width - cap(r.sortKeys); more > 0 {
 		r.Charge(more * nodeBytes / 2)
 	}
-	values, signs := slices.Grow(r.sortKeys[:0], size*width)[:size*width], make([]int, 0, 4)
+	values := slices.Grow(r.sortKeys[:0], size*width)[:size*width]
+	signs := make([]int, 0, 4)
 	r.sortKeys = nil
 	for k := range keys {
 		sign := 1
@@ -111,7 +112,8 @@ func (r *Runner) evaluateKey(key *sortKey, n xmldoc.Node, nodes []xmldoc.Node, v
 	r.Size, r.site = len(nodes), key.value.site
 	for i, each := range nodes {
 		r.Position, r.current = i+1, each
-		if r.Spend(2); isNumber {
+		r.Spend(2)
+		if isNumber {
 			values[i*stride] = sortValue{number: key.value.AsNumber(&r.Context, each)}
 			continue
 		}

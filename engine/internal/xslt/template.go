@@ -82,7 +82,8 @@ func (c *compiler) declareTemplate(d declaration) func() {
 		if other := c.templates[name.ID]; other != nil && other.precedence == d.precedence {
 			c.report(d.element, c.duplicate("template", name, other.site))
 		}
-		t.name, c.templates[name.ID] = name.Qualified, t
+		t.name = name.Qualified
+		c.templates[name.ID] = t
 	case !d.attr("match").Valid():
 		c.report(d.element, invalid("%s needs the attribute match or name", d.Name().Qualified))
 	}
@@ -123,12 +124,15 @@ func (c *compiler) declareLiteralStylesheet(d declaration) func() {
 func (c *compiler) define(t *template, body func() instruction) {
 	c.frame = frame{}
 	t.body = body()
-	t.slots, t.height, t.cost = c.frame.slots, c.frame.height+1, c.frame.cost+2
+	t.slots = c.frame.slots
+	t.height = c.frame.height + 1
+	t.cost = c.frame.cost + 2
 }
 
 func (c *compiler) templateBody(t *template, e element) instruction {
 	params, rest := leading(c.children(e), "param")
-	c.frame.next, c.frame.slots = len(params), len(params)
+	c.frame.next = len(params)
+	c.frame.slots = len(params)
 	var steps []instruction
 	for slot, param := range params {
 		c.check(param)
@@ -158,7 +162,8 @@ func leading(children []element, local string) (found, rest []element) {
 
 func (r *Runner) descend(height int) {
 	r.depth++
-	if r.height += height; r.depth > maxDepth || r.height > maxHeight {
+	r.height += height
+	if r.depth > maxDepth || r.height > maxHeight {
 		r.Fail(diag.Errorf("map-depth-limit", "templates call each other more than %d deep", r.depth-1).
 			Hintf("a recursion probably never reaches its end: check the test that should stop it, and that apply-templates does not select the same node again"))
 	}
@@ -181,7 +186,8 @@ func (r *Runner) invoke(t *template, n xmldoc.Node, arguments []argument) {
 			r.Charge(2 * nodeBytes * max(frame, t.slots))
 			r.Locals = slices.Grow(r.Locals, max(frame, t.slots))
 		}
-		r.Locals, r.Frame = r.Locals[:frame+t.slots], frame
+		r.Locals = r.Locals[:frame+t.slots]
+		r.Frame = frame
 		for slot, name := range t.params {
 			r.Locals[frame+slot].Type = unset
 			for i := range arguments {
@@ -213,7 +219,8 @@ func (r *Runner) applyAmong(m *mode, n xmldoc.Node, arguments []argument, lowest
 	r.current = n
 	for _, candidate := range rules {
 		r.Spend(1)
-		if r.site = candidate.site; lowest <= candidate.precedence && candidate.precedence < above && candidate.Matches(&r.Context, n) {
+		r.site = candidate.site
+		if lowest <= candidate.precedence && candidate.precedence < above && candidate.Matches(&r.Context, n) {
 			r.rule, r.site = candidate, site
 			r.invoke(candidate.template, n, arguments)
 			r.rule = outer
@@ -221,7 +228,8 @@ func (r *Runner) applyAmong(m *mode, n xmldoc.Node, arguments []argument, lowest
 		}
 	}
 	r.site = site
-	switch r.Spend(2); kind {
+	r.Spend(2)
+	switch kind {
 	case xmldoc.Document, xmldoc.Element:
 		mark := r.Mark()
 		for child := n.FirstChild(); child.Valid(); child = child.NextSibling() {
@@ -237,17 +245,23 @@ func (r *Runner) applyAmong(m *mode, n xmldoc.Node, arguments []argument, lowest
 }
 
 func (r *Runner) applyToAll(m *mode, nodes []xmldoc.Node, arguments []argument) {
-	position, size, current, site := r.Position, r.Size, r.current, r.site
+	position := r.Position
+	size := r.Size
+	current := r.current
+	site := r.site
 	r.Size = len(nodes)
 	for i, n := range nodes {
 		r.Position, r.site = i+1, site
 		r.apply(m, n, arguments)
 	}
-	r.Position, r.Size, r.current = position, size, current
+	r.Position = position
+	r.Size = size
+	r.current = current
 }
 
 func (c *compiler) applyTemplates(e element) instruction {
-	selection, m := c.nodeSet(e, "select", "node()"), c.modeNamed(c.nameIn(e, "mode").ID)
+	selection := c.nodeSet(e, "select", "node()")
+	m := c.modeNamed(c.nameIn(e, "mode").ID)
 	var sorts, others []element
 	for _, child := range c.children(e) {
 		if child.is("sort") {
@@ -271,7 +285,8 @@ func (c *compiler) applyTemplates(e element) instruction {
 func (c *compiler) applyImports(e element) instruction {
 	site := c.siteOf(e, xmldoc.Node{})
 	return func(r *Runner, n xmldoc.Node) {
-		if r.site = site; r.rule == nil {
+		r.site = site
+		if r.rule == nil {
 			r.Fail(failed("xsl:apply-imports needs a template rule, and there is none inside xsl:for-each or a global variable"))
 		}
 		r.applyAmong(r.rule.mode, n, nil, r.rule.lowest, r.rule.precedence)
@@ -279,7 +294,9 @@ func (c *compiler) applyImports(e element) instruction {
 }
 
 func (c *compiler) callTemplate(e element) instruction {
-	name, params, site := c.nameIn(e, "name"), c.withParams(e, c.children(e)), c.siteOf(e, xmldoc.Node{})
+	name := c.nameIn(e, "name")
+	params := c.withParams(e, c.children(e))
+	site := c.siteOf(e, xmldoc.Node{})
 	t := c.templates[name.ID]
 	if t == nil && e.attr("name").Valid() {
 		var known []string

@@ -71,7 +71,8 @@ func (c *compiler) bind(e element, name *xmldoc.Name, value *xpath.Expr) {
 	if c.frame.byName == nil {
 		c.frame.byName = map[xmldoc.ID]*xpath.Expr{}
 	}
-	c.frame.locals, c.frame.byName[name.ID] = append(c.frame.locals, name), value
+	c.frame.locals = append(c.frame.locals, name)
+	c.frame.byName[name.ID] = value
 }
 
 // unbind ends the scope of all but the first count variables.
@@ -99,7 +100,9 @@ func (c *compiler) variable(e element) instruction {
 	return func(r *Runner, n xmldoc.Node) {
 		text := r.stringOf(value, n)
 		variable := &r.Locals[r.Frame+slot]
-		variable.Type, variable.Text, variable.Nodes = xpath.String, text, nil
+		variable.Type = xpath.String
+		variable.Text = text
+		variable.Nodes = nil
 	}
 }
 
@@ -191,12 +194,19 @@ type focus struct {
 // refocus starts afresh at a node, and returns what to restore afterwards.
 func (r *Runner) refocus(n xmldoc.Node) focus {
 	outer := focus{r.current, r.Position, r.Size, r.site, r.rule}
-	r.current, r.Position, r.Size, r.rule = n, 1, 1, nil
+	r.current = n
+	r.Position = 1
+	r.Size = 1
+	r.rule = nil
 	return outer
 }
 
 func (r *Runner) restore(f focus) {
-	r.current, r.Position, r.Size, r.site, r.rule = f.current, f.position, f.size, f.site, f.rule
+	r.current = f.current
+	r.Position = f.position
+	r.Size = f.size
+	r.site = f.site
+	r.rule = f.rule
 }
 
 func (c *compiler) withParams(parent element, children []element) (params []parameter) {

@@ -100,7 +100,8 @@ func (s *scanner) skipSpace() bool {
 			s.takeWhile(inLine)
 		case s.take("/*"):
 			_, rest, closed := strings.Cut(s.text[s.at:], "*/")
-			if s.at = len(s.text) - len(rest); !closed {
+			s.at = len(s.text) - len(rest)
+			if !closed {
 				s.emit(badToken, "this comment has no closing */", start)
 			}
 		default:
@@ -181,7 +182,8 @@ func (s *scanner) scanCharacter(text []byte, verbatim bool) (longer []byte, prob
 		return nil, "this text has no closing quote"
 	}
 	b := s.text[s.at]
-	if s.at++; b != '\\' || verbatim || s.at == len(s.text) {
+	s.at++
+	if b != '\\' || verbatim || s.at == len(s.text) {
 		return append(text, b), ""
 	}
 	b = s.text[s.at]
@@ -250,7 +252,8 @@ func (s *scanner) scanInterpolated(start int, verbatim bool) {
 
 // scanHole scans an expression up to its alignment, format or closing brace.
 func (s *scanner) scanHole() (problem string) {
-	if s.interpolating++; s.interpolating > 16 {
+	s.interpolating++
+	if s.interpolating > 16 {
 		s.at = len(s.text)
 		return "interpolated strings nest more than 16 deep"
 	}
