@@ -142,8 +142,8 @@ func (in *Instance) invoke(m *Method, base, frames int) value {
 	in.base, in.top = base, base+m.slots
 	m.body(in)
 	in.base = caller
-	in.calls = in.calls - 1
-	in.frames = in.frames - frames
+	in.calls--
+	in.frames -= frames
 	return in.result
 }
 
@@ -202,10 +202,10 @@ func (in *Instance) reachable() (size int) {
 			case seen[v]:
 			case o == nil:
 				seen[v] = true
-				size = size + v.int()
+				size += v.int()
 			default:
 				seen[v] = true
-				size = size + objectSize
+				size += objectSize
 				pending = append(pending, o.items)
 				if sized, ok := o.data.(interface{ size() int }); ok {
 					size += sized.size()

@@ -85,7 +85,7 @@ func removeKey(in *Instance, a []value) value {
 		o.items[at] = value{ref: omitted{}}
 		o.items[at+1] = value{}
 		t.vacant = append(t.vacant, at)
-		o.version = o.version + 1
+		o.version++
 	}
 	return ofBool(ok)
 }

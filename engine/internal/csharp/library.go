@@ -32,7 +32,7 @@ type parameter struct {
 	mode         string // ref, out, params or empty
 	optional     bool
 	defaultValue value
-	boxed        bool
+	boxed        bool // a member that serves several types needs the argument to carry its own
 }
 
 // callable is a library member or a script's method, as overload resolution sees it.

@@ -221,7 +221,7 @@ func (p *dateFields) readOffset(in *cursor, count int) bool {
 	if count > 2 {
 		in.take(":")
 		minutes, size := in.digits(2)
-		p.offset = p.offset + minutes
+		p.offset += minutes
 		ok = ok && size == 2 && minutes < 60
 	}
 	if negative {

@@ -41,6 +41,7 @@ func collect(c *Context, n xmldoc.Node) xmldoc.Node {
 	return xmldoc.Node{}
 }
 
+// where returns a visitor that passes on only the nodes for which a test holds. The test may be nil.
 func where(holds func(*Context, xmldoc.Node) bool, next visitor) visitor {
 	if holds == nil {
 		return next
@@ -138,7 +139,7 @@ func firstText(_ *Context, parent xmldoc.Node) xmldoc.Node {
 func alongAttributes(test *nodeTest, next visitor) visitor {
 	return func(c *Context, element xmldoc.Node) xmldoc.Node {
 		for n := range element.Attributes() {
-			c.fuel--
+			c.stepsToPoll--
 			if !test.matches(n) {
 				continue
 			}
@@ -227,6 +228,7 @@ func Previous(n xmldoc.Node) xmldoc.Node {
 	if !sibling.Valid() {
 		return n.Parent()
 	}
+	// Go down to the last descendant of the sibling.
 	for next := sibling.FirstChild(); next.Valid(); {
 		sibling = next
 		next = next.NextSibling()
@@ -237,6 +239,7 @@ func Previous(n xmldoc.Node) xmldoc.Node {
 	return sibling
 }
 
+// nextPreceding steps backwards in document order, and passes over the ancestors of the origin.
 func nextPreceding(origin, n xmldoc.Node) xmldoc.Node {
 	for n = Previous(n); n.Valid(); n = Previous(n) {
 		for origin.Order() > n.Order() {

@@ -21,24 +21,25 @@ const (
 )
 
 type budget struct {
-	input xmldoc.Node
-	units int // the input's size, measured when a base first runs out
-	fuel  int // steps until the next poll
-	steps int
-	bytes int
+	input       xmldoc.Node
+	units       int // the input's size, measured when a base first runs out
+	stepsToPoll int // steps until the next poll
+	steps       int
+	bytes       int
 }
 
 // Spend counts steps of work.
 func (c *Context) Spend(steps int) {
-	c.fuel -= steps
-	if c.fuel < 0 {
+	c.stepsToPoll -= steps
+	if c.stepsToPoll < 0 {
 		c.poll()
 	}
 }
 
+// poll settles the steps spent since the last time against the budget, and asks whether the run has been cancelled.
 func (c *Context) poll() {
-	c.steps += pollInterval - c.fuel
-	c.fuel = pollInterval
+	c.steps += pollInterval - c.stepsToPoll
+	c.stepsToPoll = pollInterval
 	if c.Interrupt != nil {
 		if err := c.Interrupt(); err != nil {
 			c.Fail(err)

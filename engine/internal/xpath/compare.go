@@ -47,7 +47,7 @@ func (r relation) ofNumbers(a, b float64) bool {
 
 func (r relation) ofStrings(c *Context, a, b string) bool {
 	if r.isEquality() {
-		c.fuel -= min(len(a), len(b)) / (8 * bytesPerStep)
+		c.stepsToPoll -= min(len(a), len(b)) / (8 * bytesPerStep)
 		return (a == b) == (r == equal)
 	}
 	return r.ofNumbers(c.parseNumber(a), c.parseNumber(b))
@@ -56,7 +56,7 @@ func (r relation) ofStrings(c *Context, a, b string) bool {
 // comparison picks, from what is known of the operands' types, the cheapest way to compare them.
 func comparison(r relation, left, right *Expr) func(*Context, xmldoc.Node) bool {
 	if left.constant && !right.constant {
-		r, left, right = r.flipped(), right, left
+		return comparison(r.flipped(), right, left)
 	}
 	switch {
 	case left.Type < NodeSet && right.Type < NodeSet:
@@ -99,6 +99,7 @@ func searchComparison(r relation, left, right *Expr) func(*Context, xmldoc.Node)
 	return func(c *Context, n xmldoc.Node) bool { return search(c, n).Valid() }
 }
 
+// singleComparison serves a node-set of at most one node, which need not be put on the stack.
 func singleComparison(r relation, left, right *Expr) func(*Context, xmldoc.Node) bool {
 	if right.single {
 		return func(c *Context, n xmldoc.Node) bool {
@@ -112,9 +113,10 @@ func singleComparison(r relation, left, right *Expr) func(*Context, xmldoc.Node)
 	}
 }
 
+// ofValues compares by the rules of XPath 1.0, section 3.4, for types that are known only at run time.
 func (r relation) ofValues(c *Context, a, b *Value) bool {
 	if b.Type == NodeSet && a.Type != NodeSet {
-		r, a, b = r.flipped(), b, a
+		return r.flipped().ofValues(c, b, a)
 	}
 	switch {
 	case b.Type == NodeSet:
@@ -148,13 +150,14 @@ func (r relation) ofAnyString(c *Context, nodes []xmldoc.Node, text string) bool
 // ofNodeSets takes time in proportion to the sum of the sizes, not their product.
 func (r relation) ofNodeSets(c *Context, a, b []xmldoc.Node) bool {
 	if len(a) < len(b) {
-		r, a, b = r.flipped(), b, a
+		return r.flipped().ofNodeSets(c, b, a)
 	}
 	const fewEnoughToScan = 8
 	switch {
 	case len(b) == 0:
 		return false
 	case !r.isEquality():
+		// Some a < some b if it is less than the greatest b, and likewise for the other relations.
 		extreme := math.NaN()
 		for _, n := range b {
 			if number := c.parseNumber(c.Text(n)); math.IsNaN(extreme) || r.ofNumbers(extreme, number) {
@@ -163,6 +166,7 @@ func (r relation) ofNodeSets(c *Context, a, b []xmldoc.Node) bool {
 		}
 		return r.ofAnyNumber(c, a, extreme)
 	case r == unequal:
+		// No pair differs only if every node of both sets has one text.
 		text := c.Text(b[0])
 		return r.ofAnyString(c, a, text) || r.ofAnyString(c, b[1:], text)
 	case len(b) <= fewEnoughToScan:

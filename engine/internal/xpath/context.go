@@ -41,7 +41,7 @@ func (c *Context) Try(n xmldoc.Node, run func()) (err error) {
 	c.Size = 1
 	c.Frame = 0
 	c.stack, c.trees = c.stack[:0], c.trees[:0]
-	c.budget = budget{input: n, fuel: pollInterval}
+	c.budget = budget{input: n, stepsToPoll: pollInterval}
 	c.namespaces = nil
 	c.selections = nil
 	c.identifiers = nil
@@ -120,6 +120,7 @@ func (c *Context) buffer(size int) []byte {
 	return c.arena
 }
 
+// keep makes a string of what was written in a buffer. If that is still in the arena, the arena moves past it.
 func (c *Context) keep(text []byte) string {
 	if len(text) > 0 && len(text) <= cap(c.arena) && &text[0] == &c.arena[:1][0] {
 		c.arena = text[len(text):]
@@ -134,6 +135,6 @@ func (c *Context) Keep(text []byte) string { return c.keep(append(c.buffer(len(t
 // Text returns a node's string value, and pays for reading it.
 func (c *Context) Text(n xmldoc.Node) string {
 	text := n.Text()
-	c.fuel -= len(text) / bytesPerStep
+	c.stepsToPoll -= len(text) / bytesPerStep
 	return text
 }

@@ -36,13 +36,14 @@ func (c *Context) rank(tree *xmldoc.Tree) int {
 		index = len(c.trees)
 		c.trees = append(c.trees, tree)
 	}
-	c.fuel -= index / 8
+	c.stepsToPoll -= index / 8
 	return index + 1
 }
 
 // Sorted puts the nodes pushed since the mark in document order, drops repeats and returns them.
 func (c *Context) Sorted(mark int) []xmldoc.Node {
 	nodes := c.stack[mark:]
+	// Nodes mostly arrive in order, or from a backward axis in reverse, and then need no sorting.
 	rising, falling := true, true
 	for i := 1; i < len(nodes) && (rising || falling); i++ {
 		order := c.compare(nodes[i-1], nodes[i])

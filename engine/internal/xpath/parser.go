@@ -76,7 +76,8 @@ func parse(source string) (*syntax, *diag.Diagnostic) {
 func (p *parser) advance() token {
 	taken := p.token
 	if p.err == nil {
-		p.lastEnd, p.token = taken.span.End, p.peek()
+		p.lastEnd = taken.span.End
+		p.token = p.peek()
 	}
 	return taken
 }
@@ -118,6 +119,7 @@ func (p *parser) tooDeep() {
 		Hintf("split it with variables"))
 }
 
+// finish gives a node its span, and its height, which is how deep its evaluation will recurse.
 func (p *parser) finish(s syntax, start int) *syntax {
 	s.span = diag.Span{Start: start, End: max(start, p.lastEnd)}
 	for _, operand := range s.operands {
@@ -159,6 +161,7 @@ func (p *parser) binary(level int) *syntax {
 	for p.atOperator(operators) {
 		operator := p.advance().text
 		operands := []*syntax{left, p.binary(level + 1)}
+		// A run of or, or of and, becomes one node, so that its length adds nothing to the height.
 		for len(operators) == 1 && p.atOperator(operators) {
 			p.advance()
 			operands = append(operands, p.binary(level+1))

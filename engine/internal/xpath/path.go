@@ -26,6 +26,9 @@ const (
 	repeated
 )
 
+// after returns what is known of the nodes that a step gives, when it is run on each node that reaches it in turn.
+// Children of disjoint nodes are disjoint and in order; children of nested nodes come out of order, but each only once.
+// Most other axes can reach one node from two origins.
 func (o order) after(s *step) order {
 	switch {
 	case s.axis == selfAxis, o == oneNode && s.selectsOne():
@@ -46,12 +49,14 @@ func (o order) after(s *step) order {
 	return shuffled
 }
 
+// stage is a run of steps with no node-set between them, and what is known of the nodes that it collects.
 type stage struct {
 	steps   []*step
 	order   order
 	collect visitor
 }
 
+// chain links steps into one visitor, from the last backwards.
 func chain(steps []*step, next visitor) visitor {
 	for _, s := range slices.Backward(steps) {
 		next = s.chain(next)
@@ -59,6 +64,8 @@ func chain(steps []*step, next visitor) visitor {
 	return next
 }
 
+// plan cuts steps into stages. Each takes as many as it can before one that may repeat nodes, and such a step is a stage
+// alone. A stage that is not in order is sorted, so the next always starts from nested nodes or better.
 func plan(steps []*step, from order) (stages []stage) {
 	for len(steps) > 0 {
 		count, reached := 1, from.after(steps[0])
@@ -77,12 +84,13 @@ func run(c *Context, stages []stage, mark int, nodes []xmldoc.Node) []xmldoc.Nod
 	for i := range stages {
 		s := &stages[i]
 		start := c.Mark()
-		crowded := 4096
+		pruneAt := 4096
 		for _, n := range nodes {
 			c.Spend(1)
 			s.collect(c, n)
-			if s.order == repeated && c.Mark()-start > crowded {
-				crowded += 2 * len(c.Sorted(start))
+			// Repeats could pile up with the square of the document's size, so they are dropped now and then.
+			if s.order == repeated && c.Mark()-start > pruneAt {
+				pruneAt += 2 * len(c.Sorted(start))
 			}
 		}
 		if s.order >= shuffled {
@@ -104,6 +112,7 @@ func (c *compiler) path(s *syntax) *Expr {
 	}
 	for _, tree := range s.steps {
 		next := c.step(tree)
+		// //a is descendant::a, which is one walk in document order, unless a predicate counts positions among siblings.
 		if last := len(p.steps) - 1; last >= 0 && p.steps[last].isAnyDescendantOrSelf() && next.axis == childAxis && !next.isPositional() {
 			next.axis = descendantAxis
 			p.steps = p.steps[:last]
@@ -146,6 +155,7 @@ func (p *path) compile() *Expr {
 		}
 		return run(c, tail, mark, c.Since(mark))
 	}
+	// With one stage, a test or a search for the first node can stop at what it finds.
 	if len(tail) == 0 {
 		e.search = func(next visitor) visitor { return startingAt(start, chain(p.steps, next)) }
 		find := e.search(nil)

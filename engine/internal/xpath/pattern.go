@@ -51,6 +51,7 @@ func CompilePattern(pattern string, env Env) ([]Pattern, error) {
 	return patterns, c.problems.Err()
 }
 
+// isPattern accepts child and attribute steps, and descendant-or-self only where it is written as //.
 func isPattern(s *syntax) bool {
 	if s.kind != pathSyntax {
 		return s.isCall("key", 2) || s.isCall("id", 1)
@@ -61,6 +62,8 @@ func isPattern(s *syntax) bool {
 		})
 }
 
+// pattern builds a test that works backwards: a node matches a/b if it is a b and its parent matches a. So each step
+// wraps the test for the steps before it, and the last step says which kinds and name can match at all.
 func (c *compiler) pattern(s *syntax) Pattern {
 	p := Pattern{Priority: 0.5, Kinds: 1<<xmldoc.Namespace - 1}
 	switch {
@@ -88,7 +91,9 @@ func (c *compiler) pattern(s *syntax) Pattern {
 		if p.Matches == nil && len(s.steps) == 1 && tree.predicates == nil {
 			p.Priority = step.test.priority()
 		}
-		p.Kinds, p.Name, p.Uses = step.kinds(), step.test.id, p.Uses|step.uses()
+		p.Kinds = step.kinds()
+		p.Name = step.test.id
+		p.Uses |= step.uses()
 		p.Matches = step.matcher(p.Matches)
 	}
 	return p
@@ -138,6 +143,8 @@ func (s *step) matcher(parent matcher) matcher {
 	}
 }
 
+// positionalMatcher serves a step such as item[2], which one node cannot decide alone. It selects the step from the
+// node's parent, and looks for the node among the results.
 func (s *step) positionalMatcher() matcher {
 	gather := s.chain(collect)
 	reusable := s.uses()&(UsesState|UsesEffects) == 0

@@ -18,30 +18,35 @@ func (p *predicate) isPositional() bool {
 	return p.Type == Number || p.Type == Any || p.Uses&usesPosition != 0
 }
 
+// isIndex reports whether the predicate asks for one position, as [2] and [position() = $n + 1] do.
 func (p *predicate) isIndex() bool {
 	return p.bound != nil && p.bound.Type == Number && p.relation == equal
 }
 
-// isFixed reports whether the expression has one value for all the nodes that a predicate sees.
-func (e *Expr) isFixed() bool { return e.Uses&(UsesNode|usesPosition|UsesEffects) == 0 }
+// isSameForAllNodes reports whether the expression has one value for all the nodes that a predicate sees.
+func (e *Expr) isSameForAllNodes() bool { return e.Uses&(UsesNode|usesPosition|UsesEffects) == 0 }
 
 // outerUses is what a predicate adds to the dependencies of the expression around it.
 func (p *predicate) outerUses() Uses { return p.Uses &^ (UsesNode | usesPosition) }
 
+// predicate compiles a predicate, and finds its bound if it is [n] or a comparison such as [position() < n].
 func (c *compiler) predicate(s *syntax) predicate {
-	before := c.size
+	sizeBefore := c.size
 	var p predicate
 	if s.kind == operatorSyntax && relationOf(s.text) <= atLeast && s.operands[0].isCall("position", 0) {
 		operands := c.compileAll(s.operands)
 		p.relation = relationOf(s.text)
 		p.Expr = Derive(Expr{Type: Boolean, AsBool: comparison(p.relation, operands[0], operands[1])}, operands...)
-		if operands[1].isFixed() && p.relation != unequal {
+		if operands[1].isSameForAllNodes() && p.relation != unequal {
 			p.bound = operands[1]
 		}
-	} else if p.Expr = c.compile(s); p.Type == Number && p.isFixed() {
-		p.bound = p.Expr
+	} else {
+		p.Expr = c.compile(s)
+		if p.Type == Number && p.isSameForAllNodes() {
+			p.bound = p.Expr
+		}
 	}
-	p.cost = 1 + (c.size-before)/2
+	p.cost = 1 + (c.size-sizeBefore)/2
 	return p
 }
 
@@ -61,8 +66,9 @@ func allOf(predicates []predicate) func(*Context, xmldoc.Node) bool {
 	}
 }
 
-// narrow returns the nodes that meet the predicate: a part of the given slice, or new ones on the stack.
-func (p *predicate) narrow(c *Context, nodes []xmldoc.Node) []xmldoc.Node {
+// filter returns the nodes that meet the predicate: a part of the given slice, or new ones on the stack. A predicate
+// with a bound, or one that does not look at the nodes, is evaluated once rather than for each.
+func (p *predicate) filter(c *Context, nodes []xmldoc.Node) []xmldoc.Node {
 	mark := c.Mark()
 	switch {
 	case len(nodes) == 0:
@@ -73,7 +79,7 @@ func (p *predicate) narrow(c *Context, nodes []xmldoc.Node) []xmldoc.Node {
 		if bound.Type != Boolean && (bound.Type != NodeSet || len(bound.Nodes) < 2) {
 			return p.relation.positions(nodes, bound.asNumber(c))
 		}
-	case p.isFixed():
+	case p.isSameForAllNodes():
 		value := p.AsValue(c, nodes[0])
 		c.Release(mark)
 		if value.Type == Number {
@@ -142,15 +148,16 @@ func (c *compiler) filter(s *syntax) *Expr {
 	for _, tree := range s.operands[1:] {
 		p := c.predicate(tree)
 		predicates = append(predicates, p)
-		uses = uses | p.outerUses()
+		uses |= p.outerUses()
 	}
+	// (x)[1] is the first node of x, which can be found without the rest.
 	if only := predicates[0]; len(predicates) == 1 && only.isIndex() && only.bound.constant && only.bound.AsNumber(nil, xmldoc.Node{}) == 1 {
 		return Derive(Expr{Type: NodeSet, Uses: uses, AsFirst: origin.AsFirst})
 	}
 	return Derive(Expr{Type: NodeSet, Uses: uses, AsNodes: func(c *Context, n xmldoc.Node) []xmldoc.Node {
 		nodes := origin.AsNodes(c, n)
 		for i := range predicates {
-			nodes = predicates[i].narrow(c, nodes)
+			nodes = predicates[i].filter(c, nodes)
 		}
 		return nodes
 	}})

@@ -17,7 +17,7 @@ func (c *compiler) step(s stepSyntax) *step {
 	compiled := &step{axis: s.axis, test: c.nodeTest(s), text: c.source[s.span.Start:s.span.End]}
 	for _, tree := range s.predicates {
 		if len(compiled.predicates) == 0 && !compiled.test.anyKind && (compiled.test.kind == xmldoc.Element || compiled.test.kind == xmldoc.Attribute) {
-			tree = compiled.test.absorb(tree)
+			tree = compiled.test.takeNameConditions(tree)
 			if tree == nil {
 				continue
 			}
@@ -62,9 +62,9 @@ func (c *compiler) nodeTest(s stepSyntax) nodeTest {
 	return test
 }
 
-// absorb moves a predicate's conditions on local-name() and namespace-uri() into the test, as
+// takeNameConditions moves a predicate's conditions on local-name() and namespace-uri() into the test, as
 // BizTalk writes every name that way. It returns what is left of the predicate, or nil.
-func (t *nodeTest) absorb(s *syntax) *syntax {
+func (t *nodeTest) takeNameConditions(s *syntax) *syntax {
 	conditions := []*syntax{s}
 	if s.isOperator("and") {
 		conditions = s.operands
@@ -145,7 +145,9 @@ func (s *step) uses() (uses Uses) {
 	return uses
 }
 
-// chain returns a visitor that passes to next the nodes that the step selects, nearest first.
+// chain returns a visitor that passes to next the nodes that the step selects, nearest first. Predicates that do not
+// depend on position are tested as the axis is walked. One that asks for a single position counts down to it. Any other
+// needs the size, or a range, and so all the candidates at once.
 func (s *step) chain(next visitor) visitor {
 	split := s.firstPositional()
 	before := allOf(s.predicates[:split])
@@ -192,7 +194,7 @@ func gathered(gather visitor, predicates []predicate, next visitor) visitor {
 		gather(c, origin)
 		nodes := c.Since(mark)
 		for i := range predicates {
-			nodes = predicates[i].narrow(c, nodes)
+			nodes = predicates[i].filter(c, nodes)
 		}
 		results := c.Mark()
 		for i := 0; i < len(nodes) && !found.Valid(); i++ {

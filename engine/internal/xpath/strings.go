@@ -18,7 +18,7 @@ func concat(args []*Expr) Expr {
 		for _, arg := range args {
 			if text := arg.AsString(c, n); text != "" {
 				texts = append(texts, text)
-				size = size + len(text)
+				size += len(text)
 			}
 		}
 		if len(texts) == 1 {

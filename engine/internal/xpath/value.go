@@ -112,7 +112,7 @@ func notNodeSet(found Type) *diag.Diagnostic {
 func numberBool(number float64) bool { return number != 0 && !math.IsNaN(number) }
 
 func (c *Context) parseNumber(text string) float64 {
-	c.fuel -= len(text) / 4
+	c.stepsToPoll -= len(text) / 4
 	return ParseNumber(text)
 }
 
@@ -131,7 +131,7 @@ func ParseNumber(text string) float64 {
 		switch b := digits[i]; {
 		case isDigit(b):
 			mantissa = mantissa*10 + uint64(b-'0')
-			count = count + 1
+			count++
 			if point {
 				scale *= 10
 			}

@@ -19,9 +19,9 @@ type builder struct {
 	// fragments has a tree for each level of variables within variables, of which level are being built.
 	fragments []*xmldoc.Tree
 	level     int
-	// suspect is set once an extension function may have returned a character that XML forbids.
-	suspect     bool
-	unescapedAt int
+	// mayHaveInvalidText is set once an extension function may have returned a character that XML forbids.
+	mayHaveInvalidText bool
+	unescapedAt        int
 	// copied is the innermost xsl:copy's element, and original what it copies.
 	original, copied xmldoc.Node
 	bindings         []xpath.Binding
@@ -33,7 +33,7 @@ type spelling struct{ space, qualified string }
 // admit pays for a node and its text, and checks the text if there is cause to.
 func (r *Runner) admit(size int, text string) {
 	r.Charge(size + len(text))
-	if r.suspect {
+	if r.mayHaveInvalidText {
 		r.checkCharacters(text)
 	}
 }
@@ -114,11 +114,11 @@ func (r *Runner) fragment(body instruction, n xmldoc.Node) xpath.Value {
 	document := tree.OpenDocument()
 	r.tree = tree
 	r.nesting = 0
-	r.level = r.level + 1
+	r.level++
 	body(r, n)
 	r.tree = outer
 	r.nesting = nesting
-	r.level = r.level - 1
+	r.level--
 	tree.Close()
 	if first := document.FirstChild(); !first.Valid() || first.Kind() == xmldoc.Text && first.Flags()&xmldoc.Unescaped == 0 && !first.NextSibling().Valid() {
 		text := document.Text()
@@ -128,6 +128,8 @@ func (r *Runner) fragment(body instruction, n xmldoc.Node) xpath.Value {
 	return xpath.Value{Type: xpath.Fragment, Nodes: r.Single(document)}
 }
 
+// fragmentTree returns the tree for a fragment that starts now. A fragment inside another needs a tree of its own, since
+// a tree is built in order.
 func (r *Runner) fragmentTree() *xmldoc.Tree {
 	if r.level == len(r.fragments) {
 		r.fragments = append(r.fragments, new(xmldoc.Tree))

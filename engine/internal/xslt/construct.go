@@ -183,7 +183,8 @@ func (c *compiler) copy(e element) instruction {
 			inherits := n.Parent() == original && r.tree.Current() == copied
 			r.open(n.Name())
 			r.copyNamespaces(n, inherits)
-			r.original, r.copied = n, r.tree.Current()
+			r.original = n
+			r.copied = r.tree.Current()
 			attributes(r, n)
 			body(r, n)
 			r.original, r.copied = original, copied

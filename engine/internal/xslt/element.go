@@ -21,10 +21,10 @@ type element struct {
 	text   string
 	module *module
 
-	forwards   bool // the version is not 1.0
-	preserves  bool // xml:space
-	excluded   []string
-	extensions []string
+	isForwardsCompatible bool // the version is not 1.0
+	preservesSpace       bool // xml:space
+	excluded             []string
+	extensions           []string
 	// declared are the namespaces that the literal result element around this one has declared.
 	declared []xpath.Binding
 }
@@ -85,7 +85,7 @@ func (c *compiler) siteOf(e element, attribute xmldoc.Node) int {
 func (c *compiler) children(parent element) (children []element) {
 	var text strings.Builder
 	flush := func() {
-		if !xmldoc.IsBlank(text.String()) || text.Len() > 0 && (parent.is("text") || parent.preserves && holdsText(parent)) {
+		if !xmldoc.IsBlank(text.String()) || text.Len() > 0 && (parent.is("text") || parent.preservesSpace && holdsText(parent)) {
 			children = append(children, element{text: text.String()})
 		}
 		text.Reset()
@@ -117,7 +117,7 @@ func (c *compiler) enter(parent element, n xmldoc.Node) element {
 	e := parent
 	e.Node = n
 	if space := n.Attr(xmldoc.XMLNamespace, "space"); space.Valid() {
-		e.preserves = space.Text() == "preserve"
+		e.preservesSpace = space.Text() == "preserve"
 	}
 	space := xslSpace
 	if e.isStylesheet() {
@@ -126,7 +126,7 @@ func (c *compiler) enter(parent element, n xmldoc.Node) element {
 		return e
 	}
 	if version := n.Attr(space, "version"); version.Valid() {
-		e.forwards = c.checkVersion(e, version)
+		e.isForwardsCompatible = c.checkVersion(e, version)
 	}
 	e.extensions = slices.Concat(e.extensions, c.namespacesNamed(e, n.Attr(space, "extension-element-prefixes")))
 	e.excluded = slices.Concat(e.excluded, c.namespacesNamed(e, n.Attr(space, "exclude-result-prefixes")))
@@ -142,7 +142,7 @@ func (c *compiler) namespacesNamed(e element, prefixes xmldoc.Node) (spaces []st
 	for prefix := range strings.FieldsSeq(prefixes.Text()) {
 		if prefix != "#all" {
 			spaces = append(spaces, c.namespaceOf(e, prefixes, prefix))
-		} else if !e.forwards {
+		} else if !e.isForwardsCompatible {
 			c.reportAttr(e, prefixes, laterVersion("#all", "list the prefixes"))
 		}
 	}
@@ -206,7 +206,7 @@ func (c *compiler) isYes(e element, local string) bool {
 	if !attribute.Valid() {
 		return false
 	}
-	if value := attribute.Text(); value != "yes" && value != "no" && !e.forwards {
+	if value := attribute.Text(); value != "yes" && value != "no" && !e.isForwardsCompatible {
 		c.reportAttr(e, attribute, invalid("%s must be yes or no, not %q", local, value))
 	}
 	return attribute.Text() == "yes"

@@ -54,11 +54,11 @@ func (c *compiler) extensionCall(name *xmldoc.Name, args []*xpath.Expr) (*xpath.
 	}
 	switch {
 	case function != nil:
-		c.eager = true
+		c.hasEffects = true
 		return xpath.Derive(xpath.Expr{Type: xpath.Any, Uses: xpath.UsesEffects, AsValue: func(c *xpath.Context, n xmldoc.Node) xpath.Value {
 			return runnerOf(c).callExtension(name, function, args, n)
 		}}, args...), nil
-	case c.probed[name.ID]:
+	case c.askedAbout[name.ID]:
 		return xpath.Failing(func() error { return diag.Errorf("unknown-function", "there is no function %s()", name.Qualified) }), nil
 	case refusal != nil:
 		return nil, refusal
@@ -85,7 +85,10 @@ func (r *Runner) callExtension(name *xmldoc.Name, function Function, args []*xpa
 		var value xpath.Value
 		if arg.Type == xpath.String {
 			value.Text = arg.AsString(&r.Context, n)
-		} else if value = arg.AsValue(&r.Context, n); value.Type == xpath.Fragment {
+		} else {
+			value = arg.AsValue(&r.Context, n)
+		}
+		if value.Type == xpath.Fragment {
 			value = xpath.Value{Type: xpath.NodeSet, Nodes: r.asNodes(&value)}
 		}
 		r.Spend(len(value.Text) / 16)
@@ -100,7 +103,7 @@ func (r *Runner) callExtension(name *xmldoc.Name, function Function, args []*xpa
 	if result.Type == xpath.NodeSet {
 		// The nodes may be an argument, and a script's own trees may hold any character.
 		mark = r.Mark()
-		r.suspect = true
+		r.mayHaveInvalidText = true
 		r.Push(result.Nodes...)
 		return xpath.Value{Type: xpath.NodeSet, Nodes: r.Sorted(mark)}
 	}
@@ -116,7 +119,7 @@ func (r *Runner) admitResult(text string) {
 	if r.depth > shallow {
 		r.Charge(len(text))
 	}
-	r.suspect = r.suspect || len(text) > short || xmldoc.InvalidAt(text) >= 0
+	r.mayHaveInvalidText = r.mayHaveInvalidText || len(text) > short || xmldoc.InvalidAt(text) >= 0
 }
 
 // explainFailure passes on a diagnostic or an interruption, and names the function in any other error.

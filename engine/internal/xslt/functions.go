@@ -1,7 +1,6 @@
 package xslt
 
 import (
-	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
@@ -23,7 +22,6 @@ func builtInNamed(space, local string) (builtIn, bool) {
 		{"", "generate-id", 0, 1, generateID},
 		{"", "key", 2, 2, (*compiler).keyCall},
 		{"", "system-property", 1, 1, systemProperty},
-		{"", "unparsed-entity-uri", 1, 1, unparsedEntity},
 		{exslSpace, "node-set", 1, 1, nodeSet},
 		{exslSpace, "object-type", 1, 1, objectType},
 		{msxslSpace, "node-set", 1, 1, nodeSet},
@@ -133,7 +131,7 @@ func (c *compiler) availability(e element, arg *xpath.Expr, isAvailable func(*xm
 	_, isLiteral := arg.Constant()
 	test, err := named(e, arg, func(name *xmldoc.Name) (bool, error) {
 		if isLiteral {
-			c.probed[name.ID] = true
+			c.askedAbout[name.ID] = true
 		}
 		return isAvailable(name), nil
 	})
@@ -175,8 +173,4 @@ func objectType(_ *compiler, _ element, args []*xpath.Expr) (xpath.Expr, error) 
 		}
 		return "RTF"
 	}}, nil
-}
-
-func unparsedEntity(*compiler, element, []*xpath.Expr) (xpath.Expr, error) {
-	return xpath.Expr{}, diag.Errorf("unknown-function", "unparsed-entity-uri() is not supported, here or in .NET")
 }

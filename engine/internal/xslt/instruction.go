@@ -39,6 +39,7 @@ func releasing(body instruction) instruction {
 
 func (c *compiler) content(e element) instruction { return c.sequence(e, c.children(e)) }
 
+// sequence compiles instructions that share a scope. The slots and node-sets of its variables are free again after it.
 func (c *compiler) sequence(parent element, children []element) instruction {
 	f := &c.frame
 	locals, next := len(f.locals), f.next
@@ -56,7 +57,8 @@ func (c *compiler) sequence(parent element, children []element) instruction {
 		body = releasing(body)
 	}
 	f.unbind(locals)
-	f.depth, f.next = f.depth-1, next
+	f.depth--
+	f.next = next
 	return body
 }
 
@@ -121,14 +123,14 @@ func (c *compiler) unknownInstruction(parent, e element) instruction {
 			fallbacks = append(fallbacks, c.content(child))
 		}
 	}
-	if fallbacks != nil && (e.forwards || !e.isXSL()) {
+	if fallbacks != nil && (e.isForwardsCompatible || !e.isXSL()) {
 		return inOrder(fallbacks)
 	}
 	refusal := diag.Errorf("unknown-function", "there is no extension element %s", e.Name().Qualified).Hintf("give it an xsl:fallback, or replace it")
 	if e.isXSL() {
 		refusal = refusalOf(parent, e)
 	}
-	if guarded := c.probed[e.Name().ID] || e.isXSL() && e.forwards && (e.module.asksVersion || !isLater(e)); !guarded {
+	if guarded := c.askedAbout[e.Name().ID] || e.isXSL() && e.isForwardsCompatible && (e.module.asksVersion || !isLater(e)); !guarded {
 		c.report(e, refusal)
 	}
 	site := c.siteOf(e, xmldoc.Node{})
@@ -158,7 +160,7 @@ func (c *compiler) text(e element) instruction {
 	if !c.isYes(e, "disable-output-escaping") {
 		return func(r *Runner, n xmldoc.Node) { r.text(r.stringOf(text, n)) }
 	}
-	c.unescapes = true
+	c.disablesEscaping = true
 	return func(r *Runner, n xmldoc.Node) {
 		r.flaggedText(r.stringOf(text, n), xmldoc.Unescaped)
 		r.unescapedAt = text.site
@@ -232,6 +234,7 @@ func (c *compiler) forEach(e element) instruction {
 	sorts, rest := leading(c.children(e), "sort")
 	selection := c.nodeSet(e, "select", ".")
 	keys := c.sortKeys(sorts)
+	// The body is paid for with each node, and not with the template.
 	outerCost := c.frame.cost
 	body := c.sequence(e, rest)
 	cost := 1 + c.frame.cost - outerCost
@@ -259,7 +262,7 @@ func (c *compiler) message(e element) instruction {
 	terminates := c.isYes(e, "terminate")
 	body := c.content(e)
 	site := c.siteOf(e, xmldoc.Node{})
-	c.eager = true
+	c.hasEffects = true
 	return releasing(func(r *Runner, n xmldoc.Node) {
 		value := r.fragment(body, n)
 		text := diag.Value(xpath.TrimSpace(value.AsString(&r.Context)))

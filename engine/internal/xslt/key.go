@@ -36,10 +36,10 @@ func (c *compiler) declareKey(e element) func() {
 		k := c.keys[name.ID]
 		definition := keyDefinition{c.patterns(e, "match"), c.expression(e, "use", ".")}
 		k.definitions = append(k.definitions, definition)
-		k.uses = k.uses | definition.use.Uses
+		k.uses |= definition.use.Uses
 		for _, pattern := range definition.match {
-			k.uses = k.uses | pattern.Uses
-			k.kinds = k.kinds | pattern.Kinds
+			k.uses |= pattern.Uses
+			k.kinds |= pattern.Kinds
 		}
 	}
 }
@@ -92,6 +92,7 @@ func (r *Runner) indexOf(k *key, document xmldoc.Node) keyIndex {
 	return index
 }
 
+// buildIndex walks a whole document once, and files each node that matches under each of its values, in document order.
 func (r *Runner) buildIndex(k *key, document xmldoc.Node) keyIndex {
 	index, outer := keyIndex{}, r.refocus(document)
 	r.descend(unwindHeight / 4)

@@ -65,6 +65,7 @@ func (c *compiler) literalElement(e element) instruction {
 	c.frame.cost += len(steps)
 	e.declared = bindings
 	children := c.children(e)
+	// An element that holds only text, the most common thing in a map, is written in one step.
 	if steps == nil {
 		if text, ok := c.soleText(e, children); ok {
 			size := nodeBytes + 2*len(name.Qualified)

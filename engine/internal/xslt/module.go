@@ -23,10 +23,11 @@ type module struct {
 	asksVersion bool
 }
 
-// declaration is a top-level element. The modules that its own imports have the precedences from lowest up to its own.
+// declaration is a top-level element. Each module has a precedence, which counts up in the order that imports end. So
+// all that a module imports, directly or not, lies from lowestImported up to its own precedence.
 type declaration struct {
 	element
-	precedence, lowest int
+	precedence, lowestImported int
 }
 
 func (c *compiler) parse(name string, data []byte) *module {
@@ -42,9 +43,9 @@ func (c *compiler) parse(name string, data []byte) *module {
 
 // importModule adds a module's declarations after those of all that it imports.
 func (c *compiler) importModule(m *module) {
-	lowest := c.precedence
+	lowestImported := c.precedence
 	for _, e := range c.topLevel(m) {
-		c.declarations = append(c.declarations, declaration{e, c.precedence, lowest})
+		c.declarations = append(c.declarations, declaration{e, c.precedence, lowestImported})
 	}
 	c.precedence++
 }
@@ -130,7 +131,7 @@ func (c *compiler) compileDeclarations() {
 			bodies = append(bodies, compile)
 		}
 	}
-	c.settleOutput()
+	c.inferMethod()
 	for _, compile := range append(first, bodies...) {
 		compile()
 	}
@@ -149,7 +150,7 @@ func (c *compiler) declare(d declaration) (compile func()) {
 	case d.Name().Space == msxslSpace && d.Name().Local == "script":
 		c.declareScript(d.element)
 		return nil
-	case !d.isXSL(), d.forwards && lookUp(d.element) == nil && !isLater(d.element):
+	case !d.isXSL(), d.isForwardsCompatible && lookUp(d.element) == nil && !isLater(d.element):
 		return nil
 	case lookUp(d.element) != nil:
 		c.check(d.element)

@@ -20,7 +20,7 @@ type numberer struct {
 type counted struct {
 	node    xmldoc.Node
 	number  int
-	bounded bool
+	hasFrom bool
 }
 
 func (c *compiler) number(e element) instruction {
@@ -43,7 +43,7 @@ func (c *compiler) number(e element) instruction {
 	for _, pattern := range slices.Concat(b.count, b.from) {
 		b.remembers = b.remembers && pattern.Uses&(xpath.UsesState|xpath.UsesEffects) == 0
 	}
-	if level := e.attr("level"); level.Valid() && !hasWord("single multiple any", b.level) && !e.forwards {
+	if level := e.attr("level"); level.Valid() && !hasWord("single multiple any", b.level) && !e.isForwardsCompatible {
 		c.reportAttr(e, level, invalid("level must be single, multiple or any, not %q", b.level))
 	}
 	return func(r *Runner, n xmldoc.Node) {
@@ -62,6 +62,8 @@ func (b *numberer) counts(r *Runner, current, n xmldoc.Node) bool {
 	return r.matchesAny(b.count, n)
 }
 
+// numbers appends the numbers of a node: one for the levels single and any, and one for each counted ancestor for
+// multiple.
 func (b *numberer) numbers(r *Runner, current xmldoc.Node, numbers []int) []int {
 	if b.level == "any" {
 		if number := b.countBack(r, current, current, 0); number > 0 {
@@ -70,17 +72,17 @@ func (b *numberer) numbers(r *Runner, current xmldoc.Node, numbers []int) []int 
 		return numbers
 	}
 	ancestors := make([]xmldoc.Node, 0, 8)
-	bounded := b.from == nil
+	hasFrom := b.from == nil
 	for n := current; n.Valid(); n = r.Parent(n) {
 		if r.matchesAny(b.from, n) {
-			bounded = true
+			hasFrom = true
 			break
 		}
 		if (b.level == "multiple" || len(ancestors) == 0) && b.counts(r, current, n) {
 			ancestors = append(ancestors, n)
 		}
 	}
-	for i := len(ancestors) - 1; i >= 0 && bounded; i-- {
+	for i := len(ancestors) - 1; i >= 0 && hasFrom; i-- {
 		numbers = append(numbers, b.countBack(r, current, ancestors[i], len(numbers)))
 	}
 	return numbers
@@ -97,23 +99,23 @@ func (b *numberer) countBack(r *Runner, current, start xmldoc.Node, level int) (
 		last = counted{}
 	}
 	// As in .NET, level any gives no number unless a node that matches from comes before.
-	bounded := b.level != "any" || b.from == nil
+	hasFrom := b.level != "any" || b.from == nil
 	for n := start; n.Valid(); n = b.before(r, n) {
 		if b.level == "any" && n != start && r.matchesAny(b.from, n) {
-			bounded = true
+			hasFrom = true
 			break
 		}
 		if n == last.node {
-			number = number + last.number
-			bounded = last.bounded
+			number += last.number
+			hasFrom = last.hasFrom
 			break
 		}
 		if b.counts(r, current, n) {
 			number++
 		}
 	}
-	r.counts[b.index][level] = (counted{start, number, bounded})
-	if !bounded {
+	r.counts[b.index][level] = counted{start, number, hasFrom}
+	if !hasFrom {
 		return 0
 	}
 	return number

@@ -78,8 +78,8 @@ func (c *compiler) declareCDATA(e element, attribute xmldoc.Node) {
 	}
 }
 
-// settleOutput chooses the method at load: html if none is named and the template for / writes an html element.
-func (c *compiler) settleOutput() {
+// inferMethod chooses the method at load: html if none is named and the template for / writes an html element.
+func (c *compiler) inferMethod() {
 	if len(c.declarations) == 0 {
 		c.sites = append(c.sites, site{source: c.documents.modules[c.documents.main].source})
 	} else {
@@ -105,7 +105,7 @@ func isHTML(root xmldoc.Node) bool {
 	return root.Valid() && root.Name().Space == "" && strings.EqualFold(root.Name().Local, "html")
 }
 
-// checkMethod fails if .NET, which infers the method from each result, would infer another than settleOutput did.
+// checkMethod fails if .NET, which infers the method from each result, would infer another than inferMethod did.
 func (r *Runner) checkMethod(result xmldoc.Node) {
 	if o := &r.sheet.output; o.isInferred && isHTML(result.FirstElement()) != (o.Method == "html") {
 		r.Fail(diag.Errorf("map-output", "the stylesheet names no output method, and only its result shows whether that is html").
@@ -113,9 +113,9 @@ func (r *Runner) checkMethod(result xmldoc.Node) {
 	}
 }
 
-// isDrafted reports whether the tree that the templates build needs more work.
-func (s *Stylesheet) isDrafted() bool {
-	return s.output.Method != "xml" || s.unescapes || s.output.cdata != nil || s.output.systemID != ""
+// needsFinishing reports whether the tree that the templates build needs more work.
+func (s *Stylesheet) needsFinishing() bool {
+	return s.output.Method != "xml" || s.disablesEscaping || s.output.cdata != nil || s.output.systemID != ""
 }
 
 func (r *Runner) finish(draft xmldoc.Node, out *xmldoc.Tree) xmldoc.Node {

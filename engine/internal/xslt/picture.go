@@ -116,6 +116,7 @@ type decimal struct {
 	point  int
 }
 
+// round cuts a number to 15 digits, and then rounds it half away from zero to the places that the picture has.
 func (s *subpicture) round(number float64, room []byte) decimal {
 	mantissa, exponent, _ := bytes.Cut(strconv.AppendFloat(room, math.Abs(number), 'e', 14, 64), []byte("e"))
 	power, _ := strconv.Atoi(string(exponent))
@@ -164,6 +165,7 @@ func (p *picture) appendNumber(text []byte, number float64) []byte {
 	if number < 0 && p.negative == nil && len(d.digits) > 0 {
 		text = utf8.AppendRune(text, p.minus)
 	}
+	// Places are numbered from the point outwards. Digits that have no place of their own follow the first text.
 	text = append(text, s.whole[0]...)
 	width := max(d.point, s.leastWhole)
 	for place := max(width, len(s.whole)) - 1; place >= 0; place-- {

@@ -63,19 +63,19 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 		document = s.strip(document, &r.stripped)
 	}
 	r.document, r.tree = document, out
-	if s.isDrafted() {
+	if s.needsFinishing() {
 		r.tree = &r.draft
 	}
 	err = r.Try(document, func() {
 		result = r.tree.OpenDocument()
-		if s.eager {
+		if s.hasEffects {
 			for _, g := range s.globals {
 				r.global(g)
 			}
 		}
 		r.apply(s.start, document, nil)
 		r.tree.Close()
-		if s.isDrafted() {
+		if s.needsFinishing() {
 			result = r.finish(result, out)
 		} else {
 			r.checkMethod(result)
@@ -101,7 +101,7 @@ func (r *Runner) reset(env *dotnet.Env) {
 		r.Interrupt = env.Interrupt
 	}
 	r.site = 0
-	r.suspect = false
+	r.mayHaveInvalidText = false
 	r.unescapedAt = -1
 	r.globalNodes = r.globalNodes[:0]
 	for i := range r.globals {

@@ -54,7 +54,8 @@ func (c *compiler) declareScript(e element) {
 	}})
 }
 
-// writtenOffset maps an offset in an element's text to one in its source, with tags, references and CRLF.
+// writtenOffset maps an offset in an element's text to one in its source. It walks the source piece by piece: each has a
+// size there, and gives some bytes of text, which for a tag or a comment is none.
 func writtenOffset(written string, offset int) int {
 	at, inCDATA := 0, false
 	for at < len(written) {

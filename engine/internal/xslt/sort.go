@@ -57,7 +57,8 @@ func (r *Runner) chooses(e expression, n xmldoc.Node, usual, other string) bool 
 	return value == other
 }
 
-// selectSorted returns the selected nodes, which the caller releases.
+// selectSorted returns the selected nodes, which the caller releases. Each key is evaluated once for each node, into a
+// table with a row for each node. It is the rows' indexes that are sorted, and they break ties, so the sort is stable.
 func (r *Runner) selectSorted(selection expression, keys []sortKey, n xmldoc.Node) []xmldoc.Node {
 	r.site = selection.site
 	nodes := selection.AsNodes(&r.Context, n)

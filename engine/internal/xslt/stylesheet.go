@@ -2,6 +2,13 @@
 //
 // Where the recommendation leaves a choice, it does what .NET's XslCompiledTransform does, since
 // that is the processor for which BizTalk's maps were written.
+//
+// Some words have a fixed meaning here:
+//
+//   - A site is a spot in the stylesheet. A closure sets Runner.site before it does what may fail.
+//   - A fragment is the result tree fragment that a variable with content holds.
+//   - A draft is a result that needs finishing: as text or HTML, or with markup that was written unescaped.
+//   - To admit something is to count it against the message's budget before it goes into a tree.
 package xslt
 
 import (
@@ -40,11 +47,11 @@ type Stylesheet struct {
 	start     *mode
 	globals   []*global
 	documents documents
-	// eager is set if evaluation has effects, so that every global variable must be evaluated in order.
-	eager      bool
-	keepsState bool
-	unescapes  bool
-	numberers  int
+	// hasEffects is set if evaluation has effects, so that every global variable must be evaluated in order.
+	hasEffects       bool
+	keepsState       bool
+	disablesEscaping bool
+	numberers        int
 }
 
 // site is a range of a stylesheet's text, to which an error at run time points.
@@ -71,9 +78,9 @@ type compiler struct {
 	formats       map[xmldoc.ID]*decimalFormat
 	aliases       map[string]alias
 	scripts       map[string]*script
-	// probed holds the names that function-available or element-available has been asked about.
-	probed map[xmldoc.ID]bool
-	frame  frame
+	// askedAbout holds the names that function-available or element-available has been asked about.
+	askedAbout map[xmldoc.ID]bool
+	frame      frame
 }
 
 // Compile compiles the stylesheet that data holds. The error is a diag.List of everything wrong with it.
@@ -82,7 +89,7 @@ func Compile(path string, data []byte, o Options) (*Stylesheet, error) {
 		Stylesheet: &Stylesheet{options: o, documents: documents{main: path, modules: map[string]*module{}}},
 		modes:      map[xmldoc.ID]*mode{}, templates: map[xmldoc.ID]*template{}, attributeSets: map[xmldoc.ID]*attributeSet{},
 		globalsByName: map[xmldoc.ID]*global{}, keys: map[xmldoc.ID]*key{}, formats: map[xmldoc.ID]*decimalFormat{},
-		aliases: map[string]alias{}, scripts: map[string]*script{}, probed: map[xmldoc.ID]bool{},
+		aliases: map[string]alias{}, scripts: map[string]*script{}, askedAbout: map[xmldoc.ID]bool{},
 	}
 	if m := c.parse(path, data); m != nil {
 		c.importModule(m)

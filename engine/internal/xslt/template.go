@@ -23,11 +23,11 @@ const (
 type template struct {
 	body instruction
 	// params are the names of the first slots.
-	params              []xmldoc.ID
-	slots, height, cost int
-	site                int
-	name                string
-	precedence, lowest  int
+	params                     []xmldoc.ID
+	slots, height, cost        int
+	site                       int
+	name                       string
+	precedence, lowestImported int
 }
 
 type rule struct {
@@ -50,6 +50,8 @@ func (c *compiler) modeNamed(id xmldoc.ID) *mode {
 	return c.modes[id]
 }
 
+// index sorts the rules, best first, and files them so that a node meets only those that could match it. A rule for any
+// name goes into the list of every name: those that exist, and by way of general those still to come.
 func (m *mode) index() {
 	slices.Reverse(m.rules) // of equals, the last wins
 	slices.SortStableFunc(m.rules, func(a, b *rule) int { return cmp.Or(b.precedence-a.precedence, cmp.Compare(b.Priority, a.Priority)) })
@@ -75,7 +77,7 @@ func (m *mode) index() {
 }
 
 func (c *compiler) declareTemplate(d declaration) func() {
-	t := &template{site: c.siteOf(d.element, xmldoc.Node{}), precedence: d.precedence, lowest: d.lowest}
+	t := &template{site: c.siteOf(d.element, xmldoc.Node{}), precedence: d.precedence, lowestImported: d.lowestImported}
 	switch {
 	case d.attr("name").Valid():
 		name := c.nameIn(d.element, "name")
@@ -94,7 +96,7 @@ func (c *compiler) declareTemplate(d declaration) func() {
 			if priority := d.attr("priority"); priority.Valid() {
 				if number := xpath.ParseNumber(priority.Text()); !math.IsNaN(number) {
 					pattern.Priority = number
-				} else if !d.forwards {
+				} else if !d.isForwardsCompatible {
 					c.reportAttr(d.element, priority, invalid("the priority %q is not a number", priority.Text()))
 				}
 			}
@@ -111,7 +113,7 @@ func (c *compiler) duplicate(what string, name *xmldoc.Name, first int) *diag.Di
 
 // declareLiteralStylesheet serves a stylesheet that is nothing but a literal result element.
 func (c *compiler) declareLiteralStylesheet(d declaration) func() {
-	t := &template{site: c.siteOf(d.element, xmldoc.Node{}), precedence: d.precedence, lowest: d.lowest}
+	t := &template{site: c.siteOf(d.element, xmldoc.Node{}), precedence: d.precedence, lowestImported: d.lowestImported}
 	return func() {
 		m := c.modeNamed(xmldoc.IDOf("", ""))
 		root := xpath.Pattern{Priority: 0.5, Kinds: 1 << xmldoc.Document, Matches: func(_ *xpath.Context, n xmldoc.Node) bool { return n.Kind() == xmldoc.Document }}
@@ -152,6 +154,7 @@ func (c *compiler) templateBody(t *template, e element) instruction {
 	return releasing(inOrder(append(steps, body)))
 }
 
+// leading splits off the children of one name that come first.
 func leading(children []element, local string) (found, rest []element) {
 	count := 0
 	for count < len(children) && children[count].is(local) {
@@ -160,6 +163,7 @@ func leading(children []element, local string) (found, rest []element) {
 	return children[:count], children[count:]
 }
 
+// descend counts a template, whose instructions nest to a height, against the limits on recursion.
 func (r *Runner) descend(height int) {
 	r.depth++
 	r.height += height
@@ -175,6 +179,8 @@ func (r *Runner) ascend(height int) {
 	r.height -= height
 }
 
+// invoke runs a template in a new frame of variables. A parameter that is given no argument stays unset, for the
+// template's body to give it its default.
 func (r *Runner) invoke(t *template, n xmldoc.Node, arguments []argument) {
 	r.Spend(t.cost)
 	r.descend(t.height)
@@ -227,6 +233,8 @@ func (r *Runner) applyAmong(m *mode, n xmldoc.Node, arguments []argument, lowest
 			return
 		}
 	}
+
+	// No rule matches, so the built-in one applies.
 	r.site = site
 	r.Spend(2)
 	switch kind {
@@ -289,7 +297,7 @@ func (c *compiler) applyImports(e element) instruction {
 		if r.rule == nil {
 			r.Fail(failed("xsl:apply-imports needs a template rule, and there is none inside xsl:for-each or a global variable"))
 		}
-		r.applyAmong(r.rule.mode, n, nil, r.rule.lowest, r.rule.precedence)
+		r.applyAmong(r.rule.mode, n, nil, r.rule.lowestImported, r.rule.precedence)
 	}
 }
 

@@ -146,8 +146,13 @@ func (c *compiler) declareGlobal(d declaration) func() {
 	g := &global{template: template{site: c.siteOf(d.element, xmldoc.Node{}), name: name.Qualified, precedence: d.precedence}, index: len(c.globals)}
 	if other := c.globalsByName[name.ID]; other == nil {
 		c.globals = append(c.globals, g)
-	} else if g.index, c.globals[other.index] = other.index, g; other.precedence == d.precedence {
-		c.report(d.element, c.duplicate("variable", name, other.site))
+	} else {
+		// Declarations come weakest first, so this one takes the other's place.
+		g.index = other.index
+		c.globals[g.index] = g
+		if other.precedence == d.precedence {
+			c.report(d.element, c.duplicate("variable", name, other.site))
+		}
 	}
 	c.globalsByName[name.ID] = g
 	if literal, err := xpath.Compile(d.AttrText("select"), xpath.Env{}); err == nil {
@@ -162,6 +167,7 @@ func (c *compiler) declareGlobal(d declaration) func() {
 				r.site = value.site
 				v := value.AsValue(&r.Context, n)
 				r.Charge(len(v.Nodes) * nodeBytes)
+				// The nodes must outlast the stack that they were selected on.
 				r.globalNodes = append(r.globalNodes, v.Nodes...)
 				v.Nodes = r.globalNodes[len(r.globalNodes)-len(v.Nodes):]
 				r.globals[g.index] = v
@@ -170,6 +176,7 @@ func (c *compiler) declareGlobal(d declaration) func() {
 	}
 }
 
+// global returns a global variable's value, which it computes when it is first needed.
 func (r *Runner) global(g *global) *xpath.Value {
 	value := &r.globals[g.index]
 	switch value.Type {

@@ -97,7 +97,7 @@ func laterVersion(what, instead string) *diag.Diagnostic {
 
 // checkVersion reports whether a version calls for forwards-compatible processing. Versions 2 and 3
 // give some 1.0 syntax another meaning, so they are refused unless the stylesheet asks which it has.
-func (c *compiler) checkVersion(e element, version xmldoc.Node) (forwards bool) {
+func (c *compiler) checkVersion(e element, version xmldoc.Node) (isForwardsCompatible bool) {
 	number := xpath.ParseNumber(version.Text())
 	if 2 <= number && number <= 4 && !c.options.BizTalk && !e.module.asksVersion {
 		c.reportAttr(e, version, diag.Errorf("xslt-version", "the stylesheet is XSLT %s, and only XSLT 1.0 is supported", version.Text()).
@@ -121,7 +121,7 @@ func (c *compiler) check(e element) {
 		case name.Space != "", slices.Contains(required, name.Local), hasWord(entry.optional, name.Local):
 		case c.isLaterAttribute(e, name.Local):
 			c.reportAttr(e, attribute, laterAttribute(e, name))
-		case !e.forwards:
+		case !e.isForwardsCompatible:
 			c.reportAttr(e, attribute, suggest(invalid("%s has no attribute %s", e.Name().Qualified, name.Local), name.Local, append(strings.Fields(entry.optional), required...)))
 		}
 	}
@@ -132,7 +132,7 @@ func (c *compiler) check(e element) {
 
 // isLaterAttribute is false where .NET would ignore the attribute and is to be followed.
 func (c *compiler) isLaterAttribute(e element, local string) bool {
-	return hasWord(laterAttributes, local) && (!e.forwards || !c.options.BizTalk)
+	return hasWord(laterAttributes, local) && (!e.isForwardsCompatible || !c.options.BizTalk)
 }
 
 func laterAttribute(e element, name *xmldoc.Name) *diag.Diagnostic {
