@@ -41,7 +41,7 @@ func FromTime(t time.Time) DateTime {
 	_, offset := t.Zone()
 	ticks := (t.Unix()+int64(offset)+unixEpoch)*TicksPerSecond + int64(t.Nanosecond()/100)
 	d := DateTime{Ticks: ticks, Offset: int16(offset / 60), Kind: Local}
-	if t.IsDST() {
+	if t.Location() != time.UTC && t.IsDST() {
 		_, later := t.Add(time.Hour).Zone()
 		d.IsFirstOfTwo = later < offset
 	}
