@@ -22,6 +22,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/workspace"
 )
 
@@ -81,7 +82,7 @@ func ReadConfig(fsys fs.FS, path string) (Config, error) {
 
 // New compiles a configuration. Its paths are relative to the folder of config.Path, or to the root of fsys.
 func New(fsys fs.FS, config Config, o Options) (*Pipeline, error) {
-	steps := map[string]pipeline.CustomStep{}
+	steps := map[string]load.CustomStep{}
 	for name, step := range o.Steps {
 		steps[name] = customStep(step)
 	}

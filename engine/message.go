@@ -3,7 +3,10 @@ package engine
 import (
 	"slices"
 
-	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/format"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/property"
 )
 
@@ -30,7 +33,7 @@ type Message struct {
 type Property = property.Portable
 
 // Group is the Key that a group's messages shared, their Count, and the Reason why it closed.
-type Group = pipeline.Closure
+type Group = message.Group
 
 // Property returns the value of the first property with a name, in any namespace.
 func (m *Message) Property(name string) (value string, ok bool) {
@@ -42,9 +45,9 @@ func (m *Message) Property(name string) (value string, ok bool) {
 	return "", false
 }
 
-func messageOf(r *pipeline.Record) Message {
+func messageOf(r *outcome.Record) Message {
 	return Message{
-		Seq: r.Seq, Suspended: r.Status == pipeline.Suspended, Type: r.Type, Body: slices.Clone(r.Body),
+		Seq: r.Seq, Suspended: r.Status == outcome.Suspended, Type: r.Type, Body: slices.Clone(r.Body),
 		Properties: r.Properties.Export(), Diagnostics: r.Diagnostics, Ports: r.Ports, Group: r.Group,
 	}
 }
@@ -55,11 +58,11 @@ func messageOf(r *pipeline.Record) Message {
 //
 // Cut looks at the start of the unread text, which is UTF-8 and valid only during the call. It returns
 // the zero Cut to ask for more, unless atEOF. It may see the same text twice, so it should keep no state.
-type Disassembler = pipeline.Disassembler
+type Disassembler = format.Cutter
 
 // Cut is the length in bytes of the Message at the start of some text, and of what to Skip after it.
 // The message is parsed by the flat-file schema, or as XML without one, unless XML gives its body.
-type Cut = pipeline.Cut
+type Cut = format.Cut
 
 // Step is a step written in Go.
 type Step interface {
@@ -68,13 +71,13 @@ type Step interface {
 	Apply(m Message) ([]Message, error)
 }
 
-func customStep(step Step) pipeline.CustomStep {
-	return func(r *pipeline.Record) ([]pipeline.Record, error) {
+func customStep(step Step) load.CustomStep {
+	return func(r *outcome.Record) ([]message.Owned, error) {
 		results, err := step.Apply(messageOf(r))
-		records := make([]pipeline.Record, len(results))
+		owned := make([]message.Owned, len(results))
 		for i, result := range results {
-			records[i] = pipeline.Record{Body: result.Body, Properties: property.Import(result.Properties)}
+			owned[i] = message.Owned{Parts: []message.Part{{Data: result.Body}}, Context: property.Import(result.Properties)}
 		}
-		return records, err
+		return owned, err
 	}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -9,8 +10,11 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/format/jsonlines"
+	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/publish"
+	"github.com/debatch/debatch/engine/internal/stage"
 )
 
 // Input is one interchange: a Reader, and the Name that diagnostics call it by.
@@ -18,7 +22,7 @@ type Input = pipeline.Input
 
 // Summary counts messages as they left the disassembler, so Read is always Delivered plus Suspended.
 // Failed says that the interchange failed as a whole. Diagnostics are those that belong to no one message.
-type Summary = pipeline.Summary
+type Summary = outcome.Summary
 
 // Output says where [Pipeline.Write] puts things. Set at most one of Stream, Folder, File and Create.
 type Output struct {
@@ -85,7 +89,7 @@ func (p *Pipeline) Write(ctx context.Context, out Output, inputs ...Input) (Summ
 		summary.Failed, summary.Delivered, summary.Suspended = true, 0, summary.Read
 	}
 	if w.JSON != nil {
-		if err := w.sink.JSON.End(summary, w.outputs); err != nil && !summary.Failed {
+		if err := w.endLines(summary); err != nil && !summary.Failed {
 			return summary, err
 		}
 	}
@@ -103,12 +107,14 @@ func (p *Pipeline) Write(ctx context.Context, out Output, inputs ...Input) (Summ
 // writing connects a run to an Output.
 type writing struct {
 	Output
-	sink   pipeline.Sink
+	sink   outcome.Sink
 	staged interface {
 		Commit() error
 		Discard() error
 	}
-	outputs []pipeline.Output
+	// lines buffers JSON.
+	lines   *bufio.Writer
+	outputs []jsonlines.Output
 	// stop is the error from Message, which Write gives back as it is.
 	stop error
 	// latestErrors is bounded, because a recoverable run may meet millions before the one that ends it.
@@ -118,10 +124,11 @@ type writing struct {
 func (w *writing) start(plan *pipeline.Plan) error {
 	w.sink.Stream, w.sink.Report = w.Stream, w.report
 	if w.JSON != nil {
-		w.sink.JSON = pipeline.NewJSONWriter(w.JSON)
+		w.lines = bufio.NewWriterSize(w.JSON, 64<<10)
+		w.sink.JSON = w.lines
 	}
 	if w.Message != nil {
-		w.sink.Record = func(r *pipeline.Record) error {
+		w.sink.Record = func(r *outcome.Record) error {
 			w.stop = w.Message(messageOf(r))
 			return w.stop
 		}
@@ -140,16 +147,16 @@ func (w *writing) start(plan *pipeline.Plan) error {
 			return err
 		}
 		w.staged, w.sink.Stream = file, file
-	case w.Stream != nil && !slices.ContainsFunc(plan.Stages(), func(s pipeline.Stage) bool { return s.Kind == "port" && plan.FlatEncoding(s.Label) == nil }):
+	case w.Stream != nil && writesOnlyFlatFiles(plan.Graph()):
 		stream := publish.NewStream(w.Stream)
 		w.staged, w.sink.Stream = stream, stream
 	}
 	listsOutputs := w.JSON != nil && len(plan.Config().Send) > 0
 	if create != nil || listsOutputs && w.sink.Stream == nil {
-		w.sink.Create = func(file pipeline.File) (io.WriteCloser, error) {
+		w.sink.Create = func(file outcome.File) (io.WriteCloser, error) {
 			isListed := listsOutputs && file.Port != ""
 			if isListed {
-				w.outputs = append(w.outputs, pipeline.Output{File: file})
+				w.outputs = append(w.outputs, jsonlines.Output{File: file})
 			}
 			if create != nil {
 				return create(file.Name, file.Port)
@@ -163,6 +170,18 @@ func (w *writing) start(plan *pipeline.Plan) error {
 		}
 	}
 	return nil
+}
+
+func (w *writing) endLines(summary Summary) error {
+	if _, err := w.lines.Write(jsonlines.AppendSummary(nil, summary, w.outputs)); err != nil {
+		return err
+	}
+	return w.lines.Flush()
+}
+
+// writesOnlyFlatFiles reports whether no port can mark a stream as failed, so that it must be held back.
+func writesOnlyFlatFiles(graph stage.Graph) bool {
+	return !slices.ContainsFunc(graph, func(s *stage.Stage) bool { return s.Kind == stage.Port && s.Disassemble == nil })
 }
 
 func (w *writing) report(d *Diagnostic) {

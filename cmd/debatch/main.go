@@ -31,7 +31,7 @@ type commands struct {
 	Validate validateCommand `cmd:"" group:"Check" help:"Check an XML or flat instance against its schema."`
 	Scan     scanCommand     `cmd:"" group:"Check" help:"Say which artefacts of a BizTalk source tree run here, and why the others do not."`
 
-	Init       initCommand       `cmd:"" group:"Write" help:"Start a workspace from a sample."`
+	Init       initCommand       `cmd:"" group:"Write" help:"Start a workspace from a sample or from your own files."`
 	Infer      inferCommand      `cmd:"" group:"Write" help:"Draft a flat-file schema from a sample."`
 	Generate   generateCommand   `cmd:"" group:"Write" help:"Write a sample that a schema accepts."`
 	Compile    compileCommand    `cmd:"" group:"Write" help:"Print a .btm as portable XSLT 1.0."`

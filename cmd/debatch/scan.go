@@ -26,7 +26,7 @@ Examples:
 }
 
 func (c *scanCommand) Run(ctx context.Context, g *globals) error {
-	report, err := scan.Tree(ctx, engine.Disk, filepath.ToSlash(c.Dir), scan.Options{BizTalk: g.BizTalk})
+	report, err := scan.Tree(ctx, engine.Disk, filepath.ToSlash(c.Dir), scan.Options{BizTalk: g.BizTalk, Accept: g.Accept})
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/btm"
 	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/workspace"
 )
@@ -24,5 +25,5 @@ func IsSendPipeline(fsys fs.FS, path string) (bool, error) {
 // Compile returns a .btm as XSLT 1.0, and the extension functions that another processor must supply to run it.
 func Compile(fsys fs.FS, path string, config engine.Config) (xsl []byte, needs []string, err error) {
 	files := artefact.NewFiles(fsys)
-	return btm.Portable(path, pipeline.MapOptions(&config, pipeline.Options{Files: files, Schemas: schema.NewLoader(files)}))
+	return btm.Portable(path, load.MapOptions(&config, pipeline.Options{Files: files, Schemas: schema.NewLoader(files)}))
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/pipeline"
 )
 
 const gitAdvice = `if Git rewrote them, add the line "* -text" to .gitattributes beside the tests, and restore the file`
@@ -41,10 +40,10 @@ func (t *test) compareText(want, got *file, report func(difference)) {
 	if wantText == gotText {
 		return
 	}
-	var wantFields, gotFields []pipeline.Field
+	var wantFields, gotFields []field
 	if t.flatEncoding(got) != nil {
-		wantFields = t.plan.Fields(got.port, wantText)
-		gotFields = t.plan.Fields(got.port, gotText)
+		wantFields = fieldsOf(t.plan.Graph().SendPort(got.port), wantText)
+		gotFields = fieldsOf(t.plan.Graph().SendPort(got.port), gotText)
 	}
 	align(linesOf(wantText, wantFields), linesOf(gotText, gotFields), func(l line) string { return l.text }, nil,
 		func(want, got []line) { compareLines(want, got, report) })
@@ -74,16 +73,16 @@ type line struct {
 	number int
 	text   string
 	// fields are those that start in the line, with offsets in its text. A line that no schema reads has none.
-	fields []pipeline.Field
+	fields []field
 }
 
-func linesOf(text string, fields []pipeline.Field) []line {
+func linesOf(text string, fields []field) []line {
 	var lines []line
 	start := 0
 	for lineText := range strings.Lines(text) {
 		l := line{number: len(lines) + 1, text: lineText}
 		for len(fields) > 0 && fields[0].Start < start+len(lineText) {
-			l.fields = append(l.fields, pipeline.Field{Path: fields[0].Path, Start: fields[0].Start - start})
+			l.fields = append(l.fields, field{Path: fields[0].Path, Start: fields[0].Start - start})
 			fields = fields[1:]
 		}
 		lines = append(lines, l)
@@ -146,7 +145,7 @@ func compareFields(want, got line, report func(difference)) {
 		report(difference{diag.Phrasef("the output differs at %s", place), diag.Phrasef("want %s\ngot  %s\n     %*s^", wanted, written, caret, "")})
 	}
 	first := sharedStart(want.text, got.text)
-	hasSameFields := slices.EqualFunc(want.fields, got.fields, func(a, b pipeline.Field) bool { return a.Path == b.Path })
+	hasSameFields := slices.EqualFunc(want.fields, got.fields, func(a, b field) bool { return a.Path == b.Path })
 	if !hasSameFields || len(got.fields) == 0 || want.text[:want.fields[0].Start] != got.text[:got.fields[0].Start] {
 		reportAt(first, first, got.fieldAt(first))
 		return

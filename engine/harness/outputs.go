@@ -196,7 +196,10 @@ func (t *test) flatEncoding(got *file) *charset.Encoding {
 	if got.isBody {
 		return nil
 	}
-	return t.plan.FlatEncoding(got.port)
+	if port := t.plan.Graph().SendPort(got.port); port != nil && port.Disassemble != nil {
+		return port.Encoding
+	}
+	return nil
 }
 
 // isXML reports whether an output is compared as XML. All others are compared byte for byte.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 )
 
@@ -211,7 +212,7 @@ func (t *test) output() engine.Output {
 		Report: func(d *engine.Diagnostic) { t.diagnostics = append(t.diagnostics, d) },
 		Create: func(name, port string) (io.WriteCloser, error) {
 			created := &file{name: name, port: port, number: len(t.outputs) + 1}
-			if !strings.HasPrefix(name, pipeline.SuspendedFolder+"/") {
+			if !strings.HasPrefix(name, outcome.SuspendedFolder+"/") {
 				t.outputs = append(t.outputs, created)
 			}
 			return created, nil

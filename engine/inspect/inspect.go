@@ -16,6 +16,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/internal/workspace"
 )
 
@@ -91,7 +92,7 @@ type Pipeline struct {
 	Problems []*Diagnostic
 
 	plan   *pipeline.Plan
-	stages []pipeline.Stage
+	stages stage.Graph
 	// blame has the first stage that has each of the Problems.
 	blame map[fault]int
 }
@@ -121,7 +122,7 @@ func (w *Workspace) Load(config []byte) *Pipeline {
 	}
 	options := pipeline.Options{Files: w.files, Schemas: w.schemas}
 	if p.plan, err = pipeline.Compile(parsed, options); err == nil {
-		p.stages = p.plan.Stages()
+		p.stages = p.plan.Graph()
 		return p
 	}
 	p.Problems = diag.From(err)
@@ -154,7 +155,7 @@ func (p *Pipeline) loadPart(options pipeline.Options) {
 		plan, err := pipeline.Compile(part, options)
 		if err == nil {
 			p.plan = plan
-			p.stages = plan.Stages()[:1+steps]
+			p.stages = plan.Graph()[:1+steps]
 			return
 		}
 		blame(diag.From(err), steps)

@@ -8,7 +8,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/flatfile"
-	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -48,7 +48,7 @@ func newRoundTrip(r *Run) *RoundTrip {
 }
 
 // add appends to Data in UTF-8, which finish encodes.
-func (t *RoundTrip) add(o *pipeline.Observation) {
+func (t *RoundTrip) add(o *outcome.Observation) {
 	row := t.Stage.Len() - 1
 	if source := t.Stage.Row(row).Source; t.source != "" {
 		t.Data, t.read = append(t.Data, t.source[t.read:source.Start]...), source.End

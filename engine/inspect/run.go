@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -16,7 +18,7 @@ import (
 const maxWarnings = 1000
 
 // Summary counts messages as they left the disassembler.
-type Summary = pipeline.Summary
+type Summary = outcome.Summary
 
 // Input is an interchange.
 type Input struct {
@@ -63,12 +65,8 @@ type Run struct {
 // Run prepares a run, which Do carries out.
 func (p *Pipeline) Run(input Input) *Run {
 	r := &Run{pipeline: p, input: input, suspended: map[int]bool{}, failures: map[*Diagnostic]Problem{}, declarations: map[any]*Declaration{}}
-	merges := false
-	for i := range p.stages {
-		if p.stages[i].Kind == "group" {
-			merges = !p.Config.Steps[i-1].Group.Separate
-		}
-		r.Stages = append(r.Stages, &Stage{run: r, index: i, plan: &p.stages[i], merges: merges})
+	for _, planned := range p.stages {
+		r.Stages = append(r.Stages, &Stage{run: r, index: planned.Index, plan: planned, merges: planned.Merges()})
 	}
 	if input.RoundTrip && p.IsFlat() {
 		r.RoundTrip = newRoundTrip(r)
@@ -83,7 +81,7 @@ func (r *Run) Do(poll func() error) {
 	if p.plan == nil {
 		return
 	}
-	sink := pipeline.Sink{Observe: r.observe, Report: r.report, Interrupt: poll}
+	sink := outcome.Sink{Observe: r.observe, Report: r.report, Interrupt: poll}
 	switch {
 	case len(p.Problems) > 0:
 	case len(p.Config.Send) > 0:
@@ -104,7 +102,7 @@ func (r *Run) Do(poll func() error) {
 	}
 }
 
-func (r *Run) start(sink pipeline.Sink) Summary {
+func (r *Run) start(sink outcome.Sink) Summary {
 	return r.pipeline.plan.Run(context.Background(), sink, pipeline.Input{Name: r.input.Name, Reader: bytes.NewReader(r.input.Data)})
 }
 
@@ -114,28 +112,28 @@ func (r *Run) IsSuspended(seq int) bool { return r.suspended[seq] }
 // SuspendedSoFar counts the messages that have failed.
 func (r *Run) SuspendedSoFar() int { return len(r.suspended) }
 
-func (r *Run) observe(o *pipeline.Observation) {
-	if o.Stage >= len(r.Stages) {
+func (r *Run) observe(o *outcome.Observation) {
+	if o.Stage.Index >= len(r.Stages) {
 		return
 	}
-	stage := r.Stages[o.Stage]
+	stage := r.Stages[o.Stage.Index]
 	isRepeat := r.last.seq == o.Seq && r.last.document == o.Document && o.Role == ""
-	if !isRepeat || o.Failure == nil || r.last.stage != o.Stage {
+	if !isRepeat || o.Failure == nil || r.last.stage != o.Stage.Index {
 		// Trees are reused, so the same node is the same document only if no step has run since.
-		if !isRepeat || r.last.stage >= o.Stage || stage.plan.Kind != "port" {
-			r.last.packed = r.store.packDocument(o, o.Stage == 0 && o.Located)
+		if !isRepeat || r.last.stage >= o.Stage.Index || o.Stage.Port == nil {
+			r.last.packed = r.store.packDocument(o, o.Stage.Index == 0 && o.Located)
 		}
 		stage.add(o, r.last.packed)
 	}
-	r.last.document, r.last.seq, r.last.stage = o.Document, o.Seq, o.Stage
+	r.last.document, r.last.seq, r.last.stage = o.Document, o.Seq, o.Stage.Index
 	if o.Failure != nil {
 		r.suspend(o, stage)
-	} else if o.Stage == 0 && r.RoundTrip != nil {
+	} else if o.Stage.Index == 0 && r.RoundTrip != nil {
 		r.RoundTrip.add(o)
 	}
 }
 
-func (r *Run) suspend(o *pipeline.Observation, stage *Stage) {
+func (r *Run) suspend(o *outcome.Observation, stage *Stage) {
 	row := stage.Len() - 1
 	stage.record(row).failed = true
 	stage.Failed++
@@ -143,7 +141,7 @@ func (r *Run) suspend(o *pipeline.Observation, stage *Stage) {
 		r.suspended[seq] = true
 	}
 	for _, d := range o.Failure {
-		r.failures[d] = Problem{d, o.Stage, row}
+		r.failures[d] = Problem{d, o.Stage.Index, row}
 	}
 }
 
@@ -160,9 +158,9 @@ func (r *Run) report(d *diag.Diagnostic) {
 	r.Problems = append(r.Problems, problem)
 }
 
-func (r *Run) create(file pipeline.File) (io.WriteCloser, error) {
+func (r *Run) create(file outcome.File) (io.WriteCloser, error) {
 	output := &Output{Name: file.Name, seq: file.Seq}
-	if i := slices.IndexFunc(r.Stages, func(s *Stage) bool { return s.plan.Kind == "port" && s.plan.Label == file.Port }); i >= 0 {
+	if i := slices.IndexFunc(r.Stages, func(s *Stage) bool { return s.plan.Kind == stage.Port && s.plan.Label == file.Port }); i >= 0 {
 		stage := r.Stages[i]
 		output.Stage, output.Encoding = stage, stage.plan.Encoding
 		r.Outputs, stage.outputs = append(r.Outputs, output), append(stage.outputs, output)
@@ -177,7 +175,7 @@ func (r *Run) Rejected() map[string][]byte {
 		return nil
 	}
 	var files []*Output
-	r.start(pipeline.Sink{Create: func(file pipeline.File) (io.WriteCloser, error) {
+	r.start(outcome.Sink{Create: func(file outcome.File) (io.WriteCloser, error) {
 		output := &Output{Name: file.Name}
 		if file.Explanation != "" {
 			files = append(files, output)
@@ -196,7 +194,7 @@ func (r *Run) Rejected() map[string][]byte {
 
 // FailsInParts reports whether anything failed after a message was split into parts.
 func (r *Run) FailsInParts() bool {
-	split := slices.IndexFunc(r.Stages, func(s *Stage) bool { return s.plan.Kind == "split" })
+	split := slices.IndexFunc(r.Stages, func(s *Stage) bool { return s.plan.Kind == stage.Split })
 	return split >= 0 && slices.ContainsFunc(r.Stages[split:], func(s *Stage) bool { return s.Failed > 0 })
 }
 

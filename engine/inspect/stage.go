@@ -5,11 +5,13 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/stage"
 )
 
 // Group says what a group held and why it closed.
-type Group = pipeline.Closure
+type Group = message.Group
 
 // Row is what a list shows of a message.
 type Row struct {
@@ -42,7 +44,7 @@ type Stage struct {
 	run       *Run
 	index     int
 	merges    bool
-	plan      *pipeline.Stage
+	plan      *stage.Stage
 	blocks    []*[blockSize]record
 	length    int
 	groups    []*Group
@@ -75,7 +77,7 @@ type record struct {
 
 func (s *Stage) record(row int) *record { return &s.blocks[row/blockSize][row%blockSize] }
 
-func (s *Stage) add(o *pipeline.Observation, document extent) {
+func (s *Stage) add(o *outcome.Observation, document extent) {
 	if s.length%blockSize == 0 {
 		s.blocks = append(s.blocks, new([blockSize]record))
 	}

@@ -3,7 +3,7 @@ package inspect
 import (
 	"encoding/binary"
 
-	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -100,7 +100,7 @@ func appendNumber(dst []byte, n int) []byte {
 func appendText(dst []byte, text string) []byte { return append(appendNumber(dst, len(text)), text...) }
 
 // packDocument walks with a loop, as a map can build a tree deeper than a browser's stack.
-func (s *store) packDocument(o *pipeline.Observation, withSpans bool) extent {
+func (s *store) packDocument(o *outcome.Observation, withSpans bool) extent {
 	if !o.Document.Valid() {
 		return extent{}
 	}
@@ -155,7 +155,7 @@ func (s *store) packDocument(o *pipeline.Observation, withSpans bool) extent {
 }
 
 // packContext packs the start of a message's output, and then its properties.
-func (s *store) packContext(o *pipeline.Observation) extent {
+func (s *store) packContext(o *outcome.Observation) extent {
 	out := appendText(s.scratch, xmldoc.String(o.Output[:min(len(o.Output), outputSample)]))
 	for i := range o.Properties {
 		p := &o.Properties[i]

@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/pipeline/filename"
 	"github.com/debatch/debatch/engine/internal/publish"
 )
 
@@ -164,6 +164,6 @@ func freeName(path string) string {
 		if _, err := os.Lstat(path); err != nil {
 			return path
 		}
-		path = folder + pipeline.NumberedName(name, n)
+		path = folder + filename.Numbered(name, n)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 )
 
@@ -66,7 +67,7 @@ func (w *watcher) process(ctx context.Context, name string) error {
 	return errors.Join(err, os.Rename(w.claimed(name), freeName(filepath.Join(w.In, name))))
 }
 
-func (w *watcher) conclude(name string, summary pipeline.Summary) error {
+func (w *watcher) conclude(name string, summary outcome.Summary) error {
 	if err := w.finish(); err != nil {
 		return err
 	}
@@ -76,7 +77,7 @@ func (w *watcher) conclude(name string, summary pipeline.Summary) error {
 	return nil
 }
 
-func (w *watcher) stageInput(ctx context.Context, name string) (summary pipeline.Summary, err error) {
+func (w *watcher) stageInput(ctx context.Context, name string) (summary outcome.Summary, err error) {
 	file, err := os.Open(w.claimed(name))
 	if err != nil {
 		return summary, err
@@ -136,14 +137,14 @@ func (w *watcher) closeGroups(ctx context.Context, atEnd bool) error {
 
 // run stages what one input, or none, does to the outputs and the open groups.
 // Its error is a failure of the folders; a failure of the data is in the summary.
-func (t *transaction) run(ctx context.Context, input *pipeline.Input, atEnd bool) (summary pipeline.Summary, err error) {
+func (t *transaction) run(ctx context.Context, input *pipeline.Input, atEnd bool) (summary outcome.Summary, err error) {
 	w := t.watcher
 	newState, err := t.files.Create(w.staged(groupsName), w.groupsFile())
 	if err != nil {
 		return summary, err
 	}
 	defer func() { err = errors.Join(err, newState.Close()) }()
-	run := w.plan.Start(ctx, pipeline.Sink{Create: t.create, Report: t.report, Unattended: true, Scripts: &w.scripts})
+	run := w.plan.Start(ctx, outcome.Sink{Create: t.create, Report: t.report, Unattended: true, Scripts: &w.scripts})
 	if state, err := os.Open(w.groupsFile()); err == nil {
 		run.Resume(state)
 		_ = state.Close()
@@ -195,7 +196,7 @@ func (t *transaction) report(d *diag.Diagnostic) {
 	}
 }
 
-func (t *transaction) create(file pipeline.File) (io.WriteCloser, error) {
+func (t *transaction) create(file outcome.File) (io.WriteCloser, error) {
 	if input := string(t.Input); file.HasDefaultName && input != "" {
 		file.Name = shorten(strings.TrimSuffix(input, path.Ext(input)), longestName/2) + "-" + file.Name
 	}
@@ -203,7 +204,7 @@ func (t *transaction) create(file pipeline.File) (io.WriteCloser, error) {
 }
 
 func (t *transaction) suspendWhole(input io.Reader, explanation string) error {
-	file, err := t.stage(pipeline.SuspendedFolder+"/"+string(t.Input), explanation)
+	file, err := t.stage(outcome.SuspendedFolder+"/"+string(t.Input), explanation)
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/xslt"
 )
 
 // Options say what to watch.
@@ -43,7 +45,7 @@ type Options struct {
 
 	Report func(*diag.Diagnostic)
 	// Done is told of each file, or with "" of groups that closed on their own.
-	Done func(name string, summary pipeline.Summary)
+	Done func(name string, summary outcome.Summary)
 }
 
 // pollInterval catches what notifications miss, as they do on network shares.
@@ -53,7 +55,7 @@ type watcher struct {
 	Options
 	plan *pipeline.Plan
 	// scripts keeps the static fields of maps from one file to the next.
-	scripts pipeline.Scripts
+	scripts xslt.State
 	mask    *regexp.Regexp
 	// seen holds the files that are not yet settled.
 	seen map[string]sighting
@@ -102,7 +104,7 @@ func (w *watcher) prepare() (err error) {
 	if err != nil || !in.IsDir() {
 		return diag.Errorf("usage", "%s is not a folder", w.In)
 	}
-	for _, folder := range []string{w.Out, filepath.Join(w.Out, pipeline.SuspendedFolder)} {
+	for _, folder := range []string{w.Out, filepath.Join(w.Out, outcome.SuspendedFolder)} {
 		if out, err := os.Stat(folder); err == nil && os.SameFile(in, out) {
 			return diag.Errorf("usage", "%s is written to, so it cannot be the in folder too", folder).Hintf("its files would be read again for ever")
 		}

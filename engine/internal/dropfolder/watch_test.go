@@ -19,6 +19,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/workspace"
 )
@@ -142,7 +143,7 @@ func TestPollingGoesOnWithoutNotifications(t *testing.T) {
 	check(t, w.prepare())
 	ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer stop()
-	w.Done = func(name string, _ pipeline.Summary) {
+	w.Done = func(name string, _ outcome.Summary) {
 		if name == "a.xml" {
 			// This file comes after the listing, and only a poll can find it.
 			write(t, filepath.Join(w.In, "b.xml"), "<b/>")

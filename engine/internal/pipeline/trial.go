@@ -1,17 +1,15 @@
 package pipeline
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/pipeline/receive"
 	"github.com/debatch/debatch/engine/internal/workspace"
 )
 
@@ -23,7 +21,7 @@ import (
 type trials struct {
 	plan  *Plan
 	ctx   context.Context
-	input *opened
+	input *receive.Opened
 
 	// mutex guards the rest, since any lane may meet a problem.
 	mutex sync.Mutex
@@ -49,7 +47,7 @@ type verdict struct {
 
 // noteStart keeps the first window's messages, with any header before them.
 func (t *trials) noteStart(b *interchange.Batch) {
-	if t == nil || b.Source.Before.Text > 0 || len(b.Items) == 0 {
+	if b.Source.Before.Text > 0 || len(b.Items) == 0 {
 		return
 	}
 	end := b.Items[len(b.Items)-1].Span.End
@@ -64,10 +62,8 @@ func (t *trials) noteStart(b *interchange.Batch) {
 
 // settle withdraws a placed diagnostic's fix unless it helps. window is the one that it arose in, or nil after a group.
 func (t *trials) settle(d *diag.Diagnostic, window *diag.Source) {
-	if t == nil || d.Fix == nil {
-		return
-	}
-	found, title := t.verdictOn(d, window), diag.Phrasef("%s", d.Fix.Title)
+	found := t.verdictOn(d, window)
+	title := diag.Phrasef("%s", d.Fix.Title)
 	if d.Fix.QuotesInput {
 		title = diag.Phrasef("%s", diag.Value(d.Fix.Title))
 	}
@@ -118,28 +114,33 @@ func (t *trials) sample(d *diag.Diagnostic, window *diag.Source) (data []byte, o
 		}
 		text += window.Text[:min(len(window.Text), problemAt+sampleReach)]
 	}
-	return t.input.encoding.Restore(slices.Clone(t.input.bom), text), true
+	return t.input.Encoding.Restore(slices.Clone(t.input.Mark), text), true
 }
 
 // try runs the sample without and with the fix. It goes beyond the disassembler only for a problem that needs it,
 // and never into steps written in Go, which may have effects.
 func (t *trials) try(d *diag.Diagnostic, sample []byte) verdict {
-	plan := t.plan.receivingAlone()
-	before := plan.rehearse(t.ctx, sample)
-	problem := before.find(d)
-	if problem == nil && len(t.plan.options.Steps)+len(t.plan.options.StandIns) == 0 {
-		plan = t.plan
-		before = plan.rehearse(t.ctx, sample)
-		problem = before.find(d)
+	whole := t.plan.config
+	whole.Receive.Recoverable = true
+	receiving := whole
+	receiving.Steps = nil
+	receiving.Send = nil
+	configs := []workspace.Config{receiving}
+	if len(t.plan.options.Steps)+len(t.plan.options.StandIns) == 0 {
+		configs = append(configs, whole)
 	}
-	if problem == nil {
-		return verdict{}
+	for _, config := range configs {
+		before, err := t.rehearse(config, &diag.Fix{}, sample)
+		if err != nil || before.find(d) == nil {
+			continue
+		}
+		after, err := t.rehearse(config, d.Fix, sample)
+		if err != nil {
+			return verdict{wasTried: true}
+		}
+		return judge(before.find(d), before, after)
 	}
-	fixed, err := plan.withFix(d.Fix)
-	if err != nil {
-		return verdict{wasTried: true}
-	}
-	return judge(problem, before, fixed.rehearse(t.ctx, sample))
+	return verdict{}
 }
 
 // judge compares the runs before and after a problem's fix.
@@ -178,101 +179,4 @@ func undoes(later, earlier *diag.Fix) bool {
 			return edit.File == other.File && edit.Span.Start <= other.Span.Start+len(other.Text) && other.Span.Start <= edit.Span.End
 		})
 	})
-}
-
-// rehearsal is what became of a sample.
-type rehearsal struct {
-	diagnostics diag.List
-	// read are the messages that the disassembler gave, and failed those that it refused.
-	read, failed []diag.Span
-}
-
-func (r *rehearsal) find(like *diag.Diagnostic) *diag.Diagnostic {
-	key := keyOfFix(like)
-	i := slices.IndexFunc(r.diagnostics, func(d *diag.Diagnostic) bool { return keyOfFix(d) == key })
-	if i < 0 {
-		return nil
-	}
-	return r.diagnostics[i]
-}
-
-func (r *rehearsal) hasErrorAt(like *diag.Diagnostic) bool {
-	return slices.ContainsFunc(r.diagnostics, func(d *diag.Diagnostic) bool {
-		return d.Severity == diag.Error && d.Code == like.Code && d.Offset == like.Offset
-	})
-}
-
-// wasRead reports whether a diagnostic's place is in a message that had no error.
-func (r *rehearsal) wasRead(d *diag.Diagnostic) bool {
-	return d.Line > 0 && holds(r.read, d.Span.Start) && !holds(r.failed, d.Span.Start)
-}
-
-// isOneMessageFrom reports whether no other failure stands between two places.
-func (r *rehearsal) isOneMessageFrom(from, to *diag.Diagnostic) bool {
-	return !slices.ContainsFunc(r.diagnostics, func(d *diag.Diagnostic) bool {
-		return d.Severity == diag.Error && from.Line <= d.Line && d.Line < to.Line
-	})
-}
-
-func holds(spans []diag.Span, offset int) bool {
-	return slices.ContainsFunc(spans, func(s diag.Span) bool { return s.Start <= offset && offset < s.End })
-}
-
-// rehearse runs a sample with every failure isolated, and writes nothing.
-func (p *Plan) rehearse(ctx context.Context, sample []byte) *rehearsal {
-	isolating := *p
-	isolating.receivers = nil
-	for _, r := range p.receivers {
-		recoverable := *r
-		recoverable.Recoverable = true
-		isolating.receivers = append(isolating.receivers, &recoverable)
-	}
-	result := &rehearsal{}
-	run := isolating.Start(ctx, Sink{
-		Stream: io.Discard,
-		Report: func(d *diag.Diagnostic) { result.diagnostics = append(result.diagnostics, d) },
-		Observe: func(o *Observation) {
-			if o.Source == nil {
-				return
-			}
-			span := diag.Span{Start: o.Source.Before.Text + o.Span.Start, End: o.Source.Before.Text + o.Span.End}
-			if o.Failure != nil {
-				result.failed = append(result.failed, span)
-			} else if o.Stage == 0 && o.Role == "" {
-				result.read = append(result.read, span)
-			}
-		},
-	})
-	run.isTrial = true
-	run.hasSensitive = false
-	run.Read(Input{Reader: bytes.NewReader(sample)})
-	run.Finish()
-	return result
-}
-
-// receivingAlone returns the plan without its steps, and with one port that takes everything.
-func (p *Plan) receivingAlone() *Plan {
-	alone := *p
-	alone.config.Steps = nil
-	alone.config.Send = nil
-	alone.steps = nil
-	alone.ports = []*port{{isPlain: true, takesAny: true, encoding: charset.UTF8}}
-	return &alone
-}
-
-// withFix compiles the plan as it would be after a fix. No file is changed.
-func (p *Plan) withFix(fix *diag.Fix) (_ *Plan, err error) {
-	config, options := p.config, p.options
-	if fix.Option != "" {
-		if err := workspace.Decode("", []byte(fix.Option+": "+fix.Value), &config.Receive); err != nil {
-			return nil, err
-		}
-	}
-	if len(fix.Edits) > 0 {
-		options.Schemas = nil
-		if options.Files, err = options.Files.WithEdits(fix.Edits); err != nil {
-			return nil, err
-		}
-	}
-	return Compile(config, options)
 }

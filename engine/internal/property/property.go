@@ -48,6 +48,11 @@ type Property struct {
 	Disputed bool
 }
 
+// System returns a property that the engine writes itself.
+func System(d *Definition, value string, promoted bool) Property {
+	return Property{Definition: d, Value: value, Origin: FromSystem, Promoted: promoted}
+}
+
 // Shown returns the value as reports show it.
 func (p *Property) Shown() string {
 	if p.Sensitive {

@@ -96,7 +96,7 @@ func (d *decision) pipelineReason(name string) string {
 	switch {
 	case err != nil:
 		return "it does not load: " + headline(firstError(err))
-	case len(plan.Stages()[0].Roots) == 0:
+	case len(plan.Graph()[0].Roots) == 0:
 		return "it names no schema"
 	case d.chosen.reading.pipeline != "":
 		return path.Base(d.chosen.reading.pipeline) + " was chosen as the pipeline"

@@ -124,7 +124,7 @@ func (s *survey) pipelineReadings(input sample) []reading {
 		}
 		r := reading{pipeline: name}
 		// One that names no schema takes anything, and so shows nothing about the input.
-		if plan, err := s.compile(workspace.Config{Receive: r.receive()}); err != nil || len(plan.Stages()[0].Roots) == 0 {
+		if plan, err := s.compile(workspace.Config{Receive: r.receive()}); err != nil || len(plan.Graph()[0].Roots) == 0 {
 			continue
 		}
 		if r = s.measure(r, input); r.messageType != "" || len(input.data) == 0 {

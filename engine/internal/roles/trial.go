@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/workspace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -69,7 +70,7 @@ func (s *survey) try(config workspace.Config, input sample) trial {
 	}
 	t := trial{loaded: true, first: map[int]outline{}}
 	started := time.Now()
-	sink := pipeline.Sink{
+	sink := outcome.Sink{
 		Observe: t.observe,
 		Report: func(d *diag.Diagnostic) {
 			// The end of a cut sample tears a record or a document, which is no fault of the schema.
@@ -99,13 +100,13 @@ func firstError(err error) *diag.Diagnostic {
 	return list[0]
 }
 
-func (t *trial) observe(o *pipeline.Observation) {
-	if _, seen := t.first[o.Stage]; seen || o.Role != "" || o.Failure != nil {
+func (t *trial) observe(o *outcome.Observation) {
+	if _, seen := t.first[o.Stage.Index]; seen || o.Role != "" || o.Failure != nil {
 		return
 	}
 	message := outline{messageType: strings.Clone(o.Type())}
 	message.add(o.Document)
-	t.first[o.Stage] = message
+	t.first[o.Stage.Index] = message
 }
 
 func (o *outline) add(node xmldoc.Node) {

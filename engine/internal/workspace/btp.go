@@ -20,8 +20,6 @@ type Pipeline struct {
 	AssemblesFlatFile bool
 	Instructions      Instructions
 	Validators        []Validator
-	// Validator is the last of Validators.
-	Validator *Validator
 	// NotRun has an error for each component that does not run here. Its Accept is the entry that skips the component.
 	NotRun diag.List
 }
@@ -128,7 +126,6 @@ func (p *Pipeline) add(name, stage string, s settings) bool {
 			return false
 		}
 		p.Validators = append(p.Validators, Validator{Schema: s.names("DocumentSpecName"), Recoverable: recoverable})
-		p.Validator = &p.Validators[len(p.Validators)-1]
 	case "FFAsmComp":
 		p.AssemblesFlatFile = true
 		p.Assembler = &Port{

@@ -43,6 +43,7 @@ type Receive struct {
 	Separator      string  `yaml:"separator" doc:"A regular expression. A line that matches is dropped and ends one message."`
 	Whole          bool    `yaml:"whole" doc:"Each XML document is one message, even an envelope."`
 	Use            string  `yaml:"use" doc:"A custom disassembler, by the name given to it in the Go API."`
+	Format         string  `yaml:"format" doc:"A format by name, where schemas do not choose one: bytes passes each input through as it is."`
 	Pipeline       string  `yaml:"pipeline" doc:"A BizTalk receive pipeline (.btp)."`
 	Encoding       string  `yaml:"encoding" doc:"The input's encoding, by name or code page. A byte order mark overrides it."`
 	DecimalComma   bool    `yaml:"decimalComma" doc:"Numeric fields use a decimal comma."`

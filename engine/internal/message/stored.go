@@ -1,0 +1,213 @@
+package message
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
+
+// The stored form is messages one after another. A number is an unsigned varint, and a text is its size and its bytes.
+//
+//	message  = size of the rest (4 bytes, little-endian), seq, count, part..., count, property...
+//	part     = name, form, data
+//	property = namespace, name, origin, flags, value
+//
+// The open groups of a drop folder are kept so, which makes it a released format.
+const sizeBytes = 4
+
+// The flags of a stored property.
+const (
+	promotedFlag = 1 << iota
+	sensitiveFlag
+	lostFlag
+	disputedFlag
+)
+
+// ErrDamaged says that stored messages have been changed or cut short.
+var ErrDamaged = errors.New("a stored message is damaged")
+
+// AppendStored appends a message in the stored form. It copies everything, so the arguments may be lent.
+func AppendStored(dst []byte, seq int, context property.List, parts ...Part) []byte {
+	start := len(dst)
+	dst = append(dst, make([]byte, sizeBytes)...)
+	dst = appendNumber(dst, seq)
+	dst = appendNumber(dst, len(parts))
+	for _, part := range parts {
+		dst = appendText(dst, part.Name)
+		dst = appendNumber(dst, int(part.Form))
+		dst = appendText(dst, xmldoc.String(part.Data))
+	}
+	dst = appendNumber(dst, len(context))
+	for i := range context {
+		p := &context[i]
+		dst = appendText(dst, p.Space)
+		dst = appendText(dst, p.Name)
+		dst = appendText(dst, p.Origin)
+		dst = appendNumber(dst, flagsOf(p))
+		dst = appendText(dst, p.Value)
+	}
+	binary.LittleEndian.PutUint32(dst[start:], uint32(len(dst)-start-sizeBytes))
+	return dst
+}
+
+// AppendStored appends the message in the stored form.
+func (o *Owned) AppendStored(dst []byte) []byte {
+	return AppendStored(dst, o.Seq, o.Context, o.Parts...)
+}
+
+func appendNumber(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
+
+func appendText(dst []byte, text string) []byte { return append(appendNumber(dst, len(text)), text...) }
+
+func flagsOf(p *property.Property) (flags int) {
+	// In the order of the flags' bits.
+	for bit, isSet := range [...]bool{p.Promoted, p.Sensitive, p.Lost, p.Disputed} {
+		if isSet {
+			flags |= 1 << bit
+		}
+	}
+	return flags
+}
+
+// Read yields the stored messages of a stream. After an error it yields no more.
+func Read(from io.Reader) iter.Seq2[*Owned, error] {
+	return func(yield func(*Owned, error) bool) {
+		r := reader{from: from}
+		if _, isBuffered := from.(io.ByteReader); !isBuffered {
+			r.from = bufio.NewReader(from)
+		}
+		for {
+			next, err := r.next()
+			if errors.Is(err, io.EOF) || !yield(next, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Each yields messages that this run has stored in memory, and which therefore cannot be damaged.
+func Each(stored []byte) iter.Seq[*Owned] {
+	return func(yield func(*Owned) bool) {
+		for next, err := range Read(bytes.NewReader(stored)) {
+			if err != nil || !yield(next) {
+				return
+			}
+		}
+	}
+}
+
+type reader struct {
+	from io.Reader
+	// definitions are those met so far. Most messages have the same few.
+	definitions []*property.Definition
+	// rest is the unread end of the message at hand.
+	rest      []byte
+	isDamaged bool
+}
+
+func (r *reader) next() (*Owned, error) {
+	if err := r.fill(); err != nil {
+		return nil, err
+	}
+	o := &Owned{Seq: r.number()}
+	for range r.count() {
+		o.Parts = append(o.Parts, Part{Name: r.text(), Form: Form(r.number()), Data: r.bytes()})
+	}
+	for range r.count() {
+		o.Context = append(o.Context, r.property())
+	}
+	if r.isDamaged || len(r.rest) > 0 {
+		return nil, ErrDamaged
+	}
+	return o, nil
+}
+
+// fill reads the next message's bytes into memory of their own. It returns io.EOF if there is none.
+func (r *reader) fill() error {
+	var head [sizeBytes]byte
+	_, err := io.ReadFull(r.from, head[:])
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return ErrDamaged
+	}
+	if err != nil {
+		return err
+	}
+	// Growing with what is there, rather than allocating what is claimed, keeps a damaged size harmless.
+	const trusted = 1 << 20
+	size := int64(binary.LittleEndian.Uint32(head[:]))
+	for r.rest = nil; int64(len(r.rest)) < size; {
+		filled := len(r.rest)
+		more := int(min(size-int64(filled), int64(max(filled, trusted))))
+		r.rest = slices.Grow(r.rest, more)[:filled+more]
+		if _, err := io.ReadFull(r.from, r.rest[filled:]); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return ErrDamaged
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) number() int {
+	const most = 1 << 48
+	n, size := binary.Uvarint(r.rest)
+	if size <= 0 || n > most {
+		r.isDamaged = true
+		return 0
+	}
+	r.rest = r.rest[size:]
+	return int(n)
+}
+
+// count reads a number of things that take at least a byte each.
+func (r *reader) count() int {
+	n := r.number()
+	if n > len(r.rest) {
+		r.isDamaged = true
+		return 0
+	}
+	return n
+}
+
+func (r *reader) bytes() []byte {
+	size := r.count()
+	data := r.rest[:size:size]
+	r.rest = r.rest[size:]
+	return data
+}
+
+func (r *reader) text() string { return xmldoc.String(r.bytes()) }
+
+func (r *reader) property() property.Property {
+	space := r.text()
+	name := r.text()
+	origin := r.text()
+	flags := r.number()
+	return property.Property{
+		Definition: r.definition(space, name, flags&sensitiveFlag != 0),
+		Value:      r.text(),
+		Origin:     origin,
+		Promoted:   flags&promotedFlag != 0,
+		Lost:       flags&lostFlag != 0,
+		Disputed:   flags&disputedFlag != 0,
+	}
+}
+
+func (r *reader) definition(space, name string, isSensitive bool) *property.Definition {
+	for _, d := range r.definitions {
+		if d.Name == name && d.Space == space && d.Sensitive == isSensitive {
+			return d
+		}
+	}
+	d := property.Define(space, name)
+	d.Sensitive = isSensitive
+	r.definitions = append(r.definitions, d)
+	return d
+}

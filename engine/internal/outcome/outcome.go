@@ -1,0 +1,95 @@
+// Package outcome is what a run tells its caller: records of messages, files, observations and a summary.
+package outcome
+
+import (
+	"io"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/stage"
+	"github.com/debatch/debatch/engine/internal/xslt"
+)
+
+// Sink receives a run's results. Every field is optional. Its functions are called in order, on the caller's goroutine.
+type Sink struct {
+	// Stream takes the outputs one after another.
+	Stream io.Writer
+	// Create takes each output, and each suspended message, as a file of its own. It replaces Stream.
+	Create func(File) (io.WriteCloser, error)
+	// Record sees the outcome of each message, with all its properties.
+	Record func(*Record) error
+	// JSON takes the same as lines, but for the summary. It should be buffered.
+	JSON io.Writer
+	// Report sees each diagnostic, whether of a message or of the interchange.
+	Report func(*diag.Diagnostic)
+	// Observe sees each message at each stage, with all its properties. It keeps the run on one goroutine.
+	Observe func(*Observation)
+	// Interrupt is polled often, and ends the run by returning an error. It keeps the run on one goroutine.
+	Interrupt func() error
+	// Scripts lets the static fields of maps outlive the run. Without it they start afresh.
+	Scripts *xslt.State
+	// Unattended is for drop folders: groups outlive their input, and a file must end with its line end.
+	Unattended bool
+}
+
+// The statuses of a Record.
+const (
+	Delivered = "delivered"
+	Suspended = "suspended"
+)
+
+// Record is the outcome of one message. It is only lent.
+type Record struct {
+	Seq    int
+	Status string
+	Type   string
+	// Body is the XML that reached the ports or, for a suspended message, its original bytes.
+	Body        []byte
+	Properties  property.List
+	Diagnostics diag.List
+	Ports       []string
+	Group       *message.Group
+}
+
+// Observation is a message as it leaves a stage, or fails in it. It is only lent.
+type Observation struct {
+	Stage *stage.Stage
+	*message.Lent
+	// Source is the window that the message's spans refer to. It is nil after a group.
+	Source *diag.Source
+	// Role is "header", "trailer" or "filler" for those parts of a flat file, which are not messages.
+	Role    string
+	Failure diag.List
+	// Output is what a port wrote for the message, in UTF-8, without header, trailer or envelope.
+	Output []byte
+}
+
+// SuspendedFolder is where Sink.Create is given suspended messages.
+const SuspendedFolder = "suspended"
+
+// File is one output.
+type File struct {
+	// Name is a relative path that no other file of the run has.
+	Name string
+	Port string
+	// Seq is the file's first message.
+	Seq int
+	// HasDefaultName says that the port has no pattern for names.
+	HasDefaultName bool
+	// Explanation is set on a suspended message: its diagnostics as text.
+	Explanation string
+}
+
+// Summary counts messages as they left the disassembler, so Read is always Delivered plus Suspended.
+type Summary struct {
+	Read      int `json:"read"`
+	Delivered int `json:"delivered"`
+	Suspended int `json:"suspended"`
+	// Failed says that the interchange failed as a whole, and its output must not be used.
+	Failed bool `json:"failed,omitempty"`
+	// Diagnostics are those that belong to no one message.
+	Diagnostics diag.List `json:"-"`
+	// Encoding is the name of the last input's encoding.
+	Encoding string `json:"-"`
+}

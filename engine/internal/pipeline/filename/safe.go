@@ -1,0 +1,79 @@
+package filename
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+func isUnsafe(r rune) bool {
+	return strings.ContainsRune(`/\:*?"<>|`, r) || !unicode.IsGraphic(r) || r == unicode.ReplacementChar
+}
+
+// SafeValue keeps text from a message from being anything but text in a file name.
+func SafeValue(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isUnsafe(r) {
+			return '_'
+		}
+		return r
+	}, text)
+}
+
+// SafeSegment makes one folder or file name visible, short enough, and legal on Windows.
+func SafeSegment(name string) string {
+	const longest = 200
+	if extension := path.Ext(name); len(name) > longest && len(extension) < longest/2 {
+		name = strings.ToValidUTF8(name[:longest-len(extension)], "") + extension
+	} else if len(name) > longest {
+		name = strings.ToValidUTF8(name[:longest], "")
+	}
+	stem, _, _ := strings.Cut(strings.ToUpper(name), ".")
+	isPort := len(stem) == 4 && (stem[:3] == "COM" || stem[:3] == "LPT") && unicode.IsDigit(rune(stem[3]))
+	if isPort || slices.Contains([]string{"", "CON", "PRN", "AUX", "NUL"}, stem) {
+		name = "_" + name
+	}
+	if strings.HasSuffix(name, ".") || strings.HasSuffix(name, " ") {
+		name += "_"
+	}
+	return name
+}
+
+// Used numbers repeated file names. It ignores letter case, as some file systems do.
+type Used struct{ next map[string]int }
+
+// Unique returns the name, or the first numbered form of it that has not been used.
+func (u *Used) Unique(name string) string {
+	if u.next == nil {
+		u.next = map[string]int{}
+	}
+	wanted, candidate := strings.ToLower(name), name
+	for u.next[strings.ToLower(candidate)] > 0 {
+		u.next[wanted]++
+		candidate = Numbered(name, u.next[wanted])
+	}
+	u.next[strings.ToLower(candidate)] = 1
+	return candidate
+}
+
+// Numbered returns the name of the nth file to want a name: orders-2.txt.
+func Numbered(name string, n int) string {
+	extension := path.Ext(name)
+	return fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension)
+}
+
+// Suspended returns the name under which a message of an input is kept when it fails: orders.000012.txt.
+func Suspended(source string, seq int) string {
+	source = SafeSegment(SafeValue(source))
+	extension := path.Ext(source)
+	return fmt.Sprintf("%s.%06d%s", strings.TrimSuffix(source, extension), seq, cmp.Or(extension, ".txt"))
+}
+
+// SuspendedPart is Suspended for XML that was split from the message.
+func SuspendedPart(source string, seq int) string {
+	name := Suspended(source, seq)
+	return strings.TrimSuffix(name, path.Ext(name)) + ".part.xml"
+}

@@ -1,0 +1,201 @@
+package group
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/pipeline/lane"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/spool"
+)
+
+// The reasons why a group closes.
+const (
+	closedAtEnd     = "end of input"
+	closedAtMax     = "max"
+	closedByTimeout = "timeout"
+)
+
+// Downstream is what a gathering must know of the stages after its own.
+type Downstream struct {
+	// Bind returns the way from the group's step to the end, for one lane.
+	Bind func(*lane.Lane) lane.Handler
+	// NeedsTrees is false if nothing looks into a group, which can then be larger than a message may be.
+	NeedsTrees bool
+	// PutsHeaderBack says that some port writes the preserved header of its messages.
+	PutsHeaderBack bool
+	// Isolates says that some failure may cost only its own message, even where the interchange is not recoverable.
+	Isolates bool
+}
+
+// Gathering is the groups of one step in one run.
+type Gathering struct {
+	*Rule
+	run        *lane.Run
+	downstream Downstream
+	// keepsOriginals says that a group may fail alone, whatever the receive port says.
+	keepsOriginals bool
+	// partsByHeader says that messages under different preserved headers do not share a group, since a port could put only one back.
+	partsByHeader bool
+
+	open map[identity]*group
+	// waiting is in order of first appearance. A closed group waits for those before it.
+	waiting  []*group
+	releaser *releaser
+}
+
+// identity tells open groups apart.
+type identity struct{ key, header string }
+
+type group struct {
+	message.Group
+	identity
+	// Between is the group as text: its messages or, if it is merged, their children inside the tags of one root.
+	spool.Between
+	// seq and began are those of its first message.
+	seq   int
+	began diag.Location
+	// properties are those on which its messages agree, or are disputed.
+	properties property.List
+	// originals are those of all its messages, in the stored form. Messages kept separate have their own instead.
+	originals *spool.Buffer
+	// lastSeen is zero if a message has joined in this run.
+	lastSeen time.Time
+}
+
+// Start returns the rule's groups for one run.
+func (r *Rule) Start(run *lane.Run, downstream Downstream) *Gathering {
+	return &Gathering{
+		Rule:           r,
+		run:            run,
+		downstream:     downstream,
+		keepsOriginals: run.Sink.Unattended || downstream.Isolates,
+		// The parts of a multi-part map may well come from different files.
+		partsByHeader: downstream.PutsHeaderBack && !r.separate && r.parts == nil,
+		open:          map[identity]*group{},
+	}
+}
+
+// headerOf returns the preserved header that keeps a message's group apart, or "".
+func (g *Gathering) headerOf(properties property.List) string {
+	if !g.partsByHeader {
+		return ""
+	}
+	return properties.Value(property.PreservedHeader.ID)
+}
+
+// add opens a group. The key and the properties must own their strings.
+func (g *Gathering) add(key string, properties property.List) *group {
+	added := &group{identity: identity{key, g.headerOf(properties)}, properties: properties, originals: g.run.Store.New()}
+	added.Body = g.run.Store.New()
+	g.open[added.identity] = added
+	g.waiting = append(g.waiting, added)
+	return added
+}
+
+// Commit adds an arrival to its group.
+func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
+	a := e.Extra.(*arrival)
+	into := g.open[identity{e.Key, g.headerOf(a.properties)}]
+	if into == nil {
+		into = g.add(strings.Clone(e.Key), a.properties.Clone())
+		into.seq = e.Seq
+		into.began = l.Began
+		if l.Source != nil {
+			into.began = l.Source.Locate(diag.Span{Start: e.Offset})
+		}
+	}
+	data := a.complete()
+	if g.isMerged() {
+		if data, err = into.children(data); err != nil {
+			return g.refuse(l, e, diag.From(err)[0].Notef("first message", into.began, ""))
+		}
+	}
+	into.properties.KeepAgreed(a.properties)
+	if _, err := into.Body.Write(data); err != nil {
+		return err
+	}
+	if len(a.originals) > 0 {
+		if _, err := into.originals.Write(a.originals); err != nil {
+			return err
+		}
+	}
+	if g.run.IsObserved() {
+		into.Members = append(into.Members, e.Seq)
+	}
+	into.lastSeen = time.Time{}
+	into.Count += a.count
+	if into.Count != g.max {
+		return nil
+	}
+	g.close(into, closedAtMax)
+	return g.releaseClosed()
+}
+
+// refuse suspends a message that its group cannot take.
+func (g *Gathering) refuse(l *lane.Lane, e *lane.Event, problem *diag.Diagnostic) error {
+	problem = l.Locate(problem, e)
+	if !l.Recoverable {
+		return problem
+	}
+	a := e.Extra.(*arrival)
+	late := g.run.New()
+	late.Recoverable = true
+	late.Suspend(&message.Lent{Seq: e.Seq, Properties: a.properties}, problem, a.originals)
+	return late.Commit()
+}
+
+func (g *Gathering) close(closed *group, reason string) {
+	closed.Reason = reason
+	delete(g.open, closed.identity)
+}
+
+// CloseAll closes every group, at the end of input.
+func (g *Gathering) CloseAll() error {
+	for _, last := range g.waiting {
+		last.Reason = cmp.Or(last.Reason, closedAtEnd)
+	}
+	clear(g.open)
+	return g.releaseClosed()
+}
+
+// releaseClosed sends on the closed groups that no open one precedes.
+func (g *Gathering) releaseClosed() error {
+	for len(g.waiting) > 0 && g.waiting[0].Reason != "" {
+		closed := g.waiting[0]
+		g.waiting[0] = nil
+		g.waiting = g.waiting[1:]
+		if g.releaser == nil {
+			g.releaser = g.newReleaser()
+		}
+		if err := g.releaser.release(closed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// CloseSilent closes the groups whose timeout has passed. Without an end of input, no closed group waits for an open one.
+func (g *Gathering) CloseSilent(now time.Time) error {
+	var closed, open []*group
+	for _, candidate := range g.waiting {
+		if candidate.lastSeen.IsZero() {
+			candidate.lastSeen = now
+		}
+		if candidate.Reason == "" && !now.Before(g.deadline(candidate)) {
+			g.close(candidate, closedByTimeout)
+		}
+		if candidate.Reason == "" {
+			open = append(open, candidate)
+		} else {
+			closed = append(closed, candidate)
+		}
+	}
+	g.waiting = append(closed, open...)
+	return g.releaseClosed()
+}
+
+func (g *Gathering) deadline(open *group) time.Time { return open.lastSeen.Add(g.timeout) }

@@ -1,0 +1,151 @@
+package group
+
+import (
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/pipeline/lane"
+	"github.com/debatch/debatch/engine/internal/pipeline/step"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
+
+// joiner prepares messages for their groups, on one lane. Where no one message will need telling apart,
+// it gathers all those of a window that share a key, so that the commit handles each key once.
+type joiner struct {
+	*Gathering
+	lane     *lane.Lane
+	isMerged bool
+	gathers  bool
+	scratch  []byte
+
+	// window is the lane's count of resets when byKey was last cleared.
+	window int
+	byKey  map[string]*arrival
+	// arrivals are reused from window to window. The first used are taken.
+	arrivals []*arrival
+	used     int
+}
+
+// arrival is one or more messages on their way to a group.
+type arrival struct {
+	count int
+	// data is the messages as XML, one after another. For a merged group it is their children under one root,
+	// and for one kept separate a message in the stored form.
+	data       []byte
+	properties property.List
+	// bareRoot is set if a merged group's root has no attributes, and so can take more. Its end tag is then left off.
+	bareRoot  *xmldoc.Name
+	originals []byte
+}
+
+// originalsPart names the part in which a message of a group kept separate has its own stored originals.
+const originalsPart = "originals"
+
+// maxGathered bounds the buffers that a joiner keeps from one window for the next.
+const maxGathered = 1 << 20
+
+// Bind implements step.Action. Results come later, when a group closes; only a ready-made multi-part message goes to next.
+func (g *Gathering) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
+	j := &joiner{Gathering: g, lane: l, isMerged: g.isMerged(), byKey: map[string]*arrival{}}
+	j.gathers = g.max == 0 && !g.separate && !l.Run.IsObserved()
+	var alreadyJoined *step.Mapper
+	if g.parts != nil {
+		alreadyJoined = g.parts.NewMapper(l)
+	}
+	return func(m *message.Lent) error {
+		root, err := m.Root()
+		if err != nil {
+			return l.Fail(g.stage, m, err)
+		}
+		if alreadyJoined != nil && root.Name().Space == step.AggregateSpace {
+			return alreadyJoined.Send(m, m.Document, next)
+		}
+		if j.isMerged && !root.FirstElement().Valid() && root.Text() != "" {
+			problem := diag.Errorf("group-mismatch", "%s holds only text, which would run together under one root", root.Name().Local)
+			return l.Fail(g.stage, m, problem.Hintf(envelopeHint))
+		}
+		key, err := g.key(l, m)
+		if err != nil {
+			return l.Fail(g.stage, m, err)
+		}
+		l.ReportWarnings()
+		j.add(m, root, key)
+		return nil
+	}
+}
+
+func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
+	l := j.lane
+	if j.window != l.Resets {
+		j.window = l.Resets
+		j.used = 0
+		clear(j.byKey)
+	}
+	keepsOriginals := l.Recoverable || j.keepsOriginals
+	gathers := j.gathers && !keepsOriginals
+	if gathers && j.extend(j.byKey[key], m, root) {
+		return
+	}
+	a := j.nextArrival()
+	a.properties = l.HoldProperties(m.Properties)
+	if keepsOriginals {
+		a.originals = l.HoldOriginals(m)
+	}
+	if j.separate {
+		j.scratch = xmldoc.Append(j.scratch[:0], root)
+		originals := message.Part{Name: originalsPart, Form: message.Bytes, Data: a.originals}
+		a.data = message.AppendStored(a.data, m.Seq, m.Properties, message.Part{Data: j.scratch}, originals)
+		a.originals = nil
+	} else {
+		a.data = xmldoc.Append(a.data, root)
+	}
+	key = l.HoldText(key)
+	if gathers {
+		j.byKey[key] = a
+		if j.isMerged && root.IsBare() {
+			a.bareRoot = root.Name()
+			a.data = a.data[:len(a.data)-len("</>")-len(a.bareRoot.Qualified)]
+		}
+	}
+	l.Add(lane.Event{To: j.Gathering, Seq: m.Seq, Offset: m.Span.Start, Key: key, Extra: a})
+}
+
+// nextArrival returns an arrival of one message, with an empty buffer.
+func (j *joiner) nextArrival() *arrival {
+	if j.used == len(j.arrivals) {
+		j.arrivals = append(j.arrivals, &arrival{})
+	}
+	a := j.arrivals[j.used]
+	j.used++
+	// A buffer that one busy key has grown is not kept for every place in the list.
+	if cap(a.data)*j.used > maxGathered {
+		a.data = nil
+	}
+	*a = arrival{count: 1, data: a.data[:0]}
+	return a
+}
+
+// extend adds a message to an arrival, unless there is none, or its header or the spelling of its root is another.
+func (j *joiner) extend(a *arrival, m *message.Lent, root xmldoc.Node) bool {
+	switch {
+	case a == nil, j.headerOf(a.properties) != j.headerOf(m.Properties):
+		return false
+	case !j.isMerged:
+		a.data = xmldoc.Append(a.data, root)
+	case root.Name() == a.bareRoot && root.IsBare():
+		a.data = xmldoc.AppendInside(a.data, root)
+	default:
+		return false
+	}
+	a.count++
+	a.properties.KeepAgreed(m.Properties)
+	return true
+}
+
+// complete returns the data with its end tag.
+func (a *arrival) complete() []byte {
+	if a.bareRoot == nil {
+		return a.data
+	}
+	return append(a.data, "</"+a.bareRoot.Qualified+">"...)
+}

@@ -1,0 +1,221 @@
+package group
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/pipeline/lane"
+	"github.com/debatch/debatch/engine/internal/pipeline/step"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
+
+// releaser turns closed groups into messages, on a lane of its own.
+type releaser struct {
+	*Gathering
+	lane *lane.Lane
+	send lane.Handler
+	// staysSpooled says that a group is written from its spool, and never becomes a tree.
+	staysSpooled bool
+	released     uint64
+
+	// These are the rule's maps. Each may be nil.
+	starter, folder, joiner *step.Mapper
+
+	text            bytes.Buffer
+	tree            xmldoc.Tree
+	message, member message.Lent
+}
+
+func (g *Gathering) newReleaser() *releaser {
+	r := &releaser{Gathering: g, lane: g.run.New()}
+	r.send = g.downstream.Bind(r.lane)
+	isReported := g.run.KeepsRecords || g.run.IsObserved()
+	r.staysSpooled = (g.isMerged() || g.wrapper != nil) && !g.downstream.NeedsTrees && !isReported
+	if g.first != nil {
+		r.starter = g.first.NewMapper(r.lane)
+	}
+	if g.next != nil {
+		r.folder = g.next.NewMapper(r.lane)
+	}
+	if g.parts != nil {
+		r.joiner = g.parts.NewMapper(r.lane)
+	}
+	return r
+}
+
+func (r *releaser) release(g *group) error {
+	defer g.Body.Release()
+	defer g.originals.Release()
+	if err := r.run.Interrupted(); err != nil {
+		return err
+	}
+	l := r.lane
+	l.Reset()
+	l.Began = g.began
+	l.Recoverable = r.run.Recoverable || r.run.Sink.Unattended
+	var readErr error
+	l.AppendOriginals = func(dst []byte) []byte {
+		originals := bytes.NewBuffer(dst)
+		_, readErr = g.originals.WriteTo(originals)
+		return originals.Bytes()
+	}
+	g.Key = r.describeKey(g.key, g.properties, r.run.HasSensitive)
+	m := &r.message
+	*m = message.Lent{Seq: g.seq, Properties: g.properties, Group: &g.Group, Branch: r.released<<20 + uint64(r.stage.Index)}
+	r.released++
+	if r.separate {
+		return r.sendMembers(g, m)
+	}
+	if err := r.sendWhole(g, m); err != nil {
+		l.Rewind(lane.Mark{})
+		l.Suspend(m, err, l.HoldOriginals(m))
+	}
+	if readErr != nil {
+		return readErr
+	}
+	return l.Commit()
+}
+
+// sendMembers passes on the messages of a group one by one, as they came.
+func (r *releaser) sendMembers(g *group, whole *message.Lent) error {
+	// Committing now and then keeps a large group from piling up in the lane.
+	const commitSize = 64 << 10
+	l, index := r.lane, 0
+	for stored, err := range message.Read(g.Body.Reader()) {
+		if err != nil {
+			return err
+		}
+		r.tree.Reset()
+		document, err := stored.Part("").Document(&r.tree)
+		if err != nil {
+			return err
+		}
+		m := whole.Derive(&r.member, document, index)
+		index++
+		// Messages of an earlier run have no number in this one.
+		m.Seq = cmp.Or(stored.Seq, m.Seq)
+		m.Properties = stored.Context
+		m.Originals = stored.Part(originalsPart).Data
+		if len(m.Originals) == 0 {
+			m.MarkAsPart()
+		}
+		mark := l.Mark()
+		if err := r.send(m); err != nil {
+			l.Rewind(mark)
+			if isIsolated := l.Suspend(m, err, l.HoldOriginals(m)); !isIsolated {
+				break
+			}
+		}
+		if len(l.Held)+len(l.Stream) > commitSize {
+			if err := l.Commit(); err != nil {
+				return err
+			}
+			l.Reset()
+		}
+	}
+	return l.Commit()
+}
+
+// sendWhole makes one message of a group, and sends it on.
+func (r *releaser) sendWhole(g *group, m *message.Lent) error {
+	if err := r.build(g, m); err != nil {
+		return r.lane.Fail(r.stage, m, err)
+	}
+	if r.joiner == nil {
+		return r.send(m)
+	}
+	joined, err := r.joiner.Join(slices.Collect(m.Document.FirstElement().Elements())...)
+	if err != nil {
+		return r.lane.Fail(r.stage, m, err)
+	}
+	return r.joiner.Send(m, joined, r.send)
+}
+
+// build gives the group's message its body.
+func (r *releaser) build(g *group, m *message.Lent) (err error) {
+	switch {
+	case r.wrapper != nil:
+		if g.Opening, g.Closing, err = r.wrapper.Wrap(m.Properties); err != nil {
+			return err
+		}
+		m.Properties.Set(property.System(property.MessageType, r.wrapper.MessageType(), true))
+	case !r.isMerged():
+		g.Opening, g.Closing = []byte("<group>"), []byte("</group>")
+	}
+	if r.staysSpooled {
+		m.Spooled = &g.Between
+		return nil
+	}
+	if m.Document, err = r.parse(g); err != nil || r.folder == nil {
+		return err
+	}
+	folded, err := r.fold(m)
+	if err == nil {
+		m.Document = folded
+	}
+	return err
+}
+
+func (r *releaser) parse(g *group) (xmldoc.Node, error) {
+	if g.Len() > interchange.MaxMessage {
+		return xmldoc.Node{}, interchange.TooLarge().Hintf("close groups sooner with max; only a group that leaves as plain XML may be larger")
+	}
+	r.text.Reset()
+	r.text.Grow(int(g.Len()))
+	if _, err := g.WriteTo(&r.text); err != nil {
+		return xmldoc.Node{}, err
+	}
+	r.tree.Reset()
+	return xmldoc.ParseText(&r.tree, xmldoc.String(r.text.Bytes()))
+}
+
+// fold maps the first message, then adds each further one to the result so far.
+func (r *releaser) fold(m *message.Lent) (result xmldoc.Node, err error) {
+	for member := range m.Document.FirstElement().Elements() {
+		m.Branch++
+		if result.Valid() {
+			result, err = r.foldIn(m, result, member)
+		} else {
+			result, err = r.startFold(m, member)
+		}
+		if err != nil {
+			return result, err
+		}
+		if !result.FirstElement().Valid() {
+			return result, diag.Errorf("map-no-document", "a map of the group wrote no element for %s", member.Name().MessageType()).
+				Hintf(message.NoDocumentHint)
+		}
+	}
+	return result, nil
+}
+
+func (r *releaser) startFold(m *message.Lent, member xmldoc.Node) (xmldoc.Node, error) {
+	document := xmldoc.Clone(member)
+	if r.starter == nil {
+		return document, nil
+	}
+	if err := r.starter.Check(member, 0); err != nil {
+		return document, err
+	}
+	return r.starter.Apply(m, document)
+}
+
+// foldIn gives the map the result so far as its first part, unless its source schemas show the opposite order.
+func (r *releaser) foldIn(m *message.Lent, soFar, member xmldoc.Node) (xmldoc.Node, error) {
+	// The clone outlives the tree that the map is about to reuse.
+	parts := []xmldoc.Node{xmldoc.Clone(soFar).FirstElement(), member}
+	sources := r.folder.Sources
+	if len(sources) == 2 && sources[0].Name.ID != parts[0].Name().ID && sources[0].Name.ID == member.Name().ID {
+		slices.Reverse(parts)
+	}
+	joined, err := r.folder.Join(parts...)
+	if err != nil {
+		return joined, err
+	}
+	return r.folder.Apply(m, joined)
+}

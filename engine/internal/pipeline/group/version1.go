@@ -1,0 +1,129 @@
+package group
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
+
+// Version 1 of the file differs in what follows each group's line of JSON:
+//
+//   - The group's properties and the tags of its root are in that line.
+//   - The body of a group kept separate is XML: each message, then an element that holds its properties,
+//     with five children for each: namespace, name, origin, flags and value.
+//   - An original is four unsigned varints (its number, and the sizes of its name, explanation and data) and then
+//     those three. Its data does not say where the message begins inside its header or envelopes.
+type groupHeadOfVersion1 struct {
+	Properties       []property.Portable
+	Opening, Closing []byte
+}
+
+func (r *restorer) readVersion1(g *Gathering, head *groupHead, line []byte) error {
+	var old groupHeadOfVersion1
+	if err := json.Unmarshal(line, &old); err != nil {
+		return err
+	}
+	properties := property.Import(old.Properties)
+	// Version 1 let different headers into one group, and then kept none.
+	if r.preservesHeader && properties.Get(property.PreservedHeader.ID) == nil {
+		properties.Set(property.Dispute(property.PreservedHeader))
+	}
+	open := g.reopen(head, properties)
+	open.Opening, open.Closing = old.Opening, old.Closing
+
+	var members bytes.Buffer
+	var body io.Writer = open.Body
+	if g.separate {
+		body = &members
+	}
+	if _, err := io.CopyN(body, r.in, head.Body); err != nil {
+		return err
+	}
+	var section bytes.Buffer
+	if _, err := io.CopyN(&section, r.in, head.Originals); err != nil {
+		return err
+	}
+	originals, err := originalsOfVersion1(&section)
+	if err != nil {
+		return err
+	}
+	if g.separate {
+		return convertMembers(open, members.String(), originals)
+	}
+	_, err = open.originals.Write(slices.Concat(originals...))
+	return err
+}
+
+// originalsOfVersion1 returns each original in today's stored form.
+func originalsOfVersion1(from *bytes.Buffer) (stored [][]byte, err error) {
+	for from.Len() > 0 {
+		var number, nameSize, explanationSize, dataSize uint64
+		for _, field := range []*uint64{&number, &nameSize, &explanationSize, &dataSize} {
+			if *field, err = binary.ReadUvarint(from); err != nil {
+				return nil, message.ErrDamaged
+			}
+		}
+		if rest := uint64(from.Len()); max(nameSize, explanationSize, dataSize) > rest || nameSize+explanationSize+dataSize > rest {
+			return nil, message.ErrDamaged
+		}
+		original := message.Original{IsPart: number&1 == 1}
+		original.Name = string(from.Next(int(nameSize)))
+		original.Explanation = from.Next(int(explanationSize))
+		original.Own = from.Next(int(dataSize))
+		stored = append(stored, original.AppendStored(nil))
+	}
+	return stored, nil
+}
+
+// convertMembers stores the messages of a group kept separate.
+// Where a member is itself a group, nothing says which originals are whose, and all go without.
+func convertMembers(into *group, members string, originals [][]byte) error {
+	document, err := xmldoc.ParseText(&xmldoc.Tree{}, "<group>"+members+"</group>")
+	if err != nil {
+		return message.ErrDamaged
+	}
+	elements := slices.Collect(document.FirstElement().Elements())
+	if len(elements) != 2*into.Count {
+		return message.ErrDamaged
+	}
+	for i := range into.Count {
+		member := message.Owned{Parts: []message.Part{{Data: xmldoc.Append(nil, elements[2*i])}}}
+		if member.Context, err = propertiesOfVersion1(elements[2*i+1]); err != nil {
+			return err
+		}
+		if len(originals) == into.Count {
+			member.Parts = append(member.Parts, message.Part{Name: originalsPart, Form: message.Bytes, Data: originals[i]})
+		}
+		if _, err := into.Body.Write(member.AppendStored(nil)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func propertiesOfVersion1(holder xmldoc.Node) (property.List, error) {
+	const fieldsOfProperty = 5
+	var properties []property.Portable
+	for fields := range slices.Chunk(slices.Collect(holder.Elements()), fieldsOfProperty) {
+		if len(fields) < fieldsOfProperty {
+			return nil, message.ErrDamaged
+		}
+		flags := fields[3].Text()
+		properties = append(properties, property.Portable{
+			Namespace: fields[0].Text(),
+			Name:      fields[1].Text(),
+			Origin:    fields[2].Text(),
+			Promoted:  strings.Contains(flags, "p"),
+			Sensitive: strings.Contains(flags, "s"),
+			Value:     fields[4].Text(),
+		})
+	}
+	return property.Import(properties), nil
+}

@@ -1,0 +1,195 @@
+// Package lane lets messages be processed on every core and still leave in order.
+//
+// A Lane is one goroutine's way through the stages. It takes each message as far as that can go alone, and notes
+// the results as events. Later the run's own goroutine commits the lane, which hands each event to whatever spans
+// messages: a group, a batch, the suspended folder. A failure rewinds the lane to where its message began, which is
+// all that recoverable mode needs.
+package lane
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/format/jsonlines"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/stage"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/internal/xpath"
+)
+
+// Handler takes a message through the rest of the stages.
+type Handler func(*message.Lent) error
+
+// Lane is one goroutine's way through the stages, with the memory that it reuses.
+type Lane struct {
+	Run       *Run
+	XPath     xpath.Context
+	Selecting property.Selecting
+	Filtering property.Filtering
+	Env       dotnet.Env
+	guids     rand.PCG
+
+	// Source is the window being processed. A group's lane has none, and blames the place where the group Began.
+	Source *diag.Source
+	Began  diag.Location
+	// Recoverable says that a failure costs only its own message. Cost overrides it for the failure at hand.
+	Recoverable bool
+	Cost        Cost
+	// AppendOriginals appends, in the stored form, the input that the current message came from.
+	AppendOriginals func(dst []byte) []byte
+	warnings        diag.List
+
+	// Stream is output that needs no event, since it goes straight to the run's stream.
+	Stream []byte
+	// Held and properties keep what events point to. They only ever grow until the lane is reset.
+	Held       []byte
+	properties property.List
+	records    []outcome.Record
+	events     []Event
+	// Resets counts the calls of Reset.
+	Resets int
+}
+
+// Event is a result that must wait for its turn. Apart from To, its fields are what sender and receiver agree on.
+type Event struct {
+	To  Committer
+	Seq int
+	// Offset is the message's, in the lane's window.
+	Offset     int
+	Key        string
+	Data       []byte
+	Properties property.List
+	Extra      any
+
+	// streamed is how much of the lane's Stream comes before the event.
+	streamed int
+}
+
+// Committer takes events in input order, on the run's own goroutine. It must copy what it keeps.
+type Committer interface {
+	Commit(from *Lane, e *Event) error
+}
+
+// New returns an empty lane.
+func (r *Run) New() *Lane {
+	l := &Lane{Run: r}
+	l.Env = dotnet.Env{Now: r.Now, NewGUID: func() [16]byte { return nextGUID(&l.guids) }, Interrupt: r.Interrupted}
+	return l
+}
+
+// Add notes an event.
+func (l *Lane) Add(e Event) {
+	e.streamed = len(l.Stream)
+	l.events = append(l.events, e)
+}
+
+// Commit carries out the lane's events, in order.
+func (l *Lane) Commit() error {
+	streamed := 0
+	for i := range l.events {
+		e := &l.events[i]
+		if e.streamed > streamed {
+			if err := l.Run.writeStream(l.Stream[streamed:e.streamed]); err != nil {
+				return err
+			}
+			streamed = e.streamed
+		}
+		if err := e.To.Commit(l, e); err != nil {
+			return err
+		}
+	}
+	return l.Run.writeStream(l.Stream[streamed:])
+}
+
+// Reset forgets what has been committed, and ends the life of all that was held.
+func (l *Lane) Reset() {
+	l.Resets++
+	l.Stream = l.Stream[:0]
+	l.Held = l.Held[:0]
+	l.properties = l.properties[:0]
+	l.records = l.records[:0]
+	l.events = l.events[:0]
+}
+
+// Mark is a point to which a lane can be rewound. The zero value is its start.
+type Mark struct{ stream, events int }
+
+// Mark returns the present point.
+func (l *Lane) Mark() Mark { return Mark{len(l.Stream), len(l.events)} }
+
+// Rewind takes back all that a failed message did, so that running it again duplicates nothing.
+func (l *Lane) Rewind(m Mark) {
+	l.Stream = l.Stream[:m.stream]
+	l.events = l.events[:m.events]
+}
+
+// Hold keeps what a function appends until the lane is reset.
+func (l *Lane) Hold(appendTo func([]byte) []byte) []byte {
+	start := len(l.Held)
+	l.Held = appendTo(l.Held)
+	return l.HeldSince(start)
+}
+
+// HeldSince returns what has been appended to Held since it had some length.
+func (l *Lane) HeldSince(start int) []byte { return slices.Clip(l.Held[start:]) }
+
+// HoldText keeps a text until the lane is reset.
+func (l *Lane) HoldText(text string) string {
+	start := len(l.Held)
+	l.Held = append(l.Held, text...)
+	return xmldoc.String(l.HeldSince(start))
+}
+
+// HoldProperties keeps a context until the lane is reset.
+func (l *Lane) HoldProperties(list property.List) property.List {
+	start := len(l.properties)
+	for _, p := range list {
+		p.Value = l.HoldText(p.Value)
+		l.properties = append(l.properties, p)
+	}
+	return slices.Clip(l.properties[start:])
+}
+
+// Observe shows a message as it leaves a stage, to a sink that asked.
+func (l *Lane) Observe(at *stage.Stage, m *message.Lent) {
+	if l.Run.IsObserved() {
+		l.show(at, m, nil)
+	}
+}
+
+func (l *Lane) show(at *stage.Stage, m *message.Lent, failure diag.List) {
+	l.Run.Sink.Observe(&outcome.Observation{Stage: at, Lent: m.Reported(), Source: l.Source, Failure: failure})
+}
+
+// Record notes a message's outcome, for a sink that asked. Its body must be held already.
+func (l *Lane) Record(r *outcome.Record) {
+	r.Properties = r.Properties.Agreed()
+	if l.Run.Sink.JSON != nil {
+		start := len(l.Held)
+		l.Held = jsonlines.AppendRecord(l.Held, r)
+		l.Add(Event{To: lineWriter{}, Data: l.HeldSince(start)})
+	}
+	if l.Run.Sink.Record != nil {
+		// If appending moves the records, the events before still point at their old, unchanged copies.
+		l.records = append(l.records, *r)
+		held := &l.records[len(l.records)-1]
+		held.Properties = l.HoldProperties(r.Properties)
+		held.Ports = slices.Clone(r.Ports)
+		l.Add(Event{To: recorder{}, Extra: held})
+	}
+}
+
+type lineWriter struct{}
+
+func (lineWriter) Commit(l *Lane, e *Event) error {
+	_, err := l.Run.Sink.JSON.Write(e.Data)
+	return err
+}
+
+type recorder struct{}
+
+func (recorder) Commit(l *Lane, e *Event) error { return l.Run.Sink.Record(e.Extra.(*outcome.Record)) }

@@ -1,0 +1,191 @@
+package lane
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/spool"
+	"github.com/debatch/debatch/engine/internal/xslt"
+)
+
+// Options say how a run goes.
+type Options struct {
+	Context context.Context
+	Sink    outcome.Sink
+	Catalog *property.Catalog
+	Now     func() time.Time
+	// Seed makes GUIDs repeatable. Nil means random.
+	Seed *int64
+	// IsOneToOne says that each message that is read reaches the ports as exactly one.
+	IsOneToOne bool
+}
+
+// Run is what all the lanes of one run share. Lanes only read it; it changes on the caller's goroutine, between windows.
+type Run struct {
+	Options
+	// KeepsRecords says that the sink wants the outcome of each message.
+	KeepsRecords bool
+	// HasSensitive says that diagnostics must be masked.
+	HasSensitive bool
+	// Store holds whatever waits, and spills it to disk.
+	Store spool.Store
+	// Stream is the sink's, or discards if outputs are files.
+	Stream  *bufio.Writer
+	Summary outcome.Summary
+
+	// These describe the latest input. TryFix, if set, withdraws a diagnostic's fix unless it helps.
+	SourceName  string
+	Recoverable bool
+	TryFix      func(d *diag.Diagnostic, window *diag.Source)
+	// SourceEncoding is that of the first input.
+	SourceEncoding *charset.Encoding
+
+	Suspended Suspensions
+
+	seed       [2]uint64
+	inputNames map[string]bool
+}
+
+// NewRun starts a run, which must end with Close.
+func NewRun(o Options) *Run {
+	r := &Run{Options: o, seed: [2]uint64{rand.Uint64(), rand.Uint64()}, inputNames: map[string]bool{}}
+	if o.Seed != nil {
+		from := rand.NewPCG(uint64(*o.Seed), 0x6465626174636821)
+		r.seed = [2]uint64{from.Uint64(), from.Uint64()}
+	}
+	if r.Sink.Scripts == nil {
+		r.Sink.Scripts = &xslt.State{}
+	}
+	r.KeepsRecords = o.Sink.Record != nil || o.Sink.JSON != nil
+	r.HasSensitive = o.Catalog.HasSensitive()
+	stream := o.Sink.Stream
+	if stream == nil || o.Sink.Create != nil {
+		stream = io.Discard
+	}
+	r.Stream = bufio.NewWriterSize(stream, 32<<10)
+	r.Suspended = Suspensions{run: r, waiting: r.Store.New(), counted: map[int]bool{}}
+	return r
+}
+
+// BeginInput says which input the messages that follow come from.
+func (r *Run) BeginInput(name string) {
+	r.inputNames[name] = true
+	r.SourceName = path.Base(strings.ReplaceAll(name, `\`, "/"))
+}
+
+// Wants reports whether anyone will look at a property.
+func (r *Run) Wants(d *property.Definition) bool {
+	return r.KeepsRecords || d.Sensitive || r.IsObserved() || r.Catalog.IsRead(d)
+}
+
+// IsObserved reports whether the sink sees each message at each stage.
+func (r *Run) IsObserved() bool { return r.Sink.Observe != nil }
+
+// Interrupted returns the reason to stop, if there is one.
+func (r *Run) Interrupted() error {
+	if r.Sink.Interrupt != nil {
+		if err := r.Sink.Interrupt(); err != nil {
+			return err
+		}
+	}
+	return context.Cause(r.Context)
+}
+
+// errSuspended ends a run in which one failure fails all. Its cause is already reported.
+var errSuspended = errors.New("a message was suspended")
+
+// Do runs one part of the work, unless the run has failed already. An error fails the run.
+func (r *Run) Do(work func() error) {
+	if r.Summary.Failed {
+		return
+	}
+	err := work()
+	r.Summary.Failed = err != nil
+	if err != nil && !errors.Is(err, errSuspended) {
+		r.Note(diag.From(err)...)
+	}
+}
+
+// Note reports diagnostics that belong to no one message.
+func (r *Run) Note(list ...*diag.Diagnostic) {
+	for _, d := range list {
+		r.mask(d)
+	}
+	r.Summary.Diagnostics = append(r.Summary.Diagnostics, list...)
+	r.Report(list)
+}
+
+// Report passes diagnostics to the sink as they are.
+func (r *Run) Report(list diag.List) {
+	if r.Sink.Report == nil {
+		return
+	}
+	for _, d := range list {
+		r.Sink.Report(d)
+	}
+}
+
+// Settle tries the fix of a diagnostic that has its place. window is the one that it arose in, or nil after a group.
+func (r *Run) Settle(d *diag.Diagnostic, window *diag.Source) {
+	if d.Fix != nil && r.TryFix != nil {
+		r.TryFix(d, window)
+	}
+}
+
+// mask keeps only the shape of whatever a diagnostic quotes of the input, if any property is sensitive.
+// It cannot be more choosy: where parsing failed, or after a map, nobody knows which values are the sensitive ones.
+func (r *Run) mask(d *diag.Diagnostic) {
+	if !r.HasSensitive {
+		return
+	}
+	if r.inputNames[d.File] {
+		d.Excerpt = diag.Shape(d.Excerpt)
+	}
+	d.Mask()
+}
+
+// WriteFile writes one whole output, to a file of its own or to the stream.
+func (r *Run) WriteFile(file outcome.File, write func(io.Writer) error) error {
+	if r.Sink.Create == nil {
+		return write(r.Stream)
+	}
+	w, err := r.Sink.Create(file)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(w), w.Close())
+}
+
+func (r *Run) writeStream(data []byte) error {
+	if len(data) >= r.Stream.Size() {
+		// With nothing buffered, a large write is not copied.
+		if err := r.Stream.Flush(); err != nil {
+			return err
+		}
+	}
+	_, err := r.Stream.Write(data)
+	return err
+}
+
+// Close ends the run, and returns its summary.
+func (r *Run) Close() outcome.Summary {
+	// The spill file has served by now, so failing to close it harms no result.
+	_ = r.Store.Close()
+	s := r.Summary
+	s.Suspended = r.Suspended.count
+	if s.Failed {
+		s.Suspended = s.Read
+	}
+	s.Delivered = s.Read - s.Suspended
+	return s
+}

@@ -1,0 +1,69 @@
+package load
+
+import (
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/envelope"
+	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
+
+// Deployment is the message types that a component finds when it names no schemas.
+type Deployment struct {
+	Documents, Envelopes []*schema.Element
+	// Ambiguous lists the schemas of each type that several equally near ones describe.
+	Ambiguous map[xmldoc.ID][]string
+}
+
+// DeployedAround loads the schemas of the configuration's projects, and of the projects around a pipeline.
+// A nearer schema hides a farther one of the same type. One that does not load is passed over, since BizTalk
+// could not have deployed it; a message that needed it then fails as unknown.
+func (l *Loader) DeployedAround(btp string) Deployment {
+	var rings [][]string
+	for _, project := range l.Config.Projects {
+		rings = append(rings, l.Files.Deployed(l.Path(project))...)
+	}
+	rings = append(rings, l.Files.Deployed(btp)...)
+
+	found := Deployment{Ambiguous: map[xmldoc.ID][]string{}}
+	known := map[xmldoc.ID]bool{}
+	for _, ring := range rings {
+		paths := map[xmldoc.ID][]string{}
+		for _, root := range l.messageRoots(ring) {
+			id := root.Name.ID
+			if known[id] && paths[id] == nil {
+				continue
+			}
+			paths[id] = append(paths[id], root.Schema.Path)
+			switch {
+			case known[id]:
+				found.Ambiguous[id] = paths[id]
+			case isEnvelope(root):
+				found.Envelopes = append(found.Envelopes, root)
+			default:
+				found.Documents = append(found.Documents, root)
+			}
+			known[id] = true
+		}
+	}
+	return found
+}
+
+// messageRoots returns the roots of those files that are usable schemas of messages.
+func (l *Loader) messageRoots(files []string) []*schema.Element {
+	var roots []*schema.Element
+	for _, file := range files {
+		loaded, err := l.Schemas.Load(file)
+		if err != nil || loaded.PropertySchema {
+			continue
+		}
+		if _, err := envelope.NewDisassembler(envelope.Options{Documents: []*schema.Schema{loaded}}); err != nil {
+			continue
+		}
+		// A global element that comes from an included file counts for that file.
+		roots = append(roots, slices.DeleteFunc(slices.Clone(loaded.Roots), func(root *schema.Element) bool {
+			return root.Location.File != loaded.Path && slices.Contains(files, root.Location.File)
+		})...)
+	}
+	return roots
+}

@@ -1,0 +1,271 @@
+package receive
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/format"
+	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline/lane"
+	"github.com/debatch/debatch/engine/internal/pipeline/promote"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
+
+// intake is the lane of one window at a time: it turns items into messages and sends them on their way.
+type intake struct {
+	*reading
+	lane     *lane.Lane
+	promoter *promote.Promoter
+	// validate is nil if the pipeline has no validator.
+	validate, next lane.Handler
+
+	message message.Lent
+	item    *interchange.Item
+	// inherited are the properties that messages get from the header or envelopes that they are within.
+	within    *interchange.Context
+	inherited property.List
+	// scratch holds an original while it is put together.
+	scratch []byte
+
+	// These are asked for each message, and so are kept at hand.
+	wantsSequence, wantsLast, isAudited, isObserved, isInterruptible bool
+
+	found findings
+}
+
+// findings are what one window adds to its input.
+type findings struct {
+	messages int
+	hasLast  bool
+	totals   audit
+	trailer  []byte
+	// fatal ends the interchange.
+	fatal error
+}
+
+func (r *reading) newIntake() *intake {
+	run := r.Run
+	l := run.New()
+	t := &intake{
+		reading:         r,
+		lane:            l,
+		promoter:        r.types.Bind(l),
+		validate:        r.validators.Bind(l),
+		inherited:       r.shared,
+		wantsSequence:   run.Wants(property.SequenceNumber),
+		wantsLast:       run.Wants(property.LastInterchangeMessage),
+		isAudited:       r.settings.Totals != nil,
+		isObserved:      run.IsObserved(),
+		isInterruptible: run.Sink.Interrupt != nil,
+	}
+	// A list this long has its cache lines to itself; a short one could share them with the plan, which every core reads.
+	t.message.Properties = make(property.List, 0, 16)
+	l.Recoverable = r.settings.Recoverable
+	l.AppendOriginals = t.appendOriginal
+	t.next = r.Onward(l)
+	return t
+}
+
+// Process takes each message of a window as far as it can go alone.
+func (t *intake) Process(b *interchange.Batch) {
+	l, m := t.lane, &t.message
+	l.Reset()
+	l.Source = &b.Source
+	t.found = findings{}
+	if t.Window != nil {
+		t.Window(b)
+	}
+	for i := range b.Items {
+		t.item = &b.Items[i]
+		if t.item.Role != interchange.Body {
+			t.found.fatal = t.takeFrame()
+		} else if t.isInterruptible {
+			t.found.fatal = t.Run.Interrupted()
+		}
+		if t.found.fatal != nil {
+			return
+		}
+		if t.item.Role != interchange.Body {
+			continue
+		}
+		t.found.messages++
+		m.Seq = t.preceding + b.Preceding + t.found.messages
+		isLast := t.wantsLast && b.Final && !slices.ContainsFunc(b.Items[i+1:], isBody)
+		mark := l.Mark()
+		err := t.admit(m, isLast)
+		if err != nil {
+			err = l.Fail(t.stage, m, err)
+		} else {
+			if t.isObserved {
+				l.Observe(t.stage, m)
+			}
+			err = t.next(m)
+		}
+		if err == nil {
+			continue
+		}
+		l.Rewind(mark)
+		if isIsolated := l.Suspend(m, err, l.HoldOriginals(m)); !isIsolated {
+			return
+		}
+	}
+}
+
+func isBody(item interchange.Item) bool { return item.Role == interchange.Body }
+
+// admit makes a message of the item at hand, gives it its properties, and checks it.
+func (t *intake) admit(m *message.Lent, isLast bool) error {
+	item := t.item
+	m.Document = item.Document
+	m.Span = item.Span
+	m.Located = true
+	m.Properties = m.Properties[:0]
+	if item.Within != t.within {
+		if err := t.inherit(item.Within); err != nil {
+			m.Located = false
+			return err
+		}
+	}
+	if len(t.inherited) > 0 {
+		m.Properties = append(m.Properties, t.inherited...)
+	}
+	if t.wantsSequence {
+		m.Properties.Set(property.System(property.SequenceNumber, strconv.Itoa(m.Seq-t.preceding), true))
+	}
+	if isLast {
+		m.Properties.Set(property.System(property.LastInterchangeMessage, "true", true))
+		t.found.hasLast = true
+	}
+	if item.Carried != nil {
+		t.takeCarried(m)
+	}
+	if item.Failure != nil {
+		t.found.totals.isIncomplete = true
+		return item.Failure
+	}
+	if t.isAudited {
+		if err := t.auditMessage(m); err != nil {
+			return err
+		}
+	}
+	if err := t.promoter.Promote(m, property.FromBody); err != nil || t.validate == nil {
+		return err
+	}
+	return t.validate(m)
+}
+
+func (t *intake) takeCarried(m *message.Lent) {
+	carried, _ := t.item.Carried.(format.Carried)
+	m.Form = carried.Form
+	// A failure has its place in the input, even where the document has none.
+	m.Located = t.item.Failure != nil
+	for _, p := range carried.Properties {
+		m.Properties.Set(p)
+	}
+	if carried.WasSuspended {
+		t.lane.Cost = lane.OnlyItself
+	}
+}
+
+// inherit promotes from a header or from nested envelopes, outermost first.
+func (t *intake) inherit(within *interchange.Context) error {
+	var chain []*interchange.Context
+	for c := within; c != nil; c = c.Parent {
+		chain = append(chain, c)
+	}
+	inherited := slices.Clone(t.shared)
+	for _, c := range slices.Backward(chain) {
+		if !c.Document.Valid() {
+			continue
+		}
+		fields, err := t.types.Fields(c.Document.FirstElement())
+		if err != nil {
+			return err
+		}
+		if err := fields.Promote(&t.lane.Selecting, c.Document, c.Role, &inherited); err != nil {
+			return err
+		}
+		if t.settings.PreserveHeader && c.Role == "header" {
+			definition := *property.PreservedHeader
+			definition.Sensitive = slices.ContainsFunc(fields, func(f property.Field) bool { return f.Sensitive })
+			inherited.Set(property.Property{Definition: &definition, Value: string(xmldoc.Append(nil, c.Document)), Origin: c.Role})
+		}
+	}
+	t.within = within
+	t.inherited = t.onlyWanted(inherited)
+	return nil
+}
+
+var roleNames = map[interchange.Role]string{interchange.Header: "header", interchange.Trailer: "trailer", interchange.Filler: "filler"}
+
+// takeFrame takes in a header, a trailer or filler. An error in one fails the interchange.
+func (t *intake) takeFrame() error {
+	item := t.item
+	if item.Role == interchange.Trailer {
+		t.found.trailer = t.Encoding.Restore(nil, t.itemText())
+	}
+	if t.isObserved {
+		frame := &message.Lent{Document: item.Document, Span: item.Span, Located: true}
+		t.Run.Sink.Observe(&outcome.Observation{Stage: t.stage, Lent: frame, Source: t.lane.Source, Role: roleNames[item.Role]})
+	}
+	if item.Failure != nil {
+		return item.Failure
+	}
+	if t.isAudited {
+		t.auditFrame()
+	}
+	if item.Role == interchange.Filler {
+		return nil
+	}
+	return t.promoter.Check(item.Document.FirstElement())
+}
+
+func (t *intake) itemText() string { return t.lane.Source.Text[t.item.Span.Start:t.item.Span.End] }
+
+// Commit publishes what Process left waiting.
+func (t *intake) Commit(b *interchange.Batch) error {
+	run := t.Run
+	if err := run.Interrupted(); err != nil {
+		return err
+	}
+	if err := t.reportWarnings(b); err != nil {
+		return err
+	}
+	run.Summary.Read += t.found.messages
+	t.foundLast = t.foundLast || t.found.hasLast
+	t.totals.add(&t.found.totals)
+	if t.found.trailer != nil {
+		run.Suspended.Trailer = t.found.trailer
+	}
+	if err := t.lane.Commit(); err != nil {
+		return err
+	}
+	fatal := diag.From(t.found.fatal)
+	if len(fatal) == 0 {
+		fatal = diag.From(b.Err)
+	}
+	for _, d := range fatal {
+		run.Settle(d.In(&b.Source), &b.Source)
+	}
+	return fatal.Err()
+}
+
+// reportWarnings reports the first of each code. In a drop folder, a missing final line end is an error.
+func (t *intake) reportWarnings(b *interchange.Batch) error {
+	for _, warning := range b.Warnings {
+		if warning.Code == "no-final-line-end" && t.Run.Sink.Unattended {
+			warning.Severity = diag.Error
+			return warning.Hintf("the upload may have stalled; if the file is whole, add the line end and drop it in again").In(&b.Source)
+		}
+		if !t.warned[warning.Code] {
+			t.warned[warning.Code] = true
+			t.Run.Settle(warning.In(&b.Source), &b.Source)
+			t.Run.Note(warning)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package receive
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/stage"
+)
+
+// Input is one interchange.
+type Input struct {
+	// Name is what diagnostics call the input, and the source of %SourceFileName%.
+	Name   string
+	Reader io.Reader
+}
+
+// Opened is an input whose format and encoding are known.
+type Opened struct {
+	Encoding *charset.Encoding
+	// Mark is the input's byte order mark, or empty.
+	Mark []byte
+
+	*reader
+	stage *stage.Stage
+	name  string
+	// text is the rest of the input, in UTF-8.
+	text    io.Reader
+	warning *diag.Diagnostic
+	isBlank bool
+}
+
+func emptyInput() *diag.Diagnostic {
+	return diag.Errorf("empty-input", "the input is empty").Hintf("whatever should have written it has probably failed, or has not finished")
+}
+
+// headSize is how much of an input decides its format.
+const headSize = 4 << 10
+
+// Open reads the start of an input, and chooses who reads the rest.
+func (p *Port) Open(input Input) (*Opened, error) {
+	head := make([]byte, headSize)
+	size, err := io.ReadFull(input.Reader, head)
+	head = head[:size]
+	rest := input.Reader
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		rest = strings.NewReader("")
+	} else if err != nil {
+		return nil, err
+	}
+	if _, mark := charset.SniffBOM(head); len(head) == mark {
+		return nil, emptyInput()
+	}
+	r := p.choose(head)
+	if r == nil {
+		return nil, p.notRecognised().In(&diag.Source{Name: input.Name, Text: string(head)})
+	}
+	sniffed, err := r.Sniff(head)
+	mark, head := head[:sniffed.Mark], head[sniffed.Mark:]
+	source := &diag.Source{Name: input.Name, Text: string(head)}
+	if err != nil {
+		return nil, diag.From(err)[0].In(source)
+	}
+	in := &Opened{Encoding: sniffed.Encoding, Mark: mark, reader: r, stage: p.Stage, name: input.Name}
+	if sniffed.Warning != nil {
+		in.warning = sniffed.Warning.In(source)
+	}
+	in.isBlank = size < headSize && strings.Trim(in.Encoding.Decode(head), " \t\r\n\x1A") == ""
+	in.text = in.decode(io.MultiReader(bytes.NewReader(head), rest))
+	return in, nil
+}
+
+// choose returns the first reader that recognises the start of an input.
+//
+// If none does, a parser explains the mismatch better than probing can, provided that it is clear which:
+// the only one without a signature or, if all have one, the last. Otherwise it returns nil.
+func (p *Port) choose(head []byte) *reader {
+	var unsigned []*reader
+	for _, r := range p.readers {
+		if !r.description.HasSignature {
+			unsigned = append(unsigned, r)
+		}
+		if len(p.readers) > 1 && r.recognises(head) {
+			return r
+		}
+	}
+	switch len(unsigned) {
+	case 0:
+		return p.readers[len(p.readers)-1]
+	case 1:
+		return unsigned[0]
+	}
+	return nil
+}
+
+func (r *reader) recognises(head []byte) bool {
+	sniffed, err := r.Sniff(head)
+	return err == nil && r.Recognises(sniffed.Encoding.Decode(head[sniffed.Mark:]), sniffed.Encoding)
+}
+
+func (p *Port) notRecognised() *diag.Diagnostic {
+	problem := diag.Errorf("format-not-recognised", "none of the %d disassemblers recognises the start of the input", len(p.readers)).At(diag.Span{})
+	for _, r := range p.readers {
+		problem.Notef("tried", r.description.Schema, "%s", r.description.Sought)
+	}
+	return problem
+}
+
+// decode converts the input to UTF-8. A code page that only a schema or an XML declaration states is checked.
+func (in *Opened) decode(raw io.Reader) io.Reader {
+	if in.settings.Stated != nil || in.settings.BizTalk {
+		return in.Encoding.NewReader(raw)
+	}
+	return in.Encoding.NewCheckedReader(raw)
+}
+
+// start returns the input as a source with no text yet.
+func (in *Opened) start() diag.Source {
+	source := diag.Source{Name: in.name, Before: diag.Extent{Bytes: int64(len(in.Mark))}}
+	if in.Encoding != charset.UTF8 {
+		source.EncodedLen = in.Encoding.EncodedLen
+	}
+	return source
+}

@@ -1,0 +1,116 @@
+package receive
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/pipeline/filename"
+	"github.com/debatch/debatch/engine/internal/pipeline/lane"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/schema"
+)
+
+// Reading says where the messages of an input go.
+type Reading struct {
+	Run *lane.Run
+	// Onward returns the way from the port to the end, for one lane.
+	Onward func(*lane.Lane) lane.Handler
+	// Serial keeps all the work on the calling goroutine.
+	Serial bool
+	// Window, if set, sees each window before its messages are processed. It may be called on any goroutine.
+	Window func(*interchange.Batch)
+}
+
+// reading is one input as a run goes through it.
+type reading struct {
+	Reading
+	*Opened
+	// preceding counts the messages of earlier inputs.
+	preceding int
+	// shared are the system properties that all its messages have.
+	shared property.List
+
+	// These grow as windows are committed. warned has the codes of the warnings so far.
+	warned map[string]bool
+	totals audit
+	// foundLast says that some message was known to be the last.
+	foundLast bool
+}
+
+// Read passes every message of the input on, and checks the input as a whole.
+func (in *Opened) Read(o Reading) error {
+	run := o.Run
+	if in.warning != nil {
+		run.Note(in.warning)
+	}
+	run.Recoverable = in.settings.Recoverable
+	run.SourceEncoding = cmp.Or(run.SourceEncoding, in.Encoding)
+	run.Summary.Encoding = in.Encoding.Name()
+	r := &reading{Reading: o, Opened: in, preceding: run.Summary.Read, warned: map[string]bool{}}
+	r.shared = r.sharedProperties()
+	parsers, err := in.Parsers(in.Encoding, r.wantsField)
+	if err != nil {
+		return err
+	}
+	err = interchange.Read(run.Context, in.text, interchange.Options{
+		Source:     in.start(),
+		NewParser:  parsers,
+		NewHandler: func() interchange.Handler { return r.newIntake() },
+		Serial:     o.Serial || run.IsObserved() || run.Sink.Interrupt != nil,
+	})
+	if err != nil {
+		return err
+	}
+	problems := r.checkWhole()
+	for _, d := range problems {
+		d.In(&diag.Source{Name: in.name})
+	}
+	if problems.Err() != nil {
+		return problems
+	}
+	run.Note(problems...)
+	return run.Suspended.Flush()
+}
+
+func (r *reading) wantsField(field schema.Promotion) bool {
+	d := r.Run.Catalog.Lookup(field.Space, field.Name)
+	return d != nil && r.Run.Wants(d)
+}
+
+func (r *reading) sharedProperties() property.List {
+	shared := property.List{
+		property.System(property.InterchangeID, filename.Braced(r.Run.InterchangeGUID()), false),
+		property.System(property.ReceivedFileName, r.Run.SourceName, false),
+	}
+	if len(r.Mark) == 0 {
+		shared.Set(property.System(property.SourceCharset, r.Encoding.Name(), false))
+	}
+	if r.settings.Name != "" {
+		shared.Set(property.System(property.ReceivePortName, r.settings.Name, true))
+	}
+	return r.onlyWanted(shared)
+}
+
+func (r *reading) onlyWanted(properties property.List) property.List {
+	return slices.DeleteFunc(properties, func(p property.Property) bool { return !r.Run.Wants(p.Definition) })
+}
+
+// checkWhole checks what can be known of an input only at its end.
+func (r *reading) checkWhole() (problems diag.List) {
+	hasMessages := r.Run.Summary.Read > r.preceding
+	switch {
+	case !hasMessages && r.isBlank:
+		return diag.List{emptyInput()}
+	case !hasMessages:
+		problems = diag.List{diag.Warnf("no-messages", "the input holds no messages")}
+	case !r.foundLast && r.Run.Catalog.IsNamed(property.LastInterchangeMessage):
+		return diag.List{diag.Errorf("last-message-unknown", "so much follows the last message that it left without BTS.LastInterchangeMessage").
+			Hintf("remove the blank lines or comments at the end of the file, or route on another property")}
+	}
+	if rules := r.settings.Totals; rules != nil {
+		problems = append(problems, r.totals.check(rules, r.settings.Accept)...)
+	}
+	return problems
+}

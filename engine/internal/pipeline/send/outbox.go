@@ -1,0 +1,119 @@
+package send
+
+import (
+	"io"
+
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline/filename"
+	"github.com/debatch/debatch/engine/internal/pipeline/lane"
+	"github.com/debatch/debatch/engine/internal/pipeline/messagebox"
+)
+
+// Outbox writes what the ports of one run send, to the sink's stream or as its files.
+type Outbox struct {
+	run     *lane.Run
+	outlets []*outlet
+	names   filename.Used
+}
+
+// outlet is one port in one run.
+type outlet struct {
+	*Port
+	outbox *Outbox
+	// files counts those written so far.
+	files int
+	// batches are in order of first appearance.
+	batches []*batch
+	batchOf map[string]*batch
+	// framer writes the headers and trailers of batches.
+	framer *sender
+}
+
+// Start returns the outbox of a run.
+func Start(run *lane.Run, ports []*Port) *Outbox {
+	o := &Outbox{run: run}
+	for _, p := range ports {
+		o.outlets = append(o.outlets, &outlet{Port: p, outbox: o, batchOf: map[string]*batch{}})
+	}
+	return o
+}
+
+// Subscriptions returns one for each port.
+func (o *Outbox) Subscriptions() []messagebox.Subscription {
+	var all []messagebox.Subscription
+	for _, port := range o.outlets {
+		s := messagebox.Subscription{Stage: port.Stage, Filter: port.filter, Bind: port.bind}
+		if port.settings.Promote {
+			s.Promote = port.promote
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+// Commit writes a message as a file, or adds it to its batch.
+func (o *outlet) Commit(l *lane.Lane, e *lane.Event) error {
+	if o.settings.Batch {
+		return o.addToBatch(l, e)
+	}
+	return o.outbox.run.WriteFile(o.nextFile(e), func(w io.Writer) error {
+		data := e.Data
+		if group, isSpooled := e.Extra.(*parcel); isSpooled {
+			if _, err := group.spooled.WriteTo(w); err != nil {
+				return err
+			}
+			data = []byte("\n")
+		}
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// nextFile gives an output its number, and a name that no other has.
+func (o *outlet) nextFile(e *lane.Event) outcome.File {
+	run, s := o.outbox.run, o.settings
+	if run.Sink.Create == nil {
+		return outcome.File{}
+	}
+	o.files++
+	number := o.files
+	// A file's number is its message's, where that is unique.
+	if run.IsOneToOne && !s.Batch {
+		number = e.Seq
+	}
+	name := filename.WithNumber(e.Key, number)
+	// The default names of a single port cannot repeat, and need not be remembered.
+	if s.File != "" || len(o.outbox.outlets) > 1 {
+		name = o.outbox.names.Unique(name)
+	}
+	return outcome.File{Name: name, Port: s.Name, Seq: e.Seq, HasDefaultName: s.File == ""}
+}
+
+// CloseBatches completes every batch, port by port.
+func (o *Outbox) CloseBatches() error {
+	for _, port := range o.outlets {
+		for _, b := range port.batches {
+			if err := port.closeBatch(b); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Abandon lets go of the files of a failed run, and marks its stream. Its own errors would only hide the first.
+func (o *Outbox) Abandon() {
+	var mark []byte
+	for _, port := range o.outlets {
+		for _, b := range port.batches {
+			if b.file != nil {
+				_ = b.file.Close()
+			}
+		}
+		if len(mark) == 0 {
+			mark, _ = port.Traits.Encoding.Append(nil, port.Traits.FailedMark)
+		}
+	}
+	_, _ = o.run.Stream.Write(mark)
+	_ = o.run.Stream.Flush()
+}

@@ -1,0 +1,166 @@
+// Package send is send ports: it completes messages, has a format write them, and names and batches the files.
+package send
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/format"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/pipeline/filename"
+	"github.com/debatch/debatch/engine/internal/pipeline/lane"
+	"github.com/debatch/debatch/engine/internal/pipeline/load"
+	"github.com/debatch/debatch/engine/internal/pipeline/promote"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/stage"
+	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
+
+// Port is a compiled send port. It is safe for concurrent use.
+type Port struct {
+	Stage  *stage.Stage
+	Traits format.Traits
+	// Validators are those of the port's pipeline.
+	Validators promote.Validators
+
+	settings  *format.Sending
+	assembler format.Assembler
+	filter    *property.Filter
+	fileName  filename.Pattern
+	// fields has the promoted fields of each type that the port knows. Unless takesAny, it takes no other type.
+	fields   map[xmldoc.ID]property.Fields
+	takesAny bool
+	// followsSource says that the input's encoding replaces the assembler's.
+	followsSource bool
+}
+
+// Compile loads the send port of a stage.
+func Compile(l *load.Loader, at *stage.Stage) (_ *Port, err error) {
+	s := &format.Sending{Port: *at.Port, Stage: at, Catalog: l.Catalog, Accept: l.Accept}
+	s.Name = at.PortName()
+	s.BizTalk = s.BizTalk || l.Config.BizTalk
+	p := &Port{Stage: at, settings: s, fields: map[xmldoc.ID]property.Fields{}}
+	btp := &workspace.Pipeline{}
+	if s.Pipeline != "" {
+		if btp, err = l.Pipeline(s.Pipeline, at); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.loadSchemas(l, btp); err != nil {
+		return nil, err
+	}
+	if p.Validators, err = promote.CompileValidators(l, at, btp, slices.Concat(s.Documents, at.UpstreamRoots())); err != nil {
+		return nil, err
+	}
+	if s.Stated, err = l.Encoding(s.Encoding, at); err != nil {
+		return nil, err
+	}
+	if s.Totals, err = l.Totals(s.Port.Totals, s.Filler, &s.Schemas, at); err != nil {
+		return nil, err
+	}
+	for _, root := range slices.Backward(s.Documents) {
+		if p.fields[root.Name.ID], err = l.Catalog.DemotedFields(root); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.chooseAssembler(l); err != nil {
+		return nil, err
+	}
+	p.followsSource = p.Traits.MayFollowSource && s.BizTalk && s.Stated == nil && btp.Assembler != nil
+	if p.filter, err = l.Filter(s.Filter, at.Key("filter")); err != nil {
+		return nil, err
+	}
+	p.fileName = filename.Default(s.Name, p.Traits.Extension, s.Batch)
+	if s.File != "" {
+		if p.fileName, err = filename.Compile(s.File, l.Catalog, s.BizTalk); err != nil {
+			return nil, l.Blame(err, at.Key("file"))
+		}
+	}
+	at.Roots = s.Roots()
+	at.Layouts = s.Layouts()
+	at.Encoding = p.Traits.Encoding
+	return p, nil
+}
+
+// loadSchemas takes the schemas and settings of the pipeline's assembler, then those given beside it.
+func (p *Port) loadSchemas(l *load.Loader, btp *workspace.Pipeline) error {
+	s := p.settings
+	if a := btp.Assembler; a != nil {
+		names := load.Names{From: btp.Path, Key: p.Stage.Key("pipeline"), Documents: a.Schema, Envelopes: a.Envelope, Header: a.Header, Trailer: a.Trailer}
+		if err := l.AddSchemas(&s.Schemas, names); err != nil {
+			return err
+		}
+		s.Encoding = cmp.Or(s.Encoding, a.Encoding)
+		s.BOM = s.BOM || a.BOM
+		s.Declaration = s.Declaration || a.Declaration
+		s.Instructions = btp.Instructions
+	}
+	given := p.Stage.Port
+	names := load.Names{From: l.Config.Path, Key: string(p.Stage.ID), Documents: given.Schema, Envelopes: given.Envelope, Header: given.Header, Trailer: given.Trailer}
+	if err := l.AddSchemas(&s.Schemas, names); err != nil || len(s.Documents) > 0 {
+		return err
+	}
+	// An assembler that names no schema goes by each message's type.
+	if btp.AssemblesFlatFile {
+		return p.findFlatSchemas(l)
+	}
+	p.takesAny = true
+	if btp.Assembler != nil {
+		s.Documents = p.Stage.UpstreamRoots()
+	}
+	return nil
+}
+
+func (p *Port) findFlatSchemas(l *load.Loader) error {
+	for _, root := range p.Stage.UpstreamRoots() {
+		if !root.Schema.FlatFile {
+			continue
+		}
+		if err := l.AddBody(&p.settings.Schemas, root); err != nil {
+			return err
+		}
+	}
+	if len(p.settings.Bodies) == 0 {
+		return load.Invalid("the pipeline's flat-file assembler names no schema").Hintf("add schema beside pipeline")
+	}
+	return nil
+}
+
+// chooseAssembler takes the first format that would write for the port.
+func (p *Port) chooseAssembler(l *load.Loader) (err error) {
+	s := p.settings
+	for _, f := range l.Formats {
+		if f.Assembler == nil || p.assembler != nil {
+			continue
+		}
+		if p.assembler, err = f.Assembler(s); err != nil {
+			return err
+		}
+	}
+	p.Traits = p.assembler.Traits()
+	p.Traits.Framed = slices.DeleteFunc(slices.Clone(p.Traits.Framed), func(d *property.Definition) bool {
+		return s.BizTalk || s.Accept.Has("batch-conflict", d.Name)
+	})
+	// A pipeline asks for a mark by default, whatever its encoding.
+	if s.BOM && len(p.Traits.Encoding.BOM()) == 0 && s.Pipeline == "" {
+		return l.Blame(load.Invalid("%s has no byte order mark", p.Traits.Encoding.Name()), p.Stage.Key("bom"))
+	}
+	return nil
+}
+
+// IsPlain reports whether each message leaves alone, as the XML that it is.
+func (p *Port) IsPlain() bool {
+	s := p.settings
+	hasWork := len(p.fields) > 0 || len(p.Validators) > 0 || s.Totals != nil
+	return p.Traits.IsPlain && !hasWork && !p.followsSource && !s.BOM && !s.Batch
+}
+
+// promote gives a message the properties that the port's own schema for it promotes.
+func (p *Port) promote(l *lane.Lane, m *message.Lent) error {
+	root := m.Document.FirstElement()
+	if !root.Valid() {
+		return nil
+	}
+	return p.fields[root.Name().ID].Promote(&l.Selecting, m.Document, property.FromBody, &m.Properties)
+}

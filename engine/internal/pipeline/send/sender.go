@@ -1,0 +1,222 @@
+package send
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/format"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline/filename"
+	"github.com/debatch/debatch/engine/internal/pipeline/lane"
+	"github.com/debatch/debatch/engine/internal/pipeline/promote"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/totals"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
+
+// sender writes messages for one port on one lane.
+type sender struct {
+	*outlet
+	lane     *lane.Lane
+	encoding *charset.Encoding
+	writer   format.Writer
+	// validate is nil if the pipeline has no validator.
+	validate  lane.Handler
+	completer format.Completer
+	// text is the message at hand, in UTF-8.
+	text []byte
+	// lastFramed is the latest group whose header has been tried.
+	lastFramed *message.Group
+}
+
+// parcel is what only some events to an outlet have, as their Extra.
+type parcel struct {
+	form    message.Form
+	tally   *totals.Tally
+	spooled io.WriterTo
+}
+
+func (o *outlet) newSender(l *lane.Lane) *sender {
+	encoding := o.Traits.Encoding
+	if o.followsSource {
+		encoding = cmp.Or(l.Run.SourceEncoding, encoding)
+	}
+	return &sender{outlet: o, lane: l, encoding: encoding, writer: o.assembler.NewWriter(encoding), validate: o.Validators.Bind(l)}
+}
+
+// bind returns what sends messages on one lane. Plain XML that goes to the stream, or nowhere, takes a short cut.
+func (o *outlet) bind(l *lane.Lane) lane.Handler {
+	s := o.newSender(l)
+	sink := &l.Run.Sink
+	switch {
+	case !o.IsPlain() || sink.Create != nil || sink.Observe != nil:
+		return s.send
+	case sink.Stream == nil:
+		return func(*message.Lent) error { return nil }
+	}
+	return func(m *message.Lent) error {
+		if m.Spooled != nil || m.Form != message.XML {
+			return s.send(m)
+		}
+		l.Stream = append(xmldoc.Append(l.Stream, m.Document), '\n')
+		return nil
+	}
+}
+
+func (s *sender) send(m *message.Lent) (err error) {
+	l := s.lane
+	e := lane.Event{To: s.outlet, Seq: m.Seq, Offset: m.Span.Start}
+	if l.Run.Sink.Create != nil {
+		l.SeedGUIDs(m, s.Stage)
+		e.Key, err = s.fileName.Expand(filename.Facts{Env: &l.Env, Properties: m.Properties, SourceName: l.Run.SourceName})
+		if err != nil {
+			return err
+		}
+	}
+	if m.Spooled != nil {
+		e.Extra = &parcel{spooled: m.Spooled}
+		l.Add(e)
+		return nil
+	}
+	tally, err := s.writeBody(m)
+	if err != nil {
+		return err
+	}
+	if s.settings.Batch {
+		err = s.packForBatch(&e, m, tally)
+	} else {
+		err = s.packAlone(&e, m, tally)
+	}
+	if err == nil {
+		l.Add(e)
+	}
+	return err
+}
+
+// packAlone makes the event's data a whole file of the message at hand.
+func (s *sender) packAlone(e *lane.Event, m *message.Lent, tally *totals.Tally) error {
+	l := s.lane
+	frame, err := s.frame(m.Form, m.Properties, tally)
+	if err != nil {
+		return err
+	}
+	l.Warn(m, frame.Warnings)
+	start := len(l.Held)
+	l.Held, err = s.encodeBody(append(l.Held, frame.Before...), m.Form)
+	l.Held = append(l.Held, frame.After...)
+	e.Data = l.HeldSince(start)
+	return err
+}
+
+// packForBatch gives the event the message at hand, and what its batch must know of it.
+func (s *sender) packForBatch(e *lane.Event, m *message.Lent, tally *totals.Tally) (err error) {
+	l := s.lane
+	// A group that no header fits must fail now, while it can still fail alone.
+	if m.Group != nil && l.Recoverable && m.Group != s.lastFramed {
+		if _, err := s.frame(m.Form, m.Properties, tally); err != nil {
+			return err
+		}
+		s.lastFramed = m.Group
+	}
+	start := len(l.Held)
+	l.Held, err = s.encodeBody(l.Held, m.Form)
+	e.Data = l.HeldSince(start)
+	e.Properties = l.HoldProperties(m.Properties)
+	if tally != nil || m.Form != message.XML {
+		e.Extra = &parcel{form: m.Form, tally: tally}
+	}
+	return err
+}
+
+// writeBody leaves the message in s.text, and returns what it adds to the file's totals, if there are any.
+func (s *sender) writeBody(m *message.Lent) (tally *totals.Tally, err error) {
+	l, rules := s.lane, s.settings.Totals
+	document, err := s.complete(m)
+	if err != nil {
+		return nil, err
+	}
+	var warnings diag.List
+	s.text, warnings, err = s.writer.Append(s.text[:0], m.Form, document)
+	l.Warn(m, warnings)
+	if err == nil && rules != nil {
+		tally, err = rules.Measure(&l.XPath, document, xmldoc.String(s.text))
+	}
+	if err == nil && l.Run.IsObserved() {
+		sent := *m.Reported()
+		sent.Document = document
+		l.Run.Sink.Observe(&outcome.Observation{Stage: s.Stage, Lent: &sent, Source: l.Source, Output: s.text})
+	}
+	return tally, err
+}
+
+// complete checks a message, and returns its document with properties demoted into it and its totals computed.
+func (s *sender) complete(m *message.Lent) (xmldoc.Node, error) {
+	document := m.Document
+	if s.validate != nil {
+		if err := s.validate(m); err != nil {
+			return document, err
+		}
+	}
+	if !s.takesAny || s.Traits.NeedsDocuments || len(s.fields) > 0 && m.Form == message.XML {
+		root, err := m.Root()
+		if err != nil {
+			return document, err
+		}
+		fields, isKnown := s.fields[root.Name().ID]
+		if !isKnown && !s.takesAny {
+			return document, promote.Unexpected(root, s.settings.Documents, "there is no schema to assemble it with")
+		}
+		if document, err = s.completer.Demote(document, fields, m.Properties); err != nil {
+			return document, err
+		}
+	}
+	return s.completer.Total(document, s.settings.Totals, totals.InMessage, nil)
+}
+
+// encodeBody appends the message at hand and what must follow it.
+func (s *sender) encodeBody(dst []byte, form message.Form) ([]byte, error) {
+	if form == message.Bytes {
+		return append(dst, s.text...), nil
+	}
+	s.text = append(s.text, s.writer.Terminator(form, s.text)...)
+	return s.encode(dst, s.text)
+}
+
+// encode appends text in the port's encoding.
+func (s *sender) encode(dst, text []byte) ([]byte, error) {
+	if s.encoding == charset.UTF8 {
+		return append(dst, text...), nil
+	}
+	dst, lacking := s.encoding.Append(dst, xmldoc.String(text))
+	if lacking < 0 || s.Traits.ChecksCharacters {
+		return dst, nil
+	}
+	character, _ := utf8.DecodeRune(text[lacking:])
+	return dst, diag.Errorf("output-encoding", "%s has no %q, and a reference cannot take its place here", s.encoding.Name(), diag.Value(character)).
+		Hintf("write UTF-8 or UTF-16, with encoding on the port")
+}
+
+// frame returns what stands around the messages of a file, in the port's encoding and with any byte order mark.
+func (s *sender) frame(form message.Form, properties property.List, tally *totals.Tally) (format.Frame, error) {
+	if form == message.Bytes {
+		return format.Frame{}, nil
+	}
+	frame, err := s.writer.Frame(form, properties, tally)
+	if err != nil {
+		return frame, err
+	}
+	var mark []byte
+	if s.settings.BOM || frame.NeedsMark {
+		mark = slices.Clone(s.encoding.BOM())
+	}
+	if frame.Before, err = s.encode(mark, frame.Before); err != nil {
+		return frame, err
+	}
+	frame.After, err = s.encode(nil, frame.After)
+	return frame, err
+}
