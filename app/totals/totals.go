@@ -115,7 +115,8 @@ func add(figures []*figure, root *figure, m *inspect.Message) []*figure {
 	return figures
 }
 
-// explain finds the figure that a number is. A small one must also have a name that says it is a total.
+// explain finds the figure that a number is. A small one must also have a name that says it is a total,
+// unless it is the count of the messages or lines, which is what a trailer is mostly for.
 func explain(name string, value decimal.Decimal, width int, figures []*figure) (Total, bool) {
 	if value.Exponent() > 0 || value.Exponent() < -30 {
 		return Total{}, false
@@ -129,6 +130,7 @@ func explain(name string, value decimal.Decimal, width int, figures []*figure) (
 			return isTelling && strings.Contains(lower, strings.TrimSuffix(strings.ToLower(f.name), "s"))
 		},
 		func(*figure) bool { return isTelling },
+		func(f *figure) bool { return !value.IsZero() && (f.Count == "messages" || f.Count == "lines") },
 	} {
 		for _, f := range figures {
 			total := f.Total

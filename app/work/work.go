@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/debatch/debatch/app/protocol"
@@ -197,6 +198,9 @@ func (w *Work) forgetFacts(name string) {
 }
 
 func (w *Work) mayChange(name string) error {
+	if !fs.ValidPath(name) {
+		return fmt.Errorf("%s lies outside the workspace, so it cannot be written", name)
+	}
 	if w.watcher.IsLocked(name) {
 		return fmt.Errorf("%s is read-only here; open the example in full to change it", name)
 	}
