@@ -8,8 +8,9 @@ import (
 	"testing"
 )
 
-// testdata/saved-work-v1.json is the IndexedDB database of version 1, record for record. Never regenerate it.
-func TestWorkSavedByVersion1OpensWhole(t *testing.T) {
+// withVersion1Work returns a tab whose storage is testdata/saved-work-v1.json, after a script has changed each `work`.
+// That file is the IndexedDB database of version 1, record for record. Never regenerate it.
+func withVersion1Work(t *testing.T, change string) *tab {
 	stored, err := os.ReadFile("testdata/saved-work-v1.json")
 	if err != nil {
 		t.Fatal(err)
@@ -22,13 +23,35 @@ func TestWorkSavedByVersion1OpensWhole(t *testing.T) {
 		request.onupgradeneeded = () => {
 			const works = request.result.createObjectStore("works", {keyPath: "id"});
 			const files = request.result.createObjectStore("files");
-			for (const work of stored.works) works.put(work);
+			for (const work of stored.works) { `+change+`; works.put(work); }
 			for (const {key, base64} of stored.files) files.put(Uint8Array.from(atob(base64), c => c.charCodeAt(0)), key);
 		};
 		request.onsuccess = () => resolve(request.result.close() ?? true);
 		request.onerror = () => reject(request.error);
 	})`)
+	return b
+}
 
+func TestEditsThatVersion1HadNotYetAppliedAreKept(t *testing.T) {
+	b := withVersion1Work(t, `if (work.id === "1064565505-2121755354") {
+		const edit = {name: "edit", target: "input", value: "windows-1252|1065256708.1|people.csv"};
+		work.edits = [{...edit, edits: [{from: 2, to: 3, insert: "K"}]}, {...edit, edits: [{from: 3, to: 4, insert: "ö"}]}];
+	}`)
+	const edited = "1;K\xF6ller;Bonn\r\n2;Smyth;Hull\r\n3;Jones;Bath\r\n"
+	b.play("work=1064565505-2121755354")
+	b.seeDownload(edited, "#download-input")
+	b.seeSaved()
+	// They are applied once only.
+	b.play("work=1064565505-2121755354")
+	b.seeDownload(edited, "#download-input")
+
+	// Version 1 did not note which files were changed, so each may have been.
+	b.drop("#editor-input", b.onDisk(map[string][]byte{"people.csv": []byte(stockRows)})...)
+	b.see("#drop-dialog", "people.csv")
+}
+
+func TestWorkSavedByVersion1OpensWhole(t *testing.T) {
+	b := withVersion1Work(t, "")
 	b.play("work=2971984813-2843149598") // a sample with an edited input
 	b.seeInEditor("input", ".cm-line", "02/03/2031")
 	b.seeCounts("3", "0")
