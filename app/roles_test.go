@@ -204,3 +204,24 @@ func TestAFolderOpensOnceItHasSuppliedWhatIsWanted(t *testing.T) {
 	}
 	p.see("2 read = 2 delivered")
 }
+
+func TestADraftFollowsTheInputOfAConfigurationThatWasSet(t *testing.T) {
+	p := newPage(t, "new")
+	p.edit(scene.InputPane, "", stockRows)
+	p.do(tick, stages.AddStage{Kind: stages.Port})
+	p.edit(scene.InputPane, "", "")
+	p.edit(scene.InputPane, "", "1;north;yes;10\r\n2;south;no;20\r\n")
+	p.see("<Field4>10</Field4>")
+	p.edit(scene.InputPane, "", "<orders><order>1</order></orders>")
+	p.see("<order>1</order>", "1 read = 1 delivered")
+	p.seeInConfig("recoverable: true")
+}
+
+func TestANewPortSharesWhatTheFirstMerges(t *testing.T) {
+	p := newPage(t, "sample=max-occurs")
+	p.do(selection.SelectTab{Tab: inspect.ConfigName})
+	p.edit(scene.FilesPane, "", "input: stock.csv\nreceive: &flat {schema: Stock.xsd}\nsend:\n  - <<: *flat\n    name: first\n")
+	p.do(stages.AddStage{Kind: stages.Port})
+	p.do(selection.SelectStage{Stage: 2})
+	p.seeOutput(string(p.files["stock.csv"]))
+}

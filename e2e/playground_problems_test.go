@@ -79,11 +79,11 @@ func TestAProblemOffersControlsInPlaceOfFlags(t *testing.T) {
 	b.paste("files", strings.NewReplacer(`"Stock"`, `"Title"`, `child_delimiter=","`, `child_delimiter=" "`, `name="Count"`, `name="Count" minOccurs="0"`).Replace(stockSchema(b)))
 	b.seeCounts("2", "0")
 
-	b.replaceText("input", "140", "140,more")
+	b.replaceText("input", "140", "many")
 	b.click("#accept-problem")
 	b.seeCounts("2", "0")
 	b.clickText(".tab", "debatch.yaml")
-	b.seeInEditor("files", ".cm-line", "accept: extra-fields")
+	b.seeInEditor("files", ".cm-line", "accept: invalid-value")
 }
 
 func TestTheFocusNeverFallsToThePage(t *testing.T) {

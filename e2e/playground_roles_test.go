@@ -92,7 +92,7 @@ func TestADroppedProjectSaysWhatWasLeftOut(t *testing.T) {
 	files["invoices.txt"] = []byte(strings.Repeat(string(outputs["invoices.txt"]), 3))
 	b.play("")
 	b.drop("#messages-pane", b.onDisk(files)...)
-	b.see("#stage--1", "orders.txt")
+	b.see("h1", "orders.txt")
 	b.see("#stage-1", "OrderToInvoice.btm")
 	b.see("#left-out", "invoices.txt: ")
 	b.screenshot("playground-left-out")

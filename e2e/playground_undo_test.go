@@ -124,12 +124,14 @@ func TestADropNeverDestroysEdits(t *testing.T) {
 	folders := b.onDisk(map[string][]byte{"A/orders.csv": []byte(stockRows), "B/orders.csv": []byte("ZZ-1,Other,1\r\nZZ-2,Another,2\r\n")})
 	b.play("")
 	b.drop("#messages-pane", filepath.Join(folders[0], "orders.csv"))
+	b.see("h1", "orders.csv")
 	b.replaceText("input", "Garden", "Edited")
 	b.drop("#editor-input", filepath.Join(folders[1], "orders.csv"))
 	b.see("#drop-dialog", "You have changed orders.csv")
 	b.screenshot("playground-drop")
 	b.click("#drop-replace")
 	b.see("#xml-list", "Other")
+	b.seeFocusIn("#editor-input")
 	b.undo()
 	b.see("#xml-list", "Edited hose")
 
@@ -220,6 +222,7 @@ func TestAFileKeepsItsEncodingThroughEditsAndAReload(t *testing.T) {
 	}
 	b.play("")
 	b.drop("#messages-pane", b.onDisk(map[string][]byte{"people.csv": []byte(original)})...)
+	b.see("h1", "people.csv")
 	b.replaceText("input", "ü", "")
 	b.undo()
 	downloadsUnchanged()

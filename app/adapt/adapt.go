@@ -3,6 +3,7 @@
 package adapt
 
 import (
+	"cmp"
 	"errors"
 	"math/rand/v2"
 	"path"
@@ -36,28 +37,33 @@ func CatchUp(s *scene.Scene) error {
 		// A schema that gives no sample has errors of its own to show.
 		_ = generate(s, 1)
 	}
-	s.Due = work.Due{}
 	s.NoteEncoding(input, s.Document(input))
-	if s.Unnamed && (due.Roles || due.Draft) {
-		s.Title = titleFor(s)
+	if s.Unnamed && (due.Opening || due.Roles || due.Draft) {
+		s.Title = cmp.Or(titleFor(s), s.Title)
+		// Dropped files keep the title that they open with.
+		s.Unnamed = !due.Opening
 	}
+	s.Due = work.Due{}
 	return errors.Join(errs...)
 }
 
-// titleFor names pasted work after its schema. The data stays out of it, as a title goes into links and the browser's history.
+// titleFor names work after its input's file or its schema, or returns "".
+// The data stays out of it, as a title goes into links and the browser's history.
 func titleFor(s *scene.Scene) string {
+	name := s.InputName()
+	hasData := len(s.Files[name]) > 0 && !s.Generated
+	if hasData && name != work.BlankInput {
+		return path.Base(name)
+	}
 	if body := s.Outline.Get("receive.schema"); body != "" && !work.IsDraft(body) {
 		if root := rootOf(s, body); root != "" {
 			return root
 		}
 	}
-	if input := s.Files[s.InputName()]; len(input) > 0 && !s.Generated {
-		if s.InputName() != work.BlankInput {
-			return path.Base(s.InputName())
-		}
-		return "Pasted data, " + ui.Size(len(input))
+	if hasData && !s.Due.Opening {
+		return "Pasted data, " + ui.Size(len(s.Files[name]))
 	}
-	return scene.Untitled
+	return ""
 }
 
 // rootOf returns the name of a schema's first root element, or "" if it does not load.

@@ -72,16 +72,22 @@ func amend(s *scene.Scene) error {
 	s.Load()
 	c := s.Outline
 	hasDraft := c.Get("receive.schema") == work.DraftBody
-	hasNothing := namesNoReader(c) && !s.HasOwnSchema()
-	drafted, err := wizard.Follow(s, hasDraft || hasNothing && wizard.CanDraft(s))
-	if !drafted || s.Wizard == nil {
-		if len(s.Files[s.InputName()]) == 0 {
-			// An input that is empty for a moment keeps its draft.
-			return nil
-		}
+	isNeeded := wizard.CanDraft(s) && (hasDraft || namesNoReader(c) && !s.HasOwnSchema())
+	givesWayToXML := hasDraft && author.IsXML(s.Files[s.InputName()])
+	if !isNeeded && !givesWayToXML && namesDraft(c) {
+		// The user has put it to some use of their own, or the input is only empty for a moment.
+		return nil
+	}
+	changed, err := wizard.Follow(s, isNeeded)
+	if !changed || !isNeeded && !givesWayToXML {
 		return err
 	}
 	return errors.Join(err, s.Reconfigure(func(c *config.Document) { wizard.ReadWith(s.Wizard, c) }))
+}
+
+func namesDraft(c *config.Document) bool {
+	text := c.String()
+	return strings.Contains(text, work.DraftBody) || strings.Contains(text, work.DraftHeader) || strings.Contains(text, work.DraftTrailer)
 }
 
 func namesNoReader(c *config.Document) bool {
@@ -102,7 +108,7 @@ func readersIn(c *config.Document) []string {
 
 // adopt takes from a trial of the files the roles of those that have just arrived, if that displaces no file of the user's.
 func adopt(s *scene.Scene) error {
-	// A draft's header may be in use beside a schema of the user's, and is not tried.
+
 	newcomers := slices.DeleteFunc(slices.Clone(s.Due.Arrived), func(name string) bool {
 		return len(s.Files[name]) == 0 || author.KindOf(name) == author.DataFile || work.IsDraft(name) || s.IsRead(name)
 	})

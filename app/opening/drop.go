@@ -110,7 +110,7 @@ func (d dropped) openApart(s *scene.Scene) error {
 		return errors.New("an embedded example keeps nothing, so these files would take the place of your changes; reset it or open it in full first")
 	}
 	title := cmp.Or(d.title, path.Base(append(work.Named(d.files, author.DataFile), d.names()...)[0]))
-	begin(s, "", d.files, work.Facts{Title: title})
+	begin(s, "", d.files, work.Facts{Title: title, Unnamed: d.title == ""})
 	s.Edited = true
 	return nil
 }

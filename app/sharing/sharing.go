@@ -75,8 +75,8 @@ func propose(s *scene.Scene) map[string]bool {
 }
 
 func isOfOpenCase(s *scene.Scene, name string) bool {
-	if s.Case != "" {
-		return strings.HasPrefix(name, path.Dir(s.Case)+"/")
+	if input := s.InputName(); strings.HasPrefix(input, "cases/") {
+		return strings.HasPrefix(name, path.Dir(input)+"/")
 	}
 	return author.IsExpectation(name) && !strings.HasPrefix(name, "cases/")
 }

@@ -25,6 +25,9 @@ type part struct {
 }
 
 func partsOf(w *work.Wizard) []part {
+	if w == nil {
+		return []part{{key: "header", file: work.DraftHeader}, {key: "schema", file: work.DraftBody}, {key: "trailer", file: work.DraftTrailer}}
+	}
 	return []part{
 		{"header", work.DraftHeader, w.Draft.HeaderXSD()},
 		{"schema", work.DraftBody, w.Draft.XSD()},
@@ -32,7 +35,7 @@ func partsOf(w *work.Wizard) []part {
 	}
 }
 
-// ReadWith makes a configuration read its input with a draft. Ports that wrote with an earlier draft follow it.
+// ReadWith makes a configuration read its input with a draft, or with no schema if that is nil. Ports that wrote with an earlier draft follow it.
 func ReadWith(w *work.Wizard, c *config.Document) {
 	for _, p := range partsOf(w) {
 		name := p.file
@@ -79,7 +82,7 @@ func Follow(s *scene.Scene, isNeeded bool) (bool, error) {
 		return true, write(s)
 	case !isNeeded && w != nil:
 		s.Wizard = nil
-		return true, errors.Join(s.Remove(work.DraftHeader), s.Remove(work.DraftBody), s.Remove(work.DraftTrailer))
+		return true, write(s)
 	}
 	return false, nil
 }

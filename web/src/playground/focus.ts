@@ -1,7 +1,7 @@
 // Keeps the keyboard's place when the worker's markup changes under it.
 
 /** What takes the focus in a part of the page, in order of preference. */
-const landings = ["#problem", "[role=listbox]", "[aria-current=true]", "input, select, button:not([data-maximise])"];
+const landings = ["#problem", "[role=listbox]", "[aria-current=true]", "button:not([data-maximise])"];
 
 /** The text box whose text is the worker's again, though it has the focus. */
 let yielding: HTMLInputElement | undefined;
@@ -23,8 +23,8 @@ function focusInside(part: Element): boolean {
 /** A trail is an element that had the focus, and then its ancestors as they were. */
 function returnTo(trail: Element[]): boolean {
   return trail.some((old) => {
-    const element = old.id ? document.getElementById(old.id) : old;
-    return element?.isConnected && (takesFocus(element) || focusInside(element));
+    const element = old.isConnected ? old : document.getElementById(old.id);
+    return element && (takesFocus(element) || focusInside(element));
   });
 }
 
@@ -35,14 +35,14 @@ export function keepFocus(root: HTMLElement): void {
 
   root.addEventListener("focusin", (event) => {
     const path = event.composedPath().filter((node) => node instanceof Element);
-    const trail = path.slice(path.indexOf(event.target as Element), path.indexOf(root));
+    const trail = path.slice(0, path.indexOf(root));
     const dialog = trail.findIndex((element) => element instanceof HTMLDialogElement);
     inDialog = trail.slice(0, dialog + 1);
     if (dialog < 0) onPage = trail;
   });
   // Whoever clicks on nothing has let go of the focus on purpose.
-  root.addEventListener("pointerdown", () => {
-    if (!root.querySelector("dialog")) onPage = [];
+  root.addEventListener("pointerup", () => {
+    if (document.activeElement === document.body && !root.querySelector("dialog")) onPage = [];
   });
   root.addEventListener("input", () => {
     yielding = undefined;
