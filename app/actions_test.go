@@ -28,7 +28,8 @@ func TestLinksAcrossAMapAGroupAndASplit(t *testing.T) {
 		{"bank-batches", scene.OutputPane, "EMPLOYEE 1003", scene.InputPane, "EMPLOYEE 1003"},
 	} {
 		p := newPage(t, "sample="+test.sample)
-		if p.point(test.from, test.at); !strings.Contains(p.marked(test.to, "lit"), test.want) {
+		p.point(test.from, test.at)
+		if !strings.Contains(p.marked(test.to, "lit"), test.want) {
 			t.Errorf("%s: %q lights %q", test.sample, test.at, p.marked(test.to, "lit"))
 		}
 	}
@@ -64,7 +65,8 @@ send:
     filter: Many = 'true'
 `)
 	p.see("5 read = 2 delivered + 3 suspended")
-	if p.do(download.SaveRejected{}); string(p.saved) != "HS-204,Garden hose,31\r\nCP-550,Compost,62\r\nWB-090,Wheelbarrow,5\r\n" {
+	p.do(download.SaveRejected{})
+	if string(p.saved) != "HS-204,Garden hose,31\r\nCP-550,Compost,62\r\nWB-090,Wheelbarrow,5\r\n" {
 		t.Errorf("rejected %q", p.saved)
 	}
 }
@@ -75,12 +77,14 @@ func TestANewPortComputesTheTotalsThatHeldInTheInput(t *testing.T) {
 	p.edit(scene.FilesPane, "", `input: payments.ach
 receive: {header: FileHeader.xsd, schema: Batch.xsd, trailer: FileTrailer.xsd, filler: {char: "9", width: 94, block: 10}, recoverable: true}`)
 	p.do(stages.AddStage{Kind: stages.Port})
-	if p.do(download.SaveOutput{}); !bytes.Equal(p.saved, p.files["payments.ach"]) || p.session.scene.View.Passing.Notice != "" {
+	p.do(download.SaveOutput{})
+	if !bytes.Equal(p.saved, p.files["payments.ach"]) || p.session.scene.View.Passing.Notice != "" {
 		t.Fatalf("%s\n%s\n%s", p.session.scene.View.Passing.Notice, p.files[inspect.ConfigName], p.saved)
 	}
 	// Only the third batch has a debit, and it has two entries.
 	p.edit(scene.InputPane, "EMPLOYEE 1003", "")
-	if p.do(download.SaveOutput{}); !bytes.Contains(p.saved, []byte("9000004000002000000070000018710000000000000000001423275")) {
+	p.do(download.SaveOutput{})
+	if !bytes.Contains(p.saved, []byte("9000004000002000000070000018710000000000000000001423275")) {
 		t.Errorf("without that batch:\n%s", p.saved)
 	}
 
@@ -107,7 +111,8 @@ func TestEverythingCanBePasted(t *testing.T) {
 	p.do(files.RenameFile{File: "schema3.xsd", To: "Order.xsd"})
 	p.see("already a file named Order.xsd")
 	p.do(files.RenameFile{File: "schema3.xsd", To: "Invoice.xsd"})
-	if p.see("map.btm", "3 read = 3 delivered"); !strings.Contains(p.texts[scene.OutputPane], "INVOICE,PO-1043") || p.files[work.DraftBody] != nil {
+	p.see("map.btm", "3 read = 3 delivered")
+	if !strings.Contains(p.texts[scene.OutputPane], "INVOICE,PO-1043") || p.files[work.DraftBody] != nil {
 		t.Errorf("with:\n%s\nthe output is:\n%s", p.files[inspect.ConfigName], p.texts[scene.OutputPane])
 	}
 }
@@ -176,7 +181,8 @@ func TestWhereADropGoes(t *testing.T) {
 			p.edit(scene.InputPane, "31", "32")
 		}
 		title := p.frame.Title
-		if p.do(dropOn(test.pane, test.files)); (p.frame.Title != title) != test.opens {
+		p.do(dropOn(test.pane, test.files))
+		if (p.frame.Title != title) != test.opens {
 			t.Errorf("%s: the workspace is %q", name, p.frame.Title)
 		}
 	}

@@ -225,3 +225,21 @@ func TestANewPortSharesWhatTheFirstMerges(t *testing.T) {
 	p.do(selection.SelectStage{Stage: 2})
 	p.seeOutput(string(p.files["stock.csv"]))
 }
+
+func TestASchemaThatFailsStillTakesTheDraftsPlace(t *testing.T) {
+	for name, xsd := range map[string]string{
+		"malformed":      stockSchema(t)[:400],
+		"for other data": string(sampleFile(t, "composed-message/Order.xsd")),
+		"for XML":        `<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema"><xs:element name="a"/></xs:schema>`,
+	} {
+		for _, before := range [][]scene.Action{nil, {tick}} {
+			p := newPage(t, "new")
+			p.edit(scene.InputPane, "", stockRows)
+			p.do(before...)
+			p.edit(scene.FilesPane, "", xsd)
+			if config := string(p.files[inspect.ConfigName]); strings.Contains(config, "draft") || !strings.Contains(p.frame.HTML, "problem error") {
+				t.Errorf("%s, after %v, shows no error with:\n%s", name, before, config)
+			}
+		}
+	}
+}

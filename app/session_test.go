@@ -54,7 +54,8 @@ func (p *page) Poll() (said []Request) {
 }
 
 func (p *page) Post(frame *Frame) {
-	if p.frame = frame; frame.Opened {
+	p.frame = frame
+	if frame.Opened {
 		clear(p.files)
 	}
 	for _, c := range frame.Changes {
@@ -68,7 +69,8 @@ func (p *page) Post(frame *Frame) {
 		}
 	}
 	for _, editor := range frame.Editors {
-		if p.editors[editor.Pane] = editor; editor.Text != nil {
+		p.editors[editor.Pane] = editor
+		if editor.Text != nil {
 			p.texts[editor.Pane] = string(frame.Blobs[*editor.Text])
 		}
 	}
@@ -200,7 +202,8 @@ func TestANewWorkerCarriesOnWhereTheLastStopped(t *testing.T) {
 
 	p.session = NewSession(p)
 	p.do(opening.Resume{Attached: attach(p.files), State: p.frame.State}, unconfirmed, scene.Stop{})
-	if p.see("Stopped"); p.frame.Busy {
+	p.see("Stopped")
+	if p.frame.Busy {
 		t.Error("a stopped workspace is busy")
 	}
 	p.do(scene.RunAgain{})
@@ -214,7 +217,8 @@ func TestAnEditDuringARunStartsItAgain(t *testing.T) {
 	p.edit(scene.FilesPane, `"unbounded"`, `"1"`)
 	rows := p.typing(scene.InputPane, "", "first,a,1\r\n"+strings.Repeat("A,a,1\r\n", 100_000))
 	p.interruption = requests(p.typing(scene.InputPane, "", "B,b,2\r\n"))
-	if p.do(rows); p.interruption != nil {
+	p.do(rows)
+	if p.interruption != nil {
 		p.send(p.interruption...) // The run was over before the page could be heard.
 	}
 	p.see("1 read", "<Sku>B</Sku>")
@@ -224,7 +228,8 @@ func TestAnEditOfATextThatHasSinceChangedIsNotApplied(t *testing.T) {
 	p := newPage(t, "sample=max-occurs")
 	p.do(files.ChooseLineEnds{Pane: scene.InputPane, To: "LF"}, p.typing(scene.InputPane, "Gloves", "x"))
 	want := strings.ReplaceAll(string(sampleFile(t, "max-occurs/stock.csv")), "\r", "")
-	if p.seeFile("stock.csv", want); p.texts[scene.InputPane] != want {
+	p.seeFile("stock.csv", want)
+	if p.texts[scene.InputPane] != want {
 		t.Errorf("the editor was left with %q", p.texts[scene.InputPane])
 	}
 }
@@ -235,7 +240,8 @@ func TestACharacterThatTheEncodingLacksIsRefused(t *testing.T) {
 	before := string(p.files["stock.csv"])
 	p.edit(scene.InputPane, "Gloves", "Łopata")
 	p.see("has no 'Ł'", "<Name>Gloves</Name>")
-	if p.seeFile("stock.csv", before); !strings.Contains(p.texts[scene.InputPane], "Gloves") {
+	p.seeFile("stock.csv", before)
+	if !strings.Contains(p.texts[scene.InputPane], "Gloves") {
 		t.Error("the editor kept what the file lacks")
 	}
 }
@@ -244,7 +250,8 @@ func TestAnEmbedKeepsItsReadOnlyFiles(t *testing.T) {
 	p := newPage(t, "new")
 	p.do(opening.Embed{Embedding: Embedding{Panes: "files, messages", Tab: inspect.ConfigName, ReadOnly: new(inspect.ConfigName)}}, opening.Open{Fragment: "sample=max-occurs"})
 	p.do(options.SetFlag{Path: "receive.validate", Checked: true})
-	if p.see("read-only"); len(p.frame.Editors) != 1 || !p.frame.Editors[0].ReadOnly || p.frame.Edited {
+	p.see("read-only")
+	if len(p.frame.Editors) != 1 || !p.frame.Editors[0].ReadOnly || p.frame.Edited {
 		t.Errorf("editors: %+v", p.frame.Editors)
 	}
 }

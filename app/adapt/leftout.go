@@ -22,8 +22,13 @@ const maxLeftOut = 40
 func noteLeftOut(s *scene.Scene, all []author.LeftOut) {
 	reasons := map[string]string{}
 	for _, kind := range shownKinds {
+		if kind == author.DataFile && !s.Due.Opening {
+			// Once the workspace is open, it is the user who chooses the input.
+			continue
+		}
 		for _, file := range all {
-			if file.Kind == kind && len(s.Files[file.Path]) > 0 && len(reasons) < maxLeftOut {
+			isUsersChoice := !s.Derived && s.IsRead(file.Path)
+			if file.Kind == kind && len(s.Files[file.Path]) > 0 && !isUsersChoice && len(reasons) < maxLeftOut {
 				reasons[file.Path] = file.Reason
 			}
 		}

@@ -86,10 +86,12 @@ func Unzip(data []byte, wanted func(name string) bool) (map[string][]byte, error
 		if entries[name] != nil {
 			return nil, fmt.Errorf("the zip holds %s twice", name)
 		}
-		if entries[name] = entry; len(entries) > MaxFiles {
+		entries[name] = entry
+		if len(entries) > MaxFiles {
 			return nil, ErrTooMany
 		}
-		if size += min(entry.UncompressedSize64, MaxSize+1); size > MaxSize {
+		size += min(entry.UncompressedSize64, MaxSize+1)
+		if size > MaxSize {
 			return nil, ErrTooLarge
 		}
 	}

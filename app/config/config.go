@@ -117,7 +117,8 @@ func Snippet(text string) Value {
 func slot(node *yaml.Node, step string) int {
 	index, err := strconv.Atoi(step)
 	if node.Kind == yaml.MappingNode {
-		if index = 2*index + 1; err != nil {
+		index = 2*index + 1
+		if err != nil {
 			for i := 0; i < len(node.Content); i += 2 {
 				if node.Content[i].Value == step {
 					return i + 1
@@ -139,7 +140,8 @@ func (d *Document) find(path string) *yaml.Node {
 		if at < 0 {
 			return &yaml.Node{}
 		}
-		if node = node.Content[at]; node.Kind == yaml.AliasNode {
+		node = node.Content[at]
+		if node.Kind == yaml.AliasNode {
 			node = node.Alias
 		}
 	}

@@ -55,7 +55,8 @@ func TestEdits(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if test.edit(d); d.String() != test.after {
+			test.edit(d)
+			if d.String() != test.after {
 				t.Errorf("got:\n%s\nwant:\n%s", d, test.after)
 			}
 		})

@@ -113,7 +113,7 @@ func roleBanner(s *scene.Scene, tab string) g.Node {
 	switch author.KindOf(tab) {
 	case author.SchemaFile:
 		isFlat := !author.IsXML(s.Files[s.InputName()])
-		return h.Div(h.ID("unused"), h.Class("banner warn"), h.P(g.Text("This schema is not in use. Read with it:")),
+		return h.Div(h.ID("unused"), h.Class("banner warn"), h.P(g.Text("This schema is not in use. Use it for:")),
 			g.If(isFlat, offer("use-as-header", "The header", adapt.UseSchema{File: tab, As: "header"})),
 			offer("use-as-schema", "The messages", adapt.UseSchema{File: tab, As: "schema"}),
 			g.If(isFlat, offer("use-as-trailer", "The trailer", adapt.UseSchema{File: tab, As: "trailer"})))

@@ -29,8 +29,8 @@ type control struct {
 }
 
 var controls = []control{
-	{"--header", "Header", "Give a header schema", "receive.header", "header-row separator-line not-a-number empty-row"},
-	{"--trailer", "Trailer", "Give a trailer schema", "receive.trailer", "not-a-number empty-row"},
+	{"--header", "Header", "Give a header schema", "receive.header", "header-row separator-line"},
+	{"--trailer", "Trailer", "Give a trailer schema", "receive.trailer", "total-row"},
 	{"--encoding", "Encoding", "Choose the encoding", "receive.encoding", "invalid-encoding wrong-encoding wrong-declaration character-not-in-encoding"},
 	{"--decimal-comma", "Decimal comma", "Set the decimal comma", "receive.decimalComma", "ambiguous-number"},
 	{"--schema", "Message schemas", "Choose the schemas", "receive.schema", "unknown-message-type"},
@@ -97,7 +97,7 @@ func frameOffers(s *scene.Scene, p inspect.Problem) []string {
 }
 
 // misfits are the codes for a line that the schema does not describe.
-var misfits = []string{"record-too-short", "record-too-long", "missing-field", "missing-delimiter", "extra-fields", "unexpected-record", "missing-record", "leftover-text"}
+var misfits = []string{"invalid-value", "empty-row", "record-too-short", "record-too-long", "missing-field", "missing-delimiter", "extra-fields", "unexpected-record", "missing-record", "leftover-text"}
 
 // cures returns a button for each thing that the user can do about a problem.
 func cures(s *scene.Scene, p inspect.Problem) g.Group {

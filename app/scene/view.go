@@ -7,12 +7,11 @@ import (
 	g "maragu.dev/gomponents"
 
 	"github.com/debatch/debatch/app/protocol"
+	"github.com/debatch/debatch/app/text"
 	"github.com/debatch/debatch/app/ui"
 	"github.com/debatch/debatch/app/work"
-	"github.com/debatch/debatch/app/text"
 	"github.com/debatch/debatch/engine/inspect"
 )
-
 
 // The panes, by the names that the page and an embed's parameters use.
 const (

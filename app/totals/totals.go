@@ -88,13 +88,15 @@ func add(figures []*figure, root *figure, m *inspect.Message) []*figure {
 	of := make([]*figure, len(m.Nodes))
 	for i := range m.Nodes {
 		n := &m.Nodes[i]
-		if of[i] = root; n.Parent < 0 || n.Kind > inspect.Attribute {
+		of[i] = root
+		if n.Parent < 0 || n.Kind > inspect.Attribute {
 			continue
 		}
 		parent := of[n.Parent]
 		f := parent.inside[n.Name]
 		if f == nil {
-			if f = (&figure{name: n.LocalName(), Total: Total{Sum: m.XPath(i)}}); n.Kind == inspect.Record {
+			f = &figure{name: n.LocalName(), Total: Total{Sum: m.XPath(i)}}
+			if n.Kind == inspect.Record {
 				f.Total = Total{Count: f.Sum}
 			}
 			if parent.inside == nil {
@@ -102,12 +104,14 @@ func add(figures []*figure, root *figure, m *inspect.Message) []*figure {
 			}
 			parent.inside[n.Name], figures = f, append(figures, f)
 		}
-		if of[i] = f; f.Count != "" {
+		of[i] = f
+		if f.Count != "" {
 			f.value = f.value.Add(one)
 		} else if text := strings.TrimSpace(n.Value); text != "" && !f.isText {
 			value, err := decimal.NewFromString(text)
 			// An exponent in the data could make the sum as long as it likes.
-			if f.isText = err != nil || strings.ContainsAny(text, "eE"); !f.isText {
+			f.isText = err != nil || strings.ContainsAny(text, "eE")
+			if !f.isText {
 				f.value = f.value.Add(value)
 			}
 		}

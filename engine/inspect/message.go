@@ -130,7 +130,8 @@ func (b *builder) add(n Node) {
 	n.Parent, n.End = b.open, len(b.Nodes)+1
 	if b.open >= 0 {
 		parent := &b.Nodes[b.open]
-		if n.Depth = parent.Depth + 1; n.Kind != Attribute && n.Kind != Namespace {
+		n.Depth = parent.Depth + 1
+		if n.Kind != Attribute && n.Kind != Namespace {
 			parent.Kind = Record
 		}
 	}
@@ -190,7 +191,8 @@ func (m *Message) XPath(node int) string {
 	var text strings.Builder
 	for _, i := range m.Path(node) {
 		n := &m.Nodes[i]
-		if text.WriteByte('/'); n.Kind == Attribute {
+		text.WriteByte('/')
+		if n.Kind == Attribute {
 			text.WriteByte('@')
 		}
 		switch {

@@ -147,7 +147,8 @@ func (r *Run) suspend(o *outcome.Observation, stage *Stage) {
 
 func (r *Run) report(d *diag.Diagnostic) {
 	if !IsError(d) {
-		if r.warnings++; r.warnings > maxWarnings {
+		r.warnings++
+		if r.warnings > maxWarnings {
 			return
 		}
 	}

@@ -169,7 +169,8 @@ func (s *Stage) Message(row int) *Message {
 	}
 	m := s.unpack(row)
 	// One large message stays while the small ones around it, such as its header, come and go.
-	if s.cached += min(len(m.Nodes), cachedNodes/4) + 1; s.cache == nil || s.cached > cachedNodes {
+	s.cached += min(len(m.Nodes), cachedNodes/4) + 1
+	if s.cache == nil || s.cached > cachedNodes {
 		s.cache, s.cached = map[int]*Message{}, 0
 	}
 	s.cache[row] = m
