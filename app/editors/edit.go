@@ -54,8 +54,8 @@ func (a Edit) Intent() work.Intent {
 func (a Edit) Do(s *scene.Scene) error {
 	s.Sent[a.Pane] = a.Key
 	name, encodingName := scene.SplitKey(a.Key)
-	encoding, err := inspect.LookupEncoding(encodingName)
-	if err != nil || a.Key != s.KeyOf(name, encoding) || len(a.Edits) == 0 {
+	encoding := s.EncodingNamed(encodingName)
+	if encoding == nil || a.Key != s.KeyOf(name, encoding) || len(a.Edits) == 0 {
 		// The file changed under the editor, which is about to be sent the new text.
 		return nil
 	}
@@ -80,9 +80,11 @@ func (a Edit) Do(s *scene.Scene) error {
 	s.Touched(name)
 	isWhole := a.Edits[0].From == 0 && d.Offset(a.Edits[0].To) == len(d.Text)
 	if isPaste && isWhole {
-		if name, err = showPasted(s, a.Pane, name); err != nil {
+		renamed, err := showPasted(s, a.Pane, name)
+		if err != nil {
 			return err
 		}
+		name = renamed
 	}
 	if isPaste || d.Text == "" || len(s.Files[name]) == 0 {
 		s.Arrived(name)

@@ -56,8 +56,10 @@ func (r Request) Decode(action any) error {
 
 // NameOf returns the name of an action's type in kebab case: OpenFiles is open-files.
 func NameOf(action any) string {
+	typeName := reflect.TypeOf(action).Name()
 	var name strings.Builder
-	for i, letter := range reflect.TypeOf(action).Name() {
+	name.Grow(2 * len(typeName))
+	for i, letter := range typeName {
 		if i > 0 && unicode.IsUpper(letter) {
 			name.WriteByte('-')
 		}

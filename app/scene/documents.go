@@ -22,7 +22,7 @@ func (s *Scene) Document(name string) *text.Document {
 	if !s.View.Passing.Stopped {
 		s.View.Passing.Encoding = s.inputEncoding(name).Name()
 	}
-	if encoding, err := inspect.LookupEncoding(s.View.Passing.Encoding); err == nil {
+	if encoding := s.EncodingNamed(s.View.Passing.Encoding); encoding != nil {
 		return s.DocumentIn(name, encoding)
 	}
 	return s.PlainDocument(name)
@@ -40,10 +40,20 @@ func (s *Scene) inputEncoding(name string) *inspect.Encoding {
 // OwnEncoding returns the encoding that a file states, or else the one that it is known to be in, or else UTF-8.
 func (s *Scene) OwnEncoding(name string) *inspect.Encoding {
 	data := s.Files[name]
-	if known, err := inspect.LookupEncoding(s.Encodings[name]); err == nil && !inspect.StatesEncoding(data) {
+	if known := s.EncodingNamed(s.Encodings[name]); known != nil && !inspect.StatesEncoding(data) {
 		return known
 	}
 	return inspect.SniffEncoding(data)
+}
+
+// EncodingNamed returns nil if there is no such encoding. Each frame asks many times, so the answers are kept.
+func (s *Scene) EncodingNamed(name string) *inspect.Encoding {
+	encoding, isKnown := s.encodings[name]
+	if !isKnown {
+		encoding, _ = inspect.LookupEncoding(name)
+		s.encodings[name] = encoding
+	}
+	return encoding
 }
 
 // PlainDocument returns a file in its own encoding, whatever the configuration says.

@@ -16,6 +16,7 @@ import (
 	"github.com/debatch/debatch/app/protocol"
 	"github.com/debatch/debatch/app/text"
 	"github.com/debatch/debatch/app/work"
+	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/samples"
 )
 
@@ -39,6 +40,7 @@ type Scene struct {
 	// loaded is nil after an artefact changes.
 	loaded    *Loaded
 	documents map[string]*text.Document
+	encodings map[string]*inspect.Encoding
 	random    *rand.Rand
 	serial    int
 	// flush posts the next frame, without views.
@@ -57,7 +59,7 @@ const stateVersion = 2
 
 // New returns a scene with no files. The seed keeps its editors' keys apart from those of the worker before.
 func New(seed uint64, flush func()) *Scene {
-	s := &Scene{random: rand.New(rand.NewPCG(seed, 0)), flush: flush}
+	s := &Scene{random: rand.New(rand.NewPCG(seed, 0)), encodings: map[string]*inspect.Encoding{}, flush: flush}
 	s.serial = int(s.random.Int32())
 	s.Resume(NewState(work.Facts{}), nil)
 	return s
