@@ -13,6 +13,24 @@
 // Functoids become XPath where that gives the same result, and otherwise extension functions from package
 // functoid. Inline C# becomes msxsl:script. Every line remembers its link or functoid, so that a failure in the
 // stylesheet is reported in the map.
+//
+// A map is compiled in these steps:
+//
+//  1. document.go reads the pages, and shape.go has the functoids and links that it finds.
+//  2. schemas.go loads both schemas, which tree.go shows as the mapper does.
+//  3. attach.go ties each link to its nodes, by the paths that linkpath.go reads.
+//  4. target.go walks the target tree. For each node it asks infer.go for the loops and values.go for the text.
+//  5. linker.go compiles the stylesheet, and relocate.go moves its errors back into the map.
+//
+// The words, and the letters that stand for them throughout:
+//
+//   - A shape (sh) is one functoid on a page. Its kind is the entry in package functoid.
+//   - A record is an element of a complex type. A field is any other element, or an attribute. A target node is t.
+//   - A feed (f) is the links (l) into one target node. A gate is one that comes from a logical functoid.
+//   - A scope (s) is the loops that are open at one point of the stylesheet.
+//   - A pass is the turn of one input of a Looping functoid.
+//   - A source node drives a target if it asks for a loop around it.
+//   - A preset is a constant, a default or a fixed value. A target node is live if a link or a preset makes it appear.
 package btm
 
 import (
@@ -26,7 +44,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/schema"
-	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xslt"
 )
 
@@ -90,6 +107,7 @@ type program struct {
 	relocate func(*diag.Diagnostic)
 }
 
+// prepare reads a stylesheet, or a map's custom XSLT, or else generates XSLT from the map's links and functoids.
 func prepare(file string, o Options, portable bool) (*program, error) {
 	p := &program{linker: newLinker(o)}
 	if !strings.EqualFold(path.Ext(file), ".btm") {
@@ -119,78 +137,16 @@ func prepare(file string, o Options, portable bool) (*program, error) {
 	return p, err
 }
 
-// doWithoutSchemas is for custom XSLT, which needs no schema to be printed or run. But a message of another type would
-// then be mapped to stray text, and the result routed without its promoted properties, so the user must accept that.
-func (p *program) doWithoutSchemas(d *document, customXSLT xmldoc.Node, schemaErr error, portable bool) {
-	p.MultiPartIn = p.MultiPartIn || d.wraps("SrcTree")
-	p.MultiPartOut = p.MultiPartOut || d.wraps("TrgTree")
-	name := path.Base(d.path)
-	if portable || p.linker.options.Accept.Has("map-schema", name) {
-		return
-	}
-	for _, cause := range diag.From(schemaErr) {
-		problem := diag.Errorf("map-schema", "without its schemas the map cannot check its input or promote from its output: %s", cause.Statement()).
-			Hintf("%s", cause.Advice()).Acceptable(name)
-		p.Warnings = append(p.Warnings, d.place(customXSLT, problem))
-	}
-}
-
 func (p *program) generate(d *document, source, target side, portable bool) error {
 	c, err := d.generate(source, target, p.linker, portable)
-	if err == nil {
-		p.path, p.text, p.relocate, p.Warnings = d.path, c.text, c.relocate, d.problems
-	}
-	return err
-}
-
-func (p *program) readCustomXSLT(d *document, reference string, element xmldoc.Node, portable bool) error {
-	file, err := p.linker.options.Files.Locate(d.path, reference)
-	if err != nil {
-		return d.placeUnplaced(element, err)
-	}
-	return p.readStylesheet(file, portable)
-}
-
-// wraps reports whether a side of the map has the inline schema of a multi-part message.
-func (d *document) wraps(tag string) bool {
-	return slices.ContainsFunc(descend(d.root, tag, "schema"), func(s xmldoc.Node) bool { return s.AttrText("targetNamespace") == aggregateNamespace })
-}
-
-// custom returns an attribute of the CustomXSLT element, or "".
-func (d *document) custom(attribute string) (string, xmldoc.Node) {
-	for _, element := range descend(d.root, "CustomXSLT") {
-		return strings.TrimSpace(element.AttrText(attribute)), element
-	}
-	return "", xmldoc.Node{}
-}
-
-func (p *program) readStylesheet(file string, portable bool) error {
-	root, source, err := parseFile(p.linker.options.Files, file)
 	if err != nil {
 		return err
 	}
-	if portable && root.Name().Space != xsltNamespace && !hasXSLTVersion(root) {
-		return diag.Errorf("invalid-map", "%s is neither a .btm file nor a stylesheet: its root element is %s", path.Base(file), root.Name().Qualified).At(root.Span()).In(source)
-	}
-	p.path = file
-	p.MultiPartIn = strings.Contains(source.Text, aggregateNamespace) && strings.Contains(source.Text, "InputMessagePart_")
-	p.MultiPartOut = strings.Contains(source.Text, aggregateNamespace) && strings.Contains(source.Text, "OutputMessagePart_")
-	if portable {
-		p.text = append(xmldoc.AppendWith(nil, root.Document(), xmldoc.WriteOptions{Declaration: true, Encoding: "UTF-8"}), '\n')
-		return nil
-	}
-	p.text, err = p.linker.options.Files.Read(file)
-	return err
-}
-
-// hasXSLTVersion knows the root of a simplified stylesheet.
-func hasXSLTVersion(root xmldoc.Node) bool {
-	for attribute := range root.Attributes() {
-		if attribute.Name().Space == xsltNamespace {
-			return true
-		}
-	}
-	return false
+	p.path = d.path
+	p.text = c.text
+	p.relocate = c.relocate
+	p.Warnings = d.problems
+	return nil
 }
 
 // needs compiles the stylesheet to learn which functions it calls. Errors are for its processor to find.

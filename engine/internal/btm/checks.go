@@ -13,8 +13,8 @@ import (
 // An odd map gets a warning if BizTalk is known to compile it, and then runs as it does there. If Microsoft
 // documents it as an error, or its result is not known, it is refused with map-uncertain, which the user may accept.
 
-// doubt refuses the map unless the user accepts the problem for the node or map of this name.
-func (g *generator) doubt(name string, problem *diag.Diagnostic) {
+// refuseUnlessAccepted refuses the map unless the user accepts the problem for the node or map of this name.
+func (g *generator) refuseUnlessAccepted(name string, problem *diag.Diagnostic) {
 	if !g.linker.options.Accept.Has(problem.Code, name) {
 		g.report(problem.Acceptable(name))
 	}
@@ -51,7 +51,7 @@ func (g *generator) checkLoneCondition(t *node, f feed) {
 	case t.kind == attributeNode && t.constant == nil:
 		problem := diag.Errorf("map-uncertain", "%s is linked alone to the attribute %s, and what BizTalk writes then is not known", gate.fromShape, t).
 			Hintf("%s; if accepted, the attribute is true or false", advice)
-		g.doubt(t.label, g.blame(gate.fromShape, gate.element, problem))
+		g.refuseUnlessAccepted(t.label, g.blame(gate.fromShape, gate.element, problem))
 	case g.isGatedWithoutValue(t, f):
 		problem := diag.Warnf("ignored-link", "%s gives %s no value, so it is never written", gate.fromShape, t).
 			Hintf("BizTalk does the same; %s", advice)
@@ -69,13 +69,13 @@ func (g *generator) checkLinksBelow(t *node, l *link) {
 	case l.from(functoid.MassCopy):
 		problem = diag.Errorf("map-uncertain", "Mass Copy fills %s, but nodes below it have links or constants too", t).
 			Hintf("this is BizTalk's error btm1068; delete those, or accept that they are written before the copy")
-	case l.from(functoid.NilValue) && slices.ContainsFunc(t.kids(), isLinkedContent):
+	case l.from(functoid.NilValue) && slices.ContainsFunc(t.childNodes(), isLinkedContent):
 		problem = diag.Errorf("map-uncertain", "Nil Value is linked to %s, but elements below it have links or constants too", t).
 			Hintf("this is BizTalk's error btm1081; delete those, or accept that they are written whenever %s is not nil", t.real().label)
 	default:
 		return
 	}
-	g.doubt(t.real().label, g.blame(l.fromShape, l.element, problem))
+	g.refuseUnlessAccepted(t.real().label, g.blame(l.fromShape, l.element, problem))
 }
 
 func isLinkedContent(n *node) bool { return n.linked && n.kind != attributeNode }
@@ -91,7 +91,7 @@ func (g *generator) checkPrefixes() {
 		}
 		problem := diag.Errorf("map-uncertain", "the prefix %s could mean any of %s", prefix, strings.Join(g.prefixes.rivals[prefix], ", ")).
 			Hintf("BizTalk numbers prefixes as it compiles, and the map does not record them; declare it in the script, or accept the first")
-		g.doubt(prefix, g.blame(g.shapes[at], g.shapes[at].element, problem))
+		g.refuseUnlessAccepted(prefix, g.blame(g.shapes[at], g.shapes[at].element, problem))
 	}
 }
 
@@ -100,7 +100,7 @@ func (g *generator) checkKind(sh *shape) {
 	if sh.kind.IsGuessed(sh.element.AttrText("Functoid-Name")) {
 		problem := diag.Errorf("map-uncertain", "functoid %d is probably %s, but published lists disagree on the numbers of scientific functoids", sh.kind.FID, sh.kind.Name).
 			Hintf("see what the mapper calls it, and give it that name, as in Functoid-Name=%q", sh.kind.Name)
-		g.doubt(sh.kind.Function, g.blame(sh, sh.element, problem))
+		g.refuseUnlessAccepted(sh.kind.Function, g.blame(sh, sh.element, problem))
 	}
 }
 
@@ -122,8 +122,23 @@ func (g *generator) checkPasses(t *node, l *link, s scope) {
 			if !owner.nestsWith(p.current) {
 				problem := diag.Errorf("map-uncertain", "one value for %s comes from several inputs of a Looping functoid, and what BizTalk writes then is not known", t).
 					Hintf("give each input functoids of its own, or accept that the value is written in the turn of each")
-				g.doubt(t.real().label, g.blame(l.fromShape, l.element, problem))
+				g.refuseUnlessAccepted(t.real().label, g.blame(l.fromShape, l.element, problem))
 			}
 		}
 	}
+}
+
+// checkArity reports whether a functoid has a number of inputs that it can take, and refuses it if not.
+func (g *generator) checkArity(sh *shape) bool {
+	if sh.kind == nil || sh.kind.Min <= len(sh.inputs) && len(sh.inputs) <= sh.kind.Max {
+		return true
+	}
+	wanted := strconv.Itoa(sh.kind.Min)
+	if sh.kind.Max == functoid.Many {
+		wanted = "at least " + wanted
+	} else if sh.kind.Max > sh.kind.Min {
+		wanted += " or " + strconv.Itoa(sh.kind.Max)
+	}
+	g.reject(sh, "has the wrong number of inputs: %d, where it takes %s", len(sh.inputs), wanted)
+	return false
 }

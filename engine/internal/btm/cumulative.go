@@ -9,10 +9,15 @@ import (
 	"github.com/debatch/debatch/engine/internal/functoid"
 )
 
-// accumulate gathers the items in a loop of its own, as text, which needs no state outside the stylesheet.
+// accumulate compiles a cumulative functoid. It gathers the items in a loop of its own, as text, which needs no state
+// outside the stylesheet. The sum of Line/Price becomes:
+//
+//	<xsl:variable name="v"><xsl:for-each select="/Order/Line">…Price…|</xsl:for-each></xsl:variable>
+//	functoid:CumulativeSum(string($v))
 func (g *generator) accumulate(sh *shape, s scope) functoid.Operand {
 	g.checkScope(sh)
-	depth, name := g.depth(), g.variableName(sh)
+	depth := g.depth()
+	name := g.variableName(sh)
 	g.open("xsl:variable", "name", name)
 	if item, anchor := g.itemOf(sh), g.anchorOf(sh); item != nil && !item.holds(anchor) {
 		path := g.absolutePath(item)
@@ -24,11 +29,13 @@ func (g *generator) accumulate(sh *shape, s scope) functoid.Operand {
 	}
 	value := g.inputValue(sh.first(), s)
 	items := functoid.Operand{XPath: "string($" + name + ")"}
+	// Cumulative Concatenate has no function, since the gathered text is its result.
 	if sh.kind.Function == "" {
 		g.valueOf(value)
 		g.closeTo(depth)
 		return items
 	}
+	// An item that holds the separator is no number, and must not split into two that are.
 	g.empty("xsl:value-of", "select", fmt.Sprintf("translate(%s, '%s', '?')", value.XPath, functoid.ItemEnd))
 	g.valueOf(functoid.Constant(functoid.ItemEnd))
 	g.closeTo(depth)
@@ -37,7 +44,7 @@ func (g *generator) accumulate(sh *shape, s scope) functoid.Operand {
 
 // itemOf returns the source node that a cumulative functoid loops on, or nil.
 func (g *generator) itemOf(sh *shape) *node {
-	item, _ := loopFor(agreed(g.usageOf(sh.first().link).drives), scope{})
+	item, _ := loopFor(wantedLoops(g.usageOf(sh.first().link).drives), scope{})
 	return item
 }
 
@@ -47,6 +54,7 @@ func (g *generator) anchorOf(sh *shape) *node {
 		return nil
 	}
 	levels, _ := strconv.Atoi(strings.TrimSpace(sh.inputs[1].constant))
+	// The scope counts levels up from the deepest source. Reaching the root means the whole message.
 	var deepest []*node
 	for _, source := range g.usageOf(sh.first().link).drives {
 		if line := source.lineage(); len(line) > len(deepest) {
@@ -82,7 +90,8 @@ func (g *generator) asTotal(sh *shape, s scope) (functoid.Operand, bool) {
 	}
 	at := slices.IndexFunc(g.totals, func(t total) bool { return t.shape == sh })
 	if at < 0 {
-		at, g.totals = len(g.totals), append(g.totals, total{sh, g.variableName(sh)})
+		at = len(g.totals)
+		g.totals = append(g.totals, total{sh, g.variableName(sh)})
 	}
 	result.XPath = "$" + g.totals[at].variable
 	return result, true

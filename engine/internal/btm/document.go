@@ -29,37 +29,13 @@ type document struct {
 	labelled map[*node]map[string][]*node
 
 	problems diag.List
-	reported map[[2]any]bool
+	reported map[problemKey]bool
 }
 
-// link is a line on the grid. Each end is a node or a shape; an end with neither is stale.
-type link struct {
-	element            xmldoc.Node
-	page               int
-	source, target     *node
-	fromShape, toShape *shape
-	// stale is why the source end leads nowhere. It is an error only if the link is used.
-	stale *diag.Diagnostic
-}
-
-// shape is a functoid placed on a page.
-type shape struct {
-	element xmldoc.Node
-	page    int
-	// kind is nil for a functoid that does not come with BizTalk.
-	kind    *functoid.Functoid
-	inputs  []input
-	outputs []*link
-	script  *script
-	// height is the longest chain of functoids that ends here; -1 while it is being measured.
-	height int
-}
-
-// input is one parameter of a functoid: a link, or else a constant.
-type input struct {
-	element  xmldoc.Node
-	link     *link
-	constant string
+// problemKey tells one problem from another.
+type problemKey struct {
+	at      diag.Span
+	message string
 }
 
 func parseFile(files *artefact.Files, path string) (root xmldoc.Node, source *diag.Source, err error) {
@@ -79,7 +55,7 @@ func readDocument(files *artefact.Files, path string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &document{path: path, source: source, root: root, labelled: map[*node]map[string][]*node{}, reported: map[[2]any]bool{}}
+	d := &document{path: path, source: source, root: root, labelled: map[*node]map[string][]*node{}, reported: map[problemKey]bool{}}
 	if name := d.root.Name().Local; name != "mapsource" {
 		return nil, d.place(d.root, diag.Errorf("invalid-map", "the root element is %s, where a BizTalk map has mapsource", name))
 	}
@@ -105,7 +81,7 @@ func (d *document) readPages() {
 	}
 }
 
-// connect joins functoids to their links. The ends that lie in a schema wait for attachLinks.
+// connect joins functoids to their links. The ends that lie in a schema wait for attach.
 func (d *document) connect() {
 	shapes, links := map[string]*shape{}, map[string]*link{}
 	for _, s := range d.shapes {
@@ -113,7 +89,8 @@ func (d *document) connect() {
 	}
 	for _, l := range d.links {
 		links[l.element.AttrText("LinkID")] = l
-		l.fromShape, l.toShape = shapes[l.element.AttrText("LinkFrom")], shapes[l.element.AttrText("LinkTo")]
+		l.fromShape = shapes[l.element.AttrText("LinkFrom")]
+		l.toShape = shapes[l.element.AttrText("LinkTo")]
 		if l.fromShape != nil {
 			l.fromShape.outputs = append(l.fromShape.outputs, l)
 		}
@@ -122,7 +99,9 @@ func (d *document) connect() {
 		for _, element := range descend(s.element, "Input-Parameters", "Parameter") {
 			in := input{element: element, constant: element.AttrText("Value")}
 			if !strings.EqualFold(element.AttrText("Type"), "constant") {
-				if in.link = links[in.constant]; in.link == nil {
+				// The value of any other parameter is the ID of its link.
+				in.link = links[in.constant]
+				if in.link == nil {
 					in.link = &link{element: element, stale: d.blame(s, element,
 						diag.Errorf("invalid-map", "input %d of %s is not connected", len(s.inputs)+1, s))}
 				}
@@ -135,12 +114,20 @@ func (d *document) connect() {
 	}
 }
 
-// measure cuts circles and overlong chains, so that nothing after it need watch for them.
+// The heights that are not lengths.
+const (
+	unmeasured    = 0
+	beingMeasured = -1
+)
+
+// measure cuts circles and overlong chains, so that nothing after it need watch for them. It searches depth first
+// through the inputs. A feeder that is still being measured closes a circle, and one that the search was too deep to
+// visit ends an overlong chain.
 func (d *document) measure(s *shape, depth int) {
-	if s.height != 0 {
+	if s.height != unmeasured {
 		return
 	}
-	s.height = -1
+	s.height = beingMeasured
 	height := 1
 	for _, in := range s.inputs {
 		feeder := in.shape()
@@ -151,68 +138,15 @@ func (d *document) measure(s *shape, depth int) {
 			d.measure(feeder, depth+1)
 		}
 		switch {
-		case feeder.height < 0:
+		case feeder.height == beingMeasured:
 			in.link.cut(d.blame(s, s.element, diag.Errorf("invalid-map", "%s depends on its own result", s)))
-		case feeder.height == 0 || feeder.height >= maxChain:
+		case feeder.height == unmeasured || feeder.height >= maxChain:
 			in.link.cut(d.blame(s, s.element, diag.Errorf("map-too-large", "more than %d functoids feed one another in a row", maxChain)))
 		default:
 			height = max(height, feeder.height+1)
 		}
 	}
 	s.height = height
-}
-
-func (l *link) cut(why *diag.Diagnostic) { l.fromShape, l.stale = nil, why }
-
-// from reports whether the link comes straight from a functoid with the role.
-func (l *link) from(role functoid.Role) bool { return l.fromShape.is(role) }
-
-func (l *link) isLogical() bool {
-	return l.fromShape != nil && l.fromShape.kind != nil && l.fromShape.kind.Category == functoid.Logical
-}
-
-func (in input) shape() *shape {
-	if in.link == nil {
-		return nil
-	}
-	return in.link.fromShape
-}
-
-func (in input) node() *node {
-	if in.link == nil {
-		return nil
-	}
-	return in.link.source
-}
-
-// first returns the first input, or an empty constant if there is none.
-func (s *shape) first() input {
-	if len(s.inputs) == 0 {
-		return input{}
-	}
-	return s.inputs[0]
-}
-
-func (s *shape) is(role functoid.Role) bool { return s != nil && s.kind != nil && s.kind.Role == role }
-
-func (s *shape) id() string { return s.element.AttrText("FunctoidID") }
-
-func (s *shape) name() string {
-	if s.kind != nil {
-		return s.kind.Name
-	}
-	if name := s.element.AttrText("Functoid-Name"); name != "" {
-		return name
-	}
-	return "Functoid " + s.element.AttrText("Functoid-FID")
-}
-
-// String names the functoid in a message.
-func (s *shape) String() string {
-	if s.kind == nil {
-		return s.name()
-	}
-	return "the " + s.name() + " functoid"
 }
 
 // setting reports whether an attribute of the root has the value.
@@ -239,7 +173,8 @@ func (d *document) whereIs(s *shape) string {
 
 // report records a problem once, however often its functoid is compiled.
 func (d *document) report(problem *diag.Diagnostic) {
-	if key := [2]any{problem.Span, problem.Message}; !d.reported[key] {
+	key := problemKey{problem.Span, problem.Message}
+	if !d.reported[key] {
 		d.reported[key] = true
 		d.problems = append(d.problems, problem)
 	}

@@ -41,6 +41,7 @@ func Draw(path string, o Options) (*Graph, error) {
 	return graph, nil
 }
 
+// drawTree adds the rows for a node and those below it, and records their IDs, which begin with side.
 func drawTree(rows *[]TreeNode, side string, n *node, depth int, ids map[*node]string) {
 	ids[n] = side + strconv.Itoa(len(*rows))
 	row := TreeNode{ID: ids[n], Name: n.label, Kind: "group", Depth: depth, Linked: n.linked, Optional: n.optional, Repeats: n.repeats}
@@ -56,13 +57,15 @@ func drawTree(rows *[]TreeNode, side string, n *node, depth int, ids map[*node]s
 		row.Constant = *n.constant
 	}
 	*rows = append(*rows, row)
+	// A recursive type has no end, so it is unfolded only as far as links reach.
 	if !n.linked && n.kind == elementNode && n.recurs() {
 		return
 	}
-	children := n.kids()
+	children := n.childNodes()
 	if n.equivalent != nil {
+		// The variants repeat the element's content, so its own children are drawn only if a link needs them.
 		children = []*node{n.equivalent}
-		for _, child := range n.kids() {
+		for _, child := range n.childNodes() {
 			if child.linked {
 				children = append(children, child)
 			}

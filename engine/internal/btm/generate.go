@@ -24,11 +24,13 @@ type generator struct {
 	portable   bool
 	overflowed bool
 
+	// variables numbers the XSLT variables, and steps counts the work done against maxSteps.
 	variables, steps int
 	totals           []total
-	usages           map[*shape]usage
-	presets          map[*node]bool
-	presetTypes      map[*schema.Type]bool
+	// These remember the answers of usageOfShape, hasPresets and typeHasPresets.
+	usages      map[*shape]usage
+	presets     map[*node]bool
+	presetTypes map[*schema.Type]bool
 	// unreadable scripts have an error of their own, so calling them needs none.
 	unreadable map[*shape]bool
 }
@@ -47,7 +49,7 @@ func (d *document) generate(source, target side, k *linker, portable bool) (*com
 	d.pairLevels()
 	k.methods = map[string]bool{}
 	g := &generator{
-		document: d, prefixes: dealPrefixes(source, target, d.prefixesInScripts()), linker: k, portable: portable,
+		document: d, prefixes: choosePrefixes(source, target, d.prefixesInScripts()), linker: k, portable: portable,
 		usages: map[*shape]usage{}, presets: map[*node]bool{}, presetTypes: map[*schema.Type]bool{}, unreadable: map[*shape]bool{},
 	}
 	g.origin = origin{element: d.root}
@@ -63,27 +65,30 @@ func (d *document) generate(source, target side, k *linker, portable bool) (*com
 	// The head comes last, when it is known which prefixes the rest uses.
 	head := `<?xml version="1.0" encoding="UTF-8"?>` + "\n" +
 		`<xsl:stylesheet version="1.0" xmlns:xsl="` + xsltNamespace + `"` + g.prefixes.declarations() + ">"
-	return &compiled{d, []byte(head + string(g.text) + "\n</xsl:stylesheet>\n"), g.marks, len(head)}, nil
+	text := head + string(g.text) + "\n</xsl:stylesheet>\n"
+	return &compiled{document: d, text: []byte(text), marks: g.marks, headSize: len(head)}, nil
 }
 
+// writeOutput turns the map's settings into xsl:output. The mapper spells Yes, No and None with capitals.
 func (g *generator) writeOutput() {
 	var attributes []string
-	for _, pair := range [...][2]string{
+	for _, names := range [...]struct{ inMap, inXSLT string }{
 		{"method", "method"}, {"xmlVersion", "version"}, {"OmitXmlDeclaration", "omit-xml-declaration"}, {"XsltEncoding", "encoding"},
 		{"indent", "indent"}, {"cdata-section-elements", "cdata-section-elements"}, {"media-type", "media-type"},
 		{"doctype-public", "doctype-public"}, {"doctype-system", "doctype-system"}, {"standalone", "standalone"},
 	} {
-		value := g.root.AttrText(pair[0])
-		if strings.EqualFold(value, "yes") || strings.EqualFold(value, "no") || pair[0] == "method" {
+		value := g.root.AttrText(names.inMap)
+		if strings.EqualFold(value, "yes") || strings.EqualFold(value, "no") || names.inMap == "method" {
 			value = strings.ToLower(value)
 		}
 		if value != "" && !strings.EqualFold(value, "none") {
-			attributes = append(attributes, pair[1], value)
+			attributes = append(attributes, names.inXSLT, value)
 		}
 	}
 	g.empty("xsl:output", attributes...)
 }
 
+// writeTemplates writes the two templates of every map: one for the document, and one for its root that does all the work.
 func (g *generator) writeTemplates() {
 	root := g.absolutePath(g.from)
 	g.open("xsl:template", "match", "/")
@@ -101,7 +106,8 @@ func (g *generator) writeTemplates() {
 
 // overflows counts one step of work, and reports whether the map has passed a limit.
 func (g *generator) overflows() bool {
-	if g.steps++; g.steps <= maxSteps && len(g.text) <= maxStylesheetSize {
+	g.steps++
+	if g.steps <= maxSteps && len(g.text) <= maxStylesheetSize {
 		return false
 	}
 	if !g.overflowed {

@@ -59,7 +59,8 @@ func concatenationHelper() string {
 	).Replace(cumulativeHelper)
 }
 
-// writeHelpers takes the helpers that others call last.
+// writeHelpers writes the helpers that the scripts name. A helper that is written counts as a caller too, so each
+// stands in the list before those that it calls.
 func (g *generator) writeHelpers() {
 	var callers []string
 	for _, s := range g.shapes {
@@ -79,7 +80,7 @@ func (g *generator) writeHelpers() {
 		{"CumulativeConcat", concatenationHelper()},
 		{"ValToBool", truthHelper}, {"IsDate", dateHelper}, {"IsNumeric", numericHelper},
 	} {
-		named := slices.ContainsFunc(callers, func(text string) bool { return names(text, helper.name) })
+		named := slices.ContainsFunc(callers, func(text string) bool { return mentions(text, helper.name) })
 		if named && !g.linker.methods[helper.name] && !g.linker.methods["Init"+helper.name] {
 			g.writeCSharp(func() { g.put(helper.code, "\n") })
 			callers = append(callers, helper.code)
@@ -87,7 +88,7 @@ func (g *generator) writeHelpers() {
 	}
 }
 
-// names reports whether a script has a helper's name, other than as the end of a logical functoid's.
-func names(script, helper string) bool {
+// mentions reports whether a script has a helper's name, other than as the end of a logical functoid's.
+func mentions(script, helper string) bool {
 	return strings.Count(script, helper) > strings.Count(script, "Logical"+helper)
 }

@@ -16,7 +16,7 @@ import (
 // recordLoops opens the loops around a record: those that its own links want, and those of its fields.
 func (g *generator) recordLoops(t *node, f feed, s scope) scope {
 	own := g.drivesOf(f)
-	sources := slices.Concat(t.paired, agreed(own))
+	sources := slices.Concat(t.paired, wantedLoops(own))
 	if t.kind != groupNode {
 		// A field that repeats only with its group does not loop the record if a link between the records has settled
 		// the loop. Nor does it as one of a choice among other sources, which its absence would take with it.
@@ -24,7 +24,7 @@ func (g *generator) recordLoops(t *node, f feed, s scope) scope {
 		yields := func(member *node) bool {
 			return slices.Contains(own, member.up()) || member.alternative && !member.holdsAll(fields)
 		}
-		sources = append(sources, agreed(readOnce(fields, yields))...)
+		sources = append(sources, wantedLoops(readOnce(fields, yields))...)
 	}
 	return g.inferLoops(t, sources, s)
 }
@@ -40,8 +40,9 @@ func (g *generator) leafLoops(t *node, l *link, gates []*link, s scope) scope {
 			// The functoid has joined the two records, and the repetition of their groups goes with them.
 			sources = readOnce(sources, func(*node) bool { return true })
 		}
-		s = g.inferLoops(t, slices.Concat(t.paired, agreed(sources)), s)
+		s = g.inferLoops(t, slices.Concat(t.paired, wantedLoops(sources)), s)
 	}
+	// A cumulative functoid with a scope gives one value for each occurrence of its anchor.
 	for _, anchor := range g.usageOf(own.all()...).anchors {
 		s = g.enter(anchor, s)
 	}
@@ -61,11 +62,12 @@ func (g *generator) drivesOf(f feed) []*node {
 // fieldSources returns the source nodes that a record's own fields want loops on, around the record.
 func (g *generator) fieldSources(record *node, s scope) []*node {
 	var sources []*node
-	for _, child := range record.kids() {
+	for _, child := range record.childNodes() {
 		if child.kind == groupNode && child.linked {
 			sources = append(sources, g.fieldSources(child, s)...)
 		}
 		f := g.feedOf(child, s)
+		// These children open their own loops when they are written.
 		if !child.isField() || g.loopsItself(child) || len(f.loopings)+len(f.tables) > 0 {
 			continue
 		}
@@ -97,7 +99,7 @@ func readOnce(sources []*node, applies func(member *node) bool) []*node {
 // aboveFlattened returns the record above the loop that a flattening of these sources takes: the innermost that
 // repeats or, if none does, the innermost of all. It returns nothing if they have no loop.
 func aboveFlattened(sources []*node) []*node {
-	flattened, _ := loopFor(agreed(sources), scope{})
+	flattened, _ := loopFor(wantedLoops(sources), scope{})
 	if flattened == nil {
 		return nil
 	}
@@ -113,9 +115,9 @@ func aboveFlattened(sources []*node) []*node {
 	return nil
 }
 
-// agreed returns the loop that each source wants. A record that is merely optional counts only if it holds
+// wantedLoops returns the loop that each source wants. A record that is merely optional counts only if it holds
 // them all, so that its absence does not take with it what comes from elsewhere.
-func agreed(sources []*node) []*node {
+func wantedLoops(sources []*node) []*node {
 	var loops []*node
 	for _, source := range sources {
 		loop := source.nearestLoop()
@@ -129,6 +131,7 @@ func agreed(sources []*node) []*node {
 	return loops
 }
 
+// inferLoops opens the loops that the sources want around a target.
 func (g *generator) inferLoops(t *node, sources []*node, s scope) scope {
 	innermost, rival := loopFor(sources, s)
 	if rival != nil {
@@ -144,6 +147,7 @@ func loopFor(sources []*node, s scope) (innermost, rival *node) {
 	for _, source := range sources {
 		switch loop := source.nearestLoop(); {
 		case loop == nil || s.isOpen(loop):
+			// The source needs no new loop.
 		case innermost == nil || innermost.holds(loop):
 			innermost = loop
 		case rival == nil && !loop.holds(innermost) && loop.repeats:
@@ -156,6 +160,7 @@ func loopFor(sources []*node, s scope) (innermost, rival *node) {
 // pairLevels applies "match links top down" and "bottom up", which tie each record above a link's source to
 // the record at the same level above its target. Among the links into one record, the two cancel out.
 func (d *document) pairLevels() {
+	// First find the directives among the links into each record. Then pair the levels where only one is used.
 	directives := map[*node][]string{}
 	for _, l := range d.links {
 		if directive := l.element.AttrText("Compiler-Directive"); l.target != nil && (directive == "TopDown" || directive == "BottomUp") {
@@ -177,6 +182,7 @@ func (d *document) pairLevels() {
 	}
 }
 
+// recordsAbove returns the records from just below the root down to the node, and the node itself if it is one.
 func recordsAbove(n *node) []*node {
 	return slices.DeleteFunc(n.lineage()[1:], (*node).isField)
 }

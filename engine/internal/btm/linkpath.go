@@ -18,7 +18,8 @@ type step struct {
 	attribute bool
 }
 
-// parsePath returns the steps after <Schema>, or nil if the text is not a path.
+// parsePath returns the steps after <Schema>, or nil if the text is not a path. A path only looks like XPath: each
+// step is /* or /@* and one predicate, in which every test is compared with a value in single quotes.
 func parsePath(path string) []step {
 	var steps []step
 	for path != "" {
@@ -30,7 +31,8 @@ func parsePath(path string) []step {
 		for !strings.HasPrefix(rest, "]") {
 			var test, value string
 			test, rest, _ = strings.Cut(rest, "'")
-			if value, rest, found = strings.Cut(rest, "'"); !found {
+			value, rest, found = strings.Cut(rest, "'")
+			if !found {
 				return nil
 			}
 			switch {
@@ -42,13 +44,15 @@ func parsePath(path string) []step {
 				s.position, _ = strconv.Atoi(value)
 			}
 		}
-		if path = rest[1:]; s.label != "<Schema>" {
+		path = strings.TrimPrefix(rest, "]")
+		if s.label != "<Schema>" {
 			steps = append(steps, s)
 		}
 	}
 	return steps
 }
 
+// isPseudo reports whether the step names something that no message holds, such as <Sequence>.
 func (s step) isPseudo() bool { return strings.HasPrefix(s.label, "<") }
 
 func (s step) matches(n *node) bool {
@@ -70,14 +74,15 @@ func withoutPrefix(label string) string {
 // among returns the child of a node that the step names, looking inside groups if no child does.
 func (s step) among(parent *node) *node {
 	var found *node
+	// Among children of one name, the position chooses. If there are fewer than that, the last serves.
 	seen := 0
-	for _, child := range parent.kids() {
+	for _, child := range parent.childNodes() {
 		if s.matches(child) && seen < max(s.position, 1) {
 			found = child
 			seen++
 		}
 	}
-	for _, child := range parent.kids() {
+	for _, child := range parent.childNodes() {
 		if found == nil && child.kind == groupNode {
 			found = s.among(child)
 		}
@@ -93,6 +98,7 @@ func (s step) follow(at *node) *node {
 	// The mapper keeps a link whose field has turned from an element into an attribute, or back.
 	turned := s
 	turned.attribute = !s.attribute
+	// Look here, and then outside each group that the path may have entered by mistake.
 	for inside := at; inside != nil; inside = inside.parent {
 		if found := cmp.Or(s.among(inside), turned.among(inside)); found != nil {
 			return found
@@ -101,6 +107,7 @@ func (s step) follow(at *node) *node {
 			break
 		}
 	}
+	// A group that the tree lacks is passed over. A type below <Equivalent> must exist.
 	if s.isPseudo() && at.kind != equivalentNode {
 		return at
 	}
@@ -135,6 +142,7 @@ func walk(at *node, steps []step) (*node, int) {
 	return at, -1
 }
 
+// explainStale describes a path whose step at the index failed finds nothing in the node that it has reached.
 func explainStale(steps []step, failed int, at *node, side string) *diag.Diagnostic {
 	var path []string
 	for _, s := range steps {
@@ -149,7 +157,8 @@ func explainStale(steps []step, failed int, at *node, side string) *diag.Diagnos
 		return problem.Hintf("its root is %s; check that the map refers to the right schema", at.label)
 	}
 	cause := fmt.Sprintf("%s has no %s", at, steps[failed].label)
-	if nearest := diag.Nearest(steps[failed].label, labelsIn(at)); nearest == steps[failed].label {
+	nearest := diag.Nearest(steps[failed].label, labelsIn(at))
+	if nearest == steps[failed].label {
 		cause = fmt.Sprintf("%s has moved to another namespace", nearest)
 	} else if nearest != "" {
 		cause += ", but has " + nearest
@@ -159,7 +168,7 @@ func explainStale(steps []step, failed int, at *node, side string) *diag.Diagnos
 
 func labelsIn(parent *node) []string {
 	var labels []string
-	for _, child := range parent.kids() {
+	for _, child := range parent.childNodes() {
 		if child.kind == groupNode {
 			labels = append(labels, labelsIn(child)...)
 		} else {

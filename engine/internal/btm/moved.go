@@ -20,11 +20,13 @@ func (d *document) findMoved(root *node, path string) *node {
 			old = append(old, s.label)
 		}
 	}
+	// If only the root was renamed, the rest of the path still leads to the node.
 	if len(old) > 0 && old[0] != root.label && len(steps) <= xmldoc.MaxDepth {
 		if found, failed := walk(root, steps[1:]); failed < 0 {
 			return found
 		}
 	}
+	// Otherwise take the nodes of the same name whose path is the old one with levels added or removed.
 	if len(old) < 2 {
 		return nil
 	}
@@ -48,14 +50,15 @@ func (d *document) findMoved(root *node, path string) *node {
 	return found[0]
 }
 
+// nodesByLabel searches breadth first, so that in a huge schema it is the deepest nodes that are left out.
 func nodesByLabel(root *node) map[string][]*node {
 	nodes := map[string][]*node{}
-	queue := slices.Clone(root.kids())
+	queue := slices.Clone(root.childNodes())
 	for i := 0; i < min(len(queue), searchedNodes); i++ {
 		n := queue[i]
 		nodes[n.label] = append(nodes[n.label], n)
 		if len(queue) < searchedNodes && (n.kind != elementNode || !n.recurs()) {
-			queue = append(queue, n.kids()...)
+			queue = append(queue, n.childNodes()...)
 		}
 	}
 	return nodes

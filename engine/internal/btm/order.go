@@ -1,8 +1,6 @@
 package btm
 
-import (
-	"strings"
-)
+import "strings"
 
 // interleave applies PreserveSequenceOrder. If the members of a repeating target group loop on members of one
 // repeating source group, it writes them in a single loop, so that they keep the order of the input.
@@ -10,6 +8,7 @@ func (g *generator) interleave(group *node, s scope) bool {
 	if !group.repeats || !g.setting("PreserveSequenceOrder", "Yes") {
 		return false
 	}
+	// Each member must loop on a child of one source record, and not all on the same child.
 	members := g.liveMembers(group, s)
 	var drivers, distinct []*node
 	for _, member := range members {
@@ -17,11 +16,13 @@ func (g *generator) interleave(group *node, s scope) bool {
 		if driver == nil || len(drivers) > 0 && driver.up() != drivers[0].up() {
 			return false
 		}
-		drivers, distinct = append(drivers, driver), union(distinct, []*node{driver})
+		drivers = append(drivers, driver)
+		distinct = union(distinct, []*node{driver})
 	}
 	if len(distinct) < 2 {
 		return false
 	}
+	// Loop on the union of those children, which XPath gives in document order, and write for each the members that it drives.
 	defer g.closeTo(g.depth())
 	s = g.enter(drivers[0].up().nearestLoop(), s)
 	var paths []string

@@ -14,7 +14,7 @@ import (
 
 // Inline XSLT uses the prefixes that BizTalk happened to choose for its stylesheet, and the map does not
 // record them. The target's root is ns0 and the source's namespaces are s0, s1 and so on, but in an order
-// that follows no visible rule. So prefixes are dealt in the usual order, and then each one that a script
+// that follows no visible rule. So prefixes are given out in the usual order, and then each one that a script
 // uses is bound to the namespace that has the most of the names written after it.
 
 const (
@@ -73,9 +73,41 @@ func (v *vocabulary) addSpace(uri string) {
 	}
 }
 
-// dealPrefixes chooses the prefixes for two schemas. Used holds the local names that scripts write after each prefix.
-func dealPrefixes(source, target side, used map[string][]string) *prefixes {
+// choosePrefixes chooses the prefixes for two schemas. Used holds the local names that scripts write after each prefix.
+func choosePrefixes(source, target side, used map[string][]string) *prefixes {
 	from, to := vocabularyOf(source), vocabularyOf(target)
+	usual := usualPrefixes(target, from, to)
+
+	// The scripts' prefixes come first, since their text cannot change.
+	candidates := map[string][]string{}
+	for prefix, locals := range used {
+		switch {
+		case wellKnown(prefix) != "":
+			candidates[prefix] = []string{wellKnown(prefix)}
+		case isSourcePrefix(prefix):
+			candidates[prefix] = likeliest(usual.uris[prefix], locals, from, to)
+		default:
+			candidates[prefix] = likeliest(usual.uris[prefix], locals, to, from)
+		}
+	}
+	p := newPrefixes()
+	p.settle(candidates, to.spaces)
+
+	// The names that we generate keep their usual prefix, unless a script has taken it for another namespace.
+	for _, uri := range to.spaces {
+		p.written[uri] = true
+		p.adopt(usual.preferred[uri], "ns", uri)
+	}
+	for _, uri := range from.spaces {
+		p.adopt(usual.preferred[uri], "s", uri)
+	}
+	p.written[xmldoc.InstanceNamespace] = true
+	return p
+}
+
+// usualPrefixes returns what BizTalk chooses most often. The target's imports keep the prefixes of its schema, and its
+// other namespaces count from ns0. The source's count from s0, with the root's last.
+func usualPrefixes(target side, from, to vocabulary) *prefixes {
 	usual := newPrefixes()
 	for declaration := range target.declarations.Declarations() {
 		prefix, uri := declaration.Name().Local, declaration.Text()
@@ -87,50 +119,38 @@ func dealPrefixes(source, target side, used map[string][]string) *prefixes {
 		usual.numbered("ns", uri)
 	}
 	if len(from.spaces) > 0 {
-		for _, uri := range append(slices.Clone(from.spaces[1:]), from.spaces[0]) {
+		for _, uri := range slices.Concat(from.spaces[1:], from.spaces[:1]) {
 			usual.numbered("s", uri)
 		}
 	}
+	return usual
+}
 
-	p := newPrefixes()
-	choices := map[string][]string{}
-	for prefix, locals := range used {
-		switch {
-		case wellKnown(prefix) != "":
-			choices[prefix] = []string{wellKnown(prefix)}
-		case isSourcePrefix(prefix):
-			choices[prefix] = likeliest(usual.uris[prefix], locals, from, to)
-		default:
-			choices[prefix] = likeliest(usual.uris[prefix], locals, to, from)
+// settle gives each of the scripts' prefixes one of its candidate namespaces. BizTalk gives a namespace one prefix,
+// so the prefixes with the fewest candidates go first, and the others choose among what is left.
+func (p *prefixes) settle(candidates map[string][]string, targetSpaces []string) {
+	fewestFirst := func(a, b string) int { return cmp.Or(len(candidates[a])-len(candidates[b]), strings.Compare(a, b)) }
+	var taken []string
+	for _, prefix := range slices.SortedFunc(maps.Keys(candidates), fewestFirst) {
+		uris := candidates[prefix]
+		if len(uris) == 0 {
+			continue
 		}
-	}
-	// BizTalk gives a namespace one prefix, so those that are in doubt choose among what the others leave.
-	byDoubt := func(a, b string) int { return cmp.Or(len(choices[a])-len(choices[b]), strings.Compare(a, b)) }
-	taken := map[string]bool{}
-	for _, prefix := range slices.SortedFunc(maps.Keys(used), byDoubt) {
-		if uris := choices[prefix]; len(uris) > 0 {
-			if free := slices.DeleteFunc(slices.Clone(uris), func(uri string) bool { return taken[uri] }); len(free) > 0 {
-				uris = free
-			}
-			// The target's prefixes follow its schema, so only those of the source's own namespaces can be in doubt.
-			sourceOnly := slices.DeleteFunc(slices.Clone(uris), func(uri string) bool { return slices.Contains(to.spaces, uri) })
-			if isSourcePrefix(prefix) && len(sourceOnly) > 1 {
-				uris = sourceOnly
-				p.rivals[prefix] = uris
-			}
-			p.uris[prefix] = uris[0]
-			taken[uris[0]] = true
+		if free := without(uris, taken); len(free) > 0 {
+			uris = free
 		}
+		// The target's prefixes follow its schema, so only those of the source's own namespaces can be in doubt.
+		if sourceOnly := without(uris, targetSpaces); isSourcePrefix(prefix) && len(sourceOnly) > 1 {
+			uris = sourceOnly
+			p.rivals[prefix] = uris
+		}
+		p.uris[prefix] = uris[0]
+		taken = append(taken, uris[0])
 	}
-	for _, uri := range to.spaces {
-		p.written[uri] = true
-		p.adopt(usual.preferred[uri], "ns", uri)
-	}
-	for _, uri := range from.spaces {
-		p.adopt(usual.preferred[uri], "s", uri)
-	}
-	p.written[xmldoc.InstanceNamespace] = true
-	return p
+}
+
+func without(uris, unwanted []string) []string {
+	return slices.DeleteFunc(slices.Clone(uris), func(uri string) bool { return slices.Contains(unwanted, uri) })
 }
 
 func isSourcePrefix(prefix string) bool { return strings.Trim(prefix, "0123456789") == "s" }
@@ -186,7 +206,8 @@ func likeliest(usual string, locals []string, vocabularies ...vocabulary) (best 
 }
 
 func (p *prefixes) bind(prefix, uri string) string {
-	p.uris[prefix], p.preferred[uri] = uri, prefix
+	p.uris[prefix] = uri
+	p.preferred[uri] = prefix
 	return prefix
 }
 
@@ -198,6 +219,7 @@ func (p *prefixes) adopt(wanted, stem, uri string) string {
 	return p.numbered(stem, uri)
 }
 
+// numbered returns a namespace's prefix. If it has none yet it takes the stem and the first number that is free.
 func (p *prefixes) numbered(stem, uri string) string {
 	for number := 0; p.preferred[uri] == ""; number++ {
 		if prefix := stem + strconv.Itoa(number); p.uris[prefix] == "" || p.uris[prefix] == uri {

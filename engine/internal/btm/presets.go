@@ -45,17 +45,8 @@ func (g *generator) findPresets(t *node) bool {
 	case t.kind == elementNode && !t.linked && (t.recurs() || !g.typeHasPresets(t.typ)):
 		return false
 	}
-	return slices.ContainsFunc(t.kids(), g.hasPresets)
-}
-
-// recurs reports whether an element lies inside another of its type.
-func (n *node) recurs() bool {
-	for above := n.parent; above != nil; above = above.parent {
-		if above.typ == n.typ {
-			return true
-		}
-	}
-	return false
+	// The cases above keep this search out of recursive types, and out of types that have no preset.
+	return slices.ContainsFunc(t.childNodes(), g.hasPresets)
 }
 
 // typeHasPresets saves walking the parts of a large schema that have none.
@@ -65,8 +56,8 @@ func (g *generator) typeHasPresets(start *schema.Type) bool {
 		return has
 	}
 	for t := range typesBelow(start) {
-		has = slices.ContainsFunc(t.Attributes, func(a *schema.Attribute) bool { return presetOf(a.Default, a.Fixed) != nil }) ||
-			slices.ContainsFunc(elementsIn(t.Content), func(e *schema.Element) bool { return presetOf(e.Default, e.Fixed) != nil })
+		has = slices.ContainsFunc(t.Attributes, func(a *schema.Attribute) bool { return fixedOrDefault(a.Default, a.Fixed) != nil }) ||
+			slices.ContainsFunc(elementsIn(t.Content), func(e *schema.Element) bool { return fixedOrDefault(e.Default, e.Fixed) != nil })
 		if has {
 			break
 		}

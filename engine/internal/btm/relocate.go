@@ -46,7 +46,8 @@ func offerStandIn(problem *diag.Diagnostic, method string) {
 // markAt returns the origin of an offset in the stylesheet, and how far past the origin's start it lies.
 func (c *compiled) markAt(offset int) (mark, int) {
 	offset -= c.headSize
-	m := c.marks[max(sort.Search(len(c.marks), func(i int) bool { return c.marks[i].start > offset })-1, 0)]
+	next := sort.Search(len(c.marks), func(i int) bool { return c.marks[i].start > offset })
+	m := c.marks[max(next-1, 0)]
 	return m, offset - m.start
 }
 
@@ -68,6 +69,7 @@ func (d *document) placeInScript(s *shape, problem *diag.Diagnostic, offset int)
 // spanInScript counts lines rather than bytes, because parsing the map has dropped its carriage returns.
 func (d *document) spanInScript(s *script, offset int) (span diag.Span, line int) {
 	before := s.text[:min(max(offset, 0), len(s.text))]
+	// Skip the start tag, and then as many lines of the file as come before the offset.
 	whole := s.element.Span()
 	_, rest, _ := strings.Cut(d.source.Text[whole.Start:whole.End], ">")
 	rest = strings.TrimPrefix(rest, "<![CDATA[")

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -72,12 +71,16 @@ func (d *document) suffices(s side, linkEnd string) bool {
 		}
 		return true
 	}
-	if _, wrapped := s.parts(); wrapped && slices.ContainsFunc(elementsIn(s.root.Type.Content), func(part *schema.Element) bool { return part.Type.Fault() != nil }) {
+	// Every part of a multi-part source is needed, linked or not, to recognise its message.
+	_, wrapped := s.parts()
+	isMissing := func(part *schema.Element) bool { return part.Type.Fault() != nil }
+	if wrapped && slices.ContainsFunc(elementsIn(s.root.Type.Content), isMissing) {
 		return false
 	}
 	return hasPaths(s.root, d.pathsAt(linkEnd))
 }
 
+// readSide loads the schema in SrcTree or TrgTree. If the map does not name its root, the first link does.
 func (d *document) readSide(o Options, tag, linkEnd string) (side, error) {
 	trees := descend(d.root, tag)
 	if len(trees) == 0 || !trees[0].FirstElement().Valid() {
@@ -125,10 +128,6 @@ func (d *document) pathsAt(linkEnd string) []string {
 	return paths
 }
 
-func (d *document) constants() []xmldoc.Node {
-	return descend(d.root, "TreeValues", "ConstantValues", "Value")
-}
-
 // rootOf returns the global element of a name, or nil. A schema's only root serves whatever it is now called.
 func rootOf(s *schema.Schema, name string) *schema.Element {
 	for _, root := range slices.Concat(s.Roots, s.Globals) {
@@ -151,6 +150,8 @@ func hasPaths(root *schema.Element, paths []string) bool {
 	})
 }
 
+// loadSchema returns an inline or referenced schema, its xs:schema element, and the name of its root, which a type name
+// may settle. Among files that fit a reference, it takes the one that has all the paths.
 func (d *document) loadSchema(o Options, content xmldoc.Node, rootHint string, paths []string) (s *schema.Schema, element xmldoc.Node, root string, err error) {
 	if content.Name().Local != "Reference" {
 		s, err = o.Schemas.LoadInline(d.path, content, d.source)
@@ -227,7 +228,8 @@ func typesBelow(start *schema.Type) iter.Seq[*schema.Type] {
 			if seen[t] {
 				continue
 			}
-			if seen[t] = true; !yield(t) {
+			seen[t] = true
+			if !yield(t) {
 				return
 			}
 			for _, element := range elementsIn(t.Content) {
@@ -235,68 +237,5 @@ func typesBelow(start *schema.Type) iter.Seq[*schema.Type] {
 			}
 			queue = append(queue, t.Derived...)
 		}
-	}
-}
-
-// attach ties links and constants to the nodes that they name.
-func (d *document) attach(source, target side) {
-	d.from, d.to = newElement(nil, source.root), newElement(nil, target.root)
-	for _, l := range d.links {
-		if l.fromShape == nil && l.stale == nil {
-			if l.source, l.stale = d.endOf(l, d.from, "LinkFrom", "source"); l.source != nil {
-				l.source.markLinked()
-			}
-		}
-		if l.toShape != nil {
-			continue
-		}
-		var stale *diag.Diagnostic
-		if l.target, stale = d.endOf(l, d.to, "LinkTo", "target"); stale != nil {
-			d.report(stale)
-			continue
-		}
-		l.target.inputs = append(l.target.inputs, l)
-		l.target.markLinked()
-	}
-	d.attachConstants()
-}
-
-func (d *document) endOf(l *link, root *node, attribute, side string) (*node, *diag.Diagnostic) {
-	path := l.element.AttrText(attribute)
-	end, stale := resolve(root, path, side)
-	if stale == nil {
-		return end, nil
-	}
-	d.place(l.element, stale).Notef("link", diag.Location{}, "ID %s, on page %q", l.element.AttrText("LinkID"), d.pages[l.page])
-	if end = d.findMoved(root, path); end == nil {
-		return nil, stale
-	}
-	stale.Severity = diag.Warning
-	stale.Restatef("%s, so the link follows it to %s", stale.Statement(), end)
-	d.report(stale.Hintf("BizTalk follows it too; redraw the link to make sure"))
-	return end, nil
-}
-
-func (d *document) attachConstants() {
-	for _, element := range d.constants() {
-		path, value := element.AttrText("Query"), element.AttrText("value")
-		target, stale := resolve(d.to, path, "target")
-		if stale != nil {
-			target = d.findMoved(d.to, path)
-		}
-		if target == nil {
-			if source, _ := resolve(d.from, path, "source"); source == nil {
-				d.report(d.place(element, diag.Warnf("stale-link", "a constant is not written: %s", stale.Statement())))
-			}
-			continue
-		}
-		if value == "" {
-			continue
-		}
-		if strings.EqualFold(value, "<empty>") {
-			value = ""
-		}
-		target.constant = &value
-		target.markLinked()
 	}
 }

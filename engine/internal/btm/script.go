@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/debatch/debatch/engine/internal/csharp"
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -44,7 +43,8 @@ func (d *document) chooseScript(s *shape) *script {
 			}
 		}
 	}
-	var idle *script
+	// A script that is all comment runs only if there is no other. Inline XSLT is best then, as it validly writes nothing.
+	var commented *script
 	for _, language := range precedence {
 		for _, element := range descend(s.element, "ScripterCode", "Script") {
 			code := strings.TrimSpace(element.Text() + element.AttrText("Function"))
@@ -55,19 +55,20 @@ func (d *document) chooseScript(s *shape) *script {
 			if !isAllComment(code) {
 				return found
 			}
-			if idle == nil || language == inlineXSLT {
-				idle = found
+			if commented == nil || language == inlineXSLT {
+				commented = found
 			}
 		}
 	}
-	return idle
+	return commented
 }
 
 // isAllComment knows a script that is only the mapper's sample, or that has been commented out.
 func isAllComment(code string) bool {
 	for {
 		end := "\n"
-		switch code = strings.TrimSpace(code); {
+		code = strings.TrimSpace(code)
+		switch {
 		case strings.HasPrefix(code, "<!--"):
 			end = "-->"
 		case strings.HasPrefix(code, "/*"):
@@ -158,7 +159,9 @@ func (g *generator) readCSharp(s *shape) bool {
 		g.unreadable[s] = err != nil
 		return true
 	}
-	entry := signatures[max(0, slices.IndexFunc(signatures, func(m csharp.Signature) bool { return len(m.Params) == len(s.inputs) }))]
+	// The entry is the first method that takes the functoid's inputs. If none does, checkEntry refuses the first of all.
+	fitting := slices.IndexFunc(signatures, func(m csharp.Signature) bool { return len(m.Params) == len(s.inputs) })
+	entry := signatures[max(fitting, 0)]
 	s.script.entry, s.script.parameters = entry.Name, entry.Params
 	for _, signature := range signatures {
 		g.linker.methods[signature.Name] = true
@@ -166,13 +169,15 @@ func (g *generator) readCSharp(s *shape) bool {
 	return entry.HasBody && (g.portable || g.linker.standIn(entry.Name) == nil)
 }
 
+// readTemplate reports whether the script is well-formed. Its entry is the first template that has a name.
 func (g *generator) readTemplate(s *shape) bool {
 	fragment, ok := g.parseFragment(s)
 	if !ok {
 		return false
 	}
 	for _, template := range descend(fragment, "template") {
-		if s.script.entry = template.AttrText("name"); s.script.entry != "" {
+		s.script.entry = template.AttrText("name")
+		if s.script.entry != "" {
 			for _, parameter := range descend(template, "param") {
 				s.script.parameters = append(s.script.parameters, parameter.AttrText("name"))
 			}
@@ -202,102 +207,4 @@ func (g *generator) parseFragment(s *shape) (xmldoc.Node, bool) {
 		return parsed, false
 	}
 	return parsed.FirstElement(), true
-}
-
-// checkEntry reports whether a functoid's inputs suit its script.
-func (g *generator) checkEntry(s *shape) bool {
-	switch {
-	case g.unreadable[s]:
-	case s.script.entry == "":
-		g.reject(s, "is linked to something, but its script has nothing to call")
-	case len(s.inputs) > len(s.script.parameters), s.isWrittenIn(inlineCSharp) && len(s.inputs) < len(s.script.parameters):
-		g.reject(s, "has the wrong number of inputs: %d, where %s takes %d", len(s.inputs), s.script.entry, len(s.script.parameters))
-	default:
-		return true
-	}
-	return false
-}
-
-// writeXSLT puts inline XSLT, or a call of a template, in the place of its target.
-func (g *generator) writeXSLT(s *shape, in scope) {
-	g.origin = origin{element: s.element, shape: s}
-	if s.isWrittenIn(inlineXSLT) {
-		if _, ok := g.parseFragment(s); ok {
-			g.put("\n")
-			g.verbatim(s, s.script.text)
-		}
-		return
-	}
-	if g.checkEntry(s) {
-		values := g.inputValues(s.inputs, in)
-		g.open("xsl:call-template", "name", s.script.entry)
-		for i, value := range values {
-			g.empty("xsl:with-param", "name", s.script.parameters[i], "select", value.Text())
-		}
-	}
-}
-
-func (g *generator) callScript(s *shape, in scope) functoid.Operand {
-	var function string
-	switch {
-	case s.script == nil:
-		g.reject(s, "has no script in a language that ScriptTypePrecedence enables")
-	case s.isWrittenIn(inlineXSLT), s.isWrittenIn(callTemplate):
-		g.reject(s, "holds XSLT, so it must be linked straight to the target schema")
-	case s.isWrittenIn(externalAssembly):
-		function = g.prefixes.numbered("class", classNamespace+s.script.element.AttrText("Class")) + ":" + s.script.element.AttrText("Function")
-	case s.isWrittenIn(inlineCSharp):
-		if g.checkEntry(s) {
-			function = g.prefixes.known("userCSharp", s.script.entry)
-		}
-	default:
-		name := foreignEntry(s)
-		language := strings.Replace(s.script.language, inlineVB, "Visual Basic (VB.NET)", 1)
-		function = g.standInFunction(name, resultOrFailure, "the script "+name+" is in "+language+", which cannot run here")
-	}
-	args := g.inputValues(s.inputs, in)
-	if function == "" {
-		return nothing()
-	}
-	return g.variable(s, functoid.Invoke(function, functoid.Any, args))
-}
-
-// foreignEntry returns the name of the first function in Visual Basic or JScript.
-func foreignEntry(s *shape) string {
-	for line := range strings.Lines(s.script.text) {
-		code, _, _ := strings.Cut(line, "//")
-		code, _, _ = strings.Cut(code, "'")
-		words := strings.FieldsFunc(code, func(r rune) bool { return unicode.IsSpace(r) || r == '(' })
-		at := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, "function") })
-		if at >= 0 && at+1 < len(words) && strings.Contains(code, "(") {
-			return words[at+1]
-		}
-	}
-	return "Script " + s.id()
-}
-
-// writeScripts writes the templates and the C#, whether or not their functoids are linked to anything.
-func (g *generator) writeScripts() {
-	for _, s := range g.shapes {
-		if s.script == nil || !s.script.included {
-			continue
-		}
-		g.origin = origin{element: s.script.element, shape: s}
-		if s.isWrittenIn(callTemplate) {
-			g.put("\n")
-			g.verbatim(s, s.script.text)
-			continue
-		}
-		g.writeCSharp(func() { g.verbatim(s, strings.ReplaceAll(s.script.text, "]]>", "]]]]><![CDATA[>")) })
-	}
-	g.writeHelpers()
-}
-
-func (g *generator) writeCSharp(code func()) {
-	prefix, _, _ := strings.Cut(g.prefixes.known("userCSharp", ""), ":")
-	tag := g.prefixes.known("msxsl", "script")
-	g.startTag(tag, []string{"language", "C#", "implements-prefix", prefix})
-	g.put("><![CDATA[\n")
-	code()
-	g.put("\n]]></", tag, ">")
 }

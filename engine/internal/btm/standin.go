@@ -4,151 +4,8 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/functoid"
-	"github.com/debatch/debatch/engine/internal/schema"
-	"github.com/debatch/debatch/engine/internal/xpath"
-	"github.com/debatch/debatch/engine/internal/xslt"
 )
-
-// What cannot run here is compiled to a call of an extension function whose namespace names its stand-in.
-// So a stylesheet that Portable printed takes the same stand-ins as its map.
-const (
-	// classNamespace is followed by a .NET class. The local names are its methods.
-	classNamespace = "urn:debatch:class:"
-	// standInNamespace is followed by a stand-in's name. The local names say what a failure becomes.
-	standInNamespace = "urn:debatch:stand-in:"
-	resultOrFailure  = "result"
-	resultOrEmpty    = "result-or-empty"
-	failureOrEmpty   = "error"
-)
-
-// linker supplies the extension functions of one stylesheet.
-type linker struct {
-	options Options
-	// classes holds the .NET class behind a namespace, and reasons why a stand-in is needed, by its name.
-	classes, reasons map[string]string
-	// methods holds the names of a map's C# methods. It is nil for a stylesheet written by hand.
-	methods map[string]bool
-}
-
-func newLinker(o Options) *linker {
-	return &linker{options: o, classes: map[string]string{}, reasons: map[string]string{}}
-}
-
-// nameOf returns the name of the stand-in for an extension function.
-func (k *linker) nameOf(space, local string) string {
-	if escaped, ok := strings.CutPrefix(space, standInNamespace); ok {
-		name, _ := url.PathUnescape(escaped)
-		return name
-	}
-	if class := k.classOf(space); class != "" {
-		return class + "." + local
-	}
-	if strings.HasPrefix(space, schema.BizTalkNamespace+"/user") {
-		return local
-	}
-	space = strings.TrimRight(space, "/:")
-	return space[strings.LastIndexAny(space, "/:")+1:] + "." + local
-}
-
-func (k *linker) classOf(space string) string {
-	if class, ok := strings.CutPrefix(space, classNamespace); ok {
-		return class
-	}
-	return k.classes[space]
-}
-
-// standIn returns the user's stand-in for a name, or else for a more general one: a/b/c, a/b and then a.
-func (k *linker) standIn(name string) StandIn {
-	if k.options.StandIn == nil {
-		return nil
-	}
-	if function := k.options.StandIn(name); function != nil {
-		return function
-	}
-	if cut := strings.LastIndex(name, "/"); cut >= 0 {
-		return k.standIn(name[:cut])
-	}
-	return nil
-}
-
-// builtIn returns the functoid that a function means. Inline XSLT may call one by BizTalk's name for its helper.
-func (k *linker) builtIn(space, local string, arity int) *functoid.Functoid {
-	if space == functoid.Namespace || space == csharpNamespace && k.methods != nil && !k.methods[local] {
-		return functoid.ByFunction(local, arity)
-	}
-	return nil
-}
-
-func (k *linker) function(space, local string, arity int) xslt.Function {
-	if f := k.builtIn(space, local, arity); f != nil {
-		return func(call *xslt.Call, args []xpath.Value) (xpath.Value, error) {
-			return f.Call(call.Env, call.Context, args)
-		}
-	}
-	standIn := k.standIn(k.nameOf(space, local))
-	if standIn == nil {
-		return nil
-	}
-	mode := resultOrFailure
-	if strings.HasPrefix(space, standInNamespace) {
-		mode = local
-	}
-	return func(call *xslt.Call, args []xpath.Value) (xpath.Value, error) {
-		texts := make([]string, len(args))
-		for i, arg := range args {
-			texts[i] = strings.Clone(arg.AsString(call.Context)) // the user's function may keep it
-		}
-		result, err := standIn(texts)
-		switch {
-		case mode == failureOrEmpty && err != nil:
-			return xpath.Value{Text: err.Error()}, nil
-		case mode == failureOrEmpty, mode == resultOrEmpty && err != nil:
-			return xpath.Value{}, nil
-		}
-		return xpath.Value{Text: result}, err
-	}
-}
-
-// reason says why a function is not there.
-func (k *linker) reason(space, local string) string {
-	name := k.nameOf(space, local)
-	switch {
-	case k.reasons[name] != "":
-		return k.reasons[name]
-	case strings.HasPrefix(space, standInNamespace):
-		return name + " cannot run here"
-	case k.classOf(space) != "":
-		return name + " is in an external assembly, which cannot run here"
-	}
-	return "the extension function " + local + ", of " + space + ", is not available here"
-}
-
-func (k *linker) refuse(space, local string) *diag.Diagnostic {
-	return suggestStandIn(diag.Errorf("needs-stand-in", "%s", k.reason(space, local)), k.nameOf(space, local))
-}
-
-func suggestStandIn(problem *diag.Diagnostic, name string) *diag.Diagnostic {
-	return problem.Hintf(`stand in for it in debatch.yaml with standIns: {%q: {value: "…"}}, or with {table: {"input": "result"}} in place of the value`, name)
-}
-
-func (k *linker) compile(path string, text []byte, relocate func(*diag.Diagnostic)) (*xslt.Stylesheet, error) {
-	return xslt.Compile(path, text, xslt.Options{
-		Files: k.options.Files, BizTalk: k.options.BizTalk, Extension: k.function, Unknown: k.refuse, Relocate: relocate,
-		Extern:          func(name string) func([]string) (string, error) { return k.standIn(name) },
-		UnknownVariable: k.explainVariable,
-	})
-}
-
-// explainVariable advises on a script that reads a variable of the stylesheet that BizTalk would have generated.
-func (k *linker) explainVariable(name string, refusal *diag.Diagnostic) {
-	isGenerated := k.methods != nil
-	if isGenerated && strings.HasPrefix(name, "var:v") {
-		refusal.Hintf("BizTalk numbers such variables as it compiles a map, and they do not exist here; " +
-			"make the script an XSLT call template, and link the value to it as a parameter")
-	}
-}
 
 // standInFunction returns the qualified name of the function that calls a stand-in.
 func (g *generator) standInFunction(name, mode, reason string) string {
@@ -156,34 +13,36 @@ func (g *generator) standInFunction(name, mode, reason string) string {
 	return g.prefixes.numbered("stand-in", standInNamespace+url.PathEscape(name)) + ":" + mode
 }
 
-func (g *generator) callCustom(s *shape, in scope) functoid.Operand {
-	name := s.name()
-	if fid := s.element.AttrText("Functoid-FID"); !strings.HasSuffix(name, fid) {
+// callCustom calls the stand-in for a functoid that does not come with BizTalk.
+func (g *generator) callCustom(sh *shape, s scope) functoid.Operand {
+	name := sh.name()
+	if fid := sh.element.AttrText("Functoid-FID"); !strings.HasSuffix(name, fid) {
 		name += " (functoid " + fid + ")"
 	}
 	reason := "the code of " + name + " is not in the map"
-	if class := s.element.AttrText("Functoid-CLSID"); class != "" {
+	if class := sh.element.AttrText("Functoid-CLSID"); class != "" {
 		reason += ", but in an assembly with the CLSID " + class
 	}
-	function := g.standInFunction(s.name(), resultOrFailure, reason)
-	return g.variable(s, functoid.Invoke(function, functoid.String, g.inputValues(s.inputs, in)))
+	function := g.standInFunction(sh.name(), resultOrFailure, reason)
+	return g.variable(sh, functoid.Invoke(function, functoid.String, g.inputValues(sh.inputs, s)))
 }
 
 // callDatabase compiles Value Extractor and Error Return. The stand-in gets the four inputs of their
 // Database Lookup and the column to extract. Its failure fails the message, unless an Error Return takes it.
-func (g *generator) callDatabase(s *shape, in scope) functoid.Operand {
-	lookup := s.first().shape()
+func (g *generator) callDatabase(sh *shape, s scope) functoid.Operand {
+	lookup := sh.first().shape()
 	if lookup != nil && lookup.kind == nil {
-		return g.callCustom(s, in) // it reads the result of a third party's lookup
+		return g.callCustom(sh, s) // it reads the result of a third party's lookup
 	}
 	if !lookup.is(functoid.DatabaseLookup) {
-		g.reject(s, "needs a link from a Database Lookup functoid as input 1")
+		g.reject(sh, "needs a link from a Database Lookup functoid as input 1")
 		return nothing()
 	}
 	if !g.checkArity(lookup) {
 		return nothing()
 	}
-	mode, extractor := resultOrFailure, s
+	// Error Return must make the same call as a Value Extractor of its lookup, so it borrows that one's column.
+	mode, extractor := resultOrFailure, sh
 	for _, l := range lookup.outputs {
 		if l.toShape.is(functoid.ErrorReturn) {
 			mode = resultOrEmpty
@@ -191,13 +50,14 @@ func (g *generator) callDatabase(s *shape, in scope) functoid.Operand {
 			extractor = l.toShape
 		}
 	}
-	if s.is(functoid.ErrorReturn) {
+	if sh.is(functoid.ErrorReturn) {
 		mode = failureOrEmpty
 	}
 	var column input
 	if len(extractor.inputs) > 1 {
 		column = extractor.inputs[1]
 	}
+	// The name takes in the table and then the column, as far as they are constants.
 	name := lookup.name()
 	for _, part := range []input{lookup.inputs[2], column} {
 		if part.link != nil || part.constant == "" {
@@ -206,5 +66,5 @@ func (g *generator) callDatabase(s *shape, in scope) functoid.Operand {
 		name += "/" + part.constant
 	}
 	function := g.standInFunction(name, mode, name+" needs a database, which a map cannot reach here")
-	return g.variable(s, functoid.Invoke(function, functoid.String, append(g.inputValues(lookup.inputs, in), g.inputValue(column, in))))
+	return g.variable(sh, functoid.Invoke(function, functoid.String, append(g.inputValues(lookup.inputs, s), g.inputValue(column, s))))
 }

@@ -52,7 +52,8 @@ func (g *generator) writeRows(table *shape, t *node, s scope) {
 		}
 	}
 	for _, element := range descend(grids[0], "Row") {
-		depth, inner := g.depth(), s
+		depth := g.depth()
+		inner := s
 		r := row{table, t, g.cellsOf(table, element)}
 		inner.explicit = t
 		inner.rows = append(slices.Clip(s.rows), r)
@@ -65,6 +66,7 @@ func (g *generator) writeRows(table *shape, t *node, s scope) {
 	}
 }
 
+// cellsOf returns the inputs that the cells of a row name by their GUIDs.
 func (g *generator) cellsOf(table *shape, row xmldoc.Node) []input {
 	var cells []input
 	for _, column := range descend(row, "Column") {
@@ -95,6 +97,7 @@ func (g *generator) cellValue(cell input, s scope) functoid.Operand {
 	return g.inputValue(cell, s)
 }
 
+// extract compiles Table Extractor, which gives one cell of the row being written.
 func (g *generator) extract(sh *shape, s scope) functoid.Operand {
 	table := sh.first().shape()
 	if !table.is(functoid.TableLooping) {

@@ -60,6 +60,7 @@ func (g *generator) feedOf(t *node, s scope) feed {
 	return f
 }
 
+// isLive reports whether a node is written in this scope, for a link or a preset at or below it.
 func (g *generator) isLive(t *node, s scope) bool {
 	if t.linked {
 		if slices.ContainsFunc(t.inputs, func(l *link) bool { return g.belongs(l, s) }) {
@@ -68,7 +69,7 @@ func (g *generator) isLive(t *node, s scope) bool {
 		if t.equivalent != nil && g.isLive(t.equivalent, s) {
 			return true
 		}
-		if slices.ContainsFunc(t.kids(), func(child *node) bool { return child.linked && g.isLive(child, s) }) {
+		if slices.ContainsFunc(t.childNodes(), func(child *node) bool { return child.linked && g.isLive(child, s) }) {
 			return true
 		}
 	}
@@ -76,7 +77,7 @@ func (g *generator) isLive(t *node, s scope) bool {
 }
 
 func (g *generator) liveChildren(t *node, s scope) []*node {
-	return slices.DeleteFunc(slices.Clone(t.kids()), func(child *node) bool { return !g.isLive(child, s) })
+	return slices.DeleteFunc(slices.Clone(t.childNodes()), func(child *node) bool { return !g.isLive(child, s) })
 }
 
 // write writes a target node with the loops around it.
@@ -106,6 +107,7 @@ func (g *generator) write(t *node, s scope) {
 	}
 }
 
+// writePasses writes the target of a Looping functoid once for each input, inside the loops on that input.
 func (g *generator) writePasses(looping *shape, t *node, s scope) {
 	if !g.checkArity(looping) {
 		return
@@ -129,6 +131,7 @@ func (g *generator) writeOccurrence(t *node, s scope, infer bool) {
 	f, children := g.feedOf(t, s), g.liveChildren(t, s)
 	g.checkFeed(t, f, children, s)
 	if f.has(functoid.MassCopy) {
+		// The copy supplies the content, so the schema's defaults are left out.
 		children = slices.DeleteFunc(children, func(child *node) bool { return !child.linked })
 	}
 	switch {
@@ -158,6 +161,7 @@ func (g *generator) writeRecord(t *node, f feed, children []*node, s scope, infe
 	if t.kind == groupNode && g.interleave(t, s) {
 		return
 	}
+	// A nil record keeps its attributes. The rest is written in the branch that writeNilOr leaves open.
 	contents := f.contents
 	if at := slices.IndexFunc(contents, func(l *link) bool { return l.from(functoid.NilValue) || carriesNil(l, t) }); at >= 0 {
 		attributes := slices.DeleteFunc(slices.Clone(children), func(child *node) bool { return child.kind != attributeNode })
@@ -221,11 +225,14 @@ func (g *generator) writeLeaf(t *node, l *link, f feed, s scope, infer bool) {
 		g.writeChildren(nil, []*link{l}, s)
 		return
 	}
+	// The link gives a plain value. Each step below opens a condition around it.
+	// First, a Nil Value on the same node writes it instead, unless a value mapping already decides between the two.
 	for _, other := range f.contents {
 		if other.from(functoid.NilValue) && !g.usageOf(l).guarded {
 			g.when("not(" + g.nilTest(other, s) + ")")
 		}
 	}
+	// An optional source that is absent leaves the target out.
 	if source := l.source; source != nil && source.real().optional && !s.isOpen(source.real()) {
 		g.when(g.path(s.at, source))
 	}
@@ -237,10 +244,12 @@ func (g *generator) writeLeaf(t *node, l *link, f feed, s scope, infer bool) {
 	g.valueOf(value)
 }
 
+// firstLinkBelow returns a link at which to report a problem of a linked node.
 func (g *generator) firstLinkBelow(t *node) *link {
 	return g.links[slices.IndexFunc(g.links, func(l *link) bool { return t.real().holds(l.target) })]
 }
 
+// gate opens the condition that a logical functoid puts on a node.
 func (g *generator) gate(f feed, s scope) {
 	if len(f.gates) > 0 {
 		g.when(g.linkValue(f.gates[0], s).XPath)
@@ -264,11 +273,11 @@ func (g *generator) openTarget(t *node) {
 	}
 }
 
-func (g *generator) massCopy(s *shape, what string, in scope) {
-	if !g.checkArity(s) {
+func (g *generator) massCopy(sh *shape, what string, s scope) {
+	if !g.checkArity(sh) {
 		return
 	}
-	if source := g.nodeInput(s, 0); source != nil {
-		g.empty("xsl:copy-of", "select", join(g.path(in.at, source), what))
+	if source := g.nodeInput(sh, 0); source != nil {
+		g.empty("xsl:copy-of", "select", join(g.path(s.at, source), what))
 	}
 }

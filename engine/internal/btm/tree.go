@@ -54,19 +54,19 @@ type node struct {
 func newElement(parent *node, e *schema.Element) *node {
 	return &node{
 		parent: parent, label: e.Name.Local, name: e.Name, typ: e.Type,
-		preset: presetOf(e.Default, e.Fixed), nillable: e.Nillable,
+		preset: fixedOrDefault(e.Default, e.Fixed), nillable: e.Nillable,
 	}
 }
 
-func presetOf(byDefault, fixed *string) *string {
+func fixedOrDefault(byDefault, fixed *string) *string {
 	if fixed != nil {
 		return fixed
 	}
 	return byDefault
 }
 
-// kids returns the attributes and then the content, as the mapper shows them.
-func (n *node) kids() []*node {
+// childNodes returns the attributes and then the content, as the mapper shows them.
+func (n *node) childNodes() []*node {
 	if !n.expanded {
 		n.expanded = true
 		n.expand()
@@ -85,7 +85,7 @@ func (n *node) expand() {
 		for _, a := range n.typ.Attributes {
 			n.children = append(n.children, &node{
 				kind: attributeNode, parent: n, label: a.Name.Local, name: a.Name,
-				preset: presetOf(a.Default, a.Fixed), optional: !a.Required,
+				preset: fixedOrDefault(a.Default, a.Fixed), optional: !a.Required,
 			})
 		}
 		if n.typ.Builtin == "anyType" {
@@ -94,6 +94,7 @@ func (n *node) expand() {
 		if n.typ.AnyAttribute != nil {
 			n.children = append(n.children, &node{kind: wildcardNode, parent: n, label: "<AnyAttribute>"})
 		}
+		// The mapper does not show a plain sequence that holds all of an element's content.
 		if p := n.typ.Content; p != nil && p.Kind == schema.Sequence && p.Min == 1 && p.Max == 1 && p.GroupName == "" {
 			n.addParticles(p.Children...)
 		} else if p != nil {
@@ -102,6 +103,7 @@ func (n *node) expand() {
 	}
 }
 
+// addParticles adds children, which inherit from a group around them that they are optional or repeat.
 func (n *node) addParticles(particles ...*schema.Particle) {
 	inGroup := n.kind == groupNode
 	for _, p := range particles {
@@ -144,6 +146,7 @@ func (n *node) addVariants(t *schema.Type) {
 	}
 }
 
+// numberTwins sets the ordinal of children that share a name.
 func (n *node) numberTwins() {
 	latest := map[xmldoc.ID]*node{}
 	for _, child := range n.children {
@@ -227,7 +230,8 @@ func (n *node) loops() bool { return n.repeats || n.optional && n.isRecord() }
 
 // nearestLoop returns the innermost node that loops at or above n, or nil.
 func (n *node) nearestLoop() *node {
-	for n = n.real(); n != nil && !n.loops(); {
+	n = n.real()
+	for n != nil && !n.loops() {
 		n = n.up()
 	}
 	return n
@@ -247,4 +251,14 @@ func (n *node) sigil() string {
 		return "@"
 	}
 	return ""
+}
+
+// recurs reports whether an element lies inside another of its type.
+func (n *node) recurs() bool {
+	for above := n.parent; above != nil; above = above.parent {
+		if above.typ == n.typ {
+			return true
+		}
+	}
+	return false
 }

@@ -1,11 +1,9 @@
 package btm
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/functoid"
 )
 
@@ -15,6 +13,7 @@ import (
 // longestInline is the length beyond which an expression gets a variable.
 const longestInline = 60
 
+// copyMode is what a link takes from its source: the mapper's Source Links property.
 type copyMode uint8
 
 const (
@@ -81,6 +80,7 @@ func isTrue(condition functoid.Operand) string {
 	return condition.XPath + " = 'true'"
 }
 
+// result returns the value of a functoid. One that is already in scope is used again, unless the user's code gave it.
 func (g *generator) result(sh *shape, s scope) functoid.Operand {
 	if result, known := g.recall(sh); known {
 		return result
@@ -117,6 +117,7 @@ func (g *generator) variableName(sh *shape) string {
 	return strings.Join(append(words, "v"+strconv.Itoa(g.variables)), "-")
 }
 
+// compute writes what a functoid needs, and returns the expression for its result.
 func (g *generator) compute(sh *shape, s scope) functoid.Operand {
 	if sh.kind == nil {
 		return g.callCustom(sh, s)
@@ -142,7 +143,7 @@ func (g *generator) compute(sh *shape, s scope) functoid.Operand {
 		if sh.first().node() == nil {
 			return g.inspectValue(sh, s)
 		}
-		fallthrough
+		return g.inspectNode(sh, sh.first().node(), s)
 	case functoid.RecordCount, functoid.Index:
 		if source := g.nodeInput(sh, 0); source != nil {
 			return g.inspectNode(sh, source, s)
@@ -153,6 +154,7 @@ func (g *generator) compute(sh *shape, s scope) functoid.Operand {
 	return nothing()
 }
 
+// callBuiltIn uses plain XPath if that gives the same result, and otherwise the functoid's extension function.
 func (g *generator) callBuiltIn(sh *shape, args []functoid.Operand) functoid.Operand {
 	g.checkKind(sh)
 	if result, ok := sh.kind.Plain(args, g.portable); ok {
@@ -173,14 +175,17 @@ func (g *generator) invoke(sh *shape, args []functoid.Operand) functoid.Operand 
 	return functoid.Invoke(function, functoid.String, args)
 }
 
+// mapValue leaves the condition of a value mapping open. The setting decides whether the value is computed inside it or
+// before it, which matters to scripts that count.
 func (g *generator) mapValue(sh *shape, s scope) functoid.Operand {
 	test := isTrue(g.inputValue(sh.inputs[0], s))
-	if !g.setting("OptimizeValueMapping", "Yes") {
-		defer g.when(test)
-	} else {
+	if g.setting("OptimizeValueMapping", "Yes") {
 		g.when(test)
+		return g.inputValue(sh.inputs[1], s)
 	}
-	return g.inputValue(sh.inputs[1], s)
+	value := g.inputValue(sh.inputs[1], s)
+	g.when(test)
+	return value
 }
 
 // inspectNode computes the functoids that look at a source node rather than at its text.
@@ -193,45 +198,7 @@ func (g *generator) inspectNode(sh *shape, source *node, s scope) functoid.Opera
 	case functoid.RecordCount:
 		return functoid.Operand{XPath: "count(" + g.absolutePath(source) + ")", Type: functoid.Integer}
 	}
-	levels := indexedLevels(sh)
-	if len(levels) < len(sh.inputs)-1 {
-		g.reject(sh, "has %d indexes, but %s lies only %d deep", len(sh.inputs)-1, source, len(levels))
-		return nothing()
-	}
-	predicates := map[*node]string{}
-	for i, in := range sh.inputs[1:] {
-		predicates[levels[i]] = g.position(sh, g.inputValue(in, s))
-	}
-	return read(sh.first().link, g.indexedPath(s.at, source, predicates))
-}
-
-// position turns an index into a predicate, inside which the context is another.
-func (g *generator) position(sh *shape, index functoid.Operand) string {
-	if index.Value != nil {
-		switch number, err := strconv.Atoi(strings.TrimSpace(*index.Value)); {
-		case err != nil:
-		case number < 0:
-			g.reject(sh, "has the index %d, but indexes count from 1", number)
-		case number == 0:
-			g.report(g.blame(sh, sh.element, diag.Warnf("invalid-map", "indexes count from 1, so 0 is taken as 1")))
-			return "1"
-		default:
-			return strconv.Itoa(number)
-		}
-	}
-	return "number(" + g.variable(sh, index).XPath + ")"
-}
-
-// indexedLevels returns the nodes that an Index functoid's indexes apply to, innermost first: those that
-// repeat or, if there are more indexes than that, every level.
-func indexedLevels(sh *shape) []*node {
-	count := len(sh.inputs) - 1
-	levels := slices.DeleteFunc(sh.first().node().lineage()[1:], func(n *node) bool { return n.isField() && !n.repeats })
-	slices.Reverse(levels)
-	if repeating := slices.DeleteFunc(slices.Clone(levels), func(n *node) bool { return !n.repeats }); len(repeating) >= count {
-		levels = repeating
-	}
-	return levels[:min(count, len(levels))]
+	return g.readIndexed(sh, source, s)
 }
 
 // inspectValue is Logical Existence or IsNil on something other than a source node.
@@ -255,20 +222,6 @@ func (s *shape) expression() string {
 		}
 	}
 	return ""
-}
-
-func (g *generator) checkArity(sh *shape) bool {
-	if sh.kind == nil || sh.kind.Min <= len(sh.inputs) && len(sh.inputs) <= sh.kind.Max {
-		return true
-	}
-	wanted := strconv.Itoa(sh.kind.Min)
-	if sh.kind.Max == functoid.Many {
-		wanted = "at least " + wanted
-	} else if sh.kind.Max > sh.kind.Min {
-		wanted += " or " + strconv.Itoa(sh.kind.Max)
-	}
-	g.reject(sh, "has the wrong number of inputs: %d, where it takes %s", len(sh.inputs), wanted)
-	return false
 }
 
 // nodeInput returns the source node that an input must be linked to, or reports that it is not.

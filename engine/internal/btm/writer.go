@@ -98,6 +98,7 @@ func (w *writer) closeTo(depth int) {
 		switch {
 		case f.tag == "":
 		case len(body) == 0:
+			// Nothing was written inside, so the start tag becomes an empty one.
 			w.text = append(w.text[:len(w.text)-1], "/>"...)
 		default:
 			w.newLine()
@@ -106,6 +107,7 @@ func (w *writer) closeTo(depth int) {
 	}
 }
 
+// when opens a condition.
 func (w *writer) when(test string) { w.open("xsl:if", "test", test) }
 
 func (w *writer) valueOf(value functoid.Operand) {
@@ -124,6 +126,7 @@ func (w *writer) verbatim(s *shape, text string) {
 	w.setMark(w.origin)
 }
 
+// remember keeps a functoid's result until the innermost frame closes.
 func (w *writer) remember(s *shape, result functoid.Operand) {
 	f := &w.frames[len(w.frames)-1]
 	if f.results == nil {
@@ -132,6 +135,7 @@ func (w *writer) remember(s *shape, result functoid.Operand) {
 	f.results[s] = result
 }
 
+// recall returns a result from this frame or those around it, up to the nearest that is isolated.
 func (w *writer) recall(s *shape) (functoid.Operand, bool) {
 	for _, f := range slices.Backward(w.frames) {
 		if result, ok := f.results[s]; ok || f.isolated {

@@ -30,8 +30,12 @@ func addDays(a inputs) string {
 	const lastYear = 9999
 	start, isDate := a.date(0)
 	days, isNumber := a.integer(1)
-	if end := start.Time().AddDate(0, 0, days); isDate && isNumber && end.Year() >= 1 && end.Year() <= lastYear {
-		return a.formatTime(end, time.DateOnly)
+	if !isDate || !isNumber {
+		return ""
 	}
-	return ""
+	end := start.Time().AddDate(0, 0, days)
+	if end.Year() < 1 || end.Year() > lastYear {
+		return ""
+	}
+	return a.formatTime(end, time.DateOnly)
 }

@@ -6,6 +6,7 @@
 package functoid
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -65,10 +66,12 @@ const Many = math.MaxInt32
 
 // Functoid is one kind of functoid.
 type Functoid struct {
+	// FID is the number by which a map names the kind.
 	FID      int
 	Name     string
 	Category Category
 	Role     Role
+	// Min and Max bound the number of inputs.
 	Min, Max int
 	// Function is the local name of its extension function, the one that BizTalk gives its C# helper.
 	Function string
@@ -76,8 +79,9 @@ type Functoid struct {
 	// A functoid with a Function has one of these two.
 	compute func(inputs) string
 	test    func(inputs) bool
-	inline  func([]Operand) (Operand, bool)
-	traits  traits
+	// inline, if set, returns the functoid in XPath's own functions, and whether that is exact for these operands.
+	inline func([]Operand) (Operand, bool)
+	traits traits
 }
 
 type traits uint8
@@ -95,12 +99,11 @@ const (
 // functoid is meant, because published lists disagree on their numbers.
 func Lookup(fid int, name string) *Functoid {
 	found := find(func(f *Functoid) bool { return f.FID == fid })
-	if found != nil && found.Category == scientific {
-		if named := find(func(f *Functoid) bool { return f.Category == scientific && strings.EqualFold(f.Name, name) }); named != nil {
-			return named
-		}
+	if found == nil || found.Category != scientific {
+		return found
 	}
-	return found
+	named := find(func(f *Functoid) bool { return f.Category == scientific && strings.EqualFold(f.Name, name) })
+	return cmp.Or(named, found)
 }
 
 // IsGuessed reports whether Lookup had only a disputed number to go by, given the name that the map has for the functoid.

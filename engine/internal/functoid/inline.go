@@ -7,6 +7,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
+// These are the functoids as plain XPath. Each also reports whether its form is exact for the operands that it is given.
 // XPath reads and prints numbers differently from .NET, so a functoid that may meet one has no form here.
 
 func inlineConcatenate(args []Operand) (Operand, bool) {
@@ -18,6 +19,7 @@ func inlineConcatenate(args []Operand) (Operand, bool) {
 
 func inlineSize(args []Operand) (Operand, bool) { return Invoke("string-length", Integer, args), true }
 
+// inlineFind multiplies the position by a boolean, which makes it 0 if the text is not found.
 func inlineFind(args []Operand) (Operand, bool) {
 	const form = "(string-length(substring-before(%[1]s, %[2]s)) + 1) * (contains(%[1]s, %[2]s) and %[2]s != '')"
 	return Operand{XPath: fmt.Sprintf(form, args[0].Text(), args[1].Text()), Type: Integer, Infix: true}, true
@@ -45,6 +47,7 @@ func (o Operand) count() (int, bool) {
 	return number, ok && number > 0
 }
 
+// whole returns the value of a constant that is a whole number.
 func (o Operand) whole() (int, bool) {
 	if o.Value == nil {
 		return 0, false
@@ -60,6 +63,7 @@ func inlineNotGreater(args []Operand) (Operand, bool) { return compareIntegers("
 func inlineEqual(args []Operand) (Operand, bool)      { return compareAny("=", args) }
 func inlineNotEqual(args []Operand) (Operand, bool)   { return compareAny("!=", args) }
 
+// compareIntegers compares positions, counts and whole constants, which XPath reads as .NET does.
 func compareIntegers(operator string, args []Operand) (Operand, bool) {
 	return join(operator, args, func(arg Operand) (string, bool) {
 		if number, ok := arg.whole(); ok {
@@ -94,6 +98,7 @@ func inlineNot(args []Operand) (Operand, bool) {
 	return Operand{XPath: "not(" + args[0].XPath + ")", Type: Boolean}, args[0].Type == Boolean
 }
 
+// boolean returns the operand as a condition, if it is a constant or already a boolean.
 func (o Operand) boolean() (string, bool) {
 	if o.Value != nil {
 		return truth(isTrue(*o.Value)).XPath, true
@@ -101,13 +106,15 @@ func (o Operand) boolean() (string, bool) {
 	return o.grouped(), o.Type == Boolean
 }
 
+// join puts an operator between the operands, provided that each can be converted.
 func join(operator string, args []Operand, convert func(Operand) (string, bool)) (Operand, bool) {
 	expressions := make([]string, len(args))
 	for i, arg := range args {
-		var ok bool
-		if expressions[i], ok = convert(arg); !ok {
+		expression, ok := convert(arg)
+		if !ok {
 			return Operand{}, false
 		}
+		expressions[i] = expression
 	}
 	return Infix(operator, expressions...), true
 }

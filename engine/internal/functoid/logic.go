@@ -16,10 +16,13 @@ func less(a inputs) bool       { return compare(a) < 0 }
 func notLess(a inputs) bool    { return compare(a) >= 0 }
 func notGreater(a inputs) bool { return compare(a) <= 0 }
 
+// numbers returns the two inputs, if both are numbers.
 func numbers(a inputs) (x, y float64, ok bool) {
-	if x, ok = a.number(0); ok {
-		y, ok = a.number(1)
+	x, ok = a.number(0)
+	if !ok {
+		return 0, 0, false
 	}
+	y, ok = a.number(1)
 	return x, y, ok
 }
 
@@ -35,15 +38,18 @@ func compare(a inputs) int {
 	if x, y, ok := numbers(a); ok {
 		return cmp.Compare(x, y)
 	}
+	// The first character that differs decides. One beyond U+FFFF sorts by its first unit, and so before U+E000.
 	x, y := a.text(0), a.text(1)
 	for at, r := range x {
-		if other, size := utf8.DecodeRuneInString(y[min(at, len(y)):]); size > 0 && r != other {
+		other, size := utf8.DecodeRuneInString(y[min(at, len(y)):])
+		if size > 0 && r != other {
 			return cmp.Or(cmp.Compare(firstUnit(r), firstUnit(other)), cmp.Compare(r, other))
 		}
 	}
 	return cmp.Compare(len(x), len(y))
 }
 
+// firstUnit returns the first UTF-16 unit of a character.
 func firstUnit(r rune) rune {
 	if high, _ := utf16.EncodeRune(r); high != utf8.RuneError {
 		return high
@@ -58,6 +64,7 @@ func isNumeric(a inputs) bool {
 	return ok
 }
 
+// isTrue is truth as logical functoids take it: true in any case, or a number above zero.
 func isTrue(text string) bool {
 	if strings.EqualFold(strings.TrimSpace(text), "true") {
 		return true
@@ -71,6 +78,7 @@ func not(a inputs) bool    { return !isTrue(a.text(0)) }
 func or(a inputs) bool     { return a.has(true) }
 func and(a inputs) bool    { return !a.has(false) }
 
+// has reports whether any input has the truth value.
 func (a inputs) has(truth bool) bool {
 	for i := range a.values {
 		if isTrue(a.text(i)) == truth {
@@ -80,4 +88,5 @@ func (a inputs) has(truth bool) bool {
 	return false
 }
 
+// assert gives the result of an assertion that holds. Call fails one that does not.
 func assert(a inputs) string { return a.text(2) }

@@ -47,6 +47,7 @@ func (a inputs) format(number float64) string {
 	return a.context.Keep(dotnet.AppendDouble(buffer[:0], number))
 }
 
+// unary computes with the first input, and gives "" if it is not a number.
 func unary(a inputs, compute func(float64) float64) string {
 	if number, ok := a.number(0); ok {
 		return a.format(compute(number))
@@ -54,6 +55,7 @@ func unary(a inputs, compute func(float64) float64) string {
 	return ""
 }
 
+// fold combines the inputs from left to right, and gives "" if any is not a number.
 func fold(a inputs, combine func(x, y float64) float64) string {
 	var result float64
 	for i := range a.values {
@@ -108,7 +110,8 @@ func accumulate(a inputs, combine func(x, y float64) float64, average bool) stri
 	var result, count float64
 	for item := range strings.SplitSeq(a.text(0), ItemEnd) {
 		if number, ok := dotnet.ParseDouble(item); ok {
-			if count++; count > 1 {
+			count++
+			if count > 1 {
 				number = combine(result, number)
 			}
 			result = number

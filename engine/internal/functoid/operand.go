@@ -38,6 +38,7 @@ func Constant(value string) Operand {
 	case !strings.Contains(value, `"`):
 		operand.XPath = `"` + value + `"`
 	default:
+		// An XPath literal has no escapes, so a text with both kinds of quote is joined from pieces.
 		operand.XPath = "concat('" + strings.ReplaceAll(value, "'", `', "'", '`) + "')"
 	}
 	return operand
@@ -108,7 +109,8 @@ func constants(args []Operand) ([]xpath.Value, bool) {
 		if arg.Value == nil {
 			return nil, false
 		}
-		values[i].Text, size = *arg.Value, size+len(*arg.Value)
+		values[i].Text = *arg.Value
+		size += len(*arg.Value)
 	}
 	return values, size <= longest
 }

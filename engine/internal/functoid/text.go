@@ -12,6 +12,7 @@ import (
 // shortText is the size of the results that are built on the stack.
 const shortText = 128
 
+// units returns the length of a text in UTF-16 units.
 func units(s string) int {
 	count := 0
 	for _, r := range s {
@@ -27,7 +28,8 @@ func slice(s string, from, to int) string {
 		if position >= from {
 			start = min(start, i)
 		}
-		if position += utf16.RuneLen(r); position > to {
+		position += utf16.RuneLen(r)
+		if position > to {
 			return s[min(start, i):i]
 		}
 	}
@@ -106,6 +108,7 @@ func character(a inputs) string {
 func hexadecimal(a inputs) string { return inBase(a, 16) }
 func octal(a inputs) string       { return inBase(a, 8) }
 
+// inBase writes a negative number in 32-bit two's complement.
 func inBase(a inputs, base int) string {
 	number, ok := a.integer(0)
 	if !ok {
