@@ -61,7 +61,8 @@ func (e *Encoding) Append(dst []byte, text string) ([]byte, int) {
 	for at := 0; ; {
 		var used int
 		dst, used = e.codec.encode(dst, text[at:])
-		if at += used; at == len(text) {
+		at += used
+		if at == len(text) {
 			return dst, lacking
 		}
 		if lacking < 0 {
@@ -90,7 +91,8 @@ func (e *Encoding) Restore(dst []byte, text string) []byte {
 	for {
 		var used int
 		dst, used = e.codec.encode(dst, text)
-		if text = text[used:]; text == "" {
+		text = text[used:]
+		if text == "" {
 			return dst
 		}
 		if b, ok := unescape(text); ok {
@@ -120,7 +122,8 @@ func (e *Encoding) EncodedLen(text string) int {
 	for {
 		ascii := asciiPrefix(bytesOf(text))
 		total += ascii * unit
-		if text = text[ascii:]; text == "" {
+		text = text[ascii:]
+		if text == "" {
 			return total
 		}
 		if _, ok := unescape(text); ok {

@@ -38,7 +38,8 @@ func (e *Encoding) decodesCleanly(data []byte) bool { return utf8.ValidString(e.
 // Suggest gives a diagnostic a hint and a fix if the text around an offset was plainly read in the
 // wrong encoding, and reports whether it did.
 func (e *Encoding) Suggest(d *diag.Diagnostic, text string, at int) bool {
-	from, to := max(at-sampleReach, 0), min(at+sampleReach, len(text))
+	from := max(at-sampleReach, 0)
+	to := min(at+sampleReach, len(text))
 	for from < at && !utf8.RuneStart(text[from]) {
 		from++
 	}

@@ -20,7 +20,8 @@ func SniffBOM(head []byte) (enc *Encoding, size int) {
 // SniffXML returns the encoding of an XML file: by its byte order mark, else its declaration, else UTF-8.
 // A declared code page may be wrong, so read such a file with NewCheckedReader.
 func SniffXML(head []byte) (enc *Encoding, bomSize int, warning *diag.Diagnostic, err error) {
-	if enc, bomSize = SniffBOM(head); enc != nil {
+	enc, bomSize = SniffBOM(head)
+	if enc != nil {
 		return enc, bomSize, nil, nil
 	}
 	for _, e := range unicodeForms[1:] {

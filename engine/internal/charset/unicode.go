@@ -36,13 +36,15 @@ func (c utf16Codec) decode(dst, src []byte, atEnd bool) ([]byte, int) {
 	dst = slices.Grow(dst, len(src)/2)
 	rest, shift := src, c.shift()
 	for len(rest) >= 2 {
+		// Four ASCII characters at a time: squeeze the zero bytes out of a word.
 		for len(rest) >= 8 {
 			four := bits.RotateLeft64(binary.LittleEndian.Uint64(rest), -shift)
 			if four&0xFF80FF80FF80FF80 != 0 {
 				break
 			}
 			four = (four | four>>8) & 0x0000FFFF0000FFFF
-			dst, rest = binary.LittleEndian.AppendUint32(dst, uint32(four|four>>16)), rest[8:]
+			dst = binary.LittleEndian.AppendUint32(dst, uint32(four|four>>16))
+			rest = rest[8:]
 		}
 		if len(rest) < 2 {
 			break
@@ -53,7 +55,8 @@ func (c utf16Codec) decode(dst, src []byte, atEnd bool) ([]byte, int) {
 		case len(rest) < 4 && !atEnd:
 			return dst, len(src) - len(rest)
 		case len(rest) >= 4 && utf16.DecodeRune(r, c.unit(rest[2:])) != utf8.RuneError:
-			dst, rest = utf8.AppendRune(dst, utf16.DecodeRune(r, c.unit(rest[2:]))), rest[4:]
+			dst = utf8.AppendRune(dst, utf16.DecodeRune(r, c.unit(rest[2:])))
+			rest = rest[4:]
 		default:
 			dst, rest = appendEscaped(dst, rest[:2]...), rest[2:]
 		}
@@ -68,6 +71,7 @@ func (c utf16Codec) encode(dst []byte, text string) ([]byte, int) {
 	dst = slices.Grow(dst, 2*len(text))
 	rest, shift := bytesOf(text), c.shift()
 	for {
+		// Four ASCII characters at a time: spread them over a word, with a zero byte beside each.
 		for len(rest) >= 4 {
 			four := uint64(binary.LittleEndian.Uint32(rest))
 			if four&highBits != 0 {
@@ -75,7 +79,8 @@ func (c utf16Codec) encode(dst []byte, text string) ([]byte, int) {
 			}
 			four = (four | four<<16) & 0x0000FFFF0000FFFF
 			four = (four | four<<8) & 0x00FF00FF00FF00FF
-			dst, rest = binary.LittleEndian.AppendUint64(dst, bits.RotateLeft64(four, shift)), rest[4:]
+			dst = binary.LittleEndian.AppendUint64(dst, bits.RotateLeft64(four, shift))
+			rest = rest[4:]
 		}
 		r, size := utf8.DecodeRune(rest)
 		switch {

@@ -99,8 +99,8 @@ func (a *Assembler) fail(d *diag.Diagnostic, n *node, source xmldoc.Node) {
 	}
 }
 
-// garble reports output that would not read back as it was. BizTalk writes it all the same.
-func (a *Assembler) garble(d *diag.Diagnostic, n *node, source xmldoc.Node) {
+// refuseUnreadable reports output that would not read back as it was. BizTalk writes it all the same.
+func (a *Assembler) refuseUnreadable(d *diag.Diagnostic, n *node, source xmldoc.Node) {
 	if !a.options.BizTalk {
 		a.fail(d, n, source)
 		return
@@ -147,7 +147,8 @@ func (a *Assembler) report(source xmldoc.Node, start int) {
 }
 
 func (a *Assembler) advance(f *filling) {
-	if f.next = f.next.NextSibling(); f.next.Valid() && f.next.Kind() != xmldoc.Element {
+	f.next = f.next.NextSibling()
+	if f.next.Valid() && f.next.Kind() != xmldoc.Element {
 		f.next = a.elementFrom(f.record, f.next)
 	}
 }
@@ -162,6 +163,7 @@ func (a *Assembler) elementFrom(record *node, child xmldoc.Node) xmldoc.Node {
 	return child
 }
 
+// writeChildren walks the layout's children and the XML's in step. An element that no child takes stays in f.next.
 func (a *Assembler) writeChildren(f *filling, parent *node) {
 	record := f.record
 	direct := a.generateEmpty && !record.dropEmpty && !record.dropTrailing || record.positional
@@ -171,7 +173,8 @@ func (a *Assembler) writeChildren(f *filling, parent *node) {
 			a.advance(f)
 			a.writeDelimited(f, n, source)
 		case n.attribute:
-			if source = f.element; source.Valid() {
+			source = f.element
+			if source.Valid() {
 				source = source.Attr(n.name.Space, n.name.Local)
 			}
 			if source.Valid() {

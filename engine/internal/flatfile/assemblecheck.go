@@ -27,7 +27,7 @@ func (a *Assembler) overlayTag(n *node, element xmldoc.Node, start int) {
 	there := xmldoc.String(a.out[from : from+size])
 	for i := range len(there) {
 		if there[i] != ' ' && (i >= len(n.tag) || there[i] != n.tag[i]) && !a.padsTag(n, element) {
-			a.garble(diag.Errorf("tag-overwritten", "%s has %s where its tag %s belongs", n.label(), quoteValue(there), quote(n.tag)).
+			a.refuseUnreadable(diag.Errorf("tag-overwritten", "%s has %s where its tag %s belongs", n.label(), quoteValue(there), quote(n.tag)).
 				Hintf("give the field that overlaps the tag that value, or leave it empty"), n, element)
 			return
 		}
@@ -66,7 +66,7 @@ func (a *Assembler) refuseMissing(n *node, f *filling) {
 	if stray := f.next; stray.Valid() && !slices.ContainsFunc(f.record.members, func(member *node) bool { return member.name.ID == stray.Name().ID }) {
 		a.refuseNode(f.record, stray)
 	}
-	a.garble(d.Acceptable(name), f.record, f.element)
+	a.refuseUnreadable(d.Acceptable(name), f.record, f.element)
 }
 
 // checkAllWritten fails on any element or attribute that found no place, since dropping it would lose data.
@@ -78,7 +78,8 @@ func (a *Assembler) checkAllWritten(f *filling) {
 		if attribute.Name().Space == xmldoc.InstanceNamespace {
 			continue
 		}
-		if f.attributes--; f.attributes < 0 {
+		f.attributes--
+		if f.attributes < 0 {
 			a.refuseAttributes(f.record, f.element)
 		}
 	}
@@ -97,7 +98,8 @@ func (a *Assembler) refuseNode(n *node, stray xmldoc.Node) {
 	if a.failure != nil {
 		return
 	}
-	name, isAttribute := stray.Name(), stray.Kind() == xmldoc.Attribute
+	name := stray.Name()
+	isAttribute := stray.Kind() == xmldoc.Attribute
 	kind := map[bool]string{false: "element", true: "attribute"}
 	d := diag.Errorf("no-place-in-layout", "%s %s has no place in %s", kind[isAttribute], name.Local, n.label()).
 		Hintf("add it to the schema, or keep the map from writing it")

@@ -48,6 +48,7 @@ func (a *Assembler) newHazards(n *node) *hazards {
 	return h
 }
 
+// writeField checks a value, converts it, fits it to its column, and writes it with its padding and wrap characters.
 func (a *Assembler) writeField(n *node, source xmldoc.Node) {
 	var value string
 	switch {
@@ -69,9 +70,11 @@ func (a *Assembler) writeField(n *node, source xmldoc.Node) {
 		h = a.newHazards(n)
 	}
 	if h.number != nil && !h.number.Fits(value) && !xmldoc.IsBlank(value) {
-		a.garble(notANumber(n, value), n, source)
+		a.refuseUnreadable(notANumber(n, value), n, source)
 	}
-	width, plain := len(value), !h.converts && h.stops.plain(value)
+	width := len(value)
+	plain := !h.converts && h.stops.plain(value)
+	// Most values are ASCII with nothing to shield, and need only be copied.
 	if plain && h.bare && (h.width == 0 || width <= h.width) && len(a.out) < maxOutput {
 		a.out = appendPadding(append(a.out, value...), " ", h.width-width)
 		return
@@ -95,7 +98,8 @@ func (a *Assembler) writeField(n *node, source xmldoc.Node) {
 			value, width = a.shorten(n, source, value, width)
 		}
 		// Spaces after a value that has no pad character would be read back as part of it.
-		if padding = n.width - width; n.pad == "" && n.last && n.mayFallShort && n.owner.bounded && !a.options.BizTalk {
+		padding = n.width - width
+		if n.pad == "" && n.last && n.mayFallShort && n.owner.bounded && !a.options.BizTalk {
 			padding = 0
 		}
 	}
@@ -117,7 +121,8 @@ func (a *Assembler) writeField(n *node, source xmldoc.Node) {
 	if wraps {
 		a.appendMarker(n.wrap)
 	}
-	if a.report(source, start); len(a.out) >= maxOutput && padding > 0 && a.failure == nil {
+	a.report(source, start)
+	if len(a.out) >= maxOutput && padding > 0 && a.failure == nil {
 		a.failure = interchange.TooLarge()
 	}
 }
@@ -152,7 +157,8 @@ func (a *Assembler) convert(n *node, source xmldoc.Node, value string) string {
 	switch {
 	case n.date != nil && !xmldoc.IsBlank(value):
 		var ok bool
-		if a.scratch, ok = n.date.appendFormatted(a.scratch[:0], value); ok {
+		a.scratch, ok = n.date.appendFormatted(a.scratch[:0], value)
+		if ok {
 			value = xmldoc.String(a.scratch)
 		} else {
 			a.fail(diag.Errorf("bad-date", "%s holds %s, which is no xs:%s", n.label(), quoteValue(value), n.date.builtin).
@@ -174,7 +180,7 @@ func (a *Assembler) convert(n *node, source xmldoc.Node, value string) string {
 				a.fail(diag.Errorf("restricted-character", "%s holds %s, which the schema restricts", n.label(), describeCharacter(char)).
 					Hintf("replace it in the map, or take it out of restrictedCharacterRanges"), n, source)
 			} else if !encoding.Has(char) {
-				a.garble(diag.Errorf("character-not-in-encoding", "%s holds %s, which %s lacks", n.label(), describeCharacter(char), encoding.Name()).
+				a.refuseUnreadable(diag.Errorf("character-not-in-encoding", "%s holds %s, which %s lacks", n.label(), describeCharacter(char), encoding.Name()).
 					Hintf("it would be written as a question mark; replace it in the map, or write the file with --encoding utf-8"), n, source)
 			}
 		}
@@ -202,7 +208,7 @@ func (a *Assembler) shorten(n *node, source xmldoc.Node, value string, width int
 	if needed := a.ruler.width(n.unpad(value)); needed > n.width {
 		d := diag.Errorf("value-too-long", "%s has %s, but its column has only %d", n.label(), count(needed, a.ruler.unit()), n.width).
 			Hintf("BizTalk would cut it without a word; shorten it in the map, or widen pos_length")
-		a.garble(offer(d, n.info, "pos_length", strconv.Itoa(needed)), n, source)
+		a.refuseUnreadable(offer(d, n.info, "pos_length", strconv.Itoa(needed)), n, source)
 	}
 	if !n.right {
 		size, positions := a.ruler.cut(value, n.width)
@@ -220,7 +226,8 @@ func (a *Assembler) appendShielded(n *node, h *hazards, source xmldoc.Node, valu
 	escape := n.owner.escape
 	for {
 		next := h.stops.next(value, 0)
-		if a.out, value = append(a.out, value[:next]...), value[next:]; value == "" {
+		a.out, value = append(a.out, value[:next]...), value[next:]
+		if value == "" {
 			return
 		}
 		hazard := h.at(n, value)
@@ -233,7 +240,7 @@ func (a *Assembler) appendShielded(n *node, h *hazards, source xmldoc.Node, valu
 		case hazard == n.wrap && !a.options.BizTalk:
 			a.out = append(a.out, n.wrap...)
 		default:
-			a.garble(unshielded(n, hazard), n, source)
+			a.refuseUnreadable(unshielded(n, hazard), n, source)
 		}
 		_, size := utf8.DecodeRuneInString(value)
 		if h.endsLines && strings.HasPrefix(value, crlf) {

@@ -20,7 +20,7 @@ func (a *Assembler) readyForPadding(n *node, source xmldoc.Node, value string) s
 		value = strings.TrimSpace(value)
 	}
 	if n.losesToPadding(value) && !a.options.Accept.Has("value-looks-padded", n.name.Local) {
-		a.garble(looksPadded(n, value).Acceptable(n.name.Local), n, source)
+		a.refuseUnreadable(looksPadded(n, value).Acceptable(n.name.Local), n, source)
 	}
 	isSigned := value != "" && (value[0] == '-' || value[0] == '+')
 	if isSigned && n.numeric && n.right && n.pad == "0" && !a.options.BizTalk {

@@ -81,7 +81,7 @@ func (a *Assembler) judgeSuspects(start int) {
 	}
 	for _, s := range a.suspects {
 		if !s.readsBack && s.start-start <= readable {
-			a.garble(s.problem(), s.line, s.source)
+			a.refuseUnreadable(s.problem(), s.line, s.source)
 			return
 		}
 	}

@@ -12,7 +12,8 @@ func (m *machine) readColumns(in *instruction, pos int) (int, bool) {
 		for i := range in.cells {
 			c := &in.cells[i]
 			from := pos + c.offset
-			if pos = from + c.width; c.plain {
+			pos = from + c.width
+			if c.plain {
 				fields.Add(c.name, trimEnd(text[from:pos], c.pad), from, pos)
 			} else {
 				tree.EndFields(&fields)
@@ -23,6 +24,7 @@ func (m *machine) readColumns(in *instruction, pos int) (int, bool) {
 		tree.EndFields(&fields)
 		return pos, true
 	}
+	// Otherwise each field is measured, as a character may take several bytes and the record may end early.
 	for i := range in.cells {
 		c := &in.cells[i]
 		if from, end := pos+c.offset, pos+c.offset+c.width; c.plain && end <= len(text) && m.asciiIsOne && m.carryAt != pos && in.scope.stops.plain(text[pos:end]) {

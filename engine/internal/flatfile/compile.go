@@ -66,7 +66,9 @@ func (c *compiler) newNode(kind nodeKind, parent *node, at diag.Location) *node 
 
 func (c *compiler) compileElement(e *schema.Element, parent *node, least, most int) *node {
 	n := c.newNode(recordNode, parent, e.Location)
-	n.name, n.min, n.max = e.Name, least, most
+	n.name = e.Name
+	n.min = least
+	n.max = most
 	c.check(recordInfo, e.Record)
 	t := e.Type
 	if !t.Complex || t.SimpleContent && len(t.Attributes) == 0 || t.Builtin == "anyType" && e.Record == nil {
@@ -119,6 +121,7 @@ func (c *compiler) compileContent(n *node, t *schema.Type) {
 		c.readField(f, a.Field, a.Type, cmp.Or(a.Fixed, a.Default))
 		attributes = append(attributes, f)
 	}
+	// XSD lists attributes apart from elements. In the file, their sequence numbers place them among those.
 	slices.SortStableFunc(attributes, func(a, b *node) int { return cmp.Compare(c.place(a), c.place(b)) })
 	for _, a := range attributes {
 		at := slices.IndexFunc(n.children, func(child *node) bool { return c.place(child) > c.place(a) })
@@ -174,7 +177,9 @@ func (c *compiler) compileParticle(p *schema.Particle, parent *node) {
 	group := parent
 	if p.Kind == schema.Choice || p.Min != 1 || p.Max != 1 || parent.kind == choiceNode {
 		group = c.newNode(sequenceNode, parent, p.Location)
-		group.min, group.max, group.info = p.Min, p.Max, p.Group
+		group.min = p.Min
+		group.max = p.Max
+		group.info = p.Group
 		if p.Kind == schema.Choice {
 			group.kind = choiceNode
 		}
@@ -189,17 +194,20 @@ func (c *compiler) compileParticle(p *schema.Particle, parent *node) {
 func (c *compiler) readRecord(n *node, a *schema.Annotation) {
 	n.info = a
 	n.tag, _ = a.Get("tag_name")
-	structure, insidePositional := wordOf(a, "structure"), n.owner != nil && n.owner.positional
+	structure := wordOf(a, "structure")
+	insidePositional := n.owner != nil && n.owner.positional
 	if insidePositional && structure == "delimited" {
 		c.unsupported(n.location, "delimited "+n.label()+" inside positional "+n.owner.label(), "make the outer record delimited, or the inner one positional")
 	}
-	if n.positional = structure == "positional" || insidePositional && structure == ""; n.positional {
+	n.positional = structure == "positional" || insidePositional && structure == ""
+	if n.positional {
 		n.tagOffset = c.number(a, "tag_offset")
 		return
 	}
 	n.delimiter = c.marker(a, "child_delimiter", maxDelimiter, false)
 	n.escape = c.marker(a, "escape_char", 1, false)
-	if n.repeating = c.marker(a, "repeating_delimiter", maxDelimiter, false); n.repeating == n.delimiter {
+	n.repeating = c.marker(a, "repeating_delimiter", maxDelimiter, false)
+	if n.repeating == n.delimiter {
 		n.repeating = ""
 	}
 	n.dropEmpty = wordOf(a, "preserve_delimiter_for_empty_data") == "false"
@@ -232,14 +240,16 @@ func (c *compiler) readField(n *node, a *schema.Annotation, t *schema.Type, fall
 	switch {
 	case n.owner == nil:
 	case n.owner.positional:
-		n.offset, n.width = c.number(a, "pos_offset"), c.number(a, "pos_length")
+		n.offset = c.number(a, "pos_offset")
+		n.width = c.number(a, "pos_length")
 		if length, _ := a.Get("pos_length"); strings.TrimSpace(length) == "" {
 			c.report(n.location, diag.Errorf("bad-annotation", "%s is in positional %s, but has no pos_length", n.label(), n.owner.label()).
 				Hintf("give its fieldInfo the width of its column"))
 		}
 	default:
 		n.minWidth = c.number(a, "min_length_with_pad")
-		if n.wrap = c.marker(a, "wrap_char", 1, true); n.wrap == n.owner.delimiter {
+		n.wrap = c.marker(a, "wrap_char", 1, true)
+		if n.wrap == n.owner.delimiter {
 			n.wrap = ""
 		}
 		if own, _ := a.Get("wrap_char"); n.wrap != "" && own == "" && wordOf(a, "wrap_char_type") == "" {

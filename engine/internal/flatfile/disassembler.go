@@ -80,7 +80,9 @@ func NewDisassembler(o Options) (*Disassembler, error) {
 	}
 	o.Encoding = cmp.Or(o.Encoding, charset.UTF8)
 	d := &Disassembler{Options: o}
-	d.body, d.header, d.trailer = d.newPart(o.Body, false), d.newPart(o.Header, true), d.newPart(o.Trailer, true)
+	d.body = d.newPart(o.Body, false)
+	d.header = d.newPart(o.Header, true)
+	d.trailer = d.newPart(o.Trailer, true)
 	d.blankIsData = o.Body != nil && o.Body.root.takesBlank()
 	if t := o.Trailer; t != nil {
 		d.trailerTagged = t.root.allTagged()
@@ -116,7 +118,7 @@ func (d *Disassembler) NewParser() interchange.Parser { return d.newParser() }
 // A layout with no such tag accepts any file.
 func (d *Disassembler) Probe(head string) bool {
 	p, first := d.newParser(), cmp.Or(d.header, d.body)
-	p.look(strings.TrimLeft(head, crlf), true)
+	p.setText(strings.TrimLeft(head, crlf), true)
 	program, _ := p.programFor(first, 0)
 	return !first.root.allTagged() || p.tagAmong(program, first.root.firsts, 0) != nil
 }

@@ -16,7 +16,8 @@ type guard struct {
 func (p *program) leadGuard(record *node, before presence) *guard {
 	g := &guard{bytes: blanks}
 	if record.order == prefix || record.order == infix && before != noChild {
-		g.lead, g.leadOnly = p.scopes[record.index].own, record.order == infix && before == maybeChild
+		g.lead = p.scopes[record.index].own
+		g.leadOnly = record.order == infix && before == maybeChild
 	}
 	return g
 }
@@ -25,7 +26,8 @@ func (p *program) leadGuard(record *node, before presence) *guard {
 func (p *program) newGuard(n *node, before presence) *guard {
 	g := p.leadGuard(n.owner, before)
 	if !n.needsTag() {
-		if g.bytes.addAll(); g.lead == nil {
+		g.bytes.addAll()
+		if g.lead == nil {
 			return nil
 		}
 		return g

@@ -20,6 +20,7 @@ func (p *program) emitRecord(n *node) {
 	p.emit(instruction{op: opClose, node: n, inspects: !p.isFrame && n.needsInspection()})
 }
 
+// emitChildren emits each stretch of children in the fastest form that fits it: a run of fields, a jump by tag, or one by one.
 func (p *program) emitChildren(n *node, before presence) {
 	for rest := n.children; len(rest) > 0; {
 		done := p.emitRun(rest, before)
@@ -31,7 +32,8 @@ func (p *program) emitChildren(n *node, before presence) {
 			done = 1
 		}
 		for _, child := range rest[:done] {
-			if before = max(before, maybeChild); !child.skippable() {
+			before = max(before, maybeChild)
+			if !child.skippable() {
 				before = hasChild
 			}
 		}
@@ -45,7 +47,7 @@ func (p *program) emitRun(nodes []*node, before presence) int {
 	if !owner.positional && (owner.holdsLines || owner.delimiter == "" || owner.order == postfix || owner.order == infix && before == maybeChild) {
 		return 0
 	}
-	// Taking an optional field can starve no later node, if all that follow are like it.
+	// Taking an optional field takes nothing that a later node needs, if all that follow are like it.
 	greedy := !p.backtracks || nodes[0].parent == owner && (owner.sealed || owner.owner == nil) &&
 		!slices.ContainsFunc(nodes[countWhile(nodes, isRequiredField):], func(n *node) bool { return !isSingleField(n) || n.min > 0 })
 	var cells []cell
@@ -77,12 +79,14 @@ func countWhile(nodes []*node, test func(*node) bool) int {
 
 // newCell plans a field. It is revocable if the machine may go back to a point between its record's start and it.
 func (p *program) newCell(n *node, revocable bool) cell {
-	c, owner := cell{node: n, name: n.name, offset: n.offset, width: n.width, wrap: '"'}, n.owner
+	c := cell{node: n, name: n.name, offset: n.offset, width: n.width, wrap: '"'}
+	owner := n.owner
 	if n.standIn != nil && revocable {
 		c.name, p.tidies = n.standIn, true
 	}
 	if n.wrap != "" {
-		c.wrap, c.simplyWrapped = n.wrap[0], len(n.wrap) == 1 && owner.escape == ""
+		c.wrap = n.wrap[0]
+		c.simplyWrapped = len(n.wrap) == 1 && owner.escape == ""
 	}
 	c.plain = (!n.attribute || c.name == n.standIn) && n.form == nil && !n.right && len(n.pad) == 1
 	if c.plain {
@@ -135,7 +139,7 @@ func (p *program) emitOccurrences(n *node, before presence, least int) {
 		least = 0
 	}
 	if n.max == 1 || !n.isGroup() && s.repeating != nil {
-		p.emitOptional(n, before, least == 0 || n.excused, func() {
+		p.emitOptional(n, before, least == 0 || n.mayLoseValues, func() {
 			p.emitOnce(n, before, func() {
 				if n.max > 1 {
 					p.emitLoop(n, max(least-1, 0), n.max-1, nil, func() {
@@ -151,6 +155,7 @@ func (p *program) emitOccurrences(n *node, before presence, least int) {
 	p.emitLoop(n, least, n.max, p.newGuard(n, before), func() { p.emitOnce(n, before, func() {}) })
 }
 
+// emitOptional emits body between opTry and opCommit, if it is optional.
 func (p *program) emitOptional(n *node, before presence, optional bool, body func()) {
 	if !optional {
 		body()
@@ -159,14 +164,15 @@ func (p *program) emitOptional(n *node, before presence, optional bool, body fun
 	try := p.emit(instruction{op: opTry, node: n, guard: p.newGuard(n, before)})
 	body()
 	p.emit(instruction{op: opCommit})
-	if n.excused {
+	if n.mayLoseValues {
 		p.emit(instruction{op: opJump, target: p.here() + 2})
-		p.code[try].target = p.emit(instruction{op: opExcuse, node: n})
+		p.code[try].target = p.emit(instruction{op: opValuesTaken, node: n})
 		return
 	}
 	p.code[try].target = p.here()
 }
 
+// emitLoop emits opReset, opLoop, the body and opAgain, which jumps back to opLoop.
 func (p *program) emitLoop(n *node, least, most int, g *guard, body func()) {
 	in := instruction{node: n, register: p.newRegisters(2), min: int32(least), max: int32(most), guard: g}
 	in.op = opReset
@@ -211,6 +217,8 @@ func (p *program) emitOnce(n *node, before presence, repeats func()) {
 	}
 }
 
+// emitChild emits a field or record without its delimiters. A sealed record can end in one place only,
+// so going back into it is useless, and its choices are dropped at its end.
 func (p *program) emitChild(n *node) {
 	if n.kind == fieldNode {
 		p.emitField(n)
@@ -226,7 +234,8 @@ func (p *program) emitChild(n *node) {
 	if s := p.scopes[n.owner.index]; n.bounded && (cuts || n.owner.order != postfix || s.own == nil || s.repeating != nil) {
 		p.emit(instruction{op: opBoundary, node: n, scope: s})
 	}
-	if cut.op = opCut; cuts {
+	cut.op = opCut
+	if cuts {
 		p.emit(cut)
 	}
 }
@@ -253,12 +262,14 @@ func (p *program) emitGroup(n *node, before presence) {
 		}
 		top := p.here() - 1
 		p.emitChildren(n, before)
-		if size.op = opGrown; n.mayBeBare {
+		size.op = opGrown
+		if n.mayBeBare {
 			p.emit(size)
 			p.code[top].target = p.here()
 		}
 		return
 	}
+	// A choice tries each branch in turn. One that matches jumps to the end, and after the last comes a failure.
 	d, dispatched := p.newDispatch(n.children, func(*node) bool { return true })
 	if d != nil {
 		p.emit(instruction{op: opSwitch, guard: p.leadGuard(n.owner, before), dispatch: d})
@@ -273,7 +284,8 @@ func (p *program) emitGroup(n *node, before presence) {
 		}
 		p.emit(instruction{op: opCommit})
 		exits = append(exits, p.emit(instruction{op: opJump}))
-		if p.code[try].target = p.here(); i < dispatched {
+		p.code[try].target = p.here()
+		if i < dispatched {
 			d.add(child, try)
 			d.otherwise = p.here()
 		}

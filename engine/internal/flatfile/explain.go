@@ -33,20 +33,23 @@ func (p *parser) explain(which *part, program *program, start int) (item interch
 			Hintf(`the layout has too many ways to match; give its optional records tags, or set parser_optimization="speed"`)
 		return interchange.Item{Span: at(start, start), Document: document, Within: p.within, Failure: inSchema(d, program.root)}, start
 	}
-	referee, mark := m.referee, tree.Mark()
+	supervisor, mark := m.supervisor, tree.Mark()
 	m.trace = &p.tracing
 	defer func() { m.trace = nil }()
 
+	// The first run collects the attempts. If the message matches, what follows it is the fault.
 	m.trace.reset(start, 0)
-	_, end, matched := p.read(program, start, referee)
+	_, end, matched := p.read(program, start, supervisor)
 	f := &failure{parser: p, which: which, program: program, start: start, tried: m.trace.furthest()}
-	if tree.Rewind(mark); matched && (len(f.tried) == 0 || f.tried[0].pos < end || f.tried[0].weight() == 0) || len(f.tried) == 0 {
+	tree.Rewind(mark)
+	if matched && (len(f.tried) == 0 || f.tried[0].pos < end || f.tried[0].weight() == 0) || len(f.tried) == 0 {
 		f.tried = []attempt{{reason: leftover, node: program.root, pos: end, line: program.lineStart(p.text, start, end), serial: unbounded}}
 	}
 	f.attempt = f.tried[0]
 
+	// The second run halts at the chosen attempt, and leaves open the elements that it was inside.
 	m.trace.reset(start, f.serial)
-	document, _, matched := p.read(program, start, referee)
+	document, _, matched := p.read(program, start, supervisor)
 	f.open = document
 	if !matched {
 		f.open = tree.Current()
@@ -251,9 +254,11 @@ func (f *failure) missingRecord() *diag.Diagnostic {
 	if last := records[len(records)-1]; !last.avoidable {
 		records = []*node{last}
 	}
-	what, hint := "the file ends", "the file was probably cut short; if the record is not always there, set minOccurs=\"0\" on it"
+	what := "the file ends"
+	hint := "the file was probably cut short; if the record is not always there, set minOccurs=\"0\" on it"
 	if f.reason == anothersLine {
-		what, hint = "the message ends", "this line belongs to a later record or the trailer; if the record is not always there, set minOccurs=\"0\" on it"
+		what = "the message ends"
+		hint = "this line belongs to a later record or the trailer; if the record is not always there, set minOccurs=\"0\" on it"
 	}
 	d := diag.Errorf("missing-record", "%s where %s should be", what, expected(records)).At(at(f.pos, f.pos)).Hintf("%s", hint)
 	return inSchema(d, records[len(records)-1])
@@ -308,7 +313,8 @@ func (n *node) ignoresTagOffset() bool {
 }
 
 func (f *failure) lineEndAfterTerminator(d *diag.Diagnostic) *diag.Diagnostic {
-	terminator, lineEnd := f.program.terminator, lineEndAt(f.text[f.pos:])
+	terminator := f.program.terminator
+	lineEnd := lineEndAt(f.text[f.pos:])
 	d.Restatef("a line end follows the delimiter %s, but the schema has none", quote(terminator))
 	d.Hintf("add %s to the child_delimiter, or remove the line ends from the file", nameOf(lineEnd))
 	for record := f.node.owner; record != nil; record = record.owner {

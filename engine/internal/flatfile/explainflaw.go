@@ -87,7 +87,7 @@ func (p *parser) explainReading(program *program, kind remarkKind, r remark) *di
 	case lineTaken:
 		return diag.Errorf("line-fits-two-records", "this line fits both %s, which has no tag, and %s, whose tag %s it starts with", n.label(), r.other.label(), quote(r.other.tag)).
 			Hintf("give %s a tag_name or a maxOccurs, or make the tag of %s longer", n.name.Local, r.other.name.Local)
-	case starvedRecord:
+	case valuesTaken:
 		return program.offerComplexity(diag.Errorf("record-starved", "required %s is missing, as the optional fields before it took its values", n.label()))
 	case countedInBytes:
 		return program.offerCounting(diag.Errorf("counted-in-bytes", "%s ends early in characters, but is exactly whole in bytes, so its columns may be shifted", n.label()))

@@ -64,7 +64,7 @@ func (f *failure) missingField() *diag.Diagnostic {
 	if other, exact := otherSeparator(record, text); exact || other != "" && strings.Count(text, other) > strings.Count(text, record.delimiter) {
 		return wrongSeparator(record, other, from+strings.Index(text, other))
 	}
-	if rest := text[min(f.pos-from, len(text)):]; rest != "" && f.aim(f.program).anyDelimiterAt(f.program.scopes[record.index], f.pos) == nil {
+	if rest := text[min(f.pos-from, len(text)):]; rest != "" && f.beginProbe(f.program).anyDelimiterAt(f.program.scopes[record.index], f.pos) == nil {
 		d := diag.Errorf("missing-delimiter", "found %s where %s should come before %s", quoteValue(rest), nameOf(record.delimiter), n.label()).At(at(f.pos, f.pos+1))
 		if have == 0 && record.order == prefix {
 			d = offer(d.Hintf(`%s is prefix, so a delimiter comes before its first child too; if the file has none there, set child_order="infix"`, record.label()),
@@ -137,7 +137,7 @@ func (f *failure) shortRecord() *diag.Diagnostic {
 	members := record.members
 	later := members[slices.IndexFunc(members, func(member *node) bool { return member == n || member.index > n.index })+1:]
 	info := program.element.Schema.Info
-	switch outer := f.aim(program).anyDelimiterAt(program.scopes[n.owner.index], f.pos); {
+	switch outer := f.beginProbe(program).anyDelimiterAt(program.scopes[n.owner.index], f.pos); {
 	case f.countedOtherwise(record, text):
 		return program.offerCounting(d)
 	case outer != nil && outer.bare != "" && outer.text != program.terminator:

@@ -30,6 +30,7 @@ func (m *machine) readFields(in *instruction, pos int) (int, bool) {
 			}
 			pos = next
 		}
+		// The value is text[from:to], and the field ends at end. They differ only if it is wrapped.
 		if from, to, end := pos, pos, pos; pos < len(text) && !c.slow {
 			if text[pos] != c.wrap {
 				for ; end+8 <= len(text); end += 8 {
@@ -40,8 +41,11 @@ func (m *machine) readFields(in *instruction, pos int) (int, bool) {
 				}
 				to = end
 			} else if closing := strings.IndexByte(text[pos+1:], c.wrap); closing >= 0 && c.simplyWrapped {
-				from, to, end = pos+1, pos+1+closing, pos+2+closing
+				from = pos + 1
+				to = pos + 1 + closing
+				end = pos + 2 + closing
 			}
+			// The first stop ends the field if a delimiter stands there. Any other stop needs readField.
 			if end+1 < len(text) {
 				delimited = int(text[end]) == s.ownByte
 				if delimited && !c.takesSurplus || text[end] == '\r' && text[end+1] == '\n' && s.endsAtCRLF || !delimited && m.endsAtOuterDelimiter(s, end) {
@@ -59,10 +63,12 @@ func (m *machine) readFields(in *instruction, pos int) (int, bool) {
 		}
 		var ok bool
 		tree.EndFields(&fields)
-		if pos, ok = m.readField(c, s, pos); !ok {
+		pos, ok = m.readField(c, s, pos)
+		if !ok {
 			return pos, false
 		}
-		delimited, fields = false, tree.BeginFields(len(in.cells)-i)
+		delimited = false
+		fields = tree.BeginFields(len(in.cells) - i)
 	}
 	tree.EndFields(&fields)
 	return pos, true
@@ -89,13 +95,19 @@ func (m *machine) readField(c *cell, s *scope, start int) (int, bool) {
 			return m.readWrapped(c, s, start, open)
 		}
 	}
-	escape, value, from, end := n.owner.escape, "", start, start
+	// Go from stop to stop until one is a delimiter. value collects the text before each escape character.
+	escape := n.owner.escape
+	value := ""
+	from := start
+	end := start
 	for ; ; end++ {
-		if end = s.stops.next(text, end); m.atEnd(end) {
+		end = s.stops.next(text, end)
+		if m.atEnd(end) {
 			break
 		}
 		if escape != "" && escape != n.wrap && m.has(escape, end) {
-			value, from = m.tree.Join(value, text[from:end]), end+len(escape)
+			value = m.tree.Join(value, text[from:end])
+			from = end + len(escape)
 			end = m.afterEscaped(s, from) - 1
 			continue
 		}
@@ -182,9 +194,11 @@ func (m *machine) readWrapped(c *cell, s *scope, start, open int) (int, bool) {
 	value, from := "", open+len(wrap)
 	end, closing := from, -1
 	for {
+		// The next wrap character is searched for again only once an escape has passed it, which keeps this linear.
 		if closing < end {
 			next := strings.Index(text[end:], wrap)
-			if closing = end + next; next < 0 {
+			closing = end + next
+			if next < 0 {
 				m.atEnd(len(text))
 				m.miss(unclosedWrap, n, open)
 				return open, false
@@ -192,12 +206,15 @@ func (m *machine) readWrapped(c *cell, s *scope, start, open int) (int, bool) {
 		}
 		if escape != "" && escape != wrap {
 			if next := strings.Index(text[end:closing], escape); next >= 0 {
-				value, from = m.tree.Join(value, text[from:end+next]), end+next+len(escape)
+				value = m.tree.Join(value, text[from:end+next])
+				from = end + next + len(escape)
 				end = m.afterEscaped(s, from)
 				continue
 			}
 		}
-		if end = closing + len(wrap); !m.has(wrap, end) || m.bizTalk && escape != wrap {
+		// A doubled wrap character is data. BizTalk knows that only where it is the escape character too.
+		end = closing + len(wrap)
+		if !m.has(wrap, end) || m.bizTalk && escape != wrap {
 			break
 		}
 		if escape != wrap {
@@ -207,6 +224,7 @@ func (m *machine) readWrapped(c *cell, s *scope, start, open int) (int, bool) {
 		end += len(wrap)
 	}
 	value = m.tree.Join(value, text[from:closing])
+	// Only padding may stand between the closing character and the delimiter.
 	for !m.atBoundary(s, end) && len(s.active) > 0 {
 		switch {
 		case n.pad != "" && !n.right && m.has(n.pad, end):

@@ -6,11 +6,13 @@ import (
 	"github.com/debatch/debatch/engine/internal/interchange"
 )
 
+// Guess returns the first line from an offset on that can start a message, and from which one parses.
 func (p *parser) Guess(text string, from int, known interchange.State) int {
-	if p.state, _ = known.(state); p.body == nil || p.phase != amongMessages || from < 0 || from >= len(text) {
+	p.state, _ = known.(state)
+	if p.body == nil || p.phase != amongMessages || from < 0 || from >= len(text) {
 		return -1
 	}
-	p.look(text, false)
+	p.setText(text, false)
 	body, _ := p.programFor(p.body, 0)
 	if body.terminator == "" && !body.root.bounded && !p.lined {
 		return p.guessWithoutLines(body, from)
@@ -31,8 +33,8 @@ func (p *parser) mayParse(body *program, pos int) bool {
 	if body.shields && strings.Count(firstLine(p.text[pos:]), `"`)%2 == 1 && !strings.HasPrefix(p.text[pos:], `"`) {
 		return false // probably the end of a quoted value
 	}
-	p.starved = false
-	return p.parses(body, pos) || p.starved
+	p.needsMore = false
+	return p.parses(body, pos) || p.needsMore
 }
 
 // guessWithoutLines looks for an offset from which several messages in a row look right.
@@ -65,10 +67,11 @@ func (p *parser) looksAligned(body *program, pos int) bool {
 		if body.root.allTagged() && p.tagAmong(body, body.root.firsts, pos) == nil || !columnsLookRight(body.root, p.text[pos:]) {
 			return false
 		}
-		p.starved = false
+		p.needsMore = false
 		_, end, ok := p.probe(body, pos)
-		if pos = end; !ok || pos == len(p.text) {
-			return i > 0 && (ok || p.starved)
+		pos = end
+		if !ok || pos == len(p.text) {
+			return i > 0 && (ok || p.needsMore)
 		}
 	}
 	return true
@@ -91,8 +94,4 @@ func columnsLookRight(record *node, text string) bool {
 		text = text[n.fixedWidth:]
 	}
 	return true
-}
-
-func looksNumeric(value string) bool {
-	return strings.ContainsAny(value, "0123456789") && strings.Trim(value, "0123456789+-., ") == ""
 }

@@ -25,7 +25,7 @@ func (p *parser) readHeader(pos int) (int, *diag.Diagnostic) {
 	if item.Failure == nil {
 		next = p.afterSeparator(header, next)
 	}
-	if p.starved {
+	if p.needsMore {
 		return pos, nil
 	}
 	if item.Failure == nil {

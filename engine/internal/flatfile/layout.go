@@ -11,8 +11,14 @@
 // The machine keeps no account of why it failed. A failed message is read again with tracing on
 // (trace.go), and the furthest attempts are turned into an explanation (explain.go).
 //
-// A "line" here is a child of a record that holds whole records, whatever ends it: a line end,
-// EDI's tilde, or nothing at all.
+// These words have one meaning throughout:
+//
+//   - A line is a child of a record that holds whole records, whatever ends it: a line end, EDI's tilde, or nothing.
+//   - A row is a line that makes up the data of its file: it repeats, or it is all of a message.
+//   - A part is the header, the body or the trailer. The header and the trailer are the frame.
+//   - A remark is noted about a message that matched. A doubt is a remark that fails the message unless the user
+//     accepts it, a fault is one that always fails it, and a flaw is either.
+//   - A value is shielded if a wrap or escape character keeps its delimiters from ending it.
 package flatfile
 
 import (

@@ -28,7 +28,8 @@ func (p *parser) suggestProgram(which *part, pos int) (*program, int) {
 	if p.nextLineEnd < pos {
 		p.nextLineEnd = pos + len(firstLine(p.text[pos:]))
 	}
-	own, first := which.programs[modeOf(which.lineEnd)](), p.nextLineEnd
+	own := which.programs[modeOf(which.lineEnd)]()
+	first := p.nextLineEnd
 	if first == len(p.text) {
 		return own, -1
 	}
@@ -60,8 +61,8 @@ func (p *parser) lineEndOutsideValues(program *program, pos, first int) int {
 
 // programAt returns the program for the kind of line end that stands at pos.
 func (p *parser) programAt(which *part, pos int) *program {
-	m, mode := p.aim(nil), crLines
-	defer p.collect()
+	m, mode := p.beginProbe(nil), crLines
+	defer p.endProbe()
 	for _, longer := range [...]lineMode{lfLines, crlfLines, twiceConverted} {
 		if m.has(lineEnds[longer], pos) {
 			mode = longer
@@ -91,8 +92,8 @@ func (p *parser) nextLine(program *program, pos int) int {
 	if program.terminator == "" && program.root.fixedWidth > 0 && !p.lined {
 		return pos
 	}
-	next := p.aim(program).afterLine(pos)
-	p.collect()
+	next := p.beginProbe(program).afterLine(pos)
+	p.endProbe()
 	return next
 }
 

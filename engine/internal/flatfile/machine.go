@@ -13,14 +13,14 @@ type machine struct {
 	text  string
 	final bool
 	tree  *xmldoc.Tree
-	// starved says that an outcome depended on the end of text, although more may follow.
-	starved bool
+	// needsMore says that an outcome depended on the end of text, although more may follow.
+	needsMore bool
 	// exhausted says that the budget for backtracking ran out.
 	exhausted bool
 	remarks   remarks
 
-	// referee settles whose a line is. A machine that only probes has none.
-	referee *parser
+	// supervisor is asked whose a line is, where two records could take it. A machine that only probes has none.
+	supervisor *parser
 	// goal is the record at whose end to stop, if not the whole message.
 	goal  *node
 	trace *trace
@@ -47,23 +47,6 @@ type machine struct {
 	pieces         []string
 }
 
-// choice is a point to which the machine can return.
-type choice struct {
-	pc      int32
-	undo    int32
-	pos     int
-	mark    xmldoc.Mark
-	remarks remarkSet
-}
-
-// visit identifies a choice. Coming back to one a second time can only fail again.
-type visit struct {
-	pc       int32
-	hasChild bool
-	pos      int
-	counts   uint64
-}
-
 const (
 	// freeReturns is how many matches are taken back before visits are remembered.
 	freeReturns = 256
@@ -71,31 +54,49 @@ const (
 	maxVisits = 500_000
 )
 
-// aimAt readies a machine that only looks ahead.
-func (m *machine) aimAt(program *program, text string, final bool) {
-	m.program, m.text, m.final = program, text, final
-	m.starved = false
+// load gives the machine a program and a text.
+func (m *machine) load(program *program, text string, final bool) {
+	m.program = program
+	m.text = text
+	m.final = final
+	m.needsMore = false
 	m.goal = nil
-	m.carryAt, m.opening, m.contentEnd = -1, -1, -1
+	m.carryAt = -1
+	m.opening = -1
+	m.contentEnd = -1
 }
 
 // read matches a whole message at pos. After a failure the tree holds debris.
 func (m *machine) read(pos int) (document xmldoc.Node, end int, ok bool) {
 	document = m.tree.OpenDocument()
-	if end, ok = m.run(0, pos); ok {
+	end, ok = m.run(0, pos)
+	if ok {
 		m.tree.Close()
 		document.SetSpan(pos, end)
 	}
 	return document, end, ok
 }
 
+// run executes the program from instruction pc on the text at pos, and returns where the match ends.
+//
+// An instruction either succeeds or clears ok. A failure goes back to the latest choice on the stack, which restores
+// the position, the registers, the tree and the remarks. With no choice left, the run fails.
 func (m *machine) run(pc int32, pos int) (int, bool) {
 	if len(m.values) < m.registers {
 		m.values = make([]int, m.registers)
 	}
-	m.stack, m.undo, m.remarks.set, m.carryAt, m.exhausted, m.failed = m.stack[:0], m.undo[:0], 0, -1, false, nil
+	m.stack = m.stack[:0]
+	m.undo = m.undo[:0]
+	m.remarks.set = 0
+	m.carryAt = -1
+	m.exhausted = false
+	m.failed = nil
 	m.kept, m.start = 0, pos
-	code, text, tree, start, returns := m.code, m.text, m.tree, pos, 0
+	code := m.code
+	text := m.text
+	tree := m.tree
+	start := pos
+	returns := 0
 	for {
 		in, ok := &code[pc], true
 		pc++
@@ -122,7 +123,9 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 			if in.node == m.goal || int(pc) == len(code) {
 				return pos, true
 			}
-			if in = &code[pc]; in.op != opEnd {
+			// A delimiter follows most records, so take it without another turn of the loop.
+			in = &code[pc]
+			if in.op != opEnd {
 				break
 			}
 			pc++
@@ -155,22 +158,25 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 				m.miss(noDelimiter, in.node, pos)
 			}
 		case opBoundary:
-			if ok = m.atBoundary(in.scope, pos); !ok {
+			ok = m.atBoundary(in.scope, pos)
+			if !ok {
 				m.miss(leftover, in.node, pos)
 			}
 		case opLine:
-			if r := m.referee; pos < len(text) && (in.guard.bytes.has(text[pos]) || r != nil && r.trailerMayStart(pos)) {
+			if r := m.supervisor; pos < len(text) && (in.guard.bytes.has(text[pos]) || r != nil && r.trailerMayStart(pos)) {
 				pos, ok = m.startLine(in, pos)
 			}
 		case opNotFinal:
 			ok = pos == start || !m.isPastLastLine(in.node, pos)
 		case opLoop:
+			// A loop has two registers: its count, and where its current iteration started.
 			done := m.values[in.register]
 			if done == int(in.max) {
 				pc = in.target
 				break
 			}
-			if m.set(in.register+1, pos); done < int(in.min) {
+			m.set(in.register+1, pos)
+			if done < int(in.min) {
 				break
 			}
 			fallthrough
@@ -182,7 +188,9 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 			}
 		case opAgain:
 			done := m.values[in.register]
-			if ok = pos > m.values[in.register+1] || done == 0; ok {
+			// An iteration that took no text would repeat for ever, so only the first may be empty.
+			ok = pos > m.values[in.register+1] || done == 0
+			if ok {
 				if done >= int(in.min) {
 					m.commit()
 				}
@@ -208,8 +216,8 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 		case opCut:
 			m.stack = m.stack[:m.values[in.register]]
 			m.kept = min(m.kept, len(m.stack))
-		case opExcuse:
-			m.remark(starvedRecord, in.node, pos, pos)
+		case opValuesTaken:
+			m.remark(valuesTaken, in.node, pos, pos)
 		case opPlace:
 			m.set(in.register, pos)
 		case opInspect:
@@ -218,72 +226,21 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 			ok = false
 		}
 		for !ok {
-			if len(m.stack) == 0 || m.starved || m.exhausted || m.trace != nil && m.trace.halted {
+			if len(m.stack) == 0 || m.needsMore || m.exhausted || m.trace != nil && m.trace.halted {
 				return pos, false
 			}
-			if pc, pos = m.back(); len(m.stack) >= m.kept {
+			pc, pos = m.back()
+			if len(m.stack) >= m.kept {
 				break
 			}
 			m.kept, returns = len(m.stack), returns+1
+			// A node that had matched is given up. Only this can take exponential time, so only this has a budget.
 			ok = returns <= freeReturns || m.firstVisit(pc, pos, maxVisits+(pos-start)/8)
 		}
 	}
 }
 
-// set changes a register so that going back to a choice restores it.
-func (m *machine) set(register int32, value int) {
-	if len(m.stack) > 0 {
-		m.undo = append(m.undo, int(register), m.values[register])
-	}
-	m.values[register] = value
-}
-
-func (m *machine) commit() {
-	if m.backtracks {
-		m.kept = len(m.stack)
-		return
-	}
-	if m.stack = m.stack[:len(m.stack)-1]; len(m.stack) == 0 {
-		m.undo = m.undo[:0]
-	}
-}
-
-func (m *machine) back() (pc int32, pos int) {
-	c := &m.stack[len(m.stack)-1]
-	for i := len(m.undo) - 2; i >= int(c.undo); i -= 2 {
-		m.values[m.undo[i]] = m.undo[i+1]
-	}
-	m.stack, m.undo, m.remarks.set = m.stack[:len(m.stack)-1], m.undo[:c.undo], c.remarks
-	m.tree.Rewind(c.mark)
-	return c.pc, c.pos
-}
-
-// firstVisit remembers a choice, which keeps most backtracking from growing exponentially.
-func (m *machine) firstVisit(pc int32, pos, budget int) bool {
-	v := visit{pc: pc, pos: pos, hasChild: m.hasChild()}
-	for _, top := range m.loops {
-		if loop := &m.code[top]; top < pc && pc < loop.target {
-			done := m.values[loop.register]
-			if loop.op == opSize {
-				done = min(m.tree.Len()-done, 1)
-			} else {
-				if loop.max >= unbounded-1 {
-					done = min(done, max(int(loop.min), 1))
-				}
-				done = 2*done + min(pos-m.values[loop.register+1], 1)
-			}
-			v.counts = (v.counts + uint64(done) + 1) * 0x9E3779B97F4A7C15
-		}
-	}
-	if m.failed == nil {
-		m.failed = map[visit]struct{}{}
-	}
-	before := len(m.failed)
-	m.failed[v] = struct{}{}
-	m.exhausted = len(m.failed) > budget
-	return len(m.failed) > before
-}
-
+// hasChild reports whether the open record has a child yet, which is so if it is not the last node of the tree.
 func (m *machine) hasChild() bool { return m.tree.Current().Order()>>1 < m.tree.Len()-1 }
 
 // atEnd reports whether pos is the end of text.
@@ -291,7 +248,7 @@ func (m *machine) atEnd(pos int) bool {
 	if pos < len(m.text) {
 		return false
 	}
-	m.starved = m.starved || !m.final
+	m.needsMore = m.needsMore || !m.final
 	return true
 }
 
@@ -299,7 +256,7 @@ func (m *machine) atEnd(pos int) bool {
 func (m *machine) has(marker string, pos int) bool {
 	rest := m.text[pos:]
 	if len(rest) < len(marker) {
-		m.starved = m.starved || !m.final && strings.HasPrefix(marker, rest)
+		m.needsMore = m.needsMore || !m.final && strings.HasPrefix(marker, rest)
 		return false
 	}
 	// Markers are too short to pay for a call.
@@ -314,7 +271,8 @@ func (m *machine) has(marker string, pos int) bool {
 func (m *machine) tagAt(n *node, pos int) bool {
 	if n.tagOffset > 0 {
 		var short bool
-		if pos, short = m.advance(m.scopes[n.index], pos, n.tagOffset, false); short {
+		pos, short = m.advance(m.scopes[n.index], pos, n.tagOffset, false)
+		if short {
 			return false
 		}
 	}
@@ -360,7 +318,7 @@ func (m *machine) startLine(in *instruction, pos int) (int, bool) {
 		m.remark(kind, nil, pos, pos+size)
 		pos += size
 	}
-	if m.referee != nil && !m.atEnd(pos) && m.referee.withholds(n, pos) {
+	if m.supervisor != nil && !m.atEnd(pos) && m.supervisor.belongsElsewhere(n, pos) {
 		m.miss(anothersLine, n, pos)
 		return pos, false
 	}

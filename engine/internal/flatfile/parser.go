@@ -29,18 +29,19 @@ const (
 )
 
 // parser reads an interchange one step at a time: a header, a message, blank lines or a trailer.
-// A step whose outcome depends on text beyond the window is starved, and is taken back.
+// A step whose outcome depends on text beyond the window sets needsMore, and is taken back.
 type parser struct {
 	*Disassembler
 	state
 	window *interchange.Window
 	// text is the window's, less the filler and Ctrl-Z that may end the file.
-	text    string
-	final   bool
-	starved bool
+	text      string
+	final     bool
+	needsMore bool
 	// piece says that text ends with one message, and not with the file.
 	piece bool
 
+	// reader builds the messages. prober only looks ahead.
 	reader, prober machine
 	spare          xmldoc.Tree // the prober's
 	tracing        trace
@@ -57,8 +58,9 @@ type parser struct {
 	headerLines []string
 	// nextLineEnd caches the search that decides the line mode.
 	nextLineEnd int
-	// rulings are the referee's remarks, which backtracking does not take back.
-	rulings  remarks
+	// lineRemarks say which record was given a line that two could take. Backtracking does not take them back.
+	lineRemarks remarks
+	// reported are the kinds of warning that this window has given.
 	reported remarkSet
 }
 
@@ -68,21 +70,32 @@ func (d *Disassembler) newParser() *parser {
 	return p
 }
 
-func (p *parser) look(text string, final bool) {
-	p.text, p.final, p.starved, p.piece, p.current = text, final, false, false, nil
-	p.validUntil, p.nextLineEnd, p.trailerFrom, p.reported = -1, -1, len(text)+1, 0
+// setText starts on a new text, and forgets what was cached about the last.
+func (p *parser) setText(text string, final bool) {
+	p.text = text
+	p.final = final
+	p.needsMore = false
+	p.piece = false
+	p.current = nil
+	p.validUntil = -1
+	p.nextLineEnd = -1
+	p.trailerFrom = len(text) + 1
+	p.reported = 0
 	p.contentEnd = contentEnd(text)
 }
 
+// Parse alternates between two ways to read. readOrdinary takes a run of messages that need no care, which is
+// nearly all of them. step takes one thing of any kind, with every check.
 func (p *parser) Parse(w *interchange.Window, from interchange.State) (int, interchange.State, error) {
 	p.state, _ = from.(state)
 	p.window, p.reader.tree = w, &w.Tree
 	text, filler := p.withoutEnding(w.Text, w.Final)
-	p.look(text, w.Final)
+	p.setText(text, w.Final)
 	p.findTrailerFrom()
 	p.rememberHeader()
 	pos := 0
 	for p.final || pos < min(w.Limit, len(text)) {
+		// A parser of the header alone has finished.
 		if p.body == nil && p.phase != atStart {
 			return pos, p.state, nil
 		}
@@ -93,11 +106,17 @@ func (p *parser) Parse(w *interchange.Window, from interchange.State) (int, inte
 			pos = next
 			continue
 		}
-		mark, items, warnings, before := w.Tree.Mark(), len(w.Items), len(w.Warnings), p.state
+		// The step may have to be repeated in the next window, so remember how to take it back.
+		mark := w.Tree.Mark()
+		items := len(w.Items)
+		warnings := len(w.Warnings)
+		before := p.state
 		next, failure := p.step(pos)
-		if p.starved {
+		if p.needsMore {
 			w.Tree.Rewind(mark)
-			w.Items, w.Warnings, p.state = w.Items[:items], w.Warnings[:warnings], before
+			w.Items = w.Items[:items]
+			w.Warnings = w.Warnings[:warnings]
+			p.state = before
 			break
 		}
 		if failure != nil {
@@ -116,6 +135,7 @@ func (p *parser) readOrdinary(pos, limit int) int {
 		return pos
 	}
 	p.readyReader(body, pos, p)
+	// A remark whose warning has been given already needs no second look.
 	known := p.reported
 	if p.Recoverable {
 		known &^= 1 << mixedLineEnd // the line end may be inside a value
@@ -123,15 +143,18 @@ func (p *parser) readOrdinary(pos, limit int) int {
 	for pos < limit && !p.mayBeSkipped(p.text[pos]) && !p.trailerMayStart(pos) {
 		mark := w.Tree.Mark()
 		document, end, ok := m.read(pos)
-		if !ok || end == pos || end > p.validUntil || m.starved || p.starved || (m.remarks.set|p.rulings.set)&^known != 0 {
+		if !ok || end == pos || end > p.validUntil || m.needsMore || p.needsMore || (m.remarks.set|p.lineRemarks.set)&^known != 0 {
 			w.Tree.Rewind(mark)
-			p.starved = false
+			p.needsMore = false
 			break
 		}
 		// Filling the item in place spares a copy through the stack.
 		w.Items = append(w.Items, interchange.Item{})
 		item := &w.Items[len(w.Items)-1]
-		item.Span, item.Document, item.Within, pos = at(pos, end), document, p.within, end
+		item.Span = at(pos, end)
+		item.Document = document
+		item.Within = p.within
+		pos = end
 	}
 	return pos
 }
@@ -144,6 +167,7 @@ func (p *parser) mayBeSkipped(first byte) bool {
 // needsLookAhead reports whether only the text after a message shows that it has ended.
 func (l *Layout) needsLookAhead() bool { return l.root.bounded || l.tails != nil || l.terminator == "" }
 
+// step reads whatever stands at pos, and returns where the next thing starts. An error ends the interchange.
 func (p *parser) step(pos int) (int, *diag.Diagnostic) {
 	if next := p.afterMark(pos); next > pos {
 		p.warnBetweenMessages(innerMark, pos, next)
@@ -156,6 +180,7 @@ func (p *parser) step(pos int) (int, *diag.Diagnostic) {
 	if body == nil {
 		body, lineEndPos = p.programFor(p.body, pos)
 	}
+	// The trailer and blank lines are tried before the body, since a body without a tag would take them too.
 	if p.trailerMayStart(pos) && p.trailerTakes(body, pos, tagOf(p.tagAmong(body, body.root.firsts, pos)), true) {
 		return p.readTrailer(body, pos)
 	}
@@ -171,13 +196,14 @@ func (p *parser) step(pos int) (int, *diag.Diagnostic) {
 	if ok && body.needsLookAhead() {
 		next, ok = p.afterMessage(body, end)
 	}
-	if p.starved {
+	if p.needsMore {
 		return pos, nil
 	}
 	if !ok || end == pos {
 		p.window.Tree.Rewind(mark)
 		return p.recover(body, pos, lineEndPos)
 	}
+	// BizTalk reads one message under an infix root, unless the schema allows more.
 	if p.phase == amongMessages && body.needsBreakup() {
 		if failure := p.refuseSecondMessage(body, pos); failure != nil {
 			return pos, failure
@@ -204,23 +230,24 @@ func (p *parser) endsWithPadding(pos int) bool {
 	return !p.atEnd(pos+len(line)) && strings.HasSuffix(line, " ")
 }
 
-func (p *parser) readyReader(program *program, pos int, referee *parser) {
+// readyReader prepares the reading machine for a message at pos. The supervisor may be nil.
+func (p *parser) readyReader(program *program, pos int, supervisor *parser) {
 	m := &p.reader
-	m.aimAt(program, p.text, p.final)
-	m.referee = referee
+	m.load(program, p.text, p.final)
+	m.supervisor = supervisor
 	m.padsLines = p.padded && !p.piece && !program.isFrame
 	if p.phase != amongMessages {
 		m.opening = pos
 	}
-	p.rulings.set = 0
+	p.lineRemarks.set = 0
 }
 
 // read runs a program into the window's tree.
-func (p *parser) read(program *program, pos int, referee *parser) (document xmldoc.Node, end int, ok bool) {
+func (p *parser) read(program *program, pos int, supervisor *parser) (document xmldoc.Node, end int, ok bool) {
 	m := &p.reader
-	p.readyReader(program, pos, referee)
+	p.readyReader(program, pos, supervisor)
 	document, end, ok = m.read(pos)
-	p.starved = p.starved || m.starved
+	p.needsMore = p.needsMore || m.needsMore
 	return document, end, ok
 }
 
@@ -239,9 +266,9 @@ func (p *parser) review(program *program, item *interchange.Item) {
 	if program.tidies {
 		item.Document = program.tidy(item.Document)
 	}
-	if item.Failure == nil && !p.starved {
+	if item.Failure == nil && !p.needsMore {
 		p.warnOf(program, &p.reader.remarks)
-		p.warnOf(program, &p.rulings)
+		p.warnOf(program, &p.lineRemarks)
 	}
 }
 
@@ -263,7 +290,7 @@ func (p *parser) recover(body *program, pos, lineEndPos int) (int, *diag.Diagnos
 	if p.trailer != nil && p.isTrailer(body, pos) {
 		return p.readTrailer(body, pos)
 	}
-	if p.starved {
+	if p.needsMore {
 		return pos, nil
 	}
 	item, furthest := p.explain(p.body, body, pos)
@@ -285,7 +312,7 @@ func (p *parser) readPart(which *part, program *program, pos int, role interchan
 	document, end, ok := p.read(program, pos, nil)
 	item := interchange.Item{Role: role, Span: at(pos, end), Document: document}
 	switch {
-	case p.starved:
+	case p.needsMore:
 	case ok:
 		p.review(program, &item)
 	default:
@@ -304,8 +331,8 @@ func (p *parser) afterSeparator(program *program, end int) int {
 	if !root.bounded || root.order == prefix && root.tag == "" || p.atEnd(end) {
 		return end
 	}
-	m := p.aim(program)
-	defer p.collect()
+	m := p.beginProbe(program)
+	defer p.endProbe()
 	for _, separator := range [...]string{program.adapt(program.Joiner()), crlf, "\n", "\r"} {
 		if separator != "" && m.has(separator, end) {
 			return end + len(separator)
@@ -331,11 +358,12 @@ func (l *Layout) needsBreakup() bool {
 	return l.root.order == infix && l.root.delimiter != "" && !l.breakup
 }
 
+// atEnd reports whether pos is the end of the text. Unless the file ends there too, the answer needs more text.
 func (p *parser) atEnd(pos int) bool {
 	if pos < len(p.text) {
 		return false
 	}
-	p.starved = p.starved || !p.final
+	p.needsMore = p.needsMore || !p.final
 	return true
 }
 
@@ -343,7 +371,7 @@ func (p *parser) ParsePiece(w *interchange.Window, span diag.Span, from intercha
 	p.state, _ = from.(state)
 	p.window, p.reader.tree = w, &w.Tree
 	text, _ := p.withoutEnding(w.Text[:span.End], true)
-	p.look(w.Text[:max(len(text), span.Start)], true)
+	p.setText(w.Text[:max(len(text), span.Start)], true)
 	p.piece = true
 	pos := span.Start
 	body, lineEndPos := p.programFor(p.body, pos)

@@ -7,21 +7,22 @@ import (
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// aim readies the prober, the second machine with which the parser looks ahead. Collect must follow.
-func (p *parser) aim(program *program) *machine {
+// beginProbe readies the second machine, with which the parser looks ahead. endProbe must follow.
+func (p *parser) beginProbe(program *program) *machine {
 	m := &p.prober
-	m.aimAt(program, p.text, p.final)
+	m.load(program, p.text, p.final)
 	return m
 }
 
-func (p *parser) collect() { p.starved = p.starved || p.prober.starved }
+// endProbe passes on that the prober ran into the end of the window.
+func (p *parser) endProbe() { p.needsMore = p.needsMore || p.prober.needsMore }
 
 // probe reads a whole message into the spare tree.
 func (p *parser) probe(program *program, pos int) (document xmldoc.Node, end int, ok bool) {
 	p.spare.Reset()
 	pos = p.afterMark(pos)
-	document, end, ok = p.aim(program).read(pos)
-	p.collect()
+	document, end, ok = p.beginProbe(program).read(pos)
+	p.endProbe()
 	return document, end, ok && end > pos
 }
 
@@ -33,21 +34,21 @@ func (p *parser) parses(program *program, pos int) bool {
 // tagAmong returns the record with the longest tag that matches the line at pos, or nil.
 func (p *parser) tagAmong(program *program, records []*node, pos int) (found *node) {
 	pos = p.afterMark(pos)
-	m := p.aim(program)
+	m := p.beginProbe(program)
 	for _, r := range records {
 		if r.tag != "" && (found == nil || len(r.tag) > len(found.tag)) && m.tagAt(r, pos) {
 			found = r
 		}
 	}
-	p.collect()
+	p.endProbe()
 	return found
 }
 
 // fitOf reports how well the line at pos suits the first line of n.
 func (p *parser) fitOf(program *program, n *node, pos int) fit {
 	pos = p.afterMark(pos)
-	result := p.aim(program).tryLine(n, pos)
-	p.collect()
+	result := p.beginProbe(program).tryLine(n, pos)
+	p.endProbe()
 	return result
 }
 

@@ -60,18 +60,18 @@ const (
 	opTry                     // leave a choice, or jump if the guard shows that the node cannot match
 	opCommit                  // drop the last choice
 	opJump
-	opSwitch   // jump to the first of many nodes whose tag is here
-	opReset    // zero a loop's count
-	opLoop     // start an iteration, as opTry does once the minimum is met
-	opAgain    // end an iteration
-	opSize     // remember the size of the tree
-	opGrown    // fail unless it has grown since
-	opMark     // remember the height of the stack
-	opCut      // drop the choices made since
-	opExcuse   // note that a required record is absent
-	opNotFinal // fail on an optional child that is only the nothing after the file's last line end
-	opPlace    // remember the position
-	opInspect  // inspect the field that is a line and started there
+	opSwitch      // jump to the first of many nodes whose tag is here
+	opReset       // zero a loop's count
+	opLoop        // start an iteration, as opTry does once the minimum is met
+	opAgain       // end an iteration
+	opSize        // remember the size of the tree
+	opGrown       // fail unless it has grown since
+	opMark        // remember the height of the stack
+	opCut         // drop the choices made since
+	opValuesTaken // note that a required record is absent
+	opNotFinal    // fail on an optional child that is only the nothing after the file's last line end
+	opPlace       // remember the position
+	opInspect     // inspect the field that is a line and started there
 	opFail
 )
 
@@ -151,14 +151,16 @@ func (p *program) newScope(record *node) *scope {
 		texts[i] = d.text
 		switch text {
 		case record.delimiter:
-			if s.own = d; len(d.text) == 1 && d.certain {
+			s.own = d
+			if len(d.text) == 1 && d.certain {
 				s.ownByte = int(d.text[0])
 			}
 		case record.repeating:
 			s.repeating = d
 		}
 		s.endsAtCRLF = s.endsAtCRLF || d.text == crlf
-		s.active, s.endsLines = append(s.active, d), s.endsLines || lineEndAt(text) != ""
+		s.active = append(s.active, d)
+		s.endsLines = s.endsLines || lineEndAt(text) != ""
 	}
 	s.stops = newStops(append(texts, record.escape)...)
 	return s

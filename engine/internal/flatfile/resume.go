@@ -24,6 +24,7 @@ func (p *parser) continuesBadly(body *program, pos int) bool {
 	return p.Recoverable && p.onlyFitsAsStart(body, pos)
 }
 
+// isDamagedStart reports whether the line after the damaged one at pos cannot continue the message before it.
 func (p *parser) isDamagedStart(body *program, pos int) bool {
 	next := p.afterBlankLines(p.nextRecord(body, pos))
 	if p.atEnd(next) || p.endsMessages(body, next) {
@@ -76,6 +77,7 @@ func (p *parser) takeInRestOfValue(body *program, item *interchange.Item) {
 	}
 }
 
+// isTail reports whether a line may lengthen a message that is already whole.
 func (p *parser) isTail(body *program, n *node) bool {
 	for ; n != nil; n = n.parent {
 		if slices.ContainsFunc(body.tails, func(tail *node) bool { return tail == n || tail.parent == n && n.max > n.min }) {
@@ -98,6 +100,7 @@ func (p *parser) resume(body *program, start, furthest int) int {
 	if body.root.maxLines == 1 {
 		return max(p.nextRecord(body, start), p.nextLine(body, max(furthest, start)))
 	}
+	// A message of several lines is skipped up to a line that can only start the next one.
 	previous := start
 	for line := p.nextRecord(body, start); ; previous, line = line, p.nextRecord(body, line) {
 		if p.atEnd(line) || p.headerStartsAt(body, line) || p.trailerMayStart(line) && p.trailerTakes(body, line, tagOf(p.tagAmong(body, body.tagged, line)), true) {

@@ -76,7 +76,8 @@ func (m *machine) isOrdinaryRow(n *node, element xmldoc.Node, end int) bool {
 	if span.End+1 >= end || span.Start == m.opening {
 		return false
 	}
-	line, second := m.text[span.Start:end], m.text[span.End+1:end]
+	line := m.text[span.Start:end]
+	second := m.text[span.End+1 : end]
 	switch {
 	case second[0] == ' ' || second[0] == n.delimiter[0] || second[0] == '"' && strings.HasPrefix(second, `""`):
 		return false
@@ -109,7 +110,7 @@ func (m *machine) inspect(n *node, start, end int) {
 	if !n.isRow || n.tag != "" {
 		return
 	}
-	if m.headerBytes.has(line[0]) && m.referee != nil && m.referee.repeatsHeader(start, line) {
+	if m.headerBytes.has(line[0]) && m.supervisor != nil && m.supervisor.repeatsHeader(start, line) {
 		m.remark(repeatedHeader, n, start, end)
 	}
 	if line[0] == ' ' && n.isTable() && strings.TrimLeft(line, " ") == "" {
@@ -124,22 +125,6 @@ func (m *machine) inspect(n *node, start, end int) {
 	}
 }
 
-// afterFirstValue returns what follows the first value of a delimited line and its delimiter, if there is one.
-func afterFirstValue(n *node, line string) (rest string, divided bool) {
-	line = line[len(n.tag):]
-	if n.order == prefix {
-		line = strings.TrimPrefix(line, n.delimiter)
-	}
-	if line != "" && line[0] == '"' {
-		line = line[quotedLength(line):]
-	}
-	end := strings.IndexByte(line, n.delimiter[0])
-	if end < 0 || end+len(n.delimiter) > len(line) {
-		return "", false
-	}
-	return line[end+len(n.delimiter):], true
-}
-
 // endsDecimal reports whether the text after a comma is digits up to a semicolon or the end of the line.
 func endsDecimal(rest string) bool {
 	digits := 0
@@ -150,62 +135,6 @@ func endsDecimal(rest string) bool {
 }
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }
-
-// quotedLength returns the length of the quoted value that starts text, or 0 if there is none.
-func quotedLength(text string) int {
-	end := 0
-	for strings.HasPrefix(text[end:], `"`) {
-		closing := strings.IndexByte(text[end+1:], '"')
-		if closing < 0 {
-			return 0
-		}
-		end += closing + len(`""`)
-	}
-	return end
-}
-
-// piecesOf appends the text of each column of a line, as the record would cut it.
-func (p *program) piecesOf(pieces []string, n *node, line string) []string {
-	if n.positional {
-		for _, member := range n.members {
-			if member.fixedWidth < 0 {
-				break
-			}
-			size, _ := p.cut(line, member.fixedWidth)
-			pieces = append(pieces, line[:size])
-			line = line[size:]
-		}
-		return append(pieces, line)[:max(len(pieces), 1)]
-	}
-	if n.delimiter == "" {
-		return append(pieces, line)
-	}
-	line = strings.TrimPrefix(line, n.tag)
-	switch n.order {
-	case prefix:
-		line = strings.TrimPrefix(line, n.delimiter)
-	case postfix:
-		line = strings.TrimSuffix(line, n.delimiter)
-	}
-	for {
-		quoted := quotedLength(line)
-		end := strings.Index(line[quoted:], n.delimiter)
-		if end < 0 {
-			return append(pieces, line)
-		}
-		pieces = append(pieces, line[:quoted+end])
-		line = line[quoted+end+len(n.delimiter):]
-	}
-}
-
-// valuesOf is piecesOf without the spaces and quotation marks around each. It reuses the memory of spare.
-func (p *program) valuesOf(spare []string, n *node, line string) []string {
-	values := p.piecesOf(spare[:0], n, line)
-	for i, value := range values {
-		values[i] = strings.Trim(value, ` "`)
-	}
-	return values
-}
 
 // inspectRepeated looks for a line of one character: block filler at the end of a file, or a rule in a table.
 func (m *machine) inspectRepeated(n *node, start, end int) {
@@ -276,34 +205,6 @@ func (m *machine) inspectValues(n *node, start, end int) {
 	case !n.positional && m.isEmptyRow(n, values, start, end):
 		m.remark(emptyRow, n, start, end)
 	}
-}
-
-// totalLabels are the words, in lower case, with which a row of totals starts.
-var totalLabels = [...]string{
-	"total", "totals", "grand total", "subtotal", "sub-total", "sub total", "sum", "summe", "gesamt", "gesamtsumme", "totaal", "totale", "totalt", "total général",
-}
-
-// isTotalRow reports whether a row is a label such as Total, and numbers. A firm may have that name,
-// so the label alone is not enough in a row that is full and is not the file's last.
-func (m *machine) isTotalRow(values []string, end int) bool {
-	first := slices.IndexFunc(values, func(value string) bool { return value != "" })
-	if first < 0 {
-		return false
-	}
-	label, rest := strings.TrimSuffix(values[first], ":"), values[first+1:]
-	firstWord, _, _ := strings.Cut(label, " ")
-	if !isTotalLabel(label) && !isTotalLabel(firstWord) || slices.ContainsFunc(rest, func(value string) bool { return value != "" && !looksNumeric(value) }) {
-		return false
-	}
-	hasGaps := slices.Contains(values, "")
-	if !isTotalLabel(label) {
-		return hasGaps && m.isLastLine(end) // such as "Total for May"
-	}
-	return hasGaps || len(label) > len("totals") || m.isLastLine(end)
-}
-
-func isTotalLabel(text string) bool {
-	return slices.ContainsFunc(totalLabels[:], func(label string) bool { return strings.EqualFold(label, text) })
 }
 
 // isEmptyRow reports whether a row has no value at all, or stands at an end of the file

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 	"unsafe"
-
-	"github.com/debatch/debatch/engine/internal/charset"
 )
 
 // byteSet is a set of bytes.
@@ -40,6 +38,7 @@ const (
 	highBits  = 0x8080808080808080
 )
 
+// wordAt returns eight bytes of text, the first lowest. The caller has checked that they are there.
 func wordAt(text string, at int) uint64 {
 	return binary.LittleEndian.Uint64(unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), at)), 8))
 }
@@ -65,7 +64,9 @@ func newStops(markers ...string) stops {
 	return s
 }
 
-// in marks the stops among eight bytes. Only the lowest mark can be trusted.
+// in marks the stops among eight bytes. Subtracting from every byte at once sets the high bit of each that
+// was smaller: below a space, or zero after the XOR with a marker. The borrow may also mark the bytes above, so
+// only the lowest mark can be trusted.
 func (s *stops) in(word uint64) uint64 {
 	a, b := word^s.a, word^s.b
 	return ((word-everyByte*' ')&^word | (a-everyByte)&^a | (b-everyByte)&^b) & highBits
@@ -124,61 +125,6 @@ func delimitersAround(record *node) []string {
 	}
 	slices.SortStableFunc(all, func(a, b string) int { return len(b) - len(a) })
 	return all
-}
-
-// ruler measures text in a layout's positions: UTF-16 units, or bytes of an encoding.
-type ruler struct {
-	bytesOf *charset.Encoding // nil for UTF-16 units
-	// asciiIsOne says that each ASCII character takes one position.
-	asciiIsOne bool
-}
-
-func (l *Layout) ruler(encoding *charset.Encoding) ruler {
-	if !l.byByte {
-		return ruler{asciiIsOne: true}
-	}
-	return ruler{bytesOf: encoding, asciiIsOne: encoding.RuneLen('a') == 1}
-}
-
-// first returns the positions and the bytes that the first character of text takes.
-func (r ruler) first(text string) (positions, size int) {
-	if text[0] < utf8.RuneSelf && r.asciiIsOne {
-		return 1, 1
-	}
-	switch char, size := utf8.DecodeRuneInString(text); {
-	case char == utf8.RuneError && size == 1:
-		return 1, 1
-	case r.bytesOf != nil:
-		return max(r.bytesOf.RuneLen(char), 1), size
-	case char > 0xFFFF:
-		return 2, size
-	default:
-		return 1, size
-	}
-}
-
-// cut returns the bytes and the positions of the longest start of text that fits a width.
-func (r ruler) cut(text string, width int) (size, positions int) {
-	for size < len(text) {
-		more, bytes := r.first(text[size:])
-		if positions+more > width {
-			break
-		}
-		size, positions = size+bytes, positions+more
-	}
-	return size, positions
-}
-
-func (r ruler) width(text string) int {
-	_, positions := r.cut(text, unbounded)
-	return positions
-}
-
-func (r ruler) unit() string {
-	if r.bytesOf != nil {
-		return "byte"
-	}
-	return "character"
 }
 
 // trimEnd removes a byte from the end of text, eight at a time where it can.

@@ -19,8 +19,8 @@ type shape struct {
 	last bool
 	// mayFallShort and mayVanish say how a positional field may meet the end of its record.
 	mayFallShort, mayVanish bool
-	// excused marks a required record whose values the optional fields before it may take.
-	excused bool
+	// mayLoseValues marks a required record whose values the optional fields before it may take.
+	mayLoseValues bool
 
 	// firsts are the tagged records, single lines and fields with which the node may start.
 	firsts []*node
@@ -53,6 +53,7 @@ type shape struct {
 // maxRivals bounds the records that compete for one line. A layout with more tags tells its lines apart by them anyway.
 const maxRivals = 64
 
+// analyse works out the shape of every node. Each pass relies on those before it.
 func (c *compiler) analyse() {
 	for _, n := range c.nodes {
 		c.shields = c.shields || n.wrap != "" || n.escape != ""
@@ -64,7 +65,9 @@ func (c *compiler) analyse() {
 	c.descend(root)
 	c.findRows()
 	c.follow(root, sequel{rivals: withTags(root.firsts)})
-	c.tails, c.leaders, c.closer = tailsOf(root), leadersOf(root), closerOf(root)
+	c.tails = tailsOf(root)
+	c.leaders = leadersOf(root)
+	c.closer = closerOf(root)
 	c.findLongerTags()
 	c.findQuoting()
 	if !root.canConsume {
@@ -81,7 +84,8 @@ func (c *compiler) findLineEnd() {
 			}
 		}
 	}
-	if c.hasLineEnds = len(kinds) > 0; len(kinds) == 1 {
+	c.hasLineEnds = len(kinds) > 0
+	if len(kinds) == 1 {
 		c.lineEnd = kinds[0]
 	}
 }
@@ -98,7 +102,8 @@ func (c *compiler) refuseEmpty(n *node) {
 // descend works out what a node's ancestors decide, then its children, then what they decide.
 func (c *compiler) descend(n *node) {
 	if n.kind == recordNode {
-		if n.holdsLines = c.holdsLines(n); n.holdsLines && c.terminator == "" {
+		n.holdsLines = c.holdsLines(n)
+		if n.holdsLines && c.terminator == "" {
 			c.terminator = n.delimiter
 		}
 		n.sealed = n.bounded && !n.holdsLines && n.owner != nil && !n.shares(n.delimiter) && !n.shares(n.repeating)
@@ -110,17 +115,20 @@ func (c *compiler) descend(n *node) {
 	if n.isGroup() {
 		owner = n.owner
 	}
-	final, optionalAfter := !n.isGroup() || n.last, !n.isGroup() || n.mayFallShort
+	final := !n.isGroup() || n.last
+	optionalAfter := !n.isGroup() || n.mayFallShort
 	if n.positional && n.owner != nil && n.owner.positional && !n.owner.holdsLines {
 		optionalAfter = n.mayFallShort
 	}
+	// Whether a child may end its record depends on the children after it, so go from the last to the first.
 	for _, child := range slices.Backward(n.children) {
 		child.last = final && child.max == 1
 		child.bounded = owner.delimiter != "" && (owner.order == postfix || owner.bounded) || owner.bounded && child.last
 		child.mayFallShort = c.earlyEnd && optionalAfter
 		child.mayVanish = child.min == 0 && (child.max > 1 || c.earlyEnd)
 		if n.kind != choiceNode {
-			final, optionalAfter = false, optionalAfter && child.min == 0
+			final = false
+			optionalAfter = optionalAfter && child.min == 0
 		}
 	}
 	for i, child := range n.children {
@@ -128,16 +136,19 @@ func (c *compiler) descend(n *node) {
 		if child.max == unbounded && !child.canConsume && owner.delimiter == "" && owner.repeating == "" {
 			c.refuseEmpty(child)
 		}
-		child.excused = !c.complexity && n.kind == recordNode && i > 0 && child.losesValuesTo(n.children[i-1])
+		child.mayLoseValues = !c.complexity && n.kind == recordNode && i > 0 && child.losesValuesTo(n.children[i-1])
 	}
 	n.measure()
 }
 
+// losesValuesTo reports whether an optional field before a record can take its values, as they share a delimiter.
 func (n *node) losesValuesTo(before *node) bool {
 	return n.kind == recordNode && n.min == 1 && n.last && n.tag == "" && n.delimiter != "" && !hasLineEnd(n.delimiter) &&
 		n.delimiter == n.owner.delimiter && before.kind == fieldNode && before.min == 0
 }
 
+// holdsLines reports whether the children of a record are whole lines. A line end in its delimiter shows that.
+// Without one, it must hold records, and stand inside nothing but records that hold lines too.
 func (c *compiler) holdsLines(n *node) bool {
 	hasRecords := slices.ContainsFunc(n.members, func(member *node) bool {
 		return member.kind == recordNode && (!n.positional || member.tag != "" || member.max > 1)
@@ -171,10 +182,15 @@ func (n *node) skippable() bool { return n.min == 0 || n.isGroup() && n.mayBeBar
 // measure works out what a node's children decide.
 func (n *node) measure() {
 	if n.kind == fieldNode {
-		n.firsts, n.maxLines, n.fixedWidth, n.mayBeEmpty, n.canConsume = []*node{n}, 1, -1, true, true
+		n.firsts = []*node{n}
+		n.maxLines = 1
+		n.fixedWidth = -1
+		n.mayBeEmpty = true
+		n.canConsume = true
 		if n.owner.positional {
 			n.fixedWidth = n.offset + n.width
-			n.mayBeEmpty, n.canConsume = n.mayFallShort || n.mayVanish, n.fixedWidth > 0
+			n.mayBeEmpty = n.mayFallShort || n.mayVanish
+			n.canConsume = n.fixedWidth > 0
 		}
 		return
 	}
@@ -209,8 +225,10 @@ func (n *node) measure() {
 func (n *node) measureChoice() {
 	for i, child := range n.children {
 		n.firsts = append(n.firsts, child.firsts...)
-		n.mayBeBare, n.mayBeEmpty = n.mayBeBare || child.skippable(), n.mayBeEmpty || child.mayBeEmpty
-		n.canConsume, n.maxLines = n.canConsume || child.canConsume, max(n.maxLines, grow(0, child.maxLines, child.max))
+		n.mayBeBare = n.mayBeBare || child.skippable()
+		n.mayBeEmpty = n.mayBeEmpty || child.mayBeEmpty
+		n.canConsume = n.canConsume || child.canConsume
+		n.maxLines = max(n.maxLines, grow(0, child.maxLines, child.max))
 		if i == 0 {
 			n.fixedWidth = child.fixedWidth
 		}
@@ -220,6 +238,7 @@ func (n *node) measureChoice() {
 	}
 }
 
+// measureRecord adds what a record's own tag and delimiters decide. required counts the children that must occur.
 func (n *node) measureRecord(required int) {
 	if n.tag != "" || !n.holdsLines || n.order == prefix {
 		n.firsts = []*node{n}
@@ -257,102 +276,3 @@ func (n *node) allTagged() bool {
 func (n *node) untagged() bool { return n.tag == "" }
 
 func withTags(nodes []*node) []*node { return slices.DeleteFunc(slices.Clone(nodes), (*node).untagged) }
-
-// sequel is what may come at some point of a message.
-type sequel struct {
-	rivals []*node
-	blank  bool
-}
-
-// or adds the ways to start n. It never writes to memory that s shares.
-func (s sequel) or(n *node) sequel {
-	if len(s.rivals) < maxRivals {
-		s.rivals = slices.Concat(withTags(n.firsts), s.rivals)
-	}
-	s.blank = s.blank || n.takesBlank()
-	return s
-}
-
-// follow tells each line what else may stand in its place, given what may come after n's content.
-func (c *compiler) follow(n *node, after sequel) {
-	if n.kind == recordNode && !n.holdsLines {
-		return
-	}
-	next := after
-	for _, child := range slices.Backward(n.children) {
-		afterChild := next
-		if n.kind == choiceNode {
-			afterChild = after
-		}
-		if child.max > 1 {
-			afterChild = afterChild.or(child)
-		}
-		c.follow(child, afterChild)
-		varies := child.max > child.min || n.kind == choiceNode
-		for _, first := range child.firsts {
-			if first.parent == n {
-				first.skipsBlanks = !first.takesBlank()
-			}
-			if varies {
-				first.avoidable, first.skipsBlanks = true, first.skipsBlanks && !next.blank
-				if first.tag == "" {
-					first.rivals = slices.Concat(first.rivals, next.rivals)
-				}
-			}
-		}
-		if !child.skippable() && n.kind != choiceNode {
-			next = sequel{}
-		}
-		next = next.or(child)
-	}
-}
-
-// tailsOf returns the lines that may continue n where it could also have ended.
-func tailsOf(n *node) []*node {
-	if !n.isGroup() && !n.holdsLines {
-		return nil
-	}
-	var tails []*node
-	for _, child := range slices.Backward(n.children) {
-		if child.max > child.min {
-			tails = append(tails, child.firsts...)
-		}
-		tails = append(tails, tailsOf(child)...)
-		if !child.skippable() && n.kind != choiceNode {
-			break
-		}
-	}
-	return tails
-}
-
-// leadersOf returns the lines that occur at the start of n and nowhere else in it.
-func leadersOf(n *node) []*node {
-	switch {
-	case n.max > 1:
-		return nil
-	case n.kind == choiceNode:
-		var leaders []*node
-		for _, child := range n.children {
-			leaders = append(leaders, leadersOf(child)...)
-		}
-		return leaders
-	case slices.Contains(n.firsts, n):
-		return n.firsts
-	case len(n.children) == 0:
-		return nil
-	}
-	return leadersOf(n.children[0])
-}
-
-// closerOf returns the tagged line that always ends n and occurs nowhere else in it, or nil.
-func closerOf(n *node) *node {
-	switch {
-	case n.min != 1 || n.max != 1 || n.kind != recordNode:
-		return nil
-	case n.holdsLines && len(n.children) > 0:
-		return closerOf(n.children[len(n.children)-1])
-	case n.tag == "":
-		return nil
-	}
-	return n
-}

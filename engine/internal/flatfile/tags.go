@@ -61,8 +61,8 @@ func (m *machine) leavesToLongerTag(n *node, pos int) bool {
 		if ownFit > longerFit {
 			continue
 		}
-		if ownFit != noFit && m.referee != nil {
-			m.referee.rulings.add(lineLeft, n, pos, pos).other = longer
+		if ownFit != noFit && m.supervisor != nil {
+			m.supervisor.lineRemarks.add(lineLeft, n, pos, pos).other = longer
 		}
 		return true
 	}
@@ -84,9 +84,9 @@ func (m *machine) askHelper(n *node, pos int) fit {
 	if m.helper == nil {
 		m.helper = &machine{tree: &xmldoc.Tree{}}
 	}
-	m.helper.aimAt(m.program, m.text, m.final)
+	m.helper.load(m.program, m.text, m.final)
 	result := m.helper.tryLine(n, pos)
-	m.starved = m.starved || m.helper.starved
+	m.needsMore = m.needsMore || m.helper.needsMore
 	return result
 }
 
@@ -100,8 +100,8 @@ func (m *machine) tryLine(n *node, pos int) fit {
 		end = m.afterLine(pos)
 	}
 	// The machine sees only that line, so running out of text means that the record goes on in the next.
-	seesAll, lineIsCut := end == len(m.text), m.starved
-	m.aimAt(m.program, m.text[:end], m.final && seesAll)
+	seesAll, lineIsCut := end == len(m.text), m.needsMore
+	m.load(m.program, m.text[:end], m.final && seesAll)
 	m.goal = n
 	m.tree.Reset()
 	m.tree.OpenDocument()
@@ -109,8 +109,8 @@ func (m *machine) tryLine(n *node, pos int) fit {
 	if ok && n.bounded && n.owner != nil && !n.holdsLines {
 		ok = m.atBoundary(m.scopes[n.owner.index], next)
 	}
-	ok = ok || m.starved
-	m.starved = lineIsCut || m.starved && seesAll
+	ok = ok || m.needsMore
+	m.needsMore = lineIsCut || m.needsMore && seesAll
 	switch {
 	case !ok:
 		return noFit
@@ -120,13 +120,13 @@ func (m *machine) tryLine(n *node, pos int) fit {
 	return cleanFit
 }
 
-// withholds reports whether the line at pos is plainly not n's, although n might match it:
+// belongsElsewhere reports whether the line at pos is plainly not n's, although n might match it:
 // it is the trailer, or it bears the tag of a record that may stand here too.
-func (p *parser) withholds(n *node, pos int) bool {
+func (p *parser) belongsElsewhere(n *node, pos int) bool {
 	body := p.reader.program
 	if p.trailerMayStart(pos) && p.trailerTakes(body, pos, n.tag, n.avoidable) {
 		if p.trailerTagged && p.fits(body, n, pos) {
-			p.rulings.add(trailerKept, n, pos, pos)
+			p.lineRemarks.add(trailerKept, n, pos, pos)
 		}
 		return true
 	}
@@ -141,7 +141,7 @@ func (p *parser) withholds(n *node, pos int) bool {
 	switch ownFit := p.fitOf(body, n, pos); {
 	case ownFit == noFit:
 	case p.standsAlone(rival, pos) || rivalFit > ownFit:
-		p.rulings.add(lineLeft, n, pos, pos).other = rival
+		p.lineRemarks.add(lineLeft, n, pos, pos).other = rival
 		return true
 	case rivalFit == ownFit:
 		p.reader.remark(lineTaken, n, pos, pos).other = rival

@@ -44,6 +44,7 @@ func (t *trace) reset(start, haltAt int) {
 	*t = trace{attempts: t.attempts[:0], start: start, haltAt: haltAt, searched: start, lineStart: start}
 }
 
+// miss records, while tracing, that a node did not match.
 func (m *machine) miss(why reason, n *node, pos int) {
 	if m.trace != nil {
 		m.note(why, n, pos)
@@ -53,7 +54,8 @@ func (m *machine) miss(why reason, n *node, pos int) {
 func (m *machine) note(why reason, n *node, pos int) {
 	const most = 512
 	t := m.trace
-	if t.serial++; t.haltAt > 0 {
+	t.serial++
+	if t.haltAt > 0 {
 		t.halted = t.serial >= t.haltAt
 		return
 	}
@@ -64,6 +66,7 @@ func (m *machine) note(why reason, n *node, pos int) {
 	t.attempts = append(t.attempts, attempt{why, n, pos, m.lineOf(why, n, pos), t.serial})
 }
 
+// lineOf returns where the line of a failed attempt starts.
 func (m *machine) lineOf(why reason, n *node, pos int) int {
 	t := m.trace
 	afterTag := n.owner != nil && n.owner.tag != "" && !m.hasChild()

@@ -14,30 +14,6 @@ const (
 	shortestFiller = 10
 )
 
-// withoutEnding takes off text a final Ctrl-Z and the filler lines before it. In a window that is
-// not final, these may turn out to be no ending at all; they are then seen again with what follows.
-func (p *parser) withoutEnding(text string, final bool) (rest string, filler diag.Span) {
-	if !p.BizTalk {
-		text = strings.TrimRight(text, ctrlZ)
-	}
-	if !final && p.Filler != "" && !p.hasLines() {
-		text = strings.TrimRight(text, p.Filler+crlf)
-	}
-	filler = at(len(text), len(text))
-	for end := len(text); p.Filler != "" && end > 0; {
-		before := strings.TrimRight(text[:end], crlf)
-		start := strings.LastIndexAny(before, crlf) + 1
-		line := before[start:]
-		if !p.hasLines() && strings.HasSuffix(line, p.Filler) {
-			start = len(before) - len(p.Filler)
-		} else if line != p.Filler && (final || len(before) < len(text) || !strings.HasPrefix(p.Filler, line)) {
-			break
-		}
-		filler.Start, end = start, start
-	}
-	return text[:filler.Start], filler
-}
-
 func (p *parser) hasLines() bool { return p.body == nil || p.body.hasLineEnds }
 
 // finish checks the end of the file.
@@ -68,7 +44,8 @@ func (p *parser) findTrailerFrom() {
 	end := len(p.text)
 	for lines := p.trailer.root.maxLines + 2; lines > 0 && end > 0; {
 		before := strings.TrimRight(p.text[:end], crlf+" \t")
-		if end = strings.LastIndexAny(before, crlf) + 1; !isRepeated(before[end:]) {
+		end = strings.LastIndexAny(before, crlf) + 1
+		if !isRepeated(before[end:]) {
 			lines--
 		}
 	}
@@ -131,41 +108,14 @@ func (p *parser) endsFile(trailer *program, end int) bool {
 	return p.atEnd(end) || p.fillerRun(end) || p.text[end:] == ctrlZ
 }
 
-// fillerRun reports whether the lines from pos on are one character repeated, as far as it is worth looking.
-func (m *machine) fillerRun(pos int) bool {
-	end := pos
-	for end-pos < longestLine && !m.atEnd(end) && m.text[end] == m.text[pos] {
-		end++
-	}
-	if end-pos < shortestFiller || m.text[pos] <= ' ' {
-		return false
-	}
-	for ; end-pos < longestLine && !m.atEnd(end); end++ {
-		if b := m.text[end]; b != m.text[pos] && b != '\r' && b != '\n' {
-			return false
-		}
-	}
-	return true
-}
-
-func (p *parser) fillerRun(pos int) bool {
-	defer p.collect()
-	return p.aim(nil).fillerRun(pos)
-}
-
-func isRepeated(line string) bool { return line != "" && strings.Trim(line, line[:1]) == "" }
-
-func looksLikeFiller(line string) bool {
-	return len(line) >= shortestFiller && line[0] > ' ' && isRepeated(line)
-}
-
+// readTrailer reads the trailer at pos, and checks that it is one and that it ends the file.
 func (p *parser) readTrailer(body *program, pos int) (int, *diag.Diagnostic) {
 	if d := p.doubtTrailer(body, pos); d != nil {
 		return pos, d
 	}
 	trailer, lineEndPos := p.programFor(p.trailer, pos)
 	item := p.readPart(p.trailer, trailer, pos, interchange.Trailer)
-	if item.Failure != nil || p.starved {
+	if item.Failure != nil || p.needsMore {
 		return pos, p.add(item)
 	}
 	end := p.afterSeparator(trailer, item.Span.End)
@@ -199,9 +149,9 @@ func (p *parser) doubtTrailer(body *program, pos int) *diag.Diagnostic {
 	}
 	mayBeData := !p.trailerTagged && slices.ContainsFunc(slices.Concat(body.root.firsts, body.tails), func(n *node) bool { return p.fits(body, n, pos) })
 	if mayBeData || p.parses(body, pos) {
-		p.rulings.set = 0
-		p.rulings.add(trailerKept, body.root, pos, pos)
-		p.warnOf(body, &p.rulings)
+		p.lineRemarks.set = 0
+		p.lineRemarks.add(trailerKept, body.root, pos, pos)
+		p.warnOf(body, &p.lineRemarks)
 	}
 	return nil
 }
@@ -263,15 +213,4 @@ func (p *parser) textAfterTrailer(trailer, pos int) *diag.Diagnostic {
 	return diag.Errorf("text-after-trailer", "%s follows the trailer, which should end the file", quoteValue(line)).At(at(pos, pos+len(line))).
 		NoteAt("trailer", at(trailer, trailer), "the trailer starts here").
 		Hintf("two files were probably joined, or a message starts like the trailer; split the file after the trailer, or give the body's record a tag of its own")
-}
-
-func probableFiller(text string, pos int, where string) *diag.Diagnostic {
-	line := firstLine(text[pos:])
-	return explainFiller(diag.Errorf("probable-filler", "a line of %d times %s stands %s", len(line), quoteValue(line[:1]), where), line).At(at(pos, pos+len(line)))
-}
-
-func explainFiller(d *diag.Diagnostic, line string) *diag.Diagnostic {
-	setting := diag.Phrasef("{char: %s, width: %d, block: 10}", quoteValue(line[:1]), len(line)) // Ten lines are the usual block.
-	return d.Hintf("this is probably block filler, which pads a file to whole blocks; to skip it, add this under receive in debatch.yaml: filler: %s", setting).
-		WithFix(diag.Fix{Title: "Skip the filler lines", Option: "filler", Value: setting.String(), QuotesInput: true})
 }

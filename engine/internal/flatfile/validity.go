@@ -21,7 +21,8 @@ func (p *parser) invalidText(document xmldoc.Node, span diag.Span) (failure *dia
 	if p.validUntil >= span.End {
 		return nil
 	}
-	if failure = p.invalidBytes(span); failure != nil {
+	failure = p.invalidBytes(span)
+	if failure != nil {
 		return failure
 	}
 	eachValue(document.FirstElement(), func(value xmldoc.Node) bool {

@@ -112,7 +112,9 @@ func Read(ctx context.Context, input io.Reader, o Options) error {
 }
 
 func (r *reader) equip(s *slot) {
-	s.parser, s.handler, s.done = r.NewParser(), r.NewHandler(), make(chan struct{}, 1)
+	s.parser = r.NewParser()
+	s.handler = r.NewHandler()
+	s.done = make(chan struct{}, 1)
 }
 
 func (r *reader) commit(ctx context.Context, s *slot) error {
@@ -165,6 +167,7 @@ func (r *reader) readInParallel(ctx context.Context, first *slot) error {
 func (r *reader) workUntilDone(free, inOrder chan *slot) *slot {
 	var oldest *slot
 	for {
+		// A nil channel is never ready, so each is nil while its case must not be chosen.
 		next, done := inOrder, (chan struct{})(nil)
 		if oldest != nil {
 			next, done = nil, oldest.done
@@ -220,7 +223,9 @@ func (r *reader) cut(s *slot) bool {
 	if !s.final {
 		visible -= margin
 	}
-	s.limit, s.guessed, r.guessed = visible, r.guessed, false
+	s.limit = visible
+	s.guessed = r.guessed
+	r.guessed = false
 	if state := r.settled.Load(); state != nil && !s.final {
 		if at := s.parser.Guess(xmldoc.String(s.buffer[:visible]), visible-margin-1, *state); at > 0 {
 			s.limit, r.guessed = at, true
@@ -242,7 +247,8 @@ func (r *reader) fill(buffer []byte) ([]byte, error) {
 			buffer = append(make([]byte, 0, size), buffer...)
 		}
 		n, err := r.input.Read(buffer[len(buffer):min(want, cap(buffer))])
-		if buffer = buffer[:len(buffer)+n]; err != nil {
+		buffer = buffer[:len(buffer)+n]
+		if err != nil {
 			return buffer, err
 		}
 	}

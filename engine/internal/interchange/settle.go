@@ -23,7 +23,8 @@ type handoff struct {
 	failed bool
 }
 
-// parse takes a slot from raw text to a processed batch.
+// parse takes a slot from raw text to a processed batch. It parses on a guess while the window before is still
+// being parsed, then waits for that window's handoff, and parses again if the guess was wrong.
 func (r *reader) parse(s *slot) {
 	var (
 		assumed *State
@@ -32,23 +33,29 @@ func (r *reader) parse(s *slot) {
 	)
 	// With the handoff already there, nothing is gained by guessing it.
 	if s.guessed && len(s.from) == 0 {
-		if assumed = r.settled.Load(); assumed != nil {
+		assumed = r.settled.Load()
+		if assumed != nil {
 			stop, next = r.read(s, s.buffer, s.limit, *assumed)
 		}
 	}
+	// The guess stands only if the window before stopped at its limit, in the state that was assumed.
 	h := <-s.from
 	text, limit := s.buffer, s.limit
 	if assumed == nil || *assumed != h.state || len(h.unread) > 0 || h.skip > 0 || h.failed {
 		text, limit = h.join(s.buffer, s.limit)
 		if h.failed || !s.final && (limit <= 0 || len(text) < h.retryAt) {
+			// There is nothing to parse: reading has failed, the last message took all this window, or a long one needs more.
 			s.clear("", 0)
 			stop, next = 0, h.state
 		} else if h.tooDense != nil && !s.final {
 			s.clear(xmldoc.String(text), limit)
-			stop, next, s.Err = 0, h.state, h.tooDense
+			stop = 0
+			next = h.state
+			s.Err = h.tooDense
 		} else {
 			stop, next = r.read(s, text, limit, h.state)
-			if h.retryAt, h.tooDense = 0, s.tooDense; h.tooDense != nil {
+			h.retryAt, h.tooDense = 0, s.tooDense
+			if h.tooDense != nil {
 				h.retryAt = MaxMessage + 1
 			}
 		}
@@ -57,10 +64,14 @@ func (r *reader) parse(s *slot) {
 		s.Err = s.readErr
 	}
 	s.Source, s.Preceding = r.Source, h.bodies
-	s.Source.Text, s.Source.Before, s.Source.Cursor, s.cursor = s.Text, h.before, &s.cursor, diag.Cursor{}
+	s.Source.Text = s.Text
+	s.Source.Before = h.before
+	s.Source.Cursor = &s.cursor
+	s.cursor = diag.Cursor{}
 	s.refuseLargeMessages(stop)
 
 	h.advance(s, text, limit, stop, next)
+	// Inside a message of many windows, every guess would be wrong.
 	if h.retryAt > r.WindowSize*8 {
 		r.settled.Store(nil)
 	} else if latest := r.settled.Load(); latest == nil || *latest != next {
@@ -72,8 +83,13 @@ func (r *reader) parse(s *slot) {
 
 func (s *slot) clear(text string, limit int) {
 	s.Tree.Reset()
-	s.Text, s.Limit, s.Final = text, limit, s.final && s.readErr == nil
-	s.Items, s.Warnings, s.Err, s.tooDense = s.Items[:0], nil, nil, nil
+	s.Text = text
+	s.Limit = limit
+	s.Final = s.final && s.readErr == nil
+	s.Items = s.Items[:0]
+	s.Warnings = nil
+	s.Err = nil
+	s.tooDense = nil
 }
 
 // read parses a window. A tree takes many times the memory of its text, so a message with very many nodes
@@ -92,7 +108,9 @@ func (r *reader) read(s *slot, text []byte, limit int, from State) (stop int, ne
 		start = s.Items[len(s.Items)-1].Span.End
 	}
 	s.clear(s.Text, limit)
-	s.parser, s.Tree, s.tooDense = r.NewParser(), xmldoc.Tree{}, TooLarge().At(diag.Span{Start: start})
+	s.parser = r.NewParser()
+	s.Tree = xmldoc.Tree{}
+	s.tooDense = TooLarge().At(diag.Span{Start: start})
 	s.tooDense.Restatef("%s, or of %d million nodes", s.tooDense.Statement(), nodes/1e6)
 	if s.Final || len(text) > MaxMessage {
 		s.Err = s.tooDense
@@ -115,7 +133,8 @@ func (h *handoff) join(window []byte, limit int) ([]byte, int) {
 
 // advance turns the handoff that a slot received into the one that it passes on.
 func (h *handoff) advance(s *slot, text []byte, limit, stop int, next State) {
-	if h.failed = h.failed || s.Err != nil; h.failed || s.final {
+	h.failed = h.failed || s.Err != nil
+	if h.failed || s.final {
 		h.unread, h.skip = nil, 0
 		return
 	}
@@ -147,7 +166,8 @@ func (s *slot) refuseLargeMessages(stop int) {
 	}
 	for i, item := range s.Items {
 		if item.Span.End-item.Span.Start > MaxMessage {
-			s.Items, s.Err = s.Items[:i], TooLarge().At(diag.Span{Start: item.Span.Start})
+			s.Items = s.Items[:i]
+			s.Err = TooLarge().At(diag.Span{Start: item.Span.Start})
 			return
 		}
 	}

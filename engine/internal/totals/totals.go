@@ -67,7 +67,8 @@ func Compile(list []workspace.Total, filler *workspace.Filler, o Options) (*Rule
 		if len([]rune(filler.Char)) != 1 || filler.Width < 1 || filler.Width > 1<<16 || filler.Block < 1 || filler.Block > 1<<12 {
 			return nil, o.Blame(invalid(`filler needs one char, a width up to 65536 and a block up to 4096, such as {char: "9", width: 94, block: 10}`), "filler")
 		}
-		r.FillerLine, r.block = strings.Repeat(filler.Char, filler.Width), filler.Block
+		r.FillerLine = strings.Repeat(filler.Char, filler.Width)
+		r.block = filler.Block
 	}
 	for i, total := range list {
 		if err := r.add(total, o); err != nil {
@@ -271,7 +272,8 @@ const maxDigits = 100
 
 // parse reads a plain decimal number. A field of nothing but padding is zero.
 func parse(text string) (decimal.Decimal, bool) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return decimal.New(0, 0), true
 	}
 	if len(text) > maxDigits || strings.ContainsAny(text, "eE") {

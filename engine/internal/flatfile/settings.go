@@ -77,7 +77,8 @@ func wordOf(a *schema.Annotation, name string) string {
 
 func (c *compiler) number(a *schema.Annotation, name string) int {
 	value, _ := a.Get(name)
-	if value = strings.TrimSpace(value); value == "" {
+	value = strings.TrimSpace(value)
+	if value == "" {
 		return 0
 	}
 	number, err := strconv.Atoi(value)
@@ -96,7 +97,8 @@ func (c *compiler) spelled(a *schema.Annotation, name, kind string, limit int) s
 		return ""
 	// The editor leaves the type out of a schema's default, even when it is in hex.
 	case kind == "hex" || kind == "" && len(text) > 2 && strings.HasPrefix(text, "0x"):
-		if text, ok = decodeHex(text); !ok {
+		text, ok = decodeHex(text)
+		if !ok {
 			c.refuseValue(a, name, "hex codes such as 0x0D 0x0A")
 		}
 	}
