@@ -23,7 +23,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // Pipeline is a compiled workspace. It is safe for concurrent use.
@@ -41,30 +41,6 @@ type Options struct {
 	Steps         map[string]Step
 }
 
-// Config is a debatch.yaml as Go values. Its fields and theirs are the file's keys.
-type Config = workspace.Config
-
-type (
-	// ReceiveConfig is the receive key of a [Config].
-	ReceiveConfig = workspace.Receive
-	// StepConfig is one of its steps.
-	StepConfig = workspace.Step
-	// GroupConfig is a group step.
-	GroupConfig = workspace.Group
-	// GroupKey is what a group step groups by.
-	GroupKey = workspace.GroupKey
-	// SplitConfig is a split step.
-	SplitConfig = workspace.Split
-	// PortConfig is one send port.
-	PortConfig = workspace.Port
-	// TotalConfig is a control total.
-	TotalConfig = workspace.Total
-	// FillerConfig describes filler lines.
-	FillerConfig = workspace.Filler
-	// StandInConfig is a constant or a table that replaces a call.
-	StandInConfig = workspace.StandIn
-)
-
 // Load compiles the workspace at a path in fsys: a configuration file, or the folder of a debatch.yaml.
 // Every artefact is read through fsys. The error holds every problem found: see [Diagnostics].
 func Load(fsys fs.FS, path string, o Options) (*Pipeline, error) {
@@ -77,7 +53,7 @@ func Load(fsys fs.FS, path string, o Options) (*Pipeline, error) {
 
 // ReadConfig reads a configuration, for a program that changes it before [New].
 func ReadConfig(fsys fs.FS, path string) (Config, error) {
-	return workspace.Read(artefact.NewFiles(fsys), workspace.Find(fsys, path))
+	return workspace.Read(fsys, workspace.Find(fsys, path))
 }
 
 // New compiles a configuration. Its paths are relative to the folder of config.Path, or to the root of fsys.
@@ -108,7 +84,8 @@ func (disk) Open(name string) (fs.File, error) {
 	return file, nil
 }
 
-// Diagnostic is an error or warning with its code, place, notes and hint. Its Render method gives the full text.
+// Diagnostic is an error or a warning. It has a Severity, a Code and a Message; a File, Line and Column;
+// Notes, a Hint, and perhaps a Fix. Its Render method gives the full text.
 type Diagnostic = diag.Diagnostic
 
 // The values of a diagnostic's Severity.

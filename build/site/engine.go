@@ -12,7 +12,7 @@ import (
 // coldPackages do little for each message, so they are compiled without inlining, which makes the download a tenth
 // smaller. Doing that to every package would save another tenth, and make large files three times as slow.
 const coldPackages = `./app/... ./engine/author ./engine/harness ./engine/internal/artefact ./engine/internal/btm
-	./engine/internal/csharp/... ./engine/internal/infer ./engine/internal/roles ./engine/internal/schema ./engine/internal/workspace
+	./engine/internal/csharp/... ./engine/internal/infer ./engine/internal/roles ./engine/internal/schema ./engine/workspace
 	github.com/dlclark/... github.com/shopspring/... go.yaml.in/... maragu.dev/...
 	archive/... encoding/json fmt os reflect regexp/syntax syscall testing/... time`
 

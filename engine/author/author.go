@@ -7,10 +7,11 @@ import (
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/btm"
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/schema"
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // ConfigSchema returns the JSON Schema of debatch.yaml.
@@ -18,7 +19,7 @@ func ConfigSchema() ([]byte, error) { return workspace.JSONSchema() }
 
 // IsSendPipeline reports whether a .btp is a send pipeline, rather than a receive pipeline.
 func IsSendPipeline(fsys fs.FS, path string) (bool, error) {
-	btp, err := workspace.ReadPipeline(artefact.NewFiles(fsys), path)
+	btp, err := components.Read(artefact.NewFiles(fsys), path)
 	return err == nil && btp.IsSend, err
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/pipeline"
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // Gather makes one folder of a workspace whose artefacts lie elsewhere in a source tree, so that it can travel.
@@ -19,13 +19,13 @@ import (
 // The path of the configuration must name every folder that its references climb through.
 func Gather(fsys fs.FS, configPath string) (map[string][]byte, error) {
 	folder, reader := path.Dir(configPath), artefact.NewFiles(fsys)
-	config, err := workspace.Read(reader, configPath)
+	config, err := workspace.Read(fsys, configPath)
 	if err != nil {
 		return nil, err
 	}
 	// A workspace that does not load is worth looking into too, with the files that it got as far as.
 	_, _ = pipeline.Compile(config, pipeline.Options{Files: reader, FS: fsys})
-	used := reader.Used()
+	used := append(reader.Used(), configPath)
 	if config.Input != "" && exists(fsys, config.InputPath()) {
 		used = append(used, config.InputPath())
 	}

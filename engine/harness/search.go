@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // Suite is what a search of some folders found, in order of name.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/pipeline"
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // Lacking returns the files that a workspace needs next, for a caller that can fetch a file by its name but cannot

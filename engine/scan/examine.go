@@ -5,10 +5,10 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/btm"
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/schema"
-	"github.com/debatch/debatch/engine/internal/workspace"
 )
 
 // scanner is shared by the goroutines of one scan, so that each schema loads once.
@@ -71,11 +71,11 @@ func layoutsOf(loaded *schema.Schema, name string) (layouts []*flatfile.Layout, 
 }
 
 func (s *scanner) pipeline(file string) diag.List {
-	p, err := workspace.ReadPipeline(s.files, file)
+	p, err := components.Read(s.files, file)
 	if err != nil {
 		return diag.From(err)
 	}
-	c := components{scanner: s, file: file, found: slices.DeleteFunc(p.NotRun, diag.Accepted(s.Accept).Covers)}
+	c := componentSurvey{scanner: s, file: file, found: slices.DeleteFunc(p.NotRun, diag.Accepted(s.Accept).Covers)}
 	for _, d := range p.Disassemblers {
 		c.load(d.Envelope...)
 		header, trailer := c.part(d.Header), c.part(d.Trailer)
@@ -96,15 +96,15 @@ func (s *scanner) pipeline(file string) diag.List {
 	return c.found
 }
 
-// components loads the schemas that the components of one pipeline name.
-type components struct {
+// componentSurvey loads the schemas that the components of one pipeline name.
+type componentSurvey struct {
 	*scanner
 	file  string
 	found diag.List
 }
 
 // load returns the layouts of the flat-file schemas among some .NET type names, and keeps every error.
-func (c *components) load(names ...string) (all []*flatfile.Layout) {
+func (c *componentSurvey) load(names ...string) (all []*flatfile.Layout) {
 	for _, name := range names {
 		if name == "" {
 			continue
@@ -118,7 +118,7 @@ func (c *components) load(names ...string) (all []*flatfile.Layout) {
 	return all
 }
 
-func (c *components) layouts(name string) ([]*flatfile.Layout, error) {
+func (c *componentSurvey) layouts(name string) ([]*flatfile.Layout, error) {
 	file, root, err := c.files.LocateSchema(c.file, name, "")
 	if err != nil {
 		return nil, err
@@ -131,7 +131,7 @@ func (c *components) layouts(name string) ([]*flatfile.Layout, error) {
 }
 
 // part returns the layout of a header or trailer, or nil.
-func (c *components) part(name string) *flatfile.Layout {
+func (c *componentSurvey) part(name string) *flatfile.Layout {
 	if layouts := c.load(name); len(layouts) > 0 {
 		return layouts[0]
 	}

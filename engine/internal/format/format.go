@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/message"
@@ -15,8 +16,8 @@ import (
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/internal/totals"
-	"github.com/debatch/debatch/engine/internal/workspace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // Format is one kind of file. Every format is asked about every port, and answers for those that are its business.
@@ -125,7 +126,7 @@ type Sending struct {
 	Stage *stage.Stage
 	// Stated is the encoding that the settings name, or nil.
 	Stated       *charset.Encoding
-	Instructions workspace.Instructions
+	Instructions components.Instructions
 	Totals       *totals.Rules
 	Catalog      *property.Catalog
 	Accept       diag.Accepted

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // choice is an input, a way to read it and perhaps a map to apply.

@@ -3,7 +3,7 @@ package roles
 import (
 	"go.yaml.in/yaml/v4"
 
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // These are the keys of debatch.yaml that Derive may set, in the order in which a message meets them.

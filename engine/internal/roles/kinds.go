@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // Kind is what a file's name says that it is.

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // LeftOut is a file that a derived workspace does not read.
@@ -88,7 +89,7 @@ func (d *decision) mapReason(name string) string {
 }
 
 func (d *decision) pipelineReason(name string) string {
-	btp, err := workspace.ReadPipeline(d.files, name)
+	btp, err := components.Read(d.files, name)
 	if err == nil && btp.IsSend {
 		return "it is a send pipeline, which a port can name"
 	}

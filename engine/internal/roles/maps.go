@@ -7,7 +7,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/btm"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/schema"
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // mapFile is a .btm or a stylesheet.

@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // FlatPort returns a port with the header, schema and trailer that write messages of a type as a flat file.

@@ -17,7 +17,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/pipeline"
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // Derived is a workspace that was worked out from loose files.

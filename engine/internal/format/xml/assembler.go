@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/format"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/internal/totals"
-	"github.com/debatch/debatch/engine/internal/workspace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -51,7 +51,7 @@ func newAssembler(s *format.Sending) (_ format.Assembler, err error) {
 			}
 		}
 	}
-	a.traits.IsPlain = a.traits.Encoding == charset.UTF8 && !s.Declaration && s.Instructions == workspace.Instructions{}
+	a.traits.IsPlain = a.traits.Encoding == charset.UTF8 && !s.Declaration && s.Instructions == components.Instructions{}
 	return a, nil
 }
 
@@ -81,7 +81,7 @@ func (w *writer) Append(dst []byte, form message.Form, document xmldoc.Node) ([]
 	switch {
 	case form != message.XML:
 		return append(dst, document.Text()...), nil, nil
-	case w.Instructions == (workspace.Instructions{}) || w.instructsEnvelope():
+	case w.Instructions == (components.Instructions{}) || w.instructsEnvelope():
 		return xmldoc.AppendWith(dst, document, options), nil, nil
 	}
 	root := document.FirstElement()

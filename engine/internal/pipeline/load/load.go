@@ -10,6 +10,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/btm"
 	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/format"
@@ -18,9 +19,9 @@ import (
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/stage"
-	"github.com/debatch/debatch/engine/internal/workspace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // Options are what a plan takes from outside its configuration.
@@ -126,8 +127,8 @@ func (l *Loader) Encoding(name string, at *stage.Stage) (*charset.Encoding, erro
 }
 
 // Pipeline reads a port's .btp. It refuses one with a component that does not run, unless that is accepted.
-func (l *Loader) Pipeline(name string, at *stage.Stage) (*workspace.Pipeline, error) {
-	btp, err := workspace.ReadPipeline(l.Files, l.Path(name))
+func (l *Loader) Pipeline(name string, at *stage.Stage) (*components.Pipeline, error) {
+	btp, err := components.Read(l.Files, l.Path(name))
 	if err == nil && btp.IsSend != (at.Kind == stage.Port) {
 		err = Invalid("%s is a pipeline for the other direction", path.Base(name))
 	}

@@ -3,12 +3,12 @@ package promote
 import (
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/stage"
-	"github.com/debatch/debatch/engine/internal/workspace"
 )
 
 // Validators are the XML validators of a receive or send pipeline.
@@ -21,7 +21,7 @@ type validator struct {
 }
 
 // CompileValidators compiles those of a stage's pipeline. One that names no schemas takes those at hand, then the deployed ones.
-func CompileValidators(l *load.Loader, at *stage.Stage, btp *workspace.Pipeline, atHand []*schema.Element) (Validators, error) {
+func CompileValidators(l *load.Loader, at *stage.Stage, btp *components.Pipeline, atHand []*schema.Element) (Validators, error) {
 	var all Validators
 	for _, component := range btp.Validators {
 		roots, err := l.Roots(btp.Path, component.Schema, at.Key("pipeline"))

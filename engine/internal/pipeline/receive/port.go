@@ -7,14 +7,15 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/format"
 	"github.com/debatch/debatch/engine/internal/format/cut"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/pipeline/promote"
 	"github.com/debatch/debatch/engine/internal/stage"
-	"github.com/debatch/debatch/engine/internal/workspace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // Port is a compiled receive port. It is safe for concurrent use.
@@ -42,7 +43,7 @@ type component struct {
 func Compile(l *load.Loader, at *stage.Stage, given workspace.Receive) (*Port, error) {
 	given.BizTalk = given.BizTalk || l.Config.BizTalk
 	at.Assemble = flatfile.AssembleOptions{BizTalk: given.BizTalk, DecimalComma: given.DecimalComma, Accept: l.Accept}
-	c := &compiler{Loader: l, port: &Port{Stage: at}, given: given, btp: &workspace.Pipeline{}}
+	c := &compiler{Loader: l, port: &Port{Stage: at}, given: given, btp: &components.Pipeline{}}
 	if given.Pipeline != "" {
 		var err error
 		if c.btp, err = l.Pipeline(given.Pipeline, at); err != nil {
@@ -51,7 +52,7 @@ func Compile(l *load.Loader, at *stage.Stage, given workspace.Receive) (*Port, e
 	}
 	disassemblers := c.btp.Disassemblers
 	if len(disassemblers) == 0 {
-		disassemblers = []workspace.Disassembler{{}}
+		disassemblers = []components.Disassembler{{}}
 	}
 	for _, d := range disassemblers {
 		if err := c.addComponent(d); err != nil {
@@ -66,11 +67,11 @@ type compiler struct {
 	port  *Port
 	given workspace.Receive
 	// btp is empty if the port names no pipeline.
-	btp *workspace.Pipeline
+	btp *components.Pipeline
 }
 
 // addComponent compiles one disassembler of the pipeline, with the keys given beside it.
-func (c *compiler) addComponent(d workspace.Disassembler) (err error) {
+func (c *compiler) addComponent(d components.Disassembler) (err error) {
 	at := c.port.Stage
 	s := &format.Receiving{Receive: c.given, AnyType: d.AllowUnrecognized, Namespaces: c.Config.Namespaces, Accept: c.Accept, Now: c.Now}
 	s.PreserveHeader = s.PreserveHeader || d.PreserveHeader
@@ -111,7 +112,7 @@ func (c *compiler) addComponent(d workspace.Disassembler) (err error) {
 
 // loadSchemas loads those of the pipeline's component, then those given beside it. An XML disassembler that has
 // no document schemas by then takes the deployed ones, among which some types may be ambiguous.
-func (c *compiler) loadSchemas(s *format.Receiving, d workspace.Disassembler) (ambiguous map[xmldoc.ID][]string, err error) {
+func (c *compiler) loadSchemas(s *format.Receiving, d components.Disassembler) (ambiguous map[xmldoc.ID][]string, err error) {
 	at, given := c.port.Stage, c.given
 	key := at.Key("pipeline")
 	// As in BizTalk's bindings, a schema given for a flat-file disassembler replaces the pipeline's.

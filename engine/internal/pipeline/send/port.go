@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/format"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/pipeline/filename"
@@ -13,7 +14,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/pipeline/promote"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/stage"
-	"github.com/debatch/debatch/engine/internal/workspace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -41,7 +41,7 @@ func Compile(l *load.Loader, at *stage.Stage) (_ *Port, err error) {
 	s.Name = at.PortName()
 	s.BizTalk = s.BizTalk || l.Config.BizTalk
 	p := &Port{Stage: at, settings: s, fields: map[xmldoc.ID]property.Fields{}}
-	btp := &workspace.Pipeline{}
+	btp := &components.Pipeline{}
 	if s.Pipeline != "" {
 		if btp, err = l.Pipeline(s.Pipeline, at); err != nil {
 			return nil, err
@@ -84,7 +84,7 @@ func Compile(l *load.Loader, at *stage.Stage) (_ *Port, err error) {
 }
 
 // loadSchemas takes the schemas and settings of the pipeline's assembler, then those given beside it.
-func (p *Port) loadSchemas(l *load.Loader, btp *workspace.Pipeline) error {
+func (p *Port) loadSchemas(l *load.Loader, btp *components.Pipeline) error {
 	s := p.settings
 	if a := btp.Assembler; a != nil {
 		names := load.Names{From: btp.Path, Key: p.Stage.Key("pipeline"), Documents: a.Schema, Envelopes: a.Envelope, Header: a.Header, Trailer: a.Trailer}

@@ -19,50 +19,6 @@ const (
 	maxMerges = 8
 )
 
-// Parse reads a debatch.yaml. An unknown key is an error that suggests the nearest one.
-func Parse(path string, data []byte) (Config, error) {
-	config := Config{Path: path}
-	var err error
-	config.source, config.places, err = decode(path, data, &config)
-	for i, step := range config.Steps {
-		// To the steps, zero is no limit at all.
-		key := fmt.Sprintf("steps[%d].group.max", i)
-		if _, isGiven := config.places[key]; isGiven && err == nil && step.Group.Max == 0 {
-			err = config.Blame(diag.Errorf("config-value", "max must be at least 1"), key)
-		}
-	}
-	return config, err
-}
-
-// Decode reads YAML into a struct with yaml tags, as strictly as Parse does.
-func Decode(path string, data []byte, into any) error {
-	_, _, err := decode(path, data, into)
-	return err
-}
-
-func decode(path string, data []byte, into any) (*diag.Source, map[string]diag.Span, error) {
-	d := decoder{source: &diag.Source{Name: path, Text: textOf(data)}, places: map[string]diag.Span{}}
-	d.lines = strings.SplitAfter(d.source.Text, "\n")
-	d.starts = make([]int, len(d.lines))
-	for i := 1; i < len(d.lines); i++ {
-		d.starts[i] = d.starts[i-1] + len(d.lines[i-1])
-	}
-	if valid := strings.ToValidUTF8(d.source.Text, "\x00"); strings.Contains(valid, "\x00") {
-		return nil, nil, diag.Errorf("config-syntax", "this file is not UTF-8 text").Hintf("save it as UTF-8").
-			At(diag.Span{Start: strings.IndexByte(valid, 0)}).In(d.source)
-	}
-	documents, err := Documents(data)
-	switch {
-	case err != nil:
-		return nil, nil, d.syntaxError(err)
-	case len(documents) > 1:
-		d.fail(documents[1].Content[0], diag.Errorf("config-syntax", "a second YAML document starts here").Hintf("remove the line --- above it"))
-	case len(documents) == 1:
-		d.value(documents[0].Content[0], reflect.ValueOf(into).Elem(), "")
-	}
-	return d.source, d.places, d.problems.Err()
-}
-
 // decoder fills a struct from YAML nodes. The library's own decoder keeps no positions and suggests no keys.
 type decoder struct {
 	source   *diag.Source
@@ -70,8 +26,9 @@ type decoder struct {
 	starts   []int
 	places   map[string]diag.Span
 	problems diag.List
-	values   int
-	merging  int
+	// values counts the nodes visited, and merging the << keys that are open. Aliases can multiply both.
+	values  int
+	merging int
 }
 
 func (d *decoder) syntaxError(err error) error {
@@ -91,11 +48,13 @@ func (d *decoder) syntaxError(err error) error {
 	return problem.Hintf("%s", hint).In(d.source)
 }
 
+// span turns the parser's line and column, which count characters from 1, into offsets in the source.
 func (d *decoder) span(line, column, size int) diag.Span {
 	line = min(max(line, 1), len(d.lines)) - 1
 	start := d.starts[line] + len(d.lines[line])
 	for offset := range d.lines[line] {
-		if column--; column <= 0 {
+		column--
+		if column <= 0 {
 			start = d.starts[line] + offset
 			break
 		}
@@ -107,8 +66,11 @@ func (d *decoder) fail(node *yaml.Node, problem *diag.Diagnostic) {
 	d.problems = append(d.problems, problem.At(d.span(node.Line, node.Column, len(node.Value))).In(d.source))
 }
 
+// value fills a Go value from a node, going by the value's type, and notes the node's place under its path.
+// A node that does not fit is reported and passed over, so that one reading finds every problem.
 func (d *decoder) value(node *yaml.Node, into reflect.Value, key string) {
-	if d.values++; d.values > maxValues {
+	d.values++
+	if d.values > maxValues {
 		if d.values == maxValues+1 {
 			d.fail(node, diag.Errorf("config-value", "the configuration expands to more than the limit of %d values", maxValues))
 		}
@@ -121,6 +83,7 @@ func (d *decoder) value(node *yaml.Node, into reflect.Value, key string) {
 	if node.ShortTag() == "!!null" && into.Kind() != reflect.String {
 		return
 	}
+	// Two short forms: a group key that is only property names, and one name in the place of a list.
 	if groupKey, ok := into.Addr().Interface().(*GroupKey); ok && node.Kind != yaml.MappingNode {
 		into = reflect.ValueOf(&groupKey.Properties).Elem()
 	}
@@ -227,15 +190,4 @@ func describeType(t reflect.Type) string {
 	default:
 		return "a whole number"
 	}
-}
-
-// place finds a key, or else the nearest thing around it that the file does hold.
-func (c *Config) place(key string) (diag.Span, bool) {
-	for key != "" {
-		if span, ok := c.places[key]; ok {
-			return span, true
-		}
-		key = key[:max(strings.LastIndexAny(key, ".["), 0)]
-	}
-	return diag.Span{}, false
 }

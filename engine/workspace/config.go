@@ -1,4 +1,7 @@
-// Package workspace reads what describes a pipeline: debatch.yaml and BizTalk's .btp files.
+// Package workspace declares debatch.yaml as Go values, and reads it.
+//
+// Each field is one key of the file. Its yaml tag is the key's name, and its doc tag says what the key does.
+// A value's path is the keys and indexes that lead to it, such as send[0].filter.
 package workspace
 
 import (
@@ -8,7 +11,7 @@ import (
 // FileName is the name of the configuration in a workspace's folder.
 const FileName = "debatch.yaml"
 
-// Config is a debatch.yaml. The doc tags describe each key to editors, through JSONSchema.
+// Config is a debatch.yaml.
 type Config struct {
 	Input      string             `yaml:"input" doc:"The interchange to read."`
 	Receive    Receive            `yaml:"receive" doc:"How the interchange is split into messages."`
@@ -25,6 +28,7 @@ type Config struct {
 	// Path is the file that other paths are relative to. Parse sets it.
 	Path string `yaml:"-"`
 
+	// source is the file's text, and places says where in it each path's value stands.
 	source *diag.Source
 	places map[string]diag.Span
 }
@@ -132,21 +136,4 @@ type StandIn struct {
 	Table    map[string]string `yaml:"table" doc:"Results by the value of one argument."`
 	Argument int               `yaml:"argument" doc:"Which argument is looked up, counting from 1."`
 	Default  *string           `yaml:"default" doc:"The result for a value that the table lacks. Without it, the message fails."`
-}
-
-// Blame gives a place in the configuration, by a key such as steps[0].map, to the diagnostics in err that have none.
-func (c *Config) Blame(err error, key string) error {
-	if err == nil {
-		return nil
-	}
-	list := diag.From(err)
-	for _, d := range list {
-		if d.Line > 0 {
-			continue
-		}
-		if span, ok := c.place(key); ok {
-			d.At(span).In(c.source)
-		}
-	}
-	return list
 }

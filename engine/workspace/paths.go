@@ -12,7 +12,8 @@ import (
 // Resolve returns the path of a name that stands in the file from. Backslashes separate folders too.
 func Resolve(from, name string) string {
 	name = strings.ReplaceAll(name, `\`, "/")
-	if isDrive := len(name) > 2 && name[1:3] == ":/"; isDrive || path.IsAbs(name) {
+	startsWithDrive := len(name) > 2 && name[1:3] == ":/"
+	if startsWithDrive || path.IsAbs(name) {
 		return name
 	}
 	return path.Join(path.Dir(from), name)
@@ -26,9 +27,9 @@ func Find(fsys fs.FS, fileOrFolder string) string {
 	return fileOrFolder
 }
 
-// Read reads and parses a configuration.
-func Read(files *artefact.Files, path string) (Config, error) {
-	data, err := files.Read(path)
+// Read reads and parses the configuration at a path.
+func Read(fsys fs.FS, path string) (Config, error) {
+	data, err := artefact.NewFiles(fsys).Read(path)
 	if err != nil {
 		if d := diag.From(err)[0]; d.Code == "file-not-found" && d.Hint == "" {
 			d.Hintf("a workspace is a folder with a %s; debatch init makes one", FileName)

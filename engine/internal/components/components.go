@@ -1,4 +1,5 @@
-package workspace
+// Package components reads a BizTalk pipeline (.btp), and states its components in the terms of debatch.yaml.
+package components
 
 import (
 	"slices"
@@ -7,6 +8,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // Pipeline is a BizTalk pipeline in the terms of debatch.yaml. Its schemas are .NET type names.
@@ -16,7 +18,7 @@ type Pipeline struct {
 	// Disassemblers are probed in order.
 	Disassemblers []Disassembler
 	// Assembler is nil in a pass-through pipeline.
-	Assembler         *Port
+	Assembler         *workspace.Port
 	AssemblesFlatFile bool
 	Instructions      Instructions
 	Validators        []Validator
@@ -27,7 +29,7 @@ type Pipeline struct {
 // Validator is an XML validator component.
 type Validator struct {
 	// Schema is empty if the validator goes by each message's type.
-	Schema      Names
+	Schema      workspace.Names
 	Recoverable bool
 }
 
@@ -43,7 +45,7 @@ type Instructions struct {
 
 // Disassembler is one component of a receive pipeline's disassemble stage.
 type Disassembler struct {
-	Receive
+	workspace.Receive
 	// IsFlatFile is known even if the pipeline leaves its schema to the bindings.
 	IsFlatFile bool
 	// AllowUnrecognized lets XML with no schema through.
@@ -60,8 +62,8 @@ const (
 	encodeStage      = "9d0e4108"
 )
 
-// ReadPipeline reads a .btp. It fails if nothing that runs here could stand for its disassembler or assembler.
-func ReadPipeline(files *artefact.Files, path string) (*Pipeline, error) {
+// Read reads a .btp. It fails if nothing that runs here could stand for its disassembler or assembler.
+func Read(files *artefact.Files, path string) (*Pipeline, error) {
 	data, err := files.Read(path)
 	if err != nil {
 		return nil, err
@@ -84,7 +86,11 @@ func ReadPipeline(files *artefact.Files, path string) (*Pipeline, error) {
 		category, _, _ := strings.Cut(strings.ToLower(stage.AttrText("CategoryId")), "-")
 		for component := range components.Elements() {
 			name := child(component, "Name")
-			if !name.Valid() || p.add(name.Text(), category, settingsOf(component)) {
+			if !name.Valid() {
+				continue
+			}
+			runs := p.add(name.Text(), category, settingsOf(component))
+			if runs {
 				continue
 			}
 			p.NotRun = append(p.NotRun, diag.Errorf("component-not-run", "the pipeline component %s does not run here", name.Text()).
@@ -111,12 +117,12 @@ func (p *Pipeline) add(name, stage string, s settings) bool {
 	recoverable := s.flag("RecoverableInterchangeProcessing")
 	switch strings.TrimPrefix(name, builtInComponent) {
 	case "FFDasmComp":
-		p.Disassemblers = append(p.Disassemblers, Disassembler{IsFlatFile: true, Receive: Receive{
+		p.Disassemblers = append(p.Disassemblers, Disassembler{IsFlatFile: true, Receive: workspace.Receive{
 			Schema: s.names("DocumentSpecName"), Header: s["HeaderSpecName"], Trailer: s["TrailerSpecName"],
 			PreserveHeader: s.flag("PreserveHeader"), Validate: s.flag("ValidateDocumentStructure"), Recoverable: recoverable,
 		}})
 	case "XmlDasmComp":
-		p.Disassemblers = append(p.Disassemblers, Disassembler{AllowUnrecognized: s.flag("AllowUnrecognizedMessage"), Receive: Receive{
+		p.Disassemblers = append(p.Disassemblers, Disassembler{AllowUnrecognized: s.flag("AllowUnrecognizedMessage"), Receive: workspace.Receive{
 			Schema: s.names("DocumentSpecNames"), Envelope: s.names("EnvelopeSpecNames"),
 			Validate: s.flag("ValidateDocument"), Recoverable: recoverable,
 		}})
@@ -128,12 +134,12 @@ func (p *Pipeline) add(name, stage string, s settings) bool {
 		p.Validators = append(p.Validators, Validator{Schema: s.names("DocumentSpecName"), Recoverable: recoverable})
 	case "FFAsmComp":
 		p.AssemblesFlatFile = true
-		p.Assembler = &Port{
+		p.Assembler = &workspace.Port{
 			Schema: s.names("DocumentSpecName"), Header: s["HeaderSpecName"], Trailer: s["TrailerSpecName"],
 			Encoding: s.encoding(), BOM: s.flag("PreserveBom"),
 		}
 	case "XmlAsmComp":
-		p.Assembler = &Port{
+		p.Assembler = &workspace.Port{
 			Schema: s.names("DocumentSpecNames"), Envelope: s.names("EnvelopeDocSpecNames"), Encoding: s.encoding(),
 			BOM: s["PreserveBom"] == "" || s.flag("PreserveBom"), Declaration: s["AddXmlDeclaration"] == "" || s.flag("AddXmlDeclaration"),
 		}
@@ -159,7 +165,7 @@ func settingsOf(component xmldoc.Node) settings {
 func (s settings) flag(name string) bool { return strings.EqualFold(s[name], "true") }
 
 // names leaves out the type Any, which a generic pipeline has in the place of the schema that its bindings give.
-func (s settings) names(name string) Names {
+func (s settings) names(name string) workspace.Names {
 	return slices.DeleteFunc(strings.FieldsFunc(s[name], func(r rune) bool { return r == '|' }), func(name string) bool {
 		typeName, _, _ := strings.Cut(name, ",")
 		return typeName == "Microsoft.XLANGs.BaseTypes.Any"

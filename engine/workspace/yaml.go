@@ -32,10 +32,15 @@ func Rewrite(data []byte, replace func(string) string) ([]byte, error) {
 	if len(documents) == 0 || err != nil {
 		return data, err
 	}
-	for pending := []*yaml.Node{&documents[0]}; len(pending) > 0; pending = append(pending[1:], pending[0].Content...) {
-		if node := pending[0]; node.Kind == yaml.ScalarNode {
-			node.Value = replace(node.Value)
-		}
-	}
+	replaceScalars(&documents[0], replace)
 	return yaml.Dump(&documents[0], yaml.WithLineWidth(-1))
+}
+
+func replaceScalars(node *yaml.Node, replace func(string) string) {
+	if node.Kind == yaml.ScalarNode {
+		node.Value = replace(node.Value)
+	}
+	for _, child := range node.Content {
+		replaceScalars(child, replace)
+	}
 }

@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/format/jsonlines"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/publish"
+	"github.com/debatch/debatch/engine/internal/stage"
+)
+
+// writing connects a run to an Output.
+type writing struct {
+	Output
+	sink outcome.Sink
+	// staged holds the outputs back until the interchange is known to be whole. It is nil if they leave at once.
+	staged interface {
+		Commit() error
+		Discard() error
+	}
+	// lines buffers JSON.
+	lines   *bufio.Writer
+	outputs []jsonlines.Output
+	// stop is the error from Message, which Write gives back as it is.
+	stop error
+	// latestErrors is bounded, because a recoverable run may meet millions before the one that ends it.
+	latestErrors diag.List
+}
+
+func (w *writing) start(plan *pipeline.Plan) error {
+	w.sink.Stream = w.Stream
+	w.sink.Report = w.report
+	if w.JSON != nil {
+		w.lines = bufio.NewWriterSize(w.JSON, 64<<10)
+		w.sink.JSON = w.lines
+	}
+	if w.Message != nil {
+		w.sink.Record = func(r *outcome.Record) error {
+			w.stop = w.Message(messageOf(r))
+			return w.stop
+		}
+	}
+	create := w.Create
+	switch {
+	case w.Folder != "":
+		folder, err := publish.NewFolder(w.Folder, w.Replace)
+		if err != nil {
+			return err
+		}
+		w.staged = folder
+		create = func(name, _ string) (io.WriteCloser, error) { return folder.Create(name) }
+	case w.File != "":
+		file, err := publish.NewFile(w.File)
+		if err != nil {
+			return err
+		}
+		w.staged = file
+		w.sink.Stream = file
+	case w.Stream != nil && writesOnlyFlatFiles(plan.Graph()):
+		stream := publish.NewStream(w.Stream)
+		w.staged = stream
+		w.sink.Stream = stream
+	}
+	// The JSON summary names the ports' files, and holds their bytes too if they go nowhere else.
+	listsOutputs := w.JSON != nil && len(plan.Config().Send) > 0
+	if create != nil || listsOutputs && w.sink.Stream == nil {
+		w.sink.Create = func(file outcome.File) (io.WriteCloser, error) {
+			isListed := listsOutputs && file.Port != ""
+			if isListed {
+				w.outputs = append(w.outputs, jsonlines.Output{File: file})
+			}
+			if create != nil {
+				return create(file.Name, file.Port)
+			}
+			index := len(w.outputs) - 1
+			return &memoryFile{closed: func(body []byte) {
+				if isListed {
+					w.outputs[index].Body = body
+				}
+			}}, nil
+		}
+	}
+	return nil
+}
+
+func (w *writing) endLines(summary Summary) error {
+	if _, err := w.lines.Write(jsonlines.AppendSummary(nil, summary, w.outputs)); err != nil {
+		return err
+	}
+	return w.lines.Flush()
+}
+
+// writesOnlyFlatFiles reports whether no port can mark a stream as failed, so that it must be held back.
+func writesOnlyFlatFiles(graph stage.Graph) bool {
+	return !slices.ContainsFunc(graph, func(s *stage.Stage) bool { return s.Kind == stage.Port && s.Disassemble == nil })
+}
+
+func (w *writing) report(d *Diagnostic) {
+	const kept = 20
+	if d.Severity == diag.Error {
+		w.latestErrors = append(w.latestErrors[max(len(w.latestErrors)+1-kept, 0):], d)
+	}
+	if w.Report != nil {
+		w.Report(d)
+	}
+}
+
+func (w *writing) publish(failed bool) error {
+	if w.staged == nil {
+		return nil
+	}
+	if failed {
+		return w.staged.Discard()
+	}
+	return errors.Join(w.staged.Commit(), w.staged.Discard())
+}
+
+type memoryFile struct {
+	bytes.Buffer
+	closed func([]byte)
+}
+
+func (f *memoryFile) Close() error {
+	f.closed(f.Bytes())
+	return nil
+}
