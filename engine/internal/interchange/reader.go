@@ -43,6 +43,8 @@ type Options struct {
 	Serial bool
 	// WindowSize replaces the usual number of bytes read at a time.
 	WindowSize int
+	// SeeksLast says that a handler takes the last message to be in the Final window, which a tiny one need not hold.
+	SeeksLast bool
 }
 
 const (
@@ -81,6 +83,7 @@ type slot struct {
 	cursor  diag.Cursor
 
 	buffer   []byte
+	lent     []byte // a copy of the text, where lifetimes are checked
 	limit    int
 	final    bool
 	guessed  bool
@@ -94,7 +97,7 @@ type slot struct {
 func Read(ctx context.Context, input io.Reader, o Options) error {
 	r := &reader{Options: o, input: input, last: make(chan handoff, 1)}
 	if r.WindowSize == 0 {
-		r.WindowSize = windowSize
+		r.WindowSize = o.usualWindowSize()
 	}
 	r.last <- handoff{before: o.Source.Before}
 	first := &slot{}
@@ -121,7 +124,9 @@ func (r *reader) commit(ctx context.Context, s *slot) error {
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
-	return s.handler.Commit(&s.Batch)
+	err := s.handler.Commit(&s.Batch)
+	s.endLoan()
+	return err
 }
 
 // readInParallel keeps one goroutine on each core, the caller among them, which also commits. A goroutine

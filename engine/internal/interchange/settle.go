@@ -95,7 +95,7 @@ func (s *slot) clear(text string, limit int) {
 // read parses a window. A tree takes many times the memory of its text, so a message with very many nodes
 // is built only once the end of the input is in sight, and is thus known to be within the limit.
 func (r *reader) read(s *slot, text []byte, limit int, from State) (stop int, next State) {
-	s.clear(xmldoc.String(text), limit)
+	s.clear(xmldoc.String(s.lend(text)), limit)
 	nodes := maxNodes
 	if !s.Final {
 		nodes = maxNodesMidway

@@ -64,6 +64,7 @@ type Tree struct {
 
 // Reset empties the tree and keeps its memory.
 func (t *Tree) Reset() {
+	t.overwrite()
 	t.entries, t.scratch, t.texts, t.open = t.entries[:0], t.scratch[:0], t.texts[:0], 0
 }
 

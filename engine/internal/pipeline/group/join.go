@@ -2,6 +2,7 @@ package group
 
 import (
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/lifetime"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/step"
@@ -92,7 +93,7 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 		a.originals = l.HoldOriginals(m)
 	}
 	if j.separate {
-		j.scratch = xmldoc.Append(j.scratch[:0], root)
+		j.scratch = xmldoc.Append(lifetime.Recycle(j.scratch), root)
 		originals := message.Part{Name: originalsPart, Form: message.Bytes, Data: a.originals}
 		a.data = message.AppendStored(a.data, m.Seq, m.Properties, message.Part{Data: j.scratch}, originals)
 		a.originals = nil
@@ -121,7 +122,7 @@ func (j *joiner) nextArrival() *arrival {
 	if cap(a.data)*j.used > maxGathered {
 		a.data = nil
 	}
-	*a = arrival{count: 1, data: a.data[:0]}
+	*a = arrival{count: 1, data: lifetime.Recycle(a.data)}
 	return a
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/lifetime"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/step"
@@ -165,6 +166,7 @@ func (r *releaser) parse(g *group) (xmldoc.Node, error) {
 	if g.Len() > interchange.MaxMessage {
 		return xmldoc.Node{}, interchange.TooLarge().Hintf("close groups sooner with max; only a group that leaves as plain XML may be larger")
 	}
+	lifetime.End(r.text.Bytes())
 	r.text.Reset()
 	r.text.Grow(int(g.Len()))
 	if _, err := g.WriteTo(&r.text); err != nil {

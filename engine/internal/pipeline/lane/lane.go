@@ -13,6 +13,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/format/jsonlines"
+	"github.com/debatch/debatch/engine/internal/lifetime"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/property"
@@ -108,8 +109,8 @@ func (l *Lane) Commit() error {
 // Reset forgets what has been committed, and ends the life of all that was held.
 func (l *Lane) Reset() {
 	l.Resets++
-	l.Stream = l.Stream[:0]
-	l.Held = l.Held[:0]
+	l.Stream = lifetime.Recycle(l.Stream)
+	l.Held = lifetime.Recycle(l.Held)
 	l.properties = l.properties[:0]
 	l.records = l.records[:0]
 	l.events = l.events[:0]

@@ -73,7 +73,6 @@ func (r *reading) newIntake() *intake {
 // Process takes each message of a window as far as it can go alone.
 func (t *intake) Process(b *interchange.Batch) {
 	l, m := t.lane, &t.message
-	l.Reset()
 	l.Source = &b.Source
 	t.found = findings{}
 	if t.Window != nil {
@@ -228,6 +227,7 @@ func (t *intake) itemText() string { return t.lane.Source.Text[t.item.Span.Start
 
 // Commit publishes what Process left waiting.
 func (t *intake) Commit(b *interchange.Batch) error {
+	defer t.lane.Reset()
 	run := t.Run
 	if err := run.Interrupted(); err != nil {
 		return err

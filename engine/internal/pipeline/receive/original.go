@@ -4,13 +4,14 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/lifetime"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/pipeline/filename"
 )
 
 // appendOriginal stores the message at hand in the input's own bytes, inside its header or envelopes.
 func (t *intake) appendOriginal(dst []byte) []byte {
-	file := append(t.scratch[:0], t.Mark...)
+	file := append(lifetime.Recycle(t.scratch), t.Mark...)
 	file = t.appendOpenings(file, t.item.Within)
 	start := len(file)
 	file = t.Encoding.Restore(file, t.itemText())

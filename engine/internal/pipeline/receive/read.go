@@ -59,6 +59,7 @@ func (in *Opened) Read(o Reading) error {
 		NewParser:  parsers,
 		NewHandler: func() interchange.Handler { return r.newIntake() },
 		Serial:     o.Serial || run.IsObserved() || run.Sink.Interrupt != nil,
+		SeeksLast:  run.Catalog.IsNamed(property.LastInterchangeMessage),
 	})
 	if err != nil {
 		return err

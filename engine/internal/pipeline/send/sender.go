@@ -9,6 +9,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/format"
+	"github.com/debatch/debatch/engine/internal/lifetime"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline/filename"
@@ -141,7 +142,7 @@ func (s *sender) writeBody(m *message.Lent) (tally *totals.Tally, err error) {
 		return nil, err
 	}
 	var warnings diag.List
-	s.text, warnings, err = s.writer.Append(s.text[:0], m.Form, document)
+	s.text, warnings, err = s.writer.Append(lifetime.Recycle(s.text), m.Form, document)
 	l.Warn(m, warnings)
 	if err == nil && rules != nil {
 		tally, err = rules.Measure(&l.XPath, document, xmldoc.String(s.text))
