@@ -101,6 +101,9 @@ func (m *Lent) Type() string {
 
 // Root returns the root element, or says why the message is not one XML document.
 func (m *Lent) Root() (xmldoc.Node, error) {
+	if root := m.Document.OnlyChild(); root.Valid() {
+		return root, nil
+	}
 	root := m.Document.FirstElement()
 	switch {
 	case root.Valid() && !root.NextElement().Valid():

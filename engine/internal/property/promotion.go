@@ -16,7 +16,7 @@ const MaxPromoted = 256
 type Field struct {
 	*Definition
 	catalog *Catalog
-	path    *xpath.Expr
+	path    Path
 	// promoted is false for a distinguished field.
 	promoted bool
 	// takesFirst says that several values are no error: the first counts, and a group that has several has none.
@@ -60,7 +60,7 @@ func (c *Catalog) compileFields(root *schema.Element, define func(space, name, b
 		fields = append(fields, Field{
 			Definition:    definition,
 			catalog:       c,
-			path:          path,
+			path:          NewPath(path),
 			promoted:      !p.Distinguished,
 			takesFirst:    c.TakesFirst(definition.Name),
 			schemaDefault: p.Default,
@@ -92,7 +92,7 @@ func (fields Fields) Promote(s *Selecting, document xmldoc.Node, origin string, 
 }
 
 func (f *Field) promote(s *Selecting, document xmldoc.Node, origin string, into *List) error {
-	node, other, err := s.Single(f.path, document)
+	node, other, err := s.Single(&f.path, document)
 	if err != nil || !node.Valid() {
 		return err
 	}

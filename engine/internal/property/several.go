@@ -16,7 +16,12 @@ type Selecting struct {
 }
 
 // Single returns the first node that a path selects, and the first after it that has another value. Either may be no node.
-func (s *Selecting) Single(path *xpath.Expr, document xmldoc.Node) (first, other xmldoc.Node, err error) {
+func (s *Selecting) Single(path *Path, document xmldoc.Node) (first, other xmldoc.Node, err error) {
+	if path.names != nil {
+		if found, isOnly := document.Follow(path.names); isOnly {
+			return found, other, nil
+		}
+	}
 	s.nodes, err = path.Select(&s.Context, document, s.nodes[:0])
 	if err != nil || len(s.nodes) == 0 {
 		return first, other, err

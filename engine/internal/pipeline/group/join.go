@@ -129,7 +129,7 @@ func (j *joiner) nextArrival() *arrival {
 // extend adds a message to an arrival, unless there is none, or its header or the spelling of its root is another.
 func (j *joiner) extend(a *arrival, m *message.Lent, root xmldoc.Node) bool {
 	switch {
-	case a == nil, j.headerOf(a.properties) != j.headerOf(m.Properties):
+	case a == nil, j.partsByHeader && j.headerOf(a.properties) != j.headerOf(m.Properties):
 		return false
 	case !j.isMerged:
 		a.data = xmldoc.Append(a.data, root)

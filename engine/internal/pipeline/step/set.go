@@ -75,7 +75,7 @@ func (a *assignment) apply(l *lane.Lane, m *message.Lent) error {
 		return tooLong
 	}
 	definition := a.Definition
-	if l.Run.HasSensitive && dependsOnSecret(a.value.Path, m, value) {
+	if l.Run.HasSensitive && dependsOnSecret(a.value.Path.Expr, m, value) {
 		definition = new(*definition)
 		definition.Sensitive = true
 	}

@@ -7,12 +7,11 @@ import (
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/property"
-	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
 // Value is an XPath expression that gives a property or a group key its one value.
 type Value struct {
-	Path *xpath.Expr
+	Path property.Path
 	text string
 	// name is the property's, or empty for a key.
 	name       string
@@ -22,7 +21,10 @@ type Value struct {
 // CompileValue compiles the expression for a property or, with no name, for a key.
 func CompileValue(l *load.Loader, text, name string) (*Value, error) {
 	path, err := l.XPath(text)
-	return &Value{Path: path, text: text, name: name, takesFirst: l.Catalog.TakesFirst(name)}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Value{Path: property.NewPath(path), text: text, name: name, takesFirst: l.Catalog.TakesFirst(name)}, nil
 }
 
 // Evaluate returns the value as text, and whether a path found anything. The text lasts as long as the message.
@@ -31,7 +33,7 @@ func (v *Value) Evaluate(l *lane.Lane, m *message.Lent) (value string, found boo
 		value, err = v.Path.String(&l.XPath, m.Document)
 		return value, true, err
 	}
-	node, other, err := l.Selecting.Single(v.Path, m.Document)
+	node, other, err := l.Selecting.Single(&v.Path, m.Document)
 	if err != nil || !node.Valid() {
 		return "", false, err
 	}
