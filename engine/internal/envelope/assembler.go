@@ -32,7 +32,8 @@ func NewAssembler(envelopes []*schema.Schema) (*Assembler, error) {
 		if err != nil {
 			return nil, err
 		}
-		a.Documents, a.containers = append(a.Documents, document), append(a.containers, b.beforeContainer)
+		a.Documents = append(a.Documents, document)
+		a.containers = append(a.containers, b.beforeContainer)
 	}
 	return a, nil
 }
@@ -105,7 +106,7 @@ func (b *builder) prefixed(name *xmldoc.Name) *xmldoc.Name {
 }
 
 // Wrap returns the text to write before and after the messages. It takes Documents, or copies of
-// them in which only text differs.
+// them in which only text differs. Each envelope is written whole, and cut before its body element's end tag.
 func (a *Assembler) Wrap(documents []xmldoc.Node) (opening, closing []byte) {
 	for i, document := range documents {
 		container, _ := nthElement(document, a.containers[i]+1)
@@ -117,7 +118,8 @@ func (a *Assembler) Wrap(documents []xmldoc.Node) (opening, closing []byte) {
 		}})
 		endTag := []byte("</" + container.Name().Qualified + ">")
 		content, isEmpty := bytes.CutSuffix(text[:end], []byte("/>"))
-		if opening = append(opening, bytes.TrimSuffix(content, endTag)...); isEmpty {
+		opening = append(opening, bytes.TrimSuffix(content, endTag)...)
+		if isEmpty {
 			opening = append(opening, '>')
 		}
 		closing = slices.Concat(endTag, text[end:], closing)

@@ -63,28 +63,28 @@ type envelopeType struct {
 // NewDisassembler compiles the options.
 func NewDisassembler(o Options) (*Disassembler, error) {
 	d := &Disassembler{options: o, envelopes: map[xmldoc.ID]*envelopeType{}, documents: map[xmldoc.ID]bool{}}
-	d.kinds = xmldoc.ContentKinds{Mixed: map[xmldoc.ID]bool{}, ElementOnly: map[xmldoc.ID]bool{}}
 	var documents []*schema.Element
-	seen := map[*schema.Particle]bool{}
 	for i, s := range slices.Concat(o.Envelopes, o.Documents) {
 		isEnvelope := o.XPath == "" && (i < len(o.Envelopes) || s.Envelope)
-		if d.restrictsTypes = d.restrictsTypes || !isEnvelope; isEnvelope {
-			if err := d.addEnvelopes(s); err != nil {
-				return nil, err
-			}
+		if !isEnvelope {
+			d.restrictsTypes = true
+		} else if err := d.addEnvelopes(s); err != nil {
+			return nil, err
 		}
 		for _, root := range s.Roots {
 			if d.envelopes[root.Name.ID] == nil {
 				documents = append(documents, root)
 				d.documents[root.Name.ID] = true
-				d.findContentKinds(root, seen)
 			}
 		}
 	}
 	d.known = append(d.known, documents...)
+	d.kinds = schema.ContentKinds(documents)
 	if o.XPath == "" {
 		return d, nil
 	}
+	// A prefix that the options lack is known only once a file's root is read. The path is compiled now
+	// all the same, to find its mistakes at load.
 	needsRoot := false
 	split, err := d.compileSplit(func(prefix string) (string, bool) {
 		needsRoot = true
@@ -116,7 +116,8 @@ func (d *Disassembler) addEnvelopes(s *schema.Schema) error {
 			return err
 		}
 		e.hasTrailingFields = !d.options.BizTalk && e.declaresFieldAfterBody()
-		d.envelopes[root.Name.ID], d.known = e, append(d.known, root)
+		d.envelopes[root.Name.ID] = e
+		d.known = append(d.known, root)
 	}
 	return err
 }
@@ -127,7 +128,8 @@ func envelopeRoots(s *schema.Schema) ([]*schema.Element, error) {
 	if len(roots) == 0 {
 		problem := diag.Errorf("body-xpath-missing", "this schema is used as an envelope, but no root element has a body_xpath").
 			Hintf(`give the root a b:recordInfo whose body_xpath selects the element around the messages; if it describes the messages themselves, pass it with --schema and without is_envelope="yes"`)
-		if problem.File = s.Path; len(s.Roots) > 0 {
+		problem.File = s.Path
+		if len(s.Roots) > 0 {
 			problem.Location = s.Roots[0].Location
 		}
 		return nil, problem
@@ -149,27 +151,6 @@ func compileBodyPath(root *schema.Element) (*path, error) {
 		return nil, problem
 	}
 	return body, nil
-}
-
-func (d *Disassembler) findContentKinds(root *schema.Element, seen map[*schema.Particle]bool) {
-	for queue := []*schema.Particle{{Element: root}}; len(queue) > 0; queue = queue[1:] {
-		p := queue[0]
-		if p == nil || seen[p] {
-			continue
-		}
-		seen[p] = true
-		queue = append(queue, p.Children...)
-		if e := p.Element; e != nil {
-			// An element with no type at all is mixed only by default.
-			if e.Type.Mixed && e.Type.Builtin != "anyType" {
-				d.kinds.Mixed[e.Name.ID] = true
-			}
-			if !e.Type.Mixed && e.Type.Content != nil {
-				d.kinds.ElementOnly[e.Name.ID] = true
-			}
-			queue = append(queue, e.Type.Content)
-		}
-	}
 }
 
 // NewParser returns a parser for one goroutine.

@@ -31,14 +31,19 @@ type afterDocument struct{}
 // Parse implements interchange.Parser.
 func (p *documentParser) Parse(w *interchange.Window, from interchange.State) (stop int, next interchange.State, err error) {
 	p.reader.Reset(w.Text, w.Final)
-	for next = from; stop < w.Limit && !w.Final || w.Final && (stop < len(w.Text) || next == nil); stop, next = p.reader.Offset(), (afterDocument{}) {
+	next = from
+	// A file that has had no document yet is read even if it is empty, to report that.
+	for stop < w.Limit && !w.Final || w.Final && (stop < len(w.Text) || next == nil) {
 		mark := w.Tree.Mark()
 		if err := p.read(w); err != nil {
-			if w.Tree.Rewind(mark); errors.Is(err, xmldoc.ErrIncomplete) {
+			w.Tree.Rewind(mark)
+			if errors.Is(err, xmldoc.ErrIncomplete) {
 				err = nil
 			}
 			return stop, next, err
 		}
+		stop = p.reader.Offset()
+		next = afterDocument{}
 	}
 	return stop, next, nil
 }
@@ -60,7 +65,8 @@ func (p *documentParser) read(w *interchange.Window) error {
 	w.Tree.Close()
 	document.SetSpan(start, end)
 	w.Items = append(w.Items, interchange.Item{Span: document.Span(), Document: document})
-	if p.firstTag = "?xml"; !xmldoc.HasDeclaration(w.Text[start:]) {
+	p.firstTag = "?xml"
+	if !xmldoc.HasDeclaration(w.Text[start:]) {
 		p.firstTag = document.FirstElement().Name().Qualified
 	}
 	return nil
@@ -74,7 +80,8 @@ func (p *documentParser) readTrailing(w *interchange.Window) (end int, err error
 	lineEnd, lineMark := end, t.Mark()
 	for {
 		r.SkipSpace()
-		rest, onSameLine := w.Text[r.Offset():], end == lineEnd && strings.IndexByte(w.Text[end:r.Offset()], '\n') < 0
+		rest := w.Text[r.Offset():]
+		onSameLine := end == lineEnd && strings.IndexByte(w.Text[end:r.Offset()], '\n') < 0
 		if !w.Final && len(rest) < len(failedMark) {
 			return 0, xmldoc.ErrIncomplete
 		}
@@ -86,7 +93,8 @@ func (p *documentParser) readTrailing(w *interchange.Window) (end int, err error
 		} else if !found {
 			break
 		}
-		if end = r.Offset(); onSameLine {
+		end = r.Offset()
+		if onSameLine {
 			lineEnd, lineMark = end, t.Mark()
 		}
 	}

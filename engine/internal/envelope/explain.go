@@ -13,7 +13,8 @@ import (
 const sampleSize = 256 << 10
 
 func (p *parser) nothingSelected() error {
-	problem, sample := diag.Errorf("nothing-selected", "the XPath %s selects nothing", p.split.text), p.sample
+	problem := diag.Errorf("nothing-selected", "the XPath %s selects nothing", p.split.text)
+	sample := p.sample
 	if sample == "" {
 		sample = p.window.Text
 	}
@@ -21,7 +22,8 @@ func (p *parser) nothingSelected() error {
 	var reader xmldoc.Reader
 	reader.Reset(sample, true)
 	document, err := reader.Document(&tree)
-	if closeAll(&tree, document); err != nil {
+	closeAll(&tree, document)
+	if err != nil {
 		return problem.Hintf("judging by the first %d KB: %s", sampleSize>>10, p.split.expr.ExplainEmpty(document))
 	}
 	return problem.Hintf("%s", p.split.expr.ExplainEmpty(document))
@@ -55,7 +57,8 @@ func (d *Disassembler) unknownType(element xmldoc.Node) *diag.Diagnostic {
 	const mostListed = 8
 	var types, locals []string
 	for _, e := range d.known {
-		if locals = append(locals, e.Name.Local); len(types) < mostListed {
+		locals = append(locals, e.Name.Local)
+		if len(types) < mostListed {
 			types = append(types, e.Name.MessageType())
 		} else if len(locals) == mostListed+1 {
 			types = append(types, "…")

@@ -14,6 +14,7 @@ type field struct {
 	schema.Promotion
 	expr *xpath.Expr
 	// steps lead to the element that is the field, or that has it as an attribute.
+	// They are nil if the field cannot be known by the names of the tags around it.
 	steps     []xpath.Step
 	attribute *xpath.Step
 }
@@ -27,6 +28,9 @@ func compileFields(root *schema.Element) (fields []field) {
 		}
 		f := field{Promotion: promotion, expr: expr}
 		f.steps, _ = expr.Steps()
+		if slices.ContainsFunc(f.steps, func(s xpath.Step) bool { return s.Descendant || s.Filter != nil }) {
+			f.steps = nil
+		}
 		if last := len(f.steps) - 1; last >= 0 && f.steps[last].Attribute {
 			f.attribute = &f.steps[last]
 			f.steps = f.steps[:last]
@@ -64,36 +68,101 @@ func isInside(n, ancestor xmldoc.Node) bool {
 	return n.Valid()
 }
 
-// refuseLateField fails on an element after the body that holds a field which the messages have gone without.
-func (p *parser) refuseLateField(l *level, element xmldoc.Node) error {
+// mayMissField reports whether an envelope's header lacks a field that checkLateFields would not notice later:
+// one whose path must look around, or one inside the body. The levels lead from the envelope's root to that body.
+func (p *parser) mayMissField(levels []level, header xmldoc.Node) bool {
+	return slices.ContainsFunc(levels[0].envelope.fields, func(f field) bool {
+		isInBody := len(f.steps) > len(levels) && leadsThrough(f.steps[:len(levels)], levels)
+		if len(f.steps) > 0 && !isInBody {
+			return false
+		}
+		n, err := f.expr.First(&p.xpath, header)
+		return err == nil && !n.Valid()
+	})
+}
+
+func leadsThrough(steps []xpath.Step, levels []level) bool {
+	return slices.EqualFunc(steps, levels, func(step xpath.Step, l level) bool { return step.Matches(l.name) })
+}
+
+// checkLateFields looks at an element of an envelope that has just opened, after the first body. Messages have left by
+// now with the header's values, so a promoted field here is an error unless it repeats the header's.
+func (p *parser) checkLateFields(l *level, element xmldoc.Node) error {
+	if !l.header.Valid() {
+		return nil
+	}
 	way := p.levels[len(p.levels)-1-l.depth:]
-	for _, f := range l.late {
-		if !f.isAt(way, element) {
+	isRead := false
+	for _, f := range l.envelope.fields {
+		late := f.nodeAt(way, element)
+		if !late.Valid() {
 			continue
 		}
-		problem := diag.Errorf("field-after-body", "promoted field %s comes after the messages, which therefore do not get it", l.name.Local).
-			At(diag.Span{Start: l.start, End: l.start + len(l.tag)}).Notef("schema", f.Location, "").
-			Hintf("the sender must write it before the body element; or declare it after that element in the envelope's schema")
-		if p.options.BizTalk {
-			problem.Hintf("without --biztalk they get it, if the envelope's schema declares it after the body element")
+		inherited, err := f.expr.First(&p.xpath, l.header)
+		switch {
+		case err != nil:
+			// The path fails again where fields are promoted, and is reported there.
+			continue
+		case !inherited.Valid():
+			if err := p.lose(p.fieldAfterBody(f, l), l.name.Local); err != nil {
+				return err
+			}
+			continue
+		case p.options.BizTalk, p.options.Accept.Has("several-values", f.Name), late == element && l.mayHoldMessages():
+			continue
 		}
-		return p.lose(problem, l.name.Local)
+		if late == element && !isRead {
+			if err := p.reader.Finish(&p.window.Tree); err != nil {
+				return err
+			}
+			isRead = true
+		}
+		if late.Text() != inherited.Text() {
+			return changedField(f, inherited, late)
+		}
+	}
+	if isRead {
+		p.pop()
 	}
 	return nil
 }
 
-// isAt reports whether the field is an element that was just opened, or one of its attributes.
-func (f field) isAt(way []level, element xmldoc.Node) bool {
-	if !slices.EqualFunc(f.steps, way, func(step xpath.Step, l level) bool { return step.Matches(l.name) }) {
-		return false
+// mayHoldMessages reports whether a level is a body element, or is on the way to one.
+func (l *level) mayHoldMessages() bool {
+	if l.containers != nil {
+		return l.isContainer
+	}
+	return l.progress != 0
+}
+
+// nodeAt returns the field's node if that is an element that was just opened, or one of its attributes.
+func (f field) nodeAt(way []level, element xmldoc.Node) xmldoc.Node {
+	if !leadsThrough(f.steps, way) {
+		return xmldoc.Node{}
 	}
 	if f.attribute == nil {
-		return true
+		return element
 	}
 	for attribute := range element.Attributes() {
 		if f.attribute.Matches(attribute.Name()) {
-			return true
+			return attribute
 		}
 	}
-	return false
+	return xmldoc.Node{}
+}
+
+func (p *parser) fieldAfterBody(f field, l *level) *diag.Diagnostic {
+	problem := diag.Errorf("field-after-body", "promoted field %s comes after the messages, which therefore do not get it", l.name.Local).
+		At(diag.Span{Start: l.start, End: l.start + len(l.tag)}).Notef("schema", f.Location, "")
+	if p.options.BizTalk {
+		return problem.Hintf("without --biztalk they get it, if the envelope's schema declares it after the body element")
+	}
+	return problem.Hintf("the sender must write it before the body element; or declare it after that element in the envelope's schema")
+}
+
+func changedField(f field, inherited, late xmldoc.Node) *diag.Diagnostic {
+	return diag.Errorf("several-values", "the property %s has several values in this envelope: %q and %q", f.Name, diag.Value(inherited.Text()), diag.Value(late.Text())).
+		At(late.Span()).Notef("schema", f.Location, "").
+		Hintf("all messages of an envelope get the same value; for one value in each part, describe the part as an envelope inside this one").
+		Acceptable(f.Name)
 }

@@ -44,12 +44,15 @@ func (p *parser) Parse(w *interchange.Window, from interchange.State) (int, inte
 	return stop, p.freeze(began), nil
 }
 
+// read makes moves until one fails or the window's limit is passed. It returns the last place where the
+// next window can take over, which is between two moves.
 func (p *parser) read(from *state) (stop int, err error) {
 	w, r := p.window, &p.reader
 	if from != nil {
 		err = p.resume(from)
 	} else {
-		p.file, p.levels = file{split: p.compiled}, p.levels[:0]
+		p.file = file{split: p.compiled}
+		p.levels = p.levels[:0]
 		r.Reset(w.Text, w.Final)
 		err = p.move(p.root)
 	}
@@ -57,7 +60,8 @@ func (p *parser) read(from *state) (stop int, err error) {
 		if !r.InEmptyElement() {
 			r.SkipSpace()
 			if p.mayStop(from) {
-				if stop = r.Offset(); stop >= w.Limit && !w.Final {
+				stop = r.Offset()
+				if stop >= w.Limit && !w.Final {
 					return stop, nil
 				}
 			}
@@ -81,7 +85,13 @@ func (p *parser) mayStop(from *state) bool {
 		}
 		p.sample = strings.Clone(p.window.Text[:sampleSize])
 	}
-	return len(p.levels) == 0 || p.top().containers == nil
+	// The containers of an envelope that was read whole are offsets in this window.
+	for i := range p.levels {
+		if p.levels[i].containers != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // move reads into a new document, which is kept only if a message was found.
@@ -145,6 +155,7 @@ func (p *parser) bareDocument(document, root xmldoc.Node) error {
 // maxUnknown is how far a file of unknown type is read before it is refused.
 const maxUnknown = 1 << 20
 
+// next is the move inside the root: one token or, if that starts a message or an envelope, all that belongs to it.
 func (p *parser) next(document xmldoc.Node) error {
 	t, start := &p.window.Tree, p.reader.Offset()
 	token, err := p.reader.Next(t)
@@ -161,7 +172,7 @@ func (p *parser) next(document xmldoc.Node) error {
 	case p.top().isContainer:
 		return p.body(document, t.Current())
 	default:
-		return p.refuseLateField(p.descend(t.Current()), t.Current())
+		return p.checkLateFields(p.descend(t.Current()), t.Current())
 	}
 	return nil
 }
@@ -169,6 +180,7 @@ func (p *parser) next(document xmldoc.Node) error {
 // smallGroup is the size of an element that is surely found whole near the end of a window.
 const smallGroup = 2 << 10
 
+// pop closes the innermost level. The outermost small one that held messages is remembered for Guess.
 func (p *parser) pop() {
 	l, depth := p.top(), len(p.levels)-1
 	if l.context != nil && l.start >= 0 && p.reader.Offset()-l.start <= smallGroup && (p.group == nil || depth < p.groupDepth) {
@@ -179,7 +191,8 @@ func (p *parser) pop() {
 
 func (p *parser) strayText(document xmldoc.Node, start int) error {
 	at := diag.Span{Start: start, End: p.reader.Offset()}
-	if p.window.Tree.Close(); document.FirstElement().Valid() {
+	p.window.Tree.Close()
+	if document.FirstElement().Valid() {
 		return diag.Errorf("entity-expansion", "an entity that holds elements cannot be used outside a message").At(at).Hintf("write its elements out")
 	}
 	container := p.top().name

@@ -66,7 +66,8 @@ func (p *parser) addCopies(whole xmldoc.Node) error {
 	t, contexts := &p.window.Tree, map[xmldoc.Node]*interchange.Context{}
 	budget := repetitionAllowed + maxRepetition*(whole.Span().End-whole.Span().Start)
 	for _, element := range p.found {
-		if budget -= element.Span().End - element.Span().Start; budget < 0 {
+		budget -= element.Span().End - element.Span().Start
+		if budget < 0 {
 			return diag.Errorf("message-too-large", "the selected elements lie inside each other, and come to more than %d times the input", maxRepetition).
 				At(element.Span()).Hintf("select only the outermost or the innermost, as in //Item[not(.//Item)]")
 		}

@@ -31,8 +31,9 @@ type level struct {
 	start int
 	// context is made when the first message needs it.
 	context *interchange.Context
-	// late are the promoted fields of the envelope that did not come before its body.
-	late []field
+	// header is the part of the envelope before its first body, from which the messages have their properties.
+	// It is no node if they have them from the whole envelope, so that no field can come too late.
+	header xmldoc.Node
 	// containers holds the offsets of the body elements, if the body path cannot be matched tag by tag.
 	containers map[int]bool
 }
@@ -41,8 +42,10 @@ type level struct {
 type identity struct {
 	// opening is the tag with what belongs to it: the prolog before a root, and a header after it.
 	tag, opening string
-	progress     progress
-	envelope     *envelopeType
+	// headerText is set on an envelope's root if part of its header lies in an element that may close before it does.
+	headerText string
+	progress   progress
+	envelope   *envelopeType
 	// depth counts from the root of the envelope, which has 0.
 	depth          int
 	isContainer    bool
@@ -53,12 +56,18 @@ type identity struct {
 func (p *parser) push(element xmldoc.Node, reached progress) *level {
 	start := element.Span().Start
 	l := level{name: element.Name(), start: start}
-	l.tag, l.progress, l.preservesSpace = p.window.Text[start:p.reader.Offset()], reached, element.PreservesSpace()
+	l.tag = p.window.Text[start:p.reader.Offset()]
+	l.progress = reached
+	l.preservesSpace = element.PreservesSpace()
 	if len(p.levels) == 0 {
 		l.opening = p.window.Text[:p.reader.Offset()]
 	} else {
 		outer := p.top()
-		l.opening, l.envelope, l.depth, l.late, l.containers = l.tag, outer.envelope, outer.depth+1, outer.late, outer.containers
+		l.opening = l.tag
+		l.envelope = outer.envelope
+		l.depth = outer.depth + 1
+		l.header = outer.header
+		l.containers = outer.containers
 		l.preservesSpace = l.preservesSpace || outer.preservesSpace
 	}
 	p.levels = append(p.levels, l)
@@ -84,7 +93,9 @@ func newContext(parent *interchange.Context, opening string, name *xmldoc.Name) 
 }
 
 func (p *parser) resume(from *state) error {
-	p.file, p.levels, p.tags = from.file, append(p.levels[:0], from.levels...), p.tags[:0]
+	p.file = from.file
+	p.levels = append(p.levels[:0], from.levels...)
+	p.tags = p.tags[:0]
 	for _, l := range p.levels {
 		p.tags = append(p.tags, l.tag)
 	}
@@ -100,7 +111,9 @@ func (p *parser) freeze(from *state) *state {
 	for i := range frozen.levels {
 		if l := &frozen.levels[i]; l.start >= 0 {
 			l.context = p.within(i + 1)
-			l.tag, l.opening, l.start = strings.Clone(l.tag), l.context.Opening, -1
+			l.tag = strings.Clone(l.tag)
+			l.opening = l.context.Opening
+			l.start = -1
 		}
 	}
 	return frozen

@@ -2,7 +2,7 @@ package envelope
 
 import (
 	"errors"
-	"slices"
+	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -27,17 +27,32 @@ func (p *parser) body(document, element xmldoc.Node) error {
 	return nil
 }
 
-// openEnvelope reads from an envelope's start tag to that of its first body element.
-func (p *parser) openEnvelope(e *envelopeType, document, root xmldoc.Node) (err error) {
-	t, outside, start := &p.window.Tree, len(p.levels), root.Span().Start
+// openEnvelope reads from an envelope's start tag to that of its first body element, and keeps what it has read
+// as the header, from which the messages inherit.
+//
+// Some envelopes are read twice, first whole and then message by message: those whose body path must look around,
+// and those with a promoted field that the header does not hold. The messages of the latter inherit from the whole.
+func (p *parser) openEnvelope(e *envelopeType, document, root xmldoc.Node) error {
+	return p.readEnvelope(e, document, root, e.hasTrailingFields)
+}
+
+func (p *parser) readEnvelope(e *envelopeType, document, root xmldoc.Node, inheritsWhole bool) (err error) {
+	t := &p.window.Tree
+	outside := len(p.levels)
+	start := root.Span().Start
 	l := p.push(root, 0)
-	l.envelope, l.depth, l.late, l.containers = e, 0, nil, nil
+	l.envelope = e
+	l.depth = 0
+	l.header = xmldoc.Node{}
+	l.containers = nil
 	whole := document
-	if e.body.steps == nil || e.body.filtered || e.hasTrailingFields {
-		if document, err = p.findContainers(l, document); err != nil {
+	if e.body.steps == nil || e.body.filtered || inheritsWhole {
+		if err := p.findContainers(l, whole); err != nil {
 			return err
 		}
-		root = t.Current()
+		if document, root, err = p.reopen(0, start); err != nil {
+			return err
+		}
 	}
 	l.enter(beforeRoot)
 	err = p.readHeader(outside)
@@ -48,44 +63,63 @@ func (p *parser) openEnvelope(e *envelopeType, document, root xmldoc.Node) (err 
 	if err != nil {
 		return err
 	}
-	if len(p.levels) > outside {
-		closeAll(t, document)
-		if e.hasTrailingFields {
-			document = whole
-		}
-		p.keepHeader(outside, xmldoc.Clone(document))
-		return nil
+	if len(p.levels) == outside {
+		return p.refuseBodiless(e, document, root)
 	}
-	if outside == 0 {
-		t.Close()
+	closeAll(t, document)
+	switch {
+	case inheritsWhole:
+		p.keepWhole(outside, whole)
+	case !p.options.BizTalk && p.mayMissField(p.levels[outside:], document):
+		if document, root, err = p.reopen(len(p.levels)-outside, start); err != nil {
+			return err
+		}
+		p.levels = p.levels[:outside]
+		return p.readEnvelope(e, document, root, true)
+	default:
+		p.keepHeader(outside, document)
+	}
+	return nil
+}
+
+// refuseBodiless fails an envelope that has ended without a body. An inner one fails alone, as a message would.
+func (p *parser) refuseBodiless(e *envelopeType, document, root xmldoc.Node) error {
+	if len(p.levels) == 0 {
+		p.window.Tree.Close()
 		return p.noBody(e, document, root)
 	}
-	item := p.add(document, root, p.within(outside), true)
+	item := p.add(document, root, p.within(len(p.levels)), true)
 	item.Failure = p.noBody(e, document, root)
 	return nil
 }
 
-// findContainers reads a whole envelope to evaluate its body path there, then goes back to its start tag.
-func (p *parser) findContainers(l *level, document xmldoc.Node) (reopened xmldoc.Node, err error) {
+// findContainers reads the rest of an envelope, to evaluate its body path on the whole. The containers stay in p.found.
+func (p *parser) findContainers(l *level, document xmldoc.Node) (err error) {
 	t := &p.window.Tree
 	if err := p.reader.Finish(t); err != nil {
-		return reopened, err
+		return err
 	}
 	t.Close()
 	if p.found, err = l.envelope.body.selectIn(&p.xpath, document, p.found[:0]); err != nil {
-		return reopened, err
+		return err
 	}
 	l.containers = map[int]bool{}
 	for _, container := range p.found {
 		l.containers[container.Span().Start] = true
 	}
-	reopened = t.OpenDocument()
-	p.reader.MoveTo(l.start)
+	return nil
+}
+
+// reopen reads an envelope's start tag again, into a new document. So many of the envelope's elements are still open.
+func (p *parser) reopen(open, start int) (document, root xmldoc.Node, err error) {
+	t := &p.window.Tree
+	document = t.OpenDocument()
+	p.reader.Reopen(open, start)
 	p.reader.StartMessage()
 	if _, err := p.reader.Next(t); err != nil {
-		return reopened, err
+		return document, root, err
 	}
-	return reopened, p.reader.Inherit(t)
+	return document, t.Current(), p.reader.Inherit(t)
 }
 
 // enter works out what a level is to its envelope's body path, from how far its parent had come.
@@ -138,18 +172,42 @@ func closeAll(t *xmldoc.Tree, document xmldoc.Node) {
 	t.Close()
 }
 
-// keepHeader gives the levels of a new envelope the part of it that its messages inherit from.
-func (p *parser) keepHeader(outside int, header xmldoc.Node) {
+// keepHeader lets the messages of a new envelope inherit from the part before its body.
+func (p *parser) keepHeader(outside int, document xmldoc.Node) {
+	header := p.inheritFrom(outside, document)
 	levels := p.levels[outside:]
-	late := slices.DeleteFunc(slices.Clone(levels[0].envelope.fields), func(f field) bool {
-		n, err := f.expr.First(&p.xpath, header)
-		return err != nil || n.Valid()
-	})
 	for i := range levels {
-		l := &levels[i]
-		if l.late = late; i+1 < len(levels) {
-			l.opening = p.window.Text[l.start+len(l.tag)-len(l.opening) : levels[i+1].start]
-		}
+		levels[i].header = header
 	}
-	p.within(outside + 1).Document = header
+	if hasMiddle := len(levels) > 2; hasMiddle {
+		levels[0].headerText = strings.Clone(p.window.Text[levels[0].start:p.reader.Offset()])
+	}
+}
+
+// keepWhole lets the messages of a new envelope inherit from all of it. What follows its only body becomes part of
+// their contexts, so that a message that is suspended and run again still has the fields there.
+func (p *parser) keepWhole(outside int, document xmldoc.Node) {
+	p.inheritFrom(outside, document)
+	if len(p.found) != 1 {
+		return
+	}
+	inner := p.found[0]
+	for levels := len(p.levels) - 1; levels > outside; levels-- {
+		outer := inner.Parent()
+		p.within(levels).Closing = strings.Clone(p.window.Text[inner.Span().End:outer.Span().End])
+		inner = outer
+	}
+}
+
+// inheritFrom gives a new envelope's context a copy of a document, and returns the copy.
+// The opening of each level grows to take in all the text before the next.
+func (p *parser) inheritFrom(outside int, document xmldoc.Node) xmldoc.Node {
+	levels := p.levels[outside:]
+	for i := range len(levels) - 1 {
+		l := &levels[i]
+		l.opening = p.window.Text[l.start+len(l.tag)-len(l.opening) : levels[i+1].start]
+	}
+	context := p.within(outside + 1)
+	context.Document = xmldoc.Clone(document)
+	return context.Document
 }

@@ -71,6 +71,23 @@ func reachable(roots ...*Element) iter.Seq[*Element] {
 	}
 }
 
+// ContentKinds returns which elements in documents with these roots have mixed content, and which hold only elements.
+// A name is mixed if any declaration of it is, or any type that xsi:type could give it.
+func ContentKinds(roots []*Element) xmldoc.ContentKinds {
+	kinds := xmldoc.ContentKinds{Mixed: map[xmldoc.ID]bool{}, ElementOnly: map[xmldoc.ID]bool{}}
+	for e := range reachable(roots...) {
+		for _, t := range e.Type.family() {
+			switch {
+			case t.Mixed:
+				kinds.Mixed[e.Name.ID] = true
+			case t.Content != nil:
+				kinds.ElementOnly[e.Name.ID] = true
+			}
+		}
+	}
+	return kinds
+}
+
 // unknownSpace is the namespace of every prefix in a path, since only the path's author knows the real one.
 const unknownSpace = "urn:unknown-prefix"
 

@@ -91,6 +91,14 @@ func (r *Reader) Offset() int { return r.pos }
 // MoveTo continues from another offset that lies inside the same elements.
 func (r *Reader) MoveTo(offset int) { r.pos = offset }
 
+// Reopen gives up the innermost open elements, and goes back to the start tag of the outermost of them.
+func (r *Reader) Reopen(elements, start int) {
+	for range elements {
+		r.pop()
+	}
+	r.pos = start
+}
+
 // SkipSpace moves past white space.
 func (r *Reader) SkipSpace() { r.pos = skipSpace(r.text, r.pos) }
 

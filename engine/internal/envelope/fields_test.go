@@ -1,0 +1,71 @@
+package envelope
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/schema"
+)
+
+// promoting returns an envelope that declares S before its body, and T after it.
+func promoting(t *testing.T, root, bodyPath, fieldPath string) *schema.Schema {
+	return loadSchema(t, "urn:e", `<xs:element name="`+root+`"><xs:annotation><xs:appinfo><b:recordInfo body_xpath="`+bodyPath+`"/>
+		<b:properties><b:property name="p:Sender" xpath="`+fieldPath+`"/></b:properties></xs:appinfo></xs:annotation>
+		<xs:complexType><xs:sequence><xs:element name="S" type="xs:string"/><xs:element name="Body"/><xs:element name="T" type="xs:string"/>
+		</xs:sequence></xs:complexType></xs:element>`)
+}
+
+func batchPromoting(t *testing.T, bodyPath, fieldPath string) Options {
+	return Options{Envelopes: []*schema.Schema{promoting(t, "Batch", bodyPath, fieldPath)}}
+}
+
+func TestNoMessageGetsTheFieldOfAnotherPart(t *testing.T) {
+	parts := func(second string) string {
+		return batch + `<G s="a"><S>a</S><Body><x/></Body></G><G s="` + second + `"><S>` + second + `</S><Body><y/></Body></G></e:Batch>`
+	}
+	for _, fieldPath := range []string{"/*/G/S", "/*/G/@s"} {
+		o := batchPromoting(t, "/*/G/Body", fieldPath)
+		expect(t, parserFor(t, o), parts("a"), "<x…/> from a", "<y…/> from a")
+		expect(t, parserFor(t, o), parts("b"), "<x…/> from a", "several-values@…")
+		o.Accept = diag.Accepted{"several-values:Sender"}
+		expect(t, parserFor(t, o), parts("b"), "<x…/> from a", "<y…/> from a")
+	}
+}
+
+func TestMessagesGetAFieldThatTagsAloneDoNotFind(t *testing.T) {
+	const text = batch + `<Body><x/><m><id>7</id></m></Body><U k="1">late</U></e:Batch>`
+	for _, fieldPath := range []string{"/*/U[1]", "//U", "/*/U[@k]", "/*/Body/m/id"} {
+		expect(t, parserFor(t, batchPromoting(t, "/*/Body", fieldPath)), text, "<x…/> from 7late", "<m…</m> from 7late")
+	}
+	// The envelope is not held whole if its header has the field.
+	expect(t, parserFor(t, batchPromoting(t, "/*/Body", "/*/S[1]")), batch+`<S>a</S><Body><x>1</x></Body></e:Batch>`, "<x…</x> from a")
+}
+
+func TestAMessageAloneKeepsTheFieldsAfterIt(t *testing.T) {
+	newParser := parserFor(t, batchPromoting(t, "/*/Body", "/*/T"))
+	got := expect(t, newParser, batch+`<Body><x/><y/></Body><T>night</T></e:Batch>`, "<x…/> from night", "<y…/> from night")
+	expect(t, newParser, got.alone[1], got.lines[1])
+}
+
+func TestWindowsDoNotConfuseInnerEnvelopes(t *testing.T) {
+	o := batchPromoting(t, "/*/Body", "/*/S")
+	o.Envelopes = append(o.Envelopes, promoting(t, "Part", "/*/Body[*]", "/*/S"), promoting(t, "Piece", "/*/G/Body", "/*/G/S"))
+	var text strings.Builder
+	var want []string
+	for _, sender := range strings.Fields("a b c d e f") {
+		piece := `<e:Piece><G><S>` + sender + `</S><Body/></G><G><Body><x/><x/></Body></G></e:Piece>`
+		text.WriteString(`<e:Part><Body>` + piece + `</Body><Body><y/></Body></e:Part>` + piece)
+		inPiece := "<x" + scope + "/> from " + sender + " from …"
+		want = append(want, inPiece, inPiece, "<y…", inPiece, inPiece)
+	}
+	expect(t, parserFor(t, o), batch+"<Body>"+text.String()+"</Body></e:Batch>", want...)
+}
+
+func TestSpaceIsTextInAMixedTypeThatAnInstanceNames(t *testing.T) {
+	o := Options{Documents: []*schema.Schema{loadSchema(t, "urn:e", `<xs:element name="r" type="e:Base"/><xs:complexType name="Base"/>
+		<xs:complexType name="Prose" mixed="true"><xs:complexContent><xs:extension base="e:Base">
+		<xs:sequence><xs:element name="b" maxOccurs="2"/></xs:sequence></xs:extension></xs:complexContent></xs:complexType>`)}}
+	const text = `<e:r xmlns:e="urn:e" xmlns:i="http://www.w3.org/2001/XMLSchema-instance" i:type="e:Prose">` + "\n<b>Ann</b>\n<b>Lee</b>\n</e:r>"
+	expect(t, parserFor(t, o), text, text)
+}
