@@ -1,6 +1,7 @@
 package property
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +29,10 @@ var (
 	PreservedHeader        = Define(xmlNormSpace, "FlatFileHeaderDocument")
 )
 
+var systemProperties = []*Definition{
+	MessageType, SequenceNumber, InterchangeID, LastInterchangeMessage, ReceivePortName, ReceivedFileName, SourceCharset, PreservedHeader,
+}
+
 // Catalog is the properties that a pipeline's messages can have, and which of them it reads.
 // Properties that nothing reads need not be computed.
 type Catalog struct {
@@ -44,24 +49,23 @@ type Catalog struct {
 
 // NewCatalog returns a catalog of the system properties.
 func NewCatalog() *Catalog {
-	return &Catalog{read: map[xmldoc.ID]bool{}, known: []*Definition{
-		MessageType, SequenceNumber, InterchangeID, LastInterchangeMessage, ReceivePortName, ReceivedFileName, SourceCharset, PreservedHeader,
-	}}
+	return &Catalog{read: map[xmldoc.ID]bool{}, known: slices.Clone(systemProperties)}
 }
 
+// add returns the one definition that all users of a property share. What any schema knows of it,
+// that it is sensitive above all, thus holds for the fields that were compiled earlier too.
 func (c *Catalog) add(space, name, builtin string, sensitive bool) *Definition {
-	added := Define(space, name)
-	added.Type = builtin
-	added.Sensitive = sensitive
-	if i := slices.IndexFunc(c.known, func(d *Definition) bool { return d.ID == added.ID }); i >= 0 {
-		if c.known[i].Sensitive || !sensitive {
-			return c.known[i]
-		}
-		c.known[i] = added
-		return added
+	d := c.Lookup(space, name)
+	if d == nil {
+		d = Define(space, name)
+		c.known = append(c.known, d)
 	}
-	c.known = append(c.known, added)
-	return added
+	// The system's definitions belong to every catalog, and never change.
+	if !slices.Contains(systemProperties, d) {
+		d.Type = cmp.Or(d.Type, builtin)
+		d.Sensitive = d.Sensitive || sensitive
+	}
+	return d
 }
 
 // addDemoted is add for a port's schema. A step can set a property before any schema has given it a namespace;
@@ -172,6 +176,7 @@ func (c *Catalog) Written(name string) (*Definition, error) {
 	return c.add(space, local, "", false), nil
 }
 
+// find returns the property that a name means, or nil. A full name wins over one that only ends alike.
 func (c *Catalog) find(name string) (*Definition, error) {
 	last := name[strings.LastIndexByte(name, '.')+1:]
 	for _, matches := range []func(*Definition) bool{
@@ -182,7 +187,8 @@ func (c *Catalog) find(name string) (*Definition, error) {
 		var names []string
 		for _, d := range c.known {
 			if matches(d) {
-				found, names = append(found, d), append(names, d.Space+"#"+d.Name)
+				found = append(found, d)
+				names = append(names, d.Space+"#"+d.Name)
 			}
 		}
 		if len(found) > 1 {

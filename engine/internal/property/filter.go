@@ -1,9 +1,7 @@
 package property
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,7 +17,9 @@ import (
 //
 // It is XPath, evaluated on a document with one element for each property that the filter names and
 // the message has. So a bare name tests existence, and a missing property fails every comparison.
-// Comparing a property with quoted text ignores letter case and orders as text, as BizTalk's database does.
+//
+// XPath's own comparison of a property with a constant would surprise: it minds letter case, rounds long numbers,
+// and takes any property that exists for true(). So such a comparison is made here, and XPath sees only whether it held.
 type Filter struct {
 	condition *xpath.Expr
 	terms     []term
@@ -32,6 +32,8 @@ type term struct {
 	*Definition
 	element        *xmldoc.Name
 	operator, text string
+	// form is how the text was written.
+	form constantForm
 	// ignoresDispute says that a property on which a group's messages differ counts as missing, and is no error.
 	ignoresDispute bool
 }
@@ -60,8 +62,10 @@ func (c *Catalog) Filter(text string, namespace func(prefix string) (string, boo
 	for i, span := range spans {
 		tokens[i] = asXPath(text[span[0]:span[1]])
 	}
+	// The tokens are cut into clauses at each and or or outside brackets, and joined again once translated.
 	var whole []string
-	for start, depth, i := 0, 0, 0; i <= len(tokens); i++ {
+	start, depth := 0, 0
+	for i := 0; i <= len(tokens); i++ {
 		if i < len(tokens) && (depth > 0 || tokens[i] != "and" && tokens[i] != "or") {
 			switch tokens[i] {
 			case "(":
@@ -78,7 +82,11 @@ func (c *Catalog) Filter(text string, namespace func(prefix string) (string, boo
 		if err != nil {
 			return nil, err
 		}
-		whole, start = append(append(whole, source), tokens[i:min(i+1, len(tokens))]...), i+1
+		whole = append(whole, source)
+		if i < len(tokens) {
+			whole = append(whole, tokens[i])
+		}
+		start = i + 1
 	}
 	var err error
 	f.condition, err = xpath.Compile(strings.Join(whole, " "), xpath.Env{})
@@ -106,6 +114,10 @@ const filterHint = `write it like Region = 'CA' and Total > 100, with text in qu
 func (f *Filter) addClause(c *Catalog, text string, tokens []string, namespace func(string) (string, bool)) (string, error) {
 	var source []string
 	firstTerm := len(f.terms)
+	if date := unquotedDate(tokens); date != "" {
+		return "", diag.Errorf("filter-invalid", "%s in a filter is a subtraction, not a date", date).Hintf("put it in quotes: '%s'", date)
+	}
+	putPropertiesFirst(tokens)
 	for i := 0; i < len(tokens); i++ {
 		name, rest := tokens[i], tokens[i+1:]
 		if prefix, local, ok := strings.Cut(name, ":"); ok && xmldoc.IsName(prefix) {
@@ -123,10 +135,17 @@ func (f *Filter) addClause(c *Catalog, text string, tokens []string, namespace f
 		}
 		added := term{Definition: definition, element: xmldoc.NewName("", "", "p"+strconv.Itoa(len(f.terms)))}
 		added.ignoresDispute = c.TakesFirst(definition.Name)
-		if len(rest) >= 2 && isComparison(rest[0]) && len(rest[1]) >= 2 && strings.ContainsAny(rest[1][:1], `'"`) {
-			added.operator, added.text, i = rest[0], rest[1][1:len(rest[1])-1], i+2
+		if len(rest) > 0 && isComparison(rest[0]) {
+			text, form, length := constantAt(rest[1:])
+			if end := i + 2 + length; length > 0 && standsAlone(tokens, i, end) {
+				added.operator = rest[0]
+				added.text = text
+				added.form = form
+				i = end - 1
+			}
 		}
-		f.terms, source = append(f.terms, added), append(source, added.element.Local)
+		f.terms = append(f.terms, added)
+		source = append(source, added.element.Local)
 	}
 	condition, err := xpath.Compile(strings.Join(source, " "), xpath.Env{})
 	if err != nil || slices.Contains(tokens, "/") || slices.Contains(tokens, "@") {
@@ -134,45 +153,6 @@ func (f *Filter) addClause(c *Catalog, text string, tokens []string, namespace f
 	}
 	f.clauses = append(f.clauses, clause{text, condition, slices.Clone(f.terms[firstTerm:])})
 	return strings.Join(source, " "), nil
-}
-
-func isComparison(token string) bool {
-	return slices.Contains([]string{"=", "!=", "<", "<=", ">", ">="}, token)
-}
-
-func (t *term) holds(value string) bool {
-	order := t.compare(value)
-	switch t.operator {
-	case "=":
-		return order == 0
-	case "!=":
-		return order != 0
-	case "<":
-		return order < 0
-	case "<=":
-		return order <= 0
-	case ">":
-		return order > 0
-	}
-	return order >= 0
-}
-
-// compare orders a value against the term's quoted text. For = and != the result says only whether they differ.
-func (t *term) compare(value string) int {
-	if order, isTyped := compareByType(t.Type, value, t.text); isTyped {
-		return order
-	}
-	if t.operator == "=" || t.operator == "!=" {
-		if strings.EqualFold(value, t.text) {
-			return 0
-		}
-		return 1
-	}
-	// BizTalk's bindings quote numbers too.
-	if difference := xpath.ParseNumber(value) - xpath.ParseNumber(t.text); !math.IsNaN(difference) {
-		return cmp.Compare(difference, 0)
-	}
-	return strings.Compare(strings.ToLower(value), strings.ToLower(t.text))
 }
 
 func (f *Filter) document(memory *Filtering, properties List) xmldoc.Node {

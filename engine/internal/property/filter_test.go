@@ -45,10 +45,41 @@ func TestFilter(t *testing.T) {
 	}
 }
 
+func TestComparisonsWithConstants(t *testing.T) {
+	for text, want := range map[string]bool{
+		`Urgent = true()`: false, `Urgent = false()`: true, `true() != Urgent`: true, `Missing = false()`: false,
+		`'ca' = Region`: true, `100 > Total`: true, `not('ca' != Region)`: true, `2 * Total > '100'`: true, `Total > 45 * 3`: false,
+		`Account = 12345678901234567891`: true, `Account = 12345678901234567892`: false, `Account < '12345678901234567892'`: true,
+		`Signed > 100`: true, `Region > 1`: false, `Region != 1`: true, `Total >= 90.5`: true, `Total > -1`: true,
+	} {
+		catalog, properties := testContext()
+		for name, value := range map[string]string{"Urgent": "false", "Account": "12345678901234567891", "Signed": "+150.00"} {
+			properties.Set(Property{Definition: catalog.add("urn:p", name, "", false), Value: value, Promoted: true})
+		}
+		filter, err := catalog.Filter(text, prefixB)
+		if err != nil {
+			t.Fatalf("%s: %v", text, err)
+		}
+		if got, err := filter.Matches(&Filtering{}, properties); got != want || err != nil {
+			t.Errorf("%s: got %t, %v", text, got, err)
+		}
+	}
+}
+
+func TestAPropertyIsSensitiveIfAnySchemaSaysSo(t *testing.T) {
+	catalog := NewCatalog()
+	earlier := catalog.add("urn:p", "Card", "", false)
+	catalog.add("urn:p", "Card", "int", true)
+	if !earlier.Sensitive || earlier.Type != "int" {
+		t.Errorf("the earlier field has %+v", earlier)
+	}
+}
+
 func TestFilterErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		`Regoin = 'CA'`: "did you mean Region?", `Region = CA`: "put it in quotes", `Twice`: "urn:a#Twice, urn:b#Twice",
 		`Region = 'CA' and`: "lacks a condition", `Region = 'CA' & Total`: "not a condition", `(Region`: "not a condition",
+		`Day > 2024-05-01`: "put it in quotes: '2024-05-01'",
 	} {
 		catalog, _ := testContext()
 		if _, err := catalog.Filter(text, prefixB); err == nil || !strings.Contains(diag.From(err)[0].Render(), want) {
