@@ -38,6 +38,15 @@ func (f *Files) Deployed(from string) [][]string {
 	return rings
 }
 
+// DeployedIn returns the schemas of a target namespace that lie beside an artefact or would be deployed with it, nearest first.
+func (f *Files) DeployedIn(from, space string) []string {
+	isOther := func(file string) bool { return file == path.Clean(from) || space == "" || f.namespaceOf(file) != space }
+	if beside := slices.DeleteFunc(slices.Clone(f.tree(path.Dir(from), 1).schemas), isOther); len(beside) > 0 {
+		return beside
+	}
+	return slices.DeleteFunc(slices.Concat(f.Deployed(from)...), isOther)
+}
+
 // schemasOf returns the schemas of some projects, without those already seen.
 func (f *Files) schemasOf(projects []string, seen map[string]bool) []string {
 	var schemas []string

@@ -2,12 +2,12 @@ package schema
 
 import (
 	"maps"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/hoststack"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -294,14 +294,13 @@ func (b *builder) descend(u unit, n xmldoc.Node) bool {
 		b.fail(u, n, tooLarge("groups or derivations are nested more than %d deep", maxNesting))
 		return false
 	}
-	if b.depth++; b.depth%yieldEvery == 0 {
-		runtime.Gosched()
-	}
+	b.depth++
+	hoststack.DescendBy(1, b.depth, unwindInterval)
 	return true
 }
 
-// yieldEvery is the levels of recursion between two yields, which unwind the small native stack under WebAssembly.
-const yieldEvery = 32
+// unwindInterval is half of hoststack's usual one, for the recursions here that take many calls to go one level down.
+const unwindInterval = 32
 
 func tooLarge(format string, args ...any) *diag.Diagnostic {
 	return diag.Errorf("schema-limit", format, args...)

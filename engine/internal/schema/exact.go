@@ -1,9 +1,9 @@
 package schema
 
 import (
-	"runtime"
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/hoststack"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -48,9 +48,7 @@ func (m *exactMatch) ends(p *Particle, starts []int) []int {
 
 func (m *exactMatch) once(p *Particle, starts []int) (ends []int) {
 	m.steps += len(starts)
-	if p.depth%yieldEvery == 0 {
-		runtime.Gosched()
-	}
+	hoststack.DescendBy(1, p.depth, unwindInterval)
 	switch p.Kind {
 	case Sequence:
 		for _, part := range p.Children {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/hoststack"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -153,7 +153,7 @@ func (g *generator) elementHeight(e *Element) int {
 }
 
 func (g *generator) requiredHeight(p *Particle) int {
-	if p.Min == 0 {
+	if p.optional() {
 		return 0
 	}
 	return g.height(p)
@@ -185,9 +185,8 @@ func (g *generator) element(declared *Element) {
 		g.nodes = maxNodes + 1
 		return
 	}
-	if g.open = append(g.open, e.Element); len(g.open)%yieldEvery == 0 {
-		runtime.Gosched()
-	}
+	g.open = append(g.open, e.Element)
+	hoststack.DescendBy(1, len(g.open), unwindInterval)
 	g.tree.Open(e.Name)
 	if e.typ != e.Type {
 		g.writeType(e.typ.Name)

@@ -74,8 +74,10 @@ func (b *builder) linkConstraints() {
 
 // identities is what a validator remembers of one document for IDs and identity constraints.
 type identities struct {
-	// scopes counts the constraints of the open elements. While there are any, values are kept in typed.
-	scopes     int
+	// inForce holds the constraints of the open elements. While there are any, values are kept in typed.
+	inForce []*constraint
+	// waiting are the key references whose key belongs to an element that is still open.
+	waiting    []keyReference
 	typed      map[xmldoc.Node]value
 	rows       map[row]rowPlace
 	references []reference
@@ -97,12 +99,19 @@ type reference struct {
 	id   string
 }
 
+// keyReference is one node's use of a keyref.
+type keyReference struct {
+	keyref           *constraint
+	values           string
+	node, firstField xmldoc.Node
+}
+
 func invalidIdentity(format string, args ...any) *diag.Diagnostic {
 	return diag.Errorf("invalid-identity", format, args...)
 }
 
 func (v *Validator) noteValue(n xmldoc.Node, s *simple, parsed value) {
-	if v.scopes > 0 {
+	if len(v.inForce) > 0 {
 		if v.typed == nil {
 			v.typed = map[xmldoc.Node]value{}
 		}
@@ -160,6 +169,31 @@ func (v *Validator) checkConstraints(scope xmldoc.Node, e *Element) {
 			}
 		}
 	}
+	if !slices.ContainsFunc(e.constraints, func(c *constraint) bool { return c.kind != "keyref" }) {
+		return
+	}
+	// Those inside this element came last, so the earlier ones are not searched again at each of its siblings.
+	inside := len(v.waiting)
+	for inside > 0 && v.waiting[inside-1].node.Order() >= scope.Order() {
+		inside--
+	}
+	left := slices.DeleteFunc(v.waiting[inside:], func(r keyReference) bool {
+		isDue := slices.Contains(e.constraints, r.keyref.key)
+		if isDue {
+			v.checkReference(r, scope)
+		}
+		return isDue
+	})
+	v.waiting = v.waiting[:inside+len(left)]
+}
+
+// checkReference looks for a key among those of a complete element and its descendants.
+func (v *Validator) checkReference(r keyReference, scope xmldoc.Node) {
+	c := r.keyref
+	if place, ok := v.rows[row{c.key, r.values}]; !v.isFull() && (!ok || place.scope.Order() < scope.Order()) {
+		v.report(r.node, c.location, invalidIdentity("%s refers to %s, which no %s has (keyref %s)",
+			pathOf(r.node), shown(r.firstField.Text()), c.keyName(), c.name))
+	}
 }
 
 func (v *Validator) nodes(path constraintPath, from xmldoc.Node, reused []xmldoc.Node) []xmldoc.Node {
@@ -173,10 +207,12 @@ func (v *Validator) nodes(path constraintPath, from xmldoc.Node, reused []xmldoc
 	return nodes
 }
 
+// checkRow joins the values of a constraint's fields at one selected node into a string, and records it or looks it up.
 func (v *Validator) checkRow(c *constraint, scope, n xmldoc.Node) {
 	start := len(v.scratch)
 	for _, field := range c.fields {
-		if v.fields = v.nodes(field, n, v.fields); len(v.fields) > 1 {
+		v.fields = v.nodes(field, n, v.fields)
+		if len(v.fields) > 1 {
 			v.report(n, c.location, invalidIdentity("%s has more than one %s, a field of the %s %s", pathOf(n), field.written, c.kind, c.name))
 			return
 		}
@@ -194,9 +230,12 @@ func (v *Validator) checkRow(c *constraint, scope, n xmldoc.Node) {
 	}
 	values := xmldoc.String(v.scratch[start:])
 	if c.kind == "keyref" {
-		if place, ok := v.rows[row{c.key, values}]; !ok || place.scope.Order() < scope.Order() {
-			v.report(n, c.location, invalidIdentity("%s refers to %s, which no %s has (keyref %s)",
-				pathOf(n), shown(v.fields[0].Text()), c.keyName(), c.name))
+		// XSD wants the key on the keyref's own element or below it. .NET also takes it from an ancestor.
+		r := keyReference{keyref: c, values: values, node: n, firstField: v.fields[0]}
+		if slices.Contains(v.inForce, c.key) {
+			v.waiting = append(v.waiting, r)
+		} else {
+			v.checkReference(r, scope)
 		}
 		return
 	}
@@ -222,7 +261,8 @@ func nilAttribute(n xmldoc.Node) string {
 
 // appendKey writes bytes that are the same exactly for equal values. No text holds a NUL.
 func (v value) appendKey(key []byte) []byte {
-	if key = append(key, byte(v.kind)); v.negative {
+	key = append(key, byte(v.kind))
+	if v.negative {
 		key = append(key, '-')
 	}
 	key = append(append(key, v.text...), 0)

@@ -88,6 +88,9 @@ type builder struct {
 	// absent holds, by namespace, why a file that should have supplied it could not be read.
 	absent map[string]*diag.Diagnostic
 
+	// propertySchemas holds, by namespace, the property schemas that were sought because no location led to one.
+	propertySchemas map[string][]string
+
 	unfilled    map[*Type]typeSource
 	queue       []*Type
 	references  [][2]*Element // a reference's copy of a global element, and the original
@@ -109,7 +112,7 @@ func (l *Loader) build(d *document) (*Schema, error) {
 	s.PropertySchema = strings.EqualFold(s.Info.text("schema_type"), "property")
 	b := &builder{
 		loader: l, schema: s, units: map[unit]bool{}, definitions: map[symbol]*definition{},
-		absent: map[string]*diag.Diagnostic{}, unfilled: map[*Type]typeSource{},
+		absent: map[string]*diag.Diagnostic{}, unfilled: map[*Type]typeSource{}, propertySchemas: map[string][]string{},
 	}
 	b.gather(unit{d, s.Namespace})
 	if b.buildRoots(d); l.partial {
@@ -122,9 +125,7 @@ func (l *Loader) build(d *document) (*Schema, error) {
 		return nil, b.errors[:min(len(b.errors), maxErrors)]
 	}
 	for _, global := range s.elements {
-		for i := range global.Promotions {
-			global.Promotions[i].findDefault(global)
-		}
+		global.completePromotions()
 	}
 	return s, nil
 }

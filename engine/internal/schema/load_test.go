@@ -210,7 +210,7 @@ func TestPromotions(t *testing.T) {
 		}
 		return lines
 	}
-	want := []string{"urn:p Pin  false\n", "/system-properties RetryCount int false\n", "/btsDistinguishedFields /r/@n  false\n"}
+	want := []string{"urn:p Pin int false\n", "/system-properties RetryCount int false\n", "/btsDistinguishedFields /r/@n  false\n"}
 	if diff := cmp.Diff(want, describe(mustLoad(t, main))); diff != "" {
 		t.Errorf("without the property schema:\n%s", diff)
 	}

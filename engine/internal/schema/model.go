@@ -135,7 +135,7 @@ type Particle struct {
 type Promotion struct {
 	Space, Name, XPath       string
 	Distinguished, Sensitive bool
-	// Builtin is the property's type in its property schema, or "" if that is not at hand.
+	// Builtin is the property's type in its property schema or, if that is not at hand, the field's own type.
 	Builtin string
 	// Default is the default or fixed value of the node that the path names, or "".
 	Default  string

@@ -96,9 +96,12 @@ func (b *builder) occurs(u unit, n xmldoc.Node, name string) int {
 
 // measured records a particle's size and whether it can match nothing, and refuses one past the limits.
 func (b *builder) measured(u unit, n xmldoc.Node, p *Particle) *Particle {
-	p.size, p.depth, p.hollow = 1, 1, p.Kind == Sequence || p.Kind == All
+	p.size, p.depth = 1, 1
+	// XSD says that nothing satisfies a choice without branches, but .NET passes over it.
+	p.hollow = p.Kind == Sequence || p.Kind == All || p.Kind == Choice && len(p.Children) == 0
 	for _, child := range p.Children {
-		p.size, p.depth = p.size+child.size, max(p.depth, child.depth+1)
+		p.size += child.size
+		p.depth = max(p.depth, child.depth+1)
 		if p.Kind == Choice {
 			p.hollow = p.hollow || child.optional()
 		} else {

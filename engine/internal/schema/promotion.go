@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -52,26 +53,52 @@ func (b *builder) describeProperty(u unit, n xmldoc.Node, name string, p *Promot
 		p.Builtin, p.Sensitive = systemProperty(local)
 		return
 	}
-	for _, location := range locations {
-		if b.readProperty(u, n, location, p) {
-			return
-		}
+	if err := b.findProperty(u, n, locations, p); err != nil {
+		b.report(copyOf(err)[0].In(u.source).Notef("needed", u.locate(n.Span()), "for the property %s", p.Name))
 	}
 }
 
-// readProperty looks for a property in one file. The file is optional, but one that is there and unreadable or ambiguous
-// is an error, since it may be what marks the value as sensitive.
-func (b *builder) readProperty(u unit, promotion xmldoc.Node, location string, p *Promotion) bool {
-	file, _, err := b.loader.files.LocateSchema(u.path, location, "")
-	var d *document
-	if err == nil {
-		d, err = b.loader.document(file)
-	} else if diag.From(err)[0].Code == "file-not-found" {
-		return false
+// findProperty reads what a property schema says of a property. BizTalk knows such a schema by its namespace, so one
+// that has been moved or renamed is sought by that. A file that is there but unreadable or ambiguous is an error,
+// since it may be what marks the value as sensitive.
+func (b *builder) findProperty(u unit, promotion xmldoc.Node, locations []string, p *Promotion) error {
+	var missing string
+	for _, location := range locations {
+		file, _, err := b.loader.files.LocateSchema(u.path, location, "")
+		if err != nil && diag.From(err)[0].Code == "file-not-found" {
+			missing = location
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		if found, err := b.readProperty(file, p); found || err != nil {
+			return err
+		}
 	}
+	files, wasSought := b.propertySchemas[p.Space]
+	if !wasSought {
+		files = b.loader.files.DeployedIn(u.path, p.Space)
+		b.propertySchemas[p.Space] = files
+	}
+	for _, file := range files {
+		if found, err := b.readProperty(file, p); found || err != nil {
+			return err
+		}
+	}
+	if missing != "" && len(files) == 0 && !wasSought {
+		warning := diag.Warnf("property-schema-missing", "cannot find the property schema %s, so none of its properties counts as sensitive", missing).
+			Hintf("put it beside this schema, under any name; until then each property has the type of its field, and is shown in reports")
+		b.schema.Warnings = append(b.schema.Warnings, u.at(promotion, warning))
+	}
+	return nil
+}
+
+// readProperty looks for a property in one file.
+func (b *builder) readProperty(file string, p *Promotion) (found bool, err error) {
+	d, err := b.loader.document(file)
 	if err != nil {
-		b.report(copyOf(err)[0].In(u.source).Notef("needed", u.locate(promotion.Span()), "for the property %s", p.Name))
-		return false
+		return false, err
 	}
 	for n := range d.root.Elements() {
 		if isXSD(n, "element") && token(n, "name") == p.Name {
@@ -84,27 +111,56 @@ func (b *builder) readProperty(u unit, promotion xmldoc.Node, location string, p
 			}
 			sensitive := d.annotation(n, "fieldInfo").text("isSensitive")
 			p.Sensitive = strings.EqualFold(sensitive, "yes") || isTrue(strings.ToLower(sensitive))
-			return true
+			return true, nil
 		}
 	}
-	return false
+	return false, nil
 }
 
-// findDefault looks up the declaration of the node that is promoted.
-func (p *Promotion) findDefault(root *Element) {
-	places := trace(root, pathSteps(p.XPath))
-	if places == nil {
-		return
+// completePromotions adds what the declarations of the promoted nodes say. It also makes a field sensitive under every
+// name if it is under one, since a field is often both promoted and distinguished.
+func (e *Element) completePromotions() {
+	ways := make([][]place, len(e.Promotions))
+	for i := range e.Promotions {
+		ways[i] = trace(e, pathSteps(e.Promotions[i].XPath))
+		if len(ways[i]) > 0 {
+			e.Promotions[i].takeFromField(ways[i][len(ways[i])-1])
+		}
 	}
+	for i, secret := range slices.Clone(e.Promotions) {
+		if !secret.Sensitive {
+			continue
+		}
+		for j := range e.Promotions {
+			if p := &e.Promotions[j]; p.XPath == secret.XPath || endsAtOrAbove(ways[j], ways[i]) {
+				p.Sensitive = true
+			}
+		}
+	}
+}
+
+// endsAtOrAbove reports whether a way leads to the same declaration as another, or to a record that holds it.
+func endsAtOrAbove(way, other []place) bool {
+	return len(way) > 0 && len(way) <= len(other) && way[len(way)-1].wildcard == nil && slices.Equal(way, other[:len(way)])
+}
+
+// takeFromField takes the default value from the field's declaration, and the type if no property schema gave one.
+func (p *Promotion) takeFromField(field place) {
 	var implied *string
-	switch last := places[len(places)-1]; {
-	case last.attribute != nil:
-		implied = cmp.Or(last.attribute.Fixed, last.attribute.Default)
-	case last.element != nil:
-		implied = cmp.Or(last.element.Fixed, last.element.Default)
+	var t *Type
+	switch {
+	case field.attribute != nil:
+		implied, t = cmp.Or(field.attribute.Fixed, field.attribute.Default), field.attribute.Type
+	case field.element != nil:
+		implied, t = cmp.Or(field.element.Fixed, field.element.Default), field.element.Type
+	default:
+		return
 	}
 	if implied != nil {
 		p.Default = *implied
+	}
+	if p.Builtin == "" && !p.Distinguished && t.text != nil {
+		p.Builtin = t.Builtin
 	}
 }
 

@@ -2,11 +2,11 @@ package schema
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/hoststack"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -93,7 +93,9 @@ func (v *Validator) element(n xmldoc.Node, e *Element) {
 		v.unusable(n, e, t)
 		return
 	}
-	v.scopes += len(e.constraints)
+	if len(e.constraints) > 0 {
+		v.inForce = append(v.inForce, e.constraints...)
+	}
 	if hasAttributes || t.required > 0 {
 		v.attributes(n, t, e)
 	}
@@ -109,7 +111,7 @@ func (v *Validator) element(n xmldoc.Node, e *Element) {
 	}
 	if len(e.constraints) > 0 {
 		v.checkConstraints(n, e)
-		v.scopes -= len(e.constraints)
+		v.inForce = v.inForce[:len(v.inForce)-len(e.constraints)]
 	}
 }
 
@@ -217,7 +219,7 @@ func (v *Validator) simpleContent(n xmldoc.Node, t *Type, e *Element) {
 
 // text checks the value of an element or attribute.
 func (v *Validator) text(n xmldoc.Node, text string, t *Type, fixed *string, declared *diag.Location) {
-	if t.text.plain && fixed == nil && v.scopes == 0 {
+	if t.text.plain && fixed == nil && len(v.inForce) == 0 {
 		return
 	}
 	parsed, result := v.check(t.text, text, n)
@@ -303,9 +305,8 @@ func (v *Validator) matchOnce(p *Particle, child xmldoc.Node) (next xmldoc.Node,
 }
 
 func (v *Validator) enter() {
-	if v.depth++; v.depth%(2*yieldEvery) == 0 {
-		runtime.Gosched()
-	}
+	v.depth++
+	hoststack.Descend(v.depth)
 }
 
 func (v *Validator) matchAll(p *Particle, child xmldoc.Node) (next xmldoc.Node, ok bool) {

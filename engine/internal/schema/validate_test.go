@@ -110,6 +110,13 @@ const keyed = `<xs:element name="r"><xs:complexType><xs:sequence>
 	<xs:keyref name="uses" refer="items"><xs:selector xpath="use"/><xs:field xpath="."/></xs:keyref>
 	<xs:key name="items"><xs:selector xpath=".//item"/><xs:field xpath="@n"/></xs:key></xs:element>`
 
+// keyedAbove has its keyref further in than its key.
+const keyedAbove = `<xs:element name="r"><xs:complexType><xs:sequence>
+	<xs:element name="use" maxOccurs="9"><xs:complexType><xs:attribute name="to" type="xs:int" use="required"/></xs:complexType>
+	<xs:keyref name="uses" refer="items"><xs:selector xpath="."/><xs:field xpath="@to"/></xs:keyref></xs:element>
+	<xs:element name="item" maxOccurs="9"><xs:complexType><xs:attribute name="n" type="xs:int"/></xs:complexType></xs:element></xs:sequence></xs:complexType>
+	<xs:key name="items"><xs:selector xpath="item"/><xs:field xpath="@n"/></xs:key></xs:element>`
+
 func structureVerdicts() []verdicts {
 	return []verdicts{
 		children(`<xs:sequence><a/><b min="0" max="2"/><c/></xs:sequence>`, "ac|abbc| a\nc ", "|a|abbbc|ca|acc|axc"),
@@ -125,6 +132,8 @@ func structureVerdicts() []verdicts {
 		texts(record(`<xs:sequence><xs:any/></xs:sequence>`)+`<xs:element name="n"/>`, "<n/>", "<x/>"),
 		texts(record(`<xs:sequence><xs:element ref="head"/></xs:sequence>`)+`<xs:element name="head" type="xs:decimal" abstract="true"/>
 			<xs:element name="m" substitutionGroup="head"/><xs:element name="n" type="xs:int" substitutionGroup="m"/>`, "<m>1.5</m>|<n>1</n>", "<head>1</head>|<n>1.5</n>|<m/>"),
+		texts(keyedAbove, "<use to='2'/><item n='2'/>", "<use to='3'/><item n='2'/>"),
+		children(`<xs:sequence><a/><xs:choice></xs:choice></xs:sequence>`, "a", "|aa"),
 		texts(keyed, "<use>02</use><item n='1'/><item n='2'/>", "<item n='1'/><item n='01'/>|<item/>|<use>3</use><item n='1'/>"),
 		texts(record(`<xs:sequence><xs:element name="to" type="xs:IDREFS"/><xs:element name="id" type="xs:ID" maxOccurs="2"/></xs:sequence>`),
 			"<to>a b</to><id>a</id><id>b</id>", "<to>a</to><id>a</id><id>a</id>|<to>a c</to><id>a</id>"),
