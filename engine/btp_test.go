@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/debatch/debatch/engine"
+	"github.com/debatch/debatch/engine/internal/enginetest"
 )
 
 // component returns one stage of a .btp with one component. Settings are written Name=value.
@@ -36,28 +37,28 @@ func project(schemas ...string) string {
 }
 
 // throughPipelines runs some XML through a solution whose pipelines and schemas are separate projects.
-func throughPipelines(t *testing.T, config, receive, send, text string) (o outcome) {
+func throughPipelines(t *testing.T, config, receive, send, text string) (o enginetest.Outcome) {
 	t.Helper()
-	item := func(kind string) string { return schemaOf(`<xs:element name="Item" type="xs:` + kind + `"/>`) }
+	item := func(kind string) string { return enginetest.Schema(`<xs:element name="Item" type="xs:` + kind + `"/>`) }
 	tree := fstest.MapFS{}
 	for name, text := range map[string]string{
 		"debatch.yaml": config, "Firm.sln": "",
 		"P/P.btproj": project(), "P/In.btp": receive, "P/Out.btp": send,
-		"S/S.btproj": project("Item", "Box", "Kind", "Twin1", "Twin2"), "S/Item.xsd": item("string"), "S/Box.xsd": string(workspace("")["Box.xsd"].Data),
-		"S/Twin1.xsd": schemaOf(`<xs:element name="Twin"/>`), "S/Twin2.xsd": schemaOf(`<xs:element name="Twin" type="xs:int"/>`),
-		"S/Kind.xsd": schemaOf(annotation(importProperties) + `<xs:element name="Kind" type="xs:string" default="usual">` +
-			annotation(`<b:properties><b:property name="p:Kind" xpath="/*[local-name()='Kind']"/></b:properties>`) + `</xs:element>`),
+		"S/S.btproj": project("Item", "Box", "Kind", "Twin1", "Twin2"), "S/Item.xsd": item("string"), "S/Box.xsd": string(enginetest.Workspace("")["Box.xsd"].Data),
+		"S/Twin1.xsd": enginetest.Schema(`<xs:element name="Twin"/>`), "S/Twin2.xsd": enginetest.Schema(`<xs:element name="Twin" type="xs:int"/>`),
+		"S/Kind.xsd": enginetest.Schema(enginetest.Annotation(enginetest.ImportProperties) + `<xs:element name="Kind" type="xs:string" default="usual">` +
+			enginetest.Annotation(`<b:properties><b:property name="p:Kind" xpath="/*[local-name()='Kind']"/></b:properties>`) + `</xs:element>`),
 		"S/Strict.xsd": item("int"),
 	} {
 		tree[name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	p, err := engine.Load(tree, ".", engine.Options{})
 	if err != nil {
-		return outcome{reports: engine.Diagnostics(err)[0].Render()}
+		return enginetest.Outcome{Reports: engine.Diagnostics(err)[0].Render()}
 	}
 	var out bytes.Buffer
-	o.Summary, _ = p.Write(t.Context(), engine.Output{Stream: &out, Report: func(d *engine.Diagnostic) { o.reports += d.Render() }}, input(text))
-	o.stream = out.String()
+	o.Summary, _ = p.Write(t.Context(), engine.Output{Stream: &out, Report: func(d *engine.Diagnostic) { o.Reports += d.Render() }}, enginetest.Input(text))
+	o.Stream = out.String()
 	return o
 }
 
@@ -86,10 +87,10 @@ func TestReceivePipelines(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			got := throughPipelines(t, c.config, btp("Receive", c.stages), "", c.input)
 			if got.Failed {
-				got.stream = ""
+				got.Stream = ""
 			}
-			if got.stream != c.stream || !strings.Contains(got.reports, c.says) || c.says == "" && got.reports != "" {
-				t.Errorf("got %q and:\n%s", got.stream, got.reports)
+			if got.Stream != c.stream || !strings.Contains(got.Reports, c.says) || c.says == "" && got.Reports != "" {
+				t.Errorf("got %q and:\n%s", got.Stream, got.Reports)
 			}
 		})
 	}
@@ -112,8 +113,8 @@ func TestSendPipelines(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := throughPipelines(t, c.config, "", btp("Transmit", c.stages), c.input)
-			if got.stream != c.stream || !strings.Contains(got.reports, c.says) {
-				t.Errorf("got %q and:\n%s", got.stream, got.reports)
+			if got.Stream != c.stream || !strings.Contains(got.Reports, c.says) {
+				t.Errorf("got %q and:\n%s", got.Stream, got.Reports)
 			}
 		})
 	}

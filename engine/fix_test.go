@@ -6,12 +6,13 @@ import (
 	"testing/fstest"
 
 	"github.com/debatch/debatch/engine"
+	"github.com/debatch/debatch/engine/internal/enginetest"
 )
 
 // firstProblem reads dated lines, each a message or all of them one.
 func firstProblem(t *testing.T, isOneMessage bool, text string) *engine.Diagnostic {
 	t.Helper()
-	xsd := strings.Replace(lineSchema("Due", "D", "Id", "Day:date"), `sequence_number="2"`, `sequence_number="2" datetime_format="yyyy-MM-dd"`, 1)
+	xsd := strings.Replace(enginetest.LineSchema("Due", "D", "Id", "Day:date"), `sequence_number="2"`, `sequence_number="2" datetime_format="yyyy-MM-dd"`, 1)
 	if isOneMessage {
 		xsd = strings.Replace(xsd, `name="R"`, `name="R" maxOccurs="unbounded"`, 1)
 	}
@@ -19,7 +20,7 @@ func firstProblem(t *testing.T, isOneMessage bool, text string) *engine.Diagnost
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err = p.Write(t.Context(), engine.Output{}, input(text)); err == nil {
+	if _, err = p.Write(t.Context(), engine.Output{}, enginetest.Input(text)); err == nil {
 		t.Fatal("the file was read")
 	}
 	return engine.Diagnostics(err)[0]

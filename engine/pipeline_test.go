@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/debatch/debatch/engine"
+	"github.com/debatch/debatch/engine/internal/enginetest"
 )
 
 const (
@@ -56,8 +57,8 @@ func TestPipelines(t *testing.T) {
 		"last of an interchange": {bare + "send: [{filter: BTS.LastInterchangeMessage, schema: Pay.xsd}, {filter: BTS.InterchangeSequenceNumber < 3}]", payments, pay(one) + pay(two) + "P,3,east,3\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := stream(t, c.config, c.input); got.stream != c.want || got.Suspended > 0 {
-				t.Errorf("%s%s", got.reports, cmp.Diff(c.want, got.stream))
+			if got := enginetest.Stream(t, c.config, c.input); got.Stream != c.want || got.Suspended > 0 {
+				t.Errorf("%s%s", got.Reports, cmp.Diff(c.want, got.Stream))
 			}
 		})
 	}
@@ -84,12 +85,12 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		"failed upstream":   {"", []string{"<a/>\n<?debatch failed?>\n"}, []string{"in.txt:2:1"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := stream(t, c.config, c.inputs...)
-			if mustContain(t, got.reports, c.want...); !got.Failed || got.Delivered != 0 {
+			got := enginetest.Stream(t, c.config, c.inputs...)
+			if enginetest.MustContain(t, got.Reports, c.want...); !got.Failed || got.Delivered != 0 {
 				t.Errorf("got %+v", got.Summary)
 			}
-			if !strings.Contains(c.config, "send: [{schema") && !strings.HasSuffix(got.stream, "<?debatch failed?>\n") {
-				t.Errorf("the stream looks whole:\n%s", got.stream)
+			if !strings.Contains(c.config, "send: [{schema") && !strings.HasSuffix(got.Stream, "<?debatch failed?>\n") {
+				t.Errorf("the stream looks whole:\n%s", got.Stream)
 			}
 		})
 	}
@@ -109,12 +110,12 @@ func TestWrongConfigurationIsRefusedAtItsLine(t *testing.T) {
 		"clock: today\nsteps: [map: none.xsl, use: Go]":    {"clock must be", "none.xsl", "no custom step named Go"},
 		bare + "send: [{totals: [{field: a, sum: 'b['}]}]": {"debatch.yaml:2:18"},
 	} {
-		_, err := engine.Load(workspace(config), ".", engine.Options{})
+		_, err := engine.Load(enginetest.Workspace(config), ".", engine.Options{})
 		var text string
 		for _, d := range engine.Diagnostics(err) {
 			text += d.Render()
 		}
-		mustContain(t, text, want...)
+		enginetest.MustContain(t, text, want...)
 	}
 }
 
@@ -131,47 +132,47 @@ func TestRecoverableCostsOnlyTheBadMessage(t *testing.T) {
 		"group":    {"steps: [group: {by: {xpath: //Id}}, map: fussy.xsl]\nsend: [" + port + "}]", "P,2,west,2\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := files(t, receive+c.config, header+"P,1,east,1\n"+c.bad+"P,3,east,3\n"+trailer)
+			got := enginetest.Files(t, receive+c.config, header+"P,1,east,1\n"+c.bad+"P,3,east,3\n"+trailer)
 			want := map[string]string{"p.txt": "P,1,east,1\nP,3,east,3\n", "suspended/in.000002.txt": header + c.bad + trailer}
-			if diff := cmp.Diff(want, got.files); diff != "" || got.Read != 3 || got.Suspended != 1 {
-				t.Errorf("%+v\n%s%s", got.Summary, got.reports, diff)
+			if diff := cmp.Diff(want, got.Files); diff != "" || got.Read != 3 || got.Suspended != 1 {
+				t.Errorf("%+v\n%s%s", got.Summary, got.Reports, diff)
 			}
 		})
 	}
 }
 
 func TestAFailedPartCostsOnlyItself(t *testing.T) {
-	got := files(t, "receive: {recoverable: true}\nsteps: [split: {xpath: /*/*}, map: fussy.xsl]", "<a><b><Id>1</Id></b><b><Id>2</Id></b></a>")
+	got := enginetest.Files(t, "receive: {recoverable: true}\nsteps: [split: {xpath: /*/*}, map: fussy.xsl]", "<a><b><Id>1</Id></b><b><Id>2</Id></b></a>")
 	want := map[string]string{"000001.xml": "<b><Id>1</Id></b>\n", "suspended/in.000001.part.xml": "<b><Id>2</Id></b>"}
-	if diff := cmp.Diff(want, got.files); diff != "" || got.Suspended != 1 {
+	if diff := cmp.Diff(want, got.Files); diff != "" || got.Suspended != 1 {
 		t.Errorf("%+v\n%s", got.Summary, diff)
 	}
 }
 
 func TestFileNamesStayInsideAndApart(t *testing.T) {
-	got := files(t, bare+"clock: 2024-05-01T09:30:00+05:30\nsend: [{file: '%Region%/%time.tz%-%SourceFileName%'}]",
+	got := enginetest.Files(t, bare+"clock: 2024-05-01T09:30:00+05:30\nsend: [{file: '%Region%/%time.tz%-%SourceFileName%'}]",
 		"P,1,..,1\nP,2,../../x,1\nP,3,A,1\nP,4,a,1\nP,5,CON,1\nP,6,Suspended,1\n")
 	want := []string{"A/093000+530-in.txt", "_.._.._x/093000+530-in.txt", "_.._/093000+530-in.txt", "_CON/093000+530-in.txt", "_Suspended/093000+530-in.txt", "a/093000+530-in-2.txt"}
-	if diff := cmp.Diff(want, slices.Sorted(maps.Keys(got.files))); diff != "" {
-		t.Error(got.reports, diff)
+	if diff := cmp.Diff(want, slices.Sorted(maps.Keys(got.Files))); diff != "" {
+		t.Error(got.Reports, diff)
 	}
 }
 
 func TestJSONCarriesPropertiesAndMasksSensitiveOnes(t *testing.T) {
 	var lines bytes.Buffer
-	if _, err := load(t, headed).Write(t.Context(), engine.Output{JSON: &lines}, input(header+"P,\"1\\\t,east,1\n")); err != nil {
+	if _, err := enginetest.Load(t, headed).Write(t.Context(), engine.Output{JSON: &lines}, enginetest.Input(header+"P,\"1\\\t,east,1\n")); err != nil {
 		t.Fatal(err)
 	}
-	mustContain(t, lines.String(), `<Id>\"1\\\u0009</Id>`, `{"name":"Sender","namespace":"urn:p","value":"Acme","promoted":true,"origin":"header"}`,
+	enginetest.MustContain(t, lines.String(), `<Id>\"1\\\u0009</Id>`, `{"name":"Sender","namespace":"urn:p","value":"Acme","promoted":true,"origin":"header"}`,
 		`{"summary":{"read":1,"delivered":1,"suspended":0},"diagnostics":[]}`)
 	if strings.Contains(lines.String(), "4111") {
 		t.Errorf("the card shows:\n%s", &lines)
 	}
-	if got := stream(t, "steps: [map: note.xsl]\nsend: [{schema: Note.xsd}]", lines.String()); got.stream != "N,\"1\\\t,Acme\n" {
-		t.Errorf("%s%q", got.reports, got.stream)
+	if got := enginetest.Stream(t, "steps: [map: note.xsl]\nsend: [{schema: Note.xsd}]", lines.String()); got.Stream != "N,\"1\\\t,Acme\n" {
+		t.Errorf("%s%q", got.Reports, got.Stream)
 	}
-	mustContain(t, stream(t, "send: [{schema: Pay.xsd, header: Head.xsd}]", lines.String()).reports, "only masked")
-	mustContain(t, stream(t, headed, "H,4111\n").reports, "    *,****␊")
+	enginetest.MustContain(t, enginetest.Stream(t, "send: [{schema: Pay.xsd, header: Head.xsd}]", lines.String()).Reports, "only masked")
+	enginetest.MustContain(t, enginetest.Stream(t, headed, "H,4111\n").Reports, "    *,****␊")
 }
 
 func manyPayments(count int) string {
@@ -189,12 +190,12 @@ func TestResultIsTheSameOnOneCoreAndMany(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	const config = "seed: 5\nreceive: {schema: Pay.xsd, recoverable: true}\nsteps: [group: {by: Region, max: 1000}]\nsend: [{file: '%MessageID%', filter: Region}, {}]"
 	text := manyPayments(30_000)
-	var outcomes []outcome
+	var outcomes []enginetest.Outcome
 	for _, cores := range []int{1, 4} {
 		runtime.GOMAXPROCS(cores)
-		outcomes = append(outcomes, files(t, config, text))
+		outcomes = append(outcomes, enginetest.Files(t, config, text))
 	}
-	if a, b := outcomes[0], outcomes[1]; !maps.Equal(a.files, b.files) || a.reports != b.reports || a.Delivered != 30_000 || b.Suspended != 31 {
+	if a, b := outcomes[0], outcomes[1]; !maps.Equal(a.Files, b.Files) || a.Reports != b.Reports || a.Delivered != 30_000 || b.Suspended != 31 {
 		t.Errorf("one core gave %+v, and four %+v", a.Summary, b.Summary)
 	}
 }
@@ -202,18 +203,18 @@ func TestResultIsTheSameOnOneCoreAndMany(t *testing.T) {
 func TestGroupsLargerThanMemorySpill(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	row := "P,1,%s," + strings.Repeat("7", 200) + "\n"
-	got := stream(t, bare+"steps: [group: {by: Region}]", strings.Repeat(fmt.Sprintf(row+row, "a", "b"), 50_000))
+	got := enginetest.Stream(t, bare+"steps: [group: {by: Region}]", strings.Repeat(fmt.Sprintf(row+row, "a", "b"), 50_000))
 	group := func(region string) string {
 		return pay(strings.Repeat("<R><Id>1</Id><Region>"+region+"</Region><Amount>"+strings.Repeat("7", 200)+"</Amount></R>", 50_000))
 	}
-	if got.stream != group("a")+group("b") {
-		t.Errorf("got %d other bytes: %s", len(got.stream), got.reports)
+	if got.Stream != group("a")+group("b") {
+		t.Errorf("got %d other bytes: %s", len(got.Stream), got.Reports)
 	}
 }
 
 func TestRunYieldsMessagesThatOwnTheirBytes(t *testing.T) {
 	var kept []engine.Message
-	for m, err := range load(t, "receive: {schema: Pay.xsd, recoverable: true}").Run(t.Context(), input(manyPayments(30_000))) {
+	for m, err := range enginetest.Load(t, "receive: {schema: Pay.xsd, recoverable: true}").Run(t.Context(), enginetest.Input(manyPayments(30_000))) {
 		if kept = append(kept, m); err != nil {
 			t.Fatal(err)
 		} else if len(kept) == 20_000 {
@@ -227,10 +228,10 @@ func TestRunYieldsMessagesThatOwnTheirBytes(t *testing.T) {
 }
 
 func BenchmarkRun(b *testing.B) {
-	p, text := load(b, "receive: {schema: Pay.xsd, recoverable: true}"), manyPayments(200_000)
+	p, text := enginetest.Load(b, "receive: {schema: Pay.xsd, recoverable: true}"), manyPayments(200_000)
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		for _, err := range p.Run(b.Context(), input(text)) {
+		for _, err := range p.Run(b.Context(), enginetest.Input(text)) {
 			if err != nil {
 				b.Fatal(err)
 			}
@@ -240,7 +241,7 @@ func BenchmarkRun(b *testing.B) {
 
 func TestWriteReturnsTheCallersOwnError(t *testing.T) {
 	enough := errors.New("enough")
-	if _, err := load(t, "").Write(t.Context(), engine.Output{Message: func(engine.Message) error { return enough }}, input("<a/>")); !errors.Is(err, enough) {
+	if _, err := enginetest.Load(t, "").Write(t.Context(), engine.Output{Message: func(engine.Message) error { return enough }}, enginetest.Input("<a/>")); !errors.Is(err, enough) {
 		t.Errorf("got %#v", err)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/debatch/debatch/engine/internal/enginetest"
 )
 
 const (
@@ -42,17 +44,17 @@ func TestWhatMayBeWrongFailsUnlessAccepted(t *testing.T) {
 		"a last message that cannot be told": {bare + "send: [{filter: BTS.LastInterchangeMessage}, {}]", []string{payments + strings.Repeat("\n", 200_000)}, "so much follows", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := stream(t, c.config, c.inputs...)
-			mustContain(t, got.reports, c.says)
+			got := enginetest.Stream(t, c.config, c.inputs...)
+			enginetest.MustContain(t, got.Reports, c.says)
 			if !got.Failed {
-				t.Fatalf("delivered:\n%s", got.stream)
+				t.Fatalf("delivered:\n%s", got.Stream)
 			}
 			if c.accept == "" {
 				return
 			}
-			mustContain(t, got.reports, "--accept "+c.accept+"\n")
-			if got := stream(t, "accept: ['"+c.accept+"']\n"+c.config, c.inputs...); got.Failed {
-				t.Errorf("accepted, yet:\n%s", got.reports)
+			enginetest.MustContain(t, got.Reports, "--accept "+c.accept+"\n")
+			if got := enginetest.Stream(t, "accept: ['"+c.accept+"']\n"+c.config, c.inputs...); got.Failed {
+				t.Errorf("accepted, yet:\n%s", got.Reports)
 			}
 		})
 	}
@@ -82,9 +84,9 @@ func TestWhatIsRightRaisesNoAlarm(t *testing.T) {
 		"a port promotes for its envelope": {"send: [{schema: Pay.xsd, envelope: Box.xsd, promote: true}]", []string{pay(one)}, "<Box><For>east</For><In><Pay>" + one + "</Pay></In></Box>\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := stream(t, c.config, c.inputs...)
-			if got.stream != c.want || got.reports != "" {
-				t.Errorf("%s%s", got.reports, cmp.Diff(c.want, got.stream))
+			got := enginetest.Stream(t, c.config, c.inputs...)
+			if got.Stream != c.want || got.Reports != "" {
+				t.Errorf("%s%s", got.Reports, cmp.Diff(c.want, got.Stream))
 			}
 		})
 	}
@@ -92,24 +94,24 @@ func TestWhatIsRightRaisesNoAlarm(t *testing.T) {
 
 func TestAMisspeltTotalIsRefusedAtLoad(t *testing.T) {
 	for _, total := range []string{"{field: //Sum, in: trailer, sum: /*/R/Amuont}", "{field: /*/R/Id, sum: ../Amuont}"} {
-		mustContain(t, refusal(t, bare+"send: [{schema: Pay.xsd, trailer: Tail.xsd, totals: ["+total+"]}]"), "debatch.yaml:2", "Amuont", "did you mean Amount?")
+		enginetest.MustContain(t, enginetest.Refusal(t, bare+"send: [{schema: Pay.xsd, trailer: Tail.xsd, totals: ["+total+"]}]"), "debatch.yaml:2", "Amuont", "did you mean Amount?")
 	}
 }
 
 func TestStaticFieldsCountInInputOrder(t *testing.T) {
 	const count = 20_000 // several windows
-	got := stream(t, "steps: [map: counter.xsl, map: counter.xsl]", strings.Repeat("<padded-to-fill-windows/>\n", count))
-	if want := "<n>2</n>\n<n>4</n>\n"; !strings.HasPrefix(got.stream, want) || !strings.HasSuffix(got.stream, "<n>39998</n>\n<n>40000</n>\n") {
-		t.Errorf("%s%.40s", got.reports, got.stream)
+	got := enginetest.Stream(t, "steps: [map: counter.xsl, map: counter.xsl]", strings.Repeat("<padded-to-fill-windows/>\n", count))
+	if want := "<n>2</n>\n<n>4</n>\n"; !strings.HasPrefix(got.Stream, want) || !strings.HasSuffix(got.Stream, "<n>39998</n>\n<n>40000</n>\n") {
+		t.Errorf("%s%.40s", got.Reports, got.Stream)
 	}
 }
 
 func TestAnEarlierSuspensionStaysOneAndCostsNoOther(t *testing.T) {
-	got := files(t, "", `{"seq":1,"status":"suspended","body":"P,1"}`+"\n"+`{"seq":2,"status":"delivered","body":"<a/>"}`+"\n"+emptySummary)
+	got := enginetest.Files(t, "", `{"seq":1,"status":"suspended","body":"P,1"}`+"\n"+`{"seq":2,"status":"delivered","body":"<a/>"}`+"\n"+emptySummary)
 	if got.Failed || got.Delivered != 1 || got.Suspended != 1 {
 		t.Errorf("got %+v", got.Summary)
 	}
-	mustContain(t, got.files["suspended/in.000001.txt"], `"body":"P,1"`)
+	enginetest.MustContain(t, got.Files["suspended/in.000001.txt"], `"body":"P,1"`)
 }
 
 func TestWhatFailsAfterAGroupIsItsOriginalBytes(t *testing.T) {
@@ -119,11 +121,11 @@ func TestWhatFailsAfterAGroupIsItsOriginalBytes(t *testing.T) {
 		"separate": {"steps: [group: {separate: true}, map: fussy.xsl]", "P,2,west,2.20\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := files(t, receive+c.steps, header+payments)
-			if file := got.files["suspended/in.000002.txt"]; file != header+c.body || got.Suspended != 1 {
-				t.Errorf("got %+v and %q", got.Summary, got.files)
+			got := enginetest.Files(t, receive+c.steps, header+payments)
+			if file := got.Files["suspended/in.000002.txt"]; file != header+c.body || got.Suspended != 1 {
+				t.Errorf("got %+v and %q", got.Summary, got.Files)
 			}
-			for m := range load(t, receive+c.steps).Run(t.Context(), input(header+payments)) {
+			for m := range enginetest.Load(t, receive+c.steps).Run(t.Context(), enginetest.Input(header+payments)) {
 				if m.Suspended && string(m.Body) != c.body {
 					t.Errorf("the body is %q", m.Body)
 				}
@@ -133,8 +135,8 @@ func TestWhatFailsAfterAGroupIsItsOriginalBytes(t *testing.T) {
 }
 
 func TestAValueMadeFromASensitiveOneIsSensitive(t *testing.T) {
-	p := load(t, "receive: {schema: Head.xsd}\nsteps: [set: {Bin: 'substring(//Card, 1, 3)', From: //Sender}]")
-	for m := range p.Run(t.Context(), input(header)) {
+	p := enginetest.Load(t, "receive: {schema: Head.xsd}\nsteps: [set: {Bin: 'substring(//Card, 1, 3)', From: //Sender}]")
+	for m := range p.Run(t.Context(), enginetest.Input(header)) {
 		sensitive := map[string]bool{}
 		for _, property := range m.Properties {
 			sensitive[property.Name] = property.Sensitive
