@@ -27,11 +27,16 @@ type Config struct {
 
 	// Path is the file that other paths are relative to. Parse sets it.
 	Path string `yaml:"-"`
+	// Deployed has schemas for pipelines to find, by type name or message type, before those of any project.
+	Deployed []DeployedSchema `yaml:"-"`
 
 	// source is the file's text, and places says where in it each path's value stands.
 	source *diag.Source
 	places map[string]diag.Span
 }
+
+// DeployedSchema is a schema's file and its full .NET type name, which may be "".
+type DeployedSchema struct{ Path, TypeName string }
 
 // Names is one name or a list of them.
 type Names []string

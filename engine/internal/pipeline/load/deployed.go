@@ -15,11 +15,15 @@ type Deployment struct {
 	Ambiguous map[xmldoc.ID][]string
 }
 
-// DeployedAround loads the schemas of the configuration's projects, and of the projects around a pipeline.
+// DeployedAround loads the configuration's deployed schemas, those of its projects, and those of the projects around a pipeline.
 // A nearer schema hides a farther one of the same type. One that does not load is passed over, since BizTalk
 // could not have deployed it; a message that needed it then fails as unknown.
 func (l *Loader) DeployedAround(btp string) Deployment {
-	var rings [][]string
+	var named []string
+	for _, deployed := range l.Config.Deployed {
+		named = append(named, l.Path(deployed.Path))
+	}
+	rings := [][]string{named}
 	for _, project := range l.Config.Projects {
 		rings = append(rings, l.Files.Deployed(l.Path(project))...)
 	}

@@ -53,8 +53,8 @@ func (l *Loader) rootsOf(from, name string) ([]*schema.Element, error) {
 	return loaded.Roots, nil
 }
 
-// locate resolves a path, a path#Root or a .NET type name. A type name is sought in the configuration's projects,
-// and then in those around the file that has it.
+// locate resolves a path, a path#Root or a .NET type name. A type name is sought among the configuration's
+// deployed schemas, in its projects, and then in those around the file that has it.
 func (l *Loader) locate(from, name string) (file, root string, err error) {
 	isXSD := func(file string) bool { return strings.EqualFold(path.Ext(file), ".xsd") }
 	file = workspace.Resolve(from, name)
@@ -65,6 +65,13 @@ func (l *Loader) locate(from, name string) (file, root string, err error) {
 	if err == nil || isXSD(file) || strings.ContainsAny(name, `/\`) {
 		return file, root, err
 	}
+	typeName, _, _ := strings.Cut(name, ",")
+	typeName, nestedRoot, _ := strings.Cut(strings.TrimSpace(typeName), "+")
+	for _, deployed := range l.Config.Deployed {
+		if deployed.TypeName == typeName {
+			return l.Path(deployed.Path), nestedRoot, nil
+		}
+	}
 	for _, project := range l.Config.Projects {
 		if file, root, err := l.Files.LocateSchema(l.Path(project), name, ""); err == nil {
 			return file, root, nil
@@ -73,8 +80,13 @@ func (l *Loader) locate(from, name string) (file, root string, err error) {
 	return l.Files.LocateSchema(from, name, "")
 }
 
-// CheckProjects refuses a project that cannot be read.
+// CheckProjects refuses a project that cannot be read, and a deployed schema that does not load.
 func (l *Loader) CheckProjects() error {
+	for _, deployed := range l.Config.Deployed {
+		if _, err := l.Schemas.Load(l.Path(deployed.Path)); err != nil {
+			return err
+		}
+	}
 	for _, project := range l.Config.Projects {
 		if _, err := l.Files.Read(l.Path(project)); err != nil {
 			return err
