@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,69 +24,6 @@ type toolCommand struct {
 	Args []string `arg:"" optional:""`
 }
 
-// toolFlags has the flags of each tool, with a colon after those that take a value.
-var toolFlags = map[string]string{
-	"ffdasm":   "bs: hs: ts: s c p m: en: v",
-	"ffasm":    "bs: dm: hs: ts: c d sb m: en: v",
-	"xmldasm":  "ds: es: s c p sd se m: en: v",
-	"xmlasm":   "ds: dm: es: c d sd m: v",
-	"pipeline": "d: s: proj: pt: an: part: pm: p c t m: en: v",
-}
-
-var toolUsage = map[string]string{
-	"ffdasm":   "DOCUMENT -bs BODY.xsd [flags]",
-	"ffasm":    "DOCUMENT... -bs BODY.xsd [flags]",
-	"xmldasm":  "DOCUMENT -ds SCHEMA.xsd... [flags]",
-	"xmlasm":   "DOCUMENT... -ds SCHEMA.xsd... [flags]",
-	"pipeline": "PIPELINE.btp -d DOCUMENT... [flags]",
-}
-
-// toolCall has the values of each flag given. Those of no flag are under "".
-type toolCall map[string][]string
-
-func (c toolCall) last(name string) string {
-	if values := c[name]; len(values) > 0 {
-		return values[len(values)-1]
-	}
-	return ""
-}
-
-func parseToolCall(tool string, args []string) (toolCall, error) {
-	known := strings.Fields(toolFlags[tool])
-	call, current := toolCall{}, ""
-	hint := "the flags of " + tool + " are -" + strings.NewReplacer(":", " VALUE", " ", ", -").Replace(toolFlags[tool])
-	for _, arg := range args {
-		name, isFlag := strings.CutPrefix(strings.ToLower(arg), "-")
-		switch {
-		case arg == "--json" || arg == "--biztalk":
-			call[arg], current = []string{"true"}, ""
-		case arg == "--accept":
-			current = arg
-		case !isFlag || arg == stdinName:
-			call[current] = append(call[current], strings.ReplaceAll(arg, `\`, "/"))
-			// These take any number of values.
-			if !slices.Contains([]string{"ds", "es", "d", "dm", "s", "proj"}, current) {
-				current = ""
-			}
-		case slices.Contains(known, name+":"):
-			current = name
-		case slices.Contains(known, name):
-			call[name], current = []string{"true"}, ""
-		case name == "h" || name == "-help" || name == "?":
-			fmt.Printf("Usage: debatch %s %s\n\nBesides --json, --biztalk and --accept, %s.\nThey mean what they do in BizTalk.\n", tool, toolUsage[tool], hint)
-			return nil, flag.ErrHelp
-		default:
-			return nil, usage(tool+" has no flag "+arg, hint)
-		}
-	}
-	for _, name := range []string{"pt", "an", "part", "pm"} {
-		if call[name] != nil {
-			return nil, usage("-"+name+" needs BizTalk's assemblies or multi-part messages, which do not run here", "name the .btp file, and its documents with -d")
-		}
-	}
-	return call, nil
-}
-
 func (c *toolCommand) Run(ctx context.Context, k *kong.Context, g *globals) error {
 	tool := k.Selected().Name
 	call, err := parseToolCall(tool, c.Args)
@@ -94,86 +32,143 @@ func (c *toolCommand) Run(ctx context.Context, k *kong.Context, g *globals) erro
 	} else if err != nil {
 		return err
 	}
-	g.JSON, g.BizTalk = g.JSON || call["--json"] != nil, g.BizTalk || call["--biztalk"] != nil
-	g.Accept = append(g.Accept, call["--accept"]...)
-	config, inputs, err := call.translate(tool)
+	g.JSON = g.JSON || call.has("-json")
+	g.BizTalk = g.BizTalk || call.has("-biztalk")
+	g.Accept = append(g.Accept, call["-accept"]...)
+	config, documents, err := call.translate(tool)
 	if err != nil {
 		return err
 	}
-	for _, mask := range call["dm"] {
-		matches, err := filepath.Glob(mask)
-		if err != nil || len(matches) == 0 {
-			return usage("no file matches -dm "+mask, "")
-		}
-		for _, match := range matches {
-			if !slices.Contains(inputs, match) {
-				inputs = append(inputs, match)
-			}
-		}
+	documents, err = withMatches(documents, call["dm"])
+	if err != nil {
+		return err
 	}
-	if len(inputs) == 0 {
+	if len(documents) == 0 {
 		return usage(tool+" has no document to read", "")
 	}
-	out := engine.Output{Folder: ".", Replace: true}
+	var out engine.Output
 	port := &config.Send[0]
-	if port.File = cmp.Or(call.last("m"), port.File); strings.Contains(port.File, "/") {
-		out.Folder, port.File = filepath.Split(port.File)
+	folder, pattern := filepath.Split(cmp.Or(call.last("m"), port.File))
+	port.File = pattern
+	if !call.has("c") {
+		out = engine.Output{Folder: cmp.Or(folder, "."), Replace: true}
+		if err := checkNoneReplaced(documents, out.Folder, pattern); err != nil {
+			return err
+		}
 	}
-	if call["c"] != nil {
-		out = engine.Output{}
-	}
-	if call["p"] != nil {
+	if call.has("p") {
 		out.Message = func(m engine.Message) error { return printPromoted(os.Stderr, m) }
 	}
-	return g.execute(ctx, config, out, inputs)
+	return g.execute(ctx, config, out, documents)
 }
 
-func (c toolCall) translate(tool string) (config engine.Config, inputs []string, err error) {
+var sourceFileName = regexp.MustCompile(`(?i)%SourceFileName%`)
+
+// checkNoneReplaced refuses a name for the output that is a document's own. The tools replace any other file.
+func checkNoneReplaced(documents []string, folder, pattern string) error {
+	for _, document := range documents {
+		name := sourceFileName.ReplaceAllLiteralString(pattern, filepath.Base(document))
+		output, err := os.Stat(filepath.Join(folder, name))
+		if err != nil {
+			continue
+		}
+		if input, err := os.Stat(document); err == nil && os.SameFile(input, output) {
+			return usage("the output would replace the document "+document, "give -m another name or folder")
+		}
+	}
+	return nil
+}
+
+// translate returns the configuration that a call describes, which has one port, and the documents that it names.
+func (c toolCall) translate(tool string) (config engine.Config, documents []string, err error) {
+	if tool == "pipeline" {
+		config, err = c.pipelineConfig()
+		return config, c["d"], err
+	}
+	schemas, err := c.documentSchemas(tool)
+	if err != nil {
+		return config, nil, err
+	}
 	port := engine.PortConfig{Name: tool, File: "%MessageID%.xml"}
-	documents, envelopes := slices.Concat(c["bs"], c["ds"]), c["es"]
-	switch inputs = c[""]; {
-	case tool == "pipeline" && len(inputs) != 1:
-		return config, nil, usage("pipeline needs one .btp file", "")
-	case tool == "pipeline":
-		return c.translatePipeline(inputs[0])
-	case len(documents) == 0:
-		return config, nil, usage(tool+" needs a document schema", "name it with -bs for a flat file, or -ds for XML")
-	case strings.HasSuffix(tool, "dasm"):
+	if tool == "ffasm" {
+		port.File = "%MessageID%.txt"
+	}
+	if strings.HasSuffix(tool, "dasm") {
 		config.Receive = engine.ReceiveConfig{
-			Schema: documents, Envelope: envelopes, Header: c.last("hs"), Trailer: c.last("ts"), Encoding: c.last("en"), Validate: c["s"] != nil,
+			Schema: schemas, Envelope: c["es"], Header: c.last("hs"), Trailer: c.last("ts"), Encoding: c.last("en"), Validate: c.has("s"),
 		}
-	default:
-		port.Schema, port.Envelope, port.Header, port.Trailer, port.Encoding = documents, envelopes, c.last("hs"), c.last("ts"), c.last("en")
-		if port.Batch = true; tool == "ffasm" {
-			port.File = "%MessageID%.txt"
-		}
+	} else {
+		port.Schema = schemas
+		port.Envelope = c["es"]
+		port.Header = c.last("hs")
+		port.Trailer = c.last("ts")
+		port.Encoding = c.last("en")
+		port.Batch = true
 		// Demotion needs the documents' own properties, so they are promoted first.
-		port.Promote = c["d"] != nil
+		port.Promote = c.has("d")
 	}
 	config.Send = []engine.PortConfig{port}
-	return config, inputs, nil
+	return config, c[""], nil
 }
 
-func (c toolCall) translatePipeline(btp string) (config engine.Config, inputs []string, err error) {
-	// Type names resolve through the source tree, so -s needs only its files.
-	var schemas []string
-	for _, value := range c["s"] {
-		if i := strings.Index(strings.ToLower(value), ".xsd:"); i >= 0 {
-			value = value[:i+len(".xsd")]
-		}
-		schemas = append(schemas, value)
+// documentSchemas returns the schemas of -bs or -ds. In a configuration the schemas decide the format,
+// so they must agree with the tool's.
+func (c toolCall) documentSchemas(tool string) ([]string, error) {
+	schemas := slices.Concat(c["bs"], c["ds"])
+	if len(schemas) == 0 {
+		return nil, usage(tool+" needs a document schema", "name it with -bs for a flat file, or -ds for XML")
 	}
-	isSend, err := author.IsSendPipeline(engine.Disk, btp)
+	for _, name := range schemas {
+		isFlat, err := author.IsFlatFileSchema(engine.Disk, name)
+		switch {
+		case err != nil:
+			// Loading the configuration says what is wrong, and also takes a #Root or a type name.
+		case !isFlat && strings.HasPrefix(tool, "ff"):
+			return nil, usage(name+" is not a flat-file schema", "XML takes xmldasm or xmlasm")
+		case isFlat && tool == "xmldasm":
+			return nil, usage(name+" is a flat-file schema, and would read the document as a flat file", "use ffdasm; to cut up XML without a schema, use split --xpath")
+		case isFlat && tool == "xmlasm":
+			// A port without document schemas writes any message as XML.
+			return nil, nil
+		}
+	}
+	return schemas, nil
+}
+
+func (c toolCall) pipelineConfig() (engine.Config, error) {
+	var config engine.Config
+	if len(c[""]) != 1 {
+		return config, usage("pipeline needs one .btp file", "")
+	}
+	btp := withExtension(c.last(""), ".btp")
+	for _, project := range c["proj"] {
+		config.Projects = append(config.Projects, withExtension(project, ".btproj"))
+	}
+	for _, value := range c["s"] {
+		config.Deployed = append(config.Deployed, deployedSchema(value))
+	}
+	use, err := author.UseOfPipeline(engine.Disk, btp, config.Deployed)
+	if err != nil {
+		return config, err
+	}
 	port := engine.PortConfig{Name: "pipeline", File: "Message_%MessageID%.out", Encoding: c.last("en")}
-	if isSend {
-		port.Pipeline, port.Schema, port.Batch = btp, schemas, true
-		port.Promote = c["p"] != nil
+	if use.IsSend {
+		port.Pipeline = btp
+		port.Schema = use.Schemas
+		port.Batch = true
+		port.Promote = c.has("p")
 	} else {
-		config.Receive = engine.ReceiveConfig{Pipeline: btp, Schema: schemas}
+		config.Receive = engine.ReceiveConfig{Pipeline: btp, Schema: use.Schemas}
 	}
 	config.Send = []engine.PortConfig{port}
-	config.Projects = c["proj"]
-	return config, c["d"], err
+	return config, nil
+}
+
+// deployedSchema reads a value of -s, which is FILE or FILE:TYPE. The colon of a drive has a slash after it.
+func deployedSchema(value string) engine.DeployedSchema {
+	folder, name := filepath.Split(value)
+	name, typeName, _ := strings.Cut(name, ":")
+	return engine.DeployedSchema{Path: withExtension(folder+name, ".xsd"), TypeName: typeName}
 }
 
 func printPromoted(w io.Writer, m engine.Message) error {

@@ -7,7 +7,6 @@ import (
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/btm"
-	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/schema"
@@ -16,12 +15,6 @@ import (
 
 // ConfigSchema returns the JSON Schema of debatch.yaml.
 func ConfigSchema() ([]byte, error) { return workspace.JSONSchema() }
-
-// IsSendPipeline reports whether a .btp is a send pipeline, rather than a receive pipeline.
-func IsSendPipeline(fsys fs.FS, path string) (bool, error) {
-	btp, err := components.Read(artefact.NewFiles(fsys), path)
-	return err == nil && btp.IsSend, err
-}
 
 // Compile returns a .btm as XSLT 1.0, and the extension functions that another processor must supply to run it.
 func Compile(fsys fs.FS, path string, config engine.Config) (xsl []byte, needs []string, err error) {
