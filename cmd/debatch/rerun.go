@@ -5,79 +5,82 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"github.com/debatch/debatch/engine"
 )
 
-// rerunOnChange calls run now, and again after each change below the folders or beside a file that it read, until ctx ends.
-func rerunOnChange(ctx context.Context, folders []string, run func(disk fs.FS)) error {
+// rerunOnChange calls run now, and again after each change to a file or folder that it opened, until ctx ends.
+//
+// It polls. Notifications can run out or never arrive, as on shares, and would miss what is saved during a run.
+func rerunOnChange(ctx context.Context, run func(disk fs.FS)) {
 	for ctx.Err() == nil {
 		var disk recordedDisk
 		run(&disk)
-		// Watching only between runs keeps a run's own reports from starting the next.
-		if err := awaitChange(ctx, folders, &disk); err != nil {
-			return err
-		}
+		fmt.Fprintln(os.Stderr, "waiting for a change; Ctrl-C stops")
+		disk.awaitChange(ctx)
 	}
-	return nil
 }
 
-// recordedDisk notes the folder of each file that is opened, because a workspace's artefacts may lie anywhere.
-type recordedDisk struct{ folders sync.Map }
+// recordedDisk keeps, by path, the state of everything that is opened, whether or not it exists.
+type recordedDisk struct{ states sync.Map }
 
 func (d *recordedDisk) Open(name string) (fs.File, error) {
-	if info, err := os.Stat(name); err == nil && !info.IsDir() {
-		d.folders.Store(filepath.Dir(name), true)
+	if _, isKnown := d.states.Load(name); !isKnown {
+		d.states.LoadOrStore(name, stateOf(name))
 	}
 	return engine.Disk.Open(name)
 }
 
-func awaitChange(ctx context.Context, folders []string, disk *recordedDisk) error {
-	changes, err := fsnotify.NewWatcher()
+// stateOf returns a text that changes when a file does, or when a folder gains or loses a name. It is "" for neither.
+func stateOf(name string) string {
+	info, err := os.Stat(name)
 	if err != nil {
-		return err
+		return ""
 	}
-	defer func() { _ = changes.Close() }()
-	for folder := range disk.folders.Range {
-		if err := changes.Add(folder.(string)); err != nil {
-			return err
+	if !info.IsDir() {
+		return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	// What cannot be listed stays the same until it can.
+	entries, _ := os.ReadDir(name)
+	var names strings.Builder
+	for _, entry := range entries {
+		// Editors keep their swap files hidden.
+		if !strings.HasPrefix(entry.Name(), ".") {
+			names.WriteString(entry.Name() + "/")
 		}
 	}
-	for _, folder := range folders {
-		// fsnotify does not watch below a folder by itself.
-		if err := filepath.WalkDir(folder, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || !entry.IsDir() {
-				return err
-			}
-			if name != folder && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules") {
-				return fs.SkipDir
-			}
-			return changes.Add(name)
-		}); err != nil {
-			return err
+	return "/" + names.String()
+}
+
+func (d *recordedDisk) hasChanged() bool {
+	for name, state := range d.states.Range {
+		if stateOf(name.(string)) != state {
+			return true
 		}
 	}
-	fmt.Fprintln(os.Stderr, "waiting for a change; Ctrl-C stops")
-	var quiet <-chan time.Time
-	for {
-		select {
-		case event := <-changes.Events:
-			// Editors save in several steps, and indexers only touch attributes.
-			if event.Op != fsnotify.Chmod {
-				quiet = time.After(100 * time.Millisecond)
-			}
-		case err := <-changes.Errors:
-			return err
-		case <-quiet:
-			return nil
-		case <-ctx.Done():
-			return nil
+	return false
+}
+
+// awaitChange returns one pause after a change, since editors save in several steps.
+func (d *recordedDisk) awaitChange(ctx context.Context) {
+	const shortestPause = 150 * time.Millisecond
+	for ctx.Err() == nil {
+		start := time.Now()
+		if d.hasChanged() {
+			pause(ctx, shortestPause)
+			return
 		}
+		// However large the tree, looking at it takes about a tenth of the time.
+		pause(ctx, max(shortestPause, 9*time.Since(start)))
+	}
+}
+
+func pause(ctx context.Context, length time.Duration) {
+	select {
+	case <-time.After(length):
+	case <-ctx.Done():
 	}
 }

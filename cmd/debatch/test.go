@@ -35,38 +35,61 @@ func (*testCommand) Help() string {
 }
 
 func (c *testCommand) Run(ctx context.Context, g *globals) error {
-	if c.Watch {
-		return rerunOnChange(ctx, c.Dirs, func(disk fs.FS) {
-			if err := c.runOnce(ctx, g, disk); err != nil && !errors.Is(err, errDataFailed) && ctx.Err() == nil {
-				g.explain(err)
-			}
-		})
+	job, err := c.prepare()
+	if err != nil {
+		return err
 	}
-	return c.runOnce(ctx, g, engine.Disk)
+	if !c.Watch {
+		return job.run(ctx, g, engine.Disk)
+	}
+	rerunOnChange(ctx, func(disk fs.FS) {
+		if err := job.run(ctx, g, disk); err != nil && !errors.Is(err, errDataFailed) && ctx.Err() == nil {
+			g.explain(err)
+		}
+	})
+	return nil
 }
 
-func (c *testCommand) search() (harness.Suite, error) {
+// testJob is a test command whose arguments have been checked.
+type testJob struct {
+	*testCommand
+	folders []string
+	filter  *regexp.Regexp
+	reports []reportFile
+}
+
+func (c *testCommand) prepare() (*testJob, error) {
 	filter, err := regexp.Compile(c.Filter)
 	if err != nil {
-		return harness.Suite{}, usage("--run: "+err.Error(), "")
+		return nil, usage("--run: "+err.Error(), "")
 	}
-	var folders []string
+	if c.JUnit != "" && c.HTML != "" && filepath.Clean(c.JUnit) == filepath.Clean(c.HTML) {
+		return nil, usage("--junit and --html name the same file", "")
+	}
+	job := &testJob{testCommand: c, filter: filter, reports: []reportFile{
+		{path: c.JUnit, mark: `<testsuite name="debatch"`, write: harness.WriteJUnit},
+		{path: c.HTML, mark: "<title>Debatch tests", write: harness.WriteHTML},
+	}}
 	for _, dir := range c.Dirs {
 		if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-			return harness.Suite{}, usage("cannot find "+dir, "")
+			return nil, usage("cannot find "+dir, "")
 		}
 		folder, err := withWorkspaceInSight(dir)
 		if err != nil {
-			return harness.Suite{}, err
+			return nil, err
 		}
-		folders = append(folders, filepath.ToSlash(folder))
+		job.folders = append(job.folders, filepath.ToSlash(folder))
 	}
-	suite, err := harness.Search(engine.Disk, folders...)
-	if !c.Update {
+	return job, nil
+}
+
+func (j *testJob) search(disk fs.FS) (harness.Suite, error) {
+	suite, err := harness.Search(disk, j.folders...)
+	if !j.Update {
 		suite.SkipNew()
 	}
-	suite.Cases = slices.DeleteFunc(suite.Cases, func(found harness.Case) bool { return !filter.MatchString(found.Name) })
-	suite.Skipped = slices.DeleteFunc(suite.Skipped, func(found harness.Skipped) bool { return !filter.MatchString(found.Name) })
+	suite.Cases = slices.DeleteFunc(suite.Cases, func(found harness.Case) bool { return !j.filter.MatchString(found.Name) })
+	suite.Skipped = slices.DeleteFunc(suite.Skipped, func(found harness.Skipped) bool { return !j.filter.MatchString(found.Name) })
 	return suite, err
 }
 
@@ -78,7 +101,7 @@ func withWorkspaceInSight(dir string) (string, error) {
 		return "", err
 	}
 	for _, folder := range []string{working, filepath.Dir(working)} {
-		_, err := os.Stat(filepath.Join(folder, "..", "debatch.yaml"))
+		_, err := os.Stat(filepath.Join(folder, "..", configName))
 		if err == nil && strings.EqualFold(filepath.Base(folder), "cases") {
 			return filepath.Abs(dir)
 		}
@@ -86,14 +109,13 @@ func withWorkspaceInSight(dir string) (string, error) {
 	return dir, nil
 }
 
-func (c *testCommand) runOnce(ctx context.Context, g *globals, disk fs.FS) error {
-	reports := []reportFile{{c.JUnit, "<testsuite", harness.WriteJUnit}, {c.HTML, "<title>Debatch tests", harness.WriteHTML}}
-	for _, report := range reports {
+func (j *testJob) run(ctx context.Context, g *globals, disk fs.FS) error {
+	for _, report := range j.reports {
 		if err := report.checkReplaceable(); err != nil {
 			return err
 		}
 	}
-	suite, err := c.search()
+	suite, err := j.search(disk)
 	if err != nil {
 		return err
 	}
@@ -101,7 +123,7 @@ func (c *testCommand) runOnce(ctx context.Context, g *globals, disk fs.FS) error
 	if g.JSON {
 		log = io.Discard
 	}
-	options := harness.Options{Update: c.Update, Redact: c.Redact, BizTalk: g.BizTalk, Accept: g.Accept}
+	options := harness.Options{Update: j.Update, Redact: j.Redact, BizTalk: g.BizTalk, Accept: g.Accept}
 	var results []harness.Result
 	for result := range harness.Run(ctx, disk, suite.Cases, options) {
 		fmt.Fprintln(log, result.String())
@@ -115,16 +137,16 @@ func (c *testCommand) runOnce(ctx context.Context, g *globals, disk fs.FS) error
 		// A report of the tests that had run so far would pass for a whole one.
 		return err
 	}
-	for _, report := range reports {
+	for _, report := range j.reports {
 		if err := report.save(results, suite.Skipped); err != nil {
 			return err
 		}
 	}
-	return g.concludeTests(results, suite.Skipped)
+	return j.conclude(g, results, suite.Skipped)
 }
 
-// concludeTests prints the summary, and fails unless some test ran and all passed.
-func (g *globals) concludeTests(results []harness.Result, skipped []harness.Skipped) (err error) {
+// conclude prints the summary, and fails unless some test ran and all passed.
+func (j *testJob) conclude(g *globals, results []harness.Result, skipped []harness.Skipped) (err error) {
 	passed, failed := harness.Count(results)
 	if g.JSON {
 		err = harness.WriteJSON(os.Stdout, results, skipped...)
@@ -138,7 +160,9 @@ func (g *globals) concludeTests(results []harness.Result, skipped []harness.Skip
 		}
 		_, err = fmt.Println(summary)
 	}
-	if len(results) == 0 {
+	if len(results) == 0 && j.Filter != "" {
+		fmt.Fprintf(os.Stderr, "error: no test was found whose folder matches --run %s\n", j.Filter)
+	} else if len(results) == 0 {
 		fmt.Fprintln(os.Stderr, "error: no test was found\n  hint: a test is a folder with a debatch.yaml and expected/, captured/ or cases/; --update writes expected/")
 	}
 	if err == nil && (failed > 0 || len(results) == 0) {

@@ -56,21 +56,26 @@ func replaceFile(name string, data []byte) error {
 // reportFile is a report that a flag may ask for.
 type reportFile struct {
 	path string
-	// mark is a text that every report of its kind holds.
+	// mark is a text that every report of its kind holds near its start, and no other program's does.
 	mark  string
 	write func(io.Writer, []harness.Result, ...harness.Skipped) error
 }
 
 // checkReplaceable keeps a slip such as "--junit orders.xml" from destroying a file that is no report.
 func (r reportFile) checkReplaceable() error {
-	if info, err := os.Stat(r.path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+	info, err := os.Stat(r.path)
+	if err == nil && info.IsDir() {
+		return usage(r.path+" is a folder", "name the report's file")
+	}
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return nil
 	}
 	old, err := os.ReadFile(r.path)
 	if err != nil {
 		return err
 	}
-	if !bytes.Contains(old, []byte(r.mark)) {
+	const markedWithin = 512
+	if !bytes.Contains(old[:min(len(old), markedWithin)], []byte(r.mark)) {
 		return usage(r.path+" exists, and is not an earlier report", "name another file, or delete that one")
 	}
 	return nil
