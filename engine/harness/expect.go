@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -78,6 +79,8 @@ func readCase(fsys fs.FS, c Case) (*caseFolder, error) {
 			err = f.readFixtures(fsys, e)
 		case isExpectFile(e):
 			err = misplaced(e)
+		case e.isSlipAmong(entries) && !exists(fsys, e.path, workspace.FileName):
+			err = errors.New(e.renameAdvice())
 		case e.meantAs() != "", isUnderCases && e.isFolder && !isHidden(e.name):
 			f.unread = append(f.unread, e.path)
 		case isUnderCases && !e.isFolder && !isAside(e.name):

@@ -62,6 +62,15 @@ func (e entry) holdsExpectations() bool {
 	return (e.isFolder || e.isLink) && (strings.EqualFold(e.name, expectedFolder) || strings.EqualFold(e.name, capturedFolder))
 }
 
+// isSlipAmong reports whether a folder stands where expected or captured should. It is no slip if that one is there too,
+// or if its name goes on, as an old copy's does.
+func (e entry) isSlipAmong(siblings listing) bool {
+	right := e.meantAs()
+	return right != "" && len(e.name) <= len(right)+1 && len(siblings.named(right)) == 0
+}
+
+func (e entry) renameAdvice() string { return e.path + " is not read: rename it to " + e.meantAs() }
+
 // meantAs returns expectedFolder or capturedFolder if a folder's name is a slip for that, and otherwise "".
 func (e entry) meantAs() string {
 	if !e.isFolder || e.holdsExpectations() {

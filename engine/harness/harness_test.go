@@ -90,6 +90,25 @@ func checkSays(t *testing.T, got, want string) {
 	}
 }
 
+func TestAnEncodingThatAPipelineStatesIsCompared(t *testing.T) {
+	fsys := folder(map[string]string{
+		"debatch.yaml":   "input: in.xml\nsend: [pipeline: Send.btp]",
+		"in.xml":         "<a>1</a>",
+		"captured/a.xml": "<a>1</a>",
+		"Send.btp": `<Document PolicyFilePath="BTSTransmitPolicy.xml"><Stages><Stage CategoryId="9d0e4107"><Components><Component>
+			<Name>Microsoft.BizTalk.Component.XmlAsmComp</Name><Properties><Property Name="TargetCharset"><Value>utf-16</Value></Property></Properties>
+			</Component></Components></Stage></Stages></Document>`,
+	})
+	checkSays(t, failuresOf(run(t, fsys, harness.Options{})[0]), "the fixture is in utf-8, but the output in utf-16")
+}
+
+func TestAPortWithoutANameIsKnownByItsSettings(t *testing.T) {
+	for port, failure := range map[string]string{"file: inv-%MessageID%.xml": "", "encoding: utf-16": "the fixture is in utf-8"} {
+		fsys := folder(map[string]string{"debatch.yaml": "input: in.xml\nsend:\n- " + port, "in.xml": "<a>1</a>", "captured/inv-{1}.xml": "<a>1</a>"})
+		checkSays(t, failuresOf(run(t, fsys, harness.Options{})[0]), failure)
+	}
+}
+
 func TestExpectations(t *testing.T) {
 	for name, c := range map[string]struct {
 		files map[string]string

@@ -12,7 +12,8 @@ import (
 // judge compares what the run gave with what is expected.
 func (t *test) judge() (err error) {
 	e := &t.folder.expectations
-	if t.xml, err = newXMLReader(e.Ignore, t.plan.Config().Namespaces); err != nil {
+	t.xml, err = newXMLReader(e.Ignore, t.plan.Config().Namespaces)
+	if err != nil {
 		return diag.From(err)[0].At(diag.Span{}).In(&diag.Source{Name: t.folder.expectPath})
 	}
 	for _, folder := range t.folder.unread {

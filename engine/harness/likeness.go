@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// rare is the most outputs that a word may stand in and still help to tell them apart.
-const rare = 100
+// maxRareHolders is the most outputs that a word may stand in and still be rare, which helps to tell them apart.
+const maxRareHolders = 100
 
 // wordIndex finds the output that a capture most resembles, without holding each capture against every output.
 type wordIndex struct {
@@ -45,7 +45,7 @@ func wordsIn(f *file) map[string]bool {
 func (x *wordIndex) sharingRare(want *file) []*file {
 	shared := map[*file]int{}
 	for word := range wordsIn(want) {
-		if holders := x.holders[word]; len(holders) <= rare {
+		if holders := x.holders[word]; len(holders) <= maxRareHolders {
 			for _, output := range holders {
 				shared[output]++
 			}

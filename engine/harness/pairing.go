@@ -43,17 +43,21 @@ func (t *test) pairCaptures(captures, outputs []*file) []pair {
 		return nil
 	}
 	anywhere := func(_, _ *file) bool { return true }
+
+	// Each round pairs only what the earlier ones left. The first goes by name.
 	p.match(captures, func(want *file) *file { return named[want.name] })
-	// A capture that says where it went chooses before one that could be any port's.
+	// Then by content. A capture that says where it went chooses before one that could be any port's.
 	placed := slices.DeleteFunc(slices.Clone(captures), func(want *file) bool { return !p.routes.places(want) })
 	p.match(slices.Concat(placed, captures), func(want *file) *file { return byContent(want, p.routes.allows) })
+	// The same content at another destination is reported below as misrouted.
 	p.match(captures, func(want *file) *file { return byContent(want, anywhere) })
+	// Last by likeness, again at the capture's own destination first.
 	words := indexWords(p.candidates(nil, outputs, anywhere, len(outputs)))
 	for _, suits := range []func(want, got *file) bool{p.routes.allows, anywhere} {
 		p.match(captures, func(want *file) *file {
 			outputs = p.fromFirstFree(outputs)
 			// With no rare word in common, any output is as good as another.
-			candidates := slices.Concat(p.candidates(want, words.sharingRare(want), suits, rare), p.candidates(want, outputs, suits, 1))
+			candidates := slices.Concat(p.candidates(want, words.sharingRare(want), suits, maxRareHolders), p.candidates(want, outputs, suits, 1))
 			return words.mostAlike(want, candidates)
 		})
 	}
@@ -73,6 +77,7 @@ func (t *test) pairCaptures(captures, outputs []*file) []pair {
 	return pairs
 }
 
+// match gives each capture that is still alone the output that find offers, if that is free.
 func (p *pairing) match(captures []*file, find func(want *file) *file) {
 	for _, want := range captures {
 		if p.found[want] != nil {

@@ -122,7 +122,8 @@ func (r *xmlReader) parse(data []byte) (*xmlFile, error) {
 			return nil, diag.From(err)[0].In(&diag.Source{Text: rest, Before: before})
 		}
 		afterRoot, mark := reader.Offset(), tree.Mark()
-		if isLast = reader.Epilog(&tree) == nil; !isLast {
+		isLast = reader.Epilog(&tree) == nil
+		if !isLast {
 			// What follows is the start of the next document.
 			tree.Rewind(mark)
 			reader.MoveTo(afterRoot)
@@ -135,7 +136,7 @@ func (r *xmlReader) parse(data []byte) (*xmlFile, error) {
 			return nil, err
 		}
 	}
-	parsed.digest = seal(&item{content: parsed.content}).digest
+	parsed.digest = withDigest(&item{content: parsed.content}).digest
 	return parsed, nil
 }
 
@@ -144,7 +145,7 @@ var doctype = regexp.MustCompile(`<!DOCTYPE([^\[>]*)`)
 // doctypeOf returns the name and the identifiers in a document's DOCTYPE. Its entities have been applied.
 func doctypeOf(text string) *item {
 	words := strings.Fields(strings.ReplaceAll(doctype.FindStringSubmatch(text)[1], "'", `"`))
-	return seal(&item{label: "!DOCTYPE", value: strings.Join(words, " ")})
+	return withDigest(&item{label: "!DOCTYPE", value: strings.Join(words, " ")})
 }
 
 func (r *xmlReader) addDocument(parsed *xmlFile, document xmldoc.Node) error {
@@ -187,7 +188,7 @@ func (b *itemBuilder) element(node xmldoc.Node, keepsSpace bool) *item {
 	} else {
 		built.content = append(built.content, children...)
 	}
-	return seal(built)
+	return withDigest(built)
 }
 
 func (b *itemBuilder) attribute(element, attribute xmldoc.Node) *item {
@@ -205,7 +206,7 @@ func (b *itemBuilder) attribute(element, attribute xmldoc.Node) *item {
 	if built.value != "" {
 		b.file.values++
 	}
-	return seal(built)
+	return withDigest(built)
 }
 
 func namespaceOfValue(element xmldoc.Node, value string) string {
@@ -232,7 +233,7 @@ func (b *itemBuilder) children(parent xmldoc.Node, keepsSpace bool) []*item {
 			b.file.values++
 		}
 		if text.Len() > 0 {
-			items = append(items, seal(&item{label: textLabel, value: text.String()}))
+			items = append(items, withDigest(&item{label: textLabel, value: text.String()}))
 		}
 		text.Reset()
 	}
@@ -247,7 +248,7 @@ func (b *itemBuilder) children(parent xmldoc.Node, keepsSpace bool) []*item {
 		case kind == xmldoc.Instruction:
 			endText()
 			label := fmt.Sprintf("processing-instruction('%s')", child.Name().Local)
-			items = append(items, seal(&item{label: label, value: strings.TrimSpace(child.Text())}))
+			items = append(items, withDigest(&item{label: label, value: strings.TrimSpace(child.Text())}))
 		}
 	}
 	endText()
@@ -264,8 +265,8 @@ func hasText(parent xmldoc.Node) bool {
 	return !parent.FirstElement().Valid()
 }
 
-// seal numbers an item's content and computes its digest.
-func seal(it *item) *item {
+// withDigest finishes an item: it numbers the content, and computes the digest from the item's fields and its content's digests.
+func withDigest(it *item) *item {
 	// XML cannot hold a zero byte, so that parts the fields.
 	summed := []byte(strings.Join([]string{it.label, it.space, it.value, it.valueSpace, ""}, "\x00"))
 	counts := map[string]int{}

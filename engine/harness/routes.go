@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/debatch/debatch/engine/internal/stage"
 )
 
 // routes reads from a capture's folder and name where BizTalk sent it. All its texts are in lower case.
@@ -23,10 +25,13 @@ func (t *test) routesOf(outputs []*file) *routes {
 	for _, got := range outputs {
 		r.folders[folderOf(got)] = true
 	}
-	for _, port := range t.plan.Config().Send {
-		name := strings.ToLower(port.Name)
+	for _, at := range t.plan.Graph() {
+		if at.Kind != stage.Port {
+			continue
+		}
+		name := strings.ToLower(at.PortName())
 		r.ports[name] = true
-		pattern := macro.ReplaceAllString(path.Base(strings.ToLower(strings.ReplaceAll(port.File, `\`, "/"))), "%")
+		pattern := macro.ReplaceAllString(path.Base(strings.ToLower(strings.ReplaceAll(at.Port.File, `\`, "/"))), "%")
 		if strings.ContainsFunc(strings.TrimSuffix(pattern, path.Ext(pattern)), unicode.IsLetter) {
 			r.patterns[name] = regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), "%", ".*") + "$")
 		}
@@ -71,6 +76,7 @@ func (r *routes) allows(want, got *file) bool {
 		// Ports that share a folder still differ in their patterns.
 		return r.allowsPort(&file{name: path.Base(want.name)}, got)
 	}
+	// A capture's folder that is no port's name is a folder on disk, if this output or any other shows that ports write there.
 	isAnotherFolder := wanted != "" && !r.ports[wanted] && (written != "" || r.folders[wanted])
 	return !isAnotherFolder && r.allowsPort(want, got)
 }

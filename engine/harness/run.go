@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/debatch/debatch/engine"
+	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
@@ -82,6 +83,7 @@ func Run(ctx context.Context, fsys fs.FS, cases []Case, o Options) iter.Seq[Resu
 			pipelines[c.Workspace].users.Add(1)
 			results[i] = make(chan Result, 1)
 		}
+		// Each worker takes the next case that none has taken. A channel for each case puts the results back in order.
 		var next atomic.Int64
 		var workers sync.WaitGroup
 		ctx, cancel := context.WithCancel(ctx)
@@ -90,7 +92,8 @@ func Run(ctx context.Context, fsys fs.FS, cases []Case, o Options) iter.Seq[Resu
 		for range min(runtime.GOMAXPROCS(0), len(cases)) {
 			workers.Go(func() {
 				for i := next.Add(1) - 1; i < int64(len(cases)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-					results[i] <- pipelines[cases[i].Workspace].run(ctx, &test{Result: Result{Case: cases[i]}, Options: o, fsys: fsys})
+					t := &test{Result: Result{Case: cases[i]}, Options: o, fsys: fsys, artefacts: artefact.NewFiles(fsys)}
+					results[i] <- pipelines[t.Workspace].run(ctx, t)
 				}
 			})
 		}
@@ -141,9 +144,10 @@ func (s *sharedPipeline) run(ctx context.Context, t *test) Result {
 type test struct {
 	Result
 	Options
-	fsys   fs.FS
-	plan   *pipeline.Plan
-	folder *caseFolder
+	fsys      fs.FS
+	artefacts *artefact.Files
+	plan      *pipeline.Plan
+	folder    *caseFolder
 
 	// What the run gave.
 	summary     engine.Summary
@@ -181,7 +185,8 @@ func (t *test) run(ctx context.Context, load func() (*engine.Pipeline, error)) e
 		return err
 	}
 	t.plan = (*pipeline.Plan)(p)
-	if t.folder, err = readCase(t.fsys, t.Case); err != nil {
+	t.folder, err = readCase(t.fsys, t.Case)
+	if err != nil {
 		return err
 	}
 	names := t.folder.inputs

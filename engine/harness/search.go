@@ -95,7 +95,8 @@ func (s *search) isCasesFolder(folder string) bool {
 	return strings.EqualFold(path.Base(folder), casesFolder) && s.isWorkspace(path.Dir(folder))
 }
 
-// visit judges what a folder is, and then goes into the folders inside it.
+// visit judges what a folder is, and then goes into the folders inside it. It follows only the links that are
+// a cases folder or a case, so it cannot go round in a circle.
 func (s *search) visit(folder string) error {
 	entries, err := list(s.fsys, folder)
 	if err != nil {
@@ -110,8 +111,14 @@ func (s *search) visit(folder string) error {
 	default:
 		s.addStray(folder, entries)
 	}
+	if holdsCases && !slices.ContainsFunc(entries, func(e entry) bool { return e.isFolder || !isAside(e.name) }) {
+		// A submodule that was not checked out looks like this.
+		s.skip(folder, "it holds no case")
+	}
 	for _, e := range entries {
 		switch {
+		case !e.isFolder && e.isLink && s.isCasesFolder(e.path):
+			s.Cases = append(s.Cases, Case{Name: e.path, Workspace: folder, fault: e.path + " is a link that leads to no folder"})
 		case !e.isFolder:
 			if holdsCases && !isAside(e.name) {
 				s.skip(e.path, "a case is a folder, with its input inside it")
@@ -144,8 +151,8 @@ func (s *search) addWorkspace(folder string, entries listing) {
 	misnamed := entries.where(func(e entry) bool { return e.meantAs() != "" && !s.isWorkspace(e.path) })
 	switch {
 	case entries.hasExpectations() || slices.ContainsFunc(entries, isExpectFile):
-	case len(misnamed) > 0 && !hasCases:
-		c.fault = misnamed[0].path + " is not read: rename it to " + misnamed[0].meantAs()
+	case len(misnamed) > 0 && (!hasCases || s.namesInput(folder)):
+		c.fault = misnamed[0].renameAdvice()
 	case s.namesInput(folder):
 		c.IsNew = true
 	default:

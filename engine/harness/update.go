@@ -44,10 +44,12 @@ func (t *test) update(outputs, bodies *fileSet) error {
 	return nil
 }
 
+// linkOnTheWayTo returns a link that one of some files is, or lies behind, or "".
 func (t *test) linkOnTheWayTo(files map[string][]byte) string {
 	for _, link := range t.folder.links {
 		for name := range files {
-			if name == link || strings.HasPrefix(name, link+"/") {
+			// Some disks ignore letter case.
+			if strings.HasPrefix(strings.ToLower(name)+"/", strings.ToLower(link)+"/") {
 				return link
 			}
 		}
@@ -59,6 +61,7 @@ func (t *test) linkOnTheWayTo(files map[string][]byte) string {
 // then the update's own. It touches no other file, so one that is in the way goes on failing the test.
 func (t *test) updateSnapshots(set *fileSet, files map[string][]byte) (owned []string) {
 	written := byName(set.written)
+	// First the files that are there: each is deleted, left or rewritten.
 	var kept []*file
 	for _, snapshot := range set.snapshots {
 		got := written[snapshot.name]
@@ -75,9 +78,9 @@ func (t *test) updateSnapshots(set *fileSet, files map[string][]byte) (owned []s
 		}
 		kept = append(kept, snapshot)
 	}
-	// Some disks ignore letter case, so Orders.xml is in the way of orders.xml.
+	// Then the outputs that have none. Some disks ignore letter case, so Orders.xml is in the way of orders.xml.
 	isTaken := map[string]bool{}
-	for _, snapshot := range kept {
+	for _, snapshot := range slices.Concat(kept, set.asides) {
 		isTaken[strings.ToLower(snapshot.name)] = true
 	}
 	for _, got := range set.written {

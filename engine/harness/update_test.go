@@ -94,6 +94,14 @@ func TestAnUpdateChangesOnlyItsOwnFiles(t *testing.T) {
 	}
 }
 
+func TestAnUpdateLeavesANoteThatDiffersFromAnOutputOnlyInLetterCase(t *testing.T) {
+	fsys := folder(map[string]string{"debatch.yaml": "input: in.xml\nsend: [file: notes.md]", "in.xml": "<a/>", "expected/NOTES.md": "mine"})
+	result, changes := update(t, fsys)
+	if changes != "+expect.yaml" || result.Passed() {
+		t.Errorf("it changed %s, and says %s", changes, result.String())
+	}
+}
+
 func TestAnUpdateKeepsWhatWasWrittenByHand(t *testing.T) {
 	for before, after := range map[string]string{
 		"# mine\nignore: //@at\nmessages: 9 # counted\n": "# mine\nignore: //@at\nmessages: 2 # counted\n",
