@@ -8,7 +8,9 @@ import (
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/flatfile"
+	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // scanner is shared by the goroutines of one scan, so that each schema loads once.
@@ -78,12 +80,13 @@ func (s *scanner) pipeline(file string) diag.List {
 	c := componentSurvey{scanner: s, file: file, found: slices.DeleteFunc(p.NotRun, diag.Accepted(s.Accept).Covers)}
 	for _, d := range p.Disassemblers {
 		c.load(d.Envelope...)
-		header, trailer := c.part(d.Header), c.part(d.Trailer)
+		header := c.part(d.Header)
+		trailer := c.part(d.Trailer)
 		for _, body := range c.load(d.Schema...) {
 			// What is wrong with one schema alone is reported at that schema.
 			alone := flatfile.Lint(nil, body, nil)
 			c.found = append(c.found, slices.DeleteFunc(flatfile.Lint(header, body, trailer), func(d *diag.Diagnostic) bool {
-				return slices.ContainsFunc(alone, func(other *diag.Diagnostic) bool { return other.Message == d.Message })
+				return slices.ContainsFunc(alone, func(other *diag.Diagnostic) bool { return other.Code == d.Code && other.Location == d.Location })
 			})...)
 		}
 	}
@@ -93,7 +96,28 @@ func (s *scanner) pipeline(file string) diag.List {
 	for _, validator := range p.Validators {
 		c.load(validator.Schema...)
 	}
+	// The steps above find every missing schema, where a run stops at the first. A run finds what else is wrong.
+	if !slices.ContainsFunc(c.found, func(d *diag.Diagnostic) bool { return statusOf(d) == Unsupported }) {
+		c.keep(s.loadAsARunWould(p))
+	}
 	return c.found
+}
+
+// loadAsARunWould compiles a configuration that names only a pipeline, and skips the components that do not run.
+// A flat-file component without a schema is not tried: it gets one from the rest of a configuration.
+func (s *scanner) loadAsARunWould(p *components.Pipeline) error {
+	lacksSchema := func(d components.Disassembler) bool { return d.IsFlatFile && len(d.Schema) == 0 }
+	if slices.ContainsFunc(p.Disassemblers, lacksSchema) || p.AssemblesFlatFile && len(p.Assembler.Schema) == 0 {
+		return nil
+	}
+	config := workspace.Config{BizTalk: s.BizTalk, Accept: append([]string{"component-not-run"}, s.Accept...)}
+	if p.IsSend {
+		config.Send = []workspace.Port{{Pipeline: p.Path}}
+	} else {
+		config.Receive.Pipeline = p.Path
+	}
+	_, err := pipeline.Compile(config, pipeline.Options{Files: s.files, Schemas: s.schemas})
+	return err
 }
 
 // componentSurvey loads the schemas that the components of one pipeline name.
@@ -111,11 +135,15 @@ func (c *componentSurvey) load(names ...string) (all []*flatfile.Layout) {
 		}
 		layouts, err := c.layouts(name)
 		all = append(all, layouts...)
-		for _, d := range diag.From(err) {
-			c.found = append(c.found, d.In(&diag.Source{Name: c.file}))
-		}
+		c.keep(err)
 	}
 	return all
+}
+
+func (c *componentSurvey) keep(err error) {
+	for _, d := range diag.From(err) {
+		c.found = append(c.found, d.In(&diag.Source{Name: c.file}))
+	}
 }
 
 func (c *componentSurvey) layouts(name string) ([]*flatfile.Layout, error) {

@@ -117,6 +117,7 @@ func find(ctx context.Context, fsys fs.FS, dir string) (artefacts []Artefact, er
 				return fs.SkipDir
 			}
 		case kind != "":
+			// A link that leads nowhere is listed, so that loading reports it. A folder or a pipe is not.
 			if info, err := fs.Stat(fsys, name); err != nil || info.Mode().IsRegular() {
 				artefacts = append(artefacts, Artefact{Path: name, Kind: kind})
 			}
@@ -155,8 +156,10 @@ func statusOf(d *diag.Diagnostic) Status {
 	return Runs
 }
 
+// judge keeps each diagnostic once, the gravest first, and takes the verdict from that one.
 func (a *Artefact) judge(found diag.List) {
-	a.Status, a.Diagnostics = Runs, []*diag.Diagnostic{}
+	a.Status = Runs
+	a.Diagnostics = []*diag.Diagnostic{}
 	for _, status := range []Status{Unsupported, NeedsStandIn, Runs} {
 		for _, d := range found {
 			isRepeat := func(other *diag.Diagnostic) bool { return other.Location == d.Location && other.Message == d.Message }
@@ -166,14 +169,16 @@ func (a *Artefact) judge(found diag.List) {
 		}
 	}
 	if len(a.Diagnostics) > 0 && statusOf(a.Diagnostics[0]) != Runs {
-		a.Status, a.Reason = statusOf(a.Diagnostics[0]), a.Diagnostics[0].Message
+		a.Status = statusOf(a.Diagnostics[0])
+		a.Reason = a.Diagnostics[0].Message
 	}
 }
 
 func totalsOf(artefacts []Artefact) Totals {
 	totals := Totals{Kinds: map[Kind]Count{}}
 	for _, a := range artefacts {
-		totals.Count, totals.Kinds[a.Kind] = totals.with(a.Status), totals.Kinds[a.Kind].with(a.Status)
+		totals.Count = totals.with(a.Status)
+		totals.Kinds[a.Kind] = totals.Kinds[a.Kind].with(a.Status)
 		totals.Warnings += len(a.warnings())
 	}
 	return totals
@@ -184,7 +189,8 @@ func (a *Artefact) warnings() []*diag.Diagnostic {
 }
 
 func (c Count) with(status Status) Count {
-	switch c.Total++; status {
+	c.Total++
+	switch status {
 	case Runs:
 		c.Runs++
 	case NeedsStandIn:

@@ -32,7 +32,7 @@ func stylesheet(expression string) *fstest.MapFile {
 		`<xsl:template match="/"><r><xsl:value-of select="` + expression + `"/></r></xsl:template></xsl:stylesheet>`)
 }
 
-func pipeline(stage, component, properties string) *fstest.MapFile {
+func btp(stage, component, properties string) *fstest.MapFile {
 	return file(`<Document PolicyFilePath="BTSReceivePolicy.xml"><Stages><Stage CategoryId="` + stage + `"><Components><Component><Name>` +
 		component + `</Name><Properties>` + properties + `</Properties></Component></Components></Stage></Stages></Document>`)
 }
@@ -48,9 +48,9 @@ func sourceTree() fstest.MapFS {
 		"src/Maps/Plain.xsl":       stylesheet("1"),
 		"src/Maps/Rates.xslt":      stylesheet("x:Get(.)"),
 		"src/Maps/Empty.btm":       file(""),
-		"src/Pipes/Flat.btp":       pipeline("9d0e4105", disassembler, body+`<Property Name="TrailerSpecName"><Value>Acme.Trailer</Value></Property>`),
-		"src/Pipes/Lost.btp":       pipeline("9d0e4105", disassembler, strings.Replace(body, "Body", "Gone", 1)),
-		"src/Pipes/Unzip.btp":      pipeline("9d0e4103", "Acme.Unzip", ""),
+		"src/Pipes/Flat.btp":       btp("9d0e4105", disassembler, body+`<Property Name="TrailerSpecName"><Value>Acme.Trailer</Value></Property>`),
+		"src/Pipes/Lost.btp":       btp("9d0e4105", disassembler, strings.Replace(body, "Body", "Gone", 1)),
+		"src/Pipes/Unzip.btp":      btp("9d0e4103", "Acme.Unzip", ""),
 		"src/Flow.odx": file(`#if __DESIGNER_DATA
 <om:MetaModel xmlns:om="urn:om"><om:Element Type="Transform"><om:Property Name="ClassName" Value="Acme.ToInvoice"/></om:Element></om:MetaModel>
 #endif`),
@@ -71,7 +71,8 @@ func TestVerdicts(t *testing.T) {
 	}
 	got := map[string]verdict{}
 	for _, a := range report.Artefacts {
-		if got[strings.TrimPrefix(a.Path, "src/")] = (verdict{a.Status, len(a.Diagnostics) > 0}); (a.Reason == "") != (a.Status == Runs) {
+		got[strings.TrimPrefix(a.Path, "src/")] = verdict{a.Status, len(a.Diagnostics) > 0}
+		if (a.Reason == "") != (a.Status == Runs) {
 			t.Errorf("%s is %s because %q", a.Path, a.Status, a.Reason)
 		}
 	}
@@ -94,6 +95,19 @@ func TestVerdicts(t *testing.T) {
 				t.Errorf("missing %q in:\n%s", want, text)
 			}
 		}
+	}
+}
+
+func TestAPipelineThatARunRefusesIsUnsupported(t *testing.T) {
+	report, err := Tree(t.Context(), fstest.MapFS{
+		"Batch.xsd": xsd("", `<xs:element name="Batch"/>`),
+		"In.btp":    btp("9d0e4105", "Microsoft.BizTalk.Component.XmlDasmComp", `<Property Name="EnvelopeSpecNames"><Value>Acme.Batch</Value></Property>`),
+	}, "In.btp", Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if a := report.Artefacts[0]; a.Status != Unsupported || !strings.Contains(a.Reason, "body_xpath") {
+		t.Errorf("it is %s because %q", a.Status, a.Reason)
 	}
 }
 

@@ -14,15 +14,15 @@ func (r *Report) Text(verbose bool) string {
 	for _, a := range r.Artefacts {
 		fmt.Fprintf(&out, "%-16s  %-13s  %s\n", a.Status.label(), a.Kind, diag.Visible(a.Path))
 		for i, d := range a.Diagnostics {
-			const briefly = 3
+			const mostShown = 3
 			if verbose {
 				for line := range strings.Lines(d.Render()) {
 					out.WriteString("    " + line)
 				}
-			} else if i < briefly {
+			} else if i < mostShown {
 				fmt.Fprintf(&out, "    %s\n", diag.Visible(brief(d, a.Path)))
-			} else if i == briefly {
-				fmt.Fprintf(&out, "    and %d more\n", len(a.Diagnostics)-briefly)
+			} else if i == mostShown {
+				fmt.Fprintf(&out, "    and %d more\n", len(a.Diagnostics)-mostShown)
 			}
 		}
 	}
