@@ -40,7 +40,7 @@ func (c choice) merits() []bool {
 		c.isWhole(),
 		c.isRead(),
 		!c.isOutput,
-		c.mapping.fit == carrying,
+		c.mapping.fit == copying,
 		!looksLikeOutput(c.input.path),
 		c.isValid,
 	}
@@ -58,7 +58,7 @@ func (c choice) isBetterThan(other choice) bool {
 
 // isFlawless reports whether no other choice could be better.
 func (s *survey) isFlawless(c choice) bool {
-	return c.isWhole() && c.isValid && (c.mapping.fit == carrying || len(s.maps) == 0)
+	return c.isWhole() && c.isValid && (c.mapping.fit == copying || len(s.maps) == 0)
 }
 
 // The most files of each format that are tried as the input. A source tree has many text files that are no input,
@@ -72,6 +72,7 @@ const (
 // which is often the same data after parsing, and a large file before a small one.
 func (s *survey) likelyInputs(files []dataFile) []dataFile {
 	hasFlatSchema := len(s.flatSchemas("")) > 0
+	// Only the order of the odds matters. They are two apart, so that a name like an output's breaks ties and no more.
 	odds := map[string]int{}
 	for _, file := range files {
 		switch {
@@ -83,7 +84,7 @@ func (s *survey) likelyInputs(files []dataFile) []dataFile {
 			odds[file.path] = 0
 		case hasFlatSchema && looksLikeFlatFile(file.path):
 			odds[file.path] = 8
-		case hasFlatSchema:
+		case hasFlatSchema || looksLikeFlatFile(file.path):
 			odds[file.path] = 2
 		}
 		if looksLikeOutput(file.path) {

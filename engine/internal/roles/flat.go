@@ -8,24 +8,24 @@ import (
 
 // flatReadings tries each flat-file schema as the body, then each that may be a header before each other one,
 // and then looks for a trailer for those that read a message.
-func (s *survey) flatReadings(glance sample, flat []string) []reading {
+func (s *survey) flatReadings(start sample, flat []string) []reading {
 	var readings []reading
 	var headers []string
 	for _, name := range flat {
-		r := s.measure(reading{schemas: []string{name}}, glance)
+		r := s.measure(reading{schemas: []string{name}}, start)
 		readings = append(readings, r)
-		if r.messageType != "" || s.looksLikeHeader(name) || len(glance.data) == 0 {
+		if r.messageType != "" || s.looksLikeHeader(name) || len(start.data) == 0 {
 			headers = append(headers, name)
 		}
 	}
 	for _, header := range headers {
 		for _, body := range flat {
 			if body != header && s.trials < maxTrials {
-				readings = append(readings, s.measure(reading{header: header, schemas: []string{body}}, glance))
+				readings = append(readings, s.measure(reading{header: header, schemas: []string{body}}, start))
 			}
 		}
 	}
-	if glance.isCut {
+	if start.isCut {
 		// Only a file whose end was in the sample can have stumbled on its trailer.
 		return readings
 	}
@@ -33,8 +33,9 @@ func (s *survey) flatReadings(glance sample, flat []string) []reading {
 		if r.messageType == "" || s.trials >= maxTrials {
 			continue
 		}
-		if r.trailer = s.trailer(r, glance.name, flat); r.trailer != "" {
-			readings[i] = s.measure(r, glance)
+		r.trailer = s.trailer(r, start.name, flat)
+		if r.trailer != "" {
+			readings[i] = s.measure(r, start)
 		}
 	}
 	return readings
@@ -67,6 +68,7 @@ func (s *survey) trailer(r reading, input string, flat []string) string {
 			return name
 		}
 	}
+	// A schema with any other name is the trailer only if the body fails, and cannot read the last line itself.
 	if r.reach == 1 || len(endings) == 0 || len(others) == 0 || reads(body, endings[0]) {
 		return ""
 	}

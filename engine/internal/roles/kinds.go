@@ -98,9 +98,9 @@ func wordsOf(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(c rune) bool { return !unicode.IsLetter(c) })
 }
 
-// kinship counts the letters that two paths start with in common. Files that belong together are
+// sharedStart counts the letters that two paths start with in common. Files that belong together are
 // usually in one folder, and named alike.
-func kinship(a, b string) int {
+func sharedStart(a, b string) int {
 	a, b = strings.ToLower(a), strings.ToLower(b)
 	shared := 0
 	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
@@ -109,9 +109,9 @@ func kinship(a, b string) int {
 	return shared
 }
 
-// nearestFirst returns some files in order of their kinship to a path.
+// nearestFirst returns some files in order of how much of a path they share.
 func nearestFirst[File any](files []File, pathOf func(File) string, to string) []File {
 	sorted := slices.Clone(files)
-	slices.SortStableFunc(sorted, func(a, b File) int { return kinship(pathOf(b), to) - kinship(pathOf(a), to) })
+	slices.SortStableFunc(sorted, func(a, b File) int { return sharedStart(pathOf(b), to) - sharedStart(pathOf(a), to) })
 	return sorted
 }

@@ -129,7 +129,7 @@ func (d *decision) dataReason(file dataFile) string {
 		return path.Base(tried.mapping.path) + " cannot run on it: " + headline(tried.mapping.problem)
 	case messageType != "" && chosen.mapFile != nil && !chosen.isStylesheet() && !chosen.takes(messageType):
 		return "it holds " + messageType + ", which " + path.Base(chosen.path) + " does not take"
-	case d.chosen.input.size == 0:
+	case d.chosen.input.size == 0 || file.isBinary && !wasTried:
 		return "no schema or map is for it"
 	}
 	return "a workspace has one input, and " + path.Base(d.chosen.input.path) + " was chosen"

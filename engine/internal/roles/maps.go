@@ -75,8 +75,8 @@ const (
 	failing
 	// running means that it gives none.
 	running
-	// carrying means that a value of the input reached the result, too.
-	carrying
+	// copying means that a value of the input reached the result, too.
+	copying
 )
 
 // mapping is a map as it did on an input.
@@ -111,7 +111,7 @@ func (s *survey) bestMapping(input string, r reading) mapping {
 		if tried := s.tryMap(m, s.sampleOf(input, mapTrialSize), r); tried.fit > best.fit {
 			best = tried
 		}
-		if best.fit == carrying {
+		if best.fit == copying {
 			break
 		}
 	}
@@ -134,7 +134,7 @@ func (s *survey) tryMap(m *mapFile, input sample, r reading) mapping {
 		tried.fit = failing
 		tried.problem = t.failure
 	case sharesValue(t.first[0], result):
-		tried.fit = carrying
+		tried.fit = copying
 	default:
 		tried.fit = running
 	}

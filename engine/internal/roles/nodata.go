@@ -17,7 +17,7 @@ func (s *survey) choiceWithoutData(input string) choice {
 		if candidate := s.choiceOfMap(m); candidate.mapping.fit > best.mapping.fit {
 			best = candidate
 		}
-		if best.mapping.fit == carrying {
+		if best.mapping.fit == copying {
 			break
 		}
 	}

@@ -46,7 +46,7 @@ func (s *survey) companion(body, taken string, looksRight func(string) bool) str
 	const sharedLetters = 3
 	folderLength := len(body) - len(path.Base(body))
 	for _, name := range s.flatSchemas(body) {
-		if name != body && name != taken && looksRight(name) && kinship(name, body) >= folderLength+sharedLetters {
+		if name != body && name != taken && looksRight(name) && sharedStart(name, body) >= folderLength+sharedLetters {
 			return name
 		}
 	}

@@ -35,7 +35,8 @@ func (r reading) receive() workspace.Receive {
 
 func (r reading) hasSchema() bool { return len(r.schemas) > 0 || r.pipeline != "" }
 
-// plausibility is how well the names of a reading's files agree with their roles.
+// plausibility is how well the names of a reading's files agree with their roles, from 0 to 3.
+// A pipeline states the roles, and a header called so is next best. A schema in the wrong role is worst.
 func (s *survey) plausibility(r reading) int {
 	switch {
 	case r.pipeline != "":
@@ -50,11 +51,12 @@ func (s *survey) plausibility(r reading) int {
 	return 1
 }
 
-func (r reading) kinship() int {
+// nameLikeness is how alike the paths of the header and the body are.
+func (r reading) nameLikeness() int {
 	if r.header == "" {
 		return 0
 	}
-	return kinship(r.header, r.schemas[0])
+	return sharedStart(r.header, r.schemas[0])
 }
 
 // compareReadings puts the better of two readings first.
@@ -63,7 +65,7 @@ func compareReadings(a, b reading) int {
 		cmp.Compare(b.reach, a.reach),
 		cmp.Compare(b.plausibility, a.plausibility),
 		cmp.Compare(b.fields, a.fields),
-		cmp.Compare(b.kinship(), a.kinship()))
+		cmp.Compare(b.nameLikeness(), a.nameLikeness()))
 }
 
 // measure tries a reading on a sample, and returns it with its results. Anything reads an empty sample.
@@ -88,19 +90,19 @@ func (s *survey) measure(r reading, input sample) reading {
 // readings returns at least one way to read a file, the best first.
 func (s *survey) readings(file dataFile) []reading {
 	s.trials = 0
-	glance := s.sampleOf(file.path, glanceSize)
+	start := s.sampleOf(file.path, readingTrialSize)
 	if file.isXML {
 		// A document shows what is wrong with it only at its end, and is tried in few ways.
-		glance = s.sampleOf(file.path, mapTrialSize)
+		start = s.sampleOf(file.path, mapTrialSize)
 	}
 	flat := s.flatSchemas(file.path)
 	var readings []reading
 	if file.isXML || len(flat) == 0 {
-		readings = []reading{s.xmlReading(file, glance)}
+		readings = []reading{s.xmlReading(file, start)}
 	} else {
-		readings = s.flatReadings(glance, flat)
+		readings = s.flatReadings(start, flat)
 	}
-	readings = append(readings, s.pipelineReadings(glance)...)
+	readings = append(readings, s.pipelineReadings(start)...)
 	slices.SortStableFunc(readings, compareReadings)
 
 	best := &readings[0]
@@ -109,6 +111,7 @@ func (s *survey) readings(file dataFile) []reading {
 		meant := slices.Min(slices.Collect(maps.Keys(s.broken)))
 		return append([]reading{{schemas: []string{meant}, failure: firstError(s.broken[meant])}}, readings...)
 	}
+	// A trailer may lie beyond the sample, so it is sought at the file's end.
 	if best.pipeline == "" && best.trailer == "" && len(best.schemas) == 1 && len(flat) > 0 && !file.isXML {
 		best.trailer = s.trailer(*best, file.path, flat)
 	}
@@ -127,7 +130,8 @@ func (s *survey) pipelineReadings(input sample) []reading {
 		if plan, err := s.compile(workspace.Config{Receive: r.receive()}); err != nil || len(plan.Graph()[0].Roots) == 0 {
 			continue
 		}
-		if r = s.measure(r, input); r.messageType != "" || len(input.data) == 0 {
+		r = s.measure(r, input)
+		if r.messageType != "" || len(input.data) == 0 {
 			readings = append(readings, r)
 		}
 	}
@@ -137,14 +141,14 @@ func (s *survey) pipelineReadings(input sample) []reading {
 // multiPartType is that of the one document in which Visual Studio's Test Map wraps a map's several inputs.
 const multiPartType = "http://schemas.microsoft.com/BizTalk/2003/aggschema#Root"
 
-func (s *survey) xmlReading(file dataFile, glance sample) reading {
+func (s *survey) xmlReading(file dataFile, start sample) reading {
 	if file.root != nil && file.root.MessageType() == multiPartType {
 		// A multi-part map takes consecutive messages, so the parts are unwrapped.
-		return s.measure(reading{xpath: "/*/*/*"}, glance)
+		return s.measure(reading{xpath: "/*/*/*"}, start)
 	}
-	r := s.measure(reading{schemas: s.xmlSchemas(file)}, glance)
+	r := s.measure(reading{schemas: s.xmlSchemas(file)}, start)
 	if r.messageType == "" && r.failure == nil && file.root != nil {
-		// The document is longer than a glance.
+		// The document is longer than the sample.
 		r.messageType = file.root.MessageType()
 	}
 	return r

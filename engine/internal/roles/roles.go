@@ -8,6 +8,8 @@
 //  4. The input whose map runs is chosen. A file that a map writes is no input, so if there is no other,
 //     the workspace gets the map and an input that is still to be filled.
 //
+// A reading is one way to read an input, and a mapping is how a map did on it. A choice is an input with both.
+//
 // Whatever the chosen configuration does not read is left out, with the reason.
 package roles
 
@@ -59,6 +61,7 @@ type decision struct {
 	tried  map[string]choice
 }
 
+// choose settles the input, unless one is given, and with it the reading and the map.
 func (d *decision) choose(input string) {
 	var files []dataFile
 	for _, name := range d.filled(Data) {
@@ -66,6 +69,10 @@ func (d *decision) choose(input string) {
 		if !d.data[name].isToolFile() {
 			files = append(files, d.data[name])
 		}
+	}
+	if len(d.names) > 1 && len(d.flatSchemas("")) == 0 && len(d.broken) == 0 {
+		// Only a flat-file schema could read such a file, so it is a picture, a cache or the like.
+		files = slices.DeleteFunc(files, func(file dataFile) bool { return file.isBinary })
 	}
 	switch {
 	case d.sizes[input] > 0:
@@ -75,11 +82,13 @@ func (d *decision) choose(input string) {
 	default:
 		d.chooseAmong(files)
 	}
-	if d.chosen.mapping.fit == unfit && len(d.maps) == 1 && d.explainsItself(d.maps[0]) {
+	if d.chosen.mapping.fit == unfit && len(d.maps) == 1 && d.isWorthKeeping(d.maps[0]) {
 		d.chosen.mapping.mapFile = d.maps[0]
 	}
 }
 
+// chooseAmong takes the best of the likely inputs. It takes none if that one is only a map's output,
+// or has nothing to do with the schemas.
 func (d *decision) chooseAmong(files []dataFile) {
 	for i, file := range d.likelyInputs(files) {
 		candidate := d.choiceFor(file)
@@ -94,9 +103,9 @@ func (d *decision) chooseAmong(files []dataFile) {
 	if d.chosen.mapping.fit > unfit {
 		return
 	}
-	hasBetter := len(d.mapsWithSourceFile()) > 0
+	canGenerateInput := len(d.mapsWithSourceFile()) > 0
 	isStray := !d.chosen.isRead() && !d.wasMeant(files) && len(d.schemas) > 0
-	if d.chosen.isOutput && hasBetter || isStray {
+	if d.chosen.isOutput && canGenerateInput || isStray {
 		d.chosen = d.choiceWithoutData("")
 	}
 }
@@ -113,9 +122,9 @@ func (d *decision) wasMeant(files []dataFile) bool {
 	return !looksLikeProse(files[0].path)
 }
 
-// explainsItself reports whether a lone map should stay although it did not take the input. It stays unless it is
+// isWorthKeeping reports whether a lone map should stay although it did not take the input. It stays unless it is
 // plainly for something else, because the run then shows what is wrong with the map or the input.
-func (d *decision) explainsItself(m *mapFile) bool {
+func (d *decision) isWorthKeeping(m *mapFile) bool {
 	return len(m.sources) == 0 || !d.chosen.isWhole() && len(m.sources) == 1
 }
 

@@ -157,6 +157,18 @@ func stylesheet(root string) string {
 		`<xsl:template match="` + root + `"><out><xsl:value-of select="."/></out></xsl:template></xsl:transform>`
 }
 
+func TestAPictureIsNoInput(t *testing.T) {
+	files := fstest.MapFS{"icon.bmp": {Data: []byte("BM\x00\x00 and the largest file")}, "Program.cs": {Data: []byte("class")}}
+	if derived := derive(t, files, ""); len(derived.Used) > 0 {
+		t.Errorf("it uses %s", derived.Used)
+	}
+	files["build.log"] = &fstest.MapFile{Data: []byte("a longer text")}
+	files["rows.csv"] = &fstest.MapFile{Data: []byte("1,2\n")}
+	if got := derive(t, files, "").Config.Input; got != "rows.csv" {
+		t.Errorf("the input is %s", got)
+	}
+}
+
 func TestAnOutputIsNeverTheInput(t *testing.T) {
 	files := project(t, nil)
 	files["input.xml"] = files["a.xml"]

@@ -130,6 +130,8 @@ type dataFile struct {
 	// isXML says that it starts as XML does. root is then its root element's name, if that can be read.
 	isXML bool
 	root  *xmldoc.Name
+	// isBinary says that it holds a zero byte, and has no name that a flat file would.
+	isBinary bool
 }
 
 // isToolFile reports whether a file is XML that BizTalk's or Visual Studio's tools keep in a project.
@@ -144,7 +146,9 @@ const headSize = 16 << 10
 func (s *survey) examine(name string) dataFile {
 	file := dataFile{path: name, size: s.sizes[name]}
 	head := s.start(name, headSize)
-	if file.isXML = IsXML(head); !file.isXML {
+	file.isXML = IsXML(head)
+	if !file.isXML {
+		file.isBinary = strings.Contains(textOf(head), "\x00") && !looksLikeFlatFile(name)
 		return file
 	}
 	var tree xmldoc.Tree

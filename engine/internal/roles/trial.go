@@ -16,14 +16,14 @@ import (
 
 // These bound the work on a whole source tree.
 const (
-	// glanceSize is how much of an input shows whether schemas read it.
-	glanceSize = 16 << 10
+	// readingTrialSize is how much of an input shows whether schemas read it.
+	readingTrialSize = 16 << 10
 	// mapTrialSize is how much of an input may hold the first message that a map is tried on.
 	mapTrialSize = 512 << 10
 	// maxTrials is the most runs that are spent on one input's schemas.
 	maxTrials = 400
-	// patience ends the trial of a runaway map, which is then left to a run that the user can stop.
-	patience = 5 * time.Second
+	// maxTrialTime ends the trial of a runaway map, which is then left to a run that the user can stop.
+	maxTrialTime = 5 * time.Second
 	// maxValues is how many of a message's values a trial looks at.
 	maxValues = 50
 )
@@ -74,14 +74,14 @@ func (s *survey) try(config workspace.Config, input sample) trial {
 		Observe: t.observe,
 		Report: func(d *diag.Diagnostic) {
 			// The end of a cut sample tears a record or a document, which is no fault of the schema.
-			isTear := input.isCut && (d.Offset >= int64(len(input.data))*7/8 || d.Code == "truncated-xml")
-			if d.Severity == diag.Error && t.failure == nil && !isTear {
+			isFromTheCut := input.isCut && (d.Offset >= int64(len(input.data))*7/8 || d.Code == "truncated-xml")
+			if d.Severity == diag.Error && t.failure == nil && !isFromTheCut {
 				t.failure = d
 			}
 		},
 		Interrupt: func() error {
-			if time.Since(started) > patience {
-				return errors.New("it did not finish in " + patience.String())
+			if time.Since(started) > maxTrialTime {
+				return errors.New("it did not finish in " + maxTrialTime.String())
 			}
 			return nil
 		},
@@ -129,7 +129,8 @@ func (o *outline) add(node xmldoc.Node) {
 }
 
 func (o *outline) addValue(text string) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		o.values = append(o.values, strings.Clone(text))
 	}
 }
