@@ -35,33 +35,22 @@ func timeFeatures(dir, debatch string, o options, names []string) error {
 	return timeTestRunner(filepath.Join(dir, "tests"), debatch)
 }
 
+// timeFeature prints one row. The smallest input shows the cost of starting, and the full one the speed.
 func timeFeature(feature features.Feature, dir, debatch string, o options) error {
-	command, status := append([]string{debatch, "run", dir}, feature.Flags...), 0
-	if slices.Contains(feature.Flags, "--out") {
-		command = append(command, filepath.Join(dir, "out"))
+	if _, err := writeWorkspace(feature, dir, 0); err != nil {
+		return err
 	}
-	if feature.Suspends {
-		status = 1
+	cold, err := timeCommand(feature, dir, debatch, o.runs)
+	if err != nil {
+		return err
 	}
-	var size float64
-	var costs []cost
-	for _, megabytes := range []float64{0, o.megabytes} {
-		files, err := feature.Workspace(int(megabytes * 1e6))
-		if err = errors.Join(err, os.RemoveAll(dir), os.Mkdir(dir, 0o777)); err != nil {
-			return err
-		}
-		for name, data := range files {
-			err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), data, 0o666))
-		}
-		runs := make([]cost, max(o.runs, 1))
-		for i := 0; i < len(runs) && err == nil; i++ {
-			runs[i], err = measure(command, status)
-			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, "out")))
-		}
-		if err != nil {
-			return err
-		}
-		size, costs = float64(len(files["input.txt"]))/1e6, append(costs, middleOf(runs))
+	size, err := writeWorkspace(feature, dir, o.megabytes)
+	if err != nil {
+		return err
+	}
+	full, err := timeCommand(feature, dir, debatch, o.runs)
+	if err != nil {
+		return err
 	}
 	api := ""
 	if feature.Flags == nil {
@@ -71,9 +60,50 @@ func timeFeature(feature features.Feature, dir, debatch string, o options) error
 		}
 		api = fmt.Sprintf("%.0f", size/seconds)
 	}
-	cold, full := costs[0], costs[1]
 	fmt.Printf("| %s | %.0f | %.0f | %.0f | %.0f | %s |\n", feature.Name, size/full.wall, size/full.cpu, full.peakMiB, cold.wall*1e3, api)
 	return nil
+}
+
+// writeWorkspace replaces a folder with a feature's workspace, and returns the real size of its input in MB.
+func writeWorkspace(feature features.Feature, dir string, megabytes float64) (float64, error) {
+	files, err := feature.Workspace(int(megabytes * 1e6))
+	if err != nil {
+		return 0, err
+	}
+	if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o777)); err != nil {
+		return 0, err
+	}
+	for name, data := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o666); err != nil {
+			return 0, err
+		}
+	}
+	return float64(len(files["input.txt"])) / 1e6, nil
+}
+
+// timeCommand returns the median cost of debatch run on a feature's workspace.
+func timeCommand(feature features.Feature, dir, debatch string, runs int) (cost, error) {
+	out := filepath.Join(dir, "out")
+	command := append([]string{debatch, "run", dir}, feature.Flags...)
+	if slices.Contains(feature.Flags, "--out") {
+		command = append(command, out)
+	}
+	status := 0
+	if feature.Suspends {
+		status = 1
+	}
+	var costs []cost
+	for range max(runs, 1) {
+		c, err := measure(command, status)
+		if err != nil {
+			return cost{}, err
+		}
+		if err := os.RemoveAll(out); err != nil {
+			return cost{}, err
+		}
+		costs = append(costs, c)
+	}
+	return middleOf(costs), nil
 }
 
 // timeAPI times Load and Run, which hands out every message with all its properties.
@@ -96,7 +126,10 @@ func timeTestRunner(dir, debatch string) error {
 	all := samples.List()
 	for i := range workspaces {
 		sample, err := fs.Sub(samples.FS, all[i%len(all)].Name)
-		if err = errors.Join(err, os.CopyFS(filepath.Join(dir, fmt.Sprint(i)), sample)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := os.CopyFS(filepath.Join(dir, fmt.Sprint(i)), sample); err != nil {
 			return err
 		}
 	}

@@ -83,7 +83,8 @@ func run(o options, names []string) (err error) {
 	}
 
 	fmt.Println("| Workload | Program | MB/s | MB per CPU second | Peak MiB | 3 records, ms |\n|---|---|--:|--:|--:|--:|")
-	verdicts, missed := "\n", false
+	verdicts := "\n"
+	missed := false
 	for _, w := range chosen {
 		able := slices.DeleteFunc(slices.Clone(programs), func(p program) bool { return p.command(w, "") == nil })
 		costs, err := timeWorkload(w, able, filepath.Join(dir, "input"), o)
@@ -91,7 +92,8 @@ func run(o options, names []string) (err error) {
 			return err
 		}
 		verdict, met := w.judge(costs)
-		verdicts, missed = verdicts+verdict+"\n", missed || !met
+		verdicts += verdict + "\n"
+		missed = missed || !met
 	}
 	fmt.Print(verdicts)
 	if missed {
@@ -159,7 +161,8 @@ func (w workload) judge(costs []cost) (verdict string, met bool) {
 	}
 	best := peers[0]
 	for _, c := range peers {
-		best.wall, best.cpu = min(best.wall, c.wall), min(best.cpu, c.cpu)
+		best.wall = min(best.wall, c.wall)
+		best.cpu = min(best.cpu, c.cpu)
 	}
 	speedup := best.wall / own.wall
 	return fmt.Sprintf("%s: %.2f× the fastest peer (target %.0f×), %.2f× per CPU second, %s",

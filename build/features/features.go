@@ -87,21 +87,29 @@ func All() []Feature {
 func (f *Feature) Workspace(size int) (map[string][]byte, error) {
 	r := rand.New(rand.NewPCG(1, 1))
 	input := []byte(f.opening)
-	for i := 0; i < 3 || size > 0 && (i < f.Messages || f.Messages == 0 && len(input) < size); i++ {
+	isEnough := func(messages int) bool {
+		if f.Messages > 0 && size > 0 {
+			return messages >= f.Messages
+		}
+		return len(input) >= size
+	}
+	for i := 0; i < 3 || !isEnough(i); i++ {
 		input = append(input, f.message(r, i)...)
 	}
 	input = append(input, f.closing...)
 	files := map[string][]byte{}
 	entries, err := fs.Glob(samples.FS, f.sample+"/*.*")
 	for _, name := range entries {
-		if files[strings.TrimPrefix(name, f.sample+"/")], err = fs.ReadFile(samples.FS, name); err != nil {
+		files[strings.TrimPrefix(name, f.sample+"/")], err = fs.ReadFile(samples.FS, name)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if f.encoding != nil {
 		input, err = f.encoding.NewEncoder().Bytes(input)
 	}
-	files["input.txt"], files["debatch.yaml"] = input, []byte("input: input.txt\n"+f.config)
+	files["input.txt"] = input
+	files["debatch.yaml"] = []byte("input: input.txt\n" + f.config)
 	for name, text := range f.files {
 		files[name] = []byte(text)
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -31,14 +30,16 @@ func (g *globals) execute(ctx context.Context, config engine.Config, out engine.
 		out.Stream = stdout
 	}
 	pipeline, err := g.compile(config)
-	var inputs *inputSet
-	if err == nil {
-		inputs, err = openInputs(ctx, names, out.Stream != stdout && !g.JSON)
-	}
 	if err != nil {
 		return err
 	}
-	reporter := &reporter{config: config.Path, progress: inputs.progress, isSilent: func() bool { return g.JSON || stdout.isClosed || ctx.Err() != nil }}
+	stdoutIsFree := out.Stream != stdout && !g.JSON
+	inputs, err := openInputs(ctx, names, stdoutIsFree)
+	if err != nil {
+		return err
+	}
+	isSilent := func() bool { return g.JSON || stdout.isClosed || ctx.Err() != nil }
+	reporter := &reporter{config: config.Path, progress: inputs.progress, isSilent: isSilent}
 	out.Report = reporter.report
 	summary, err := pipeline.Write(ctx, out, inputs.list...)
 	inputs.close()
@@ -70,76 +71,6 @@ func (w *pipeWriter) Write(p []byte) (int, error) {
 	n, err := os.Stdout.Write(p)
 	w.isClosed = w.isClosed || errors.Is(err, syscall.EPIPE)
 	return n, err
-}
-
-// reporter prints diagnostics on standard error.
-type reporter struct {
-	// config is the path of the debatch.yaml in use, if any.
-	config   string
-	progress *progress
-	isSilent func() bool
-	// counts is by code, so that a flood of one kind does not hide another.
-	counts map[string]int
-	hidden int
-}
-
-func (r *reporter) report(d *engine.Diagnostic) {
-	const mostOfOneCode = 50
-	if r.counts == nil {
-		r.counts = map[string]int{}
-	}
-	if r.counts[d.Code]++; r.counts[d.Code] > mostOfOneCode {
-		r.hidden++
-	} else if !r.isSilent() {
-		r.progress.clear()
-		fmt.Fprint(os.Stderr, d.Render())
-		// Hints name the flags of split, which a workspace has as keys.
-		if r.config != "" && d.Fix != nil && d.Fix.Option != "" {
-			fmt.Fprintf(os.Stderr, "  in %s, under receive: %s: %s\n", r.config, d.Fix.Option, d.Fix.Value)
-		}
-	}
-}
-
-func (r *reporter) end(s engine.Summary, out engine.Output) {
-	if r.isSilent() {
-		return
-	}
-	if r.hidden > 0 {
-		fmt.Fprintf(os.Stderr, "%d more like these are not shown; --json lists them all\n", r.hidden)
-	}
-	switch wasStaged := out.Folder != "" || out.File != ""; {
-	case out.Stream == io.Discard && !s.Failed && s.Suspended > 0:
-		fmt.Fprintf(os.Stderr, "%d of %d messages are invalid\n", s.Suspended, s.Read)
-	case s.Failed && wasStaged:
-		fmt.Fprintln(os.Stderr, "the interchange failed, so nothing was written")
-	case !s.Failed && (wasStaged || s.Suspended > 0):
-		fmt.Fprintln(os.Stderr, describe(s))
-	}
-}
-
-func describe(s engine.Summary) string {
-	return fmt.Sprintf("%d read, %d delivered, %d suspended", s.Read, s.Delivered, s.Suspended)
-}
-
-// explain shows why a command could not start.
-func (g *globals) explain(err error) {
-	diagnostics := engine.Diagnostics(err)
-	for _, d := range diagnostics {
-		fmt.Fprint(os.Stderr, d.Render())
-	}
-	if g.JSON {
-		_ = printJSON(map[string]any{"summary": engine.Summary{Failed: true}, "diagnostics": diagnostics}) // It has been said above.
-	}
-}
-
-func printJSON(value any) error {
-	out := json.NewEncoder(os.Stdout)
-	out.SetEscapeHTML(false)
-	return out.Encode(value)
-}
-
-func usage(message, hint string) error {
-	return &engine.Diagnostic{Code: "usage", Severity: engine.SeverityError, Message: message, Hint: hint}
 }
 
 // stdinName is standard input or, for --out, standard output.

@@ -44,7 +44,9 @@ func (c *initCommand) Run(g *globals) error {
 	if c.Sample == "" {
 		c.Sample = samples.Default
 	}
-	switch entries, _ := os.ReadDir(c.Dir); {
+	// A folder that is not there yet is as good as empty.
+	entries, _ := os.ReadDir(c.Dir)
+	switch {
 	case c.List && g.JSON:
 		return printJSON(map[string]any{"samples": names})
 	case c.List:
@@ -69,8 +71,16 @@ func (c *initCommand) Run(g *globals) error {
 	if g.JSON {
 		return printJSON(map[string]any{"workspace": c.Dir, "sample": c.Sample})
 	}
-	_, err := fmt.Printf("Copied %s. Try:\n\n    debatch run %[2]s\n    debatch test %[2]s\n    debatch serve %[2]s\n", c.Sample, c.Dir)
+	_, err := fmt.Printf("Copied %s. Try:\n\n    debatch run %[2]s\n    debatch test %[2]s\n    debatch serve %[2]s\n", c.Sample, asArgument(c.Dir))
 	return err
+}
+
+// asArgument quotes a path that a shell would take apart, in a way that cmd.exe and sh both read.
+func asArgument(path string) string {
+	if strings.ContainsAny(path, " &()';") {
+		return `"` + path + `"`
+	}
+	return path
 }
 
 func (c *initCommand) copySample() error {

@@ -38,7 +38,8 @@ func isZip(source string) bool { return strings.EqualFold(filepath.Ext(source), 
 
 func gatherLooseFiles(sources []string) (*looseFiles, error) {
 	l := &looseFiles{listed: fstest.MapFS{}, onDisk: map[string]string{}}
-	isFolder, trees := map[string]bool{}, 0
+	isFolder := map[string]bool{}
+	trees := 0
 	for _, source := range sources {
 		info, err := os.Stat(source)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -56,7 +57,8 @@ func gatherLooseFiles(sources []string) (*looseFiles, error) {
 		if err != nil {
 			return nil, err
 		}
-		name, under := filepath.Base(absolute), "."
+		name := filepath.Base(absolute)
+		under := "."
 		if trees > 1 {
 			under = name
 		}
@@ -133,7 +135,8 @@ func (l *looseFiles) addZip(zipPath, under string) error {
 // wrapperOf returns the one folder that holds all of some sorted paths, with its slash, or "".
 func wrapperOf(names []string) string {
 	folder, _, _ := strings.Cut(names[0], "/")
-	if folder += "/"; strings.HasPrefix(names[0], folder) && strings.HasPrefix(names[len(names)-1], folder) {
+	folder += "/"
+	if strings.HasPrefix(names[0], folder) && strings.HasPrefix(names[len(names)-1], folder) {
 		return folder
 	}
 	return ""

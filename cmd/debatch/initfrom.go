@@ -161,7 +161,11 @@ func (c *initCommand) describe(derived author.Derived, isGenerated bool) error {
 	if derived.Problem != "" {
 		fmt.Fprintf(out, "\nIt does not run yet: %s\n", inspect.Visible(derived.Problem))
 	}
-	fmt.Fprintf(out, "\nTry:\n\n    debatch run %[1]s\n    debatch serve %[1]s\n", inspect.Visible(c.Dir))
+	fmt.Fprint(out, "\nTry:\n\n")
+	if derived.Problem != "" && len(config.Receive.Schema) == 0 && config.Receive.Pipeline == "" && len(config.Steps) == 0 {
+		fmt.Fprintf(out, "    debatch infer %s    # drafts the schema that a flat file needs\n", inspect.Visible(asArgument(filepath.Join(c.Dir, config.Input))))
+	}
+	fmt.Fprintf(out, "    debatch run %[1]s\n    debatch serve %[1]s\n", inspect.Visible(asArgument(c.Dir)))
 	return out.Flush()
 }
 

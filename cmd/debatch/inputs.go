@@ -23,6 +23,9 @@ type inputSet struct {
 	progress *progress
 }
 
+// unknownSize makes the progress bar a spinner.
+const unknownSize = -1
+
 // openInputs checks that every input is there. stdoutIsFree says that no results will be printed.
 func openInputs(ctx context.Context, names []string, stdoutIsFree bool) (*inputSet, error) {
 	set := &inputSet{}
@@ -32,7 +35,8 @@ func openInputs(ctx context.Context, names []string, stdoutIsFree bool) (*inputS
 			if isTerminal(os.Stdin) {
 				return nil, usage("there is no input", "name a file, or pipe one in")
 			}
-			set.list, total = append(set.list, engine.Input{Name: "stdin", Reader: set.counted(interruptible(ctx, os.Stdin))}), -1
+			set.list = append(set.list, engine.Input{Name: "stdin", Reader: set.counted(interruptible(ctx, os.Stdin))})
+			total = unknownSize
 			continue
 		}
 		info, err := os.Stat(name)
@@ -42,7 +46,7 @@ func openInputs(ctx context.Context, names []string, stdoutIsFree bool) (*inputS
 		if info.IsDir() {
 			return nil, usage(name+" is a folder, not a file", "")
 		}
-		if total >= 0 {
+		if total != unknownSize {
 			total += info.Size()
 		}
 		set.list = append(set.list, engine.Input{Name: name, Reader: set.counted(set.lazy(name))})
@@ -59,12 +63,14 @@ type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
+// lazy opens a file at its first read, and closes the one before it.
 func (s *inputSet) lazy(name string) io.Reader {
 	var file *os.File
 	return readerFunc(func(p []byte) (n int, err error) {
 		if file == nil {
 			_ = s.open.Close() // It was only read, or is nil.
-			if file, err = os.Open(name); err != nil {
+			file, err = os.Open(name)
+			if err != nil {
 				return 0, err
 			}
 			s.open = file
@@ -86,6 +92,7 @@ func interruptible(ctx context.Context, r io.Reader) io.Reader {
 	reader, writer := io.Pipe()
 	context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
 	go func() {
+		// The wrapper hides the file's WriteTo, which would pass over this buffer for a smaller one.
 		_, err := io.CopyBuffer(writer, struct{ io.Reader }{r}, make([]byte, 64<<10))
 		writer.CloseWithError(err)
 	}()

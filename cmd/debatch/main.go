@@ -108,9 +108,10 @@ func untilInterrupted() context.Context {
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
-		const patience = 5 * time.Second
+		// A second Ctrl-C now ends the process at once, and so does a clean-up that hangs.
 		stop()
-		time.Sleep(patience)
+		const timeToCleanUp = 5 * time.Second
+		time.Sleep(timeToCleanUp)
 		os.Exit(exitInterrupted)
 	})
 	return ctx

@@ -58,8 +58,13 @@ func (*splitCommand) Help() string {
 
 func (c *splitCommand) Run(ctx context.Context, g *globals) error {
 	r := c.receive()
-	r.Envelope, r.Pipeline, r.XPath, r.Separator = c.Envelope, c.Pipeline, c.XPath, c.Separator
-	r.PreserveHeader, r.Recoverable, r.Validate = c.PreserveHeader, c.Recoverable, c.Validate
+	r.Envelope = c.Envelope
+	r.Pipeline = c.Pipeline
+	r.XPath = c.XPath
+	r.Separator = c.Separator
+	r.PreserveHeader = c.PreserveHeader
+	r.Recoverable = c.Recoverable
+	r.Validate = c.Validate
 	if len(r.Schema)+len(r.Envelope) == 0 && r.XPath == "" && r.Pipeline == "" {
 		return usage("split needs --schema, --envelope, --xpath or --pipeline", "debatch infer drafts a schema from a flat file")
 	}
@@ -113,7 +118,8 @@ func (c *mapCommand) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	config.Steps, config.Receive.Recoverable = []engine.StepConfig{{Map: c.Map}}, c.Recoverable
+	config.Steps = []engine.StepConfig{{Map: c.Map}}
+	config.Receive.Recoverable = c.Recoverable
 	return g.execute(ctx, config, c.output(), orStdin(c.Inputs...))
 }
 
@@ -175,7 +181,9 @@ func (c *runCommand) Run(ctx context.Context, g *globals) error {
 	config.Receive.Encoding = cmp.Or(c.Encoding, config.Receive.Encoding)
 	inputs := c.Input
 	if len(inputs) == 0 {
-		if info, err := os.Stdin.Stat(); config.Input == "" && (err != nil || info.Mode()&os.ModeCharDevice != 0) {
+		info, err := os.Stdin.Stat()
+		isPiped := err == nil && info.Mode()&os.ModeCharDevice == 0
+		if config.Input == "" && !isPiped {
 			return usage(config.Path+" names no input", "add input: FILE to it, pass --input FILE, or pipe one in")
 		}
 		inputs = orStdin(config.InputPath())
@@ -200,6 +208,9 @@ func (c *validateCommand) Run(ctx context.Context, g *globals) error {
 		return usage("validate needs --schema", "")
 	}
 	r := c.receive()
-	r.Validate, r.Recoverable, r.Whole = true, true, true
+	r.Validate = true
+	r.Whole = true
+	// One invalid message must not hide the next.
+	r.Recoverable = true
 	return g.validate(ctx, engine.Config{Receive: r}, orStdin(c.Inputs...))
 }
