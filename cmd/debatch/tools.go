@@ -17,6 +17,7 @@ import (
 
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/author"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // toolCommand takes the flags of one of BizTalk's pipeline tools, and runs the configuration that they describe.
@@ -165,10 +166,10 @@ func (c toolCall) pipelineConfig() (engine.Config, error) {
 }
 
 // deployedSchema reads a value of -s, which is FILE or FILE:TYPE. The colon of a drive has a slash after it.
-func deployedSchema(value string) engine.DeployedSchema {
+func deployedSchema(value string) workspace.DeployedSchema {
 	folder, name := filepath.Split(value)
 	name, typeName, _ := strings.Cut(name, ":")
-	return engine.DeployedSchema{Path: withExtension(folder+name, ".xsd"), TypeName: typeName}
+	return workspace.DeployedSchema{Path: withExtension(folder+name, ".xsd"), TypeName: typeName}
 }
 
 func printPromoted(w io.Writer, m engine.Message) error {

@@ -4,10 +4,10 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/internal/artefact"
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/schema"
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // IsFlatFileSchema reports whether an .xsd describes a flat file, rather than XML.
@@ -26,9 +26,9 @@ type PipelineUse struct {
 
 // UseOfPipeline works out how to run a .btp with some schemas deployed. An assembler or a flat-file disassembler
 // that names no document schema gets those of its format.
-func UseOfPipeline(fsys fs.FS, path string, deployed []engine.DeployedSchema) (PipelineUse, error) {
+func UseOfPipeline(fsys fs.FS, path string, deployed []workspace.DeployedSchema) (PipelineUse, error) {
 	files := artefact.NewFiles(fsys)
-	btp, err := workspace.ReadPipeline(files, path)
+	btp, err := components.Read(files, path)
 	if err != nil {
 		return PipelineUse{}, err
 	}
@@ -52,4 +52,4 @@ func UseOfPipeline(fsys fs.FS, path string, deployed []engine.DeployedSchema) (P
 	return use, nil
 }
 
-func lacksFlatSchema(d workspace.Disassembler) bool { return d.IsFlatFile && len(d.Schema) == 0 }
+func lacksFlatSchema(d components.Disassembler) bool { return d.IsFlatFile && len(d.Schema) == 0 }

@@ -4,8 +4,9 @@ import (
 	"bytes"
 
 	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/workspace"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // flatEncoding returns the encoding of an output that is a flat file, or nil.
@@ -83,7 +84,7 @@ func (t *test) statesEncoding(portName string) bool {
 	if port.Encoding != "" || port.Pipeline == "" {
 		return port.Encoding != ""
 	}
-	btp, err := workspace.ReadPipeline(t.artefacts, workspace.Resolve(t.plan.Config().Path, port.Pipeline))
+	btp, err := components.Read(t.artefacts, workspace.Resolve(t.plan.Config().Path, port.Pipeline))
 	return err == nil && btp.Assembler != nil && btp.Assembler.Encoding != ""
 }
 

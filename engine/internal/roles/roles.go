@@ -83,7 +83,9 @@ func (d *decision) choose(input string) {
 		d.chooseAmong(files)
 	}
 	if d.chosen.mapping.fit == unfit && len(d.maps) == 1 && d.isWorthKeeping(d.maps[0]) {
-		d.chosen.mapping.mapFile = d.maps[0]
+		// Its result still decides the port.
+		tried := d.tryMap(d.maps[0], d.sampleOf(d.chosen.input.path, mapTrialSize), d.chosen.reading)
+		d.chosen.mapping = mapping{mapFile: d.maps[0], resultType: tried.resultType}
 	}
 }
 
