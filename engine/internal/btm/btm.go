@@ -109,7 +109,7 @@ type program struct {
 
 // prepare reads a stylesheet, or a map's custom XSLT, or else generates XSLT from the map's links and functoids.
 func prepare(file string, o Options, portable bool) (*program, error) {
-	p := &program{linker: newLinker(o)}
+	p := &program{linker: newLinker(path.Base(file), o)}
 	if !strings.EqualFold(path.Ext(file), ".btm") {
 		return p, p.readStylesheet(file, portable)
 	}

@@ -65,6 +65,43 @@ func TestLikeNamesOnBothSidesLeaveNoPrefixInDoubt(t *testing.T) {
 	}, `<p:R xmlns:p="urn:v1"><A>1</A></p:R>`, `<ns0:R xmlns:ns0="urn:v2"><ns0:R>1</ns0:R></ns0:R>`}})
 }
 
+func TestADecimalCommaFailsTheMessageUnlessAccepted(t *testing.T) {
+	for _, c := range []struct {
+		functoid, value, want string
+		isRefused             bool
+	}{
+		{"Multiply(S/A, '2')", "6,90", "1380", true},
+		{"Multiply(S/A, '2')", "0,125", "250", true},
+		{"Multiply(S/A, '1,21')", "2", "242", true},
+		{"Multiply('2', '1,5')", "", "30", true},
+		{"Sum(S/A)", "-12,5", "-125", true},
+		{"Greater(S/A, '100'); 3 = Concat(2)", "6,90", "true", true},
+		{"Multiply(S/A, '2')", "1,234.50", "2469", false},
+		{"Multiply(S/A, '2')", "1,00,000", "200000", false},
+		{"Multiply(S/A, '2')", "0,00", "0", false},
+		{"Equal(S/A, '3'); 3 = Concat(2)", "1,2", "false", false},
+		{"Greater(S/A, 'b'); 3 = Concat(2)", "1,2", "false", false},
+	} {
+		s := sketch{from: "S(A)", to: "T(X)", grid: "2 = " + c.functoid + " > T/X"}
+		input := "<S><A>" + c.value + "</A></S>"
+		want := "<T><X>" + c.want + "</X></T>"
+		got, err := apply(t, mustLoad(t, "map.btm", s.options(nil)), input)
+		problems := diag.From(err)
+		if c.isRefused && (len(problems) != 1 || problems[0].Accept != "ambiguous-number:map.btm") || !c.isRefused && got != want {
+			t.Errorf("%s of %q: got %s, %s", c.functoid, c.value, got, render(problems))
+		}
+
+		accepting, likeBizTalk := s.options(nil), s.options(nil)
+		accepting.Accept = diag.Accepted{"ambiguous-number:map.btm"}
+		likeBizTalk.BizTalk = true
+		for _, options := range []Options{accepting, likeBizTalk} {
+			if got, err := apply(t, mustLoad(t, "map.btm", options), input); got != want {
+				t.Errorf("%s of %q, on purpose: got %s, %v", c.functoid, c.value, got, err)
+			}
+		}
+	}
+}
+
 func TestAFailedAssertionCanBeMasked(t *testing.T) {
 	s := sketch{from: "S(A)", to: "T(X)", grid: "1 = Assert('false', S/A, 'ok') > T/X"}
 	_, err := apply(t, mustLoad(t, "map.btm", s.options(nil)), "<S><A>secret-42</A></S>")

@@ -26,14 +26,16 @@ const (
 // linker supplies the extension functions of one stylesheet.
 type linker struct {
 	options Options
+	// mapName is the name of the map's file, by which the user accepts an error in it.
+	mapName string
 	// classes holds the .NET class behind a namespace, and reasons why a stand-in is needed, by its name.
 	classes, reasons map[string]string
 	// methods holds the names of a map's C# methods. It is nil for a stylesheet written by hand.
 	methods map[string]bool
 }
 
-func newLinker(o Options) *linker {
-	return &linker{options: o, classes: map[string]string{}, reasons: map[string]string{}}
+func newLinker(mapName string, o Options) *linker {
+	return &linker{options: o, mapName: mapName, classes: map[string]string{}, reasons: map[string]string{}}
 }
 
 // nameOf returns the name of the stand-in for an extension function.
@@ -84,8 +86,9 @@ func (k *linker) builtIn(space, local string, arity int) *functoid.Functoid {
 // function returns the code of an extension function, which is a functoid or a stand-in, or else nil.
 func (k *linker) function(space, local string, arity int) xslt.Function {
 	if f := k.builtIn(space, local, arity); f != nil {
+		rule := k.commaRule(f)
 		return func(call *xslt.Call, args []xpath.Value) (xpath.Value, error) {
-			return f.Call(call.Env, call.Context, args)
+			return f.Call(call.Env, call.Context, args, rule)
 		}
 	}
 	standIn := k.standIn(k.nameOf(space, local))
@@ -109,6 +112,18 @@ func (k *linker) function(space, local string, arity int) xslt.Function {
 			return xpath.Value{}, nil
 		}
 		return xpath.Value{Text: result}, err
+	}
+}
+
+// commaRule fails a message in which a functoid would read 6,90 as 690. It returns nil if the user wants just that.
+func (k *linker) commaRule(f *functoid.Functoid) functoid.CommaRule {
+	if k.options.BizTalk || k.options.Accept.Has("ambiguous-number", k.mapName) {
+		return nil
+	}
+	return func(text, readAs string) error {
+		return diag.Errorf("ambiguous-number", "the %s functoid would read %.40q as %s", f.Name, diag.Value(text), diag.Value(readAs)).
+			Hintf("functoids take a comma to group thousands, as in BizTalk; correct the value, or replace the comma with a point in a script first").
+			Acceptable(k.mapName)
 	}
 }
 
@@ -136,7 +151,8 @@ func suggestStandIn(problem *diag.Diagnostic, name string) *diag.Diagnostic {
 
 func (k *linker) compile(path string, text []byte, relocate func(*diag.Diagnostic)) (*xslt.Stylesheet, error) {
 	return xslt.Compile(path, text, xslt.Options{
-		Files: k.options.Files, BizTalk: k.options.BizTalk, Extension: k.function, Unknown: k.refuse, Relocate: relocate,
+		Files: k.options.Files, BizTalk: k.options.BizTalk, Accept: k.options.Accept,
+		Extension: k.function, Unknown: k.refuse, Relocate: relocate,
 		Extern:          func(name string) func([]string) (string, error) { return k.standIn(name) },
 		UnknownVariable: k.explainVariable,
 	})

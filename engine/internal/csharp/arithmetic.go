@@ -165,6 +165,9 @@ func sameReference(a, b value) bool {
 	if a.isString() && b.isString() && a.n == 0 {
 		return b.n == 0
 	}
+	if isXMLNode(a) && isXMLNode(b) {
+		return nodeOf(a) == nodeOf(b)
+	}
 	return !a.typ().isValue() && a == b
 }
 
@@ -180,7 +183,7 @@ func (in *Instance) equal(a, b value) bool {
 	case t.isValue() && a.object() == nil && b.object() == nil:
 		return in.compare(a, b) == 0
 	}
-	return a == b
+	return a == b || isXMLNode(a) && sameReference(a, b)
 }
 
 // compare is CompareTo on boxed values, with -1, 0 or 1 for its result.
@@ -232,6 +235,8 @@ func keyOf(v value, ignoreCase bool) hashKey {
 		return hashKey{ref: t}
 	case t == tNull:
 		return hashKey{ref: t}
+	case isXMLNode(v):
+		return hashKey{ref: nodeOf(v)}
 	}
 	return hashKey{n: v.n, ref: v.ref}
 }

@@ -17,6 +17,7 @@ import (
 func (c *Class) Method(name string, arity int) (best *Method) {
 	least := math.MaxInt
 	for _, f := range c.methods[name] {
+		// Being private counts 1 against a method, and having ref or out parameters 2.
 		rank := ofBool(!f.method.public).int()
 		if slices.ContainsFunc(f.params, func(p parameter) bool { return p.mode == "ref" || p.mode == "out" }) {
 			rank += 2

@@ -133,6 +133,7 @@ func (c *compiler) call(overloads []*callable, receiver *operand, args []argumen
 	here := c.site(at)
 	if f.method != nil {
 		c.checkReferences(f.method, args, at)
+		// Each level of the expression around the call takes about two closures on Go's stack.
 		goFrames := 2*c.depth + 4
 		return operand{t: f.result, span: at, eval: methodCall(f.method, inputsOf(inputs), outputs, here, goFrames)}
 	}

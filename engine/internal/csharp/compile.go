@@ -37,14 +37,17 @@ type Options struct {
 	Using []string
 	// Extern returns the stand-in for a static method such as Acme.Config.Get, or nil.
 	Extern func(qualifiedName string) func(args []string) (string, error)
+	// Accept names the methods in which the user takes a value that may differ from .NET's.
+	Accept diag.Accepted
 }
 
 // Class is the compiled script blocks of one map. It is safe for concurrent use.
 type Class struct {
-	types   *typeSet
-	sources []Source
-	methods map[string][]*callable
-	fields  []*variable // in the order of their slots
+	types    *typeSet
+	sources  []Source
+	accepted diag.Accepted
+	methods  map[string][]*callable
+	fields   []*variable // in the order of their slots
 	// These run the initialisers: of static fields once, and of the others for each message.
 	setStatics, setFields *Method
 	keepsState            bool
@@ -188,11 +191,12 @@ type methodState struct {
 func Compile(sources []Source, o Options) (*Class, error) {
 	libraryTypes()
 	class := &Class{
-		sources: sources,
-		types:   newTypeSet(),
-		methods: map[string][]*callable{},
-		sites:   []site{{}}, // where a script is before it starts
-		cache:   map[cacheKey]any{},
+		sources:  sources,
+		accepted: o.Accept,
+		types:    newTypeSet(),
+		methods:  map[string][]*callable{},
+		sites:    []site{{}}, // where a script is before it starts
+		cache:    map[cacheKey]any{},
 	}
 	c := compiler{class: class, types: class.types, options: o, fields: map[string]*variable{}, strings: map[string]value{}}
 	var members syntax.File

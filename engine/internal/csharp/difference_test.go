@@ -49,6 +49,23 @@ func TestWhatWindowsAloneKnowsIsRefused(t *testing.T) {
 	}
 }
 
+func TestTheNearestValueCanBeAcceptedInOneMethod(t *testing.T) {
+	for code, want := range map[string]string{
+		eastern + `return TimeZoneInfo.ConvertTimeFromUtc(new DateTime(2005, 7, 1, 12, 0, 0), z).Hour;`: "8",
+		`BitConverter.ToString(Encoding.GetEncoding(1252).GetBytes("éł😀"))`:                             "E9-3F-3F-3F",
+		`"xe\u0301".IndexOf("e")`: "1",
+	} {
+		_, err := run(caseScript(code), Options{Accept: diag.Accepted{"script-unsupported:Other"}}, "Run")
+		list := diag.From(err)
+		if len(list) != 1 || list[0].Accept == "" {
+			t.Fatalf("%s: got %v, which offers nothing", code, err)
+		}
+		if got, err := run(caseScript(code), Options{Accept: diag.Accepted{list[0].Accept}}, "Run"); got != want {
+			t.Errorf("%s: got %v, %v, want %s", code, got, err, want)
+		}
+	}
+}
+
 func TestMaskingLeavesNoValue(t *testing.T) {
 	const secret = "4111222233334444"
 	o := Options{Extern: func(name string) func([]string) (string, error) {

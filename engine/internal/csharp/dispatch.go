@@ -39,7 +39,8 @@ func (in *Instance) pushAll(inputs []input) (base int) {
 		} else if next.eval != nil {
 			v = next.eval(in)
 		}
-		in.stack[base+i], in.top = v, base+i+1
+		in.stack[base+i] = v
+		in.top = base + i + 1
 	}
 	return base
 }

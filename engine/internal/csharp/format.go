@@ -100,7 +100,7 @@ func enumName(t *typ, n int64) string {
 	for i := len(names) - 1; i > 0 && t.flags; i-- {
 		if rest&numbers[i] == numbers[i] {
 			text = ", " + names[i] + text
-			rest = rest &^ numbers[i]
+			rest &^= numbers[i]
 		}
 	}
 	if rest != 0 {
@@ -123,7 +123,8 @@ func (in *Instance) composite(provider, format, list value) value {
 		text = dotnet.AppendText(text, rest[:at])
 		rest = rest[at:]
 		if len(rest) > 1 && rest[1] == rest[0] {
-			text, rest = append(text, rest[0]), rest[2:]
+			text = append(text, rest[0])
+			rest = rest[2:]
 			continue
 		}
 		item, after, closed := strings.Cut(rest[1:], "}")

@@ -192,7 +192,7 @@ func (in *Instance) reachable() (size int) {
 	for pending := [][]value{in.stack[:in.top]}; len(pending) > 0; {
 		values := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		size = size + cap(values)*valueSize
+		size += cap(values) * valueSize
 		in.spend(len(values))
 		for _, v := range values {
 			switch o := v.object(); {
@@ -223,6 +223,14 @@ const objectSize = 200
 func (in *Instance) refuse(d *diag.Diagnostic) {
 	in.fatal = in.class.resolve(d.At(in.class.sites[in.site].span))
 	panic(in.fatal)
+}
+
+// refuseUnlessAccepted is for a value that only Windows knows. It returns if the user takes our nearest one in this method.
+func (in *Instance) refuseUnlessAccepted(d *diag.Diagnostic) {
+	method := in.class.sites[in.site].method
+	if !in.class.accepted.Has(d.Code, method) {
+		in.refuse(d.Acceptable(method))
+	}
 }
 
 // protect runs a statement and returns the exception that it threw, if any.

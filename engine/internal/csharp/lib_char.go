@@ -21,9 +21,10 @@ func charMembers() []member {
 			return ofFloat(float64(strings.IndexRune("0123456789", r)))
 		}},
 	)
-	for _, name := range [...]string{"ToUpper", "ToUpperInvariant", "ToLower", "ToLowerInvariant"} {
-		members = append(members, member{"static char " + name + "(char, [CultureInfo])", func(_ *Instance, a []value) value {
-			return ofInt(int(mapRune(rune(a[0].n), name[2] == 'U')))
+	for _, signature := range [...]string{"ToUpper(char, [CultureInfo])", "ToUpperInvariant(char)", "ToLower(char, [CultureInfo])", "ToLowerInvariant(char)"} {
+		upper := strings.HasPrefix(signature, "ToUpper")
+		members = append(members, member{"static char " + signature, func(in *Instance, a []value) value {
+			return ofInt(int(mapRuneIn(in.casingCulture(a[1:]), rune(a[0].n), upper)))
 		}})
 	}
 	add := func(name string, test func(rune) bool) {

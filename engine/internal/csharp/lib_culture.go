@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,9 +77,11 @@ func unknownCulture(name string) *diag.Diagnostic {
 func namedCulture(in *Instance, a []value) value {
 	name := in.notNull(a[0], "name").string()
 	c, ok := dotnet.LookupCulture(name)
-	if language, _, _ := strings.Cut(name, "-"); !ok && (len(language) < 2 || len(language) > 3) {
+	language, _, _ := strings.Cut(name, "-")
+	if !ok && (len(language) < 2 || len(language) > 3) {
 		panic(in.badArgument("CultureNotFoundException", "name", "Culture is not supported."))
-	} else if !ok { // .NET may know it, so the script must not carry on as if it did not
+	}
+	if !ok { // .NET may know it, so the script must not carry on as if it did not
 		in.refuse(unknownCulture(name))
 	}
 	return ofData(&cultureCell{Culture: c})
@@ -108,7 +111,9 @@ func cultureMembers() []member {
 		{"early static Self GetCultureInfo(string)", namedCulture},
 		{"early static Self CreateSpecificCulture(string)", namedCulture},
 		{"string Name", func(in *Instance, a []value) value { return ofString(in.cultureOf(a[0]).Name) }},
-		{"string TwoLetterISOLanguageName", func(in *Instance, a []value) value { return ofString((in.cultureOf(a[0]).Name + "iv")[:2]) }},
+		{"string TwoLetterISOLanguageName", func(in *Instance, a []value) value {
+			return ofString(cmp.Or(in.cultureOf(a[0]).Name, "iv")[:2])
+		}},
 		{"NumberFormatInfo NumberFormat", itself}, {"DateTimeFormatInfo DateTimeFormat", itself},
 		{"TextInfo TextInfo", itself}, {"Calendar Calendar", itself},
 		{"object Clone()", cloneCulture},
@@ -204,10 +209,15 @@ func calendarMembers() []member {
 	members := []member{
 		{"new()", invariant},
 		{"int GetWeekOfYear(DateTime, CalendarWeekRule, DayOfWeek)", func(in *Instance, a []value) value {
-			return ofInt(a[1].date().Week(dotnet.WeekRule(in.position(a[2], 2, "rule")), time.Weekday(in.position(a[3], 6, "firstDayOfWeek"))))
+			rule := dotnet.WeekRule(in.position(a[2], int(dotnet.FirstFourDayWeek), "rule"))
+			firstDay := time.Weekday(in.position(a[3], int(time.Saturday), "firstDayOfWeek"))
+			return ofInt(a[1].date().Week(rule, firstDay))
 		}},
 		{"int GetDaysInMonth(int, int)", func(in *Instance, a []value) value { return in.daysInMonth(a[1], a[2]) }},
-		{"int GetDaysInYear(int)", func(in *Instance, a []value) value { return value{n: 337 + in.daysInMonth(a[1], ofInt(2)).n} }},
+		{"int GetDaysInYear(int)", func(in *Instance, a []value) value {
+			const outsideFebruary = 337
+			return value{n: outsideFebruary + in.daysInMonth(a[1], ofInt(2)).n}
+		}},
 		{"DateTime AddWeeks(DateTime, int)", func(in *Instance, a []value) value {
 			ticks, _ := timeUnits[0].span(ofFloat(7 * float64(a[2].n)))
 			return in.addTicks(a[1], ticks)
@@ -233,17 +243,17 @@ func onDate(name string) native {
 
 func textInfoMembers() []member {
 	return []member{
-		{"string ToUpper(string)", func(in *Instance, a []value) value { return caseMapper(true)(in, a[1:]) }},
-		{"string ToLower(string)", func(in *Instance, a []value) value { return caseMapper(false)(in, a[1:]) }},
+		{"string ToUpper(string)", func(in *Instance, a []value) value { return caseMapper(true)(in, []value{a[1], a[0]}) }},
+		{"string ToLower(string)", func(in *Instance, a []value) value { return caseMapper(false)(in, []value{a[1], a[0]}) }},
 		{"string ToTitleCase(string)", func(in *Instance, a []value) value {
 			in.spend(2 * a[1].int())
-			return ofBuffer(titleCase(in.notNull(a[1], "str").string()))
+			return ofBuffer(titleCase(in.cultureOf(a[0]), in.notNull(a[1], "str").string()))
 		}},
 	}
 }
 
 // titleCase leaves a word that is all capitals as it is, taking it for an acronym.
-func titleCase(s string) []byte {
+func titleCase(c *dotnet.Culture, s string) []byte {
 	text := make([]byte, 0, len(s))
 	for {
 		start := strings.IndexFunc(s, unicode.IsLetter)
@@ -252,10 +262,11 @@ func titleCase(s string) []byte {
 		}
 		rest := strings.TrimLeftFunc(s[start:], func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || r == '\'' })
 		word := s[start : len(s)-len(rest)]
-		text, s = append(text, s[:start]...), rest
+		text = append(text, s[:start]...)
+		s = rest
 		acronym := !strings.ContainsFunc(word, unicode.IsLower)
 		for i, r := range word {
-			text = dotnet.AppendChar(text, mapRune(r, i == 0 || acronym))
+			text = dotnet.AppendChar(text, mapRuneIn(c, r, i == 0 || acronym))
 		}
 	}
 }

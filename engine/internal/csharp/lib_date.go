@@ -168,6 +168,7 @@ func momentMembers(t *typ) []member {
 	return members
 }
 
+// midnight returns the start of a day as a DateTime. The remainder turns the kind of a DateTimeOffset into Unspecified.
 func midnight(d dotnet.DateTime) value {
 	return ofDate(dotnet.DateTime{Ticks: d.Ticks - d.Ticks%dotnet.TicksPerDay, Kind: d.Kind % dotnet.Zoned})
 }

@@ -18,6 +18,13 @@ func ofXMLNode(n xmldoc.Node) value {
 	return v
 }
 
+// isXMLNode knows the objects that are compared by their node. In .NET a node is one object, however it is reached,
+// while here each way to it makes another.
+func isXMLNode(v value) bool {
+	o := v.object()
+	return o != nil && (o.t == tXMLNode || o.t != nil && o.t.base == tXMLNode)
+}
+
 func ofXMLNodes(nodes []xmldoc.Node) value {
 	items := make([]value, len(nodes))
 	for i, n := range nodes {
@@ -106,9 +113,9 @@ func xmlNodeMembers() []member {
 		{"XmlNodeList GetElementsByTagName(string)", func(in *Instance, a []value) value {
 			return ofItems(withName(list(in, a[0], "descendant::*"), a[1]))
 		}},
-		{"XmlNode this(string)", func(in *Instance, a []value) value { return append(withName(list(in, a[0], "*"), a[1]), value{})[0] }},
+		{"XmlNode this(string)", func(in *Instance, a []value) value { return firstOrNull(withName(list(in, a[0], "*"), a[1])) }},
 		{"string GetAttribute(string)", func(in *Instance, a []value) value {
-			return ofString(in.toString(append(withName(attributesOf(a[0]), a[1]), value{})[0]))
+			return ofString(in.toString(firstOrNull(withName(attributesOf(a[0]), a[1]))))
 		}},
 		{"XPathNavigator CreateNavigator()", func(_ *Instance, a []value) value { return ofNode(nodeOf(a[0])) }},
 	}...)
@@ -122,6 +129,14 @@ func attributesOf(node value) value {
 	}
 	slices.SortStableFunc(all, func(a, b xmldoc.Node) int { return a.Span().Start - b.Span().Start })
 	return ofXMLNodes(all)
+}
+
+// firstOrNull returns the first of some nodes, or null.
+func firstOrNull(nodes []value) value {
+	if len(nodes) == 0 {
+		return value{}
+	}
+	return nodes[0]
 }
 
 func withName(list, name value) (found []value) {
@@ -142,6 +157,6 @@ func nodeListMembers() []member {
 	}
 	return []member{
 		{"int Count", countItems}, {"XmlNode this(int)", at}, {"XmlNode Item(int)", at},
-		{"XmlNode this(string)", func(_ *Instance, a []value) value { return append(withName(a[0], a[1]), value{})[0] }},
+		{"XmlNode this(string)", func(_ *Instance, a []value) value { return firstOrNull(withName(a[0], a[1])) }},
 	}
 }

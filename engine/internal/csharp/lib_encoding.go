@@ -3,14 +3,15 @@ package csharp
 import (
 	"encoding/base64"
 	"encoding/hex"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
 func (in *Instance) bytes(array, index, count value) []byte {
@@ -78,16 +79,18 @@ func (in *Instance) encode(e *charset.Encoding, text string) []byte {
 	}
 	if e.CodePage() != ascii {
 		character, _ := utf8.DecodeRuneInString(text[lacking:])
-		in.refuse(diag.Errorf("script-unsupported", "%s lacks the character %q, and Windows's choice of a similar one is not supported in scripts",
-			e.Name(), diag.Value(character)).Hintf("replace such characters first, with Replace or a table"))
+		in.refuseUnlessAccepted(diag.Errorf("script-unsupported", "%s lacks the character %q, and Windows's choice of a similar one is not supported in scripts",
+			e.Name(), diag.Value(character)).Hintf("replace such characters first, with Replace or a table, or accept a question mark for each"))
 	}
-	data = data[:0]
-	for _, unit := range dotnet.Units(text) {
-		if unit >= utf8.RuneSelf {
-			unit = '?'
+	var replaced []rune
+	for _, r := range text {
+		if e.Has(r) {
+			replaced = append(replaced, r)
+		} else {
+			replaced = append(replaced, slices.Repeat([]rune{'?'}, utf16.RuneLen(r))...)
 		}
-		data = append(data, byte(unit))
 	}
+	data, _ = e.Append(data[:0], string(replaced))
 	return data
 }
 

@@ -116,6 +116,7 @@ func (in *Instance) ordering(element *typ, mode int) func(a, b value) int {
 
 func sortItems(in *Instance, a []value) value {
 	items, element := in.items(a[0]), a[0].typ().element
+	// Only values of one type can be ordered, with any nulls among them.
 	var first *typ
 	for _, item := range items {
 		t := item.boxed(element).typ()
@@ -272,7 +273,8 @@ func taker(what string, last, remove bool) native {
 			rest = o.items[:len(rest)]
 		}
 		if remove {
-			o.items, o.version = rest, o.version+1
+			o.items = rest
+			o.version++
 		}
 		return v
 	}

@@ -117,15 +117,19 @@ func mathMembers() []member {
 		if t.kind == integerKind {
 			negate = checkedOperation("-", t)
 		}
-		pick := func(name string, first, second int) member {
+		// Of two that are equal, Min gives the second and Max the first, which shows in the zeros of a decimal.
+		pick := func(name string, wantsLess bool) member {
 			return member{"static " + t.name + " " + name + "(" + t.name + ", " + t.name + ")", func(in *Instance, a []value) value {
-				if less(in, a[first], a[second]).bool() || t.kind == floatKind && math.IsNaN(a[0].float()) {
+				if t.kind == floatKind && (math.IsNaN(a[0].float()) || math.IsNaN(a[1].float())) {
+					return ofFloat(math.NaN())
+				}
+				if less(in, a[0], a[1]).bool() == wantsLess {
 					return a[0]
 				}
 				return a[1]
 			}}
 		}
-		members = append(members, pick("Min", 0, 1), pick("Max", 1, 0),
+		members = append(members, pick("Min", true), pick("Max", false),
 			member{"static int Sign(" + t.name + ")", func(in *Instance, a []value) value {
 				if t.kind == floatKind && math.IsNaN(a[0].float()) {
 					panic(in.exception("ArithmeticException", "Function does not accept floating point Not-a-Number values."))

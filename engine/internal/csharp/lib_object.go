@@ -130,7 +130,8 @@ func exceptionConstructors() []member {
 func (in *Instance) newException(message, inner, param value) value {
 	t := in.class.sites[in.site].callee.owner
 	// Two of the argument exceptions take the parameter's name first.
-	if standard := "Value cannot be null."; inner.null() && (t.name == "ArgumentNullException" || t.name == "ArgumentOutOfRangeException") {
+	if inner.null() && (t.name == "ArgumentNullException" || t.name == "ArgumentOutOfRangeException") {
+		standard := "Value cannot be null."
 		if t.name != "ArgumentNullException" {
 			standard = "Specified argument was out of the range of valid values."
 		}

@@ -228,6 +228,7 @@ func (in *Instance) pieces(s search, limit int, visit func(before string, m *reg
 		done = m.RuneIndex + m.RuneLength
 	}
 	in.each(s, func(m *regexp2.Match) bool {
+		// A limit that starts below zero never reaches -1, and so is none.
 		limit--
 		if limit == -1 {
 			return false

@@ -106,7 +106,8 @@ func (in *Instance) checkAccents(text, part string) {
 		previous = r
 	}
 	if mayDecide {
-		in.refuse(syntax.Unsupported(diag.Span{}, "searching by culture among combining accents").Hintf("pass StringComparison.Ordinal"))
+		in.refuseUnlessAccepted(syntax.Unsupported(diag.Span{}, "searching by culture among combining accents").
+			Hintf("pass StringComparison.Ordinal, or accept that an accent counts as a character of its own"))
 	}
 }
 

@@ -153,11 +153,20 @@ func (in *Instance) replace(s string, old, replacement value) string {
 	return strings.Replace(s, old.string(), replacement.string(), count)
 }
 
+// caseMapper takes a string and an optional culture.
 func caseMapper(upper bool) native {
 	return func(in *Instance, a []value) value {
 		in.spend(a[0].int())
-		return ofString(mapCase(a[0].string(), upper))
+		return ofString(mapCaseIn(in.casingCulture(a[1:]), a[0].string(), upper))
 	}
+}
+
+// casingCulture returns the culture in a member's last argument, or the invariant one if the member takes none.
+func (in *Instance) casingCulture(rest []value) *dotnet.Culture {
+	if len(rest) == 0 {
+		return dotnet.Invariant
+	}
+	return in.cultureOf(rest[0])
 }
 
 func hasChar(chars []value, r rune) bool {
@@ -234,7 +243,8 @@ func splitWith(in *Instance, a []value) value {
 // split cuts at the first of the separators that matches at each place, or at white space if there are none. Once there
 // are as many parts as the limit allows, the last takes all the rest.
 func (in *Instance) split(text, list value, limit int, dropEmpty bool) value {
-	s, separators := text.string(), []string(nil)
+	s := text.string()
+	var separators []string
 	if !list.null() {
 		for _, item := range in.items(list) {
 			separators = append(separators, in.toString(item.boxed(list.typ().element)))

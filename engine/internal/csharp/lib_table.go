@@ -230,7 +230,7 @@ func mapMembers(sorted bool) func() []member {
 			{"K GetKey(int)", byIndex(false)}, {"V GetByIndex(int)", byIndex(true)},
 			{"bool TryGetValue(K, out V)", func(in *Instance, a []value) value {
 				slot := in.slot(a[0], a[1])
-				a[2] = (value{})
+				a[2] = value{}
 				if slot != nil {
 					a[2] = *slot
 				}

@@ -7,7 +7,8 @@ import (
 	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
-// textFunction is a static method from a string to a string, which gives null for null.
+// textFunction is a static method from a string to a string, which gives null for null. It may take growth bytes of
+// memory for each byte that it is given.
 func textFunction(name string, growth int, f func(string) string) member {
 	return member{"static string " + name + "(string)", func(in *Instance, a []value) value {
 		in.allocate(growth * a[0].int())
@@ -39,7 +40,8 @@ func percentDecode(s string) string {
 			continue
 		}
 		if b, err := strconv.ParseUint(s[1:3], 16, 8); err == nil {
-			text[len(text)-1], s = byte(b), s[2:]
+			text[len(text)-1] = byte(b)
+			s = s[2:]
 		}
 	}
 	return strings.ToValidUTF8(string(text), "\uFFFD")

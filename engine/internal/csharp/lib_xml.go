@@ -238,4 +238,8 @@ func navigatorMembers() []member {
 }
 
 // nodeType returns a node's XPathNodeType.
-func nodeType(n xmldoc.Node) int { return [...]int{0, 1, 4, 8, 7, 2, 3}[n.Kind()] }
+func nodeType(n xmldoc.Node) int {
+	return [...]int{
+		xmldoc.Document: 0, xmldoc.Element: 1, xmldoc.Attribute: 2, xmldoc.Namespace: 3, xmldoc.Text: 4, xmldoc.Instruction: 7, xmldoc.Comment: 8,
+	}[n.Kind()]
+}

@@ -87,8 +87,9 @@ func (in *Instance) checkRules(d dotnet.DateTime, zone *time.Location) {
 	}
 	// The year 1 stands for no date, in a time alone or in DateTime.MinValue.
 	if year := d.Wall().Year(); year > 1 && year < since {
-		in.refuse(diag.Errorf("script-unsupported", "the rules of %s before %d are not supported in scripts, and the date is in %s",
-			zone, since, diag.Value(strconv.Itoa(year))).Hintf("add the offset for such dates in the script"))
+		in.refuseUnlessAccepted(diag.Errorf("script-unsupported", "the rules of %s before %d are not supported in scripts, and the date is in %s",
+			zone, since, diag.Value(strconv.Itoa(year))).
+			Hintf("add the offset for such dates in the script, or accept the present rules, which may be an hour off"))
 	}
 }
 

@@ -243,7 +243,8 @@ func (c *compiler) concatenation(left, right operand, at diag.Span) operand {
 	if terms == nil {
 		terms = []evaluator{c.asText(left)}
 	}
-	terms, here := append(terms, c.asText(right)), c.site(at)
+	terms = append(terms, c.asText(right))
+	here := c.site(at)
 	c.size += callCost / 2
 	return operand{t: tString, terms: terms, eval: func(in *Instance) value {
 		base := in.top

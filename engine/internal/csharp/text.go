@@ -57,7 +57,7 @@ func (in *Instance) index(s string) indexedText {
 	}
 	if last := in.indexed.text; len(last) != len(s) || unsafe.StringData(last) != unsafe.StringData(s) {
 		in.spend(len(s) / 4)
-		in.indexed = (indexedText{text: s})
+		in.indexed = indexedText{text: s}
 		if !isASCII(s) {
 			in.allocate(8 * len(s))
 			in.indexed.units = dotnet.Units(s)
@@ -148,19 +148,39 @@ func (in *Instance) join(parts ...string) value {
 }
 
 // mapCase changes case as the invariant culture does: one character for one, and the Turkish i's left alone.
-func mapCase(s string, upper bool) string {
-	switch {
-	case !isASCII(s):
-	case upper:
-		return strings.ToUpper(s)
-	default:
-		return strings.ToLower(s)
+func mapCase(s string, upper bool) string { return mapCaseIn(dotnet.Invariant, s, upper) }
+
+// mapCaseIn changes case as a culture does. All but the invariant one turn ı into I, and İ into i.
+func mapCaseIn(c *dotnet.Culture, s string, upper bool) string {
+	if isASCII(s) {
+		return mapASCII(s, upper)
 	}
+	return mapUnits(s, func(r rune) rune { return mapRuneIn(c, r, upper) })
+}
+
+func mapASCII(s string, upper bool) string {
+	if upper {
+		return strings.ToUpper(s)
+	}
+	return strings.ToLower(s)
+}
+
+func mapUnits(s string, change func(rune) rune) string {
 	text := make([]byte, 0, len(s))
 	for _, unit := range dotnet.Units(s) {
-		text = dotnet.AppendChar(text, mapRune(rune(unit), upper))
+		text = dotnet.AppendChar(text, change(rune(unit)))
 	}
 	return string(text)
+}
+
+func mapRuneIn(c *dotnet.Culture, r rune, upper bool) rune {
+	switch {
+	case c.Name != "" && upper && r == 'ı':
+		return 'I'
+	case c.Name != "" && !upper && r == 'İ':
+		return 'i'
+	}
+	return mapRune(r, upper)
 }
 
 func mapRune(r rune, upper bool) rune {

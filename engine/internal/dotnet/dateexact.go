@@ -122,7 +122,8 @@ func (f *DateFormat) ParseExact(s string, styles DateStyles, today time.Time) (D
 		switch {
 		// GMT is a zone even without quotes, though its M has been taken for a month.
 		case part.text == "G" && i+2 < len(f.parts) && f.parts[i+1].letter == 'M' && f.parts[i+2].text == "T" && in.take("GMT"):
-			p.kind, i = UTC, i+2
+			p.kind = UTC
+			i += 2
 		case part.letter != 0:
 			if !p.read(&in, part, f.culture) {
 				return DateTime{}, false
@@ -216,7 +217,8 @@ func (p *dateFields) readOffset(in *cursor, count int) bool {
 		return false
 	}
 	hours, size := in.digits(2)
-	p.offset, p.kind = hours*60, Zoned
+	p.offset = hours * 60
+	p.kind = Zoned
 	ok := size == 2 || size == 1 && count != 2
 	if count > 2 {
 		in.take(":")
@@ -234,7 +236,8 @@ func (p *dateFields) readOffset(in *cursor, count int) bool {
 func (c *cursor) name(names []string) int {
 	found, after := -1, *c
 	for i, name := range names {
-		if try := *c; try.takeFold(name) && len(try.rest) < len(after.rest) {
+		try := *c
+		if try.takeFold(name) && len(try.rest) < len(after.rest) {
 			found, after = i, try
 		}
 	}

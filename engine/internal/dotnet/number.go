@@ -30,7 +30,8 @@ func (n *Number) round(keep int) {
 	if up { // nines carry, and become zeros that need not be kept
 		n.count = len(bytes.TrimRight(n.digits[:n.count], "9"))
 		if n.count == 0 {
-			n.digits[0], n.count = '0', 1
+			n.digits[0] = '0'
+			n.count = 1
 			n.point++
 		}
 		n.digits[n.count-1]++
@@ -277,7 +278,8 @@ func (n *Number) appendExponent(dst []byte, exponent, width int, plus bool) []by
 		exponent = 0
 	}
 	if exponent < 0 {
-		dst, exponent = append(dst, '-'), -exponent
+		dst = append(dst, '-')
+		exponent = -exponent
 	} else if plus {
 		dst = append(dst, '+')
 	}

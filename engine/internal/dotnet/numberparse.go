@@ -29,7 +29,7 @@ const (
 
 // ParseDouble is Double.TryParse in the invariant culture.
 func ParseDouble(s string) (float64, bool) {
-	if v, ok := parsePlain(s); ok {
+	if v, ok := ParsePlain(s); ok {
 		return v, true
 	}
 	if n, ok := ParseNumber(s, DoubleStyle, Invariant); ok {
@@ -51,8 +51,8 @@ func ParseSpecial(s string) (float64, bool) {
 	return 0, false
 }
 
-// parsePlain reads up to 15 digits with an optional point, for which one division is exact.
-func parsePlain(s string) (float64, bool) {
+// ParsePlain reads up to 15 digits with an optional point, for which one division is exact.
+func ParsePlain(s string) (float64, bool) {
 	if s == "" || len(s) > 15 || s == "." {
 		return 0, false
 	}

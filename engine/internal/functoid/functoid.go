@@ -128,8 +128,9 @@ func find(match func(*Functoid) bool) *Functoid {
 }
 
 // Call computes the functoid, inside an evaluation of the context. The result is a string, or a boolean for a logical functoid.
-func (f *Functoid) Call(env *dotnet.Env, context *xpath.Context, values []xpath.Value) (xpath.Value, error) {
-	a := inputs{env, context, values}
+// A number with a decimal comma goes to the rule, which may be nil.
+func (f *Functoid) Call(env *dotnet.Env, context *xpath.Context, values []xpath.Value, rule CommaRule) (xpath.Value, error) {
+	a := inputs{env, context, values, rule}
 	switch {
 	case f.test != nil:
 		return xpath.BoolValue(f.test(a)), nil
@@ -141,14 +142,15 @@ func (f *Functoid) Call(env *dotnet.Env, context *xpath.Context, values []xpath.
 
 // inputs are the arguments of one call.
 type inputs struct {
-	env     *dotnet.Env
-	context *xpath.Context
-	values  []xpath.Value
+	env       *dotnet.Env
+	context   *xpath.Context
+	values    []xpath.Value
+	commaRule CommaRule
 }
 
 func (a inputs) text(i int) string { return a.values[i].AsString(a.context) }
 
-func (a inputs) number(i int) (float64, bool) { return dotnet.ParseDouble(a.text(i)) }
+func (a inputs) number(i int) (float64, bool) { return a.parseNumber(a.text(i)) }
 
 // integer truncates as C#'s cast does, which turns whatever is out of range into the least int.
 func (a inputs) integer(i int) (int, bool) {

@@ -94,7 +94,7 @@ func TestEveryFunction(t *testing.T) {
 				values = append(values, xpath.Value{Text: text})
 			}
 			context := new(xpath.Context)
-			if got, err := ByFunction(f.Function, len(values)).Call(env, context, values); got.AsString(context) != want || err != nil {
+			if got, err := ByFunction(f.Function, len(values)).Call(env, context, values, nil); got.AsString(context) != want || err != nil {
 				t.Errorf("%s(%q) = %q, %v; want %q", f.Name, inputs, got.AsString(context), err, want)
 			}
 			if len(texts) > 0 && !strings.Contains(inputs, "😀") {

@@ -18,11 +18,11 @@ func notGreater(a inputs) bool { return compare(a) <= 0 }
 
 // numbers returns the two inputs, if both are numbers.
 func numbers(a inputs) (x, y float64, ok bool) {
-	x, ok = a.number(0)
+	x, ok = dotnet.ParseDouble(a.text(0))
 	if !ok {
 		return 0, 0, false
 	}
-	y, ok = a.number(1)
+	y, ok = dotnet.ParseDouble(a.text(1))
 	return x, y, ok
 }
 
@@ -36,6 +36,8 @@ func same(a inputs) bool {
 // compare orders numbers by value, and anything else by UTF-16 units.
 func compare(a inputs) int {
 	if x, y, ok := numbers(a); ok {
+		a.checkComma(a.text(0), x)
+		a.checkComma(a.text(1), y)
 		return cmp.Compare(x, y)
 	}
 	// The first character that differs decides. One beyond U+FFFF sorts by its first unit, and so before U+E000.
@@ -60,7 +62,7 @@ func firstUnit(r rune) rune {
 func isString(a inputs) bool { return a.text(0) != "" }
 
 func isNumeric(a inputs) bool {
-	_, ok := a.number(0)
+	_, ok := dotnet.ParseDouble(a.text(0))
 	return ok
 }
 

@@ -109,7 +109,7 @@ func cumulativeMaximum(a inputs) string { return accumulate(a, math.Max, false) 
 func accumulate(a inputs, combine func(x, y float64) float64, average bool) string {
 	var result, count float64
 	for item := range strings.SplitSeq(a.text(0), ItemEnd) {
-		if number, ok := dotnet.ParseDouble(item); ok {
+		if number, ok := a.parseNumber(item); ok {
 			count++
 			if count > 1 {
 				number = combine(result, number)

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
@@ -100,13 +101,19 @@ func (f *Functoid) Plain(args []Operand, portable bool) (Operand, bool) {
 
 func isForbidden(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }
 
+// isDoubtfulNumber knows a constant that must wait until the map runs, when there is a CommaRule to ask.
+func isDoubtfulNumber(text string) bool {
+	_, isNumber := dotnet.ParseDouble(text)
+	return isNumber && hasDecimalComma(text)
+}
+
 // constants returns the values of operands that are all known. Together they must be short, since a chain of
 // functoids can double a text at each step.
 func constants(args []Operand) ([]xpath.Value, bool) {
 	const longest = 4096
 	values, size := make([]xpath.Value, len(args)), 0
 	for i, arg := range args {
-		if arg.Value == nil {
+		if arg.Value == nil || isDoubtfulNumber(*arg.Value) {
 			return nil, false
 		}
 		values[i].Text = *arg.Value

@@ -124,7 +124,7 @@ func (c *compiler) scriptFunction(s *script, name *xmldoc.Name, arity int) (Func
 		return nil, refusal.Notef("script", s.foreign, "in %s, which is not supported", s.language)
 	}
 	if !s.compiled {
-		class, err := csharp.Compile(s.sources, csharp.Options{Using: s.using, Extern: c.options.Extern})
+		class, err := csharp.Compile(s.sources, csharp.Options{Using: s.using, Extern: c.options.Extern, Accept: c.options.Accept})
 		s.compiled, s.class = true, class
 		if class == nil {
 			c.problems = append(c.problems, diag.From(err)...)

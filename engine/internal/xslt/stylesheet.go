@@ -26,6 +26,8 @@ type Options struct {
 	Files *artefact.Files
 	// BizTalk runs a stylesheet that declares version 2.0 or 3.0 by the rules of 1.0, as .NET does.
 	BizTalk bool
+	// Accept holds the errors in scripts that the user takes on purpose.
+	Accept diag.Accepted
 	// Extension supplies a function of another namespace, or nil. It is asked before msxsl:script.
 	Extension func(space, local string, arity int) Function
 	// Unknown, if set, words the refusal of a function that nothing supplies, or returns nil.
