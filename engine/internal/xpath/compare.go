@@ -18,6 +18,7 @@ const (
 	atLeast
 )
 
+// relationOf returns a value above atLeast for any other operator.
 func relationOf(operator string) relation {
 	return relation(slices.Index([]string{"=", "!=", "<", "<=", ">", ">="}, operator))
 }

@@ -225,7 +225,8 @@ func (p *parser) path() *syntax {
 		path.operands = []*syntax{origin}
 	}
 	for p.token.is("/") || p.token.is("//") {
-		if slash := p.advance(); slash.text == "//" {
+		slash := p.advance()
+		if slash.text == "//" {
 			path.steps = append(path.steps, stepSyntax{axis: descendantOrSelfAxis, test: anyNodeTest, span: slash.span})
 		}
 		path.steps = append(path.steps, p.step())

@@ -151,7 +151,8 @@ func (c *compiler) filter(s *syntax) *Expr {
 		uses |= p.outerUses()
 	}
 	// (x)[1] is the first node of x, which can be found without the rest.
-	if only := predicates[0]; len(predicates) == 1 && only.isIndex() && only.bound.constant && only.bound.AsNumber(nil, xmldoc.Node{}) == 1 {
+	only := predicates[0]
+	if len(predicates) == 1 && only.isIndex() && only.bound.constant && only.bound.AsNumber(nil, xmldoc.Node{}) == 1 {
 		return Derive(Expr{Type: NodeSet, Uses: uses, AsFirst: origin.AsFirst})
 	}
 	return Derive(Expr{Type: NodeSet, Uses: uses, AsNodes: func(c *Context, n xmldoc.Node) []xmldoc.Node {

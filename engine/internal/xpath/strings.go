@@ -130,6 +130,7 @@ func normalizeSpace(args []*Expr) Expr {
 		text := source(c, n)
 		c.Spend(len(text) / bytesPerStep)
 		text = TrimSpace(text)
+		// Most text is normal already, so find how much is. It has been trimmed, so a space is never its last byte.
 		clean := 0
 		for clean < len(text) && (text[clean] > ' ' || text[clean] == ' ' && text[clean+1] > ' ') {
 			clean++

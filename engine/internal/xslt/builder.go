@@ -21,7 +21,8 @@ type builder struct {
 	level     int
 	// mayHaveInvalidText is set once an extension function may have returned a character that XML forbids.
 	mayHaveInvalidText bool
-	unescapedAt        int
+	// unescapedAt is the site that last disabled escaping, or -1.
+	unescapedAt int
 	// copied is the innermost xsl:copy's element, and original what it copies.
 	original, copied xmldoc.Node
 	bindings         []xpath.Binding
@@ -120,7 +121,9 @@ func (r *Runner) fragment(body instruction, n xmldoc.Node) xpath.Value {
 	r.nesting = nesting
 	r.level--
 	tree.Close()
-	if first := document.FirstChild(); !first.Valid() || first.Kind() == xmldoc.Text && first.Flags()&xmldoc.Unescaped == 0 && !first.NextSibling().Valid() {
+	first := document.FirstChild()
+	isPlainText := !first.Valid() || first.Kind() == xmldoc.Text && first.Flags()&xmldoc.Unescaped == 0 && !first.NextSibling().Valid()
+	if isPlainText {
 		text := document.Text()
 		tree.Rewind(mark)
 		return xpath.Value{Type: xpath.Fragment, Text: text}

@@ -119,6 +119,7 @@ func (c *compiler) enter(parent element, n xmldoc.Node) element {
 	if space := n.Attr(xmldoc.XMLNamespace, "space"); space.Valid() {
 		e.preservesSpace = space.Text() == "preserve"
 	}
+	// xsl:stylesheet has these settings as plain attributes, and a literal result element has them in XSLT's namespace.
 	space := xslSpace
 	if e.isStylesheet() {
 		space = ""

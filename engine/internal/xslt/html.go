@@ -3,6 +3,7 @@ package xslt
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -36,7 +37,7 @@ func (o *outputRules) appendHTML(dst []byte, document xmldoc.Node) []byte {
 		case isAmong(rawElements, n.Parent()), n.Flags()&xmldoc.Unescaped != 0:
 			dst = append(dst, n.Text()...)
 		default:
-			dst = appendHTMLText(dst, n.Text())
+			dst = append(dst, o.withReferences(appendHTMLText(nil, n.Text()))...)
 		}
 	}, func(n xmldoc.Node) {
 		if !isAmong(emptyElements, n) {
@@ -67,7 +68,8 @@ func (o *outputRules) appendStartTag(dst []byte, n xmldoc.Node) []byte {
 		if isAmong(booleanAttributes, attribute) && strings.EqualFold(attribute.Text(), name.Local) {
 			dst = append(append(dst, ' '), name.Local...)
 		} else {
-			dst = appendHTMLAttribute(dst, name.Qualified, attribute.Text(), isAmong(uriAttributes, attribute))
+			written := appendHTMLAttribute(nil, name.Qualified, attribute.Text(), isAmong(uriAttributes, attribute))
+			dst = append(dst, o.withReferences(written)...)
 		}
 	}
 	dst = append(dst, '>')
@@ -75,6 +77,22 @@ func (o *outputRules) appendStartTag(dst []byte, n xmldoc.Node) []byte {
 		dst = append(appendHTMLAttribute(append(dst, `<META http-equiv="Content-Type"`...), "content", o.contentType(), false), '>')
 	}
 	return dst
+}
+
+// withReferences replaces the characters that the output's encoding lacks.
+func (o *outputRules) withReferences(text []byte) []byte {
+	if o.charset == nil || o.charset.IsUnicode() {
+		return text
+	}
+	var result []byte
+	for _, r := range string(text) {
+		if r < utf8.RuneSelf || o.charset.Has(r) {
+			result = utf8.AppendRune(result, r)
+		} else {
+			result = fmt.Appendf(result, "&#x%X;", r)
+		}
+	}
+	return result
 }
 
 func appendHTMLAttribute(dst []byte, name, value string, isURI bool) []byte {

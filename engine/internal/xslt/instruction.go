@@ -130,7 +130,10 @@ func (c *compiler) unknownInstruction(parent, e element) instruction {
 	if e.isXSL() {
 		refusal = refusalOf(parent, e)
 	}
-	if guarded := c.askedAbout[e.Name().ID] || e.isXSL() && e.isForwardsCompatible && (e.module.asksVersion || !isLater(e)); !guarded {
+	// A later version may name elements that 1.0 lacks, and fail only on reaching one. But one that we know from 2.0 will
+	// be reached, unless the stylesheet asks for the version.
+	mayGoUnreached := e.isXSL() && e.isForwardsCompatible && (e.module.asksVersion || !isLater(e))
+	if !mayGoUnreached && !c.askedAbout[e.Name().ID] {
 		c.report(e, refusal)
 	}
 	site := c.siteOf(e, xmldoc.Node{})

@@ -38,7 +38,7 @@ func (c *compiler) number(e element) instruction {
 			}
 		}
 	}
-	b := &numberer{c.numberers, e.AttrText("level"), c.patterns(e, "count"), c.patterns(e, "from"), true}
+	b := &numberer{index: c.numberers, level: e.AttrText("level"), count: c.patterns(e, "count"), from: c.patterns(e, "from"), remembers: true}
 	c.numberers++
 	for _, pattern := range slices.Concat(b.count, b.from) {
 		b.remembers = b.remembers && pattern.Uses&(xpath.UsesState|xpath.UsesEffects) == 0

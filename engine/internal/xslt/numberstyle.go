@@ -28,6 +28,8 @@ func cutToken(pattern string) (punctuation, token, rest string) {
 	return pattern[:len(pattern)-len(fromToken)], fromToken[:len(fromToken)-len(rest)], rest
 }
 
+// format gives each number the next token of the pattern, and the punctuation before that. The last pair serves for any
+// numbers that are left.
 func (s *numberStyle) format(r *Runner, n xmldoc.Node, numbers []int) string {
 	pattern := r.stringOf(s.pattern, n)
 	groups := grouping{separator: r.stringOf(s.separator, n)}
@@ -73,8 +75,9 @@ func appendNumber(text []byte, number int, token string, groups grouping) []byte
 	}
 	// A token of digits, in any script, is zeros and a final one. Any other token stands for 1.
 	zero, width := '0', 1
-	if one, size := utf8.DecodeLastRuneInString(token); unicode.IsDigit(one) && unicode.IsDigit(one-1) && !unicode.IsDigit(one-2) &&
-		strings.Trim(token[:len(token)-size], string(one-1)) == "" {
+	one, size := utf8.DecodeLastRuneInString(token)
+	isOne := unicode.IsDigit(one) && unicode.IsDigit(one-1) && !unicode.IsDigit(one-2)
+	if isOne && strings.Trim(token[:len(token)-size], string(one-1)) == "" {
 		zero = one - 1
 		width = utf8.RuneCountInString(token)
 	}

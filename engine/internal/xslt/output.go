@@ -24,6 +24,8 @@ type outputRules struct {
 	cdata                         map[xmldoc.ID]bool
 	// isInferred says that the stylesheet names no method.
 	isInferred bool
+	// charset is what Encoding names. It is nil if there is none, or none that we know.
+	charset *charset.Encoding
 }
 
 func (c *compiler) declareOutput(e element) {
@@ -38,6 +40,7 @@ func (c *compiler) declareOutput(e element) {
 			o.OmitDeclaration = c.isYes(e, name)
 		case "encoding":
 			o.Encoding = value
+			o.charset, _ = charset.Lookup(value) // a port that needs an unknown one refuses it
 		case "media-type":
 			o.mediaType = value
 		case "doctype-public":

@@ -42,6 +42,7 @@ func parsePicture(text string, f *decimalFormat) (*picture, error) {
 	return p, nil
 }
 
+// parseSubpicture reads up to the pattern separator. Literal text gathers until the next place for a digit, which takes it.
 func (f *decimalFormat) parseSubpicture(text string) (s *subpicture, rest, problem string) {
 	s = &subpicture{groups: grouping{separator: string(f.group)}}
 	var literal strings.Builder

@@ -211,6 +211,13 @@ func TestTheCallerLearnsAnUnknownVariablesName(t *testing.T) {
 	}
 }
 
+func TestHTMLRefersToCharactersThatItsEncodingLacks(t *testing.T) {
+	s := mustCompile(t, sheet(`<x:output method="html" encoding="iso-8859-1"/><x:template match="/"><p title="é€">é€</p></x:template>`), Options{})
+	if got, err := run(s.NewRunner(), parse(t, orders)); got != `<p title="é&#x20AC;">é&#x20AC;</p>` {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestHTMLThatOnlyTheResultShowsNeedsAMethod(t *testing.T) {
 	const body = `<x:template match="/*"><html><br/></html></x:template>`
 	_, err := run(mustCompile(t, sheet(body), Options{}).NewRunner(), parse(t, orders))

@@ -110,9 +110,11 @@ func (r *Runner) evaluateKey(key *sortKey, n xmldoc.Node, nodes []xmldoc.Node, v
 	order := dotnet.NewCollation(r.stringOf(key.language, n))
 	order.UpperFirst = r.chooses(key.caseOrder, n, "lower-first", "upper-first")
 	outer := r.refocus(n)
-	r.Size, r.site = len(nodes), key.value.site
+	r.Size = len(nodes)
+	r.site = key.value.site
 	for i, each := range nodes {
-		r.Position, r.current = i+1, each
+		r.Position = i + 1
+		r.current = each
 		r.Spend(2)
 		if isNumber {
 			values[i*stride] = sortValue{number: key.value.AsNumber(&r.Context, each)}

@@ -155,6 +155,7 @@ func (c *compiler) declareGlobal(d declaration) func() {
 		}
 	}
 	c.globalsByName[name.ID] = g
+	// A global that is only a string is put in the place of each reference, so that names and pictures made of it are constant.
 	if literal, err := xpath.Compile(d.AttrText("select"), xpath.Env{}); err == nil {
 		if _, isConstant := literal.Constant(); isConstant {
 			g.constant = literal
