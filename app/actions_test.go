@@ -38,18 +38,18 @@ func TestLinksAcrossAMapAGroupAndASplit(t *testing.T) {
 func TestControlsBuildAPipeline(t *testing.T) {
 	p := newPage(t, "sample=max-occurs")
 	p.edit(scene.FilesPane, `"unbounded"`, `"1"`)
-	p.do(stages.AddStage{Kind: stages.Set})
-	p.do(options.RenameKey{Path: "steps.0.set.0", Key: "Many"})
-	p.do(options.SetOption{Path: "steps.0.set.0", Value: "/*/Row/Count > 100"})
-	p.do(stages.AddStage{Kind: stages.Group})
-	p.do(options.IncludeName{Path: "steps.1.group.by", Entry: "Many", Checked: true})
-	p.do(options.SetFlag{Path: "steps.1.group.separate", Checked: false})
+	p.do(stages.AddStage{Kind: inspect.SetKind})
+	p.do(options.RenameKey{Path: "steps[0].set[0]", Key: "Many"})
+	p.do(options.SetOption{Path: "steps[0].set[0]", Value: "/*/Row/Count > 100"})
+	p.do(stages.AddStage{Kind: inspect.GroupKind})
+	p.do(options.IncludeName{Path: "steps[1].group.by", Entry: "Many", Checked: true})
+	p.do(options.SetFlag{Path: "steps[1].group.separate", Checked: false})
 	p.see("Group of 3 messages (1, 3, 4) with Many = false")
-	p.do(stages.MoveStep{Path: "steps.1"})
+	p.do(stages.MoveStep{Stage: "steps[1]"})
 	p.see("a property named Many")
-	p.do(stages.Removal(p.session.scene, "steps.0"))
-	p.do(stages.AddStage{Kind: stages.Port})
-	p.do(options.SetOption{Path: "send.0.filter", Value: "Many = 'true'"})
+	p.do(stages.Removal(p.session.scene, "steps[0]"))
+	p.do(stages.AddStage{Kind: inspect.PortKind})
+	p.do(options.SetOption{Path: "send[0].filter", Value: "Many = 'true'"})
 	p.do(options.SetFlag{Path: "receive.recoverable", Checked: true})
 	p.seeFile(inspect.ConfigName, `input: stock.csv
 receive:
@@ -76,7 +76,7 @@ func TestANewPortComputesTheTotalsThatHeldInTheInput(t *testing.T) {
 	p.do(selection.SelectTab{Tab: inspect.ConfigName})
 	p.edit(scene.FilesPane, "", `input: payments.ach
 receive: {header: FileHeader.xsd, schema: Batch.xsd, trailer: FileTrailer.xsd, filler: {char: "9", width: 94, block: 10}, recoverable: true}`)
-	p.do(stages.AddStage{Kind: stages.Port})
+	p.do(stages.AddStage{Kind: inspect.PortKind})
 	p.do(download.SaveOutput{})
 	if !bytes.Equal(p.saved, p.files["payments.ach"]) || p.session.scene.View.Passing.Notice != "" {
 		t.Fatalf("%s\n%s\n%s", p.session.scene.View.Passing.Notice, p.files[inspect.ConfigName], p.saved)
@@ -90,7 +90,7 @@ receive: {header: FileHeader.xsd, schema: Batch.xsd, trailer: FileTrailer.xsd, f
 
 	p.edit(scene.InputPane, "E1003          ", "E1003          EMPLOYEE 1003")
 	p.edit(scene.InputPane, "1587600", "1587601")
-	p.do(stages.FindTotals{Path: "receive"})
+	p.do(stages.FindTotals{Stage: "receive"})
 	p.see("gives the trailer's TotalCredit")
 }
 
@@ -145,7 +145,7 @@ func TestTheWizardCutsMovesAndJoinsFields(t *testing.T) {
 
 func TestSelectingAFunctoidLightsItsChainAlone(t *testing.T) {
 	p := newPage(t, "sample=functoids-and-csharp")
-	p.do(selection.SelectStage{Stage: 1})
+	p.do(selection.SelectStage{Stage: "steps[0]"})
 	graph, err := inspect.Open(work.FS(p.workFiles())).Draw(p.session.scene.Tab())
 	if err != nil {
 		t.Fatal(err)

@@ -14,18 +14,18 @@ import (
 	"github.com/debatch/debatch/engine/inspect"
 )
 
-var badCard = regexp.MustCompile(`class="card bad" id="stage-(\d+)"`)
+var badCard = regexp.MustCompile(`class="card bad" id="stage-([\w-]+)"`)
 
 func TestAnErrorMarksItsOwnCard(t *testing.T) {
 	const start = "input: stock.csv\nreceive: {schema: Stock.xsd}\n"
 	for yaml, want := range map[string]string{
-		"send: [{name: a}, {name: b}, {name: c, filter: '1 +'}]":              "3",
-		"send:\n  - {name: a}\n  - {name: b, schema: Bad.xsd}\n  - {name: c}": "2",
-		"steps:\n  - set: {A: '1'}\n  - group: {max: many}":                   "2",
-		"steps:\n  - group: {bye: A}":                                         "1",
-		"steps:\n  - group: {by: Absent}":                                     "1",
-		"steps:\n  - group: {by: {xpath: /*/Absent}}":                         "1",
-		"steps:\n  - set: {A: '1'}\n  - map: bad.xsl":                         "2",
+		"send: [{name: a}, {name: b}, {name: c, filter: '1 +'}]":              "send-2",
+		"send:\n  - {name: a}\n  - {name: b, schema: Bad.xsd}\n  - {name: c}": "send-1",
+		"steps:\n  - set: {A: '1'}\n  - group: {max: many}":                   "steps-1",
+		"steps:\n  - group: {bye: A}":                                         "steps-0",
+		"steps:\n  - group: {by: Absent}":                                     "steps-0",
+		"steps:\n  - group: {by: {xpath: /*/Absent}}":                         "steps-0",
+		"steps:\n  - set: {A: '1'}\n  - map: bad.xsl":                         "steps-1",
 		"clock: never": "",
 	} {
 		p := newPage(t, "sample=max-occurs")
@@ -46,14 +46,14 @@ func TestPagingOpensTheProblemsMessageAndANewErrorComesFirst(t *testing.T) {
 	p := newPage(t, "new")
 	p.edit(scene.InputPane, "", "A,a,1\r\nbad\r\nC,c,3\r\nworse\r\nE,e,5\r\n\r\nG,g,7\r\n")
 	p.edit(scene.FilesPane, "", stockSchema(t))
-	p.do(tick, stages.AddStage{Kind: stages.Port})
+	p.do(tick, stages.AddStage{Kind: inspect.PortKind})
 	for index, row := range []int{1, 3, 4} {
 		p.do(problems.SelectProblem{Index: index})
 		if got := selection.Viewed(p.session.scene).Row; got != row {
 			t.Errorf("problem %d opens row %d:\n%s", index, got, p.words())
 		}
 	}
-	p.do(options.SetOption{Path: "send.0.filter", Value: "Absent = 1"})
+	p.do(options.SetOption{Path: "send[0].filter", Value: "Absent = 1"})
 	p.see("a property named Absent", "1 of 4")
 }
 

@@ -92,7 +92,7 @@ func TestPastedFilesGetTheirRolesWhateverWasSet(t *testing.T) {
 func TestAPastedSchemaReplacesTheDraftInPortsToo(t *testing.T) {
 	p := newPage(t, "new")
 	p.edit(scene.InputPane, "", stockRows)
-	p.do(stages.AddStage{Kind: stages.Port})
+	p.do(stages.AddStage{Kind: inspect.PortKind})
 	p.pasteSchema(stockSchema(t))
 	p.see("<Sku>HS-204</Sku>", "2 read = 2 delivered")
 	p.seeOutput(stockRows)
@@ -140,15 +140,15 @@ func TestANewPortDoesNotDependOnTheLastRun(t *testing.T) {
 	p := newPage(t, "new")
 	p.edit(scene.InputPane, "", framedRows)
 	// Every message fails at this step, so none shows its type at the port.
-	p.do(stages.AddStage{Kind: stages.Group}, options.SetOption{Path: "steps.0.group.by.xpath", Value: "/*/Absent"})
-	p.do(stages.AddStage{Kind: stages.Port})
-	p.do(stages.Removal(p.session.scene, "steps.0"))
+	p.do(stages.AddStage{Kind: inspect.GroupKind}, options.SetOption{Path: "steps[0].group.by.xpath", Value: "/*/Absent"})
+	p.do(stages.AddStage{Kind: inspect.PortKind})
+	p.do(stages.Removal(p.session.scene, "steps[0]"))
 	p.seeOutput(framedRows)
 
-	p.do(options.SetOption{Path: "send.0.filter", Value: "BTS.InterchangeSequenceNumber = 1"})
+	p.do(options.SetOption{Path: "send[0].filter", Value: "BTS.InterchangeSequenceNumber = 1"})
 	p.see("No subscriber")
-	p.do(stages.AddStage{Kind: stages.Port})
-	p.do(selection.SelectStage{Stage: 2})
+	p.do(stages.AddStage{Kind: inspect.PortKind})
+	p.do(selection.SelectStage{Stage: "send[1]"})
 	p.seeOutput(framedRows)
 }
 
@@ -168,7 +168,7 @@ func TestGroupingByAFieldThatRepeatsOffersAMessageForEachRow(t *testing.T) {
 	p = start()
 	p.press("Make each Row a message")
 	p.seeOutput(grouped)
-	p.do(tick, options.SetOption{Path: "send.0.filter", Value: "Name = 'rake'"})
+	p.do(tick, options.SetOption{Path: "send[0].filter", Value: "Name = 'rake'"})
 	p.press("Promote Name")
 	p.seeOutput("A,rake,1\r\nC,rake,3\r\n")
 	p.do(download.SaveRejected{})
@@ -208,7 +208,7 @@ func TestAFolderOpensOnceItHasSuppliedWhatIsWanted(t *testing.T) {
 func TestADraftFollowsTheInputOfAConfigurationThatWasSet(t *testing.T) {
 	p := newPage(t, "new")
 	p.edit(scene.InputPane, "", stockRows)
-	p.do(tick, stages.AddStage{Kind: stages.Port})
+	p.do(tick, stages.AddStage{Kind: inspect.PortKind})
 	p.edit(scene.InputPane, "", "")
 	p.edit(scene.InputPane, "", "1;north;yes;10\r\n2;south;no;20\r\n")
 	p.see("<Field4>10</Field4>")
@@ -221,8 +221,8 @@ func TestANewPortSharesWhatTheFirstMerges(t *testing.T) {
 	p := newPage(t, "sample=max-occurs")
 	p.do(selection.SelectTab{Tab: inspect.ConfigName})
 	p.edit(scene.FilesPane, "", "input: stock.csv\nreceive: &flat {schema: Stock.xsd}\nsend:\n  - <<: *flat\n    name: first\n")
-	p.do(stages.AddStage{Kind: stages.Port})
-	p.do(selection.SelectStage{Stage: 2})
+	p.do(stages.AddStage{Kind: inspect.PortKind})
+	p.do(selection.SelectStage{Stage: "send[1]"})
 	p.seeOutput(string(p.files["stock.csv"]))
 }
 

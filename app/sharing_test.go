@@ -56,7 +56,7 @@ func TestALinkHasTheOpenCaseWithItsExpectations(t *testing.T) {
 func TestALinkOpensOnWhatItsSenderSees(t *testing.T) {
 	p := newPage(t, "sample=composed-message")
 	p.point(scene.InputPane, "Gloves")
-	p.do(selection.SelectStage{Stage: 1}, sharing.Share{})
+	p.do(selection.SelectStage{Stage: "steps[0]"}, sharing.Share{})
 	other := p.recipient()
 	if got, want := other.session.scene.Place(), p.session.scene.Place(); got != want || !strings.HasPrefix(other.marked(scene.InputPane, "lit"), "Gloves") {
 		t.Errorf("%v is in view, with %q lit", got, other.marked(scene.InputPane, "lit"))

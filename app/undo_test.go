@@ -143,10 +143,10 @@ func TestKeysThatJoinAreOneStep(t *testing.T) {
 		p.do(key)
 	}
 	typed := p.workFiles()
-	p.do(stages.AddStage{Kind: stages.Port})
+	p.do(stages.AddStage{Kind: inspect.PortKind})
 	withPort := p.workFiles()
 	for _, name := range []string{"a", "ab", "abc"} {
-		p.do(options.SetOption{Path: "send.0.name", Value: name, IsTyped: true})
+		p.do(options.SetOption{Path: "send[0].name", Value: name, IsTyped: true})
 	}
 	for _, want := range []map[string][]byte{withPort, typed, original} {
 		p.undo()
@@ -179,20 +179,20 @@ func TestTheHistoryIsBounded(t *testing.T) {
 
 func TestARemovalThatIsSentTwiceRemovesOne(t *testing.T) {
 	p := newPage(t, "sample=max-occurs")
-	port := stages.AddStage{Kind: stages.Port}
+	port := stages.AddStage{Kind: inspect.PortKind}
 	p.do(port)
 	p.do(port)
-	removal := stages.Removal(p.session.scene, "send.0")
+	removal := stages.Removal(p.session.scene, "send[0]")
 	p.do(removal, removal)
 	p.see("output2")
 }
 
 func TestANewPropertyTakesAFreeName(t *testing.T) {
 	p := newPage(t, "sample=max-occurs")
-	const set = "steps.0.set"
-	p.do(stages.AddStage{Kind: stages.Set}, options.AddProperty{Path: set}, options.SetOption{Path: set + ".1", Value: "'kept'"})
+	const set = "steps[0].set"
+	p.do(stages.AddStage{Kind: inspect.SetKind}, options.AddProperty{Path: set}, options.SetOption{Path: set + "[1]", Value: "'kept'"})
 	p.do(options.RemoveEntry{Path: set, Index: 0, Of: 2}, options.AddProperty{Path: set})
-	p.do(options.RenameKey{Path: set + ".1", Key: "Property2"})
+	p.do(options.RenameKey{Path: set + "[1]", Key: "Property2"})
 	p.see("Property2, Property3", "already one named Property2")
 	p.seeInConfig("kept")
 }

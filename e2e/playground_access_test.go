@@ -18,11 +18,11 @@ func TestThePlaygroundIsAccessibleAndFitsEveryWidth(t *testing.T) {
 		{"problem", "sample=broken-short-line", func() { b.click("#hex-input") }},
 		{"options", "sample=bank-batches", func() {
 			b.clickText(".tab", "Options")
-			b.click("#stage-3")
+			b.click("#stage-send-0")
 			b.click("#show-properties")
 		}},
 		{"map", "sample=functoids-and-csharp", func() {
-			b.click("#stage-1")
+			b.click("#stage-steps-0")
 			b.click("#drawing .functoid-box")
 		}},
 		{"wizard", "new", func() {

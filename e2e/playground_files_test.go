@@ -108,7 +108,7 @@ func TestThePayrollFileIsPutRightFromItsMessagesAlone(t *testing.T) {
 	b.seeInEditor("input", ".error-line", strings.TrimRight(lines[9_050], " "))
 	b.click("#recover")
 	b.see("#problem", "1 of 3")
-	b.see("#stage-0", "398 · 2 failed")
+	b.see("#stage-receive", "398 · 2 failed")
 	b.click("#problem .place")
 	b.keys(strings.Repeat(" ", 94-len(strings.TrimRight(lines[9_050], " "))))
 	b.see("#problem", "payroll.ach:20051:", "1252")

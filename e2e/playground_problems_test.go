@@ -27,14 +27,14 @@ func TestProblemsAppearWhereTheyAre(t *testing.T) {
 	}
 	b.fill("#option-send-2-filter", "1 +")
 	b.see("#problem.error", "1 of 4")
-	b.see(".card.bad#stage-3", "error")
-	b.seeNo("#stage-1.bad")
+	b.see(".card.bad#stage-send-2", "error")
+	b.seeNo("#stage-send-0.bad")
 	b.undo()
 
 	b.add("group")
 	b.fill("#option-steps-0-group-max", "0.5")
-	b.see(".card.bad#stage-1", "error")
-	b.seeNo("#stage-0.bad")
+	b.see(".card.bad#stage-steps-0", "error")
+	b.seeNo("#stage-receive.bad")
 }
 
 func TestAnEmbedWithoutMessagesShowsItsError(t *testing.T) {
@@ -94,9 +94,9 @@ func TestTheFocusNeverFallsToThePage(t *testing.T) {
 	b.download("#download", "#get-workspace")
 	b.seeFocusIn("#download")
 	b.add("group")
-	b.seeFocusIn("#stage-1")
+	b.seeFocusIn("#stage-steps-0")
 	b.click("#remove-step")
-	b.seeFocusIn("#stage-0")
+	b.seeFocusIn("#stage-receive")
 	b.click("#all-files")
 	b.click(`[aria-label="Remove Depot.xsd"]`)
 	b.seeFocusIn("dialog")

@@ -25,7 +25,7 @@ func TestPastedSchemasAreUsedAfterAnOptionWasSet(t *testing.T) {
 	b.click("#option-receive-recoverable")
 	b.clickText(".tab", "schema.xsd")
 	b.paste("files", string(files["Order.xsd"]))
-	b.see("#stage-0", "schema.xsd")
+	b.see("#stage-receive", "schema.xsd")
 
 	b.click("#all-files")
 	b.click("#add-schema")
@@ -61,7 +61,7 @@ func TestASecondPortIsLikeTheFirstThoughTheRunFails(t *testing.T) {
 	b.fill("#option-send-0-filter", "BTS.InterchangeSequenceNumber = 1")
 	b.see("#problem", "No subscriber")
 	b.add("port")
-	b.click("#stage-2")
+	b.click("#stage-send-1")
 	b.seeDownload(framedRows, "#download-output")
 }
 
@@ -76,7 +76,7 @@ func TestGroupingRowsFilteringThemAndTakingTheRejects(t *testing.T) {
 	b.click("#regroup-in-schema")
 	b.seeDownload("A,rake,1\r\nC,rake,3\r\nB,hose,2\r\n", "#download-output")
 
-	b.click("#stage-2")
+	b.click("#stage-send-0")
 	b.fill("#option-send-0-filter", "Name = 'rake'")
 	b.screenshot("playground-promote")
 	b.clickText("#problem button", "Promote Name")
@@ -93,7 +93,7 @@ func TestADroppedProjectSaysWhatWasLeftOut(t *testing.T) {
 	b.play("")
 	b.drop("#messages-pane", b.onDisk(files)...)
 	b.see("h1", "orders.txt")
-	b.see("#stage-1", "OrderToInvoice.btm")
+	b.see("#stage-steps-0", "OrderToInvoice.btm")
 	b.see("#left-out", "invoices.txt: ")
 	b.screenshot("playground-left-out")
 	b.click("#see-left-out")

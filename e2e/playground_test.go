@@ -50,7 +50,7 @@ func TestPastingAFileAndASchemaGivesTheThreeResults(t *testing.T) {
 	b.clickText(".tab", "map.xsl")
 	b.paste("files", stylesheet(`<xsl:template match="/*"><xsl:copy><Row><xsl:copy-of select="*/Sku | */Name"/>
 		<Count><xsl:value-of select="*/Count * 2"/></Count></Row></xsl:copy></xsl:template>`))
-	b.click("#stage-1")
+	b.click("#stage-steps-0")
 	b.see("#xml-list", "<Count>62</Count>")
 	b.seeInEditor("output", ".cm-line", "TR-017,Hand trowel,280")
 
@@ -138,20 +138,20 @@ func TestTheStripShowsEachStageAndControlsEditTheConfiguration(t *testing.T) {
 	b.seeCounts("4", "0")
 	b.click("#show-properties")
 	b.see("#properties", "Sender promotedTern Logisticsheader", "BTS.MessageType")
-	b.click("#stage-1")
+	b.click("#stage-steps-0")
 	b.see("#properties", "Heavy promoted", "set")
 	b.see("#fate", "north → north-")
 
-	b.click("#stage-2")
+	b.click("#stage-send-0")
 	b.clickText(".tab", "Options")
 	b.fill("#option-send-0-filter", "Region = 'east'")
 	b.see("#problem", "No subscriber", "Region = 'east'")
-	b.see("#stage-1", "failed")
+	b.see("#stage-steps-0", "failed")
 	b.clickText(".tab", "debatch.yaml")
 	b.seeInEditor("files", ".cm-line", "filter: Region = 'east'")
 
 	b.play("sample=energy-convoy")
-	b.click("#stage-2")
+	b.click("#stage-steps-1")
 	b.see("#group", "Supplier = ", "Closed at the end of input")
 	b.clickText(".tab", "Options")
 	b.fill("#option-steps-1-group-max", "2")
@@ -260,18 +260,18 @@ func TestAnErrorKeepsThePartialResultAndOffersItsFix(t *testing.T) {
 	b.see(selectedInXML, "Wick")
 
 	b.play("sample=composed-message")
-	b.click("#stage-1")
+	b.click("#stage-steps-0")
 	b.clickText(".tab", "debatch.yaml")
 	b.replaceText("files", "OrderToInvoice", "Missing")
-	b.see("#stage-1", "error")
-	b.click("#stage-0")
+	b.see("#stage-steps-0", "error")
+	b.click("#stage-receive")
 	b.see("#xml-list", "PO-1041")
 }
 
 func TestAMapIsDrawnWithItsXSLTATabAway(t *testing.T) {
 	b := newTab(t)
 	b.play("sample=functoids-and-csharp")
-	b.click("#stage-1")
+	b.click("#stage-steps-0")
 	b.waitFor(`document.querySelectorAll("#drawing .link").length > 5 && !document.querySelector("#drawing .lit")`)
 	b.click("#drawing .functoid-box")
 	b.see("#drawing .link.lit")

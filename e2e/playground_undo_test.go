@@ -63,15 +63,15 @@ func TestOneHistoryUndoesTypingOptionsPortsAndRemovals(t *testing.T) {
 	b.add("port")
 	b.click("#option-send-1-name")
 	b.keys(kb.End + "-late")
-	b.see("#stage-2", "output2-late")
+	b.see("#stage-send-1", "output2-late")
 	b.undo()
 	b.seeValue("#option-send-1-name", "output2")
 
 	b.doubleClick("#remove-port")
-	b.see("#stage-1", "output")
-	b.seeNo("#stage-2")
+	b.see("#stage-send-0", "output")
+	b.seeNo("#stage-send-1")
 	b.undo()
-	b.see("#stage-2", "output2")
+	b.see("#stage-send-1", "output2")
 
 	b.click("#all-files")
 	b.click(`[aria-label="Remove Stock.xsd"]`)
@@ -85,14 +85,14 @@ func TestOneHistoryUndoesTypingOptionsPortsAndRemovals(t *testing.T) {
 	b.do(chromedp.Reload())
 	b.click("#undo")
 	b.undo()
-	b.see("#stage-1", "XML")
+	b.see("#stage-send", "XML")
 	b.see("#xml-list", "XGloves")
 	b.undo()
 	b.see("#xml-list", ">Gloves")
 	b.keys("Z", kb.ModifierCtrl, kb.ModifierShift)
 	b.seeInEditor("input", ".cm-line", "XGloves")
 	b.click("#redo")
-	b.see("#stage-1", "output")
+	b.see("#stage-send-0", "output")
 }
 
 func TestANewPropertyOverwritesNoOther(t *testing.T) {
@@ -103,7 +103,7 @@ func TestANewPropertyOverwritesNoOther(t *testing.T) {
 	b.fill("#option-steps-0-set-1", "'kept'")
 	b.click(`[aria-label="Remove this property"]`)
 	b.click("#add-property")
-	b.see("#stage-1", "Property2, Property3")
+	b.see("#stage-steps-0", "Property2, Property3")
 	b.seeValue("#option-steps-0-set-0", "'kept'")
 }
 
@@ -114,7 +114,7 @@ func TestRenamingTheDraftKeepsItsHeaderAndTrailer(t *testing.T) {
 	b.click("#all-files")
 	b.fill(`[aria-label="Name of draft.xsd"]`, "Rows.xsd")
 	b.keys(kb.Escape)
-	b.see("#stage-0", "Rows.xsd")
+	b.see("#stage-receive", "Rows.xsd")
 	b.see("#message-list", "Header", "Trailer")
 	b.see("#round-trip", "The same bytes came back")
 }

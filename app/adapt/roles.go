@@ -108,7 +108,6 @@ func readersIn(c *config.Document) []string {
 
 // adopt takes from a trial of the files the roles of those that have just arrived, if that displaces no file of the user's.
 func adopt(s *scene.Scene) error {
-
 	newcomers := slices.DeleteFunc(slices.Clone(s.Due.Arrived), func(name string) bool {
 		return len(s.Files[name]) == 0 || author.KindOf(name) == author.DataFile || work.IsDraft(name) || s.IsRead(name)
 	})
@@ -125,8 +124,8 @@ func adopt(s *scene.Scene) error {
 		return len(s.Files[name]) > 0 && !work.IsDraft(name) && !slices.Contains(proposed, name)
 	}
 	takesReaders := slices.ContainsFunc(proposed, isNew) && !slices.ContainsFunc(readersIn(s.Outline), isDisplaced)
-	hasMap := slices.ContainsFunc(s.Cards(), func(c scene.Card) bool { return c.Kind == "map" })
-	takesMap := isNew(derived.Get("steps.0.map")) && !hasMap
+	hasMap := slices.ContainsFunc(s.Graph, func(stage *inspect.PlannedStage) bool { return stage.Kind == inspect.MapKind })
+	takesMap := isNew(derived.Get("steps[0].map")) && !hasMap
 	err = s.Reconfigure(func(c *config.Document) {
 		if takesReaders {
 			for _, key := range readerKeys {
@@ -135,7 +134,7 @@ func adopt(s *scene.Scene) error {
 			wizard.ReplaceInPorts(c)
 		}
 		if takesMap {
-			c.Set("steps.+", derived.Copy("steps.0"))
+			c.Set("steps[+]", derived.Copy("steps[0]"))
 		}
 		if takesMap && !c.Has("send") {
 			c.Set("send", derived.Copy("send"))

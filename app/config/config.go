@@ -1,7 +1,7 @@
 // Package config edits a debatch.yaml for the playground's controls, keeping its comments, order and style.
 //
-// A path names a value by keys and indexes with dots between them, such as send.0.filter. In a mapping, an index
-// stands for the entry at that place; at the end of a path, + is a new last item of a list.
+// A path names a value as the engine does, such as send[0].filter, so a stage's ID is one. In a mapping, an index
+// stands for the entry at that place, whose key may hold dots. At the end of a path, [+] is a new last item of a list.
 package config
 
 import (
@@ -135,7 +135,7 @@ func slot(node *yaml.Node, step string) int {
 // find returns the node at a path, or an empty one.
 func (d *Document) find(path string) *yaml.Node {
 	node := d.top.Content[0]
-	for step := range strings.SplitSeq(path, ".") {
+	for _, step := range split(path) {
 		at := slot(node, step)
 		if at < 0 {
 			return &yaml.Node{}
@@ -162,14 +162,23 @@ func (d *Document) Len(path string) int {
 	return 0
 }
 
+// Items returns the path of each item of the list at a path.
+func (d *Document) Items(path string) []string {
+	items := make([]string, d.Len(path))
+	for i := range items {
+		items[i] = Item(path, i)
+	}
+	return items
+}
+
 // List returns the one name or the list of names at a path.
 func (d *Document) List(path string) []string {
 	if name := d.Get(path); name != "" {
 		return []string{name}
 	}
 	var names []string
-	for i := range d.Len(path) {
-		names = append(names, d.Get(path+"."+strconv.Itoa(i)))
+	for _, item := range d.Items(path) {
+		names = append(names, d.Get(item))
 	}
 	return names
 }
@@ -205,7 +214,8 @@ func clone(node *yaml.Node) *yaml.Node {
 // Set puts a value at a path, making the way there. Nil removes it, and whatever that leaves empty.
 func (d *Document) Set(path string, value Value) {
 	if value != nil || d.Has(path) {
-		set(d.top.Content[0], strings.Split(path, "."), value, strings.HasPrefix(path, "steps."))
+		steps := split(path)
+		set(d.top.Content[0], steps, value, steps[0] == "steps")
 	}
 }
 
@@ -261,9 +271,9 @@ func grow(node *yaml.Node, step string) int {
 }
 
 func (d *Document) parentOf(path string) (parent *yaml.Node, at int) {
-	last := strings.LastIndexByte(path, '.')
-	parent = d.find(path[:max(last, 0)])
-	return parent, slot(parent, path[last+1:])
+	outer, last := Cut(path)
+	parent = d.find(outer)
+	return parent, slot(parent, last)
 }
 
 // Rename changes the key of the entry at a path.
@@ -283,7 +293,7 @@ func (d *Document) Move(path string, to int) {
 
 // PathAt returns the path of the last key or item that starts at or before a place in the text, or "".
 func (d *Document) PathAt(line, column int) string {
-	var steps []string
+	path := ""
 	for node := d.top.Content[0]; ; {
 		var step string
 		var inner *yaml.Node
@@ -292,15 +302,15 @@ func (d *Document) PathAt(line, column int) string {
 				break
 			}
 			if node.Kind == yaml.SequenceNode {
-				step, inner = strconv.Itoa(i), child
+				step, inner = Item("", i), child
 			} else if i%2 == 0 {
-				step, inner = child.Value, node.Content[i+1]
+				step, inner = "."+child.Value, node.Content[i+1]
 			}
 		}
 		if inner == nil {
-			return strings.Join(steps, ".")
+			return strings.TrimPrefix(path, ".")
 		}
-		steps = append(steps, step)
+		path += step
 		node = inner
 	}
 }

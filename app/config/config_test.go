@@ -21,10 +21,10 @@ func TestEdits(t *testing.T) {
 			"# Orders\nbiztalk: true\ninput: a\n", func(d *Document) { d.Set("biztalk", nil) }, "# Orders\ninput: a\n",
 		},
 		"quotes what needs it": {
-			"", func(d *Document) { d.Set("send.0.file", Scalar("%Region%: x.txt")) }, "send:\n  - file: '%Region%: x.txt'\n",
+			"", func(d *Document) { d.Set("send[0].file", Scalar("%Region%: x.txt")) }, "send:\n  - file: '%Region%: x.txt'\n",
 		},
 		"removes what is left empty": {"input: a\nreceive: {validate: true}\n", func(d *Document) { d.Set("receive.validate", nil) }, "input: a\n"},
-		"keeps an empty group":       {"steps:\n  - group: {by: {xpath: a}}\n", func(d *Document) { d.Set("steps.0.group.by.xpath", nil) }, "steps:\n  - group: {}\n"},
+		"keeps an empty group":       {"steps:\n  - group: {by: {xpath: a}}\n", func(d *Document) { d.Set("steps[0].group.by.xpath", nil) }, "steps:\n  - group: {}\n"},
 		"fills an empty key":         {"receive:\n", func(d *Document) { d.Set("receive.schema", Names("A", "B")) }, "receive:\n  schema: [A, B]\n"},
 		"changes a list to a mapping": {
 			"by: [A, B]\n", func(d *Document) { d.Set("by.xpath", Scalar("/*/a")) }, "by:\n  xpath: /*/a\n",
@@ -32,8 +32,8 @@ func TestEdits(t *testing.T) {
 		"appends and moves": {
 			"steps:\n  - map: a # first\n",
 			func(d *Document) {
-				d.Set("steps.+", Snippet("{map: b}"))
-				d.Move("steps.1", 0)
+				d.Set("steps[+]", Snippet("{map: b}"))
+				d.Move("steps[1]", 0)
 			},
 			"steps:\n  - {map: b}\n  - map: a # first\n",
 		},
@@ -72,12 +72,12 @@ func FuzzSet(f *testing.F) {
 		if err != nil || value == "" || value != string([]rune(value)) {
 			return
 		}
-		d.Set("send.0.filter", Scalar(value))
-		if d.Get("send.0.filter") != value {
+		d.Set("send[0].filter", Scalar(value))
+		if d.Get("send[0].filter") != value {
 			return // send is a mapping, in which 0 is a place.
 		}
 		again, err := Parse(d.String())
-		if err != nil || again.Get("send.0.filter") != value {
+		if err != nil || again.Get("send[0].filter") != value {
 			t.Errorf("error %v in:\n%s", err, d)
 		}
 	})

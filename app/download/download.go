@@ -19,6 +19,7 @@ import (
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
 	"github.com/debatch/debatch/app/ui"
+	"github.com/debatch/debatch/engine/inspect"
 )
 
 // Dialog is the name of the dialog that offers the downloads.
@@ -90,7 +91,7 @@ func (SaveMessage) Do(s *scene.Scene) error {
 	}
 	name := cmp.Or(m.Role, fmt.Sprint("message-", m.Seq))
 	switch {
-	case s.ViewedStage() == 0 && (m.Failed || len(m.Nodes) == 0):
+	case s.ViewedStage() == inspect.ReceiveID && (m.Failed || len(m.Nodes) == 0):
 		d := s.Document(s.InputName())
 		s.Download(name+path.Ext(s.InputName()), d.Data[d.ByteOffset(m.Source.Start):d.ByteOffset(m.Source.End)])
 	case m.Type() == "":

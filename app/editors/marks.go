@@ -107,13 +107,13 @@ func markSchema(s *scene.Scene, k *marker, file string) {
 }
 
 func tintInput(s *scene.Scene, k *marker) {
-	stage := s.StageAt(0)
+	stage := s.StageAt(inspect.ReceiveID)
 	if stage == nil {
 		return
 	}
 	for row := stage.RowAfter(k.view.Start); row < stage.Len() && stage.Row(row).Source.Start < k.view.End; row++ {
 		m := stage.Message(row)
-		tint(s, k, scene.Spot{Stage: 0, Row: row, Node: -1}, m.Source, func(node int) inspect.Span { return m.Nodes[node].Source })
+		tint(s, k, scene.Spot{Stage: inspect.ReceiveID, Row: row, Node: -1}, m.Source, func(node int) inspect.Span { return m.Nodes[node].Source })
 	}
 }
 
@@ -129,7 +129,7 @@ func tintOutput(s *scene.Scene, k *marker) {
 			break
 		}
 		spans := output.Spans(piece)
-		tint(s, k, scene.Spot{Stage: output.Stage.Index(), Row: piece.Row, Node: -1}, piece.Span, func(node int) inspect.Span { return spans[node] })
+		tint(s, k, scene.Spot{Stage: output.Stage.ID(), Row: piece.Row, Node: -1}, piece.Span, func(node int) inspect.Span { return spans[node] })
 	}
 }
 

@@ -56,7 +56,7 @@ func ShowFirstTab(s *scene.Scene) {
 	case s.Wizard != nil && !s.Has(work.BlankSchema):
 		s.View.Tab = scene.WizardTab
 	default:
-		s.View.Tab = slices.Concat(s.Load().Pipeline.Artefacts(0), s.Named(author.SchemaFile), s.Named(author.MapFile), []string{inspect.ConfigName})[0]
+		s.View.Tab = slices.Concat(s.Load().Pipeline.Artefacts(inspect.ReceiveID), s.Named(author.SchemaFile), s.Named(author.MapFile), []string{inspect.ConfigName})[0]
 	}
 	if s.Embedding == nil {
 		return

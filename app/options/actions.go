@@ -2,6 +2,7 @@
 package options
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,7 +20,16 @@ var Feature = scene.Feature{Actions: []scene.Action{
 }}
 
 func changing(path string) work.Intent {
-	return work.Intent{Label: "the change of " + path[strings.LastIndexByte(path, '.')+1:], Topic: path}
+	_, key := config.Cut(path)
+	if isProperty(path) {
+		key = "the property"
+	}
+	return work.Intent{Label: "the change of " + key, Topic: path}
+}
+
+func isProperty(path string) bool {
+	parent, _ := config.Cut(path)
+	return strings.HasSuffix(parent, ".set")
 }
 
 // SetOption sets the text at a path of the configuration.
@@ -48,8 +58,8 @@ func (a SetOption) Do(s *scene.Scene) error {
 
 // isRequired reports whether the control of a path would go if its value did.
 func isRequired(path string) bool {
-	key := path[strings.LastIndexByte(path, '.')+1:]
-	return strings.Contains(path, ".set.") || key == "map" || key == "count" || key == "sum"
+	_, key := config.Cut(path)
+	return isProperty(path) || key == "map" || key == "count" || key == "sum"
 }
 
 // SetFlag turns a flag on or off. Only one that is on is written.
@@ -106,7 +116,7 @@ func (a RenameKey) Do(s *scene.Scene) error {
 		return errors.New("a property needs a name")
 	}
 	s.Load()
-	if parent := a.Path[:max(strings.LastIndexByte(a.Path, '.'), 0)]; slices.Contains(s.Outline.Keys(parent), a.Key) {
+	if parent, _ := config.Cut(a.Path); slices.Contains(s.Outline.Keys(parent), a.Key) {
 		return fmt.Errorf("there is already one named %s", a.Key)
 	}
 	return s.Configure(func(c *config.Document) { c.Rename(a.Path, a.Key) })
@@ -123,8 +133,8 @@ func (AddTotal) Intent() work.Intent { return work.Intent{Label: "adding the tot
 // Do implements scene.Action.
 func (a AddTotal) Do(s *scene.Scene) error {
 	return s.Configure(func(c *config.Document) {
-		s.Focus(ui.ControlID(fmt.Sprint(a.Path, ".", c.Len(a.Path), ".field")))
-		c.Set(a.Path+".+", config.Snippet(`{field: "", count: ""}`))
+		s.Focus(ui.ControlID(config.Item(a.Path, c.Len(a.Path)) + ".field"))
+		c.Set(a.Path+"[+]", config.Snippet(`{field: "", count: ""}`))
 	})
 }
 
@@ -145,7 +155,7 @@ func (a AddProperty) Do(s *scene.Scene) error {
 			number++
 		}
 		c.Set(fmt.Sprint(a.Path, ".Property", number), config.Snippet(`"''"`))
-		s.Focus(ui.ControlID(fmt.Sprint(a.Path, ".", len(taken), ".name")))
+		s.Focus(ui.ControlID(config.Item(a.Path, len(taken)) + ".name"))
 	})
 }
 
@@ -165,7 +175,7 @@ func (RemoveEntry) Intent() work.Intent { return work.Intent{Label: "the removal
 func (a RemoveEntry) Do(s *scene.Scene) error {
 	return s.Configure(func(c *config.Document) {
 		if c.Len(a.Path)+len(c.Keys(a.Path)) == a.Of {
-			c.Set(fmt.Sprint(a.Path, ".", a.Index), nil)
+			c.Set(config.Item(a.Path, a.Index), nil)
 		}
 	})
 }
@@ -178,7 +188,7 @@ type ShowOption struct {
 // Do implements scene.Action.
 func (a ShowOption) Do(s *scene.Scene) error {
 	// A path that lies in no stage is one of the input's card.
-	s.View.Stage = s.StageOfPath(a.Path)
+	s.View.Stage = cmp.Or(s.StageOfPath(a.Path), scene.InputStage)
 	s.View.Tab = scene.OptionsTab
 	s.Focus(ui.ControlID(a.Path))
 	return nil

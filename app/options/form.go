@@ -28,7 +28,13 @@ type form struct {
 	path   string
 }
 
-func (f form) at(key string) string { return strings.TrimPrefix(f.path+"."+key, ".") }
+// at returns the path of a key, or of an index in brackets.
+func (f form) at(key string) string {
+	if f.path == "" || strings.HasPrefix(key, "[") {
+		return f.path + key
+	}
+	return f.path + "." + key
+}
 
 func (f form) under(key string) form { return form{f.Scene, f.config, f.at(key)} }
 
@@ -98,7 +104,7 @@ func (f form) schemas(key, label string) g.Node {
 // promoted returns the properties that can be grouped on.
 func (f form) promoted() []string {
 	var names []string
-	if m := f.MessageAt(f.FirstMessage(f.ViewedStage() - 1)); m != nil {
+	if m := f.MessageAt(firstToArrive(f.Scene)); m != nil {
 		for _, p := range m.Properties {
 			if p.Promoted && (p.Origin != "system" || p.Name == "BTS.MessageType") {
 				names = append(names, p.Name)
@@ -108,14 +114,22 @@ func (f form) promoted() []string {
 	return names
 }
 
-// suggestions lists the paths in the messages that reach a stage, and in the input's header and trailer.
-func suggestions(s *scene.Scene, stage int) g.Node {
+// firstToArrive returns the first message that reaches the stage in view. For the receive stage, it is the first that is read.
+func firstToArrive(s *scene.Scene) scene.Spot {
+	if from := s.CurrentCard().From; from != nil {
+		return s.FirstMessage(from.ID)
+	}
+	return s.FirstMessage(inspect.ReceiveID)
+}
+
+// suggestions lists the paths in the messages that reach the stage in view, and in the input's header and trailer.
+func suggestions(s *scene.Scene) g.Node {
 	const mostNodes = 2000
 	lists := map[bool][]string{true: {"messages", "lines", "blocks"}}
-	spots := []scene.Spot{s.FirstMessage(max(min(stage-1, len(s.Steps())), 0))}
-	if first := s.StageAt(0); first != nil {
+	spots := []scene.Spot{firstToArrive(s)}
+	if first := s.StageAt(inspect.ReceiveID); first != nil {
 		for _, row := range []int{0, first.Len() - 2, first.Len() - 1} {
-			spots = append(spots, scene.Spot{Stage: 0, Row: row, Node: -1})
+			spots = append(spots, scene.Spot{Stage: inspect.ReceiveID, Row: row, Node: -1})
 		}
 	}
 	seen := map[string]bool{}

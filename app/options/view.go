@@ -2,12 +2,12 @@ package options
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"github.com/debatch/debatch/app/config"
 	"github.com/debatch/debatch/app/files"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
@@ -22,33 +22,31 @@ func View(s *scene.Scene) g.Node {
 	if !s.View.Passing.Stopped && !s.Load().IsYAML {
 		return ui.Empty(inspect.ConfigName+" has an error", "Its controls are back as soon as it is YAML again.", ui.Button("button", ui.Does(selection.SelectTab{Tab: inspect.ConfigName}), g.Text("Edit it")))
 	}
-	cards := s.Cards()
-	index := min(s.View.Stage, len(cards)-2) + 1
-	c := cards[index]
-	f := form{s, s.Outline, c.Path}
+	c := s.CurrentCard()
+	f := form{s, s.Outline, string(c.ID)}
 	var controls, tools g.Node
 	switch {
-	case c.Kind == "input":
+	case c.Kind == scene.InputKind:
 		controls = form{s, s.Outline, ""}.general()
-	case c.Kind == "debatch":
+	case c.Kind == inspect.ReceiveKind:
 		controls = f.receive()
-	case c.Path == "":
+	case c.ID == inspect.DefaultPortID:
 		controls = g.Group{h.P(g.Text("With no port, the messages leave as XML, one to a line. A port can filter them, write them as a flat file or an envelope, and name its files.")),
-			ui.Box("actions", ui.Button("button", h.ID("add-port"), ui.Does(stages.AddStage{Kind: stages.Port}), ui.Icon("add"), g.Text("Add a port")))}
-	case c.Kind == "port":
-		controls, tools = f.port(), ui.IconButton("bin", "Remove this port", h.ID("remove-port"), ui.Does(stages.Removal(s, c.Path)))
+			ui.Box("actions", ui.Button("button", h.ID("add-port"), ui.Does(stages.AddStage{Kind: inspect.PortKind}), ui.Icon("add"), g.Text("Add a port")))}
+	case c.Kind == inspect.PortKind:
+		controls, tools = f.port(), ui.IconButton("bin", "Remove this port", h.ID("remove-port"), ui.Does(stages.Removal(s, c.ID)))
 	default:
-		step := index - 2
+		step := s.StepsUpTo(c.From.ID)
 		controls, tools = f.step(c.Kind), g.Group{
-			g.If(step > 0, ui.IconButton("previous", "Move earlier", ui.Does(stages.MoveStep{Path: c.Path, To: step - 1}))),
-			g.If(step+1 < len(s.Steps()), ui.IconButton("next", "Move later", ui.Does(stages.MoveStep{Path: c.Path, To: step + 1}))),
-			ui.IconButton("bin", "Remove this step", h.ID("remove-step"), ui.Does(stages.Removal(s, c.Path))),
+			g.If(step > 0, ui.IconButton("previous", "Move earlier", ui.Does(stages.MoveStep{Stage: c.ID, To: step - 1}))),
+			g.If(step+1 < len(s.Steps()), ui.IconButton("next", "Move later", ui.Does(stages.MoveStep{Stage: c.ID, To: step + 1}))),
+			ui.IconButton("bin", "Remove this step", h.ID("remove-step"), ui.Does(stages.Removal(s, c.ID))),
 		}
 	}
-	return h.Div(h.ID("options-"+strings.ReplaceAll(c.Path, ".", "-")), h.Class("scroll form"), h.TabIndex("0"), h.Role("group"), h.Aria("label", "Options"),
+	return h.Div(h.ID(ui.ElementID("options", f.path)), h.Class("scroll form"), h.TabIndex("0"), h.Role("group"), h.Aria("label", "Options"),
 		h.FieldSet(g.If(s.IsLocked(inspect.ConfigName), h.Disabled()),
-			ui.Box("title", h.H3(g.Text(strings.TrimSuffix(ui.Sentence(c.Kind), "."))), ui.Span("hint", "These controls edit "+inspect.ConfigName+"."), ui.Box("tools", tools)),
-			controls, suggestions(s, index-1)))
+			ui.Box("title", h.H3(g.Text(strings.TrimSuffix(ui.Sentence(c.Caption()), "."))), ui.Span("hint", "These controls edit "+inspect.ConfigName+"."), ui.Box("tools", tools)),
+			controls, suggestions(s)))
 }
 
 func (f form) general() g.Node {
@@ -86,16 +84,16 @@ func (f form) receive() g.Node {
 	}
 }
 
-func (f form) step(kind string) g.Node {
+func (f form) step(kind inspect.StageKind) g.Node {
 	var own g.Node
 	switch kind {
-	case "map":
+	case inspect.MapKind:
 		own = ui.Section("", f.file("map", "Map", author.MapFile))
-	case "set":
+	case inspect.SetKind:
 		own = f.under("set").assignments()
-	case "split":
+	case inspect.SplitKind:
 		own = ui.Section("", f.text("split.xpath", "XPath", "/*/*", "Each selected element is a message.", h.List(recordPaths)))
-	case "group":
+	case inspect.GroupKind:
 		group := f.under("group")
 		own = g.Group{
 			ui.Section("", group.text("by.xpath", "By field", "An XPath", "Messages with the same value belong together.", h.List(fieldPaths)),
@@ -107,13 +105,13 @@ func (f form) step(kind string) g.Node {
 		}
 	}
 	return g.Group{own, ui.Section("Also", f.text("when", "Only when", "Region = 'CA'", "Other messages pass unchanged."),
-		g.If(kind != "set", g.Group{f.flag("validate", "Validate", "Check the results against their schema."), f.schemas("schema", "Schemas that promote the results")}))}
+		g.If(kind != inspect.SetKind, g.Group{f.flag("validate", "Validate", "Check the results against their schema."), f.schemas("schema", "Schemas that promote the results")}))}
 }
 
 func (f form) assignments() g.Node {
 	var rows g.Group
 	for i, name := range f.config.Keys(f.path) {
-		key := strconv.Itoa(i)
+		key := config.Item("", i)
 		rows = append(rows, h.Tr(
 			h.Td(ui.TextBox("text", name, h.ID(ui.ControlID(f.at(key+".name"))), h.Aria("label", "Property"), ui.Does(RenameKey{Path: f.at(key)}), ui.WhenDone())),
 			h.Td(f.input(key, "text", h.Aria("label", "XPath"), h.List(fieldPaths))),
@@ -139,7 +137,7 @@ func (f form) port() g.Node {
 func (f form) totals(title string) g.Node {
 	var rows g.Group
 	for i := range f.config.Len(f.at("totals")) {
-		total := f.under("totals." + strconv.Itoa(i))
+		total := f.under(config.Item("totals", i))
 		kind, paths := "count", recordPaths
 		if f.config.Has(total.at("sum")) {
 			kind, paths = "sum", fieldPaths
@@ -156,7 +154,7 @@ func (f form) totals(title string) g.Node {
 	return h.Section(h.H4(g.Text(title)), ui.Grid([]string{"Field", "In", "Is the", "Of", "Digits"}, rows),
 		ui.Box("actions", ui.Button("button small", h.ID("add-total"), ui.Does(AddTotal{Path: f.at("totals")}), ui.Icon("add"), g.Text("Add a total")),
 			g.If(f.config.Has(f.at("trailer")) && f.config.Has("receive.trailer"),
-				ui.Button("button small", h.ID("find-totals"), ui.Does(stages.FindTotals{Path: f.path}), ui.Icon("fix"), g.Text("Work out the trailer's from the input"))),
+				ui.Button("button small", h.ID("find-totals"), ui.Does(stages.FindTotals{Stage: inspect.StageID(f.path)}), ui.Icon("fix"), g.Text("Work out the trailer's from the input"))),
 			h.Small(ui.Prose("A header or trailer can also count `messages`, `lines` or `blocks`. A hash total keeps only its last digits."))))
 }
 

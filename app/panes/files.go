@@ -34,8 +34,8 @@ func tabs(s *scene.Scene) []string {
 	all := slices.Concat(s.Named(author.SchemaFile), s.Named(author.MapFile), s.Named(author.PipelineFile))
 	var names []string
 	if !s.View.Passing.Stopped {
-		for stage := range s.Load().Pipeline.Loaded() {
-			names = append(names, s.Load().Pipeline.Artefacts(stage)...)
+		for _, stage := range s.Load().Pipeline.Loaded() {
+			names = append(names, s.Load().Pipeline.Artefacts(stage.ID)...)
 		}
 		if used := s.Load().Workspace.Used(); len(all) > maxTabs {
 			all = slices.DeleteFunc(all, func(name string) bool { return !slices.Contains(used, name) })
@@ -119,7 +119,7 @@ func roleBanner(s *scene.Scene, tab string) g.Node {
 			g.If(isFlat, offer("use-as-trailer", "The trailer", adapt.UseSchema{File: tab, As: "trailer"})))
 	case author.MapFile:
 		return h.Div(h.ID("unused"), h.Class("banner warn"), h.P(g.Text("This map is not in use.")),
-			offer("use-as-step", "Add it as a step", stages.AddStage{Kind: stages.Map, File: tab}))
+			offer("use-as-step", "Add it as a step", stages.AddStage{Kind: inspect.MapKind, File: tab}))
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
 	"github.com/debatch/debatch/app/ui"
+	"github.com/debatch/debatch/engine/inspect"
 )
 
 // Feature is the panes' own controls.
@@ -32,7 +33,7 @@ func Input(s *scene.Scene) g.Node {
 			ui.Button("button small", ui.Does(adapt.MakeAnotherSample{}), g.Text("Make another")))),
 		editors.Host(scene.InputPane, !s.View.Hex[scene.InputPane]),
 		g.Iff(s.View.Hex[scene.InputPane], func() g.Node { return editors.HexView(s, scene.InputPane, d, span, isNode) }),
-		ui.PaneFoot(whereabouts(s, selection.Counterpart(s, 0), "Click a field to find it in the XML, the schema and the output."), caret(s, scene.InputPane)),
+		ui.PaneFoot(whereabouts(s, selection.Counterpart(s, inspect.ReceiveID), "Click a field to find it in the XML, the schema and the output."), caret(s, scene.InputPane)),
 	}
 }
 

@@ -31,9 +31,9 @@ func (a ShowDetail) Do(s *scene.Scene) error {
 // Messages is the pane of the messages at one stage, under the problem in view.
 func Messages(s *scene.Scene) g.Node {
 	at := selection.Viewed(s)
-	m, c := s.MessageAt(at), s.Cards()[s.ViewedStage()+1]
-	where := "after " + c.Kind
-	if c.Kind == "port" {
+	m, c := s.MessageAt(at), s.CardOf(s.ViewedStage())
+	where := "after " + c.Caption()
+	if c.Kind == inspect.PortKind {
 		where = "at " + c.Name
 	}
 	head := func(tools ...g.Node) g.Node {
@@ -69,7 +69,7 @@ func noMessages(s *scene.Scene) g.Node {
 			"You can also drop files, a Visual Studio folder or a zip anywhere. Nothing leaves this tab.",
 			ui.Button("button", ui.Does(scene.ShowDialog{Dialog: scene.OpenDialog}), ui.Icon("folder"), g.Text("Open files")),
 			g.If(s.Embedding == nil, ui.Button("button", ui.Command("gallery"), ui.Icon("samples"), g.Text("Browse the samples"))))
-	case len(s.Problems()) > 0 && s.ViewedStage() == 0:
+	case len(s.Problems()) > 0 && s.ViewedStage() == inspect.ReceiveID:
 		return nil
 	}
 	return ui.Empty("No message got here", "Select an earlier stage to see how far they came.")
@@ -93,7 +93,7 @@ func messageList(s *scene.Scene, at scene.Spot) g.Node {
 		status := ""
 		if outline.Failed {
 			status = "failed"
-		} else if outline.Role == "" && at.Stage == 0 && s.Run().IsSuspended(outline.Seq) {
+		} else if outline.Role == "" && at.Stage == inspect.ReceiveID && s.Run().IsSuspended(outline.Seq) {
 			status = "fails later"
 		}
 		return h.Div(ui.Option(scene.MessageList, row, row == at.Row), h.Class(selection.HueOf(s, at.Stage, row)), ui.Does(selection.SelectRow{Row: row}),
@@ -159,13 +159,12 @@ func fate(s *scene.Scene, at scene.Spot, m *inspect.Message) string {
 		return "Suspended"
 	}
 	var files []string
-	for i, c := range s.Cards()[1:] {
-		stage := s.StageAt(i)
-		if c.Kind != "port" || c.Path == "" || stage == nil {
+	for _, stage := range run.Stages {
+		if stage.Kind() != inspect.PortKind || stage.ID() == inspect.DefaultPortID {
 			continue
 		}
-		if there := selection.FindCounterpart(s, at, i); there.Row >= 0 && stage.OutputOf(there.Row) != nil {
-			files = append(files, c.Name+" → "+stage.OutputOf(there.Row).Name)
+		if there := selection.FindCounterpart(s, at, stage.ID()); there.Row >= 0 && stage.OutputOf(there.Row) != nil {
+			files = append(files, s.CardOf(stage.ID()).Name+" → "+stage.OutputOf(there.Row).Name)
 		}
 	}
 	switch {

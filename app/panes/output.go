@@ -36,7 +36,7 @@ func Output(s *scene.Scene) g.Node {
 		g.Iff(s.ShowsRoundTrip(), func() g.Node { return roundTripVerdict(s) }),
 		editors.Host(scene.OutputPane, !s.View.Hex[scene.OutputPane]),
 		g.Iff(s.View.Hex[scene.OutputPane], func() g.Node { return editors.HexView(s, scene.OutputPane, d, lit, isNode) }),
-		ui.PaneFoot(whereabouts(s, selection.Counterpart(s, output.Stage.Index()), ""), ui.Span("caret", ui.Size(len(d.Data))+" · "+files.EncodingLabel(d)+" · "+string(d.LineEnds()))),
+		ui.PaneFoot(whereabouts(s, selection.Counterpart(s, output.Stage.ID()), ""), ui.Span("caret", ui.Size(len(d.Data))+" · "+files.EncodingLabel(d)+" · "+string(d.LineEnds()))),
 	}
 }
 
@@ -88,8 +88,8 @@ func roundTripVerdict(s *scene.Scene) g.Node {
 		return verdict("bad", "alert", h.P(h.B(g.Text("What was read cannot be written back. ")), ui.UserText(ui.Sentence(trip.Problem.Message))))
 	case trip.Difference == nil:
 		return verdict("good", "check", h.P(h.B(g.Text("The same bytes came back. ")), g.Text("All "+ui.Count(len(trip.Data))+" of them.")))
-	case run.Stages[0].Failed > 0:
-		return verdict("warn", "alert", h.P(h.B(g.Text("Not the whole file. ")), g.Text("It lacks the "+ui.Plural(run.Stages[0].Failed, "message")+" that could not be read.")))
+	case run.Stage(inspect.ReceiveID).Failed > 0:
+		return verdict("warn", "alert", h.P(h.B(g.Text("Not the whole file. ")), g.Text("It lacks the "+ui.Plural(run.Stage(inspect.ReceiveID).Failed, "message")+" that could not be read.")))
 	default:
 		return verdict("warn", "alert", h.P(h.B(g.Text("The bytes differ. ")), ui.UserText(describeDifference(s, trip))),
 			ui.Button("button small", ui.Does(selection.SelectDifference{}), g.Text("Show")))
@@ -97,7 +97,7 @@ func roundTripVerdict(s *scene.Scene) g.Node {
 }
 
 func describeDifference(s *scene.Scene, trip *inspect.RoundTrip) string {
-	d, at, stage := s.Document(s.InputName()), trip.Difference, s.StageAt(0)
+	d, at, stage := s.Document(s.InputName()), trip.Difference, s.StageAt(inspect.ReceiveID)
 	line, column := d.Position(at.Text)
 	place := fmt.Sprintf("First at byte %s (line %s, column %d)", ui.Count(at.Byte), ui.Count(line), column)
 	if row := stage.RowAfter(at.Text); row < stage.Len() {

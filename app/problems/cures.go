@@ -70,8 +70,9 @@ func canConfigure(s *scene.Scene) bool {
 // action leads to the control, on the port where the problem is if that has one. With no schema to choose, it opens one to paste.
 func (c control) action(s *scene.Scene, p inspect.Problem) scene.Action {
 	key, isOfStage := strings.CutPrefix(c.path, "receive.")
-	if card := s.Cards()[p.Stage+1]; isOfStage && card.Kind == "port" && card.Path != "" && key != "xpath" && key != "validate" && key != "recoverable" {
-		return options.ShowOption{Path: card.Path + "." + key}
+	isOfPort := isOfStage && key != "xpath" && key != "validate" && key != "recoverable"
+	if stage := s.Graph.Find(p.Stage); isOfPort && stage != nil && stage.Kind == inspect.PortKind && stage.ID != inspect.DefaultPortID {
+		return options.ShowOption{Path: stage.Key(key)}
 	}
 	isSpare := func(name string) bool { return len(s.Files[name]) > 0 && !s.IsRead(name) }
 	if (key == "header" || key == "trailer") && !slices.ContainsFunc(s.Named(author.SchemaFile), isSpare) {
@@ -82,7 +83,7 @@ func (c control) action(s *scene.Scene, p inspect.Problem) scene.Action {
 
 // frameOffers returns the flag of a header or a trailer, if a line at that end of a flat file could not be read and has none.
 func frameOffers(s *scene.Scene, p inspect.Problem) []string {
-	if p.Stage != 0 || p.Row < 0 || p.File != s.InputName() || p.Fix != nil || !s.Load().Pipeline.IsFlat() || !slices.Contains(misfits, p.Code) {
+	if p.Stage != inspect.ReceiveID || p.Row < 0 || p.File != s.InputName() || p.Fix != nil || !s.Load().Pipeline.IsFlat() || !slices.Contains(misfits, p.Code) {
 		return nil
 	}
 	text := s.Document(p.File).Text

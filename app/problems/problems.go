@@ -106,7 +106,7 @@ func show(s *scene.Scene, index int) {
 		selection.Choose(s, scene.Spot{Stage: p.Stage, Row: p.Row, Node: -1}, scene.MessagesPane)
 	case p.File == s.InputName() && p.Line > 0:
 		selection.ChooseNear(s, p.Span.Start)
-	case p.Stage >= 0 && s.Tab() == scene.OptionsTab:
+	case p.Stage != "" && s.Tab() == scene.OptionsTab:
 		s.View.Stage = p.Stage
 	}
 	// Choosing a message turns to its first problem, which may be another.

@@ -2,56 +2,120 @@ package scene
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/debatch/debatch/app/config"
-	"github.com/debatch/debatch/app/text"
+	"github.com/debatch/debatch/app/ui"
 	"github.com/debatch/debatch/engine/inspect"
 )
 
-// Card is one stage as the configuration describes it, whether or not it loads.
-type Card struct {
-	// Kind is input, debatch, port, or a step's key.
-	Kind, Name string
-	// Path is the stage's place in the configuration. The port that stands in for none has no path.
-	Path string
+// The strip's first card stands for the input's file, which is no stage of the engine's.
+const (
+	InputStage inspect.StageID   = "input"
+	InputKind  inspect.StageKind = "input"
+)
+
+var stepKinds = []inspect.StageKind{inspect.MapKind, inspect.SetKind, inspect.GroupKind, inspect.SplitKind, inspect.UseKind}
+
+// GraphOf returns the stages of a configuration, whether or not it loads. Each one's ID is its path in that configuration.
+func GraphOf(c *config.Document) inspect.StageGraph {
+	var steps []inspect.StageKind
+	for _, step := range c.Items("steps") {
+		steps = append(steps, kindOfStep(c, step))
+	}
+	var ports []string
+	for _, port := range c.Items("send") {
+		ports = append(ports, c.Get(port+".name"))
+	}
+	return inspect.Sketch(steps, ports)
 }
 
-// Cards returns the input, the disassembler, the steps and the ports. A card's stage is its index less one.
+// kindOfStep goes by the keys alone, so that a step keeps its controls while its value is empty or wrong.
+func kindOfStep(c *config.Document, step string) inspect.StageKind {
+	for _, key := range c.Keys(step) {
+		if kind := inspect.StageKind(key); slices.Contains(stepKinds, kind) {
+			return kind
+		}
+	}
+	return inspect.InvalidKind
+}
+
+// Card is what the strip shows of a stage, or of the input.
+type Card struct {
+	*inspect.PlannedStage
+	Name string
+}
+
+// Caption says what kind of card it is.
+func (c Card) Caption() string {
+	switch c.Kind {
+	case inspect.ReceiveKind:
+		return "debatch"
+	case inspect.InvalidKind:
+		return "step"
+	}
+	return string(c.Kind)
+}
+
+// Cards returns the input's card, and then one for each stage.
 func (s *Scene) Cards() []Card {
-	c := s.Outline
-	cards := []Card{
-		{"input", path.Base(s.InputName()), "input"},
-		{"debatch", cmp.Or(baseNames(c.List("receive.envelope")), c.Get("receive.xpath"), baseNames(c.List("receive.schema")), baseNames(c.List("receive.pipeline")), "No schema"), "receive"},
-	}
-	for _, step := range s.Steps() {
-		kind := "step"
-		if i := slices.IndexFunc(c.Keys(step), func(key string) bool { return lists("map set group split use", key) }); i >= 0 {
-			kind = c.Keys(step)[i]
-		}
-		name := cmp.Or(baseNames(c.List(step+".map")), c.Get(step+".use"), c.Get(step+".split.xpath"), strings.Join(c.Keys(step+".set"), ", "))
-		if kind == "group" {
-			name = "All messages"
-			if key := cmp.Or(strings.Join(c.List(step+".group.by"), ", "), lastStep(c.Get(step+".group.by.xpath"))); key != "" {
-				name = "By " + key
-			} else if most := c.Get(step + ".group.max"); most != "" {
-				name = most + " at a time"
-			}
-		}
-		cards = append(cards, Card{kind, name, step})
-	}
-	for i := range c.Len("send") {
-		port := "send." + strconv.Itoa(i)
-		cards = append(cards, Card{"port", cmp.Or(c.Get(port+".name"), fmt.Sprint("port", i+1)), port})
-	}
-	if c.Len("send") == 0 {
-		cards = append(cards, Card{Kind: "port", Name: "XML"})
+	cards := []Card{s.CardOf(InputStage)}
+	for _, stage := range s.Graph {
+		cards = append(cards, s.CardOf(stage.ID))
 	}
 	return cards
+}
+
+// CardOf returns a stage's card. For one that is gone from the configuration, it returns the last.
+func (s *Scene) CardOf(id inspect.StageID) Card {
+	if id == InputStage {
+		return Card{&inspect.PlannedStage{ID: InputStage, Kind: InputKind}, path.Base(s.InputName())}
+	}
+	stage := cmp.Or(s.Graph.Find(id), s.Graph[len(s.Graph)-1])
+	return Card{stage, nameOf(s.Outline, stage)}
+}
+
+// CurrentCard returns the card that is selected.
+func (s *Scene) CurrentCard() Card { return s.CardOf(s.View.Stage) }
+
+// ViewedStage returns the stage whose messages are listed. The input's card lists those that were read from it.
+func (s *Scene) ViewedStage() inspect.StageID {
+	if s.View.Stage == InputStage {
+		return inspect.ReceiveID
+	}
+	return s.CurrentCard().ID
+}
+
+func nameOf(c *config.Document, stage *inspect.PlannedStage) string {
+	files := func(key string) string { return baseNames(c.List(stage.Key(key))) }
+	switch stage.Kind {
+	case inspect.ReceiveKind:
+		return cmp.Or(files("envelope"), c.Get(stage.Key("xpath")), files("schema"), files("pipeline"), "No schema")
+	case inspect.MapKind:
+		return files("map")
+	case inspect.SetKind:
+		return strings.Join(c.Keys(stage.Key("set")), ", ")
+	case inspect.GroupKind:
+		return groupName(c, stage.Key("group"))
+	case inspect.SplitKind:
+		return c.Get(stage.Key("split.xpath"))
+	case inspect.UseKind:
+		return c.Get(stage.Key("use"))
+	}
+	return stage.Label
+}
+
+func groupName(c *config.Document, group string) string {
+	key := cmp.Or(strings.Join(c.List(group+".by"), ", "), lastName(c.Get(group+".by.xpath")))
+	if key != "" {
+		return "By " + key
+	}
+	if most := c.Get(group + ".max"); most != "" {
+		return most + " at a time"
+	}
+	return "All messages"
 }
 
 func baseNames(paths []string) string {
@@ -62,56 +126,40 @@ func baseNames(paths []string) string {
 	return strings.Join(names, ", ")
 }
 
-// lastStep shortens a plain XPath to the name at its end.
-func lastStep(xpath string) string {
+// lastName shortens a plain XPath to the name at its end.
+func lastName(xpath string) string {
 	if strings.HasPrefix(xpath, "/") && !strings.ContainsAny(xpath, "([ ") {
 		return path.Base(xpath)
 	}
 	return xpath
 }
 
-// Steps returns the path of each step in the configuration.
-func (s *Scene) Steps() []string {
-	steps := make([]string, s.Outline.Len("steps"))
-	for i := range steps {
-		steps[i] = "steps." + strconv.Itoa(i)
-	}
-	return steps
+// Steps returns the stages between the receive port and the send ports.
+func (s *Scene) Steps() []*inspect.PlannedStage {
+	return slices.DeleteFunc(slices.Clone(s.Graph), func(stage *inspect.PlannedStage) bool { return !stage.IsStep() })
 }
 
-// StageOfPath returns the stage that a path in the configuration lies in, or -1.
-func (s *Scene) StageOfPath(path string) int {
-	return slices.IndexFunc(s.Cards()[1:], func(c Card) bool { return c.Path != "" && strings.HasPrefix(path+".", c.Path+".") })
+// StepsUpTo counts the steps that a message has passed when it leaves a stage.
+// That is the index at which a new step would take the stage's messages.
+func (s *Scene) StepsUpTo(id inspect.StageID) int {
+	count := 0
+	for stage := s.Graph.Find(id); stage != nil; stage = stage.From {
+		if stage.IsStep() {
+			count++
+		}
+	}
+	return count
 }
 
-// CardID returns the ID of a stage's card.
-func CardID(stage int) string { return "stage-" + strconv.Itoa(stage) }
-
-// Configure edits debatch.yaml on behalf of a control. From then on the configuration is the user's.
-func (s *Scene) Configure(edit func(*config.Document)) error {
-	if err := s.Reconfigure(edit); err != nil {
-		return err
+// StageOfPath returns the stage that a path in the configuration lies in, or "".
+func (s *Scene) StageOfPath(path string) inspect.StageID {
+	for _, stage := range s.Graph {
+		if stage.ID != inspect.DefaultPortID && strings.HasPrefix(path+".", stage.Key("")) {
+			return stage.ID
+		}
 	}
-	s.Derived = false
-	return nil
+	return ""
 }
 
-// Reconfigure edits debatch.yaml on the playground's own behalf. An edit that changes no value leaves its text alone.
-func (s *Scene) Reconfigure(edit func(*config.Document)) error {
-	d := s.PlainDocument(inspect.ConfigName)
-	c, err := config.Parse(d.Text)
-	if err != nil {
-		s.View.Tab = inspect.ConfigName
-		return fmt.Errorf("%s has an error, which must be put right before its controls work", inspect.ConfigName)
-	}
-	before := c.String()
-	edit(c)
-	edited := c.String()
-	if edited == before {
-		return nil
-	}
-	if d.LineEnds() == text.CRLF {
-		edited = text.WithLineEnds(edited, text.CRLF)
-	}
-	return s.Write(inspect.ConfigName, d.With(edited))
-}
+// CardID returns the ID of a card's element.
+func CardID(id inspect.StageID) string { return ui.ElementID("stage", string(id)) }

@@ -31,7 +31,7 @@ func (s *Scene) Document(name string) *text.Document {
 // inputEncoding is the one that the run reads the input in. A slip in a schema or the configuration does not change it.
 func (s *Scene) inputEncoding(name string) *inspect.Encoding {
 	pipeline := s.Load().Pipeline
-	if pipeline.Loaded() == 0 && pipeline.Config.Receive.Encoding == "" {
+	if len(pipeline.Loaded()) == 0 && pipeline.Config.Receive.Encoding == "" {
 		return s.OwnEncoding(name)
 	}
 	return pipeline.Encoding(s.Files[name])

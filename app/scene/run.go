@@ -46,9 +46,14 @@ func (s *Scene) Load() *Loaded {
 func (s *Scene) readOutline() bool {
 	parsed, err := config.Parse(s.PlainDocument(inspect.ConfigName).Text)
 	if err == nil {
-		s.Outline = parsed
+		s.setOutline(parsed)
 	}
 	return err == nil
+}
+
+func (s *Scene) setOutline(c *config.Document) {
+	s.Outline = c
+	s.Graph = GraphOf(c)
 }
 
 // Run returns the latest run, which is empty while the workspace is stopped.
@@ -91,12 +96,7 @@ func (s *Scene) FilesRead() map[string][]byte {
 }
 
 // StageAt returns nil if the run has no such stage.
-func (s *Scene) StageAt(index int) *inspect.Stage {
-	if stages := s.Run().Stages; index >= 0 && index < len(stages) {
-		return stages[index]
-	}
-	return nil
-}
+func (s *Scene) StageAt(id inspect.StageID) *inspect.Stage { return s.Run().Stage(id) }
 
 // MessageAt returns nil if the run has no such message.
 func (s *Scene) MessageAt(at Spot) *inspect.Message {
@@ -107,15 +107,15 @@ func (s *Scene) MessageAt(at Spot) *inspect.Message {
 }
 
 // FirstMessage returns the first row of a stage that is not a header.
-func (s *Scene) FirstMessage(index int) Spot {
-	stage := s.StageAt(index)
+func (s *Scene) FirstMessage(id inspect.StageID) Spot {
+	stage := s.StageAt(id)
 	if stage == nil || stage.Len() == 0 {
-		return Spot{Stage: index, Row: -1, Node: -1}
+		return Spot{Stage: id, Row: -1, Node: -1}
 	}
 	if stage.Len() > 1 && stage.Row(0).Role != "" {
-		return Spot{Stage: index, Row: 1, Node: -1}
+		return Spot{Stage: id, Row: 1, Node: -1}
 	}
-	return Spot{Stage: index, Row: 0, Node: -1}
+	return Spot{Stage: id, Row: 0, Node: -1}
 }
 
 // Selection returns what the user selected, as far as this run has it.
@@ -123,16 +123,13 @@ func (s *Scene) Selection() Spot {
 	at := s.View.Selection
 	m := s.MessageAt(at)
 	if m == nil {
-		return s.FirstMessage(0)
+		return s.FirstMessage(inspect.ReceiveID)
 	}
 	if at.Node >= len(m.Nodes) {
 		at.Node = -1
 	}
 	return at
 }
-
-// ViewedStage returns the stage whose messages are listed.
-func (s *Scene) ViewedStage() int { return max(min(s.View.Stage, len(s.Cards())-2), 0) }
 
 // Problems returns the errors of loading, then those of the run, then the warnings.
 func (s *Scene) Problems() []inspect.Problem {
@@ -162,14 +159,14 @@ func (s *Scene) Problems() []inspect.Problem {
 
 type orderedProblems []inspect.Problem
 
-// placed gives an error that suspended no message the stage that it lies in, or leaves that at -1.
+// placed gives an error that suspended no message the stage that it lies in, if it lies in any.
 func (s *Scene) placed(p inspect.Problem) inspect.Problem {
 	switch {
 	case p.Row >= 0:
 	case p.File == inspect.ConfigName && s.Load().IsYAML:
 		p.Stage = s.StageOfPath(s.Outline.PathAt(p.Line, p.Column))
 	case p.File == s.InputName():
-		p.Stage = 0
+		p.Stage = inspect.ReceiveID
 	}
 	return p
 }

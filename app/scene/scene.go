@@ -4,8 +4,6 @@
 package scene
 
 import (
-	"cmp"
-	"encoding/json"
 	"math/rand/v2"
 	"path"
 	"reflect"
@@ -32,6 +30,8 @@ type Scene struct {
 	Sent map[string]string
 	// Outline is the last configuration that parsed, so that the strip stays while one is being typed.
 	Outline *config.Document
+	// Graph has the stages of Outline.
+	Graph inspect.StageGraph
 	// Result is nil after anything changes that a run depends on.
 	Result *Result
 	// Memo lasts as long as the workspace is open in this worker.
@@ -47,54 +47,12 @@ type Scene struct {
 	flush func()
 }
 
-// State is all that there is to a scene besides its files. The page keeps it, as JSON that it does not read.
-type State struct {
-	// Version is 0 in what the first release saved.
-	Version int
-	work.Record
-	View
-}
-
-const stateVersion = 2
-
 // New returns a scene with no files. The seed keeps its editors' keys apart from those of the worker before.
 func New(seed uint64, flush func()) *Scene {
 	s := &Scene{random: rand.New(rand.NewPCG(seed, 0)), encodings: map[string]*inspect.Encoding{}, flush: flush}
 	s.serial = int(s.random.Int32())
 	s.Resume(NewState(work.Facts{}), nil)
 	return s
-}
-
-// NewState returns the state of a workspace that has only just come to be.
-func NewState(facts work.Facts) State {
-	return State{Version: stateVersion, Record: work.Record{Facts: facts}, View: View{Selection: Nowhere}}
-}
-
-// DecodeState reads what EncodeState wrote, in this release or an earlier one.
-func DecodeState(encoded string, names []string) (State, error) {
-	var state State
-	if err := json.Unmarshal([]byte(cmp.Or(encoded, "{}")), &state); err != nil {
-		return State{}, err
-	}
-	if state.Version == 0 && state.Edited {
-		// The first release did not note which files were changed, nor who chose the title.
-		state.Unnamed = state.Title == Untitled
-		state.Changed = map[string]bool{}
-		for _, name := range names {
-			state.Changed[name] = true
-		}
-	}
-	return state, nil
-}
-
-// Untitled is the title of work that has nothing in it to be named after.
-const Untitled = "Untitled"
-
-// EncodeState returns the scene's state as JSON.
-func (s *Scene) EncodeState() string {
-	// A state is plain data, which always has a JSON form.
-	encoded, _ := json.Marshal(&State{Version: stateVersion, Record: s.Record, View: s.View})
-	return string(encoded)
 }
 
 // Resume takes up a workspace that the page already has.
@@ -105,11 +63,12 @@ func (s *Scene) Resume(state State, contents map[string][]byte) {
 	s.Work = work.New(state.Record, contents, s)
 	s.View = state.View
 	s.View.prepare()
-	s.Outline = config.New()
+	s.setOutline(config.New())
 	s.Sent = map[string]string{}
 	s.Memo = Memo{}
 	s.Unload()
 	s.readOutline()
+	state.firstRelease.convert(s)
 }
 
 // Open puts another workspace in place of this one. The page keeps the old one if it was edited.

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -41,12 +42,10 @@ const HexWidth = 16
 // HexList returns the name of the virtual list that shows a pane's bytes.
 func HexList(pane string) string { return pane + "-bytes" }
 
-// InputStage is the strip's first card. The stages of a run count from 0.
-const InputStage = -1
-
 // View is what the user is looking at.
 type View struct {
-	Stage     int
+	// Stage is the card that is selected. The first release kept a number under that name.
+	Stage     inspect.StageID `json:"StageID"`
 	Selection Spot
 	Tab       string
 	// Properties says that a message's properties are shown, rather than its XML.
@@ -100,7 +99,10 @@ type Passing struct {
 type Window struct{ From, To int }
 
 // Spot is a message or one of its nodes. Row is -1 for no message, and Node for the whole of one.
-type Spot struct{ Stage, Row, Node int }
+type Spot struct {
+	Stage     inspect.StageID `json:"StageID"`
+	Row, Node int
+}
 
 // Nowhere is no message.
 var Nowhere = Spot{Row: -1, Node: -1}
@@ -116,8 +118,9 @@ type MapView struct {
 	Unlinked bool
 }
 
-// prepare makes the maps that a view may lack.
+// prepare fills in what a new or saved view may lack.
 func (v *View) prepare() {
+	v.Stage = cmp.Or(v.Stage, inspect.ReceiveID)
 	ensure(&v.Hex)
 	ensure(&v.Passing.Windows)
 	ensure(&v.Passing.Reveals)

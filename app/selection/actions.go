@@ -14,12 +14,12 @@ var Feature = scene.Feature{Actions: []scene.Action{
 
 // SelectStage shows a stage's messages, with its schema, map or options.
 type SelectStage struct {
-	Stage int `json:"stage"`
+	Stage inspect.StageID `json:"stage"`
 }
 
 // Do implements scene.Action.
 func (a SelectStage) Do(s *scene.Scene) error {
-	s.View.Stage = max(a.Stage, scene.InputStage)
+	s.View.Stage = a.Stage
 	if s.Tab() != scene.OptionsTab && s.Tab() != inspect.ConfigName {
 		s.View.Tab = scene.OptionsTab
 		if artefacts := s.Load().Pipeline.Artefacts(s.ViewedStage()); len(artefacts) > 0 && a.Stage != scene.InputStage {

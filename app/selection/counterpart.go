@@ -13,7 +13,7 @@ const maxRelated = 500
 // counterparts are those of one selection, by stage.
 type counterparts struct {
 	of      scene.Spot
-	byStage map[int]scene.Spot
+	byStage map[inspect.StageID]scene.Spot
 }
 
 // Counterpart returns what the selection is at another stage.
@@ -21,14 +21,14 @@ type counterparts struct {
 // Messages are matched by where they came from, which is certain. A map does not say where its values came from,
 // so nodes are matched by likeness: the nth node of some name and value is the nth such node on the other side.
 // Failing that the value alone decides, and then the name, but only if both sides have equally many.
-func Counterpart(s *scene.Scene, stage int) scene.Spot {
+func Counterpart(s *scene.Scene, stage inspect.StageID) scene.Spot {
 	selection := s.Selection()
 	if stage == selection.Stage {
 		return selection
 	}
 	found := scene.Recall[counterparts](s.Run().Memo)
 	if found.byStage == nil || found.of != selection {
-		*found = counterparts{selection, map[int]scene.Spot{}}
+		*found = counterparts{selection, map[inspect.StageID]scene.Spot{}}
 	}
 	at, known := found.byStage[stage]
 	if !known {
@@ -39,14 +39,14 @@ func Counterpart(s *scene.Scene, stage int) scene.Spot {
 }
 
 // FindCounterpart is Counterpart for any spot.
-func FindCounterpart(s *scene.Scene, from scene.Spot, index int) scene.Spot {
-	m, here, there := s.MessageAt(from), s.StageAt(from.Stage), s.StageAt(index)
+func FindCounterpart(s *scene.Scene, from scene.Spot, id inspect.StageID) scene.Spot {
+	m, here, there := s.MessageAt(from), s.StageAt(from.Stage), s.StageAt(id)
 	if m == nil || there == nil || m.Role != "" {
-		return scene.Spot{Stage: index, Row: -1, Node: -1}
+		return scene.Spot{Stage: id, Row: -1, Node: -1}
 	}
 	theirs := there.RowsFrom(m.Origins())
 	if len(theirs) == 0 {
-		return scene.Spot{Stage: index, Row: -1, Node: -1}
+		return scene.Spot{Stage: id, Row: -1, Node: -1}
 	}
 	origins := m.Origins()
 	if group := there.Row(theirs[0]).Origins(); len(group) > len(origins) {
@@ -58,10 +58,10 @@ func FindCounterpart(s *scene.Scene, from scene.Spot, index int) scene.Spot {
 		ours, theirs = ours[i:i+1], theirs[i:i+1]
 	}
 	if from.Node < 0 {
-		return scene.Spot{Stage: index, Row: theirs[0], Node: -1}
+		return scene.Spot{Stage: id, Row: theirs[0], Node: -1}
 	}
 	if len(ours) > maxRelated {
-		return scene.Spot{Stage: index, Row: theirs[0], Node: -1}
+		return scene.Spot{Stage: id, Row: theirs[0], Node: -1}
 	}
 	node := &m.Nodes[from.Node]
 	sameName := func(n *inspect.Node) bool { return n.LocalName() == node.LocalName() && n.Kind == node.Kind }
@@ -74,7 +74,7 @@ func FindCounterpart(s *scene.Scene, from scene.Spot, index int) scene.Spot {
 			return others[min(rank, len(others)-1)]
 		}
 	}
-	return scene.Spot{Stage: index, Row: theirs[0], Node: -1}
+	return scene.Spot{Stage: id, Row: theirs[0], Node: -1}
 }
 
 func matching(stage *inspect.Stage, rows []int, alike func(*inspect.Node) bool) []scene.Spot {
@@ -83,7 +83,7 @@ func matching(stage *inspect.Stage, rows []int, alike func(*inspect.Node) bool) 
 		m := stage.Message(row)
 		for node := range m.Nodes {
 			if alike(&m.Nodes[node]) {
-				found = append(found, scene.Spot{Stage: stage.Index(), Row: row, Node: node})
+				found = append(found, scene.Spot{Stage: stage.ID(), Row: row, Node: node})
 			}
 		}
 	}

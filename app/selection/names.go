@@ -11,11 +11,11 @@ import (
 )
 
 // HueOf returns the class that tints a message.
-func HueOf(s *scene.Scene, stage, row int) string {
+func HueOf(s *scene.Scene, stage inspect.StageID, row int) string {
 	switch outline := s.StageAt(stage).Row(row); {
 	case outline.Role != "":
 		return "hue-frame"
-	case outline.Failed || stage == 0 && s.Run().IsSuspended(outline.Seq):
+	case outline.Failed || stage == inspect.ReceiveID && s.Run().IsSuspended(outline.Seq):
 		return "hue-bad"
 	case outline.Merged:
 		return "hue-" + strconv.Itoa(row%2)
@@ -25,7 +25,7 @@ func HueOf(s *scene.Scene, stage, row int) string {
 }
 
 // LinkOf returns what all the marks and rows of one spot share, so that they light up together.
-func LinkOf(at scene.Spot) string { return fmt.Sprintf("%d.%d.%d", at.Stage, at.Row, at.Node) }
+func LinkOf(at scene.Spot) string { return fmt.Sprintf("%s.%d.%d", at.Stage, at.Row, at.Node) }
 
 // TitleOf names a message or another part of an interchange.
 func TitleOf(row inspect.Row) string {

@@ -8,13 +8,13 @@ import (
 
 // ChooseInInput selects what stands at an offset in the input.
 func ChooseInInput(s *scene.Scene, offset int, from string) {
-	stage := s.StageAt(0)
+	stage := s.StageAt(inspect.ReceiveID)
 	if stage == nil {
 		return
 	}
 	if row := stage.RowAfter(offset); row < stage.Len() && stage.Row(row).Source.Start <= offset {
 		m := stage.Message(row)
-		Choose(s, scene.Spot{Stage: 0, Row: row, Node: Innermost(m, offset, func(node int) inspect.Span { return m.Nodes[node].Source })}, from)
+		Choose(s, scene.Spot{Stage: inspect.ReceiveID, Row: row, Node: Innermost(m, offset, func(node int) inspect.Span { return m.Nodes[node].Source })}, from)
 	}
 }
 
@@ -25,7 +25,7 @@ func ChooseInOutput(s *scene.Scene, offset int) {
 	if i := PieceAfter(pieces, offset); i < len(pieces) && pieces[i].Span.Start <= offset {
 		spans := output.Spans(pieces[i])
 		node := Innermost(output.Stage.Message(pieces[i].Row), offset, func(node int) inspect.Span { return spans[node] })
-		Choose(s, scene.Spot{Stage: output.Stage.Index(), Row: pieces[i].Row, Node: node}, scene.OutputPane)
+		Choose(s, scene.Spot{Stage: output.Stage.ID(), Row: pieces[i].Row, Node: node}, scene.OutputPane)
 	}
 }
 
@@ -51,14 +51,14 @@ func Innermost(m *inspect.Message, offset int, spanOf func(node int) inspect.Spa
 func ChooseDeclared(s *scene.Scene, file string, offset int) {
 	const rowsTried = 20
 	var places []scene.Spot
-	for stage := range s.Run().Stages {
-		places = append(places, Counterpart(s, stage))
+	for _, stage := range s.Run().Stages {
+		places = append(places, Counterpart(s, stage.ID()))
 	}
-	for index, stage := range s.Run().Stages {
+	for _, stage := range s.Run().Stages {
 		for row := range min(stage.Len(), rowsTried) {
-			places = append(places, scene.Spot{Stage: index, Row: row, Node: -1})
+			places = append(places, scene.Spot{Stage: stage.ID(), Row: row, Node: -1})
 		}
-		places = append(places, scene.Spot{Stage: index, Row: stage.Len() - 1, Node: -1})
+		places = append(places, scene.Spot{Stage: stage.ID(), Row: stage.Len() - 1, Node: -1})
 	}
 	best, size := scene.Nowhere, len(s.Files[file])*3
 	for _, at := range places {
@@ -80,7 +80,7 @@ func ChooseDeclared(s *scene.Scene, file string, offset int) {
 
 // ChooseNear selects what stands at an offset in the input or, if no message does, the one before it.
 func ChooseNear(s *scene.Scene, offset int) {
-	stage := s.StageAt(0)
+	stage := s.StageAt(inspect.ReceiveID)
 	if stage == nil || stage.Len() == 0 {
 		return
 	}
@@ -89,5 +89,5 @@ func ChooseNear(s *scene.Scene, offset int) {
 		ChooseInInput(s, offset, scene.MessagesPane)
 		return
 	}
-	Choose(s, scene.Spot{Row: max(row-1, 0), Node: -1}, scene.MessagesPane)
+	Choose(s, scene.Spot{Stage: inspect.ReceiveID, Row: max(row-1, 0), Node: -1}, scene.MessagesPane)
 }

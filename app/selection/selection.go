@@ -55,7 +55,7 @@ func revealViewed(s *scene.Scene) {
 
 // InputSpan returns the selection's place in the input.
 func InputSpan(s *scene.Scene) (span inspect.Span, isNode bool) {
-	at := Counterpart(s, 0)
+	at := Counterpart(s, inspect.ReceiveID)
 	switch m := s.MessageAt(at); {
 	case m == nil:
 		return inspect.Span{}, false
@@ -79,8 +79,11 @@ func RevealInOutput(s *scene.Scene) {
 		return
 	}
 	if _, found := selectedPiece(s, s.Output()); !found && !s.ShowsRoundTrip() {
-		for _, stage := range s.Run().Stages[min(len(s.Steps())+1, len(s.Run().Stages)):] {
-			if at := Counterpart(s, stage.Index()); at.Row >= 0 && stage.OutputOf(at.Row) != nil {
+		for _, stage := range s.Run().Stages {
+			if stage.Kind() != inspect.PortKind {
+				continue
+			}
+			if at := Counterpart(s, stage.ID()); at.Row >= 0 && stage.OutputOf(at.Row) != nil {
 				s.View.Output = slices.Index(s.Run().Outputs, stage.OutputOf(at.Row))
 				break
 			}
@@ -101,8 +104,8 @@ func DeclarationAt(s *scene.Scene, at scene.Spot) *inspect.Declaration {
 
 // DeclarationIn returns the declaration that one schema has for the selection, at whichever stage.
 func DeclarationIn(s *scene.Scene, file string) *inspect.Declaration {
-	for stage := range s.Run().Stages {
-		if d := DeclarationAt(s, Counterpart(s, stage)); d != nil && d.Location.File == file {
+	for _, stage := range s.Run().Stages {
+		if d := DeclarationAt(s, Counterpart(s, stage.ID())); d != nil && d.Location.File == file {
 			return d
 		}
 	}
@@ -129,7 +132,7 @@ func selectedPiece(s *scene.Scene, output *inspect.Output) (inspect.Piece, bool)
 	if output == nil {
 		return inspect.Piece{}, false
 	}
-	row, pieces := Counterpart(s, output.Stage.Index()).Row, output.Pieces()
+	row, pieces := Counterpart(s, output.Stage.ID()).Row, output.Pieces()
 	if i := sort.Search(len(pieces), func(i int) bool { return pieces[i].Row >= row }); i < len(pieces) && pieces[i].Row == row {
 		return pieces[i], true
 	}
@@ -143,7 +146,7 @@ func OutputSpan(s *scene.Scene) (span inspect.Span, isNode bool) {
 	if !found {
 		return inspect.Span{}, false
 	}
-	if node := Counterpart(s, output.Stage.Index()).Node; node >= 0 && output.Spans(piece)[node].End > 0 {
+	if node := Counterpart(s, output.Stage.ID()).Node; node >= 0 && output.Spans(piece)[node].End > 0 {
 		return output.Spans(piece)[node], true
 	}
 	return piece.Span, false

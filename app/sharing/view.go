@@ -1,10 +1,12 @@
 package sharing
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 
 	"github.com/debatch/debatch/app/scene"
+	"github.com/debatch/debatch/engine/inspect"
 )
 
 // sharedView is what a link carries besides files. Links outlive releases, so a field keeps its name and meaning.
@@ -15,12 +17,18 @@ type sharedView struct {
 	Generated  bool              `json:"generated,omitempty"`
 	Encodings  map[string]string `json:"encodings,omitempty"`
 	Tab        string            `json:"tab,omitempty"`
-	Stage      int               `json:"stage,omitempty"`
-	Selection  [3]int            `json:"selection"`
+	Stage      inspect.StageID   `json:"stage,omitempty"`
+	Selection  sharedSpot        `json:"selection"`
 	Problem    int               `json:"problem,omitempty"`
 	Properties bool              `json:"properties,omitempty"`
 	Output     int               `json:"output,omitempty"`
 	RoundTrip  bool              `json:"roundTrip,omitempty"`
+}
+
+type sharedSpot struct {
+	Stage inspect.StageID `json:"stage"`
+	Row   int             `json:"row"`
+	Node  int             `json:"node"`
 }
 
 func encodeView(s *scene.Scene, files map[string][]byte) []byte {
@@ -32,11 +40,10 @@ func encodeView(s *scene.Scene, files map[string][]byte) []byte {
 	}
 	encodings := maps.Clone(s.Encodings)
 	maps.DeleteFunc(encodings, func(name, encoding string) bool { return ifShared(name) == "" || encoding == scene.UTF8 })
-	at := s.View.Selection
 	// A view is plain data, which always has a JSON form.
 	encoded, _ := json.Marshal(sharedView{
 		Input: ifShared(s.Input), Case: ifShared(s.Case), Generated: s.Generated, Encodings: encodings,
-		Tab: ifShared(s.Tab()), Stage: s.View.Stage, Selection: [3]int{at.Stage, at.Row, at.Node}, Problem: s.View.Problem,
+		Tab: ifShared(s.Tab()), Stage: s.View.Stage, Selection: sharedSpot(s.View.Selection), Problem: s.View.Problem,
 		Properties: s.View.Properties, Output: s.View.Output, RoundTrip: s.View.RoundTrip,
 	})
 	return encoded
@@ -57,8 +64,8 @@ func Show(s *scene.Scene, encoded []byte) {
 	s.Generated = v.Generated
 	maps.Copy(s.Encodings, v.Encodings)
 	s.View.Tab = v.Tab
-	s.View.Stage = max(v.Stage, scene.InputStage)
-	s.View.Selection = scene.Spot{Stage: v.Selection[0], Row: v.Selection[1], Node: max(v.Selection[2], -1)}
+	s.View.Stage = cmp.Or(v.Stage, inspect.ReceiveID)
+	s.View.Selection = scene.Spot{Stage: v.Selection.Stage, Row: v.Selection.Row, Node: max(v.Selection.Node, -1)}
 	s.View.Problem = v.Problem
 	s.View.Properties = v.Properties
 	s.View.Output = v.Output

@@ -45,7 +45,7 @@ func selectedGrouping(s *scene.Scene) (grouping, bool) {
 	if m == nil || at.Node < 0 {
 		return grouping{}, false
 	}
-	return grouping{message: m, field: at.Node, step: min(at.Stage, len(s.Steps())), record: repeatingAround(m, at.Node)}, true
+	return grouping{message: m, field: at.Node, step: s.StepsUpTo(at.Stage), record: repeatingAround(m, at.Node)}, true
 }
 
 // repeatingAround returns the innermost of a node and its ancestors that has a sibling of its name, or may have one.

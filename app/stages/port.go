@@ -23,23 +23,23 @@ func addPort(s *scene.Scene) error {
 	var unsettled error
 	err := s.Configure(func(c *config.Document) {
 		number := c.Len("send")
-		port := "send." + strconv.Itoa(number)
+		port := config.Item("send", number)
 		name := freePortName(c)
 		c.Set(port+".name", config.Scalar(name))
 		if number > 0 {
-			copyFormat(c, "send.0", port)
+			copyFormat(c, config.Item("send", 0), port)
 		} else {
 			unsettled = chooseFormat(s, c, port)
 		}
-		showNew(s, c.Len("steps")+c.Len("send"))
+		showNew(s, inspect.StageID(port))
 	})
 	return cmp.Or(err, unsettled)
 }
 
 func freePortName(c *config.Document) string {
 	var taken []string
-	for i := range c.Len("send") {
-		taken = append(taken, c.Get(fmt.Sprint("send.", i, ".name")))
+	for _, port := range c.Items("send") {
+		taken = append(taken, c.Get(port+".name"))
 	}
 	name := "output"
 	for n := len(taken) + 1; slices.Contains(taken, name); n++ {
@@ -90,19 +90,19 @@ func chooseFormat(s *scene.Scene, c *config.Document, port string) error {
 // typeAtPorts returns the type of the messages that leave the last step, or "".
 // If none has got that far, it is that of the last message to be seen after the last step that may change it.
 func typeAtPorts(s *scene.Scene) string {
-	cards := s.Cards()
-	for index := len(s.Steps()); index >= 0; index-- {
-		if stage := s.StageAt(index); stage != nil {
+	port := s.Graph[len(s.Graph)-1]
+	for _, before := range port.Upstream() {
+		if stage := s.StageAt(before.ID); stage != nil {
 			for row := range stage.Len() {
 				if outline := stage.Row(row); outline.Role == "" && !outline.Failed {
 					return stage.Message(row).Type()
 				}
 			}
 		}
-		if made := s.Load().Pipeline.TypeMadeBy(index); made != "" {
+		if made := s.Load().Pipeline.TypeMadeBy(before.ID); made != "" {
 			return made
 		}
-		if kind := cards[index+1].Kind; kind != "group" && kind != "set" {
+		if before.Kind != inspect.GroupKind && before.Kind != inspect.SetKind {
 			break
 		}
 	}
@@ -111,7 +111,7 @@ func typeAtPorts(s *scene.Scene) string {
 
 // FindTotals adds the totals that hold in the input to the receive stage or to a port.
 type FindTotals struct {
-	Path string `json:"path"`
+	Stage inspect.StageID `json:"stage"`
 }
 
 // Intent implements scene.Undoable.
@@ -120,7 +120,7 @@ func (FindTotals) Intent() work.Intent { return work.Intent{Label: "adding the t
 // Do implements scene.Action.
 func (a FindTotals) Do(s *scene.Scene) error {
 	var unsettled error
-	err := s.Configure(func(c *config.Document) { unsettled = addFoundTotals(s, c, a.Path) })
+	err := s.Configure(func(c *config.Document) { unsettled = addFoundTotals(s, c, string(a.Stage)) })
 	return cmp.Or(err, unsettled)
 }
 
@@ -139,10 +139,11 @@ func wholeInput(s *scene.Scene) *inspect.Stage {
 		run = inspect.Open(work.FS(s.Files)).Load([]byte(alone.String())).Run(input)
 		run.Do(func() error { return nil })
 	}
-	if len(run.Stages) == 0 || run.Stages[0].Failed > 0 || run.Stages[0].Len() == run.Stages[0].Messages {
+	read := run.Stage(inspect.ReceiveID)
+	if read == nil || read.Failed > 0 || read.Len() == read.Messages {
 		return nil
 	}
-	return run.Stages[0]
+	return read
 }
 
 // addFoundTotals returns an error for what is left to the user.
@@ -154,12 +155,11 @@ func addFoundTotals(s *scene.Scene, c *config.Document, stage string) error {
 	block, _ := strconv.Atoi(c.Get(stage + ".filler.block")) // Without filler there are no blocks.
 	found, unexplained := totals.Find(first, s.Document(s.InputName()).Text, block)
 	known := map[string]bool{}
-	for i := range c.Len(stage + ".totals") {
-		at := fmt.Sprint(stage, ".totals.", i)
+	for _, at := range c.Items(stage + ".totals") {
 		known[c.Get(at+".field")] = known[c.Get(at+".field")] || c.Get(at+".in") == "trailer"
 	}
 	for _, total := range found {
-		if at := fmt.Sprint(stage, ".totals.", c.Len(stage+".totals")); !known[total.Field] {
+		if at := config.Item(stage+".totals", c.Len(stage+".totals")); !known[total.Field] {
 			c.Set(at, config.Snippet(`{field: "", in: trailer}`))
 			c.Set(at+".field", config.Scalar(total.Field))
 			c.Set(at+".count", config.Scalar(total.Count))

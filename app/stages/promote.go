@@ -3,7 +3,6 @@ package stages
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/debatch/debatch/app/config"
@@ -27,14 +26,15 @@ func (a Promote) Intent() work.Intent { return work.Intent{Label: "promoting " +
 // Do implements scene.Action.
 func (a Promote) Do(s *scene.Scene) error {
 	return s.Configure(func(c *config.Document) {
-		last := "steps." + strconv.Itoa(c.Len("steps"))
+		last := config.Item("steps", c.Len("steps"))
 		// A name may hold dots, which a path cannot.
 		c.Set(last+".set.name", config.Scalar(a.XPath))
 		c.Rename(last+".set.name", a.Property)
 		c.Move(last, a.Step)
-		s.View.Selection = selection.Counterpart(s, 0)
-		if s.View.Stage > a.Step {
-			s.View.Stage++
+		s.View.Selection = selection.Counterpart(s, inspect.ReceiveID)
+		// The step in view stays there, though its place is now one further on.
+		if viewed := s.CurrentCard(); viewed.IsStep() && s.StepsUpTo(viewed.ID) > a.Step {
+			s.View.Stage = stepID(s.StepsUpTo(viewed.ID))
 		}
 	})
 }
@@ -43,15 +43,16 @@ func (a Promote) Do(s *scene.Scene) error {
 var namesAndStrings = regexp.MustCompile(`'[^']*'|"[^"]*"|[\pL_][\pL\pN_.-]*`)
 
 // Promotions returns an action for each name in a stage's filter or key that is a field but not a property.
-func Promotions(s *scene.Scene, stage int) []Promote {
-	if stage < 1 {
+func Promotions(s *scene.Scene, id inspect.StageID) []Promote {
+	stage := s.Graph.Find(id)
+	if stage == nil {
 		return nil
 	}
-	c, path := s.Outline, s.Cards()[stage+1].Path
+	c, path := s.Outline, string(id)
 	conditions := append(c.List(path+".group.by"), c.Get(path+".filter"), c.Get(path+".when"))
 	var offers []Promote
 	for _, name := range namesAndStrings.FindAllString(strings.Join(conditions, " "), -1) {
-		offer, found := promotionOf(s, name, min(stage-1, len(s.Steps())))
+		offer, found := promotionOf(s, name, stage)
 		if found && !slices.Contains(offers, offer) {
 			offers = append(offers, offer)
 		}
@@ -59,11 +60,11 @@ func Promotions(s *scene.Scene, stage int) []Promote {
 	return offers
 }
 
-// promotionOf looks for a field that a message has once, from a stage back to the input. A merged group has each of
+// promotionOf looks for a field that a message has once, from the stage before one back to the input. A merged group has each of
 // its members' fields, so the field that it was grouped by is found before it; the group then keeps the property.
-func promotionOf(s *scene.Scene, name string, stage int) (Promote, bool) {
-	for ; stage >= 0; stage-- {
-		m := s.MessageAt(s.FirstMessage(stage))
+func promotionOf(s *scene.Scene, name string, stage *inspect.PlannedStage) (Promote, bool) {
+	for _, before := range stage.Upstream() {
+		m := s.MessageAt(s.FirstMessage(before.ID))
 		if m == nil {
 			continue
 		}
@@ -76,7 +77,7 @@ func promotionOf(s *scene.Scene, name string, stage int) (Promote, bool) {
 		for i := range m.Nodes {
 			n := &m.Nodes[i]
 			if (n.Kind == inspect.Field || n.Kind == inspect.Attribute) && n.LocalName() == name && repeatingAround(m, i) < 0 {
-				return Promote{Property: name, XPath: m.XPath(i), Step: stage}, true
+				return Promote{Property: name, XPath: m.XPath(i), Step: s.StepsUpTo(before.ID)}, true
 			}
 		}
 	}

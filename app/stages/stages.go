@@ -3,8 +3,6 @@ package stages
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -15,6 +13,7 @@ import (
 	"github.com/debatch/debatch/app/ui"
 	"github.com/debatch/debatch/app/work"
 	"github.com/debatch/debatch/engine/author"
+	"github.com/debatch/debatch/engine/inspect"
 )
 
 const (
@@ -31,28 +30,16 @@ var Feature = scene.Feature{
 	},
 }
 
-// Kind is a kind of stage that can be added.
-type Kind string
-
-// The kinds.
-const (
-	Map   Kind = "map"
-	Group Kind = "group"
-	Split Kind = "split"
-	Set   Kind = "set"
-	Port  Kind = "port"
-)
-
 // AddStage adds a step after the others, or a port.
 type AddStage struct {
-	Kind Kind `json:"kind"`
+	Kind inspect.StageKind `json:"kind"`
 	// File is the map for a map step. Without one, it is a map that no step uses yet, or else a new one.
 	File string `json:"file,omitempty"`
 }
 
 // Intent implements scene.Undoable.
 func (a AddStage) Intent() work.Intent {
-	if a.Kind == Port {
+	if a.Kind == inspect.PortKind {
 		return work.Intent{Label: "adding the port"}
 	}
 	return work.Intent{Label: "adding the step"}
@@ -64,33 +51,36 @@ func (a AddStage) Do(s *scene.Scene) error {
 	s.Load()
 	last := len(s.Steps())
 	switch a.Kind {
-	case Port:
+	case inspect.PortKind:
 		return addPort(s)
-	case Map:
+	case inspect.MapKind:
 		return addMap(s, a.File)
-	case Set:
+	case inspect.SetKind:
 		return addStep(s, last, "set.Property1", config.Snippet(`"''"`))
-	case Split:
+	case inspect.SplitKind:
 		return addStep(s, last, "split.xpath", config.Scalar("/*/*"))
 	}
 	return addGroup(s, last, "")
 }
 
 // showNew shows the options of a stage that has just been added, with the focus on its card.
-func showNew(s *scene.Scene, stage int) {
+func showNew(s *scene.Scene, stage inspect.StageID) {
 	s.View.Stage = stage
 	s.View.Tab = scene.OptionsTab
 	s.View.RoundTrip = false
 	s.Focus(scene.CardID(stage))
 }
 
+// stepID returns the ID of the step at an index.
+func stepID(index int) inspect.StageID { return inspect.StageID(config.Item("steps", index)) }
+
 func addStep(s *scene.Scene, at int, key string, value config.Value) error {
 	return s.Configure(func(c *config.Document) {
-		last := "steps." + strconv.Itoa(c.Len("steps"))
+		last := config.Item("steps", c.Len("steps"))
 		c.Set(last+"."+key, value)
 		c.Move(last, at)
-		s.View.Selection = selection.Counterpart(s, 0)
-		showNew(s, at+1)
+		s.View.Selection = selection.Counterpart(s, inspect.ReceiveID)
+		showNew(s, stepID(at))
 	})
 }
 
@@ -121,14 +111,14 @@ func addMap(s *scene.Scene, name string) error {
 
 // RemoveStage removes a step or a port.
 type RemoveStage struct {
-	Path string `json:"path"`
+	Stage inspect.StageID `json:"stage"`
 	// Of is how many cards there were. A second press, made before the first was answered, so removes nothing.
 	Of int `json:"of"`
 }
 
 // Intent implements scene.Undoable.
 func (a RemoveStage) Intent() work.Intent {
-	if strings.HasPrefix(a.Path, "send.") {
+	if list, _ := config.Cut(string(a.Stage)); list == "send" {
 		return work.Intent{Label: "removing the port"}
 	}
 	return work.Intent{Label: "removing the step"}
@@ -137,27 +127,29 @@ func (a RemoveStage) Intent() work.Intent {
 // Do implements scene.Action.
 func (a RemoveStage) Do(s *scene.Scene) error {
 	return s.Configure(func(c *config.Document) {
-		if c.Len("steps")+c.Len("send") != a.Of {
+		graph := scene.GraphOf(c)
+		removed := graph.Find(a.Stage)
+		if removed == nil || removed.From == nil || c.Len("steps")+c.Len("send") != a.Of {
 			return
 		}
-		c.Set(a.Path, nil)
-		s.View.Selection = selection.Counterpart(s, 0)
-		s.View.Stage = max(s.View.Stage-1, 0)
+		c.Set(string(a.Stage), nil)
+		s.View.Selection = selection.Counterpart(s, inspect.ReceiveID)
+		s.View.Stage = graph[removed.Index-1].ID
 		s.View.Output = 0
 		// The focus leaves the button, which may now be that of another stage.
 		s.Focus(scene.CardID(s.View.Stage))
 	})
 }
 
-// Removal returns the action that removes the stage at a path.
-func Removal(s *scene.Scene, path string) RemoveStage {
-	return RemoveStage{Path: path, Of: s.Outline.Len("steps") + s.Outline.Len("send")}
+// Removal returns the action that removes a stage.
+func Removal(s *scene.Scene, id inspect.StageID) RemoveStage {
+	return RemoveStage{Stage: id, Of: s.Outline.Len("steps") + s.Outline.Len("send")}
 }
 
 // MoveStep puts a step at another index.
 type MoveStep struct {
-	Path string `json:"path"`
-	To   int    `json:"to"`
+	Stage inspect.StageID `json:"stage"`
+	To    int             `json:"to"`
 }
 
 // Intent implements scene.Undoable.
@@ -166,21 +158,21 @@ func (MoveStep) Intent() work.Intent { return work.Intent{Label: "moving the ste
 // Do implements scene.Action.
 func (a MoveStep) Do(s *scene.Scene) error {
 	return s.Configure(func(c *config.Document) {
-		c.Move(a.Path, a.To)
-		s.View.Selection = selection.Counterpart(s, 0)
-		s.View.Stage = a.To + 1
+		c.Move(string(a.Stage), a.To)
+		s.View.Selection = selection.Counterpart(s, inspect.ReceiveID)
+		s.View.Stage = stepID(a.To)
 	})
 }
 
 func addChoices(*scene.Scene) g.Node {
-	offer := func(kind Kind, title, about string) g.Node {
+	offer := func(kind inspect.StageKind, title, about string) g.Node {
 		return ui.Tile(title, about, h.ID("add-"+string(kind)+"-stage"), ui.Does(AddStage{Kind: kind}))
 	}
 	return ui.Box("tiles",
-		offer(Map, "Map", "Transform each message with a `.btm` or XSLT."),
-		offer(Group, "Group", "Gather messages by a field, a property or a count."),
-		offer(Split, "Split", "Cut each message into smaller ones by XPath."),
-		offer(Set, "Set a property", "Promote a value, to route or group on."),
-		offer(Port, "Send port", "Write the messages that match a filter, as a flat file or XML."),
+		offer(inspect.MapKind, "Map", "Transform each message with a `.btm` or XSLT."),
+		offer(inspect.GroupKind, "Group", "Gather messages by a field, a property or a count."),
+		offer(inspect.SplitKind, "Split", "Cut each message into smaller ones by XPath."),
+		offer(inspect.SetKind, "Set a property", "Promote a value, to route or group on."),
+		offer(inspect.PortKind, "Send port", "Write the messages that match a filter, as a flat file or XML."),
 	)
 }

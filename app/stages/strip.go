@@ -19,14 +19,13 @@ func Strip(s *scene.Scene) g.Node {
 	var items g.Group
 	for i, c := range cards {
 		class := "stage"
-		if c.Kind == "port" && cards[i-1].Kind == "port" {
+		if c.Kind == inspect.PortKind && cards[i-1].Kind == inspect.PortKind {
 			class += " beside"
 		}
-		stage := i - 1
-		status, tone := statusOf(s, stage)
-		items = append(items, h.Li(h.Class(class), ui.Button("card "+tone, h.ID(scene.CardID(stage)),
-			ui.Does(selection.SelectStage{Stage: stage}), ui.Current(stage == min(s.View.Stage, len(cards)-2)),
-			ui.Box("kind", g.Text(c.Kind+" "), ui.Span("status", status)), ui.Box("name", ui.UserText(c.Name)))))
+		status, tone := statusOf(s, c.ID)
+		items = append(items, h.Li(h.Class(class), ui.Button("card "+tone, h.ID(scene.CardID(c.ID)),
+			ui.Does(selection.SelectStage{Stage: c.ID}), ui.Current(c.ID == s.CurrentCard().ID),
+			ui.Box("kind", g.Text(c.Caption()+" "), ui.Span("status", status)), ui.Box("name", ui.UserText(c.Name)))))
 	}
 	if !s.IsLocked(inspect.ConfigName) {
 		items = append(items, h.Li(h.Class("more"), ui.Button("button", h.ID("add-stage"), ui.Does(scene.ShowDialog{Dialog: addDialog}), ui.Icon("add"), g.Text("Add step"))))
@@ -35,11 +34,11 @@ func Strip(s *scene.Scene) g.Node {
 }
 
 // statusOf returns a card's count, and the class that says whether all is well.
-func statusOf(s *scene.Scene, index int) (status, tone string) {
-	stage := s.StageAt(index)
-	hasError := slices.ContainsFunc(s.Problems(), func(p inspect.Problem) bool { return p.Stage == index && p.Row < 0 && inspect.IsError(p.Diagnostic) })
+func statusOf(s *scene.Scene, id inspect.StageID) (status, tone string) {
+	stage := s.StageAt(id)
+	hasError := slices.ContainsFunc(s.Problems(), func(p inspect.Problem) bool { return p.Stage == id && p.Row < 0 && inspect.IsError(p.Diagnostic) })
 	switch {
-	case index == scene.InputStage:
+	case id == scene.InputStage:
 		return ui.Size(len(s.Files[s.InputName()])), ""
 	case s.View.Passing.Stopped:
 		return "stopped", "idle"
@@ -61,7 +60,7 @@ func statusOf(s *scene.Scene, index int) (status, tone string) {
 func tally(s *scene.Scene) g.Node {
 	run := s.Run()
 	read, suspended := run.Summary.Read, run.Summary.Suspended
-	if stage := s.StageAt(0); !run.Done && stage != nil {
+	if stage := s.StageAt(inspect.ReceiveID); !run.Done && stage != nil {
 		read, suspended = stage.Messages, min(run.SuspendedSoFar(), stage.Messages)
 	}
 	if !s.View.Passing.Stopped && len(s.Load().Pipeline.Problems) > 0 {

@@ -85,7 +85,12 @@ func Pager(id, noun string, at, all int, show func(index int) any) g.Node {
 }
 
 // ControlID returns the ID of the control for a path, such as one in the configuration.
-func ControlID(path string) string { return "option-" + strings.ReplaceAll(path, ".", "-") }
+func ControlID(path string) string { return ElementID("option", path) }
+
+var toDashes = strings.NewReplacer(".", "-", "[", "-", "]", "")
+
+// ElementID returns an ID for something at a path of the configuration, which a selector can name as it is.
+func ElementID(prefix, path string) string { return prefix + "-" + toDashes.Replace(path) }
 
 // Labelled puts a label above the control for a path, and help below it.
 func Labelled(path, label, help string, control g.Node) g.Node {

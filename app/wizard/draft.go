@@ -50,7 +50,7 @@ func ReadWith(w *work.Wizard, c *config.Document) {
 // ReplaceInPorts has the ports that write with the draft use the schemas that now read the input.
 func ReplaceInPorts(c *config.Document) {
 	for i := range c.Len("send") {
-		port := fmt.Sprint("send.", i, ".")
+		port := fmt.Sprint("send[", i, "].")
 		if c.Get(port+"schema") != work.DraftBody {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/debatch/debatch/app/text"
+	"github.com/debatch/debatch/engine/inspect"
 )
 
 // The history is a row of steps, with the work as it stands somewhere among them. A step holds only what turns
@@ -43,7 +44,7 @@ type Intent struct {
 // Place is the part of the view in which a change can be seen.
 type Place struct {
 	Tab   string
-	Stage int
+	Stage inspect.StageID
 }
 
 type step struct {

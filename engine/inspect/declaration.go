@@ -49,7 +49,7 @@ func (m *Message) Declarations() []*Declaration {
 // root finds a root element in the schemas of this stage, else in those after it, else in those before.
 func (s *Stage) root(id xmldoc.ID) *schema.Element {
 	stages := s.run.Stages
-	for _, stage := range slices.Concat(stages[s.index:], stages[:s.index]) {
+	for _, stage := range slices.Concat(stages[s.plan.Index:], stages[:s.plan.Index]) {
 		for _, root := range stage.plan.Roots {
 			if found := root.Schema.Root(id); found != nil {
 				return found

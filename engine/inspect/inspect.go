@@ -16,7 +16,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/schema"
-	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/workspace"
 )
 
@@ -92,9 +91,9 @@ type Pipeline struct {
 	Problems []*Diagnostic
 
 	plan   *pipeline.Plan
-	stages stage.Graph
+	stages StageGraph
 	// blame has the first stage that has each of the Problems.
-	blame map[fault]int
+	blame map[fault]StageID
 }
 
 // fault tells one problem from another across compilations.
@@ -105,13 +104,8 @@ type fault struct {
 
 func faultOf(d *Diagnostic) fault { return fault{d.Code, d.Message, d.File, d.Line} }
 
-// StageOf returns the stage that one of the Problems keeps from loading, or -1 if that is not known.
-func (p *Pipeline) StageOf(d *Diagnostic) int {
-	if stage, known := p.blame[faultOf(d)]; known {
-		return stage
-	}
-	return -1
-}
+// StageOf returns the stage that one of the Problems keeps from loading, or "" if that is not known.
+func (p *Pipeline) StageOf(d *Diagnostic) StageID { return p.blame[faultOf(d)] }
 
 // Load compiles the text of a debatch.yaml. If a step or port is wrong, the stages before it still run.
 func (w *Workspace) Load(config []byte) *Pipeline {
@@ -121,7 +115,8 @@ func (w *Workspace) Load(config []byte) *Pipeline {
 		return p
 	}
 	options := pipeline.Options{Files: w.files, Schemas: w.schemas}
-	if p.plan, err = pipeline.Compile(parsed, options); err == nil {
+	p.plan, err = pipeline.Compile(parsed, options)
+	if err == nil {
 		p.stages = p.plan.Graph()
 		return p
 	}
@@ -130,43 +125,43 @@ func (w *Workspace) Load(config []byte) *Pipeline {
 	return p
 }
 
-// loadPart compiles ever less of a configuration that does not load. That finds both the stages that can run
-// and the stage of each problem, which is the last one of the shortest configuration that has it.
+// loadPart compiles ever less of a configuration that does not load, dropping its last stage each time. That finds
+// both the stages that can run and the stage of each problem: the last one of the shortest configuration that has it.
 func (p *Pipeline) loadPart(options pipeline.Options) {
-	p.blame = map[fault]int{}
-	blame := func(problems []*Diagnostic, stage int) {
+	p.blame = map[fault]StageID{}
+	part, problems := p.Config, p.Problems
+	for {
+		last := lastStageOf(&part)
 		for _, d := range problems {
-			p.blame[faultOf(d)] = stage
+			p.blame[faultOf(d)] = last.ID
 		}
-	}
-	part := p.Config
-	blame(p.Problems, len(part.Steps)+max(len(part.Send), 1))
-	for ports := len(part.Send) - 1; ports > 0; ports-- {
-		part.Send = part.Send[:ports]
-		_, err := pipeline.Compile(part, options)
-		if err == nil {
-			break
-		}
-		blame(diag.From(err), len(part.Steps)+ports)
-	}
-	part.Send = nil
-	for steps := len(part.Steps); steps >= 0; steps-- {
-		part.Steps = part.Steps[:steps]
-		plan, err := pipeline.Compile(part, options)
-		if err == nil {
-			p.plan = plan
-			p.stages = plan.Graph()[:1+steps]
+		switch {
+		case last.Kind == PortKind:
+			part.Send = part.Send[:len(part.Send)-1]
+		case last.IsStep():
+			part.Steps = part.Steps[:len(part.Steps)-1]
+		default:
 			return
 		}
-		blame(diag.From(err), steps)
+		plan, err := pipeline.Compile(part, options)
+		problems = diag.From(err)
+		// Some of the ports alone would take messages that are meant for the others, so no port runs.
+		if err == nil && len(part.Send) == 0 {
+			p.plan = plan
+			p.stages = slices.DeleteFunc(slices.Clone(plan.Graph()), func(s *PlannedStage) bool { return s.Kind == PortKind })
+			return
+		}
 	}
 }
 
-// Loaded returns how many stages can run: the disassembler, then the steps, then the ports.
-func (p *Pipeline) Loaded() int { return len(p.stages) }
+// Loaded returns the stages that can run.
+func (p *Pipeline) Loaded() StageGraph { return p.stages }
 
 // IsFlat reports whether the input is a flat file.
-func (p *Pipeline) IsFlat() bool { return len(p.stages) > 0 && len(p.stages[0].Layouts) > 0 }
+func (p *Pipeline) IsFlat() bool {
+	receive := p.stages.Find(ReceiveID)
+	return receive != nil && len(receive.Layouts) > 0
+}
 
 // InputName returns the path of the configuration's input, or "".
 func (p *Pipeline) InputName() string {
@@ -189,32 +184,31 @@ func (p *Pipeline) Encoding(input []byte) *Encoding {
 }
 
 // Artefacts returns the maps that a stage applies and then the schemas that it knows.
-func (p *Pipeline) Artefacts(stage int) []string {
-	if stage >= len(p.stages) {
+func (p *Pipeline) Artefacts(id StageID) []string {
+	planned := p.stages.Find(id)
+	if planned == nil {
 		return nil
 	}
-	names := slices.Clone(p.stages[stage].Maps)
-	for _, root := range p.stages[stage].Roots {
+	names := slices.Clone(planned.Maps)
+	for _, root := range planned.Roots {
 		names = append(names, root.Schema.Path)
 	}
 	return names
 }
 
 // TypeMadeBy returns the type of the messages that a stage makes, if its schemas settle that, or else "".
-func (p *Pipeline) TypeMadeBy(stage int) string {
-	if stage >= len(p.stages) {
-		return ""
-	}
-	if stage == 0 && len(p.Config.Receive.Schema) == 1 {
+func (p *Pipeline) TypeMadeBy(id StageID) string {
+	switch planned := p.stages.Find(id); {
+	case planned == nil:
+	case planned.Kind == ReceiveKind && len(p.Config.Receive.Schema) == 1:
 		file, _, _ := strings.Cut(p.Config.Receive.Schema[0], "#")
-		for _, root := range p.stages[0].Roots {
+		for _, root := range planned.Roots {
 			if root.Schema.Path == workspace.Resolve(ConfigName, file) {
 				return root.Name.MessageType()
 			}
 		}
-	}
-	if roots := p.stages[stage].Roots; p.stages[stage].Kind == "map" && len(roots) == 1 {
-		return roots[0].Name.MessageType()
+	case planned.Kind == MapKind && len(planned.Roots) == 1:
+		return planned.Roots[0].Name.MessageType()
 	}
 	return ""
 }

@@ -69,8 +69,8 @@ func TestEveryFieldIsWhereItIsSaidToBe(t *testing.T) {
 			}
 		}
 	}
-	for row := range run.Stages[0].Len() {
-		m := run.Stages[0].Message(row)
+	for row := range run.Stage(inspect.ReceiveID).Len() {
+		m := run.Stage(inspect.ReceiveID).Message(row)
 		check(string(input.Data), m, func(i int) inspect.Span { return m.Nodes[i].Source })
 	}
 	output := run.Outputs[0]
@@ -88,7 +88,7 @@ func TestEveryDeliveredMessageIsFoundInAFile(t *testing.T) {
 		for _, stage := range run.Stages {
 			for row := range stage.Len() {
 				if stage.Files() > 0 && !stage.Row(row).Failed && stage.OutputOf(row) == nil {
-					t.Errorf("%s: row %d of stage %d is in no file", sample.Name, row, stage.Index())
+					t.Errorf("%s: row %d of stage %s is in no file", sample.Name, row, stage.ID())
 				}
 			}
 		}
@@ -137,7 +137,7 @@ func Example() {
 	pipeline := inspect.Open(folder).Load([]byte("receive: {schema: Stock.xsd}"))
 	run := pipeline.Run(inspect.Input{Name: "stock.csv", Data: []byte("GL-002,Gloves,208\r\n")})
 	run.Do(nil)
-	for _, node := range run.Stages[0].Message(0).Nodes {
+	for _, node := range run.Stage(inspect.ReceiveID).Message(0).Nodes {
 		if node.Kind == inspect.Field {
 			fmt.Println(node.Name, node.Value, node.Source)
 		}

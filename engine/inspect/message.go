@@ -80,7 +80,7 @@ func (s *Stage) unpack(row int) *Message {
 	b.Nodes, b.document = make([]Node, 0, s.run.store.count(r.document)), b.tree.OpenDocument()
 	tokens := s.run.store.tokens(r.document)
 	for t, ok := tokens.next(); ok; t, ok = tokens.next() {
-		if s.index == 0 && tokens.withSpans {
+		if s.Kind() == ReceiveKind && tokens.withSpans {
 			t.span = Span{Start: b.Source.Start + t.span.Start, End: b.Source.Start + t.span.End}
 		} else {
 			t.span = Span{}

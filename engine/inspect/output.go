@@ -6,7 +6,6 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/flatfile"
-	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -108,7 +107,7 @@ func (s *Stage) place() {
 
 // splits reports whether part of a message can be delivered while another part is suspended.
 func (r *Run) splits() bool {
-	return slices.ContainsFunc(r.Stages, func(s *Stage) bool { return s.plan.Kind == stage.Split })
+	return slices.ContainsFunc(r.Stages, func(s *Stage) bool { return s.Kind() == SplitKind })
 }
 
 // Spans returns where each node of a piece's message stands in the output. It writes the message again to find out.

@@ -38,7 +38,7 @@ type Difference struct {
 
 func newRoundTrip(r *Run) *RoundTrip {
 	t := &RoundTrip{run: r, assemblers: map[*flatfile.Layout]*flatfile.Assembler{}, Output: Output{
-		Name: "round-trip-" + path.Base(r.input.Name), Encoding: r.pipeline.Encoding(r.input.Data), Stage: r.Stages[0], placed: true,
+		Name: "round-trip-" + path.Base(r.input.Name), Encoding: r.pipeline.Encoding(r.input.Data), Stage: r.Stage(ReceiveID), placed: true,
 	}}
 	t.Data = make([]byte, 0, len(r.input.Data)+len(r.input.Data)/64)
 	if r.pipeline.Config.Receive.Separator != "" {

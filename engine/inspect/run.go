@@ -10,7 +10,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
-	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -28,10 +27,11 @@ type Input struct {
 	RoundTrip bool
 }
 
-// Problem is a diagnostic of a run. Stage and Row say which message it suspended, and are -1 if none.
+// Problem is a diagnostic of a run. Stage and Row say which message it suspended. If none, they are "" and -1.
 type Problem struct {
 	*Diagnostic
-	Stage, Row int
+	Stage StageID
+	Row   int
 }
 
 // Run is what became of one input. It can be read while it is incomplete, from the function given to Do.
@@ -53,25 +53,43 @@ type Run struct {
 	warnings  int
 	// declarations are by *schema.Element, and by member.
 	declarations map[any]*Declaration
-	// last is the document observed last, which a port or a later failure may show again unchanged.
-	last struct {
-		document xmldoc.Node
-		seq      int
-		stage    int
-		packed   extent
-	}
+	last         sighting
+}
+
+// sighting is the document observed last, which a port or a later failure may show again unchanged.
+type sighting struct {
+	document xmldoc.Node
+	seq      int
+	stage    *PlannedStage
+	packed   extent
 }
 
 // Run prepares a run, which Do carries out.
 func (p *Pipeline) Run(input Input) *Run {
 	r := &Run{pipeline: p, input: input, suspended: map[int]bool{}, failures: map[*Diagnostic]Problem{}, declarations: map[any]*Declaration{}}
 	for _, planned := range p.stages {
-		r.Stages = append(r.Stages, &Stage{run: r, index: planned.Index, plan: planned, merges: planned.Merges()})
+		r.Stages = append(r.Stages, &Stage{run: r, plan: planned, merges: planned.Merges()})
 	}
 	if input.RoundTrip && p.IsFlat() {
 		r.RoundTrip = newRoundTrip(r)
 	}
 	return r
+}
+
+// Stage returns nil if there is no such stage, or if it did not load.
+func (r *Run) Stage(id StageID) *Stage {
+	if planned := r.Graph().Find(id); planned != nil {
+		return r.Stages[planned.Index]
+	}
+	return nil
+}
+
+// Graph returns the stages that take part in the run.
+func (r *Run) Graph() StageGraph {
+	if r.pipeline == nil {
+		return nil
+	}
+	return r.pipeline.stages
 }
 
 // Do runs to the end, calling poll often. An error from poll fails the run.
@@ -87,8 +105,7 @@ func (r *Run) Do(poll func() error) {
 	case len(p.Config.Send) > 0:
 		sink.Create = r.create
 	default:
-		r.Outputs = []*Output{{Name: "messages.xml", Stage: r.Stages[len(r.Stages)-1], Encoding: p.stages[len(p.stages)-1].Encoding}}
-		r.Outputs[0].Stage.outputs, sink.Stream = r.Outputs, outputWriter{r.Outputs[0]}
+		sink.Stream = r.addOutput(r.Stage(DefaultPortID), &Output{Name: "messages.xml"})
 	}
 	r.Summary = r.start(sink)
 	if r.Summary.Failed {
@@ -112,23 +129,29 @@ func (r *Run) IsSuspended(seq int) bool { return r.suspended[seq] }
 // SuspendedSoFar counts the messages that have failed.
 func (r *Run) SuspendedSoFar() int { return len(r.suspended) }
 
+// observe gives a message a row at the stage that it leaves. A stage shows a message a second time if it then fails
+// there, which adds no row. A port shows the document of the stage before it, which is not packed again.
 func (r *Run) observe(o *outcome.Observation) {
-	if o.Stage.Index >= len(r.Stages) {
+	stage := r.Stage(o.Stage.ID)
+	if stage == nil {
 		return
 	}
-	stage := r.Stages[o.Stage.Index]
-	isRepeat := r.last.seq == o.Seq && r.last.document == o.Document && o.Role == ""
-	if !isRepeat || o.Failure == nil || r.last.stage != o.Stage.Index {
-		// Trees are reused, so the same node is the same document only if no step has run since.
-		if !isRepeat || r.last.stage >= o.Stage.Index || o.Stage.Port == nil {
-			r.last.packed = r.store.packDocument(o, o.Stage.Index == 0 && o.Located)
+	isReceive := stage.Kind() == ReceiveKind
+	isRepeat := r.last.seq == o.Seq && r.last.document == o.Document && o.Role == "" && r.last.stage != nil
+	hasRow := isRepeat && o.Failure != nil && r.last.stage == o.Stage
+	// Trees are reused, so the same node is the same document only if no step has run since.
+	isPacked := isRepeat && stage.Kind() == PortKind && r.last.stage.Index < o.Stage.Index
+	packed := r.last.packed
+	if !hasRow {
+		if !isPacked {
+			packed = r.store.packDocument(o, isReceive && o.Located)
 		}
-		stage.add(o, r.last.packed)
+		stage.add(o, packed)
 	}
-	r.last.document, r.last.seq, r.last.stage = o.Document, o.Seq, o.Stage.Index
+	r.last = sighting{document: o.Document, seq: o.Seq, stage: o.Stage, packed: packed}
 	if o.Failure != nil {
 		r.suspend(o, stage)
-	} else if o.Stage.Index == 0 && r.RoundTrip != nil {
+	} else if isReceive && r.RoundTrip != nil {
 		r.RoundTrip.add(o)
 	}
 }
@@ -141,7 +164,7 @@ func (r *Run) suspend(o *outcome.Observation, stage *Stage) {
 		r.suspended[seq] = true
 	}
 	for _, d := range o.Failure {
-		r.failures[d] = Problem{d, o.Stage.Index, row}
+		r.failures[d] = Problem{d, stage.ID(), row}
 	}
 }
 
@@ -154,19 +177,26 @@ func (r *Run) report(d *diag.Diagnostic) {
 	}
 	problem, ok := r.failures[d]
 	if !ok {
-		problem = Problem{d, -1, -1}
+		problem = Problem{Diagnostic: d, Row: -1}
 	}
 	r.Problems = append(r.Problems, problem)
 }
 
+// create keeps the files of the ports. Any other is one that explains a failure, which the run has as a problem.
 func (r *Run) create(file outcome.File) (io.WriteCloser, error) {
 	output := &Output{Name: file.Name, seq: file.Seq}
-	if i := slices.IndexFunc(r.Stages, func(s *Stage) bool { return s.plan.Kind == stage.Port && s.plan.Label == file.Port }); i >= 0 {
-		stage := r.Stages[i]
-		output.Stage, output.Encoding = stage, stage.plan.Encoding
-		r.Outputs, stage.outputs = append(r.Outputs, output), append(stage.outputs, output)
+	if port := r.Graph().SendPort(file.Port); port != nil {
+		return r.addOutput(r.Stage(port.ID), output), nil
 	}
 	return outputWriter{output}, nil
+}
+
+func (r *Run) addOutput(port *Stage, output *Output) outputWriter {
+	output.Stage = port
+	output.Encoding = port.plan.Encoding
+	port.outputs = append(port.outputs, output)
+	r.Outputs = append(r.Outputs, output)
+	return outputWriter{output}
 }
 
 // Rejected returns what was suspended, ready to run again. That is one file, the input's own bytes without the
@@ -195,20 +225,23 @@ func (r *Run) Rejected() map[string][]byte {
 
 // FailsInParts reports whether anything failed after a message was split into parts.
 func (r *Run) FailsInParts() bool {
-	split := slices.IndexFunc(r.Stages, func(s *Stage) bool { return s.plan.Kind == stage.Split })
+	split := slices.IndexFunc(r.Stages, func(s *Stage) bool { return s.Kind() == SplitKind })
 	return split >= 0 && slices.ContainsFunc(r.Stages[split:], func(s *Stage) bool { return s.Failed > 0 })
 }
 
 func (r *Run) withoutDelivered() []byte {
 	encoding := r.pipeline.Encoding(r.input.Data)
 	bom, text := Decode(encoding, r.input.Data)
-	kept, at, stage := slices.Clone(bom), 0, r.Stages[0]
+	stage := r.Stage(ReceiveID)
+	kept := slices.Clone(bom)
+	at := 0
 	for i := range stage.Len() {
 		row := stage.Row(i)
 		if row.Role != "" || r.suspended[row.Seq] {
 			continue
 		}
-		kept, at = encoding.Restore(kept, text[at:row.Source.Start]), row.Source.End
+		kept = encoding.Restore(kept, text[at:row.Source.Start])
+		at = row.Source.End
 		// A flat message takes the separator after it along. In XML that place may hold an envelope's tags.
 		if i+1 < stage.Len() && r.pipeline.IsFlat() {
 			at = stage.Row(i + 1).Source.Start

@@ -7,7 +7,6 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
-	"github.com/debatch/debatch/engine/internal/stage"
 )
 
 // Group says what a group held and why it closed.
@@ -42,9 +41,8 @@ type Stage struct {
 	Messages, Failed int
 
 	run       *Run
-	index     int
 	merges    bool
-	plan      *stage.Stage
+	plan      *PlannedStage
 	blocks    []*[blockSize]record
 	length    int
 	groups    []*Group
@@ -96,14 +94,18 @@ func (s *Stage) add(o *outcome.Observation, document extent) {
 		if o.Group != s.lastGroup {
 			group := *o.Group
 			group.Key = strings.Clone(group.Key)
-			s.groups, s.lastGroup = append(s.groups, &group), o.Group
+			s.groups = append(s.groups, &group)
+			s.lastGroup = o.Group
 		}
 		r.group = int32(len(s.groups))
 	}
 }
 
-// Index returns the stage's place in its run.
-func (s *Stage) Index() int { return s.index }
+// ID returns the stage's name in its graph.
+func (s *Stage) ID() StageID { return s.plan.ID }
+
+// Kind says what the stage does.
+func (s *Stage) Kind() StageKind { return s.plan.Kind }
 
 // Len returns the number of rows.
 func (s *Stage) Len() int { return s.length }
@@ -136,7 +138,8 @@ func (s *Stage) RowsFrom(origins []int) []int {
 	var rows []int
 	for row := range s.length {
 		r := s.record(row)
-		if r.role == 0 && isWanted(int(r.seq)) || r.group > 0 && s.merges && slices.ContainsFunc(s.groups[r.group-1].Members, isWanted) {
+		isMerged := r.group > 0 && s.merges
+		if r.role == 0 && isWanted(int(r.seq)) || isMerged && slices.ContainsFunc(s.groups[r.group-1].Members, isWanted) {
 			rows = append(rows, row)
 		}
 	}
