@@ -131,7 +131,7 @@ export interface AddPropertyAction {
 /** AddStage adds a step after the others, or a port. */
 export interface AddStageAction {
   name: "add-stage";
-  kind: "map" | "group" | "split" | "set" | "port";
+  kind: string;
   /** File is the map for a map step. Without one, it is a map that no step uses yet, or else a new one. */
   file?: string;
 }
@@ -222,7 +222,7 @@ export interface ExpectResultsAction {
 /** FindTotals adds the totals that hold in the input to the receive stage or to a port. */
 export interface FindTotalsAction {
   name: "find-totals";
-  path: string;
+  stage: string;
 }
 
 /** GroupBy groups the messages in view by the selected field. A group holds whole messages, so if the field repeats inside one, it offers to make a message of each record first. */
@@ -270,7 +270,7 @@ export interface MoveAction {
 /** MoveStep puts a step at another index. */
 export interface MoveStepAction {
   name: "move-step";
-  path: string;
+  stage: string;
   to: number;
 }
 
@@ -395,7 +395,7 @@ export interface RemoveFileAction {
 /** RemoveStage removes a step or a port. */
 export interface RemoveStageAction {
   name: "remove-stage";
-  path: string;
+  stage: string;
   /** Of is how many cards there were. A second press, made before the first was answered, so removes nothing. */
   of: number;
 }
@@ -534,7 +534,7 @@ export interface SelectRowAction {
 /** SelectStage shows a stage's messages, with its schema, map or options. */
 export interface SelectStageAction {
   name: "select-stage";
-  stage: number;
+  stage: string;
 }
 
 /** SelectTab shows a file, or one of the other tabs of the files pane. */
