@@ -11,11 +11,9 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
-	"go.yaml.in/yaml/v4/plugin/loaderlimits"
-)
 
-// maxDepth keeps the parser's recursion within a browser's stack.
-const maxDepth = 100
+	"github.com/debatch/debatch/engine/workspace"
+)
 
 // Document is a parsed configuration.
 type Document struct {
@@ -30,8 +28,8 @@ type Value = *yaml.Node
 // Parse reads a configuration, which may be empty.
 func Parse(text string) (*Document, error) {
 	d := &Document{top: &yaml.Node{}}
-	var documents []yaml.Node
-	if err := yaml.Load([]byte(text), &documents, yaml.WithV4Defaults(), yaml.WithAllDocuments(), yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthValue(maxDepth)))); err != nil {
+	documents, err := workspace.Documents([]byte(text))
+	if err != nil {
 		return nil, err
 	}
 	if len(documents) > 1 {
@@ -39,8 +37,7 @@ func Parse(text string) (*Document, error) {
 	}
 	if len(documents) == 1 {
 		d.top = &documents[0]
-	}
-	if len(d.top.Content) == 0 || d.top.Content[0].ShortTag() == "!!null" {
+	} else {
 		d.top = &yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{Kind: yaml.MappingNode}}}
 		for line := range strings.Lines(text) {
 			if strings.HasPrefix(strings.TrimSpace(line), "#") {
@@ -319,10 +316,13 @@ func (d *Document) PathAt(line, column int) string {
 func (d *Document) RenameFile(old, name string) {
 	for waiting := []*yaml.Node{d.top}; len(waiting) > 0; waiting = waiting[1:] {
 		for i, child := range waiting[0].Content {
-			isKey := waiting[0].Kind == yaml.MappingNode && i%2 == 0
+			inMapping := waiting[0].Kind == yaml.MappingNode
+			isKey := inMapping && i%2 == 0
+			// A port may call itself or its output what the input is called.
+			isPortsOwn := inMapping && !isKey && slices.Contains([]string{"name", "file"}, waiting[0].Content[i-1].Value)
 			written := strings.TrimPrefix(strings.ReplaceAll(child.Value, `\`, "/"), "./")
 			root, namesFile := strings.CutPrefix(written, old)
-			if child.Kind == yaml.ScalarNode && !isKey && namesFile && (root == "" || root[0] == '#') {
+			if child.Kind == yaml.ScalarNode && !isKey && !isPortsOwn && namesFile && (root == "" || root[0] == '#') {
 				child.Value = name + root
 			}
 			waiting = append(waiting, child)

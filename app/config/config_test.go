@@ -82,3 +82,14 @@ func FuzzSet(f *testing.F) {
 		}
 	})
 }
+
+func TestRenamingAFileLeavesAnOutputOfItsName(t *testing.T) {
+	d, err := Parse("input: a.txt\nsend:\n  - file: a.txt\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.RenameFile("a.txt", "b.txt")
+	if got := d.String(); got != "input: b.txt\nsend:\n  - file: a.txt\n" {
+		t.Error(got)
+	}
+}
