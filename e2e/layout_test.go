@@ -96,7 +96,7 @@ func TestAPhoneHasButtonsForAFinger(t *testing.T) {
 	b.phone()
 	check := func(where string) {
 		t.Helper()
-		small := eval[[]string](b, `[...document.querySelectorAll("button, select, .button, input")]
+		small := eval[[]string](b, `[...document.querySelectorAll("button, select, .button, input, [role=option]")]
 			.map(control => control.type === "checkbox" ? control.closest("label") ?? control : control)
 			.filter(control => control.checkVisibility())
 			.filter(control => (r => r.width < 44 || r.height < 44)(control.getBoundingClientRect()))
@@ -126,6 +126,19 @@ func TestAPhoneHasButtonsForAFinger(t *testing.T) {
 	b.paste("input", "A,a,1\r\nB,b,2\r\n")
 	b.clickText(".tab", "Wizard")
 	check("the wizard")
+}
+
+func TestALongMessageScrollsOnAPhone(t *testing.T) {
+	b := newTab(t)
+	b.phone()
+	b.play("sample=max-occurs")
+	b.paste("input", strings.Repeat("A,a,1\r\n", 400)+"Z,last,9\r\n")
+	b.see("#xml-list", "<Sku>A</Sku>")
+	eval[chromedp.Void](b, `void `+element("#xml-list")+`.scrollIntoView()`)
+	for _, row := range []int{1000, 2005} {
+		eval[int](b, fmt.Sprintf(`Math.round(%s.scrollTop = %d * 44)`, element("#xml-list"), row-1))
+		b.waitFor(canBePressed(fmt.Sprint("#xml-list-", row)))
+	}
 }
 
 func TestAnEmbedOnAPhoneShowsItsDialogsAndNoticesOnScreen(t *testing.T) {

@@ -6,12 +6,18 @@ const revealed = new WeakMap<Element, string>();
 
 const moves: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -1e9, End: 1e9 };
 
+/** How many times taller than the worker reckons the style sheet makes a list's rows. */
+const stretchOf = (list: Element) => Number(getComputedStyle(list).getPropertyValue("--stretch")) || 1;
+
+/** The pixels of scrolling that one row takes. */
+const pitchOf = (list: HTMLElement) => Number(list.dataset.pitch) * stretchOf(list);
+
 export function watchLists(root: HTMLElement, send: (action: Action) => void): void {
   root.addEventListener(
     "scroll",
     ({ target: list }) => {
       if (!(list instanceof HTMLElement) || !list.dataset.list) return;
-      const top = Math.floor(list.scrollTop / Number(list.dataset.pitch));
+      const top = Math.floor(list.scrollTop / pitchOf(list));
       send({ name: "scroll", list: list.dataset.list, top, pixels: list.clientHeight });
     },
     { capture: true },
@@ -28,11 +34,12 @@ export function watchLists(root: HTMLElement, send: (action: Action) => void): v
 /** Brings into view whatever the worker has newly asked for, without moving the page. */
 export function revealRows(root: HTMLElement): void {
   for (const list of root.querySelectorAll<HTMLElement>("[data-reveal]")) {
-    const { reveal = "", pitch } = list.dataset;
+    const { reveal = "" } = list.dataset;
     if (revealed.get(list) === reveal) continue;
     revealed.set(list, reveal);
-    const top = Number.parseInt(reveal, 10) * Number(pitch);
-    const lowest = top + Math.min(Math.max(list.clientHeight / 4, Number(pitch)), 100) - list.clientHeight;
+    const pitch = pitchOf(list);
+    const top = Number.parseInt(reveal, 10) * pitch;
+    const lowest = top + Math.min(Math.max(list.clientHeight / 4, pitch), 100) - list.clientHeight;
     if (list.scrollTop > top + list.clientHeight || list.scrollTop < lowest - list.clientHeight) {
       list.scrollTop = top - list.clientHeight / 3;
     } else {
