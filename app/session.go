@@ -52,8 +52,9 @@ var errOutdated = errors.New("the workspace changed")
 
 // Session is one playground.
 type Session struct {
-	host  Host
-	scene *scene.Scene
+	host     Host
+	scene    *scene.Scene
+	deferral deferral
 }
 
 // NewSession returns a session with an empty workspace.
@@ -97,7 +98,7 @@ func (session *Session) apply(requests []Request) {
 	for _, r := range requests {
 		action, err := decode(r)
 		if err == nil {
-			s.Perform(action)
+			session.deferral.perform(s, action)
 		}
 		s.Report(err)
 		s.Next.Ack = max(s.Next.Ack, r.Serial)
@@ -166,6 +167,7 @@ func (session *Session) post(draw bool) {
 		_ = view(s).Render(&markup)
 		s.Next.HTML = markup.String()
 		s.Next.Editors = editors.Frames(s)
+		session.deferral.ask(s)
 	}
 	frame := s.Next
 	s.Next = Frame{Ack: frame.Ack}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"fmt"
 	"html"
 	"io/fs"
 	"maps"
@@ -14,6 +15,7 @@ import (
 
 	gocmp "github.com/google/go-cmp/cmp"
 
+	"github.com/debatch/debatch/app/download"
 	"github.com/debatch/debatch/app/editors"
 	"github.com/debatch/debatch/app/files"
 	"github.com/debatch/debatch/app/opening"
@@ -231,6 +233,30 @@ func TestAnEditOfATextThatHasSinceChangedIsNotApplied(t *testing.T) {
 	p.seeFile("stock.csv", want)
 	if p.texts[scene.InputPane] != want {
 		t.Errorf("the editor was left with %q", p.texts[scene.InputPane])
+	}
+}
+
+func TestAnActionWaitsUntilStaleEditsAreMadeAgain(t *testing.T) {
+	p := newPage(t, "sample=max-occurs")
+	p.do(files.ChooseLineEnds{Pane: scene.InputPane, To: "LF"}, p.typing(scene.InputPane, "Gloves", "Aprons"), download.SaveFile{File: "stock.csv"})
+	if p.saved != nil || p.frame.Retype == 0 {
+		t.Fatalf("the download overtook the typing: %q", p.saved)
+	}
+	p.do(p.typing(scene.InputPane, "Gloves", "Aprons"), editors.Retyped{Number: p.frame.Retype})
+	if !bytes.Contains(p.saved, []byte("Aprons")) {
+		t.Errorf("the download is %q", p.saved)
+	}
+}
+
+func TestTheFirstReleasesStageNumbersBecomeIDs(t *testing.T) {
+	for number, want := range map[int]inspect.StageID{-1: scene.InputStage, 0: "receive", 1: "steps[0]", 3: "send[1]", 9: "send[2]"} {
+		p := newPage(t, "sample=header-properties")
+		state := fmt.Sprintf(`{"Edited": true, "Stage": %d, "Selection": {"Stage": 1, "Row": 2, "Node": 3}}`, number)
+		p.do(opening.OpenSaved{Attached: attach(p.files), State: state})
+		s := p.session.scene
+		if s.View.Stage != want || s.Selection() != (scene.Spot{Stage: "steps[0]", Row: 2, Node: 3}) {
+			t.Errorf("stage %d opens on %s, with %v selected", number, s.View.Stage, s.Selection())
+		}
 	}
 }
 

@@ -228,3 +228,33 @@ func TestUndoKeysInAnEditor(t *testing.T) {
 	})
 	b.expectInput("A,a,10\r\nB,b,278\r\n")
 }
+
+func TestWhatFollowsFastTypingWaitsForIt(t *testing.T) {
+	b := newTab(t)
+	b.play("new")
+	b.drop("#editor-input", b.onDisk(map[string][]byte{"names.csv": []byte(windows1252)})...)
+	b.see("#input-pane", "names.csv")
+	b.pointAt("input", "Anna")
+	_, saved := b.downloadBy(func() {
+		b.withSlowWorker(func() {
+			b.write("Łódźka")
+			b.press(element("#download-input"))
+		})
+	})
+	if want := "M\xFCller,1\r\n\xF3dkaAnna,2\r\n"; string(saved) != want {
+		t.Errorf("the download is %q, want %q", saved, want)
+	}
+
+	b.play("sample=max-occurs")
+	b.pointAt("files", "<xs:element")
+	b.keys(" ")
+	b.ready()
+	b.withSlowWorker(func() {
+		b.keys("z", kb.ModifierCtrl)
+		b.keys("<!--kept-->")
+		b.press(element(`.tab[title="debatch.yaml"]`))
+	})
+	b.seeInEditor("files", ".cm-line", "receive:")
+	b.clickText(".tab", "Stock.xsd")
+	b.seeInEditor("files", ".cm-line", "<!--kept--><xs:element")
+}

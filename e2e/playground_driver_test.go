@@ -230,6 +230,16 @@ func (b *tab) onDisk(files map[string][]byte) []string {
 // download clicks through some controls, and returns the file that the browser then saves.
 func (b *tab) download(selectors ...string) (name string, data []byte) {
 	b.t.Helper()
+	return b.downloadBy(func() {
+		for _, selector := range selectors {
+			b.click(selector)
+		}
+	})
+}
+
+// downloadBy returns the file that the browser saves once something has been done.
+func (b *tab) downloadBy(do func()) (name string, data []byte) {
+	b.t.Helper()
 	folder := b.t.TempDir()
 	_, err := chromedp.CallBrowser(b.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
 		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllow, BrowserContextID: chromedp.FromContext(b.ctx).BrowserContextID, DownloadPath: folder,
@@ -237,9 +247,7 @@ func (b *tab) download(selectors ...string) (name string, data []byte) {
 	if err != nil {
 		b.t.Fatal(err)
 	}
-	for _, selector := range selectors {
-		b.click(selector)
-	}
+	do()
 	b.waitUntil("a download", func(context.Context) (bool, error) {
 		entries, err := os.ReadDir(folder)
 		if len(entries) != 1 || strings.HasSuffix(entries[0].Name(), ".crdownload") || strings.HasPrefix(entries[0].Name(), ".") {

@@ -20,7 +20,7 @@ import (
 )
 
 // Feature is the editors.
-var Feature = scene.Feature{Actions: []scene.Action{Edit{}, Point{}, Viewport{}, ToggleHex{}}}
+var Feature = scene.Feature{Actions: []scene.Action{Edit{}, Retyped{}, Point{}, Viewport{}, ToggleHex{}}}
 
 // pasteSize is the length from which any edit counts as a paste, rather than as typing.
 const pasteSize = 24
@@ -57,6 +57,7 @@ func (a Edit) Do(s *scene.Scene) error {
 	encoding := s.EncodingNamed(encodingName)
 	if encoding == nil || a.Key != s.KeyOf(name, encoding) || len(a.Edits) == 0 {
 		// The file changed under the editor, which is about to be sent the new text.
+		s.HasStaleEdits = true
 		return nil
 	}
 	s.View.Passing.Typed[a.Pane] = a.Number
@@ -130,6 +131,15 @@ func showPasted(s *scene.Scene, pane, name string) (string, error) {
 	btm := s.FreeName(strings.TrimSuffix(name, path.Ext(name)) + ".btm")
 	return btm, files.RenameFile{File: name, To: btm}.Do(s)
 }
+
+// Retyped follows the edits that the editors have made again after a frame asked for them.
+type Retyped struct {
+	scene.Passive
+	Number int `json:"number"`
+}
+
+// Do implements scene.Action. The session itself waits for this one.
+func (Retyped) Do(*scene.Scene) error { return nil }
 
 // Point selects what is at an editor's cursor.
 type Point struct {

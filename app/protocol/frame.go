@@ -22,6 +22,8 @@ type Frame struct {
 	HTML     string        `json:"html,omitempty"`
 	Editors  []EditorFrame `json:"editors,omitempty"`
 	Download *Download     `json:"download,omitempty"`
+	// Retype is a number to send back in a retyped action, once the editors have made their stale edits again.
+	Retype int `json:"retype,omitempty"`
 	// Visit is a fragment to open in a new tab.
 	Visit string `json:"visit,omitempty"`
 

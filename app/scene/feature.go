@@ -26,6 +26,12 @@ type Passive struct{}
 
 func (Passive) isPassive() {}
 
+// IsPassive reports whether an action embeds Passive.
+func IsPassive(action Action) bool {
+	_, isPassive := action.(interface{ isPassive() })
+	return isPassive
+}
+
 // Dialog is a sheet in front of the page.
 type Dialog struct {
 	Name, Title string
@@ -40,7 +46,7 @@ const (
 
 // Perform does an action, as one step of the history if it changes the work.
 func (s *Scene) Perform(action Action) {
-	_, isPassive := action.(interface{ isPassive() })
+	isPassive := IsPassive(action)
 	if !isPassive {
 		s.View.Passing.Notice = ""
 	}

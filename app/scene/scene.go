@@ -28,6 +28,8 @@ type Scene struct {
 	Next protocol.Frame
 	// Sent is the key of the text that each pane's editor has.
 	Sent map[string]string
+	// HasStaleEdits says that an editor has sent edits of a text that has since changed, and has yet to hear so.
+	HasStaleEdits bool
 	// Outline is the last configuration that parsed, so that the strip stays while one is being typed.
 	Outline *config.Document
 	// Graph has the stages of Outline.

@@ -105,6 +105,7 @@ class Page {
   private take(frame: Frame, blobs: Bytes[]): void {
     this.keeper?.take(frame);
     this.screen.show(frame, blobs);
+    if (frame.retype) this.engine.send({ name: "retyped", number: frame.retype });
     if (frame.wanted) this.hosted.supply(frame.wanted).catch((error: Error) => this.failToOpen(error));
     const bytes = frame.download && blobs[frame.download.blob];
     if (frame.download && bytes) download(frame.download.name, bytes);

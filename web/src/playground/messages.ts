@@ -51,6 +51,7 @@ export type Action =
   | ReportCopyAction
   | ReportSavingAction
   | ResumeAction
+  | RetypedAction
   | RunAgainAction
   | SaveFileAction
   | SaveMessageAction
@@ -112,6 +113,8 @@ export interface Frame {
   html?: string;
   editors?: EditorFrame[];
   download?: Download;
+  /** Retype is a number to send back in a retyped action, once the editors have made their stale edits again. */
+  retype?: number;
   /** Visit is a fragment to open in a new tab. */
   visit?: string;
 }
@@ -443,6 +446,12 @@ export interface ResumeAction {
   /** Names has the name of each blob that comes with the action. */
   files: string[];
   state: string;
+}
+
+/** Retyped follows the edits that the editors have made again after a frame asked for them. */
+export interface RetypedAction {
+  name: "retyped";
+  number: number;
 }
 
 /** RunAgain runs a workspace that was stopped. */
