@@ -127,6 +127,9 @@ func (j *testJob) run(ctx context.Context, g *globals, disk fs.FS) error {
 	var results []harness.Result
 	for result := range harness.Run(ctx, disk, suite.Cases, options) {
 		fmt.Fprintln(log, result.String())
+		if err := keepCopies(result.Presumed, log); err != nil {
+			return err
+		}
 		if err := writeSnapshot(result.Snapshot, log); err != nil {
 			return err
 		}

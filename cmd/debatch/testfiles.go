@@ -14,6 +14,30 @@ import (
 	"github.com/debatch/debatch/engine/harness"
 )
 
+// keepCopies copies each file to a free name that ends in ~, which no test reads.
+func keepCopies(names []string, log io.Writer) error {
+	for _, name := range names {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		copyName := name + "~"
+		for isTaken(copyName) {
+			copyName += "~"
+		}
+		if err := replaceFile(copyName, data); err != nil {
+			return err
+		}
+		fmt.Fprintf(log, "      kept the old file as %s, since no list shows that an update wrote it\n", copyName)
+	}
+	return nil
+}
+
+func isTaken(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
+
 // writeSnapshot carries out an update. It removes first, as a new file may differ from an old one only in letter case.
 func writeSnapshot(files map[string][]byte, log io.Writer) error {
 	names := slices.Sorted(maps.Keys(files))

@@ -46,8 +46,11 @@ type Result struct {
 	// NewErrors has the first of each kind of error that an update has made part of what is expected.
 	NewErrors []Failure `json:"newErrors,omitempty"`
 	// Snapshot has the files that an update changes, by path. A nil value deletes its file.
-	// It holds none that an update did not write, other than expect.yaml, and none behind a link.
+	// It holds none that an update did not write, other than expect.yaml and those in Presumed, and none behind a link.
 	Snapshot map[string][]byte `json:"-"`
+	// Presumed lists the paths in Snapshot whose files only their names show to be snapshots, as expect.yaml has no list yet.
+	// Someone may have put them there, so whoever changes them should keep a copy.
+	Presumed []string `json:"-"`
 }
 
 // Failure is one expectation that did not hold.

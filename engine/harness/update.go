@@ -22,6 +22,12 @@ func (t *test) update(outputs, bodies *fileSet) error {
 	slices.Sort(owned)
 	keys := t.updateCounts()
 	e := &t.folder.expectations
+	var presumed []string
+	for _, fixture := range t.folder.fixtures {
+		if _, isChanged := files[fixture.path]; isChanged && e.Snapshots == nil {
+			presumed = append(presumed, fixture.path)
+		}
+	}
 	// A folder of version 1 gains its list only with another change.
 	isListStale := e.Snapshots == nil && len(keys)+len(files) > 0 || e.Snapshots != nil && !slices.Equal(e.Snapshots, owned)
 	if isListStale {
@@ -40,6 +46,7 @@ func (t *test) update(outputs, bodies *fileSet) error {
 		t.NewErrors = nil
 	} else if len(files) > 0 {
 		t.Snapshot = files
+		t.Presumed = presumed
 	}
 	return nil
 }
