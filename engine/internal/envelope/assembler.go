@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -107,11 +108,11 @@ func (b *builder) prefixed(name *xmldoc.Name) *xmldoc.Name {
 
 // Wrap returns the text to write before and after the messages. It takes Documents, or copies of
 // them in which only text differs. Each envelope is written whole, and cut before its body element's end tag.
-func (a *Assembler) Wrap(documents []xmldoc.Node) (opening, closing []byte) {
+func (a *Assembler) Wrap(documents []xmldoc.Node, encoding *charset.Encoding) (opening, closing []byte) {
 	for i, document := range documents {
 		container, _ := nthElement(document, a.containers[i]+1)
 		var end int
-		text := xmldoc.AppendWith(nil, document, xmldoc.WriteOptions{OnNode: func(n xmldoc.Node, span diag.Span) {
+		text := xmldoc.AppendWith(nil, document, xmldoc.WriteOptions{Charset: encoding, OnNode: func(n xmldoc.Node, span diag.Span) {
 			if n == container {
 				end = span.End
 			}

@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
+	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/schema"
@@ -315,10 +316,14 @@ func TestAssembler(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	demoted := new(xmldoc.Tree).CopyDocument(a.Documents[0], func(n xmldoc.Node) (string, bool) { return "a&b", n.Name().Local == "From" })
-	opening, closing := a.Wrap([]xmldoc.Node{demoted, a.Documents[1]})
+	demoted := new(xmldoc.Tree).CopyDocument(a.Documents[0], func(n xmldoc.Node) (string, bool) { return "a&ł", n.Name().Local == "From" })
+	western, err := charset.Lookup("windows-1252")
+	if err != nil {
+		t.Fatal(err)
+	}
+	opening, closing := a.Wrap([]xmldoc.Node{demoted, a.Documents[1]}, western)
 	got := string(opening) + "|" + string(closing)
-	if want := `<ns0:Batch xmlns:ns0="urn:e"><From>a&amp;b</From><Body><ns0:Part xmlns:ns0="urn:e"><From/><Body>|</Body><End>yes</End></ns0:Part></Body><End>yes</End></ns0:Batch>`; got != want {
+	if want := `<ns0:Batch xmlns:ns0="urn:e"><From>a&amp;&#x142;</From><Body><ns0:Part xmlns:ns0="urn:e"><From/><Body>|</Body><End>yes</End></ns0:Part></Body><End>yes</End></ns0:Batch>`; got != want {
 		t.Errorf("got %s", got)
 	}
 }

@@ -112,7 +112,7 @@ func (w *writer) Frame(form message.Form, properties property.List, _ *totals.Ta
 	name := declaredName(w.encoding)
 	frame.NeedsMark = w.encoding != charset.UTF8 && strings.HasPrefix(name, "utf-")
 	if w.wrapper != nil {
-		if frame.Before, frame.After, err = w.wrapper.Wrap(properties); err != nil {
+		if frame.Before, frame.After, err = w.wrapper.wrapFor(w.encoding, properties); err != nil {
 			return frame, err
 		}
 		frame.After = append(frame.After, '\n')

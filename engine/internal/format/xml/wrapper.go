@@ -3,6 +3,7 @@ package xml
 import (
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/envelope"
 	"github.com/debatch/debatch/engine/internal/format"
 	"github.com/debatch/debatch/engine/internal/property"
@@ -41,6 +42,11 @@ func (w *Wrapper) MessageType() string {
 
 // Wrap returns the text before and after the messages.
 func (w *Wrapper) Wrap(properties property.List) (opening, closing []byte, err error) {
+	return w.wrapFor(charset.UTF8, properties)
+}
+
+// wrapFor is Wrap for text that will be converted to an encoding. A character that this lacks becomes a reference.
+func (w *Wrapper) wrapFor(encoding *charset.Encoding, properties property.List) (opening, closing []byte, err error) {
 	documents := slices.Clone(w.assembler.Documents)
 	for i, document := range documents {
 		var completer format.Completer
@@ -48,7 +54,7 @@ func (w *Wrapper) Wrap(properties property.List) (opening, closing []byte, err e
 			return nil, nil, err
 		}
 	}
-	opening, closing = w.assembler.Wrap(documents)
+	opening, closing = w.assembler.Wrap(documents, encoding)
 	return opening, closing, nil
 }
 
