@@ -60,7 +60,8 @@ func Sample(fsys fs.FS, path string, o SampleOptions) ([]byte, error) {
 func pickRoot(s *schema.Schema, name string) (*schema.Element, error) {
 	var names []string
 	for _, root := range slices.Concat(s.Roots, s.Globals) {
-		if names = append(names, root.Name.Local); name == root.Name.Local || name == "" {
+		names = append(names, root.Name.Local)
+		if name == root.Name.Local || name == "" {
 			return root, nil
 		}
 	}

@@ -18,11 +18,12 @@ func (f *Files) LocateImport(from, location, space string) (string, error) {
 	case !byTypeName && (space == "" || location != "" && !strings.Contains(location, "://")):
 		return "", err
 	}
+	// The location has failed, so the schemas of that namespace in the same folder are the candidates.
 	candidates := f.distinct(slices.DeleteFunc(slices.Clone(f.tree(path.Dir(from), 1).schemas), func(other string) bool {
 		return other == path.Clean(from) || !f.rootElement(other).Valid() || f.namespaceOf(other) != space
 	}))
 	if name := parseTypeName(location); byTypeName && len(candidates) > 1 {
-		alike := slices.DeleteFunc(slices.Clone(candidates), func(other string) bool { return !f.recalls(other, name) })
+		alike := slices.DeleteFunc(slices.Clone(candidates), func(other string) bool { return !f.resembles(other, name) })
 		if len(alike) != 1 {
 			return "", name.ambiguous(from, candidates)
 		}
@@ -41,8 +42,8 @@ func (f *Files) namespaceOf(file string) string {
 	return ""
 }
 
-// recalls reports whether a type is named after a schema's global element, or one's name holds the other's.
-func (f *Files) recalls(file string, name typeName) bool {
+// resembles reports whether a type is named after a schema's global element, or one's name holds the other's.
+func (f *Files) resembles(file string, name typeName) bool {
 	own, last := identifier(stem(file)), identifier(name.last())
 	return strings.Contains(own, last) || strings.Contains(last, own) || f.globalElement(file, name.last()) != ""
 }

@@ -38,7 +38,8 @@ func (f *Files) project(file string) *project {
 				p.references = append(p.references, include)
 			case strings.EqualFold(path.Ext(include), ".xsd"):
 				name := cmp.Or(setting(n, "Namespace"), space) + "." + cmp.Or(setting(n, "TypeName"), stem(slashed(include)))
-				if name = strings.TrimPrefix(name, "."); p.schemas[name] == "" || setting(n, "TypeName") != "" {
+				name = strings.TrimPrefix(name, ".")
+				if p.schemas[name] == "" || setting(n, "TypeName") != "" {
 					p.schemas[name] = include
 				}
 			}

@@ -37,7 +37,9 @@ type Extent struct {
 // Through returns the extent of the file up to an offset in Text.
 func (s *Source) Through(offset int) Extent {
 	offset = s.clamp(offset)
-	text, extent, end := s.Text[:offset], s.Before, s.lineEnd()
+	text := s.Text[:offset]
+	extent := s.Before
+	end := s.lineEnd()
 	if c := s.Cursor; c != nil && c.offset > 0 && c.offset <= offset {
 		text, extent = text[c.offset:], c.extent
 	}
@@ -87,6 +89,7 @@ func (s *Source) lineEnd() string {
 // excerptReach is how many bytes of a long line are shown on each side of the caret.
 const excerptReach = 100
 
+// excerpt returns the line around an offset, and the offset's display column, in which wide characters count twice.
 func (s *Source) excerpt(offset int) (line string, caret int) {
 	offset = s.clamp(offset)
 	from, to := max(offset-excerptReach, 0), min(offset+excerptReach, len(s.Text))
@@ -96,7 +99,9 @@ func (s *Source) excerpt(offset int) (line string, caret int) {
 	for to > offset && to < len(s.Text) && !utf8.RuneStart(s.Text[to]) {
 		to--
 	}
-	before, after, end := s.Text[from:offset], s.Text[offset:to], s.lineEnd()
+	before := s.Text[from:offset]
+	after := s.Text[offset:to]
+	end := s.lineEnd()
 	if i := strings.LastIndex(before, end); i >= 0 {
 		before = before[i+1:]
 	} else if from > 0 {

@@ -131,7 +131,8 @@ func (a *Assembler) Wrap(documents []xmldoc.Node, encoding *charset.Encoding) (o
 // nthElement finds the element that comes a number of places after a node, or returns how many are left to go.
 func nthElement(n xmldoc.Node, places int) (found xmldoc.Node, left int) {
 	for child := n.FirstElement(); places > 0 && child.Valid(); child = child.NextElement() {
-		if found, places = nthElement(child, places-1); found.Valid() {
+		found, places = nthElement(child, places-1)
+		if found.Valid() {
 			return found, 0
 		}
 	}

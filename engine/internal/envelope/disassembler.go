@@ -1,8 +1,10 @@
 // Package envelope cuts XML interchanges into messages, and wraps messages in envelopes.
 //
-// A message is a child of an element that an envelope's body_xpath selects, or an element that a
-// user's XPath selects. Paths are matched tag by tag, so only one message is held at a time. A path
-// that needs to look around is evaluated on the whole envelope instead, as is a field after the body.
+// A message is a child of an element that an envelope's body_xpath selects, or an element that a user's XPath selects.
+// The code calls such a body element a container, and each open element around the messages a level.
+//
+// Paths are matched tag by tag, so only one message is held at a time. A path that needs to look around is
+// evaluated on the whole envelope instead, as is a promoted field that does not come before the body.
 package envelope
 
 import (

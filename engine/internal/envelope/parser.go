@@ -97,7 +97,9 @@ func (p *parser) mayStop(from *state) bool {
 // move reads into a new document, which is kept only if a message was found.
 func (p *parser) move(read func(document xmldoc.Node) error) error {
 	t := &p.window.Tree
-	mark, items, levels := t.Mark(), len(p.window.Items), len(p.levels)
+	mark := t.Mark()
+	items := len(p.window.Items)
+	levels := len(p.levels)
 	p.reader.StartMessage()
 	err := read(t.OpenDocument())
 	if err != nil {

@@ -37,7 +37,8 @@ func compilePath(text string, namespaces func(prefix string) (string, bool)) (*p
 	}
 	p := &path{text: text, expr: expr}
 	if streams && len(steps) > 0 && len(steps) <= maxSteps {
-		p.steps, p.filtered = steps, slices.ContainsFunc(steps, func(s xpath.Step) bool { return s.Filter != nil })
+		p.steps = steps
+		p.filtered = slices.ContainsFunc(steps, func(s xpath.Step) bool { return s.Filter != nil })
 	}
 	return p, nil
 }

@@ -37,6 +37,7 @@ func (p *parser) splitElement(document, element xmldoc.Node, from progress) (err
 		return err
 	}
 	p.message = element.Name()
+	// The element is the only message unless a predicate has yet to decide, or the path can also match inside it.
 	if next != p.split.selected() || undecided != 0 {
 		if p.found, err = p.split.collect(&p.xpath, from, element, p.found[:0]); err != nil {
 			return err

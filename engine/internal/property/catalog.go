@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -14,7 +15,7 @@ const (
 	systemSpace        = "http://schemas.microsoft.com/BizTalk/2003/system-properties"
 	fileSpace          = "http://schemas.microsoft.com/BizTalk/2003/file-properties"
 	xmlNormSpace       = "http://schemas.microsoft.com/BizTalk/2003/xmlnorm-properties"
-	distinguishedSpace = "http://schemas.microsoft.com/BizTalk/2003/btsDistinguishedFields"
+	distinguishedSpace = schema.DistinguishedNamespace
 )
 
 // The properties that the engine writes itself.

@@ -68,7 +68,9 @@ func putPropertiesFirst(tokens []string) {
 // unquotedDate returns the first run of tokens such as 2024-05-01, or "".
 func unquotedDate(tokens []string) string {
 	for ; len(tokens) >= 5; tokens = tokens[1:] {
-		year, month, day := tokens[0], tokens[2], tokens[4]
+		year := tokens[0]
+		month := tokens[2]
+		day := tokens[4]
 		if tokens[1] == "-" && tokens[3] == "-" && len(year) == 4 && isDigits(year+month+day) {
 			return strings.Join(tokens[:5], "")
 		}

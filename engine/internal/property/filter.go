@@ -155,6 +155,7 @@ func (f *Filter) addClause(c *Catalog, text string, tokens []string, namespace f
 	return strings.Join(source, " "), nil
 }
 
+// document builds the filter's document for one message.
 func (f *Filter) document(memory *Filtering, properties List) xmldoc.Node {
 	tree := &memory.tree
 	tree.Reset()

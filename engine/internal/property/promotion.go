@@ -52,11 +52,7 @@ func (c *Catalog) compileFields(root *schema.Element, define func(space, name, b
 			problem.Location = p.Location
 			return nil, problem
 		}
-		space, name := p.Space, p.Name
-		if p.Distinguished {
-			space, name = distinguishedSpace, p.XPath
-		}
-		definition := define(space, name, p.Builtin, p.Sensitive)
+		definition := define(p.Space, p.Name, p.Builtin, p.Sensitive)
 		fields = append(fields, Field{
 			Definition:    definition,
 			catalog:       c,

@@ -54,7 +54,8 @@ func (a *Annotation) SetAttribute(name, value string) diag.Edit {
 		at = len(text) - len(strings.TrimLeft(text[at:], space))
 		quote := at + strings.IndexAny(text[at:], `"'>`)
 		if quote < at || text[quote] == '>' {
-			edit.Span, edit.Text = diag.Span{Start: afterName, End: afterName}, " "+edit.Text
+			edit.Span = diag.Span{Start: afterName, End: afterName}
+			edit.Text = " " + edit.Text
 			return edit
 		}
 		end := quote + 2 + strings.IndexByte(text[quote+1:], text[quote])

@@ -202,7 +202,9 @@ func (c *checker) explain(s *simple, text string, result verdict) string {
 }
 
 func (s *simple) explainLength(text string, result verdict) string {
-	unit, limit, count := "characters", "at most", s.maxLength
+	unit := "characters"
+	limit := "at most"
+	count := s.maxLength
 	if s.kind == listKind {
 		unit = "items"
 	} else if s.kind != stringKind {

@@ -34,7 +34,8 @@ func (b *builder) typeNamed(u unit, n xmldoc.Node, name string, isBase bool) *Ty
 }
 
 func (b *builder) namedType(def *definition) *Type {
-	if b.once(def, func() { def.built.typ = b.newType(def.unit, def.node, def.name) }); def.built.typ == nil {
+	b.once(def, func() { def.built.typ = b.newType(def.unit, def.node, def.name) })
+	if def.built.typ == nil {
 		return b.faultyType()
 	}
 	return def.built.typ
@@ -47,11 +48,15 @@ func (b *builder) newType(u unit, n xmldoc.Node, name *xmldoc.Name) *Type {
 		t.fault = b.faultIn(func() { b.fillSimple(u, n, t) })
 		return t
 	}
-	t.Complex, t.Abstract, t.block = true, isTrue(token(n, "abstract")), u.blocked(n)
-	b.unfilled[t], b.queue = typeSource{unit: u, node: n}, append(b.queue, t)
+	t.Complex = true
+	t.Abstract = isTrue(token(n, "abstract"))
+	t.block = u.blocked(n)
+	b.unfilled[t] = typeSource{unit: u, node: n}
+	b.queue = append(b.queue, t)
 	return t
 }
 
+// drain fills in the queued complex types, and those that they queue in turn.
 func (b *builder) drain() {
 	for ; len(b.queue) > 0; b.queue = b.queue[1:] {
 		b.fill(b.queue[0])
@@ -80,11 +85,15 @@ func (b *builder) fill(t *Type) bool {
 	return true
 }
 
+// fillComplex fills in the base first, since content and attributes are inherited from it.
 func (b *builder) fillComplex(u unit, n xmldoc.Node, t *Type) {
-	t.Mixed, t.Base, t.derivedBy = isTrue(token(n, "mixed")), builtinType("anyType"), byRestriction
+	t.Mixed = isTrue(token(n, "mixed"))
+	t.Base = builtinType("anyType")
+	t.derivedBy = byRestriction
 	body := n
 	if content := firstChild(n, "simpleContent complexContent "); content.Valid() {
-		if body = firstChild(content, "extension restriction "); !body.Valid() || token(body, "base") == "" {
+		body = firstChild(content, "extension restriction ")
+		if !body.Valid() || token(body, "base") == "" {
 			b.fail(u, content, invalid("%s names no base type", content.Name().Qualified).Hintf(`put <xs:extension base="…"> inside it`))
 			return
 		}
@@ -92,7 +101,8 @@ func (b *builder) fillComplex(u unit, n xmldoc.Node, t *Type) {
 		if !b.fill(base) {
 			return
 		}
-		if t.Base = base; body.Name().Local == "extension" {
+		t.Base = base
+		if body.Name().Local == "extension" {
 			t.derivedBy = byExtension
 		}
 		t.Mixed = isTrue(cmp.Or(token(content, "mixed"), token(n, "mixed")))
@@ -118,9 +128,12 @@ func (b *builder) fillSimpleContent(u unit, body xmldoc.Node, t *Type) {
 		b.fail(u, body, invalid("simple content cannot derive from %s, which holds elements", token(body, "base")).Hintf("use xs:complexContent"))
 		base = b.faultyType()
 	}
-	t.Builtin, t.text, t.Mixed = base.Builtin, b.restrict(u, body, base.text), false
+	t.Builtin = base.Builtin
+	t.text = b.restrict(u, body, base.text)
+	t.Mixed = false
 }
 
+// fillContent builds the content model. An extension's comes after its base's, while a restriction's replaces it.
 func (b *builder) fillContent(u unit, body xmldoc.Node, t *Type) {
 	for n := range body.Elements() {
 		if !hasWord(groupWords, n.Name().Local) {
@@ -138,7 +151,8 @@ func (b *builder) fillContent(u unit, body xmldoc.Node, t *Type) {
 	if t.Base.isAnyType() && t.Content == nil {
 		inherited = anyContent()
 	}
-	if t.Mixed = t.Mixed || t.Content == nil && (t.Base.Mixed || t.Base.isAnyType()); t.Content == nil {
+	t.Mixed = t.Mixed || t.Content == nil && (t.Base.Mixed || t.Base.isAnyType())
+	if t.Content == nil {
 		t.Content = inherited
 	} else if inherited != nil {
 		t.Content = b.measured(u, body, &Particle{Kind: Sequence, Min: 1, Max: 1, Children: []*Particle{inherited, t.Content}, Location: t.Content.Location})
@@ -148,7 +162,8 @@ func (b *builder) fillContent(u unit, body xmldoc.Node, t *Type) {
 func (b *builder) fillAttributes(u unit, body xmldoc.Node, t *Type) {
 	own := b.attributes(u, body)
 	all := attributeSet{declared: slices.Clone(t.Base.Attributes)}
-	if t.AnyAttribute = own.wildcard; t.derivedBy == byExtension {
+	t.AnyAttribute = own.wildcard
+	if t.derivedBy == byExtension {
 		t.AnyAttribute = own.wildcard.combine(t.Base.AnyAttribute, either)
 	} else {
 		all.declared = slices.DeleteFunc(all.declared, func(a *Attribute) bool { return slices.Contains(own.prohibited, a.Name.ID) })

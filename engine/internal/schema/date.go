@@ -138,7 +138,8 @@ func parseZone(text string) (seconds int, ok bool) {
 	}
 	h, _ := strconv.Atoi(hours)
 	m, _ := strconv.Atoi(minutes)
-	if seconds = h*3600 + m*60; negative {
+	seconds = h*3600 + m*60
+	if negative {
 		seconds = -seconds
 	}
 	return seconds, true
@@ -156,7 +157,8 @@ func parseDuration(text string) (value, bool) {
 	}
 	long, longOK := sumUnits(days, "YMD", [3]float64{365 * day, 30 * day, day})
 	short, shortOK := sumUnits(clock, "HMS", [3]float64{3600, 60, 1})
-	if v.number = long + short; negative {
+	v.number = long + short
+	if negative {
 		v.number = -v.number
 	}
 	return v, longOK && shortOK

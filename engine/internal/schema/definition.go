@@ -70,7 +70,9 @@ func (b *builder) gather(main unit) {
 	included, imported := []unit{main}, []unit(nil)
 	for pastIncludes := false; len(included)+len(imported) > 0; included = included[1:] {
 		if len(included) == 0 {
-			included, imported, pastIncludes = imported, nil, true
+			included = imported
+			imported = nil
+			pastIncludes = true
 		}
 		u := included[0]
 		for n := range u.root.Elements() {
@@ -90,8 +92,10 @@ func (b *builder) gather(main unit) {
 			}
 		}
 	}
+	// A redefinition may itself be redefined by a file nearer the main one, so the farthest is applied first.
 	for _, def := range slices.Backward(redefinitions) {
-		if def.redefined = b.definitions[symbol{def.kind, def.name.ID}]; def.redefined != nil {
+		def.redefined = b.definitions[symbol{def.kind, def.name.ID}]
+		if def.redefined != nil {
 			b.ordered[slices.Index(b.ordered, def.redefined)] = def
 		}
 		b.definitions[symbol{def.kind, def.name.ID}] = def
@@ -101,7 +105,9 @@ func (b *builder) gather(main unit) {
 // follow appends the unit that an import, include or redefine names, if it is new. If it cannot be read,
 // the reason is kept for the moment when something from it is needed.
 func (b *builder) follow(units []unit, from unit, n xmldoc.Node) []unit {
-	space, location, isImport := from.space, token(n, "schemaLocation"), n.Name().Local == "import"
+	space := from.space
+	location := token(n, "schemaLocation")
+	isImport := n.Name().Local == "import"
 	if isImport {
 		space = token(n, "namespace")
 	}
@@ -152,7 +158,8 @@ func (b *builder) newDefinition(u unit, n xmldoc.Node, imported bool) *definitio
 func (b *builder) define(def *definition) {
 	key := symbol{def.kind, def.name.ID}
 	if first := b.definitions[key]; first == nil {
-		b.definitions[key], b.ordered = def, append(b.ordered, def)
+		b.definitions[key] = def
+		b.ordered = append(b.ordered, def)
 	} else if first.document == def.document {
 		b.fail(def.unit, def.node, invalid("the %s %s is defined twice", def.kind, def.name.Local).
 			Notef("first", first.locate(first.node.Span()), "").Hintf("remove or rename one of them"))
@@ -185,7 +192,8 @@ func (b *builder) attributePrefix(space string) string {
 // qualifiedName resolves a QName written on n.
 func (b *builder) qualifiedName(u unit, n xmldoc.Node, text string) (space, local string, ok bool) {
 	prefix, local := splitQName(text)
-	if space, ok = n.LookupPrefix(prefix); !ok {
+	space, ok = n.LookupPrefix(prefix)
+	if !ok {
 		b.fail(u, n, invalid("the prefix %s of %s is not declared", prefix, text).Hintf(`add xmlns:%s="…" to xs:schema`, prefix))
 	}
 	if space == "" && token(u.root, "targetNamespace") == "" {
@@ -221,6 +229,7 @@ func (b *builder) find(u unit, n xmldoc.Node, kind symbolKind, space, local stri
 	return nil
 }
 
+// undefined explains a name that nothing defines: a missing prefix, the wrong namespace or a misspelling.
 func (b *builder) undefined(kind symbolKind, space, local string) *diag.Diagnostic {
 	problem := invalid("the %s %s is not defined in %s", kind, local, describeSpace(space))
 	var names []string

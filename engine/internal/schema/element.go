@@ -15,7 +15,8 @@ func (b *builder) globalElement(def *definition) *Element {
 		if group := token(def.node, "substitutionGroup"); group != "" {
 			if space, local, ok := b.qualifiedName(def.unit, def.node, group); ok {
 				if head := b.find(def.unit, def.node, elementSymbol, space, local); head != nil {
-					if fallback = b.globalElement(head).Type; head.done {
+					fallback = b.globalElement(head).Type
+					if head.done {
 						def.head = head
 					}
 				}
@@ -44,7 +45,8 @@ func (b *builder) localElement(u unit, n xmldoc.Node) *Element {
 		return global
 	}
 	e := new(*global)
-	e.Record, e.Field = record.over(global.Record), field.over(global.Field)
+	e.Record = record.over(global.Record)
+	e.Field = field.over(global.Field)
 	b.references = append(b.references, [2]*Element{e, global})
 	return e
 }
@@ -63,7 +65,8 @@ func (b *builder) element(u unit, n xmldoc.Node, name *xmldoc.Name, fallback *Ty
 		Nillable: isTrue(token(n, "nillable")), Abstract: isTrue(token(n, "abstract")),
 		Location: u.locate(n.Span()), Schema: b.schema, blocked: u.blocked(n),
 	}
-	e.Record, e.Field = u.annotation(n, "recordInfo").over(e.Type.record), u.annotation(n, "fieldInfo").over(e.Type.field)
+	e.Record = u.annotation(n, "recordInfo").over(e.Type.record)
+	e.Field = u.annotation(n, "fieldInfo").over(e.Type.field)
 	e.BodyXPath = trimSpace(e.Record.text("body_xpath"))
 	e.Promotions = b.promotions(u, n)
 	for child := range n.Elements() {

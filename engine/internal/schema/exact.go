@@ -7,12 +7,12 @@ import (
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// exactBudget is the most steps that the second opinion on one element's children may take.
+// exactBudget is the most steps that matching one element's children exactly may take.
 const exactBudget = 5_000_000
 
 // exactMatch follows every way through a content model at once, as sets of positions among the children.
-// It is the second opinion when greedy matching fails, which it can do wrongly where counts nest,
-// as in (a{2,3}){2}. It also finds the furthest point reached, and what could have come there.
+// It decides when greedy matching fails, which that can do wrongly where counts nest, as in (a{2,3}){2}.
+// It also finds the furthest point reached, and what could have come there.
 type exactMatch struct {
 	children []xmldoc.Node
 	furthest int
@@ -23,7 +23,7 @@ type exactMatch struct {
 // ends returns the sorted positions at which a particle can end, having begun at any of starts.
 func (m *exactMatch) ends(p *Particle, starts []int) []int {
 	least := p.Min
-	if p.hollow {
+	if p.mayBeEmpty {
 		least = 0
 	}
 	var ends []int
@@ -46,6 +46,7 @@ func (m *exactMatch) ends(p *Particle, starts []int) []int {
 	return ends
 }
 
+// once is ends for exactly one occurrence.
 func (m *exactMatch) once(p *Particle, starts []int) (ends []int) {
 	m.steps += len(starts)
 	hoststack.DescendBy(1, p.depth, unwindInterval)
@@ -87,6 +88,8 @@ func (m *exactMatch) all(p *Particle, at int) []int {
 	return []int{at}
 }
 
+// takes reports whether an element or wildcard particle fits the child at a position. It keeps the furthest
+// position reached, and the particles that failed there.
 func (m *exactMatch) takes(leaf *Particle, at int) bool {
 	if at < len(m.children) && leaf.starts(m.children[at].Name()) {
 		if at >= m.furthest {
@@ -100,8 +103,8 @@ func (m *exactMatch) takes(leaf *Particle, at int) bool {
 	return false
 }
 
-// reconsider settles an element whose children greedy matching gave up on at stuck, and validates the rest of them.
-func (v *Validator) reconsider(n xmldoc.Node, t *Type, e *Element, stuck xmldoc.Node) {
+// matchExactly settles an element whose children greedy matching gave up on at stuck, and validates the rest of them.
+func (v *Validator) matchExactly(n xmldoc.Node, t *Type, e *Element, stuck xmldoc.Node) {
 	if v.isFull() {
 		return
 	}
@@ -112,12 +115,13 @@ func (v *Validator) reconsider(n xmldoc.Node, t *Type, e *Element, stuck xmldoc.
 	switch {
 	case slices.Contains(ends, len(m.children)):
 	case m.steps >= exactBudget:
-		v.misfit(n, t, e, stuck, nil, false)
+		v.misplaced(n, t, e, stuck, nil, false)
 	case m.furthest < len(m.children):
-		v.misfit(n, t, e, m.children[m.furthest], m.expected, slices.Contains(ends, m.furthest))
+		v.misplaced(n, t, e, m.children[m.furthest], m.expected, slices.Contains(ends, m.furthest))
 	default:
-		v.misfit(n, t, e, xmldoc.Node{}, m.expected, false)
+		v.misplaced(n, t, e, xmldoc.Node{}, m.expected, false)
 	}
+	// Wherever they belong, the remaining children are checked against the declaration of their name.
 	declared := map[xmldoc.ID]*Element{}
 	var wildcards []*Particle
 	t.Content.leaves(func(leaf *Particle) {

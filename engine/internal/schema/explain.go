@@ -65,6 +65,7 @@ func (v *Validator) badValue(n xmldoc.Node, text string, s *simple, result verdi
 		return
 	}
 	problem := diag.Errorf("invalid-value", "%s is %s, which %s", pathOf(n), shown(text), v.explain(s, text, result))
+	// The hint is the first small correction that makes the value valid.
 	accepts := func(changed string) bool {
 		_, result := v.check(s, changed, n)
 		return result == accepted
@@ -119,8 +120,8 @@ func moveTo(space string) string {
 	return fmt.Sprintf("give the element xmlns=%q and no prefix", space)
 }
 
-// misfit reports the child that has no place, or the end of n if that came too soon.
-func (v *Validator) misfit(n xmldoc.Node, t *Type, e *Element, child xmldoc.Node, expected []*Particle, mayEnd bool) {
+// misplaced reports the child that has no place, or the end of n if that came too soon.
+func (v *Validator) misplaced(n xmldoc.Node, t *Type, e *Element, child xmldoc.Node, expected []*Particle, mayEnd bool) {
 	wanted, declared := describeExpected(expected), e.Location
 	if len(expected) > 0 {
 		declared = expected[len(expected)-1].Location
@@ -140,13 +141,15 @@ func (v *Validator) misfit(n xmldoc.Node, t *Type, e *Element, child xmldoc.Node
 		return
 	}
 	name := child.Name()
+	// The cause depends on whether the content model has the name at all, or has it in another namespace.
 	var exact, namesake *Particle
 	var names []string
 	t.Content.leaves(func(leaf *Particle) {
 		if leaf.Kind == Any {
 			return
 		}
-		if names = append(names, leaf.Element.Name.Local); leaf.starts(name) {
+		names = append(names, leaf.Element.Name.Local)
+		if leaf.starts(name) {
 			exact = leaf
 		} else if leaf.Element.Name.Local == name.Local {
 			namesake = leaf
@@ -155,7 +158,8 @@ func (v *Validator) misfit(n xmldoc.Node, t *Type, e *Element, child xmldoc.Node
 	problem := invalidContent("%s is not allowed here: expected %s", pathOf(child), alternatives(wanted))
 	switch {
 	case exact == nil && namesake != nil:
-		problem, declared = wrongNamespace(child, namesake.Element.Name), namesake.Location
+		problem = wrongNamespace(child, namesake.Element.Name)
+		declared = namesake.Location
 	case exact == nil:
 		suggest(problem, name.Local, names)
 	case n.Child(name.ID) != child && exact.Max != Unbounded && (mayEnd || previousElement(child).Name().ID == name.ID):
@@ -237,7 +241,8 @@ func typeChoices(t *Type) string {
 	space := ""
 	for _, choice := range t.concrete() {
 		if choice.Name != nil {
-			names, space = append(names, choice.Name.Local), choice.Name.Space
+			names = append(names, choice.Name.Local)
+			space = choice.Name.Space
 		}
 	}
 	if len(names) == 0 {

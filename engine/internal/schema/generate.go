@@ -25,13 +25,16 @@ type GenerateOptions struct {
 
 const (
 	// Optional nodes stop at this depth and after this many nodes, which keeps samples of large standards readable.
-	richDepth = 12
-	richNodes = 3000
-	maxSpent  = 32 << 20
+	optionalDepth = 12
+	optionalNodes = 3000
+	maxSpent      = 32 << 20
 	// endless is the height of a type that has no finite instance.
 	endless = xmldoc.MaxDepth
 )
 
+// generator writes a sample from the root down. So that a recursive schema ends, it first finds each type's height,
+// the depth of its shallowest instance. While there is room it then writes optional nodes and takes any branch
+// of a choice; after that only what is required, and the shallowest branch.
 type generator struct {
 	GenerateOptions
 	checker
@@ -97,7 +100,8 @@ func (g *generator) measure(root *Element) {
 		for _, e := range e.withSubstitutes() {
 			for _, t := range e.Type.concrete() {
 				if _, known := g.heights[t]; !known && t.Content != nil {
-					g.heights[t], types = endless, append(types, t)
+					g.heights[t] = endless
+					types = append(types, t)
 				}
 			}
 		}
@@ -138,7 +142,8 @@ func (g *generator) shallowest(declared *Element) (best variant, height int) {
 	for _, e := range declared.withSubstitutes() {
 		for _, t := range e.Type.concrete() {
 			if h := g.heights[t] + 1; h < height && !e.Abstract && t.derivesFrom(e.Type, e.blocked|e.Type.block) {
-				if best, height = (variant{e, t}), h; e == declared && t == e.Type {
+				best, height = (variant{e, t}), h
+				if e == declared && t == e.Type {
 					return best, height
 				}
 			}
@@ -181,7 +186,8 @@ func (g *generator) height(p *Particle) (height int) {
 
 func (g *generator) element(declared *Element) {
 	e, _ := g.shallowest(declared)
-	if g.nodes++; e.Element == nil || len(g.open) >= xmldoc.MaxDepth {
+	g.nodes++
+	if e.Element == nil || len(g.open) >= xmldoc.MaxDepth {
 		g.nodes = maxNodes + 1
 		return
 	}
@@ -223,7 +229,9 @@ func (g *generator) attribute(a *Attribute) {
 		name: a.Name.Local, owner: g.open[len(g.open)-1].Name.Local, rules: a.Type.text, fixed: a.Fixed, preferred: a.Default,
 		location: a.Location, room: g.room.inside(a.Name, a.Location),
 	}
-	if pool, isReference := g.keys.of(f, g.open); a.Required || pool != nil && !isReference {
+	// A key is written even if optional, since a reference may need it. An optional reference is left out.
+	pool, isReference := g.keys.of(f, g.open)
+	if a.Required || pool != nil && !isReference {
 		g.tree.Attribute(a.Name, g.requiredText(f))
 	} else if !g.Minimal && !f.isReference() || f.room.HoldsTag {
 		if text, ok := g.text(f); ok {
@@ -243,9 +251,9 @@ func (g *generator) elementField(e variant) field {
 	return f
 }
 
-// isRich reports whether there is still room for what is optional.
-func (g *generator) isRich() bool {
-	return !g.Minimal && len(g.open) < richDepth && g.nodes < richNodes*g.Repeat
+// takesOptional reports whether there is still room for what is optional.
+func (g *generator) takesOptional() bool {
+	return !g.Minimal && len(g.open) < optionalDepth && g.nodes < optionalNodes*g.Repeat
 }
 
 // recurs reports whether a particle would start an element of a type that is already open twice.
@@ -261,11 +269,12 @@ func (g *generator) recurs(p *Particle) bool {
 	})
 }
 
+// count returns how often to write a particle. Only the outer levels repeat, or the size would multiply at each.
 func (g *generator) count(p *Particle) int {
 	switch {
-	case g.room.Positional && p.Max != Unbounded && p.Max <= richNodes && g.height(p) < richDepth:
+	case g.room.Positional && p.Max != Unbounded && p.Max <= optionalNodes && g.height(p) < optionalDepth:
 		return p.Max // columns that are left out would move the ones after them
-	case p.Kind == Any, !g.isRich(), g.recurs(p), g.height(p) >= richDepth:
+	case p.Kind == Any, !g.takesOptional(), g.recurs(p), g.height(p) >= optionalDepth:
 		return p.Min
 	case len(g.open) > 3:
 		return max(p.Min, 1)
@@ -294,11 +303,12 @@ func (g *generator) particle(p *Particle) {
 	}
 }
 
+// choose writes one branch of a choice, at random among those that there is room for.
 func (g *generator) choose(p *Particle) {
 	least := g.height(p)
 	branches := slices.DeleteFunc(slices.Clone(p.Children), func(branch *Particle) bool {
 		height := g.requiredHeight(branch)
-		return height > least && (!g.isRich() || height >= richDepth || g.recurs(branch))
+		return height > least && (!g.takesOptional() || height >= optionalDepth || g.recurs(branch))
 	})
 	if len(branches) > 0 {
 		g.particle(branches[g.random.IntN(len(branches))])
@@ -313,7 +323,7 @@ func (g *generator) wildcard(p *Particle) {
 			return cmp.Or(g.elementHeight(a)-g.elementHeight(b), cmp.Compare(a.Name.MessageType(), b.Name.MessageType()))
 		})
 		for _, e := range globals {
-			if w.Allows(e.Name.Space) && !slices.Contains(g.open, e) && g.elementHeight(e) < richDepth {
+			if w.Allows(e.Name.Space) && !slices.Contains(g.open, e) && g.elementHeight(e) < optionalDepth {
 				g.element(e)
 				return
 			}

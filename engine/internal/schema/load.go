@@ -76,8 +76,12 @@ func copyOf(err error) diag.List {
 // maxErrors is the most errors reported for one schema or one document.
 const maxErrors = 20
 
-// builder builds one Schema. Complex types are filled in from a queue, so that recursive
-// and deeply nested elements cost no stack.
+// builder builds one Schema, in four passes: it gathers the named definitions of all files, builds the roots and all
+// that they need, builds the rest, and links what refers backwards. Complex types are filled in from a queue,
+// so that recursive and deeply nested elements cost no stack.
+//
+// A fault is an error that is kept in the type or definition where it was met. It fails the load only if a root needs
+// that part or the main file holds it: real schemas import large standards, of which they use little.
 type builder struct {
 	loader *Loader
 	schema *Schema
@@ -115,7 +119,8 @@ func (l *Loader) build(d *document) (*Schema, error) {
 		absent: map[string]*diag.Diagnostic{}, unfilled: map[*Type]typeSource{}, propertySchemas: map[string][]string{},
 	}
 	b.gather(unit{d, s.Namespace})
-	if b.buildRoots(d); l.partial {
+	b.buildRoots(d)
+	if l.partial {
 		b.errors = slices.DeleteFunc(b.errors, func(problem *diag.Diagnostic) bool { return problem.Code == importCode })
 	}
 	if len(b.errors) == 0 {
@@ -165,6 +170,7 @@ func (b *builder) ownElements() []*definition {
 	})
 }
 
+// buildRoots builds the element that root_reference names or, without one, every global element.
 func (b *builder) buildRoots(d *document) {
 	roots := b.ownElements()
 	if reference := trimSpace(b.schema.Info.text("root_reference")); reference != "" {
@@ -259,7 +265,8 @@ func (b *builder) fail(u unit, n xmldoc.Node, problem *diag.Diagnostic) {
 
 func (b *builder) report(problem *diag.Diagnostic) {
 	b.faults++
-	if b.lastFault = problem; !slices.Contains(b.errors, problem) {
+	b.lastFault = problem
+	if !slices.Contains(b.errors, problem) {
 		b.errors = append(b.errors, problem)
 	}
 }
@@ -267,7 +274,8 @@ func (b *builder) report(problem *diag.Diagnostic) {
 // faultIn runs one step of building and returns the last error that it met, or nil.
 func (b *builder) faultIn(step func()) *diag.Diagnostic {
 	before := b.faults
-	if step(); b.faults > before {
+	step()
+	if b.faults > before {
 		return b.lastFault
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 const locatorStride = 256
 
 // locator finds lines and columns in constant time, since every declaration asks for its own.
+// It counts them once up to a mark at every stride, and then only from the mark before a place.
 type locator struct {
 	source *diag.Source
 	marks  []diag.Extent

@@ -5,7 +5,8 @@ import (
 	"unicode/utf8"
 )
 
-// program is a pattern as a nondeterministic automaton. Instruction 0 accepts.
+// program is a pattern as a nondeterministic automaton, built by Thompson's construction: an instruction for each
+// class of runes, and a fork for each alternative or optional repeat. Instruction 0 accepts.
 type program struct {
 	instructions []instruction
 	start        int32
@@ -84,6 +85,7 @@ func (c *patternCompiler) emit(t *term, next int32) int32 {
 	return c.add(instruction{kind: t.kind, next: next, class: c.classes[t]})
 }
 
+// emitRepeat writes a count out: x{2,4} becomes xx(x(x)?)? and x{2,} becomes xxx*, the last part first.
 func (c *patternCompiler) emitRepeat(t *term, exit int32) int32 {
 	entry := exit
 	if t.max == Unbounded {
@@ -144,7 +146,8 @@ func (m *matcher) spread(code *program, text string, at int) bool {
 	active, pending := m.active[:0], m.pending
 	for len(pending) > 0 {
 		index := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; m.seen[index] == m.step {
+		pending = pending[:len(pending)-1]
+		if m.seen[index] == m.step {
 			continue
 		}
 		m.seen[index] = m.step

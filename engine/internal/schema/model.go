@@ -126,7 +126,7 @@ type Particle struct {
 	Location diag.Location
 
 	start       func() *startSet // of a group
-	hollow      bool             // one occurrence can match nothing
+	mayBeEmpty  bool             // one occurrence can match nothing
 	size, depth int              // of the term with all its groups written out
 }
 

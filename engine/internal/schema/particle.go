@@ -22,7 +22,8 @@ func (b *builder) particle(u unit, n xmldoc.Node) *Particle {
 	}
 	switch local := n.Name().Local; local {
 	case "element":
-		if p.Element = b.localElement(u, n); p.Element == nil {
+		p.Element = b.localElement(u, n)
+		if p.Element == nil {
 			return nil
 		}
 	case "any":
@@ -36,9 +37,14 @@ func (b *builder) particle(u unit, n xmldoc.Node) *Particle {
 		if group == nil {
 			return nil
 		}
-		p.Kind, p.Children, p.GroupName, p.Group = group.Kind, group.Children, def.name.Local, u.annotation(n, "groupInfo").over(group.Group)
+		p.Kind = group.Kind
+		p.Children = group.Children
+		p.GroupName = def.name.Local
+		p.Group = u.annotation(n, "groupInfo").over(group.Group)
 	default:
-		p.Kind, p.Group, p.Children = compositor(local), u.annotation(n, "groupInfo"), b.particles(u, n)
+		p.Kind = compositor(local)
+		p.Group = u.annotation(n, "groupInfo")
+		p.Children = b.particles(u, n)
 	}
 	return b.measured(u, n, p)
 }
@@ -98,14 +104,14 @@ func (b *builder) occurs(u unit, n xmldoc.Node, name string) int {
 func (b *builder) measured(u unit, n xmldoc.Node, p *Particle) *Particle {
 	p.size, p.depth = 1, 1
 	// XSD says that nothing satisfies a choice without branches, but .NET passes over it.
-	p.hollow = p.Kind == Sequence || p.Kind == All || p.Kind == Choice && len(p.Children) == 0
+	p.mayBeEmpty = p.Kind == Sequence || p.Kind == All || p.Kind == Choice && len(p.Children) == 0
 	for _, child := range p.Children {
 		p.size += child.size
 		p.depth = max(p.depth, child.depth+1)
 		if p.Kind == Choice {
-			p.hollow = p.hollow || child.optional()
+			p.mayBeEmpty = p.mayBeEmpty || child.optional()
 		} else {
-			p.hollow = p.hollow && child.optional()
+			p.mayBeEmpty = p.mayBeEmpty && child.optional()
 		}
 	}
 	if p.size > maxParticles || p.depth > maxNesting {
@@ -119,7 +125,7 @@ func (b *builder) measured(u unit, n xmldoc.Node, p *Particle) *Particle {
 }
 
 // optional reports whether the particle is content with no element at all.
-func (p *Particle) optional() bool { return p.Min == 0 || p.hollow }
+func (p *Particle) optional() bool { return p.Min == 0 || p.mayBeEmpty }
 
 // anyContent returns the content of anyType.
 func anyContent() *Particle {
@@ -138,7 +144,8 @@ func newStartSet(p *Particle) *startSet {
 	set := &startSet{branch: map[xmldoc.ID]int{}}
 	for i, child := range p.Children {
 		for _, leaf := range child.firstLeaves() {
-			if set.leaves = append(set.leaves, leaf); leaf.Kind == Any {
+			set.leaves = append(set.leaves, leaf)
+			if leaf.Kind == Any {
 				set.wildcards = append(set.wildcards, leaf)
 				continue
 			}

@@ -28,7 +28,8 @@ func (p place) name() *xmldoc.Name {
 func (t *Type) places() (found []place) {
 	var walk func(p *Particle, repeats bool)
 	walk = func(p *Particle, repeats bool) {
-		switch repeats = repeats || p.Max > 1; p.Kind {
+		repeats = repeats || p.Max > 1
+		switch p.Kind {
 		case ElementParticle:
 			for _, e := range p.Element.withSubstitutes() {
 				found = append(found, place{element: e, repeats: repeats})
@@ -138,6 +139,8 @@ func trace(root *Element, steps []xpath.Step) []place {
 	return places
 }
 
+// among searches depth first for the step at an index, in places that the trail has led to. A step after // may
+// also be met further down. Each type is tried once for each step, which ends the search in a recursive schema.
 func (t *tracer) among(places []place, index int, trail []place) []place {
 	step := t.steps[index]
 	for _, p := range places {

@@ -10,8 +10,13 @@ import (
 	"unicode/utf8"
 )
 
-// pattern is a parsed xs:pattern. Package regexp cannot stand in: it refuses counts above 1,000,
-// also when nested ones multiply, and sample generation needs the syntax tree anyway.
+// pattern is a parsed xs:pattern.
+//
+// This package has a regular-expression engine of its own, although regexp2 is at hand for C#, for three reasons.
+// Regexp2 backtracks, so a partner's value could make a pattern such as (\d+)*x run for hours, where the matcher here
+// takes time in proportion to the text, or to its square with a lookahead. Sample generation writes values from the
+// syntax tree. And XSD has classes of its own, \i and \c, which would need this parser anyway. Package regexp is
+// linear too, but has no lookahead and refuses counts above 1,000, also when nested ones multiply.
 //
 // Besides XSD's syntax it takes what BizTalk's schemas borrow from .NET: ^ and $ as anchors,
 // (?:…), lookahead, lazy quantifiers, \uXXXX, \xXX, \0NN and a backslash before any punctuation.
@@ -36,6 +41,8 @@ const (
 	notAheadTerm
 )
 
+// term is a node of a pattern's syntax tree. A runeTerm has runes, a repeatTerm has min, max and one part,
+// the anchors have nothing, and the others have parts.
 type term struct {
 	kind     termKind
 	runes    runeSet
@@ -64,12 +71,15 @@ func parsePattern(written string) (*pattern, error) {
 		parser.fail(lackingError(fmt.Sprintf("counts that come to more than %d characters", maxInstructions)))
 	}
 	if lacking, ok := errors.AsType[lackingError](parser.err); ok {
-		p.lacking, p.root, parser.err = string(lacking), &term{kind: runeTerm}, nil
+		p.lacking = string(lacking)
+		p.root = &term{kind: runeTerm}
+		parser.err = nil
 	}
 	p.program = sync.OnceValue(func() *program { return compilePattern(p.root) })
 	return p, parser.err
 }
 
+// size returns about how many instructions the term compiles to, and stops counting just past the limit.
 func (t *term) size() int {
 	size := 1
 	for _, part := range t.parts {
@@ -85,6 +95,7 @@ func (t *term) size() int {
 	return size
 }
 
+// patternParser reads by recursive descent: a choice of sequences of atoms, each perhaps repeated.
 type patternParser struct {
 	rest    string
 	depth   int
@@ -94,7 +105,8 @@ type patternParser struct {
 
 // fail keeps the first error, and ends the parse by dropping the rest.
 func (p *patternParser) fail(err error) {
-	if p.rest = ""; p.err == nil {
+	p.rest = ""
+	if p.err == nil {
 		p.err = err
 	}
 }
@@ -111,7 +123,8 @@ func (p *patternParser) next() rune {
 }
 
 func (p *patternParser) enter() {
-	if p.depth++; p.depth > maxBrackets {
+	p.depth++
+	if p.depth > maxBrackets {
 		p.fail(lackingError(fmt.Sprintf("brackets nested more than %d deep", maxBrackets)))
 	}
 }
@@ -164,7 +177,8 @@ func (p *patternParser) group() *term {
 	}
 	p.enter()
 	t.parts = []*term{p.choice()}
-	if p.depth, p.looking = p.depth-1, wasLooking; !p.take(")") {
+	p.depth, p.looking = p.depth-1, wasLooking
+	if !p.take(")") {
 		p.fail(errors.New("a ( is never closed"))
 	}
 	return t
@@ -201,7 +215,8 @@ func (p *patternParser) counts(t *term) bool {
 		n, _ := strconv.ParseInt(digits, 10, 31) // out of range, it is the largest
 		return int(n)
 	}
-	if p.rest, t.min = rest, count(least); most != "" {
+	p.rest, t.min = rest, count(least)
+	if most != "" {
 		t.max = count(most)
 	}
 	if t.min > t.max {
@@ -234,11 +249,13 @@ func (p *patternParser) class() runeSet {
 			}
 			member = runeSet{{member[0].first, last[0].last}}
 		}
-		if set = append(set, member...); len(member) > 1 {
+		set = append(set, member...)
+		if len(member) > 1 {
 			set = union(set)
 		}
 	}
-	if set = union(set); negated {
+	set = union(set)
+	if negated {
 		set = set.complement()
 	}
 	if subtracted != nil {
@@ -299,7 +316,8 @@ func (p *patternParser) classEscape(letter rune) runeSet {
 	case 'p':
 		name, rest, _ := strings.Cut(strings.TrimPrefix(p.rest, "{"), "}")
 		set := namedRunes(name)
-		if p.rest = rest; set == nil {
+		p.rest = rest
+		if set == nil {
 			p.fail(lackingError(`\p{` + name + `}`))
 		}
 		return set

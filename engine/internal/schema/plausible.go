@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// looks gives values by what a field's name contains, most telling first. # stands for a digit.
-const looks = `email mail=orders@example.com,billing@example.org,support@example.net
+// valuesByName gives values by what a field's name contains, most telling first. # stands for a digit.
+const valuesByName = `email mail=orders@example.com,billing@example.org,support@example.net
 url uri website=https://example.com/item/###
 phone fax mobile=555-01##
 account iban=1#######
@@ -41,7 +41,7 @@ func (g *generator) plausible(name, builtin string) string {
 	case lower == "id" || strings.HasSuffix(name, "Id") || strings.HasSuffix(name, "ID") || strings.HasSuffix(name, "_id") || strings.HasSuffix(name, "No"):
 		text = "1####"
 	default:
-		for line := range strings.SplitSeq(looks, "\n") {
+		for line := range strings.SplitSeq(valuesByName, "\n") {
 			if words, values, _ := strings.Cut(line, "="); mentions(lower, words) {
 				text = pick(g, strings.Split(values, ","))
 				break
@@ -62,7 +62,8 @@ func mentions(name, words string) bool {
 
 // usualMaximum returns how large the numbers in a field of this name tend to be.
 func usualMaximum(name string) float64 {
-	switch name = strings.ToLower(name); {
+	name = strings.ToLower(name)
+	switch {
 	case mentions(name, "quantity qty count line seq"):
 		return 12
 	case mentions(name, "price amount total cost"):

@@ -150,9 +150,11 @@ func (p *Promotion) takeFromField(field place) {
 	var t *Type
 	switch {
 	case field.attribute != nil:
-		implied, t = cmp.Or(field.attribute.Fixed, field.attribute.Default), field.attribute.Type
+		implied = cmp.Or(field.attribute.Fixed, field.attribute.Default)
+		t = field.attribute.Type
 	case field.element != nil:
-		implied, t = cmp.Or(field.element.Fixed, field.element.Default), field.element.Type
+		implied = cmp.Or(field.element.Fixed, field.element.Default)
+		t = field.element.Type
 	default:
 		return
 	}

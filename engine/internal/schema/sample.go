@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -46,6 +45,7 @@ func (g *generator) requiredText(f field) string {
 	return text
 }
 
+// text draws values for a field until one is valid, fits its room and is new to its key.
 func (g *generator) text(f field) (string, bool) {
 	if f.fixed != nil {
 		g.spent += len(*f.fixed) + 1
@@ -65,9 +65,10 @@ func (g *generator) text(f field) (string, bool) {
 		g.scratch = g.scratch[:0]
 		_, result := g.check(f.rules, text, scope)
 		g.spent += len(text) + 1
-		isChoosy := attempt < attempts/2
+		// The first half of the attempts hold out for a value that shows the field at its full width.
+		wantsIdeal := attempt < attempts/2
 		isIdeal := text != "" && f.room.isFilledBy(text)
-		if result == accepted && fits && (isIdeal || !isChoosy) && pool.add(text, isReference) {
+		if result == accepted && fits && (isIdeal || !wantsIdeal) && pool.add(text, isReference) {
 			return text, true
 		}
 	}
@@ -121,6 +122,7 @@ func (g *generator) guess(f field, s *simple, attempt int) string {
 	return g.words(f, s, attempt)
 }
 
+// clamp returns the nearest length that the type allows.
 func (s *simple) clamp(length int) int {
 	return min(max(length, s.minLength), s.maxLength, maxSampleLength)
 }
@@ -173,6 +175,8 @@ func (g *generator) runeFrom(set runeSet) rune {
 	return '?'
 }
 
+// number draws from a range that suits the field's name, then moves the range inside the type's bounds. Later attempts
+// vary the digits and decimals, fill the column, or take a bound itself.
 func (g *generator) number(f field, s *simple, attempt int) string {
 	if end := []*bound{s.lower, s.upper}[attempt%2]; end != nil && attempt%10 >= 8 {
 		return end.written
@@ -183,7 +187,9 @@ func (g *generator) number(f field, s *simple, attempt int) string {
 	}
 	low, high := 1.0, usualMaximum(f.name)
 	if digits := min(f.room.Width, 15); attempt%2 == 1 && digits > 0 && !f.room.Padded {
-		low, high, decimals = math.Pow10(digits-1), math.Pow10(digits)-1, 0
+		low = math.Pow10(digits - 1)
+		high = math.Pow10(digits) - 1
+		decimals = 0
 	} else if attempt > 0 {
 		high = math.Pow10(1+attempt%5) - 1
 	}
@@ -202,6 +208,7 @@ func (g *generator) number(f field, s *simple, attempt int) string {
 	return strconv.FormatFloat(low+(high-low)*g.random.Float64(), 'f', decimals, 64)
 }
 
+// date draws from the year 2024 and, if that was refused, from between or beside the type's bounds.
 func (g *generator) date(s *simple, attempt int) string {
 	const year = 365 * 86400
 	low := time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC).Unix()
@@ -222,6 +229,7 @@ func (g *generator) date(s *simple, attempt int) string {
 	return time.Unix(seconds, 0).UTC().Format(dateLayout(s.builtin))
 }
 
+// words cuts a plausible text to the longest that is allowed, and pads it with letters to the shortest.
 func (g *generator) words(f field, s *simple, attempt int) string {
 	room := s.maxLength
 	if f.room.Width > 0 {
@@ -242,76 +250,4 @@ func (g *generator) words(f field, s *simple, attempt int) string {
 		least = s.clamp(f.room.Width)
 	}
 	return text + g.code(max(least-utf16Length(text), 0))
-}
-
-// keyPool holds the values of one key's field, so that they differ and references to them hold.
-type keyPool struct {
-	used map[string]bool
-	// first is what every reference gets. If a reference came before any key, the next key must take it.
-	first string
-	owed  bool
-}
-
-// keyPools are known by the name of a key and the position of a field in it. IDs share the zero key.
-type keyPools map[keyField]*keyPool
-
-type keyField struct {
-	key   *constraint
-	index int
-}
-
-// of returns the pool of the key that a field is, or refers to, in any open element. It is nil for other fields.
-func (pools keyPools) of(f field, open []*Element) (pool *keyPool, isReference bool) {
-	at, found := keyField{}, f.rules.builtin == "ID" || f.isReference()
-	isReference = f.isReference()
-	for _, e := range open {
-		for _, c := range e.constraints {
-			if i := slices.IndexFunc(c.fields, func(path constraintPath) bool { return f.endsPath(c.selector.written + "/" + path.written) }); i >= 0 {
-				if at, found, isReference = (keyField{c, i}), true, c.key != nil; isReference {
-					at.key = c.key
-				}
-			}
-		}
-	}
-	if found && pools[at] == nil {
-		pools[at] = &keyPool{used: map[string]bool{}}
-	}
-	if !found {
-		return nil, false
-	}
-	return pools[at], isReference
-}
-
-// endsPath compares the last two steps of a path with the field's name and its owner's.
-func (f field) endsPath(path string) bool {
-	steps := strings.FieldsFunc(strings.TrimSuffix(path, "/."), func(r rune) bool { return r == '/' || r == '@' || r == ' ' })
-	names := func(back int, name string) bool {
-		if back > len(steps) {
-			return true
-		}
-		_, local := splitQName(steps[len(steps)-back])
-		return local == name || local == "*" || local == "." || strings.Contains(path, "|") && back > 1
-	}
-	return names(1, f.name) && names(2, f.owner)
-}
-
-func (p *keyPool) reuse(isReference bool) (string, bool) {
-	if p == nil || len(p.used) == 0 || !isReference && !p.owed {
-		return "", false
-	}
-	p.owed = p.owed && isReference
-	return p.first, true
-}
-
-// add takes a value unless the pool has it already.
-func (p *keyPool) add(text string, isReference bool) bool {
-	if p == nil {
-		return true
-	}
-	if len(p.used) == 0 {
-		p.first, p.owed = text, isReference
-	}
-	isNew := !p.used[text]
-	p.used[text] = true
-	return isNew
 }

@@ -61,7 +61,9 @@ func newSimple(builtin string, kind valueKind) *simple {
 
 func listOf(item *simple) *simple {
 	s := newSimple("anySimpleType", listKind)
-	s.item, s.depth, s.size = item, item.depth+1, item.size
+	s.item = item
+	s.depth = item.depth + 1
+	s.size = item.size
 	return s
 }
 
@@ -79,7 +81,9 @@ func (b *builder) fillSimple(u unit, n xmldoc.Node, t *Type) {
 	}
 	switch body.Name().Local {
 	case "restriction":
-		t.Base, t.Builtin, t.text = parts[0], parts[0].Builtin, b.restrict(u, body, parts[0].text)
+		t.Base = parts[0]
+		t.Builtin = parts[0].Builtin
+		t.text = b.restrict(u, body, parts[0].text)
 	case "list":
 		t.text = listOf(parts[0].text)
 	default:
@@ -87,7 +91,8 @@ func (b *builder) fillSimple(u unit, n xmldoc.Node, t *Type) {
 		t.text.space = preserveSpace
 		for _, member := range parts {
 			t.text.members = append(t.text.members, member.text)
-			t.text.depth, t.text.size = max(t.text.depth, member.text.depth+1), t.text.size+member.text.size
+			t.text.depth = max(t.text.depth, member.text.depth+1)
+			t.text.size = t.text.size + member.text.size
 		}
 	}
 	if t.text.depth > maxNesting || t.text.size > maxMembers {
@@ -109,7 +114,8 @@ func (b *builder) simpleParts(u unit, body xmldoc.Node) (parts []*Type) {
 			parts = append(parts, b.newType(u, child, nil))
 		}
 	}
-	if b.depth--; len(parts) == 0 {
+	b.depth--
+	if len(parts) == 0 {
 		b.fail(u, body, invalid("%s names no type", body.Name().Qualified).Hintf("give it base, itemType or memberTypes, whichever fits"))
 	}
 	return parts
@@ -152,7 +158,8 @@ func (b *builder) restrict(u unit, body xmldoc.Node, base *simple) *simple {
 		case "enumeration":
 			var v value
 			v, problem = facetValue(base, n)
-			enumeration, allowed[v] = append(enumeration, text), true
+			enumeration = append(enumeration, text)
+			allowed[v] = true
 		case "minInclusive", "minExclusive", "maxInclusive", "maxExclusive":
 			problem = s.setBound(n)
 		default:

@@ -12,6 +12,10 @@ import (
 
 // Validator checks documents against a schema. It is for one goroutine, and once warm it
 // allocates nothing for a valid document.
+//
+// It walks the document and the content models together. XSD demands that each child's name alone says which particle
+// takes it, so matching is greedy and never goes back. Only where that fails does exactMatch try every way,
+// to tell a true error from an unlucky count, and to say what was expected.
 type Validator struct {
 	checker
 	identities
@@ -68,6 +72,8 @@ func (v *Validator) report(n xmldoc.Node, declared diag.Location, problem *diag.
 	v.errors = append(v.errors, problem.At(n.Span()))
 }
 
+// element checks an element against its declaration. The xsi attributes go first, since they choose the type
+// and say whether there is content at all.
 func (v *Validator) element(n xmldoc.Node, e *Element) {
 	if v.isFull() {
 		return
@@ -158,7 +164,8 @@ func (v *Validator) attributes(n xmldoc.Node, t *Type, e *Element) {
 		name := attribute.Name()
 		if i := t.attributeIndex(name.ID, next); i >= 0 {
 			declared := t.Attributes[i]
-			if next = i + 1; declared.Required {
+			next = i + 1
+			if declared.Required {
 				required++
 			}
 			v.text(attribute, attribute.Text(), declared.Type, declared.Fixed, &declared.Location)
@@ -256,10 +263,11 @@ func (v *Validator) complexContent(n xmldoc.Node, t *Type, e *Element) {
 		child, ok = v.match(t.Content, child)
 	}
 	if !ok || child.Valid() {
-		v.reconsider(n, t, e, child)
+		v.matchExactly(n, t, e, child)
 	}
 }
 
+// isBare reports whether the particle is a group with nothing in it.
 func (p *Particle) isBare() bool { return !p.isLeaf() && len(p.Children) == 0 }
 
 // match validates the siblings from child on that a particle takes, always taking as many as it can.
@@ -280,12 +288,14 @@ func (v *Validator) match(p *Particle, child xmldoc.Node) (xmldoc.Node, bool) {
 			break
 		}
 	}
-	return child, ok && (count >= p.Min || p.hollow)
+	return child, ok && (count >= p.Min || p.mayBeEmpty)
 }
 
+// matchOnce takes one occurrence of a wildcard or a group, which is known to start with child.
 func (v *Validator) matchOnce(p *Particle, child xmldoc.Node) (next xmldoc.Node, ok bool) {
 	v.enter()
-	switch ok = true; p.Kind {
+	ok = true
+	switch p.Kind {
 	case Any:
 		v.wildcardElement(child, p.Wildcard.Process, p.Location)
 		child = child.NextElement()
@@ -295,7 +305,8 @@ func (v *Validator) matchOnce(p *Particle, child xmldoc.Node) (next xmldoc.Node,
 		child, ok = v.matchAll(p, child)
 	default:
 		for _, part := range p.Children {
-			if child, ok = v.match(part, child); !ok {
+			child, ok = v.match(part, child)
+			if !ok {
 				break
 			}
 		}
@@ -309,9 +320,11 @@ func (v *Validator) enter() {
 	hoststack.Descend(v.depth)
 }
 
+// matchAll takes the members of an xs:all in any order, each at most once.
 func (v *Validator) matchAll(p *Particle, child xmldoc.Node) (next xmldoc.Node, ok bool) {
 	base := len(v.taken)
-	v.taken, ok = append(v.taken, make([]bool, len(p.Children))...), true
+	v.taken = append(v.taken, make([]bool, len(p.Children))...)
+	ok = true
 	for ok && child.Valid() {
 		i := p.branchFor(child.Name())
 		if i < 0 || v.taken[base+i] {

@@ -74,6 +74,7 @@ func InvalidAt(text string) int {
 func suspectIn(word uint64) uint64 {
 	const lows = ^uint64(highs)
 	low := word & lows
+	// Adding lows carries into a byte's high bit unless the byte is zero. Adding 0x60 carries unless it is below a space.
 	notCR, notLF := (low^ones*'\r')+lows, (low^ones*'\n')+lows
 	return (word | notCR&notLF&^(low+ones*(0x80-' '))) & highs
 }

@@ -51,7 +51,8 @@ func (t *Tree) appendDescendants(descendants []entry, of int32) {
 	t.entries = append(t.entries, descendants...)
 	for i := first; i < len(t.entries); i++ {
 		e := &t.entries[i]
-		if e.end += shift; e.parent == of {
+		e.end += shift
+		if e.parent == of {
 			e.parent = t.open
 		} else {
 			e.parent += shift
@@ -73,6 +74,7 @@ func (t *Tree) CopyDocument(n Node, replace func(Node) (text string, ok bool)) N
 	return document
 }
 
+// copyReplacing walks the entries in order instead of recursing, and closes each element when its end is reached.
 func (t *Tree) copyReplacing(top Node, replace func(Node) (string, bool)) {
 	from, outside := top.tree, t.open
 	i, end := top.index(), top.entry().end
@@ -83,7 +85,8 @@ func (t *Tree) copyReplacing(top Node, replace func(Node) (string, bool)) {
 	ends := make([]int32, 0, 16)
 	for i < end {
 		n, e := Node{from, i << 1}, from.entries[i]
-		if i++; e.kind != Element {
+		i++
+		if e.kind != Element {
 			t.Copy(n)
 		} else {
 			t.Open(e.name).SetSpan(int(e.start), int(e.stop))

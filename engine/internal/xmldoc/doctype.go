@@ -112,7 +112,8 @@ func (s *subset) externalID() (address string, found bool) {
 func (s *subset) declarations() {
 	for s.err == nil {
 		var found bool
-		if found, s.err = s.Misc(&s.scratch); found {
+		found, s.err = s.Misc(&s.scratch)
+		if found {
 			continue
 		}
 		switch {
@@ -152,7 +153,8 @@ func (s *subset) parameterReference(at int) {
 	}
 	if err == nil {
 		err = s.within(e, at, func() error {
-			if s.declarations(); s.pos < len(s.text) {
+			s.declarations()
+			if s.pos < len(s.text) {
 				s.fail("a declaration")
 			}
 			return s.err
@@ -168,12 +170,14 @@ func (s *subset) entityDeclaration() {
 		e.name = "%"
 	}
 	e.name += s.word()
-	if e.text, e.external = s.externalID(); !e.external {
+	e.text, e.external = s.externalID()
+	if !e.external {
 		e.text = s.entityValue()
 	} else if s.accept("NDATA") {
 		s.word()
 	}
-	if s.expect(">"); s.doctype.entities[e.name] == nil {
+	s.expect(">")
+	if s.doctype.entities[e.name] == nil {
 		s.doctype.entities[e.name] = e
 	}
 }
@@ -191,7 +195,8 @@ func (s *subset) entityValue() string {
 			break
 		}
 		value.WriteString(withLineFeeds(s.text[at : at+plain]))
-		if at += plain; s.text[at] == '%' {
+		at += plain
+		if s.text[at] == '%' {
 			s.err = s.malformed(at, "%% is not allowed in an entity's value").hint("write &#37;")
 			break
 		}
@@ -213,7 +218,8 @@ func (s *subset) attributeList() {
 	for s.err == nil && !s.accept(">") {
 		name, kind := s.word(), "NOTATION"
 		if !s.accept("(") {
-			if kind = s.word(); kind == "NOTATION" {
+			kind = s.word()
+			if kind == "NOTATION" {
 				s.expect("(")
 			}
 		}
@@ -237,7 +243,8 @@ func (s *subset) attributeList() {
 			return
 		}
 		value, end, err := s.attributeValue(&s.scratch, "", s.pos, quote[0])
-		if s.pos, s.err = end, err; !known {
+		s.pos, s.err = end, err
+		if !known {
 			s.doctype.defaults[element] = append(s.doctype.defaults[element], attributeDefault{name, strings.Clone(value)})
 		}
 	}

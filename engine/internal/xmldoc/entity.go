@@ -35,12 +35,14 @@ type expansion struct {
 // StartMessage gives what follows a budget of its own for entities and names.
 func (r *Reader) StartMessage() { r.expansion, r.indented, r.made = expansion{from: r.pos}, false, 0 }
 
+// spend charges an expansion to the message's budget, which grows with the text that the message has had so far.
 func (r *Reader) spend(size, at int) error {
 	if r.depth == 0 {
 		r.at = at
 	}
 	limit := min(expansionAllowance+expansionRatio*(r.at-r.from), maxExpansion)
-	if r.spent += size + expansionOverhead; r.spent > limit {
+	r.spent += size + expansionOverhead
+	if r.spent > limit {
 		return diag.Errorf("entity-expansion", "entity expansion passes the limit of %d bytes here", limit).At(diag.Span{Start: at}).
 			Hintf("a DOCTYPE may add %d KB and %d times a message's own size, up to %d MB; write the text out instead", expansionAllowance>>10, expansionRatio, maxExpansion>>20)
 	}
@@ -78,11 +80,15 @@ func (r *Reader) within(e *entity, at int, read func() error) error {
 		return diag.Errorf("entity-expansion", "entity %s refers to itself, or entities nest more than %d deep", shorten(e.name), maxEntityDepth)
 	}
 	text, pos, final := r.text, r.pos, r.final
-	r.text, r.pos, r.final = e.text, 0, true
+	r.text = e.text
+	r.pos = 0
+	r.final = true
 	r.depth++
 	err := read()
 	r.depth--
-	r.text, r.pos, r.final = text, pos, final
+	r.text = text
+	r.pos = pos
+	r.final = final
 	if d, ok := errors.AsType[*diag.Diagnostic](err); ok {
 		d.Notes = nil
 		return d.At(diag.Span{Start: at}).Notef("entity", diag.Location{}, "in the text of %s", shorten(e.name))
@@ -114,7 +120,8 @@ func (r *Reader) expandContent(t *Tree, e *entity, at, end int) error {
 		return nil
 	})
 	if joined.kind == Text && joined.parent == t.open {
-		t.entries[first-1].start, t.entries[first-1].stop = joined.start, uint32(end)
+		t.entries[first-1].start = joined.start
+		t.entries[first-1].stop = uint32(end)
 	}
 	for i := first; i < len(t.entries); i++ {
 		t.entries[i].start, t.entries[i].stop = uint32(at), uint32(end)

@@ -10,6 +10,7 @@ import (
 )
 
 // mayNeedEscape finds control characters, <, >, & and the double quote, and nothing beyond ASCII.
+// Setting one bit turns < into >, and another turns the quote into &, so two comparisons serve for four.
 func mayNeedEscape(word uint64) uint64 {
 	return ((word - ones*' ') | equalTo(word|ones*2, '>') | equalTo(word|ones*4, '&')) &^ word & highs
 }
@@ -30,13 +31,18 @@ func copyPlain(room []byte, text string) bool {
 		}
 		return found == 0
 	case size >= 4:
-		first, last := binary.LittleEndian.Uint32(data), binary.LittleEndian.Uint32(data[size-4:])
+		first := binary.LittleEndian.Uint32(data)
+		last := binary.LittleEndian.Uint32(data[size-4:])
 		binary.LittleEndian.PutUint32(room, first)
 		binary.LittleEndian.PutUint32(room[size-4:size], last)
 		return mayNeedEscape(uint64(first)<<32|uint64(last)) == 0
 	case size > 0:
-		first, middle, last := data[0], data[size>>1], data[size-1]
-		room[0], room[size>>1], room[size-1] = first, middle, last
+		first := data[0]
+		middle := data[size>>1]
+		last := data[size-1]
+		room[0] = first
+		room[size>>1] = middle
+		room[size-1] = last
 		return mayNeedEscape(uint64(first)|uint64(middle)<<8|uint64(last)<<16|ones*'a'&^0xFFFFFF) == 0
 	}
 	return true
@@ -74,7 +80,8 @@ func appendEscaped(dst []byte, text string, inAttribute bool, page *charset.Enco
 			escape = characterReference(rune(b))
 		case b >= 0xC0:
 			var r rune
-			if r, size = utf8.DecodeRuneInString(text[i:]); page.Has(r) {
+			r, size = utf8.DecodeRuneInString(text[i:])
+			if page.Has(r) {
 				continue
 			}
 			escape = characterReference(r)
@@ -102,9 +109,11 @@ func appendCDATA(dst []byte, text string, page *charset.Encoding) []byte {
 	for i, r := range text {
 		switch {
 		case r == '>' && strings.HasSuffix(text[:i], "]]"):
-			dst, written = append(append(dst, text[written:i]...), "]]><![CDATA["...), i
+			dst = append(append(dst, text[written:i]...), "]]><![CDATA["...)
+			written = i
 		case r < ' ' && r != '\n' && r != '\t', page != nil && r != utf8.RuneError && !page.Has(r):
-			dst, written = append(append(dst, text[written:i]...), "]]>"+characterReference(r)+"<![CDATA["...), i+utf8.RuneLen(r)
+			dst = append(append(dst, text[written:i]...), "]]>"+characterReference(r)+"<![CDATA["...)
+			written = i + utf8.RuneLen(r)
 		}
 	}
 	return append(append(dst, text[written:]...), "]]>"...)

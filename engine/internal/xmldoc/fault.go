@@ -131,7 +131,8 @@ func (r *Reader) notXML() error {
 	if characterSize(r.text[r.pos:]) == 0 {
 		return r.forbidden(r.pos)
 	}
-	f, rest := r.malformed(r.pos, "expected XML, but found %s instead of a tag", r.describe(r.pos)), r.text[r.pos:]
+	f := r.malformed(r.pos, "expected XML, but found %s instead of a tag", r.describe(r.pos))
+	rest := r.text[r.pos:]
 	switch {
 	case strings.HasPrefix(rest, "ï»¿") || strings.HasPrefix(rest, ByteOrderMark):
 		return f.hint("this is a byte order mark that was saved as text; remove it")

@@ -17,7 +17,8 @@ func (r *Reader) DropIndentation(root Node, kinds ContentKinds) {
 	}
 	t := root.tree
 	entries := t.entries
-	// Entries move down over those dropped. An open element keeps its old end until it is closed.
+	// One pass moves each entry that stays down over those dropped, and gives it its new parent and end.
+	// An open element keeps its old end until it is closed. All before keepUntil is inside an element whose space is text.
 	open, outside := root.entry().parent, root.entry().parent
 	to, keepUntil := root.index(), int32(0)
 	for from, end := to, root.entry().end; from < end; {
@@ -25,13 +26,15 @@ func (r *Reader) DropIndentation(root Node, kinds ContentKinds) {
 		if e.kind != Text || from < keepUntil {
 			hasChildren := e.end > from+1
 			if hasChildren && from >= keepUntil && !r.isIndented(t, from, kinds) {
-				if keepUntil = e.end; from == root.index() {
+				keepUntil = e.end
+				if from == root.index() {
 					return
 				}
 			}
 			moved := &entries[to]
 			*moved = *e
-			if moved.parent = open; hasChildren {
+			moved.parent = open
+			if hasChildren {
 				open = to
 			} else {
 				moved.end = to + 1
@@ -51,7 +54,9 @@ func (r *Reader) DropIndentation(root Node, kinds ContentKinds) {
 // stretch of it holds a line end. So the space in <b>Ann</b> <i>Lee</i> is text. White space that was
 // written as a reference or a CDATA section is always meant as text.
 func (r *Reader) isIndented(t *Tree, element int32, kinds ContentKinds) bool {
-	hasElements, hasSpace, looksIndented := false, false, true
+	hasElements := false
+	hasSpace := false
+	looksIndented := true
 	for i := element + 1; i < t.entries[element].end; i = t.entries[i].end {
 		switch e := &t.entries[i]; e.kind {
 		case Element:

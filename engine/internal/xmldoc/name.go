@@ -43,7 +43,8 @@ func NewName(space, prefix, local string) *Name {
 		name.Qualified = prefix + ":" + local
 		name.Prefix = name.Qualified[:len(prefix)]
 	}
-	name.binding, name.declaration = IDOf(space, name.Prefix), declarationText(name.Prefix, space)
+	name.binding = IDOf(space, name.Prefix)
+	name.declaration = declarationText(name.Prefix, space)
 	if length := len(name.Qualified); length <= longestPadded {
 		copy(name.startTag[:], "<"+name.Qualified+">")
 		copy(name.endTag[:], "</"+name.Qualified+">")

@@ -10,6 +10,10 @@ const (
 )
 
 // names resolves names as they are written, and tracks the namespaces in scope.
+//
+// Hashing every name would be slow. But messages repeat their structure, so each spelling remembers the names
+// that came inside and after it before. The reader compares the text with those, eight bytes at a time,
+// and looks in the maps only when they are wrong.
 type names struct {
 	spellings map[string]*spelling
 	prefixes  map[string]*prefix
@@ -112,7 +116,8 @@ func (n *names) reset() {
 
 // forget empties the caches. Spellings in use stay valid.
 func (n *names) forget() {
-	n.spellings, n.resolved = map[string]*spelling{}, map[resolution]*Name{}
+	n.spellings = map[string]*spelling{}
+	n.resolved = map[resolution]*Name{}
 	n.spaces = map[string]*space{"": noSpace, XMLNamespace: xmlSpace}
 	n.roots = prediction{unpredicted, unpredicted}
 }
@@ -144,8 +149,12 @@ func (n *names) spell(text string) *spelling {
 	}
 	none := prediction{unpredicted, unpredicted}
 	// Its space starts as one that no prefix has.
-	s := &spelling{text: text, local: local, prefix: n.prefixNamed(before), space: &space{}, first: none, next: none, firstAttribute: unpredicted, nextAttribute: unpredicted}
-	for i, b := range []byte(text[:min(len(text), 16)] + ">")[:min(len(text)+1, 16)] {
+	s := &spelling{
+		text: text, local: local, prefix: n.prefixNamed(before), space: &space{},
+		first: none, next: none, firstAttribute: unpredicted, nextAttribute: unpredicted,
+	}
+	closed := text + ">"
+	for i, b := range []byte(closed[:min(len(closed), 16)]) {
 		s.words[i/8] |= uint64(b) << (i % 8 * 8)
 		s.masks[i/8] |= 0xFF << (i % 8 * 8)
 	}
@@ -193,7 +202,8 @@ func (n *names) resolveAttribute(s *spelling) *Name {
 
 func (n *names) bind(p *prefix, uri string) {
 	if p.latest.uri != uri {
-		if p.latest = n.spaces[uri]; p.latest == nil {
+		p.latest = n.spaces[uri]
+		if p.latest == nil {
 			if len(n.spaces) >= maxSpellings {
 				n.forget()
 			}

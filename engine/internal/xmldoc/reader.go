@@ -1,10 +1,7 @@
 package xmldoc
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
-	"io"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/charset"
@@ -62,8 +59,12 @@ type openElement struct {
 
 // Reset starts on a text, outside any element. Unless it is final, its end gives ErrIncomplete.
 func (r *Reader) Reset(text string, final bool) {
-	r.text, r.pos, r.final = text, 0, final
-	r.open, r.empty, r.doctype = r.open[:0], false, nil
+	r.text = text
+	r.pos = 0
+	r.final = final
+	r.open = r.open[:0]
+	r.empty = false
+	r.doctype = nil
 	r.reset()
 	r.StartMessage()
 }
@@ -72,16 +73,22 @@ func (r *Reader) Reset(text string, final bool) {
 func (r *Reader) Resume(text string, final bool, doctype *Doctype, startTags []string) error {
 	r.Reset("", true)
 	r.doctype = doctype
+	// Reading the tags again puts their namespaces in scope. They have been paid for, so entities get their full budget.
 	var scratch Tree
 	for _, tag := range startTags {
-		r.text, r.pos, r.expansion = tag, 0, expansion{from: -maxExpansion}
+		r.text = tag
+		r.pos = 0
+		r.expansion = expansion{from: -maxExpansion}
 		scratch.OpenDocument()
 		if err := r.startTag(&scratch); err != nil {
 			return err
 		}
 		r.open[len(r.open)-1].start = -1
 	}
-	r.text, r.pos, r.final, r.expansion = text, 0, final, expansion{}
+	r.text = text
+	r.pos = 0
+	r.final = final
+	r.expansion = expansion{}
 	return nil
 }
 
@@ -135,7 +142,8 @@ func (r *Reader) Next(t *Tree) (Token, error) {
 func (r *Reader) Finish(t *Tree) error {
 	for outside := len(r.open) - 1; len(r.open) > outside; {
 		if !r.empty {
-			if r.predictable(t, outside); len(r.open) == outside {
+			r.predictable(t, outside)
+			if len(r.open) == outside {
 				break
 			}
 		}
@@ -162,9 +170,13 @@ func (r *Reader) predictable(t *Tree, outside int) {
 	if r.doctype != nil {
 		return
 	}
-	text, data, i, expected := r.text, bytesOf(r.text), r.pos, r.expected
+	text := r.text
+	data := bytesOf(r.text)
+	i := r.pos
+	expected := r.expected
 	for i+spellingReach < len(data) {
 		if data[i] != '<' {
+			// Text. A CR LF at its start is read as LF by leaving out the CR; any other CR needs a copy, which Next makes.
 			start := i
 			if data[i] == '\r' && data[i+1] == '\n' {
 				start++
@@ -188,14 +200,17 @@ func (r *Reader) predictable(t *Tree, outside int) {
 			t.entries[t.open].stop = uint32(i)
 			t.Close()
 			r.pop()
-			if expected = r.expected; len(r.open) == outside {
+			expected = r.expected
+			if len(r.open) == outside {
 				break
 			}
 			continue
 		}
+		// A start tag, which must be one of the two predicted, in the namespace that it had last.
 		s := expected[0]
 		if !s.closesTagAt(data, i+1) {
-			if s = expected[1]; !s.closesTagAt(data, i+1) {
+			s = expected[1]
+			if !s.closesTagAt(data, i+1) {
 				break
 			}
 		}
@@ -204,6 +219,7 @@ func (r *Reader) predictable(t *Tree, outside int) {
 		}
 		start := i + len("<>") + len(s.text)
 		t.unfold()
+		// An element of nothing but plain text is taken whole, without being opened.
 		if end := plainUntil(data, start, ']'); end+spellingReach < len(data) && data[end] == '<' && data[end+1] == '/' && s.closesTagAt(data, end+2) {
 			stop := end + len("</>") + len(s.text)
 			t.addSpanned(Element, s.element, text[start:end], i, stop)
@@ -237,7 +253,9 @@ func (r *Reader) endTag() error {
 func (r *Reader) pop() {
 	top := &r.open[len(r.open)-1]
 	r.unbind(top.bindings)
-	r.open, r.empty, r.expected = r.open[:len(r.open)-1], false, &top.spelling.next
+	r.open = r.open[:len(r.open)-1]
+	r.empty = false
+	r.expected = &top.spelling.next
 }
 
 // maxInherited is how many namespace declarations may be in scope around a message.
@@ -256,69 +274,4 @@ func (r *Reader) Inherit(t *Tree) error {
 		}
 	}
 	return nil
-}
-
-// Parse reads a whole file in any encoding. It keeps all white space, comments and instructions.
-// The source is returned even with an error.
-func Parse(name string, data []byte) (document Node, source *diag.Source, err error) {
-	encoding, bom, _, err := charset.SniffXML(data)
-	encoding = cmp.Or(encoding, charset.UTF8)
-	source = &diag.Source{Name: name, Text: encoding.Decode(data[bom:]), Before: diag.Extent{Bytes: int64(bom)}, EncodedLen: encoding.EncodedLen}
-	if err == nil {
-		err = refuseMisdeclared(data[bom:], encoding)
-	}
-	if err == nil {
-		// Few documents have less than 32 bytes of text for each node.
-		tree := &Tree{entries: make([]entry, 0, len(source.Text)/32+2)}
-		document, err = (&Reader{Encoding: encoding, allowsXMLAlias: true}).parse(tree, source.Text)
-	}
-	if err != nil {
-		return Node{}, source, diag.From(err)[0].In(source)
-	}
-	return document, source, nil
-}
-
-// refuseMisdeclared fails a file that declares a code page and is in UTF-8.
-func refuseMisdeclared(data []byte, declared *charset.Encoding) error {
-	if declared.IsUnicode() {
-		return nil
-	}
-	before, err := io.ReadAll(declared.NewCheckedReader(bytes.NewReader(data)))
-	if err == nil {
-		return nil
-	}
-	problem := diag.From(err)[0].At(diag.Span{Start: len(before)})
-	problem.Fix = nil // The option is for inputs.
-	return problem.Hintf(`write encoding="utf-8" in its XML declaration, or save it in %s`, declared.Name())
-}
-
-// ParseText adds the document in a text to a tree. Its errors are pending.
-func ParseText(t *Tree, text string) (document Node, err error) { return new(Reader).parse(t, text) }
-
-func (r *Reader) parse(t *Tree, text string) (Node, error) {
-	r.Reset(text, true)
-	mark := t.Mark()
-	document, err := r.Document(t)
-	if err == nil {
-		err = r.Epilog(t)
-	}
-	if err != nil {
-		t.Rewind(mark)
-		return Node{}, err
-	}
-	t.Close()
-	document.SetSpan(0, len(text))
-	return document, nil
-}
-
-// Document opens a document in the tree, and reads to the end of its root element.
-func (r *Reader) Document(t *Tree) (Node, error) {
-	document := t.OpenDocument()
-	if err := r.Prolog(t); err != nil {
-		return document, err
-	}
-	if err := r.startTag(t); err != nil {
-		return document, err
-	}
-	return document, r.Finish(t)
 }

@@ -21,7 +21,14 @@ func (t *Tree) BeginFields(most int) Fields {
 func (f *Fields) Add(name *Name, text string, start, stop int) {
 	e := &f.entries[f.next]
 	f.next++
-	e.name, e.value, e.parent, e.end, e.start, e.stop, e.kind, e.flags = name, text, f.open, f.next, uint32(start), uint32(stop), Element, 0
+	e.name = name
+	e.value = text
+	e.parent = f.open
+	e.end = f.next
+	e.start = uint32(start)
+	e.stop = uint32(stop)
+	e.kind = Element
+	e.flags = 0
 }
 
 // EndFields makes the fields part of the tree.
@@ -38,5 +45,7 @@ func (t *Tree) OpenAt(name *Name, start int) { t.open = t.addSpanned(Element, na
 // CloseAt ends the open element or document at an offset.
 func (t *Tree) CloseAt(stop int) {
 	e := &t.entries[t.open]
-	e.stop, e.end, t.open = uint32(stop), int32(len(t.entries)), e.parent
+	e.stop = uint32(stop)
+	e.end = int32(len(t.entries))
+	t.open = e.parent
 }

@@ -57,8 +57,12 @@ func (s *scope) push(prefix, uri string, owner int32) {
 		s.more = append(s.more[:s.count-len(s.few)], written{})
 	}
 	d := s.at(s.count)
-	d.prefix, d.uri, d.owner, s.owner = prefix, uri, owner, owner
-	if s.count++; s.count > unindexed {
+	d.prefix = prefix
+	d.uri = uri
+	d.owner = owner
+	s.owner = owner
+	s.count++
+	if s.count > unindexed {
 		if s.innermost == nil {
 			s.innermost = map[string]int32{}
 		}
@@ -72,7 +76,8 @@ func (s *scope) leave(element int32) {
 		if d := s.at(s.count - 1); s.count > unindexed {
 			s.innermost[d.prefix] = d.hides
 		}
-		if s.count, s.owner = s.count-1, 0; s.count > 0 {
+		s.count, s.owner = s.count-1, 0
+		if s.count > 0 {
 			s.owner = s.at(s.count - 1).owner
 		}
 	}
@@ -92,7 +97,8 @@ func (s *scope) prefixFor(uri string) string {
 	}
 }
 
-// inherited returns the namespace declarations that an element has from its ancestors alone.
+// inherited returns the namespace declarations that an element has from its ancestors alone. It collects them from
+// the element outwards, leaving out each prefix that a nearer one has, and then drops the element's own.
 func (n Node) inherited() (declarations []Node) {
 	var many map[ID]bool
 	isHidden := func(d Node) bool {
@@ -112,7 +118,8 @@ func (n Node) inherited() (declarations []Node) {
 			if isHidden(d) {
 				continue
 			}
-			if declarations = append(declarations, d); len(declarations) == unindexed {
+			declarations = append(declarations, d)
+			if len(declarations) == unindexed {
 				many = map[ID]bool{}
 				for _, nearer := range declarations {
 					many[nearer.Name().ID] = true

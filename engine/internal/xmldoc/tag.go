@@ -17,11 +17,13 @@ type pendingAttribute struct {
 	flags      Flags
 }
 
+// startTag reads a whole tag before it resolves any name, since the last attribute may declare the element's own prefix.
 func (r *Reader) startTag(t *Tree) error {
 	text, start := r.text, r.pos
 	s := r.expected[0]
 	if !s.isAt(text, start+1) {
-		if s = r.expected[1]; !s.isAt(text, start+1) {
+		s = r.expected[1]
+		if !s.isAt(text, start+1) {
 			var err error
 			if s, err = r.name(start+1, "an element name"); err != nil {
 				return err
@@ -136,6 +138,7 @@ func (r *Reader) declare(a *pendingAttribute) error {
 	return nil
 }
 
+// addAttributes adds the pending attributes to the open element. Repeats are found by searching, or among many by a map.
 func (r *Reader) addAttributes(t *Tree) error {
 	var many map[ID]bool
 	if len(r.pending) > unindexed {

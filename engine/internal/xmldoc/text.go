@@ -14,7 +14,8 @@ func (t *Tree) extend(value, more string) string {
 	return t.Join(value, more)
 }
 
-// characters reads text up to the next markup.
+// characters reads text up to the next markup. Plain text stays a slice of the input. A reference or a CR
+// forces a copy: value then holds the result for all before the offset copied.
 func (r *Reader) characters(t *Tree) error {
 	text, data := r.text, bytesOf(r.text)
 	value, start := "", r.pos
@@ -34,7 +35,8 @@ func (r *Reader) characters(t *Tree) error {
 			i++
 		case b == '\r':
 			value = t.extend(value, text[copied:i])
-			if i++; i == len(text) || text[i] != '\n' {
+			i++
+			if i == len(text) || text[i] != '\n' {
 				value = t.Join(value, "\n")
 			}
 			copied = i
@@ -53,7 +55,9 @@ func (r *Reader) characters(t *Tree) error {
 				t.addText(value, 0, start, i)
 				return r.expandContent(t, declared, i, end)
 			}
-			value, i, copied = t.Join(value, replacement), end, end
+			value = t.Join(value, replacement)
+			i = end
+			copied = end
 		default:
 			size := characterSize(text[i:])
 			if size == 0 {
@@ -82,13 +86,15 @@ func (r *Reader) attributeValue(t *Tree, value string, start int, quote byte) (s
 				note("value", start-1, "starts here").hint("write &lt;, or add the value's missing closing quote")
 		case isSpace(b):
 			value = t.extend(value, text[copied:i])
-			if i++; b != '\r' || r.depth > 0 || i == len(text) || text[i] != '\n' {
+			i++
+			if b != '\r' || r.depth > 0 || i == len(text) || text[i] != '\n' {
 				value = t.Join(value, " ")
 			}
 			copied = i
 		case b == '&':
 			replacement, declared, end, err := r.reference(i)
-			if value = t.extend(t.extend(value, text[copied:i]), replacement); declared != nil {
+			value = t.extend(t.extend(value, text[copied:i]), replacement)
+			if declared != nil {
 				value, err = r.expandValue(t, value, declared, i)
 			}
 			if err != nil {
@@ -137,7 +143,8 @@ func (r *Reader) referenceName(at int) (name string, end int, err error) {
 	if end < len(r.text) && r.text[end] == '#' {
 		end++
 	}
-	switch end = nameEnd(r.text, end); {
+	end = nameEnd(r.text, end)
+	switch {
 	case end == len(r.text) && r.depth == 0:
 		return "", 0, r.truncated("a reference")
 	case end == len(r.text) || end == at+1 || r.text[end] != ';':

@@ -2,15 +2,13 @@
 //
 // A Tree is one flat slice of nodes in document order, holding any number of documents. Each node
 // knows where its subtree ends, so siblings are a jump apart. An element with nothing but text
-// keeps that text itself; Node presents it as a child all the same.
+// keeps that text itself, which is called folded; Node presents it as a child all the same.
 //
 // Strings in a tree may point into the input window or the tree's own scratch space. They are
 // valid until the tree is reset: clone any that must outlive it.
 package xmldoc
 
 import (
-	"unsafe"
-
 	"github.com/debatch/debatch/engine/internal/diag"
 )
 
@@ -42,6 +40,8 @@ const (
 	SelfClosed                   // an element that was read as <a/>, and not as <a></a>
 )
 
+// entry is a stored node. Parent and end are indexes of entries, end being the first after its descendants.
+// Start and stop are offsets in the source text.
 type entry struct {
 	name        *Name
 	value       string
@@ -65,7 +65,10 @@ type Tree struct {
 // Reset empties the tree and keeps its memory.
 func (t *Tree) Reset() {
 	t.overwrite()
-	t.entries, t.scratch, t.texts, t.open = t.entries[:0], t.scratch[:0], t.texts[:0], 0
+	t.entries = t.entries[:0]
+	t.scratch = t.scratch[:0]
+	t.texts = t.texts[:0]
+	t.open = 0
 }
 
 // Len returns the number of stored nodes.
@@ -78,7 +81,14 @@ func (t *Tree) add(kind Kind, name *Name, value string) Node {
 	}
 	t.entries = t.entries[:index+1]
 	e := &t.entries[index]
-	e.name, e.value, e.parent, e.end, e.start, e.stop, e.kind, e.flags = name, value, t.open, int32(index+1), 0, 0, kind, 0
+	e.name = name
+	e.value = value
+	e.parent = t.open
+	e.end = int32(index + 1)
+	e.start = 0
+	e.stop = 0
+	e.kind = kind
+	e.flags = 0
 	return Node{t, int32(index) << 1}
 }
 
@@ -87,7 +97,8 @@ type tooManyNodes struct{}
 func (t *Tree) grow(least int) {
 	more := max(len(t.entries), least, 16)
 	if t.limit > 0 {
-		if more = min(more, int(t.latest)+t.limit-len(t.entries)); more < least {
+		more = min(more, int(t.latest)+t.limit-len(t.entries))
+		if more < least {
 			panic(tooManyNodes{})
 		}
 	}
@@ -173,6 +184,7 @@ func (t *Tree) addBeforeContent(kind Kind, name *Name, value string) Node {
 	if added.index() == at {
 		return added
 	}
+	// Content has come already, so all of it moves up by one to make room.
 	moved := t.entries[added.index()]
 	copy(t.entries[at+1:], t.entries[at:])
 	moved.end = at + 1
@@ -205,7 +217,8 @@ func (t *Tree) FlaggedText(text string, flags Flags) {
 		last = &t.entries[len(t.entries)-1]
 	}
 	if last.kind == Text && last.parent == t.open && (last.flags^flags)&Unescaped == 0 {
-		last.value, last.flags = t.texts.join(last.value, text), last.flags&flags
+		last.value = t.texts.join(last.value, text)
+		last.flags = last.flags & flags
 		return
 	}
 	t.add(Text, noName, text).entry().flags = flags
@@ -256,34 +269,6 @@ func (t *Tree) Keep(text []byte) string {
 // Join concatenates in the tree's scratch space. Growing the string made last costs only the addition.
 func (t *Tree) Join(a, b string) string { return t.scratch.join(a, b) }
 
-// arena is the block that new strings are cut from.
-type arena []byte
-
-func (s *arena) join(a, b string) string {
-	if a == "" {
-		return b
-	}
-	isTail := len(a) <= len(*s) && unsafe.StringData(a) == &(*s)[len(*s)-len(a)]
-	if !isTail || cap(*s)-len(*s) < len(b) {
-		s.reserve(len(a) + len(b))
-		*s = append(*s, a...)
-	}
-	*s = append(*s, b...)
-	return s.tail(len(a) + len(b))
-}
-
-// reserve starts a new block rather than moving the old one, whose strings are still in use.
-func (s *arena) reserve(size int) {
-	if cap(*s)-len(*s) < size {
-		*s = make(arena, 0, max(2*size, min(2*cap(*s), 1<<20), 256))
-	}
-}
-
-func (s *arena) tail(size int) string { return String((*s)[len(*s)-size:]) }
-
-// String views bytes as a string without copying. The bytes must not change while it is in use.
-func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-
 // SetSpan records where in its source a node came from.
 func (n Node) SetSpan(start, end int) {
 	e := n.entry()
@@ -305,7 +290,14 @@ func (t *Tree) addSpanned(kind Kind, name *Name, value string, start, stop int) 
 	}
 	t.entries = t.entries[:index+1]
 	e := &t.entries[index]
-	e.name, e.value, e.parent, e.end, e.start, e.stop, e.kind, e.flags = name, value, t.open, index+1, uint32(start), uint32(stop), kind, 0
+	e.name = name
+	e.value = value
+	e.parent = t.open
+	e.end = index + 1
+	e.start = uint32(start)
+	e.stop = uint32(stop)
+	e.kind = kind
+	e.flags = 0
 	return index
 }
 
@@ -319,7 +311,8 @@ func (t *Tree) addText(text string, flags Flags, start, stop int) {
 		return
 	}
 	t.FlaggedText(text, flags)
-	if last = &t.entries[len(t.entries)-1]; last.kind == Text && text != "" {
+	last = &t.entries[len(t.entries)-1]
+	if last.kind == Text && text != "" {
 		if last.stop == 0 {
 			last.start = uint32(start)
 		}

@@ -59,6 +59,8 @@ func AppendWith(dst []byte, n Node, o WriteOptions) []byte {
 	return w.write(dst, n)
 }
 
+// writer goes through a tree's entries in order, without recursion. The method plain takes the common cases by
+// copying fixed-size blocks, and hands each other entry to the general methods.
 type writer struct {
 	tree *Tree
 	// top is the node being written, end where it ends, and outside the parent of the first entry.
@@ -110,7 +112,8 @@ func (w *writer) writeEntries(dst []byte, i, end, outside int32) []byte {
 			dst, i = w.other(dst, i), i+1
 		default:
 			element, hasChildren := i, false
-			if dst, i, hasChildren = w.startElement(dst, element); hasChildren {
+			dst, i, hasChildren = w.startElement(dst, element)
+			if hasChildren {
 				open = element
 			}
 		}
@@ -120,12 +123,17 @@ func (w *writer) writeEntries(dst []byte, i, end, outside int32) []byte {
 // plain writes for as long as it meets only end tags, and elements with a short name and no
 // attributes. That is most of any message. It returns the next entry and the open element.
 func (w *writer) plain(dst []byte, i, open int32) ([]byte, int32, int32) {
-	entries, at, stop := w.tree.entries, len(dst), w.end
+	entries := w.tree.entries
+	at := len(dst)
+	stop := w.end
 	if open != w.outside {
 		stop = entries[open].end
 	}
+	// All of dst's capacity is written to directly, and at is its true length. A padded tag is copied whole,
+	// and what follows overwrites the padding.
 	for dst = dst[:cap(dst)]; ; {
 		if i == stop {
+			// The open element ends here.
 			if open == w.outside {
 				break
 			}
@@ -138,19 +146,23 @@ func (w *writer) plain(dst []byte, i, open int32) ([]byte, int32, int32) {
 			if w.scope.owner == open {
 				w.undeclare(open)
 			}
-			if open, stop = e.parent, w.end; open != w.outside {
+			open, stop = e.parent, w.end
+			if open != w.outside {
 				stop = entries[open].end
 			}
 			continue
 		}
 		e := &entries[i]
-		name, size, isLeaf := e.name, len(e.value), e.end == i+1
+		name := e.name
+		size := len(e.value)
+		isLeaf := e.end == i+1
 		length := len(name.Qualified)
 		if e.kind != Element || length > longestPadded || at+size+2*paddedTag+longestDeclaration > len(dst) || !isLeaf && entries[i+1].kind >= Attribute {
 			break
 		}
 		*(*[paddedTag]byte)(dst[at : at+paddedTag]) = name.startTag
 		if name.binding != w.bound {
+			// The name's namespace may need declaring. A leaf's declaration ends with it, and so is not kept in scope.
 			if i == w.top || name.declaration == "" {
 				break
 			}
@@ -158,7 +170,8 @@ func (w *writer) plain(dst []byte, i, open int32) ([]byte, int32, int32) {
 				w.bound = name.binding
 			} else {
 				at += copy(dst[at+length+1:], name.declaration)
-				if dst[at+length+1] = '>'; !isLeaf {
+				dst[at+length+1] = '>'
+				if !isLeaf {
 					w.bound = name.binding
 					w.scope.push(name.Prefix, name.Space, i)
 				}
@@ -169,7 +182,10 @@ func (w *writer) plain(dst []byte, i, open int32) ([]byte, int32, int32) {
 		case !isLeaf:
 			open, stop = i-1, e.end
 		case size == 0:
-			dst[at-1], dst[at], at = '/', '>', at+1
+			// <a> becomes <a/>.
+			dst[at-1] = '/'
+			dst[at] = '>'
+			at = at + 1
 		case copyPlain(dst[at:at+size], e.value):
 			at += size
 			*(*[paddedTag]byte)(dst[at : at+paddedTag]) = name.endTag
@@ -218,7 +234,8 @@ func (w *writer) startElement(dst []byte, i int32) (out []byte, next int32, hasC
 		}
 	}
 	if name := e.name; name.binding != w.bound {
-		if w.bound = name.binding; !w.scope.binds(name.Prefix, name.Space) {
+		w.bound = name.binding
+		if !w.scope.binds(name.Prefix, name.Space) {
 			w.scope.push(name.Prefix, name.Space, i)
 			if name.declaration == "" || w.page != nil {
 				dst = appendDeclaration(dst, name.Prefix, name.Space, w.page)
@@ -247,7 +264,8 @@ func (w *writer) startElement(dst []byte, i int32) (out []byte, next int32, hasC
 
 func (w *writer) endElement(dst []byte, i int32) []byte {
 	e := &w.tree.entries[i]
-	if w.depth--; w.indent && (i < w.inlineFrom || i >= w.inlineUntil) {
+	w.depth--
+	if w.indent && (i < w.inlineFrom || i >= w.inlineUntil) {
 		dst = w.newLine(dst)
 	}
 	dst = appendEndTag(dst, e.name)
@@ -295,7 +313,8 @@ func (w *writer) attribute(dst []byte, element, i int32) []byte {
 	a := &w.tree.entries[i]
 	prefix := ""
 	if a.name.Space != "" {
-		if prefix = w.attributePrefix(element, i); !w.scope.binds(prefix, a.name.Space) {
+		prefix = w.attributePrefix(element, i)
+		if !w.scope.binds(prefix, a.name.Space) {
 			dst = w.bind(dst, element, prefix, a.name.Space)
 		}
 	}
@@ -343,7 +362,8 @@ func (w *writer) other(dst []byte, i int32) []byte {
 	case e.kind == Comment:
 		dst = append(append(append(dst, "<!--"...), e.value...), "-->"...)
 	case e.kind == Instruction:
-		if dst = append(append(dst, "<?"...), e.name.Local...); e.value != "" {
+		dst = append(append(dst, "<?"...), e.name.Local...)
+		if e.value != "" {
 			dst = append(append(dst, ' '), e.value...)
 		}
 		dst = append(dst, "?>"...)

@@ -24,7 +24,7 @@ type pieceState struct {
 // Guess never does, because only the Cutter knows its format.
 func (*Parser) Guess(string, int, interchange.State) int { return -1 }
 
-// Parse implements interchange.Parser.
+// Parse implements interchange.Parser. It asks the Cutter for one piece after another until that needs more text.
 func (p *Parser) Parse(w *interchange.Window, from interchange.State) (at int, _ interchange.State, err error) {
 	state, _ := from.(pieceState)
 	if p.Header != nil && !state.hasHeader {
