@@ -19,7 +19,7 @@ const (
 )
 
 // NewCheckedReader is NewReader for a code page that only a schema or an XML declaration vouches for.
-// It refuses an input that is valid UTF-8 beyond ASCII, since reading that in a code page garbles it.
+// It refuses an input that is valid UTF-8 beyond ASCII, or that has words in UTF-8, since a code page garbles those.
 //
 // The error comes in place of the first such character, so nothing garbled is ever read. It is a
 // pending diagnostic, at the end of whatever text it is resolved in.
@@ -27,11 +27,11 @@ func (e *Encoding) NewCheckedReader(r io.Reader) io.Reader {
 	if e.IsUnicode() {
 		return e.NewReader(r)
 	}
-	return e.NewReader(&utf8Guard{encoding: e, input: r})
+	return e.NewReader(e.newMixGuard(&utf8Guard{encoding: e, input: r}))
 }
 
 // utf8Guard lets ASCII through, which means the same either way. At the first other byte it reads
-// ahead until it has a verdict. One sequence that is not UTF-8 clears the whole input.
+// ahead until it has a verdict. One sequence that is not UTF-8 shows that the input as a whole is not.
 type utf8Guard struct {
 	encoding *Encoding
 	input    io.Reader

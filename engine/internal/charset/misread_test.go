@@ -35,6 +35,23 @@ func TestCheckedReaderRefusesUTF8(t *testing.T) {
 	}
 }
 
+func TestCheckedReaderRefusesAMixture(t *testing.T) {
+	for _, c := range []struct{ before, rest string }{
+		{"Zo\xEB\r\ncaf", "é"},
+		{"Zo", "ë\r\ncaf\xE9\r\n"},
+		{"\xC5se,", "Åse"},
+		{"K\xD6LN,M", "ÜNCHEN"},
+		{"Zo\xEB" + strings.Repeat("x", checkChunk-4), "ë,1"},
+	} {
+		for _, deliver := range []func(io.Reader) io.Reader{iotest.OneByteReader, iotest.DataErrReader} {
+			text, err := io.ReadAll(windows1252.NewCheckedReader(deliver(strings.NewReader(c.before + c.rest))))
+			if string(text) != windows1252.Decode([]byte(c.before)) || err == nil || diag.From(err)[0].Code != "wrong-encoding" {
+				t.Errorf("%q: read %.40q, and %v", c.rest, text, err)
+			}
+		}
+	}
+}
+
 func TestCheckedReaderTakesCodePages(t *testing.T) {
 	for _, c := range []struct{ page, text string }{
 		{"1252", ""},
@@ -43,7 +60,8 @@ func TestCheckedReaderTakesCodePages(t *testing.T) {
 		{"1252", "café"},
 		{"1252", "Fuß“ spells UTF-8 by accident, but „this does not"},
 		{"1252", "CAFÉ\u00a0" + strings.Repeat("x", 100_000) + "é" + strings.Repeat("Ã©", 100)},
-		{"1251", "Привет"},
+		{"1251", "Привет, Гёте"},
+		{"1252", "SÃO JOÃO, „IRMÃ“, MAÇÃ\u00a0VERDE, IRMÃ’s, Ã"},
 		{"37", "Bo Ek 0042"},
 		{"932", "日本語"},
 		{"utf-16", "Zoë"},

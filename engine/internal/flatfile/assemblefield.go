@@ -28,12 +28,16 @@ type hazards struct {
 	width int
 	// padsVisibly says that the padding could be taken for part of a value, or the other way round.
 	padsVisibly bool
-	// number is the form that a value must have, or nil.
-	number *schema.Form
+	// form is the one that a value must have, or nil.
+	form *schema.Form
 }
 
 func (a *Assembler) newHazards(n *node) *hazards {
 	h := &hazards{delimiters: delimitersAround(n.owner)}
+	// A last field that is read with its delimiters is written with them too.
+	if n.owner.escape == "" && a.takesSurplus(n) && n.isAccepted("extra-fields", a.options.Accept) {
+		h.delimiters = slices.DeleteFunc(h.delimiters, func(d string) bool { return d == n.owner.delimiter })
+	}
 	h.stops = newStops(append([]string{n.owner.escape, n.wrap}, h.delimiters...)...)
 	h.endsLines = slices.ContainsFunc(h.delimiters, func(d string) bool { return lineEndAt(d) != "" }) ||
 		len(h.delimiters) > 0 && a.root.bounded && n.endsMessage() || len(h.delimiters) == 0 && n.owner.positional && n.max == 1
@@ -41,8 +45,9 @@ func (a *Assembler) newHazards(n *node) *hazards {
 	h.bare = a.options.OnNode == nil && n.wrap == "" && n.offset == 0 && n.minWidth == 0 && (!n.owner.positional || n.width > 0 && n.pad == " " && !n.right)
 	h.width = n.width
 	h.padsVisibly = n.padsVisibly()
-	if n.numeric && !a.options.Accept.Has("invalid-value", n.name.Local) {
-		h.number = n.form
+	// A date with a format is checked as it is converted.
+	if n.date == nil && !n.isAccepted("invalid-value", a.options.Accept) {
+		h.form = n.form
 	}
 	a.hazards[n.index] = h
 	return h
@@ -69,8 +74,8 @@ func (a *Assembler) writeField(n *node, source xmldoc.Node) {
 	if h == nil {
 		h = a.newHazards(n)
 	}
-	if h.number != nil && !h.number.Fits(value) && !xmldoc.IsBlank(value) {
-		a.refuseUnreadable(notANumber(n, value), n, source)
+	if h.form != nil && !h.form.Fits(value) && !xmldoc.IsBlank(value) {
+		a.refuseUnreadable(notOfItsType(n, value), n, source)
 	}
 	width := len(value)
 	plain := !h.converts && h.stops.plain(value)
@@ -160,7 +165,7 @@ func (a *Assembler) convert(n *node, source xmldoc.Node, value string) string {
 		a.scratch, ok = n.date.appendFormatted(a.scratch[:0], value)
 		if ok {
 			value = xmldoc.String(a.scratch)
-		} else {
+		} else if !n.isAccepted("invalid-value", a.options.Accept) {
 			a.fail(diag.Errorf("bad-date", "%s holds %s, which is no xs:%s", n.label(), quoteValue(value), n.date.builtin).
 				Hintf("the XML must hold the ISO 8601 form, such as 2024-05-31; datetime_format then writes it as %s", n.date.pattern), n, source)
 		}
@@ -188,10 +193,12 @@ func (a *Assembler) convert(n *node, source xmldoc.Node, value string) string {
 	return value
 }
 
-func notANumber(n *node, value string) *diag.Diagnostic {
+func notOfItsType(n *node, value string) *diag.Diagnostic {
 	d := diag.Errorf("invalid-value", "%s holds %s, which is not %s", n.label(), quoteValue(value), n.form.String()).Acceptable(n.name.Local)
 	switch {
-	case strings.Contains(value, ","):
+	case n.isDated():
+		return d.Hintf("have the map write the ISO 8601 form, and give the field a datetime_format for the file's own; or make its type xs:string")
+	case n.numeric && strings.Contains(value, ","):
 		return d.Hintf("a number in XML has a dot and no grouping; --decimal-comma then writes the dot as a comma")
 	case value == "NaN":
 		return d.Hintf("a map has computed it from a value that is missing or is no number")

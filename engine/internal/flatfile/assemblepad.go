@@ -19,7 +19,7 @@ func (a *Assembler) readyForPadding(n *node, source xmldoc.Node, value string) s
 	if n.numeric && !a.options.BizTalk {
 		value = strings.TrimSpace(value)
 	}
-	if n.losesToPadding(value) && !a.options.Accept.Has("value-looks-padded", n.name.Local) {
+	if n.losesToPadding(value) && !n.isAccepted("value-looks-padded", a.options.Accept) {
 		a.refuseUnreadable(looksPadded(n, value).Acceptable(n.name.Local), n, source)
 	}
 	isSigned := value != "" && (value[0] == '-' || value[0] == '+')

@@ -94,8 +94,38 @@ func (m *machine) takeDelimiter(d *delimiter, pos int) (int, bool) {
 	}
 	if d.loose && m.text[pos:pos+size] != d.text {
 		m.remark(mixedLineEnd, nil, pos, pos+size)
+		m.inspectOddLineEnd(pos)
 	}
 	return pos + size, true
+}
+
+// inspectOddLineEnd looks at a lone LF or CR in a file of CRLF, which may be inside a value. Where a row's last
+// fields are optional, both halves of such a row match. They are doubted if they also make one row together.
+func (m *machine) inspectOddLineEnd(pos int) {
+	if m.supervisor == nil || m.fileLineEnd != crlf || len(m.lines) != 1 || m.has("\r"+crlf, pos) || lineEndAt(m.text[pos:]) == "" {
+		return
+	}
+	row := m.lines[0]
+	if !row.isTable() || row.delimiter == "" || row.members[len(row.members)-1].min > 0 {
+		return
+	}
+	m.pieces = m.piecesOf(m.pieces[:0], row, m.text[m.lineStart(m.text, m.start, pos):pos])
+	holder := len(m.pieces) - 1
+	column := holder
+	for line := pos + 1; line-pos < longestLine && !m.atEnd(line) && !m.supervisor.trailerMayStart(line); {
+		text := firstLine(m.text[line:])
+		m.pieces = m.piecesOf(m.pieces[:0], row, text)
+		column += len(m.pieces) - 1
+		if text == "" || column >= len(row.members) {
+			return
+		}
+		line += len(text)
+		if m.has(crlf, line) {
+			m.remark(splitValue, row.members[holder], pos, line+len(crlf))
+			return
+		}
+		line++
+	}
 }
 
 // anyDelimiterAt returns the longest delimiter in force at pos, or nil.

@@ -13,6 +13,7 @@ var (
 	allStock  = rows(rec("R+", csv, flds("Name Qty Town")))
 	anyTitles = xsd("", rec("Top", lines, rec("T", csv, flds("x y z"))))
 	typed     = rows(rec("R", by(";", "infix"), flds("Id:int Price:decimal Due:date Paid:boolean")))
+	sparse    = rows(rec("R", csv, flds("a b? c?")))
 	trimmed   = xsd(`allow_early_termination="true"`, rec("Doc", lines, rec("R", positional, fld("a", width(5)), fld("b", width(4)))))
 )
 
@@ -81,6 +82,18 @@ var doubtCases = []readCase{
 	{name: "a starved record", body: xsd("", rec("Doc", by(",", "prefix"), flds("a? b? c?"), rec("R", csv, flds("x y")))), in: ",1,2,3", fails: "record-starved", fixed: true},
 	{name: "short only in characters", body: trimmed, in: dos("Zoë Oslo\n"), fails: "counted-in-bytes", fixed: true},
 	{name: "cut inside a column", body: trimmed, in: dos("Ann  Rio \nBo   Os"), fails: "no-final-line-end", says: items("cut short")},
+	{name: "cut inside an amount", body: pairs, in: dos("a,12.50\nb,7.25\nc,100.00\nd,34"), fails: "no-final-line-end", says: items("in.txt:4:3", "cut short")},
+	{name: "cut inside a date", body: allPairs, in: dos("a,2026-01-05\nb,2026-01-16\nc,2026-02-27\nd,2026-03-1"), fails: "no-final-line-end"},
+	{name: "cut inside a tagged line", body: orders, in: dos("H,1\nL,a,1.50\nL,b,2.25\nH,2\nL,c,3.00\nL,d,4.2"), fails: "no-final-line-end"},
+	{name: "a line end between two halves that fit", body: sparse, in: "1,a,b\r\n2,Main St\nFlat 3,c\r\n", fails: "line-end-in-field", says: items("in.txt:2:10", "field b")},
+	{name: "a trailer's tag starts a name", body: pairs, trailer: rows(rec("T", tag("T")+csv, flds("x y"))), in: dos("Ann,1\nTom,2\n"), fails: "trailer-fits-body", says: items("first word")},
+	{name: "titles over one row", body: stock, in: dos("Article,Pieces,City\nA1,2,Oslo\n"), fails: "header-row"},
+	{name: "a rule over each field", body: stock, in: dos("Ann,1,Oslo\n----,---,----\n"), fails: "probable-filler"},
+	{name: "a rule over each column", body: rows(rec("R", positional, fld("a", width(6)), fld("b", width(5)))), in: dos("Ann   Oslo \n----- ---- \n"), fails: "probable-filler"},
+	{name: "titles over dates", body: stock, in: dos("Buyer,Day,City\nAnn,05/01/2026,Oslo\nBo,16/01/2026,Rome\n"), fails: "header-row"},
+	{name: "a total with a currency sign", body: pairs, in: dos("Ann,$1\nTotal,$1\n"), fails: "total-row"},
+	{name: "a total with a currency code", body: rows(rec("R", csv, flds("a b c d"))), in: dos("Ann,Oslo,1,EUR\nTotal,,1,EUR\n"), fails: "total-row"},
+	{name: "a total in a later column", body: rows(rec("R", positional, fld("a", width(3)), fld("b", width(6)), fld("c", width(1)))), in: dos("A1 Ann   1\n   Total 1\n"), fails: "total-row"},
 	{name: "a trailer that may be a row", body: allPairs, trailer: oneLine, in: dos("1,2\n3,4\n"), fails: "trailer-fits-body"},
 	{name: "spelled line ends", body: oneLine, in: `ash\nelm\n`, fails: "line-end-missing", says: items("backslash")},
 	{name: "spelled line ends in rows", body: allPairs, in: dos(`1,ash\n2,elm` + "\n"), fails: "line-end-missing", says: items("backslash")},
@@ -134,6 +147,11 @@ func TestOrdinaryFilesRaiseNoDoubt(t *testing.T) {
 		{name: "a firm called Total", body: pairs, in: dos("Total,3\nTotal,Paris\n"), want: items("Doc(R(a=Total b=3))", "Doc(R(a=Total b=Paris))")},
 		{name: "a key that is a field's name", body: rows(rec("R", csv, flds("Name Value"))), in: dos("Name,Ann\nAge,7\nShoe,30\n"), want: items("Doc(R(Name=Name Value=Ann))", "Doc(R(Name=Age Value=7))", "Doc(R(Name=Shoe Value=30))")},
 		{name: "an unknown number first", body: pairs, in: dos("Ann,n/a\nBo,1\nCy,2\n"), want: items("Doc(R(a=Ann b=n/a))", "Doc(R(a=Bo b=1))", "Doc(R(a=Cy b=2))")},
+		{name: "a word among numbers, beside a code", body: stock, in: dos("A-1,free,x\nA-2,1,y\nA-3,2,z\n"), want: items("Doc(R(Name=A-1 Qty=free Town=x))", "Doc(R(Name=A-2 Qty=1 Town=y))", "Doc(R(Name=A-3 Qty=2 Town=z))")},
+		{name: "a column that holds its own name", body: stock, in: dos("Ann,few,Town\nBo,many,Town\n"), want: items("Doc(R(Name=Ann Qty=few Town=Town))", "Doc(R(Name=Bo Qty=many Town=Town))")},
+		{name: "a whole amount and no last line end", body: allPairs, in: dos("a,12.50\nb,7.25\nc,100.00\nd,3.10"), want: items("Doc(R(a=a b=12.50) R(a=b b=7.25) R(a=c b=100.00) R(a=d b=3.10))"), warnings: "no-final-line-end"},
+		{name: "free decimals and no last line end", body: allPairs, in: dos("a,9.99\nb,7.25\nc,1.75\nd,3"), want: items("Doc(R(a=a b=9.99) R(a=b b=7.25) R(a=c b=1.75) R(a=d b=3))"), warnings: "no-final-line-end"},
+		{name: "mixed line ends between whole rows", body: sparse, in: "1,a,b\r\n2,c,d\n3,e\r\n", want: items("Doc(R(a=1 b=a c=b))", "Doc(R(a=2 b=c c=d))", "Doc(R(a=3 b=e))"), warnings: "line-end-mixed"},
 		{name: "a code and nothing else", body: stock, in: dos("A17,,\n"), want: items("Doc(R(Name=A17 Qty= Town=))")},
 		{name: "one leading space", body: stock, in: dos("Ann, x,Oslo\n"), want: items("Doc(R(Name=Ann Qty= x Town=Oslo))")},
 		{name: "an aligned number", body: pairs, in: dos("a, 5\n"), want: items("Doc(R(a=a b= 5))")},

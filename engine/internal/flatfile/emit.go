@@ -95,10 +95,16 @@ func (p *program) newCell(n *node, revocable bool) cell {
 	c.escaper = n.outerEscaper()
 	c.undivided = n.isUndivided()
 	c.slow = p.scopes[owner.index].stops.many || n.right && n.wrap != "" || c.escaper != nil || c.undivided
-	repeatsAsRoot := owner.owner == nil && (p.breakup || owner.order == prefix && owner.tag == "")
-	c.takesSurplus = n.last && owner.bounded && owner.order != postfix && !owner.holdsLines &&
-		!hasLineEnd(owner.delimiter) && !owner.shares(owner.delimiter) && !repeatsAsRoot
+	c.takesSurplus = p.takesSurplus(n)
 	return c
+}
+
+// takesSurplus reports whether a field is the last of its record, and the record's delimiter can mean nothing after it.
+func (l *Layout) takesSurplus(n *node) bool {
+	owner := n.owner
+	repeatsAsRoot := owner.owner == nil && (l.breakup || owner.order == prefix && owner.tag == "")
+	return n.last && owner.bounded && owner.order != postfix && !owner.holdsLines &&
+		!hasLineEnd(owner.delimiter) && !owner.shares(owner.delimiter) && !repeatsAsRoot
 }
 
 // outerEscaper returns the nearest record with an escape character, if the field's own record has none.

@@ -40,6 +40,7 @@ func (p *program) explainRow(kind remarkKind, r remark, line string) *diag.Diagn
 	case fillerRow:
 		d := diag.Errorf("probable-filler", "a line of %d times %s stands where %s should be", len(line), quoteValue(line[:1]), n.label())
 		if !unicode.IsDigit(rune(line[0])) {
+			d.Restatef("a line of nothing but %s stands where %s should be", quoteValue(line[:1]), n.label())
 			return d.Hintf("it is probably a rule under the titles or above a total; remove it, or read it with the header or trailer schema")
 		}
 		return explainFiller(d, line)
@@ -94,6 +95,12 @@ func (p *parser) explainReading(program *program, kind remarkKind, r remark) *di
 	case cutShort:
 		return diag.Errorf("no-final-line-end", "the file ends inside %s, with no line end, although its first line is padded to the full width", n.label()).
 			Hintf("the file was probably cut short; if it is whole, end its last line")
+	case cutValue:
+		return diag.Errorf("no-final-line-end", "the file ends with no line end, and %s holds only %s, although the first rows write it in full", n.label(), quoteValue(text)).
+			Hintf("the file was probably cut short; if it is whole, end its last line")
+	case splitValue:
+		return diag.Errorf("line-end-in-field", "this line ends in %s and not in CRLF, and is one %s with what follows, so %s probably holds the line end", nameOf(lineEndAt(text)), n.owner.label(), n.label()).
+			Hintf("if it is part of the value, wrap the value and give its field a wrap_char; if it ends a record, give all lines one line end")
 	case lineEndInField:
 		d := diag.Errorf("line-end-in-field", "%s holds a line end", n.label()).
 			Hintf("a line end is no delimiter here; if it ends a record, add it to the child_delimiter, and if it is part of the value, wrap the value")

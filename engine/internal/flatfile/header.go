@@ -124,7 +124,7 @@ func (p *parser) headerIsAMessage(header *program, start int) bool {
 	next := p.nextLine(body, start)
 	values := body.valuesOf(nil, row, firstLine(p.text[start:next]))
 	hasOwnDate := slices.ContainsFunc(header.nodes, (*node).isDated) && !slices.ContainsFunc(row.members, (*node).isDated)
-	if !slices.ContainsFunc(values, looksNumeric) || row.titles.countNamed(values) > 0 || hasOwnDate || slices.Contains(headerLabels[:], plainName(values[0])) {
+	if !slices.ContainsFunc(values, isFigure) || row.titles.countNamed(values) > 0 || hasOwnDate || slices.Contains(headerLabels[:], plainName(values[0])) {
 		return false
 	}
 	if slices.ContainsFunc(row.members, func(n *node) bool { return n.form != nil }) {

@@ -20,6 +20,7 @@ func TestMixedLineEnds(t *testing.T) {
 		{name: "a column for a CR that is not always there", body: absorbs, in: "01\r\n02\n03\r\n", want: items("Doc(R(a=01 cr=) R(a=02 cr=) R(a=03 cr=))"), warnings: both},
 		{name: "accepted as data", body: pairs, options: accepting("line-end-in-field:b"), in: "1,2\r\n3,x\ny\r\n", want: items(three[0], "Doc(R(a=3 b=x\ny))")},
 		{name: "in a bare value", body: pairs, in: "1,2\r\nx\ny,4\r\n", fails: "missing-field", says: items("wrap_char")},
+		{name: "halves that fit are not delivered", body: sparse, options: recoverable, in: "1\r\n2,x\ny\nz,w\r\n3\r\n", want: items("Doc(R(a=1))", "!line-end-in-field 2,x\ny\nz,w\r\n", "Doc(R(a=3))")},
 		{name: "half a value is not delivered", body: pairs, options: recoverable, in: "1,2\r\n3,x\ny\nz\r\n5,6\r\n", want: items(three[0], "!line-end-mixed 3,x\ny\nz\r\n", three[2]), warnings: mixed},
 		{name: "in BizTalk", body: pairs, options: bizTalk, in: "1,2\r\n3,4\n", fails: "line-end-differs"},
 	})

@@ -15,8 +15,9 @@ type state struct {
 	// lined says that each message has a line of its own, although the layout has no line end.
 	lined bool
 	// padded says that the first line of the body ends with padding.
-	padded bool
-	within *interchange.Context
+	padded     bool
+	lastColumn lastColumn
+	within     *interchange.Context
 }
 
 type phase uint8
@@ -187,8 +188,10 @@ func (p *parser) step(pos int) (int, *diag.Diagnostic) {
 	if !p.BizTalk && (!p.blankIsData && lineEndAt(p.text[pos:]) != "" || p.isBlankEnding(body, pos)) {
 		return p.skipBlankLines(pos), nil
 	}
-	if p.phase != amongMessages && body.earlyEnd && body.hasLineEnds {
-		p.padded = p.endsWithPadding(pos)
+	if p.phase != amongMessages {
+		// How the first lines end will show whether the last one was cut.
+		p.padded = body.earlyEnd && body.hasLineEnds && p.endsWithPadding(pos)
+		p.lastColumn = p.sampleLastColumn(body, pos)
 	}
 	mark := p.window.Tree.Mark()
 	document, end, ok := p.read(body, pos, p)
@@ -208,6 +211,9 @@ func (p *parser) step(pos int) (int, *diag.Diagnostic) {
 		if failure := p.refuseSecondMessage(body, pos); failure != nil {
 			return pos, failure
 		}
+	}
+	if p.reader.remarks.set.has(noFinalLineEnd) {
+		p.inspectLastValue(body, pos)
 	}
 	item := interchange.Item{Span: at(pos, end), Document: document, Within: p.within}
 	p.review(body, &item)

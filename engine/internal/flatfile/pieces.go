@@ -1,6 +1,9 @@
 package flatfile
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // The checks on rows need the values of a line as a person sees them, whether or not the line matches its record.
 
@@ -76,6 +79,26 @@ func (p *program) valuesOf(spare []string, n *node, line string) []string {
 	return values
 }
 
+const digitCharacters = "0123456789"
+
 func looksNumeric(value string) bool {
-	return strings.ContainsAny(value, "0123456789") && strings.Trim(value, "0123456789+-., ") == ""
+	return strings.ContainsAny(value, digitCharacters) && strings.Trim(value, digitCharacters+"+-., ") == ""
+}
+
+// isFigure reports whether a value has digits and no letter: a number, a date, a time or an amount such as $5.
+func isFigure(value string) bool {
+	return strings.ContainsAny(value, digitCharacters) && !hasLetter(value)
+}
+
+// patternOf spells each digit of a value as 9 and each letter as a, so that ORD-17 and INV-20 are alike.
+func patternOf(value string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsDigit(r):
+			return '9'
+		case unicode.IsLetter(r):
+			return 'a'
+		}
+		return r
+	}, value)
 }

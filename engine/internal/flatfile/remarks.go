@@ -27,7 +27,9 @@ const (
 	valuesTaken
 	countedInBytes
 	cutShort
+	cutValue
 	lineEndInField
+	splitValue
 	keptQuotes
 	undividedRecord
 	lostZeros
@@ -67,7 +69,9 @@ var doubtCodes = [badDate]string{
 	valuesTaken:      "record-starved",
 	countedInBytes:   "counted-in-bytes",
 	cutShort:         "no-final-line-end",
+	cutValue:         "no-final-line-end",
 	lineEndInField:   "line-end-in-field",
+	splitValue:       "line-end-in-field",
 	keptQuotes:       "quotes-without-wrap",
 	undividedRecord:  "no-delimiter",
 	lostZeros:        "ambiguous-number",
@@ -120,7 +124,6 @@ func (p *program) accepts(kind remarkKind, n *node) bool {
 }
 
 // acceptedDoubts returns the doubts that are accepted for each node, by its index, or nil if none is.
-// What is accepted for a record is accepted for its own fields.
 func (l *Layout) acceptedDoubts(accept diag.Accepted) []remarkSet {
 	if len(accept) == 0 {
 		return nil
@@ -131,12 +134,17 @@ func (l *Layout) acceptedDoubts(accept diag.Accepted) []remarkSet {
 			continue
 		}
 		for kind, code := range doubtCodes {
-			if accept.Has(code, n.name.Local) || n.kind == fieldNode && accept.Has(code, n.owner.name.Local) {
+			if n.isAccepted(code, accept) {
 				accepted[n.index] |= 1 << kind
 			}
 		}
 	}
 	return accepted
+}
+
+// isAccepted reports whether the user accepts an error here. What is accepted for a record is accepted for its own fields.
+func (n *node) isAccepted(code string, accept diag.Accepted) bool {
+	return accept.Has(code, n.name.Local) || n.kind == fieldNode && accept.Has(code, n.owner.name.Local)
 }
 
 // failing returns the kinds of remark that fail a message.

@@ -34,17 +34,42 @@ func (p *parser) isDamagedStart(body *program, pos int) bool {
 	return tagged != nil && !p.isTail(body, tagged)
 }
 
-// onlyFitsAsStart reports whether the line at pos fits a first record that has no tag, but no message follows from it.
+// onlyFitsAsStart reports whether the line at pos fits a first record that has no tag, but starts no message.
 // Such a record also fits a later line whose tag is damaged.
 func (p *parser) onlyFitsAsStart(body *program, pos int) bool {
 	if body.root.allTagged() || body.terminator == "" || p.atEnd(pos) || p.tagAmong(body, body.root.firsts, pos) != nil {
 		return false
 	}
-	if !p.startsMessage(body, body.root.firsts, pos) || p.trailer != nil && p.isTrailer(body, pos) || p.parses(body, pos) {
+	if !p.startsMessage(body, body.root.firsts, pos) || p.trailer != nil && p.isTrailer(body, pos) {
+		return false
+	}
+	if p.isDamagedTail(body, pos) {
+		return true
+	}
+	if p.parses(body, pos) {
 		return false
 	}
 	next := p.afterBlankLines(p.nextRecord(body, pos))
 	return p.atEnd(next) || p.endsMessages(body, next)
+}
+
+// isDamagedTail reports whether the line at pos fits a first record only with a flaw, and looks like a tagged
+// line of the message before: it has too many fields, or has that tag indented or in another case.
+func (p *parser) isDamagedTail(body *program, pos int) bool {
+	hasSurplus := false
+	for _, first := range body.root.firsts {
+		if first.tag != "" {
+			continue
+		}
+		if p.fitOf(body, first, pos) == cleanFit {
+			return false
+		}
+		hasSurplus = hasSurplus || p.prober.remarks.set.has(surplusDelimiter)
+	}
+	line := strings.TrimLeft(firstLine(p.text[pos:]), " \t")
+	return slices.ContainsFunc(withTags(body.tails), func(tail *node) bool {
+		return hasSurplus || len(line) >= len(tail.tag) && strings.EqualFold(line[:len(tail.tag)], tail.tag)
+	})
 }
 
 // takeInRestOfValue makes a message take the lines below it that are probably part of one of its values,
@@ -52,6 +77,10 @@ func (p *parser) onlyFitsAsStart(body *program, pos int) bool {
 func (p *parser) takeInRestOfValue(body *program, item *interchange.Item) {
 	end := item.Span.End
 	if item.Failure != nil {
+		if r := &p.reader.remarks; r.set.has(splitValue) {
+			item.Span.End = max(end, r.first[splitValue].span.End)
+			return
+		}
 		line := item.Span.Start
 		for line < end && hasLineEnd(body.terminator) {
 			line = p.nextRecord(body, line)

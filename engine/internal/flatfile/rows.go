@@ -96,7 +96,7 @@ func (m *machine) inspect(n *node, start, end int) {
 	if n.heads != nil {
 		m.inspectTitles(n, start, end)
 	}
-	if len(line) >= shortestFiller && line[0] == line[1] && line[0] == line[len(line)-1] {
+	if len(line) >= shortestFiller && line[0] == line[1] && (line[0] == line[len(line)-1] || line[0] == '-') {
 		m.inspectRepeated(n, start, end)
 	}
 	// second is the line from its second value on.
@@ -113,14 +113,19 @@ func (m *machine) inspect(n *node, start, end int) {
 	if m.headerBytes.has(line[0]) && m.supervisor != nil && m.supervisor.repeatsHeader(start, line) {
 		m.remark(repeatedHeader, n, start, end)
 	}
-	if line[0] == ' ' && n.isTable() && strings.TrimLeft(line, " ") == "" {
+	// A label may be indented, or stand in a later column of a positional row.
+	text := line
+	if line[0] == ' ' {
+		text = strings.TrimLeft(line, " ")
+	}
+	if text == "" && n.isTable() {
 		m.remark(emptyRow, n, start, end)
 	}
 	if n.delimiter != "" && (!divided || n.delimiter == "," && endsDecimal(second) && strings.Contains(line, ";")) {
 		m.inspectSeparator(n, start, end)
 	}
 	secondIsEmpty := divided && (second == "" || second[0] == n.delimiter[0] || strings.HasPrefix(second, `""`))
-	if start == m.opening || secondIsEmpty || n.titles.mayStart(line) || n.titles.mayStart(second) {
+	if start == m.opening || secondIsEmpty || n.titles.mayStart(text) || n.titles.mayStart(second) {
 		m.inspectValues(n, start, end)
 	}
 }
@@ -139,13 +144,14 @@ func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 // inspectRepeated looks for a line of one character: block filler at the end of a file, or a rule in a table.
 func (m *machine) inspectRepeated(n *node, start, end int) {
 	line := m.text[start:end]
-	if !looksLikeFiller(line) || line[:1] == n.delimiter {
+	if line[:1] == n.delimiter {
 		return
 	}
-	isRule := n.isTable() && strings.Contains("-=_*", line[:1])
+	// A database's report has a piece of rule over each column.
+	isRule := n.isTable() && strings.Contains("-=_*", line[:1]) && strings.Trim(line, line[:1]+n.delimiter+" ") == ""
 	// A record of one field, beside others, is there to take the filler.
 	takesData := n.isTable() || len(n.members) > 2 || len(m.lines) == 1 && n.tag == ""
-	if isRule || takesData && len(line) >= 2*shortestFiller && m.fillerRun(start) {
+	if isRule || takesData && looksLikeFiller(line) && len(line) >= 2*shortestFiller && m.fillerRun(start) {
 		m.remark(fillerRow, n, start, end)
 	}
 }

@@ -106,48 +106,82 @@ func countIf(values []string, test func(string) bool) int {
 // placeholders are the words, in their plain form, that people put where a number is not known.
 var placeholders = [...]string{"na", "nan", "nil", "none", "null", "unknown", "tba", "tbc", "tbd", "x"}
 
-// opensWithTitles reports whether the first row of a file is titles in other words than the fields' names, or units:
-// it has no number, and either one word is its own field's name, or the rows below have only numbers under one.
+// rowsCompared is how many rows below the first are compared with it.
+const rowsCompared = 5
+
+// opensWithTitles reports whether the first row of a file is titles in other words than the fields' names, or units.
+// It must have no figure and be unlike the rows below. And either one of its words is its own field's name,
+// or the rows below have only figures under one.
 func (m *machine) opensWithTitles(n *node, values []string, start int) bool {
-	const lookedAt = 5
 	if len(values) == 1 {
 		return len(n.members) <= 1 && n.titles.columnOf(values[0]) == 0
 	}
-	if slices.ContainsFunc(values, looksNumeric) || m.terminator == "" {
+	if slices.ContainsFunc(values, isFigure) || m.terminator == "" {
+		return false
+	}
+	below := m.rowsBelow(n, start, len(values))
+	if len(below) > 0 && areAlike(values, below[len(below)-1]) {
 		return false
 	}
 	// In a list of names and values, the first name may well be Name.
 	if n.titles.countInPlace(values) > 0 && countIf(values, hasLetter) == len(values) && n.titles.columnOf("value") < 0 {
 		return true
 	}
-	// numbered marks the columns that may still be numbers under a title.
-	numbered := make([]bool, len(values))
-	for i, value := range values {
-		isPlaceholder := strings.Trim(value, "-?.") == "" || slices.Contains(placeholders[:], plainName(value))
-		numbered[i] = !isPlaceholder && !strings.ContainsFunc(value, unicode.IsDigit)
-	}
-	below := 0
-	for pos := m.afterLine(start); below < lookedAt && !m.atEnd(pos); below++ {
-		next := m.afterLine(pos)
-		row := m.valuesOf(nil, n, strings.TrimRight(m.text[pos:next], m.terminator+crlf))
-		if len(row) != len(values) {
-			break
-		}
-		for i, value := range row {
-			numbered[i] = numbered[i] && looksNumeric(value)
-		}
-		pos = next
-	}
-	column := slices.Index(numbered, true)
+	column := wordOverFigures(values, below)
 	switch {
 	case column < 0:
 		return false
 	case n.titles.columnOf(values[column]) >= 0:
-		return below > 0
+		return len(below) > 0
 	case len(values) == 2:
-		return below == lookedAt // a list of keys and values may start with a word and go on with numbers
+		return len(below) == rowsCompared // a list of keys and values may start with a word and go on with numbers
 	}
-	return below > 1
+	// One row is enough if it has digits in several columns, and the first has none at all.
+	hasDigit := func(value string) bool { return strings.ContainsAny(value, digitCharacters) }
+	return len(below) > 1 || len(below) == 1 && countIf(below[0], hasDigit) > 1 && countIf(values, hasDigit) == 0
+}
+
+// rowsBelow returns the values of the first few lines after the one at start, while they have a number of columns.
+func (m *machine) rowsBelow(n *node, start, columns int) (rows [][]string) {
+	for pos := m.afterLine(start); len(rows) < rowsCompared && !m.atEnd(pos); {
+		next := m.afterLine(pos)
+		row := m.valuesOf(nil, n, strings.TrimRight(m.text[pos:next], m.terminator+crlf))
+		if len(row) != columns {
+			break
+		}
+		rows = append(rows, row)
+		pos = next
+	}
+	return rows
+}
+
+// areAlike reports whether two rows both look like data: they share a value in some column, or a code of one pattern.
+// Rows that are the same throughout may be the titles twice.
+func areAlike(first, other []string) bool {
+	if slices.Equal(first, other) {
+		return false
+	}
+	for i, value := range first {
+		isCode := strings.ContainsAny(value, digitCharacters)
+		if value != "" && value == other[i] || isCode && patternOf(value) == patternOf(other[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// wordOverFigures returns the first column that has a word in the first row and only figures below, or -1.
+func wordOverFigures(first []string, below [][]string) int {
+	for column, value := range first {
+		isPlaceholder := strings.Trim(value, "-?.") == "" || slices.Contains(placeholders[:], plainName(value))
+		if isPlaceholder || strings.ContainsFunc(value, unicode.IsDigit) {
+			continue
+		}
+		if !slices.ContainsFunc(below, func(row []string) bool { return !isFigure(row[column]) }) {
+			return column
+		}
+	}
+	return -1
 }
 
 // inspectTitles looks at a line that stands before a row, and so may hold its titles.

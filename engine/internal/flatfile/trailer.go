@@ -3,6 +3,8 @@ package flatfile
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
@@ -138,13 +140,17 @@ func (p *parser) readTrailer(body *program, pos int) (int, *diag.Diagnostic) {
 // trailerLabels are the words, in their plain form, that show a line to be a trailer although its schema has no tag.
 var trailerLabels = [...]string{"t", "trl", "tlr", "trailer", "end", "eof", "footer", "count", "records", "rows"}
 
-// doubtTrailer deals with a trailer at pos that could also have been data. If it has no tag,
-// only its text can tell it from the last row of a file that was cut short.
+// doubtTrailer deals with a trailer at pos that could also have been data. If it has no tag, or its tag
+// only starts a word, only its text can tell it from the last row of a file that was cut short.
 func (p *parser) doubtTrailer(body *program, pos int) *diag.Diagnostic {
 	rival := p.untaggedRival(body, pos)
 	if rival != nil && !p.isLabelled(body, rival, pos) {
 		d := diag.Errorf("trailer-fits-body", "the last line would be read as the trailer, which has no tag, but it also fits %s", rival.label()).At(at(pos, pos)).
 			Hintf("if the file was cut short, its last row would be lost; give the trailer a tag_name")
+		if p.trailerTagged {
+			d.Restatef("the last line would be read as the trailer, whose tag starts its first word, but it also fits %s", rival.label())
+			d.Hintf("if the file was cut short, its last row would be lost; give the trailer a tag_name that no row can start with")
+		}
 		return p.doubt(inSchema(d, p.trailer.root), p.trailer.root)
 	}
 	mayBeData := !p.trailerTagged && slices.ContainsFunc(slices.Concat(body.root.firsts, body.tails), func(n *node) bool { return p.fits(body, n, pos) })
@@ -158,7 +164,7 @@ func (p *parser) doubtTrailer(body *program, pos int) *diag.Diagnostic {
 
 // untaggedRival returns a record without a tag that may start or continue a message, and that fits the line at pos without a flaw.
 func (p *parser) untaggedRival(body *program, pos int) *node {
-	if p.trailerTagged {
+	if p.trailerTagged && !p.trailerTagStartsWord(pos) {
 		return nil
 	}
 	for _, n := range slices.Concat(body.root.firsts, body.tails) {
@@ -169,10 +175,25 @@ func (p *parser) untaggedRival(body *program, pos int) *node {
 	return nil
 }
 
+// trailerTagStartsWord reports whether the trailer's tag at pos runs on into more letters, as T does in Tom.
+func (p *parser) trailerTagStartsWord(pos int) bool {
+	trailer, _ := p.programFor(p.trailer, pos)
+	tagged := p.tagAmong(trailer, trailer.root.firsts, pos)
+	if tagged == nil || tagged.tagOffset > 0 {
+		return false
+	}
+	last, _ := utf8.DecodeLastRuneInString(tagged.tag)
+	next, _ := utf8.DecodeRuneInString(p.text[p.afterMark(pos)+len(tagged.tag):])
+	return unicode.IsLetter(last) && unicode.IsLetter(next)
+}
+
 // isLabelled reports whether the line at pos starts with a word such as END, or with its first field's fixed value.
 func (p *parser) isLabelled(body *program, row *node, pos int) bool {
 	first := body.valuesOf(nil, row, firstLine(p.text[pos:]))[0]
 	word, _, _ := strings.Cut(first, " ")
+	if p.trailerTagged {
+		word = strings.TrimRight(word, digitCharacters) // a positional trailer has its count right after its label
+	}
 	if slices.Contains(trailerLabels[:], plainName(word)) || isTotalLabel(plainName(word)) {
 		return true
 	}

@@ -96,6 +96,8 @@ type writer struct {
 	completer  format.Completer
 	// preserved holds the preserved header that is being put back.
 	preserved xmldoc.Tree
+	// restorer writes that header. It is made when first needed.
+	restorer *flatfile.Assembler
 }
 
 // Append relies on the port to refuse a type that it has no schema for.

@@ -101,11 +101,22 @@ func (w *writer) writeHeader(properties property.List, tally *totals.Tally) (tex
 	case err != nil, !preserved.Valid() && w.headerIsOptional:
 		return nil, nil, err
 	case preserved.Valid():
-		text, warnings, err = w.write(w.header, preserved, tally)
+		text, warnings, err = w.write(w.headerRestorer(), w.header, preserved, tally)
 	default:
 		text, warnings, err = w.build(w.header, properties, tally)
 	}
 	return append(text, w.header.layout.Joiner()...), warnings, err
+}
+
+// headerRestorer returns an assembler that takes what a header was read with. A row of titles
+// has words in fields of any type, and one field may hold the whole row with its delimiters.
+func (w *writer) headerRestorer() *flatfile.Assembler {
+	if w.restorer == nil {
+		o := w.options(w.encoding)
+		o.Accept = slices.Concat(o.Accept, diag.Accepted{"invalid-value", "extra-fields"})
+		w.restorer = w.header.layout.NewAssembler(o)
+	}
+	return w.restorer
 }
 
 // preservedHeader returns the message's preserved header, or no node if it has none of the port's type.
@@ -141,15 +152,15 @@ func (w *writer) build(part *framePart, properties property.List, tally *totals.
 	if err != nil {
 		return nil, nil, err
 	}
-	return w.write(part, document, tally)
+	return w.write(w.assemblerOf(part.layout), part, document, tally)
 }
 
-func (w *writer) write(part *framePart, document xmldoc.Node, tally *totals.Tally) ([]byte, diag.List, error) {
+func (w *writer) write(assembler *flatfile.Assembler, part *framePart, document xmldoc.Node, tally *totals.Tally) ([]byte, diag.List, error) {
 	document, err := w.completer.Total(document, w.Totals, part.place, tally)
 	if err != nil {
 		return nil, nil, err
 	}
-	return w.assemblerOf(part.layout).Append(nil, document.FirstElement())
+	return assembler.Append(nil, document.FirstElement())
 }
 
 // inPart makes diagnostics say which part they are about, and takes their spans, which are in a document that no file holds.
