@@ -57,6 +57,7 @@ func TestAssemble(t *testing.T) {
 		{name: "not a boolean", schema: rows(fld("b:boolean")), xml: "<b>yes</b>", code: "invalid-value"},
 		{name: "titles accepted for the record", schema: rows(rec("R", csv, fld("n:int"), fld("d:date", `datetime_format="ddMMyy"`))), options: accepting("invalid-value:R"), xml: "<R><n>Qty</n><d>Due</d></R>", want: "Qty,Due\n"},
 		{name: "delimiters accepted in a last field", schema: pairs, options: accepting("extra-fields:R"), xml: "<R><a>1</a><b>x,y</b></R>", want: "1,x,y\n"},
+		{name: "the only field after a tag takes its line", schema: rows(rec("R", tag("k")+by("=", "prefix"), flds("v"))), xml: "<R><v>a=b</v></R>", want: "k=a=b\n"},
 		{name: "delimiters are never accepted before it", schema: pairs, options: accepting("extra-fields:R"), xml: "<R><a>x,y</a></R>", code: "unshielded-delimiter"},
 		{name: "not a number, accepted", schema: column("v:int", ""), options: accepting("invalid-value:v"), xml: values("n/a"), want: "n/a   \n"},
 		{name: "data spells a tag, beside a doubtful row", schema: opened, xml: values("B", "Hal", "Total"), want: "B\nHal\nTotal\n"},

@@ -34,8 +34,9 @@ type hazards struct {
 
 func (a *Assembler) newHazards(n *node) *hazards {
 	h := &hazards{delimiters: delimitersAround(n.owner)}
-	// A last field that is read with its delimiters is written with them too.
-	if n.owner.escape == "" && a.takesSurplus(n) && n.isAccepted("extra-fields", a.options.Accept) {
+	// A last field that is read with its delimiters is written with them too, as is the value of a line key=value.
+	isValueOfKey := n.owner.tag != "" && len(n.owner.members) == 1
+	if n.owner.escape == "" && a.takesSurplus(n) && (isValueOfKey || n.isAccepted("extra-fields", a.options.Accept)) {
 		h.delimiters = slices.DeleteFunc(h.delimiters, func(d string) bool { return d == n.owner.delimiter })
 	}
 	h.stops = newStops(append([]string{n.owner.escape, n.wrap}, h.delimiters...)...)

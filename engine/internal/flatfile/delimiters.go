@@ -112,7 +112,11 @@ func (m *machine) inspectOddLineEnd(pos int) {
 	m.pieces = m.piecesOf(m.pieces[:0], row, m.text[m.lineStart(m.text, m.start, pos):pos])
 	holder := len(m.pieces) - 1
 	column := holder
-	for line := pos + 1; line-pos < longestLine && !m.atEnd(line) && !m.supervisor.trailerMayStart(line); {
+	line := pos + 1
+	for range linesLookedAt {
+		if m.atEnd(line) || m.supervisor.trailerMayStart(line) {
+			return
+		}
 		text := firstLine(m.text[line:])
 		m.pieces = m.piecesOf(m.pieces[:0], row, text)
 		column += len(m.pieces) - 1

@@ -42,7 +42,7 @@ func (p *parser) explain(which *part, program *program, start int) (item interch
 	_, end, matched := p.read(program, start, supervisor)
 	f := &failure{parser: p, which: which, program: program, start: start, tried: m.trace.furthest()}
 	tree.Rewind(mark)
-	if matched && (len(f.tried) == 0 || f.tried[0].pos < end || f.tried[0].weight() == 0) || len(f.tried) == 0 {
+	if len(f.tried) == 0 || matched && (f.tried[0].pos < end || f.tried[0].weight() == 0) {
 		f.tried = []attempt{{reason: leftover, node: program.root, pos: end, line: program.lineStart(p.text, start, end), serial: unbounded}}
 	}
 	f.attempt = f.tried[0]

@@ -9,7 +9,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// linesLookedAt bounds how many lines of a header, and how many kinds of row, are compared.
+// linesLookedAt bounds how many lines, and how many kinds of row, a check compares.
 const linesLookedAt = 16
 
 // headerLabels are the words, in their plain form, that show a line to be a header although its schema has no tag.

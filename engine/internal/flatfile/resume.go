@@ -132,7 +132,7 @@ func (p *parser) resume(body *program, start, furthest int) int {
 	// A message of several lines is skipped up to a line that can only start the next one.
 	previous := start
 	for line := p.nextRecord(body, start); ; previous, line = line, p.nextRecord(body, line) {
-		if p.atEnd(line) || p.headerStartsAt(body, line) || p.trailerMayStart(line) && p.trailerTakes(body, line, tagOf(p.tagAmong(body, body.tagged, line)), true) {
+		if p.atEnd(line) || p.headerStartsAt(body, line) || p.trailerStartsAt(body, line) {
 			return line
 		}
 		if body.needsBreakup() || !p.separatesMessages(body, previous, line) {
@@ -151,6 +151,11 @@ func (p *parser) resume(body *program, start, furthest int) int {
 			line = body.lineStart(p.text, line, reached-1)
 		}
 	}
+}
+
+// trailerStartsAt reports whether the trailer has a better claim to the text at pos than any record of the body.
+func (p *parser) trailerStartsAt(body *program, pos int) bool {
+	return p.trailerMayStart(pos) && p.trailerTakes(body, pos, tagOf(p.tagAmong(body, body.tagged, pos)), true)
 }
 
 // separatesMessages reports whether a message ends with one line and the next starts with the other.
@@ -179,7 +184,10 @@ func (p *parser) resumeWithoutLines(body *program, start, furthest int) int {
 		return start + max(size, 1)
 	}
 	for pos := start + 1; !p.atEnd(pos); pos++ {
-		if p.tagAmong(body, body.leaders, pos) != nil && p.parses(body, pos) || p.trailerTagged && p.trailerMayStart(pos) && p.trailerTakes(body, pos, tagOf(p.tagAmong(body, body.tagged, pos)), true) && p.endsMessages(body, pos) {
+		if p.tagAmong(body, body.leaders, pos) != nil && p.parses(body, pos) {
+			return pos
+		}
+		if p.trailerTagged && p.trailerStartsAt(body, pos) && p.endsMessages(body, pos) {
 			return pos
 		}
 	}

@@ -92,15 +92,16 @@ func (c *compiler) number(a *schema.Annotation, name string) int {
 // spelled returns the text of an attribute, read as its type says.
 func (c *compiler) spelled(a *schema.Annotation, name, kind string, limit int) string {
 	text, _ := a.Get(name)
-	switch ok := false; {
+	switch {
 	case kind == "none":
 		return ""
 	// The editor leaves the type out of a schema's default, even when it is in hex.
 	case kind == "hex" || kind == "" && len(text) > 2 && strings.HasPrefix(text, "0x"):
-		text, ok = decodeHex(text)
+		decoded, ok := decodeHex(text)
 		if !ok {
 			c.refuseValue(a, name, "hex codes such as 0x0D 0x0A")
 		}
+		text = decoded
 	}
 	if utf8.RuneCountInString(text) > limit {
 		c.refuseValue(a, name, "at most "+count(limit, "character")+"; for codes such as 0x09, set its type to hex")
@@ -130,6 +131,7 @@ func (c *compiler) marker(a *schema.Annotation, name string, limit int, inherite
 func decodeHex(codes string) (string, bool) {
 	var text []rune
 	for _, digits := range strings.Fields(strings.ReplaceAll(strings.ToLower(codes), "0x", " ")) {
+		// A run of digits is one character, unless it is too long for one or is plainly bytes that end a line.
 		size := len(digits)
 		if size%2 == 0 && (size > 4 || strings.HasSuffix(digits, "0a") || digits == "0a0d") && !strings.HasPrefix(digits, "00") {
 			size = 2

@@ -144,8 +144,10 @@ func (r *Rules) Lines(text string) int {
 		return len([]rune(text)) / len([]rune(r.FillerLine))
 	}
 	lines := 0
-	for range strings.FieldsFuncSeq(text, func(c rune) bool { return c == '\r' || c == '\n' || c == '\x1A' }) {
-		lines++
+	for line := range strings.FieldsFuncSeq(text, func(c rune) bool { return c == '\r' || c == '\n' || c == '\x1A' }) {
+		if !xmldoc.IsBlank(line) {
+			lines++
+		}
 	}
 	return lines
 }
@@ -197,6 +199,7 @@ func (r *Rules) Check(c *xpath.Context, document xmldoc.Node, place Place, tally
 	return append(wrong, diag.From(err)...).Err()
 }
 
+// each visits every field of the totals in one place, with the value that it should hold.
 func (r *Rules) each(c *xpath.Context, document xmldoc.Node, place Place, tally *Tally, visit func(*rule, xmldoc.Node, decimal.Decimal)) error {
 	for i := range r.rules {
 		rule := &r.rules[i]
@@ -214,9 +217,13 @@ func (r *Rules) each(c *xpath.Context, document xmldoc.Node, place Place, tally 
 			var value decimal.Decimal
 			if place != InMessage {
 				value = r.overFile(i, tally)
-			} else if value, err = rule.evaluate(c, field); err != nil {
+			} else {
+				value, err = rule.evaluate(c, field)
+			}
+			if err != nil {
 				return err
 			}
+			// A hash total keeps only its last digits.
 			if rule.Digits > 0 {
 				value = value.Mod(decimal.New(1, int32(rule.Digits)))
 			}
@@ -240,6 +247,7 @@ func (r *Rules) overFile(index int, tally *Tally) decimal.Decimal {
 	return decimal.New(int64((tally.Lines+r.block-1)/r.block), 0)
 }
 
+// evaluate counts or adds up the nodes that the operand selects from a node.
 func (r *rule) evaluate(c *xpath.Context, from xmldoc.Node) (decimal.Decimal, error) {
 	nodes, err := r.operand.Select(c, from, nil)
 	if err == nil && len(nodes) == 0 && !r.maySelectNothing {
