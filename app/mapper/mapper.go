@@ -14,7 +14,10 @@ import (
 )
 
 // Feature is the views of a .btm.
-var Feature = scene.Feature{Actions: []scene.Action{ShowMapAs{}, ShowMapPage{}, ToggleUnlinked{}, SelectInDrawing{}, DownloadStylesheet{}}}
+var Feature = scene.Feature{
+	Actions: []scene.Action{ShowMapAs{}, ShowMapPage{}, ToggleUnlinked{}, SelectInDrawing{}, DownloadStylesheet{}},
+	Dialogs: []scene.Dialog{{Name: toolsDialog, Title: "Tools for this map", View: toolTiles}},
+}
 
 // The forms of a .btm besides its drawing.
 const (

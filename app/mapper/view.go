@@ -38,7 +38,8 @@ func Bar(s *scene.Scene) g.Node {
 	}
 	return ui.Box("bar", ui.Box("segments", form("", "Drawing"), form(xsltForm, "XSLT"), form(sourceForm, "Source")), g.If(view.Form == "", ui.Box("tools",
 		g.If(len(pages) > 1, h.Select(h.Class("fact"), h.Aria("label", "Page"), ui.Does(ShowMapPage{}), ui.WhenDone(), ui.Choices(pages, strconv.Itoa(view.Page)))),
-		ui.Button("button quiet small", ui.Does(ToggleUnlinked{}), ui.Pressed(view.Unlinked), g.Text("Unlinked nodes")))))
+		ui.Button("button quiet small", ui.Does(ToggleUnlinked{}), ui.Pressed(view.Unlinked), g.Text("Unlinked nodes")))),
+		g.If(len(tools) > 0, toolsButton()))
 }
 
 // View draws the open tab's map.
