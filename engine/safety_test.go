@@ -79,7 +79,7 @@ func TestWhatIsRightRaisesNoAlarm(t *testing.T) {
 		"text in its map's encoding":       {"steps: [map: latin.xsl]\nsend: [batch: true]", []string{"<a>é</a><a>ü</a>"}, "\xe9\n\xfc\n"},
 		"a port's encoding comes first":    {"steps: [map: latin.xsl]\nsend: [encoding: utf-8]", []string{"<a>é</a>"}, "é"},
 		"the header's code page serves":    {bare + "send: [{schema: Pay.xsd, header: Ansi.xsd}]", []string{"P,1,é,1\n"}, "A,\nP,1,\xe9,1\n"},
-		"bytes pass through":               {"receive: {format: bytes}\nsend: [{filter: BTS.InterchangeSequenceNumber = 1, encoding: 1252}]", []string{"\xff\xfe\x00<\r"}, "\xff\xfe\x00<\r"},
+		"bytes pass through":               {"receive: {format: bytes}\nsend: [{filter: BTS.InterchangeSequenceNumber = 1}]", []string{"\xff\xfe\x00<\r"}, "\xff\xfe\x00<\r"},
 		"a set reaches the header":         {bare + "steps: [set: {Sender: \"'Acme'\"}]\nsend: [{schema: Pay.xsd, header: Note.xsd, batch: true}]", []string{payments}, "N,,Acme\n" + payments},
 		"a port promotes for its envelope": {"send: [{schema: Pay.xsd, envelope: Box.xsd, promote: true}]", []string{pay(one)}, "<Box><For>east</For><In><Pay>" + one + "</Pay></In></Box>\n"},
 	} {

@@ -62,7 +62,7 @@ func (w *writing) start(plan *pipeline.Plan) error {
 		}
 		w.staged = file
 		w.sink.Stream = file
-	case w.Stream != nil && writesOnlyFlatFiles(plan.Graph()):
+	case w.Stream != nil && cannotMarkFailure(plan.Graph()):
 		stream := publish.NewStream(w.Stream)
 		w.staged = stream
 		w.sink.Stream = stream
@@ -96,9 +96,9 @@ func (w *writing) endLines(summary Summary) error {
 	return w.lines.Flush()
 }
 
-// writesOnlyFlatFiles reports whether no port can mark a stream as failed, so that it must be held back.
-func writesOnlyFlatFiles(graph stage.Graph) bool {
-	return !slices.ContainsFunc(graph, func(s *stage.Stage) bool { return s.Kind == stage.Port && s.Disassemble == nil })
+// cannotMarkFailure reports whether no port can mark a stream as failed, so that it must be held back.
+func cannotMarkFailure(graph stage.Graph) bool {
+	return !slices.ContainsFunc(graph, func(s *stage.Stage) bool { return s.MarksFailure })
 }
 
 func (w *writing) report(d *Diagnostic) {

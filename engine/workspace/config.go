@@ -106,6 +106,7 @@ type Port struct {
 	Header       string  `yaml:"header" doc:"The flat file's header schema."`
 	Trailer      string  `yaml:"trailer" doc:"The flat file's trailer schema."`
 	Envelope     Names   `yaml:"envelope" doc:"XML envelope schemas, outermost first."`
+	Format       string  `yaml:"format" doc:"A format by name, where schemas do not choose one. Bytes that were passed through need none."`
 	Pipeline     string  `yaml:"pipeline" doc:"A BizTalk send pipeline (.btp)."`
 	Encoding     string  `yaml:"encoding" doc:"The output's encoding, by name or code page."`
 	BOM          bool    `yaml:"bom" doc:"Start the output with a byte order mark."`

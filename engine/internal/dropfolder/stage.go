@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/debatch/debatch/engine/internal/pipeline/filename"
 	"github.com/debatch/debatch/engine/internal/publish"
@@ -24,11 +25,14 @@ const (
 	groupsName   = "groups"
 )
 
+// transaction is what one input, or one timeout, has staged so far.
 type transaction struct {
 	manifest
 	watcher     *watcher
 	files       publish.Files
 	explanation strings.Builder
+	// due replaces the watcher's if the transaction commits, and ReplacesGroups.
+	due time.Time
 }
 
 func (w *watcher) staged(name string) string { return filepath.Join(w.Out, ".debatch-stage", name) }
@@ -81,6 +85,7 @@ func shorten(text string, most int) string {
 	return strings.ToValidUTF8(text[:most], "")
 }
 
+// commit makes the stage durable, and then puts its manifest in place with one rename.
 func (t *transaction) commit() error {
 	w := t.watcher
 	data, err := json.Marshal(t.manifest)
@@ -104,6 +109,9 @@ func (t *transaction) commit() error {
 	}
 	if err := os.Rename(draft, w.staged(manifestName)); err != nil {
 		return err
+	}
+	if t.ReplacesGroups {
+		w.due = t.due
 	}
 	return syncFolders(w.staged(""))
 }

@@ -164,7 +164,7 @@ func (t *transaction) run(ctx context.Context, input *pipeline.Input, atEnd bool
 		return summary, w.withWayOut(summary.Diagnostics[i])
 	}
 	if !summary.Failed {
-		w.due = due
+		t.due = due
 		t.ReplacesGroups = true
 		t.HasGroups = !due.IsZero()
 	}

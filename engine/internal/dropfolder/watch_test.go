@@ -220,3 +220,19 @@ func TestADamagedManifestIsExplainedAndTheWayOutLosesNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAbandonedInputLeavesTheGroupsDue(t *testing.T) {
+	w := newWatcher(t, "receive: {recoverable: true}\nsteps: [group: {max: 2, timeout: 1h}]")
+	write(t, w.claimed("a.xml"), "<m><a/></m>")
+	check(t, w.prepare())
+	check(t, w.recover(t.Context()))
+	due := w.due
+
+	// This input would close the group, but its sender goes on writing while it is read.
+	write(t, w.claimed("b.xml"), "<m><b/></m><m>text</m>")
+	w.Report = func(*diag.Diagnostic) { write(t, w.claimed("b.xml"), "<m><b/></m><m>text</m><m/>") }
+	check(t, w.process(t.Context(), "b.xml"))
+	if w.contents(t)["in/b.xml"] == "" || due.IsZero() || !w.due.Equal(due) {
+		t.Errorf("due at %v, and then at %v, with %v", due, w.due, w.contents(t))
+	}
+}

@@ -20,13 +20,10 @@ func Load(t testing.TB, config string) *engine.Pipeline {
 }
 
 // Refusal returns why a configuration does not load.
-func Refusal(t testing.TB, config string) (rendered string) {
+func Refusal(t testing.TB, config string) string {
 	t.Helper()
 	_, err := engine.Load(Workspace(config), ".", engine.Options{})
-	for _, d := range engine.Diagnostics(err) {
-		rendered += d.Render()
-	}
-	return rendered
+	return render(err)
 }
 
 // Input returns a text as the file in.txt.
@@ -47,7 +44,7 @@ type Outcome struct {
 func Stream(t testing.TB, config string, inputs ...string) (o Outcome) {
 	t.Helper()
 	var out bytes.Buffer
-	o.write(t, config, engine.Output{Stream: &out}, inputs)
+	o.write(t, Load(t, config), engine.Output{Stream: &out}, inputs)
 	o.Stream = out.String()
 	return o
 }
@@ -56,28 +53,31 @@ func Stream(t testing.TB, config string, inputs ...string) (o Outcome) {
 func Files(t testing.TB, config string, inputs ...string) (o Outcome) {
 	t.Helper()
 	o.Files = map[string]string{}
-	o.write(t, config, engine.Output{Create: func(name, _ string) (io.WriteCloser, error) {
+	o.write(t, Load(t, config), engine.Output{Create: func(name, _ string) (io.WriteCloser, error) {
 		if _, exists := o.Files[name]; exists {
 			t.Errorf("%s was created twice", name)
 		}
-		return &mapFile{o.Files, name}, nil
+		return FileIn(o.Files, name), nil
 	}}, inputs)
 	return o
 }
 
-func (o *Outcome) write(t testing.TB, config string, out engine.Output, texts []string) {
+func (o *Outcome) write(t testing.TB, p *engine.Pipeline, out engine.Output, texts []string) {
 	t.Helper()
 	var inputs []engine.Input
 	for _, text := range texts {
 		inputs = append(inputs, Input(text))
 	}
 	out.Report = func(d *engine.Diagnostic) { o.Reports += d.Render() }
-	summary, err := Load(t, config).Write(t.Context(), out, inputs...)
+	summary, err := p.Write(t.Context(), out, inputs...)
 	o.Summary = summary
 	if (err != nil) != summary.Failed || summary.Read != summary.Delivered+summary.Suspended {
 		t.Errorf("the summary %+v does not fit the error %v", summary, err)
 	}
 }
+
+// FileIn returns a file whose text is kept in a map.
+func FileIn(files map[string]string, name string) io.WriteCloser { return &mapFile{files, name} }
 
 type mapFile struct {
 	files map[string]string

@@ -20,13 +20,17 @@ import (
 	"github.com/debatch/debatch/engine/workspace"
 )
 
-// Format is one kind of file. Every format is asked about every port, and answers for those that are its business.
+// Format is one kind of file. A format with a name serves the ports whose key format gives it.
+// Those without are asked about every other port, and answer where its schemas and keys make it their business.
 type Format struct {
-	// Name is what the key format calls it. A format without one is chosen by a port's schemas and other keys.
 	Name string
+	// PassesThrough says that its messages are not XML, so that it also writes for every port that gets them.
+	PassesThrough bool
 	// Disassemblers returns the ways in which the format would read a port's input, in the order in which to try them.
+	// It is nil if the format is only written.
 	Disassemblers func(*Receiving) ([]Disassembler, error)
-	// Assembler returns how the format would write a port's output, or nil. It is nil itself if the format is only read.
+	// Assembler returns how the format would write a port's output, or nil if it has no name and would not.
+	// It is nil itself if the format is only read.
 	Assembler func(*Sending) (Assembler, error)
 }
 
@@ -161,6 +165,9 @@ type Traits struct {
 	// FailedMark ends a stream that has failed and cannot be taken back. It may be empty.
 	FailedMark string
 }
+
+// FailedMark is the line that tells the next command of a failure.
+const FailedMark = "<?debatch failed?>\n"
 
 // Writer writes messages in UTF-8.
 type Writer interface {

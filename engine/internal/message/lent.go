@@ -109,10 +109,15 @@ func (m *Lent) Root() (xmldoc.Node, error) {
 	case root.Valid() && !root.NextElement().Valid():
 		return root, nil
 	case m.Form == Bytes:
-		return root, diag.Errorf("message-type-unexpected", "the message is bytes that were passed through, and this stage needs XML").
-			Hintf("leave out format under receive, or this stage")
+		return root, NotXML()
 	}
 	return root, diag.Errorf("map-no-document", "the map's result is not one XML document, so it cannot go further").Hintf(NoDocumentHint)
+}
+
+// NotXML is the error for Bytes in a stage that looks into its messages.
+func NotXML() error {
+	return diag.Errorf("message-type-unexpected", "the message is bytes that were passed through, and this stage needs XML").
+		Hintf("leave out format under receive, or this stage")
 }
 
 // NoDocumentHint is the likely cause of a map's empty result.

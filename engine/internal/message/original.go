@@ -1,7 +1,10 @@
 package message
 
+import "slices"
+
 // Original is a message as a file that can be run again: its own bytes, inside its header or envelopes.
-// A trailer is not known yet when a message is read, and is added when the file is written.
+// A trailer is not known yet when a message is read. It is added when the file is written or, if the message
+// outlives its run, by CarryOver.
 type Original struct {
 	// Seq is zero for a message of an earlier run.
 	Seq int
@@ -12,6 +15,15 @@ type Original struct {
 	Opening, Own, Closing []byte
 	// Explanation is why the message was suspended, once it has been.
 	Explanation []byte
+}
+
+// CarryOver makes an original ready for a later run, which knows neither its number nor the trailer of its input.
+// One that has been carried over before stays as it is.
+func (o *Original) CarryOver(trailer []byte) {
+	if o.Seq != 0 && !o.IsPart {
+		o.Closing = slices.Concat(o.Closing, trailer)
+	}
+	o.Seq = 0
 }
 
 // The names of an original's parts. They are short, because a recoverable group stores them for every message.

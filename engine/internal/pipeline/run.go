@@ -42,12 +42,13 @@ func (p *Plan) Run(ctx context.Context, sink outcome.Sink, inputs ...Input) outc
 func (p *Plan) Start(ctx context.Context, sink outcome.Sink) *Run {
 	r := &Run{plan: p}
 	r.shared = lane.NewRun(lane.Options{
-		Context:    ctx,
-		Sink:       sink,
-		Catalog:    p.catalog,
-		Now:        p.options.Now,
-		Seed:       p.options.Seed,
-		IsOneToOne: p.isOneToOne(),
+		Context:      ctx,
+		Sink:         sink,
+		Catalog:      p.catalog,
+		Now:          p.options.Now,
+		Seed:         p.options.Seed,
+		IsOneToOne:   p.isOneToOne(),
+		StoresGroups: sink.Unattended && slices.ContainsFunc(p.steps, func(s plannedStep) bool { return s.rule != nil }),
 	})
 	r.outbox = send.Start(r.shared, p.sendPorts)
 	r.box = r.outbox.Subscriptions()

@@ -19,7 +19,7 @@ func (fields Fields) Demote(c *xpath.Context, document xmldoc.Node, from List) (
 		switch {
 		case err != nil:
 			return nil, err
-		case !node.Valid(), p.Disputed && f.takesFirst:
+		case !node.Valid(), p.Disputed && (f.takesFirst || f.differsWithin(document)):
 			continue
 		case p.Disputed:
 			return nil, p.DisputedError("the field " + node.Name().Local)
@@ -35,6 +35,13 @@ func (fields Fields) Demote(c *xpath.Context, document xmldoc.Node, from List) (
 		}
 	}
 	return values, nil
+}
+
+// differsWithin reports whether a document has the field several times, with different values.
+// It is then a group whose messages each keep their own, and an empty one lacks nothing.
+func (f *Field) differsWithin(document xmldoc.Node) bool {
+	_, other, _ := new(Selecting).Single(&f.path, document)
+	return other.Valid()
 }
 
 // Vacant returns the properties that demotion would write into a document.

@@ -66,6 +66,11 @@ type Loaded struct {
 	// Disassemble says how to read back the flat files of a send port. It is nil for any other format.
 	Disassemble *flatfile.Options
 
+	// MarksFailure says that a send port ends its stream with a mark if the run fails. Any other stream must be held back.
+	MarksFailure bool
+
+	// PassThrough names the format of a receive port whose messages are not XML. Only that format can write them.
+	PassThrough string
 	// Preserved are the headers that a receive port keeps with its messages.
 	Preserved []*flatfile.Layout
 	// TakesContext says that a receive port's input can bring properties of any kind with it.
@@ -98,6 +103,15 @@ func (s *Stage) Upstream() []*Stage {
 		stages = append(stages, before)
 	}
 	return stages
+}
+
+// BodySource returns the nearest stage before this one that makes or changes bodies.
+func (s *Stage) BodySource() *Stage {
+	source := s.From
+	for source.Kind == Set {
+		source = source.From
+	}
+	return source
 }
 
 // UpstreamRoots returns the root elements that those stages know, the nearest first.

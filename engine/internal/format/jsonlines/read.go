@@ -124,6 +124,8 @@ func readLine(line string, isFirst bool) (read anyLine, problem *diag.Diagnostic
 		return read, notOurJSON(diag.Phrasef("text follows the object"))
 	case summary == nil && read.Body == nil && (read.Status != outcome.Suspended || read.BodyBase64 == nil):
 		return read, notOurJSON(diag.Phrasef("it has no body, and is no summary"))
+	case read.Status != "" && read.Status != outcome.Delivered && read.Status != outcome.Suspended:
+		return read, notOurJSON(diag.Phrasef("its status is %q", diag.Value(read.Status)))
 	case summary == nil:
 		return read, nil
 	case read.Body != nil || isFirst && (summary.Read == nil || summary.Delivered == nil || summary.Suspended == nil):

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -30,7 +31,7 @@ func AppendRecord(line []byte, r *outcome.Record) []byte {
 		p := &r.Properties[i]
 		line = appendString(append(comma(line, i), `{"name":`...), p.Name)
 		line = appendString(append(line, `,"namespace":`...), p.Space)
-		line = appendString(append(line, `,"value":`...), p.Shown())
+		line = appendString(append(line, `,"value":`...), asText(p.Shown()))
 		line = strconv.AppendBool(append(line, `,"promoted":`...), p.Promoted)
 		line = appendString(append(line, `,"origin":`...), p.Origin)
 		if p.Sensitive {
@@ -59,7 +60,7 @@ func AppendSummary(line []byte, summary outcome.Summary, outputs []Output) []byt
 		line = append(line, `,"outputs":[`...)
 		for i, output := range outputs {
 			line = appendString(append(comma(line, i), `{"port":`...), output.Port)
-			line = appendString(append(line, `,"file":`...), output.Name)
+			line = appendString(append(line, `,"file":`...), asText(output.Name))
 			if output.Body != nil {
 				line = appendBody(line, output.Body)
 			}
@@ -68,6 +69,14 @@ func AppendSummary(line []byte, summary outcome.Summary, outputs []Output) []byt
 		line = append(line, ']')
 	}
 	return append(appendDiagnostics(line, summary.Diagnostics), "}\n"...)
+}
+
+// asText keeps a line valid JSON. A file's name, or a value taken from bytes, need not be UTF-8.
+func asText(value string) string {
+	if utf8.ValidString(value) {
+		return value
+	}
+	return strings.ToValidUTF8(value, string(utf8.RuneError))
 }
 
 func comma(dst []byte, index int) []byte {

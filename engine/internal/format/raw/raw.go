@@ -10,8 +10,10 @@ import (
 	"github.com/debatch/debatch/engine/internal/schema"
 )
 
+const name = "bytes"
+
 // Format is chosen by name.
-var Format = format.Format{Name: "bytes", Disassemblers: disassemblers}
+var Format = format.Format{Name: name, PassesThrough: true, Disassemblers: disassemblers, Assembler: newAssembler}
 
 func disassemblers(r *format.Receiving) ([]format.Disassembler, error) {
 	if len(r.Roots()) > 0 || r.XPath != "" || r.Cutter != nil || r.Stated != nil || r.Totals != nil {

@@ -12,7 +12,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/format"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/property"
-	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/internal/totals"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -33,7 +32,7 @@ func newAssembler(s *format.Sending) (_ format.Assembler, err error) {
 		Extension:       ".xml",
 		Encoding:        cmp.Or(s.Stated, charset.UTF8),
 		MayFollowSource: true,
-		FailedMark:      "<?debatch failed?>\n",
+		FailedMark:      format.FailedMark,
 	}
 	if len(s.Envelopes) > 0 {
 		if a.wrapper, err = NewWrapper(s.Envelopes, s.Catalog); err != nil {
@@ -43,7 +42,7 @@ func newAssembler(s *format.Sending) (_ format.Assembler, err error) {
 		a.traits.NeedsDocuments = true
 		return a, nil
 	}
-	if last := textStep(s.Stage); last != nil {
+	if last := s.Stage.BodySource(); last.WritesText {
 		a.traits.Extension = ".txt"
 		if s.Stated == nil && last.TextEncoding != "" {
 			if a.traits.Encoding, err = charset.Lookup(last.TextEncoding); err != nil {
@@ -53,18 +52,6 @@ func newAssembler(s *format.Sending) (_ format.Assembler, err error) {
 	}
 	a.traits.IsPlain = a.traits.Encoding == charset.UTF8 && !s.Declaration && s.Instructions == components.Instructions{}
 	return a, nil
-}
-
-// textStep returns the last step before a port that changes bodies, if it writes text.
-func textStep(port *stage.Stage) *stage.Stage {
-	last := port.From
-	for last.Kind == stage.Set {
-		last = last.From
-	}
-	if !last.WritesText {
-		return nil
-	}
-	return last
 }
 
 func (a *assembler) Traits() format.Traits { return a.traits }

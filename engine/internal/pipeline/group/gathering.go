@@ -110,7 +110,8 @@ func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 	}
 	data := a.complete()
 	if g.isMerged() {
-		if data, err = into.children(data); err != nil {
+		data, err = into.children(data)
+		if err != nil {
 			return g.refuse(l, e, diag.From(err)[0].Notef("first message", into.began, ""))
 		}
 	}
@@ -128,12 +129,14 @@ func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 	}
 	into.lastSeen = time.Time{}
 	into.Count += a.count
-	if into.Count != g.max {
+	if !g.isFull(into) {
 		return nil
 	}
 	g.close(into, closedAtMax)
 	return g.releaseClosed()
 }
+
+func (g *Gathering) isFull(open *group) bool { return g.max > 0 && open.Count >= g.max }
 
 // refuse suspends a message that its group cannot take.
 func (g *Gathering) refuse(l *lane.Lane, e *lane.Event, problem *diag.Diagnostic) error {

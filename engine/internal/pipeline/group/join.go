@@ -16,8 +16,9 @@ type joiner struct {
 	*Gathering
 	lane     *lane.Lane
 	isMerged bool
-	gathers  bool
-	scratch  []byte
+	// gathers says that neither max, separate nor an observer needs each message on its own.
+	gathers bool
+	scratch []byte
 
 	// window is the lane's count of resets when byKey was last cleared.
 	window int
@@ -42,6 +43,11 @@ type arrival struct {
 // originalsPart names the part in which a message of a group kept separate has its own stored originals.
 const originalsPart = "originals"
 
+// appendMember appends a message of a group kept separate, in the stored form.
+func appendMember(dst []byte, seq int, properties property.List, body, originals []byte) []byte {
+	return message.AppendStored(dst, seq, properties, message.Part{Data: body}, message.Part{Name: originalsPart, Form: message.Bytes, Data: originals})
+}
+
 // maxGathered bounds the buffers that a joiner keeps from one window for the next.
 const maxGathered = 1 << 20
 
@@ -61,7 +67,7 @@ func (g *Gathering) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
 		if alreadyJoined != nil && root.Name().Space == step.AggregateSpace {
 			return alreadyJoined.Send(m, m.Document, next)
 		}
-		if j.isMerged && !root.FirstElement().Valid() && root.Text() != "" {
+		if j.isMerged && !root.FirstElement().Valid() && !xmldoc.IsBlank(root.Text()) {
 			problem := diag.Errorf("group-mismatch", "%s holds only text, which would run together under one root", root.Name().Local)
 			return l.Fail(g.stage, m, problem.Hintf(envelopeHint))
 		}
@@ -75,6 +81,8 @@ func (g *Gathering) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
 	}
 }
 
+// add notes a message for its group. It extends the window's latest arrival for the key if it may, and otherwise starts
+// one, with an event of its own. A message that can fail alone never shares an arrival, which could not be rewound.
 func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 	l := j.lane
 	if j.window != l.Resets {
@@ -93,12 +101,11 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 		a.originals = l.HoldOriginals(m)
 	}
 	if j.separate {
-		j.scratch = xmldoc.Append(lifetime.Recycle(j.scratch), root)
-		originals := message.Part{Name: originalsPart, Form: message.Bytes, Data: a.originals}
-		a.data = message.AppendStored(a.data, m.Seq, m.Properties, message.Part{Data: j.scratch}, originals)
+		j.scratch = xmldoc.Append(lifetime.Recycle(j.scratch), j.kept(m, root))
+		a.data = appendMember(a.data, m.Seq, m.Properties, j.scratch, a.originals)
 		a.originals = nil
 	} else {
-		a.data = xmldoc.Append(a.data, root)
+		a.data = xmldoc.Append(a.data, j.kept(m, root))
 	}
 	key = l.HoldText(key)
 	if gathers {
@@ -109,6 +116,20 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 		}
 	}
 	l.Add(lane.Event{To: j.Gathering, Seq: m.Seq, Offset: m.Span.Start, Key: key, Extra: a})
+}
+
+// kept returns what a group holds of a message. One that stays whole keeps the comments and instructions around its root.
+// Text there, such as a map's DOCTYPE, could not be read back.
+func (j *joiner) kept(m *message.Lent, root xmldoc.Node) xmldoc.Node {
+	if j.wrapper == nil && !j.separate {
+		return root
+	}
+	for child := m.Document.FirstChild(); child.Valid(); child = child.NextSibling() {
+		if child.Kind() == xmldoc.Text {
+			return root
+		}
+	}
+	return m.Document
 }
 
 // nextArrival returns an arrival of one message, with an empty buffer.
@@ -132,7 +153,7 @@ func (j *joiner) extend(a *arrival, m *message.Lent, root xmldoc.Node) bool {
 	case a == nil, j.partsByHeader && j.headerOf(a.properties) != j.headerOf(m.Properties):
 		return false
 	case !j.isMerged:
-		a.data = xmldoc.Append(a.data, root)
+		a.data = xmldoc.Append(a.data, j.kept(m, root))
 	case root.Name() == a.bareRoot && root.IsBare():
 		a.data = xmldoc.AppendInside(a.data, root)
 	default:

@@ -28,7 +28,8 @@ const fileVersion = 2
 type fileHead struct {
 	Version    int
 	SourceName string
-	Trailer    []byte
+	// Trailer is that of the run's input. It completes the originals that have a Seq; older ones are complete.
+	Trailer []byte
 	// Groups counts the groups that follow, so that a file cut between two is noticed.
 	Groups int
 }
@@ -63,7 +64,7 @@ func (r *Rule) stepNumber() int { return len(r.stage.Upstream()) - 1 }
 
 // Save writes the groups that are open. due is when the next will close, or zero if there is none.
 func Save(run *lane.Run, gatherings []*Gathering, to io.Writer) (due time.Time, err error) {
-	head := fileHead{Version: fileVersion, SourceName: run.SourceName, Trailer: run.Suspended.Trailer}
+	head := fileHead{Version: fileVersion, SourceName: run.SourceName, Trailer: run.Suspended.LatestTrailer()}
 	for _, g := range gatherings {
 		head.Groups += len(g.waiting)
 	}
@@ -126,6 +127,7 @@ type restorer struct {
 	gatherings      []*Gathering
 	in              *bufio.Reader
 	preservesHeader bool
+	trailer         []byte
 }
 
 func (r *restorer) readFile() error {
@@ -143,7 +145,7 @@ func (r *restorer) readFile() error {
 		return diag.Errorf("groups-unreadable", "the open groups were saved by a later version of Debatch")
 	}
 	r.run.SourceName = head.SourceName
-	r.run.Suspended.Trailer = head.Trailer
+	r.trailer = head.Trailer
 	for restored := 0; ; restored++ {
 		line, err := r.in.ReadBytes('\n')
 		// Version 1 does not count its groups, but no file is written without one.
@@ -188,14 +190,14 @@ func (r *restorer) readGroup(line []byte, version int) error {
 	open.Opening = own.Part(openingPart).Data
 	open.Closing = own.Part(closingPart).Data
 	if g.separate {
-		err = r.copyMessages(open.Body, head.Body)
+		err = r.copyMembers(open.Body, head.Body)
 	} else {
 		_, err = io.CopyN(open.Body, r.in, head.Body)
 	}
 	if err != nil {
 		return err
 	}
-	return r.copyMessages(open.originals, head.Originals)
+	return r.copyOriginals(open.originals, head.Originals)
 }
 
 func (g *Gathering) reopen(head *groupHead, properties property.List) *group {
@@ -204,6 +206,10 @@ func (g *Gathering) reopen(head *groupHead, properties property.List) *group {
 	open.Count = head.Count
 	open.began = head.Began
 	open.lastSeen = head.LastSeen
+	// max may have been lowered since.
+	if g.isFull(open) {
+		g.close(open, closedAtMax)
+	}
 	return open
 }
 
@@ -224,25 +230,31 @@ func (r *restorer) eachMessage(size int64, visit func(*message.Owned) error) err
 	return nil
 }
 
-func (r *restorer) copyMessages(to io.Writer, size int64) error {
+// copyOriginals carries over the originals in the next bytes of the file.
+func (r *restorer) copyOriginals(to io.Writer, size int64) error {
 	return r.eachMessage(size, func(m *message.Owned) error {
-		_, err := to.Write(unnumbered(m).AppendStored(nil))
+		_, err := to.Write(r.appendCarriedOver(nil, m))
 		return err
 	})
 }
 
-// unnumbered marks a message, and the originals that it has with it, as being of an earlier run.
-func unnumbered(m *message.Owned) *message.Owned {
-	m.Seq = 0
-	for i, part := range m.Parts {
-		if part.Name != originalsPart {
-			continue
+// copyMembers carries over the messages of a group kept separate, each with its own originals.
+func (r *restorer) copyMembers(to io.Writer, size int64) error {
+	return r.eachMessage(size, func(member *message.Owned) error {
+		var originals []byte
+		for m, err := range message.Read(bytes.NewReader(member.Part(originalsPart).Data)) {
+			if err != nil {
+				return err
+			}
+			originals = r.appendCarriedOver(originals, m)
 		}
-		m.Parts[i].Data = nil
-		for original := range message.Each(part.Data) {
-			original.Seq = 0
-			m.Parts[i].Data = original.AppendStored(m.Parts[i].Data)
-		}
-	}
-	return m
+		_, err := to.Write(appendMember(nil, 0, member.Context, member.Part("").Data, originals))
+		return err
+	})
+}
+
+func (r *restorer) appendCarriedOver(dst []byte, stored *message.Owned) []byte {
+	original := stored.Original()
+	original.CarryOver(r.trailer)
+	return original.AppendStored(dst)
 }

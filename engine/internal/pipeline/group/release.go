@@ -49,6 +49,7 @@ func (g *Gathering) newReleaser() *releaser {
 	return r
 }
 
+// release sends a closed group through the remaining stages, and frees its memory.
 func (r *releaser) release(g *group) error {
 	defer g.Body.Release()
 	defer g.originals.Release()
@@ -67,6 +68,7 @@ func (r *releaser) release(g *group) error {
 	}
 	g.Key = r.describeKey(g.key, g.properties, r.run.HasSensitive)
 	m := &r.message
+	// Two groups can start with parts of one message, so the branch counts the groups too.
 	*m = message.Lent{Seq: g.seq, Properties: g.properties, Group: &g.Group, Branch: r.released<<20 + uint64(r.stage.Index)}
 	r.released++
 	if r.separate {
@@ -91,22 +93,10 @@ func (r *releaser) sendMembers(g *group, whole *message.Lent) error {
 		if err != nil {
 			return err
 		}
-		r.tree.Reset()
-		document, err := stored.Part("").Document(&r.tree)
-		if err != nil {
-			return err
-		}
-		m := whole.Derive(&r.member, document, index)
+		m := whole.Derive(&r.member, xmldoc.Node{}, index)
 		index++
-		// Messages of an earlier run have no number in this one.
-		m.Seq = cmp.Or(stored.Seq, m.Seq)
-		m.Properties = stored.Context
-		m.Originals = stored.Part(originalsPart).Data
-		if len(m.Originals) == 0 {
-			m.MarkAsPart()
-		}
 		mark := l.Mark()
-		if err := r.send(m); err != nil {
+		if err := r.sendMember(stored, m); err != nil {
 			l.Rewind(mark)
 			if isIsolated := l.Suspend(m, err, l.HoldOriginals(m)); !isIsolated {
 				break
@@ -120,6 +110,25 @@ func (r *releaser) sendMembers(g *group, whole *message.Lent) error {
 		}
 	}
 	return l.Commit()
+}
+
+// sendMember makes m the message that was stored, and sends it on.
+func (r *releaser) sendMember(stored *message.Owned, m *message.Lent) error {
+	// Messages of an earlier run have no number in this one.
+	m.Seq = cmp.Or(stored.Seq, m.Seq)
+	m.Properties = stored.Context
+	m.Originals = stored.Part(originalsPart).Data
+	r.tree.Reset()
+	document, err := stored.Part("").Document(&r.tree)
+	// Damage to a stored body costs only its own message, whose original is kept apart from it.
+	if err != nil {
+		return r.lane.Fail(r.stage, m, err)
+	}
+	m.Document = document
+	if len(m.Originals) == 0 {
+		m.MarkAsPart()
+	}
+	return r.send(m)
 }
 
 // sendWhole makes one message of a group, and sends it on.
@@ -146,6 +155,7 @@ func (r *releaser) build(g *group, m *message.Lent) (err error) {
 		}
 		m.Properties.Set(property.System(property.MessageType, r.wrapper.MessageType(), true))
 	case !r.isMerged():
+		// This root only lets the messages be read as one tree, for the maps that take them from it.
 		g.Opening, g.Closing = []byte("<group>"), []byte("</group>")
 	}
 	if r.staysSpooled {

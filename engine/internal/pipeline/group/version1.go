@@ -50,7 +50,7 @@ func (r *restorer) readVersion1(g *Gathering, head *groupHead, line []byte) erro
 	if _, err := io.CopyN(&section, r.in, head.Originals); err != nil {
 		return err
 	}
-	originals, err := originalsOfVersion1(&section)
+	originals, err := originalsOfVersion1(&section, r.trailer)
 	if err != nil {
 		return err
 	}
@@ -61,8 +61,8 @@ func (r *restorer) readVersion1(g *Gathering, head *groupHead, line []byte) erro
 	return err
 }
 
-// originalsOfVersion1 returns each original in today's stored form.
-func originalsOfVersion1(from *bytes.Buffer) (stored [][]byte, err error) {
+// originalsOfVersion1 returns each original in today's stored form. That version kept only the latest input's trailer.
+func originalsOfVersion1(from *bytes.Buffer, trailer []byte) (stored [][]byte, err error) {
 	for from.Len() > 0 {
 		var number, nameSize, explanationSize, dataSize uint64
 		for _, field := range []*uint64{&number, &nameSize, &explanationSize, &dataSize} {
@@ -77,6 +77,9 @@ func originalsOfVersion1(from *bytes.Buffer) (stored [][]byte, err error) {
 		original.Name = string(from.Next(int(nameSize)))
 		original.Explanation = from.Next(int(explanationSize))
 		original.Own = from.Next(int(dataSize))
+		if !original.IsPart {
+			original.Closing = trailer
+		}
 		stored = append(stored, original.AppendStored(nil))
 	}
 	return stored, nil
@@ -94,14 +97,16 @@ func convertMembers(into *group, members string, originals [][]byte) error {
 		return message.ErrDamaged
 	}
 	for i := range into.Count {
-		member := message.Owned{Parts: []message.Part{{Data: xmldoc.Append(nil, elements[2*i])}}}
-		if member.Context, err = propertiesOfVersion1(elements[2*i+1]); err != nil {
+		properties, err := propertiesOfVersion1(elements[2*i+1])
+		if err != nil {
 			return err
 		}
+		var own []byte
 		if len(originals) == into.Count {
-			member.Parts = append(member.Parts, message.Part{Name: originalsPart, Form: message.Bytes, Data: originals[i]})
+			own = originals[i]
 		}
-		if _, err := into.Body.Write(member.AppendStored(nil)); err != nil {
+		member := appendMember(nil, 0, properties, xmldoc.Append(nil, elements[2*i]), own)
+		if _, err := into.Body.Write(member); err != nil {
 			return err
 		}
 	}

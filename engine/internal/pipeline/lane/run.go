@@ -28,6 +28,8 @@ type Options struct {
 	Seed *int64
 	// IsOneToOne says that each message that is read reaches the ports as exactly one.
 	IsOneToOne bool
+	// StoresGroups says that messages may outlive the run, and meet a configuration that reads other properties.
+	StoresGroups bool
 }
 
 // Run is what all the lanes of one run share. Lanes only read it; it changes on the caller's goroutine, between windows.
@@ -80,12 +82,13 @@ func NewRun(o Options) *Run {
 // BeginInput says which input the messages that follow come from.
 func (r *Run) BeginInput(name string) {
 	r.inputNames[name] = true
+	r.Suspended.inputs = append(r.Suspended.inputs, inputEnd{firstSeq: r.Summary.Read + 1})
 	r.SourceName = path.Base(strings.ReplaceAll(name, `\`, "/"))
 }
 
 // Wants reports whether anyone will look at a property.
 func (r *Run) Wants(d *property.Definition) bool {
-	return r.KeepsRecords || d.Sensitive || r.IsObserved() || r.Catalog.IsRead(d)
+	return r.KeepsRecords || r.StoresGroups || d.Sensitive || r.IsObserved() || r.Catalog.IsRead(d)
 }
 
 // IsObserved reports whether the sink sees each message at each stage.

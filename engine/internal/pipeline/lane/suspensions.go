@@ -2,7 +2,9 @@ package lane
 
 import (
 	"io"
+	"math"
 	"slices"
+	"sort"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/message"
@@ -13,15 +15,35 @@ import (
 
 // Suspensions counts the messages that fail, and keeps them until the trailer that completes their files is known.
 type Suspensions struct {
-	// Trailer is that of the latest input, in its own bytes.
-	Trailer []byte
-
 	run   *Run
 	count int
+	// inputs are those of the run so far. A group can fail long after the input of its messages has ended.
+	inputs []inputEnd
 	// counted is filled only where one message can fail twice, as its parts.
 	counted map[int]bool
 	waiting *spool.Buffer
 	names   filename.Used
+}
+
+// inputEnd is the trailer, in its own bytes, of the input whose messages count from firstSeq.
+type inputEnd struct {
+	firstSeq int
+	trailer  []byte
+}
+
+// SetTrailer records the trailer of the input being read.
+func (s *Suspensions) SetTrailer(trailer []byte) { s.inputs[len(s.inputs)-1].trailer = trailer }
+
+// LatestTrailer returns the trailer of the latest input, or nil.
+func (s *Suspensions) LatestTrailer() []byte { return s.trailerOf(math.MaxInt) }
+
+// trailerOf returns the trailer of a message's input. A message of an earlier run has its own with it.
+func (s *Suspensions) trailerOf(seq int) []byte {
+	begun := sort.Search(len(s.inputs), func(i int) bool { return s.inputs[i].firstSeq > seq })
+	if begun == 0 {
+		return nil
+	}
+	return s.inputs[begun-1].trailer
 }
 
 // suspension is the Extra of an event whose Data is stored originals.
@@ -87,7 +109,7 @@ func (s *Suspensions) Flush() error {
 func (s *Suspensions) write(o message.Original) error {
 	data := slices.Concat(o.Opening, o.Own, o.Closing)
 	if !o.IsPart {
-		data = append(data, s.Trailer...)
+		data = append(data, s.trailerOf(o.Seq)...)
 	}
 	name := outcome.SuspendedFolder + "/" + s.names.Unique(filename.SafeSegment(filename.SafeValue(o.Name)))
 	return s.run.WriteFile(outcome.File{Name: name, Seq: o.Seq, Explanation: string(o.Explanation)}, func(w io.Writer) error {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
@@ -124,6 +125,26 @@ func (l *Loader) Encoding(name string, at *stage.Stage) (*charset.Encoding, erro
 	}
 	encoding, err := charset.Lookup(name)
 	return encoding, l.Blame(err, at.Key("encoding"))
+}
+
+// FormatsFor returns the formats that a port may ask: the one with a name or, for "", those that have none.
+func (l *Loader) FormatsFor(at *stage.Stage, name string) ([]format.Format, error) {
+	var chosen []format.Format
+	var names []string
+	for _, f := range l.Formats {
+		if at.Kind == stage.Receive && f.Disassemblers == nil || at.Kind == stage.Port && f.Assembler == nil {
+			continue
+		}
+		if f.Name == name {
+			chosen = append(chosen, f)
+		} else if f.Name != "" {
+			names = append(names, f.Name)
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, l.Blame(Invalid("format must be %s, or be left to the schemas", strings.Join(names, " or ")), at.Key("format"))
+	}
+	return chosen, nil
 }
 
 // Pipeline reads a port's .btp. It refuses one with a component that does not run, unless that is accepted.

@@ -35,6 +35,7 @@ type publisher struct {
 	deliver      []lane.Handler
 	keepsRecords bool
 	matched      []string
+	copied       message.Lent
 
 	// Most messages have the type of the one before, and need not spell it out again.
 	lastRoot *xmldoc.Name
@@ -50,12 +51,16 @@ func (b Box) Bind(l *lane.Lane, from *stage.Stage) lane.Handler {
 	return p.publish
 }
 
-func (p *publisher) publish(m *message.Lent) error {
+func (p *publisher) publish(published *message.Lent) error {
 	l := p.lane
 	isSent := false
 	for i := range p.box {
 		s := &p.box[i]
+		m := published
 		if s.Filter != nil || s.Promote != nil {
+			if s.Promote != nil && len(p.box) > 1 {
+				m = p.copyOf(m)
+			}
 			matches, err := s.matches(l, m)
 			if err != nil {
 				return l.Fail(s.Stage, m, err)
@@ -73,15 +78,23 @@ func (p *publisher) publish(m *message.Lent) error {
 		isSent = true
 	}
 	if !isSent {
-		return l.Fail(p.from, m, p.noSubscriber(m))
+		return l.Fail(p.from, published, p.noSubscriber(published))
 	}
 	if p.keepsRecords {
-		p.recordDelivery(m)
+		p.recordDelivery(published)
 	}
 	if l.Warnings() != nil {
 		l.ReportWarnings()
 	}
 	return nil
+}
+
+// copyOf returns a message whose properties one subscriber can change without the others seeing it.
+func (p *publisher) copyOf(m *message.Lent) *message.Lent {
+	properties := append(p.copied.Properties[:0], m.Properties...)
+	p.copied = *m
+	p.copied.Properties = properties
+	return &p.copied
 }
 
 func (s *Subscription) matches(l *lane.Lane, m *message.Lent) (bool, error) {

@@ -239,7 +239,7 @@ func (t *intake) Commit(b *interchange.Batch) error {
 	t.foundLast = t.foundLast || t.found.hasLast
 	t.totals.add(&t.found.totals)
 	if t.found.trailer != nil {
-		run.Suspended.Trailer = t.found.trailer
+		run.Suspended.SetTrailer(t.found.trailer)
 	}
 	if err := t.lane.Commit(); err != nil {
 		return err

@@ -4,7 +4,6 @@ package receive
 import (
 	"cmp"
 	"regexp"
-	"strings"
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/components"
@@ -185,13 +184,13 @@ func (c *compiler) cutter() (format.Cutter, error) {
 func (c *compiler) addReaders(of *component) error {
 	at := c.port.Stage
 	var readers []*reader
-	var names []string
-	for _, f := range c.Formats {
-		if f.Name != "" {
-			names = append(names, f.Name)
-		}
-		if f.Name != of.settings.Format {
-			continue
+	formats, err := c.FormatsFor(at, of.settings.Format)
+	if err != nil {
+		return err
+	}
+	for _, f := range formats {
+		if f.PassesThrough {
+			at.PassThrough = f.Name
 		}
 		disassemblers, err := f.Disassemblers(of.settings)
 		if err != nil {
@@ -200,9 +199,6 @@ func (c *compiler) addReaders(of *component) error {
 		for _, d := range disassemblers {
 			readers = append(readers, &reader{d, d.Describe(), of})
 		}
-	}
-	if len(readers) == 0 {
-		return c.Blame(load.Invalid("format must be %s, or be left to the schemas", strings.Join(names, " or ")), at.Key("format"))
 	}
 	for _, hasSignature := range []bool{true, false} {
 		for _, r := range readers {

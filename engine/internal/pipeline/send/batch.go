@@ -30,21 +30,26 @@ type batch struct {
 }
 
 // batchKey tells a port's batches apart: a file named after a property holds only messages with that value.
-func (o *outlet) batchKey(properties property.List) (key string) {
-	const separator = "\x00"
+// The key owns its memory.
+func (o *outlet) batchKey(properties property.List) string {
+	var key strings.Builder
+	add := func(value string) {
+		key.WriteString(value)
+		key.WriteByte(0) // No value can hold this character.
+	}
 	if !o.settings.BizTalk {
 		for _, d := range o.fileName.Properties {
-			key += properties.Value(d.ID) + separator
+			add(properties.Value(d.ID))
 		}
 	}
 	// In a drop folder, groups from unrelated files can close together.
 	if o.outbox.run.Sink.Unattended {
-		key += o.preservedHeader(properties)
+		add(o.preservedHeader(properties))
 		for _, d := range o.Traits.Framed {
-			key += separator + properties.Value(d.ID)
+			add(properties.Value(d.ID))
 		}
 	}
-	return key
+	return key.String()
 }
 
 // preservedHeader returns the header that the port would put back for a message, or "".
@@ -59,12 +64,10 @@ func (o *outlet) addToBatch(l *lane.Lane, e *lane.Event) (err error) {
 	key := o.batchKey(e.Properties)
 	b := o.batchOf[key]
 	if b == nil {
-		b, err = o.openBatch(e)
-		o.batchOf[strings.Clone(key)] = b
-	} else if conflict := o.conflict(b, e.Properties); conflict != nil {
-		return l.Locate(conflict, e)
+		b, err = o.openBatch(l, e)
+		o.batchOf[key] = b
 	} else {
-		_, err = b.out.Write(b.joiner)
+		err = o.continueBatch(l, e, b)
 	}
 	if err != nil {
 		return err
@@ -73,6 +76,15 @@ func (o *outlet) addToBatch(l *lane.Lane, e *lane.Event) (err error) {
 		b.tally.Add(p.tally)
 	}
 	_, err = b.out.Write(e.Data)
+	return err
+}
+
+// continueBatch makes a batch ready for a further message.
+func (o *outlet) continueBatch(l *lane.Lane, e *lane.Event, b *batch) error {
+	if conflict := o.conflict(b, e.Properties); conflict != nil {
+		return l.Locate(conflict, e)
+	}
+	_, err := b.out.Write(b.joiner)
 	return err
 }
 
@@ -95,7 +107,7 @@ func (p *Port) conflict(b *batch, properties property.List) *diag.Diagnostic {
 
 // openBatch starts a batch with an event's message. It is written at once if it can be: if its header needs no totals,
 // and nothing else will be written to the same place meanwhile. Otherwise its messages wait for the end.
-func (o *outlet) openBatch(e *lane.Event) (_ *batch, err error) {
+func (o *outlet) openBatch(l *lane.Lane, e *lane.Event) (_ *batch, err error) {
 	run := o.outbox.run
 	b := &batch{File: o.nextFile(e), properties: e.Properties.Clone(), out: run.Stream}
 	if p, ok := e.Extra.(*parcel); ok {
@@ -116,6 +128,11 @@ func (o *outlet) openBatch(e *lane.Event) (_ *batch, err error) {
 	}
 	frame, err := o.framer.frame(b.form, b.properties, nil)
 	if err != nil {
+		// The header is made from this message's properties.
+		problem := diag.From(err)[0]
+		if problem.Line == 0 {
+			return nil, l.Locate(problem, e)
+		}
 		return nil, err
 	}
 	if run.Sink.Create != nil {

@@ -80,6 +80,7 @@ func Compile(l *load.Loader, at *stage.Stage) (_ *Port, err error) {
 	at.Roots = s.Roots()
 	at.Layouts = s.Layouts()
 	at.Encoding = p.Traits.Encoding
+	at.MarksFailure = p.Traits.FailedMark != ""
 	return p, nil
 }
 
@@ -128,14 +129,18 @@ func (p *Port) findFlatSchemas(l *load.Loader) error {
 }
 
 // chooseAssembler takes the first format that would write for the port.
-func (p *Port) chooseAssembler(l *load.Loader) (err error) {
+func (p *Port) chooseAssembler(l *load.Loader) error {
 	s := p.settings
-	for _, f := range l.Formats {
-		if f.Assembler == nil || p.assembler != nil {
-			continue
-		}
+	formats, err := l.FormatsFor(p.Stage, cmp.Or(s.Format, p.Stage.BodySource().PassThrough))
+	if err != nil {
+		return err
+	}
+	for _, f := range formats {
 		if p.assembler, err = f.Assembler(s); err != nil {
 			return err
+		}
+		if p.assembler != nil {
+			break
 		}
 	}
 	p.Traits = p.assembler.Traits()

@@ -31,8 +31,13 @@ type sender struct {
 	completer format.Completer
 	// text is the message at hand, in UTF-8.
 	text []byte
-	// lastFramed is the latest group whose header has been tried.
-	lastFramed *message.Group
+	// framed is the latest group and batch whose header has been tried.
+	framed framing
+}
+
+type framing struct {
+	group *message.Group
+	batch string
 }
 
 // parcel is what only some events to an outlet have, as their Extra.
@@ -118,11 +123,10 @@ func (s *sender) packAlone(e *lane.Event, m *message.Lent, tally *totals.Tally) 
 func (s *sender) packForBatch(e *lane.Event, m *message.Lent, tally *totals.Tally) (err error) {
 	l := s.lane
 	// A group that no header fits must fail now, while it can still fail alone.
-	if m.Group != nil && l.Recoverable && m.Group != s.lastFramed {
-		if _, err := s.frame(m.Form, m.Properties, tally); err != nil {
+	if m.Group != nil && l.Recoverable {
+		if err := s.tryFrame(m, tally); err != nil {
 			return err
 		}
-		s.lastFramed = m.Group
 	}
 	start := len(l.Held)
 	l.Held, err = s.encodeBody(l.Held, m.Form)
@@ -130,6 +134,19 @@ func (s *sender) packForBatch(e *lane.Event, m *message.Lent, tally *totals.Tall
 	e.Properties = l.HoldProperties(m.Properties)
 	if tally != nil || m.Form != message.XML {
 		e.Extra = &parcel{form: m.Form, tally: tally}
+	}
+	return err
+}
+
+// tryFrame builds a header and trailer for a message of a group, unless the one before went to the same batch.
+func (s *sender) tryFrame(m *message.Lent, tally *totals.Tally) error {
+	next := framing{m.Group, s.batchKey(m.Properties)}
+	if next == s.framed {
+		return nil
+	}
+	_, err := s.frame(m.Form, m.Properties, tally)
+	if err == nil {
+		s.framed = next
 	}
 	return err
 }

@@ -52,6 +52,9 @@ func (s *split) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
 }
 
 func (s *split) selectElements(l *lane.Lane, m *message.Lent, into []xmldoc.Node) ([]xmldoc.Node, error) {
+	if m.Form == message.Bytes {
+		return nil, message.NotXML()
+	}
 	text := s.stage.Step.Split.XPath
 	selected, err := s.path.Select(&l.XPath, m.Document, into)
 	if err != nil {

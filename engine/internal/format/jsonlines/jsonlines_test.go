@@ -1,0 +1,54 @@
+package jsonlines_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/debatch/debatch/engine/internal/enginetest"
+	"github.com/debatch/debatch/engine/internal/format/jsonlines"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/property"
+)
+
+func TestEveryByteAtEveryPlaceGivesValidJSON(t *testing.T) {
+	for b := range 256 {
+		for at := range 17 {
+			text := strings.Repeat("x", at) + string([]byte{byte(b)}) + "é and more"
+			line := jsonlines.AppendRecord(nil, &outcome.Record{
+				Body:       []byte(text),
+				Properties: property.List{property.System(property.ReceivedFileName, text, false)},
+			})
+			var read struct {
+				Body       string
+				BodyBase64 []byte
+				Properties []property.Portable
+			}
+			if err := json.Unmarshal(line, &read); err != nil || !utf8.Valid(line) {
+				t.Fatalf("%q: %v", line, err)
+			}
+			if read.Body+string(read.BodyBase64) != text || read.Properties[0].Value != strings.ToValidUTF8(text, "\ufffd") {
+				t.Fatalf("%q came back from %s", text, line)
+			}
+		}
+	}
+}
+
+func TestOnlyAWholeRunOfOurOwnIsRead(t *testing.T) {
+	const message, summary = `{"status":"delivered","body":"<a/>"}`, `{"summary":{}}`
+	refused := func(says string, lines ...string) enginetest.Case {
+		return enginetest.Case{Inputs: []string{enginetest.Lines(lines...)}, Fails: true, Says: says}
+	}
+	enginetest.Cases{
+		"two runs, joined":     {Inputs: []string{enginetest.Lines(message, summary, "", message, summary)}, Stream: "<a/>\n<a/>\n"},
+		"as Windows saves it":  {Inputs: []string{"\ufeff" + message + "\r\n" + summary}, Stream: "<a/>\n"},
+		"cut short":            refused("without their summary", message),
+		"joined and cut short": refused("without their summary", message, summary, message),
+		"of a failed run":      refused("failed", message, `{"summary":{"failed":true}}`),
+		"another key":          refused("neither XML nor", `{"body":"<a/>","id":1}`, summary),
+		"another status":       refused(`its status is "deleted"`, `{"status":"deleted","body":"<a/>"}`, summary),
+		"another's summary":    refused("not that of a run", summary),
+		"two on one line":      refused("text follows", message+message, summary),
+	}.Check(t)
+}

@@ -1,0 +1,77 @@
+package group_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/debatch/debatch/engine/internal/enginetest"
+)
+
+const payments = "receive: {schema: Pay.xsd}\n"
+
+func TestWhatAGroupKeepsOfItsMessages(t *testing.T) {
+	const annotated = "<?app open?><!--first--><a/><b/>"
+	extra := map[string]string{
+		"doctype.xsl": enginetest.Stylesheet("<r/>", `<xsl:output doctype-system="r.dtd"/>`),
+	}
+	enginetest.Cases{
+		"kept separate, instructions stay": {
+			Config: "steps: [group: {separate: true}]", Inputs: []string{annotated},
+			Stream: enginetest.Lines("<?app open?><!--first--><a/>", "<b/>"),
+		},
+		"in an envelope, instructions stay": {
+			Config: "steps: [group: {envelope: Box.xsd}]", Inputs: []string{annotated},
+			Stream: "<Box><For/><In><?app open?><!--first--><a/><b/></In></Box>\n",
+		},
+		"a DOCTYPE is no part of an envelope": {
+			Config: "steps: [map: doctype.xsl, group: {envelope: Box.xsd}]", Extra: extra, Inputs: []string{"<a/>"},
+			Stream: "<Box><For/><In><r/></In></Box>\n",
+		},
+		"a root with only white space is empty": {
+			Config: "steps: [group: {}]", Inputs: []string{"<a/><a> </a><a><b/></a>"},
+			Stream: "<a> <b/></a>\n",
+		},
+		"a root with only text would run into the next": {
+			Config: "steps: [group: {}]", Inputs: []string{"<a>1</a><a>2</a>"},
+			Fails: true, Says: "holds only text",
+		},
+		"an empty field of the first message stays its own": {
+			Config: payments + "steps: [group: {}]\nsend: [schema: Pay.xsd]", Inputs: []string{"P,1,,1\nP,2,east,1\n"},
+			Stream: "P,1,,1\nP,2,east,1\n",
+		},
+		"a field of the whole group needs one value": {
+			Config: payments + "steps: [group: {envelope: Box.xsd}]", Inputs: []string{"P,1,,1\nP,2,east,1\n"},
+			Fails: true, Says: "the field For needs Region",
+		},
+	}.Check(t)
+}
+
+func TestWhichMessagesShareAGroup(t *testing.T) {
+	const twoKeys = "steps: [set: {A: //@a, B: //@b}, group: {by: [A, B]}]"
+	enginetest.Cases{
+		"two keys do not run together": {
+			Config: twoKeys, Inputs: []string{`<m><i a="1" b="23"/></m><m><i a="12" b="3"/></m><m><i a="1" b="23"/></m>`},
+			Stream: enginetest.Lines(`<m><i a="1" b="23"/><i a="1" b="23"/></m>`, `<m><i a="12" b="3"/></m>`),
+		},
+		"each header that is put back has its own": {
+			Config: "receive: {schema: Pay.xsd, header: Head.xsd, preserveHeader: true}\nsteps: [group: {}]\nsend: [schema: Pay.xsd]",
+			Inputs: []string{"H,A,1\nP,1,e,1\n", "H,B,1\nP,2,e,1\n", "H,A,1\nP,3,e,1\n"},
+			Stream: "H,A,1\nP,1,e,1\nP,3,e,1\nH,B,1\nP,2,e,1\n",
+		},
+		"max counts across windows and inputs": {
+			Config: "steps: [group: {max: 3}]", Inputs: []string{strings.Repeat("<m><i/></m>", 20), strings.Repeat("<m><i/></m>", 11)},
+			Stream: strings.Repeat("<m><i/><i/><i/></m>\n", 10) + "<m><i/></m>\n",
+		},
+	}.Check(t)
+}
+
+func TestASuspendedMemberGetsTheTrailerOfItsOwnInput(t *testing.T) {
+	const config = "receive: {schema: Pay.xsd, trailer: Tail.xsd, recoverable: true}\nsteps: [group: {}]\nsend: [filter: Region = 'none']"
+	first, second := "P,1,east,1\nT,1,1\n", "P,2,east,2\nT,1,2\n"
+	want := map[string]string{"suspended/in.000001.txt": first, "suspended/in.000002.txt": second}
+	if diff := cmp.Diff(want, enginetest.Files(t, config, first, second).Files); diff != "" {
+		t.Error(diff)
+	}
+}
