@@ -78,6 +78,8 @@ type Loaded struct {
 	// WritesText says that a step's results are text, in TextEncoding if that is not empty.
 	WritesText   bool
 	TextEncoding string
+	// WritesHTML says that the text is HTML, whose head names that encoding, or else UTF-8.
+	WritesHTML bool
 }
 
 // Key returns the path in the configuration of one of the stage's keys, such as steps[0].map.

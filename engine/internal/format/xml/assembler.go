@@ -12,6 +12,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/format"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/internal/totals"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -21,6 +22,7 @@ type assembler struct {
 	// wrapper is nil if there are no envelopes.
 	wrapper *Wrapper
 	traits  format.Traits
+	isHTML  bool
 }
 
 func newAssembler(s *format.Sending) (_ format.Assembler, err error) {
@@ -43,15 +45,35 @@ func newAssembler(s *format.Sending) (_ format.Assembler, err error) {
 		return a, nil
 	}
 	if last := s.Stage.BodySource(); last.WritesText {
-		a.traits.Extension = ".txt"
-		if s.Stated == nil && last.TextEncoding != "" {
-			if a.traits.Encoding, err = charset.Lookup(last.TextEncoding); err != nil {
-				return nil, err
-			}
+		if err := a.takeTextFrom(last); err != nil {
+			return nil, err
 		}
 	}
 	a.traits.IsPlain = a.traits.Encoding == charset.UTF8 && !s.Declaration && s.Instructions == components.Instructions{}
 	return a, nil
+}
+
+// takeTextFrom settles how a map's text is written. The port's encoding comes before the map's, but must not
+// contradict what HTML says of itself.
+func (a *assembler) takeTextFrom(step *stage.Stage) error {
+	a.isHTML = step.WritesHTML
+	if !a.isHTML {
+		a.traits.Extension = ".txt"
+		if a.Stated != nil || step.TextEncoding == "" {
+			return nil
+		}
+	}
+	own, err := charset.Lookup(cmp.Or(step.TextEncoding, charset.UTF8.Name()))
+	if err != nil {
+		return err
+	}
+	if a.Stated != nil && a.Stated != own {
+		return diag.Errorf("config-value", "the port writes %s, but the map's HTML says that it is %s", a.Stated.Name(), own.Name()).
+			Hintf("remove the port's encoding, or name it in the map's xsl:output too")
+	}
+	a.traits.Encoding = own
+	a.traits.MayFollowSource = !a.isHTML
+	return nil
 }
 
 func (a *assembler) Traits() format.Traits { return a.traits }
@@ -89,7 +111,7 @@ func (a *assembler) instructsEnvelope() bool { return a.Instructions.OnEnvelope 
 // Terminator puts each document on a line of its own. Text keeps its exact bytes, unless it would run into the next of its batch.
 func (w *writer) Terminator(form message.Form, body []byte) string {
 	endsItsLine := bytes.HasSuffix(body, []byte("\n")) || bytes.HasSuffix(body, []byte("\r"))
-	if form == message.XML && w.wrapper == nil || form == message.Text && w.Batch && !endsItsLine {
+	if form == message.XML && w.wrapper == nil || w.isHTML || form == message.Text && w.Batch && !endsItsLine {
 		return "\n"
 	}
 	return ""

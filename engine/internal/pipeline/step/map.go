@@ -37,9 +37,10 @@ func LoadMap(l *load.Loader, at *stage.Stage, key, name string) (*Map, error) {
 	}
 	m := &Map{Map: loaded, stage: at, name: path.Base(l.Path(name)), bizTalk: l.Config.BizTalk}
 	m.mayWriteNothing = m.bizTalk || l.Accept.Has("map-no-document", m.name)
-	if output := loaded.Stylesheet.Output(); at.Kind == stage.Map && output.Method == "text" {
+	if output := loaded.Stylesheet.Output(); at.Kind == stage.Map && output.Method != "xml" {
 		at.WritesText = true
 		at.TextEncoding = output.Encoding
+		at.WritesHTML = output.Method == "html"
 	}
 	return m, nil
 }
@@ -108,7 +109,7 @@ func (p *Mapper) Send(m *message.Lent, document xmldoc.Node, next lane.Handler) 
 	root := result.FirstElement()
 	if !p.MultiPartOut || !root.Valid() {
 		m.Derive(&p.result, result, 0)
-		if p.method == "text" {
+		if p.method != "xml" {
 			p.result.Form = message.Text
 		}
 		return next(&p.result)
