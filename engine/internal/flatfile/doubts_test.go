@@ -55,6 +55,7 @@ var doubtCases = []readCase{
 	{name: "the same titles again", header: anyTitles, body: stock, in: dos("Buyer,Pieces,City\nAnn,1,Oslo\nBuyer,Pieces,City\n"), fails: "header-repeats", says: items("in.txt:3:1")},
 	{name: "another header that fits a row", header: endLine, body: pairs, in: dos("END,1\n1,2\nEND,2\n"), fails: "header-repeats"},
 	{name: "no header, by the types", header: oneLine, body: rows(rec("R", csv, flds("a b:int"))), in: dos("x,1\ny,2\n"), fails: "header-fits-body"},
+	{name: "no header, and a name that starts with its tag", header: rows(rec("H", tag("H")+csv, flds("x y"))), body: rows(rec("R", csv, flds("a b:int"))), in: dos("Hans,1\nBo,2\n"), fails: "header-fits-body"},
 	{name: "no header, by the next row", header: anyTitles, body: stock, in: dos("Ann,1,Oslo\nBo,2,Rome\n"), fails: "header-fits-body"},
 
 	{name: "a total with empty columns", body: allStock, in: dos("Ann,1,Oslo\nTotal,1,\nBo,2,Rome\n"), fails: "total-row", says: items("in.txt:2:1", "--trailer")},

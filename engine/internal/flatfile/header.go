@@ -12,6 +12,9 @@ import (
 // linesLookedAt bounds how many lines, and how many kinds of row, a check compares.
 const linesLookedAt = 16
 
+// longestChanceTag is the longest tag of a header that a value may start with by chance.
+const longestChanceTag = 2
+
 // headerLabels are the words, in their plain form, that show a line to be a header although its schema has no tag.
 var headerLabels = [...]string{"h", "hdr", "head", "header", "start", "begin", "file", "batch"}
 
@@ -100,15 +103,25 @@ func (p *parser) inspectHeader(header *program, span diag.Span) *diag.Diagnostic
 			}
 		}
 	}
-	if p.body == nil || header.root.allTagged() || !p.headerIsAMessage(header, span.Start) {
+	if p.body == nil || p.tagProvesHeader(span.Start) || !p.headerIsAMessage(header, span.Start) {
 		return nil
 	}
 	d := diag.Errorf("header-fits-body", "this line would be read as the header, but it looks like a message").At(at(span.Start, span.Start)).
-		Hintf("if the file has no header, its first message would be lost: leave the header schema out, or give the header a tag_name")
+		Hintf("if the file has no header, its first message would be lost: leave the header schema out, or give the header a tag_name that no row can start with")
 	return p.doubt(inSchema(d, header.root), header.root)
 }
 
-// headerIsAMessage reports whether the line at start, which fits a header without a tag, is probably the body's.
+// tagProvesHeader reports whether the header's tag at pos cannot be the start of a row's first value, as H is of Hans.
+func (p *parser) tagProvesHeader(pos int) bool {
+	if !p.header.root.allTagged() {
+		return false
+	}
+	header, _ := p.programFor(p.header, pos)
+	isLong := len(tagOf(p.tagAmong(header, header.root.firsts, pos))) > longestChanceTag
+	return isLong || p.body.root.allTagged() || !p.tagStartsWord(p.header, pos)
+}
+
+// headerIsAMessage reports whether the line at start, which fits the header, is probably the body's.
 func (p *parser) headerIsAMessage(header *program, start int) bool {
 	body, _ := p.programFor(p.body, start)
 	if body.root.allTagged() {
@@ -178,8 +191,7 @@ func (p *parser) repeatsHeader(pos int, line string) bool {
 	}
 	header, _ := p.programFor(p.header, pos)
 	tagged := p.tagAmong(header, header.root.firsts, pos)
-	// Three characters are too many to start a value by chance.
-	return tagged != nil && (len(tagged.tag) > 2 || p.standsAlone(tagged, pos)) && p.fitOf(header, tagged, pos) == cleanFit
+	return tagged != nil && (len(tagged.tag) > longestChanceTag || p.standsAlone(tagged, pos)) && p.fitOf(header, tagged, pos) == cleanFit
 }
 
 // headerStartsAt is repeatsHeader for a line that has not been read, and that has no tag of the body's.

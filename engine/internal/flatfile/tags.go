@@ -160,3 +160,15 @@ func (p *parser) standsAlone(record *node, pos int) bool {
 	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	return !inWord(last) || record.order == prefix && record.delimiter != "" || !inWord(next) && len(record.tag) > 1
 }
+
+// tagStartsWord reports whether the tag of a header or trailer at pos runs on into more letters, as T does in Tom.
+func (p *parser) tagStartsWord(frame *part, pos int) bool {
+	program, _ := p.programFor(frame, pos)
+	tagged := p.tagAmong(program, program.root.firsts, pos)
+	if tagged == nil || tagged.tagOffset > 0 {
+		return false
+	}
+	last, _ := utf8.DecodeLastRuneInString(tagged.tag)
+	next, _ := utf8.DecodeRuneInString(p.text[p.afterMark(pos)+len(tagged.tag):])
+	return unicode.IsLetter(last) && unicode.IsLetter(next)
+}

@@ -3,8 +3,6 @@ package flatfile
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
@@ -164,7 +162,7 @@ func (p *parser) doubtTrailer(body *program, pos int) *diag.Diagnostic {
 
 // untaggedRival returns a record without a tag that may start or continue a message, and that fits the line at pos without a flaw.
 func (p *parser) untaggedRival(body *program, pos int) *node {
-	if p.trailerTagged && !p.trailerTagStartsWord(pos) {
+	if p.trailerTagged && !p.tagStartsWord(p.trailer, pos) {
 		return nil
 	}
 	for _, n := range slices.Concat(body.root.firsts, body.tails) {
@@ -173,18 +171,6 @@ func (p *parser) untaggedRival(body *program, pos int) *node {
 		}
 	}
 	return nil
-}
-
-// trailerTagStartsWord reports whether the trailer's tag at pos runs on into more letters, as T does in Tom.
-func (p *parser) trailerTagStartsWord(pos int) bool {
-	trailer, _ := p.programFor(p.trailer, pos)
-	tagged := p.tagAmong(trailer, trailer.root.firsts, pos)
-	if tagged == nil || tagged.tagOffset > 0 {
-		return false
-	}
-	last, _ := utf8.DecodeLastRuneInString(tagged.tag)
-	next, _ := utf8.DecodeRuneInString(p.text[p.afterMark(pos)+len(tagged.tag):])
-	return unicode.IsLetter(last) && unicode.IsLetter(next)
 }
 
 // isLabelled reports whether the line at pos starts with a word such as END, or with its first field's fixed value.
