@@ -1,7 +1,6 @@
 package property
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -182,26 +181,30 @@ func (f *Filter) Matches(memory *Filtering, properties List) (bool, error) {
 }
 
 // Explain says which clauses fail, and what the message has instead.
-func (f *Filter) Explain(memory *Filtering, properties List) string {
+func (f *Filter) Explain(memory *Filtering, properties List) diag.Phrase {
 	document := f.document(memory, properties)
-	var reasons []string
+	var reasons []diag.Phrase
 	for _, c := range f.clauses {
 		if holds, _ := c.condition.Bool(&memory.context, document); holds {
 			continue
 		}
-		var facts []string
+		var facts []diag.Phrase
 		for _, t := range c.terms {
-			fact := t.Label() + " is not set"
+			fact := diag.Phrasef("%s is not set", t.Label())
 			if p := properties.Get(t.ID); p != nil && p.Promoted {
-				fact = fmt.Sprintf("%s is '%s'", t.Label(), p.Shown())
+				fact = diag.Phrasef("%s is '%s'", t.Label(), diag.Value(p.Shown()))
 			} else if p != nil && !p.Disputed {
-				fact = t.Label() + " is written but not promoted"
+				fact = diag.Phrasef("%s is written but not promoted", t.Label())
 			}
 			if !slices.Contains(facts, fact) {
 				facts = append(facts, fact)
 			}
 		}
-		reasons = append(reasons, strings.TrimSuffix(c.text+" fails, as "+strings.Join(facts, " and "), ", as "))
+		reason := diag.Phrasef("%s fails", c.text)
+		if len(facts) > 0 {
+			reason = diag.Phrasef("%s, as %s", reason, diag.Join(facts, " and "))
+		}
+		reasons = append(reasons, reason)
 	}
-	return strings.Join(reasons, "; ")
+	return diag.Join(reasons, "; ")
 }

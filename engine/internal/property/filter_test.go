@@ -96,7 +96,8 @@ func TestExplainNamesTheFailingClausesAndMasks(t *testing.T) {
 	}
 	want := "Region = 'NY' fails, as Region is 'CA'; Card = '1' fails, as Card is '***'; " +
 		"Written fails, as Written is written but not promoted; Missing fails, as Missing is not set"
-	if got := filter.Explain(&Filtering{}, properties); got != want {
+	got := filter.Explain(&Filtering{}, properties)
+	if got.String() != want || got.Masked() != strings.Replace(want, "'CA'", "'**'", 1) {
 		t.Error(got)
 	}
 }
@@ -106,7 +107,7 @@ func FuzzFilter(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		catalog, properties := testContext()
 		if filter, err := catalog.Filter(text, prefixB); err == nil {
-			if matches, err := filter.Matches(&Filtering{}, properties); !matches && err == nil && filter.Explain(&Filtering{}, properties) == "" {
+			if matches, err := filter.Matches(&Filtering{}, properties); !matches && err == nil && filter.Explain(&Filtering{}, properties).IsEmpty() {
 				t.Errorf("%q fails for no stated reason", text)
 			}
 		}
