@@ -17,6 +17,8 @@ type field struct {
 	// They are nil if the field cannot be known by the names of the tags around it.
 	steps     []xpath.Step
 	attribute *xpath.Step
+	// hasPredicate says that the path asks more than the names in steps, so that it may pass over a node that has them.
+	hasPredicate bool
 }
 
 // compileFields leaves out a path that does not compile, which is reported where fields are promoted.
@@ -27,10 +29,9 @@ func compileFields(root *schema.Element) (fields []field) {
 			continue
 		}
 		f := field{Promotion: promotion, expr: expr}
-		f.steps, _ = expr.Steps()
-		if slices.ContainsFunc(f.steps, func(s xpath.Step) bool { return s.Descendant || s.Filter != nil }) {
-			f.steps = nil
-		}
+		f.steps = namesAlong(promotion.XPath)
+		streamed, streams := expr.Steps()
+		f.hasPredicate = !streams || slices.ContainsFunc(streamed, func(s xpath.Step) bool { return s.Filter != nil })
 		if last := len(f.steps) - 1; last >= 0 && f.steps[last].Attribute {
 			f.attribute = &f.steps[last]
 			f.steps = f.steps[:last]
@@ -38,6 +39,22 @@ func compileFields(root *schema.Element) (fields []field) {
 		fields = append(fields, f)
 	}
 	return fields
+}
+
+// namesAlong returns the steps of a path that goes straight down from the root, or nil for any other.
+func namesAlong(path string) (steps []xpath.Step) {
+	routes := xpath.Routes(path, xpath.Env{})
+	if len(routes) != 1 || !routes[0].Absolute {
+		return nil
+	}
+	for _, move := range routes[0].Moves {
+		move.Attribute = move.Axis == "attribute"
+		if !move.Attribute && (move.Axis != "child" || move.Kind != xmldoc.Element) {
+			return nil
+		}
+		steps = append(steps, move.Step)
+	}
+	return steps
 }
 
 func (d *Disassembler) ignores(f field) bool {
@@ -108,7 +125,7 @@ func (p *parser) checkLateFields(l *level, element xmldoc.Node) error {
 				return err
 			}
 			continue
-		case p.options.BizTalk, p.options.Accept.Has("several-values", f.Name), late == element && l.mayHoldMessages():
+		case f.hasPredicate, p.options.BizTalk, p.options.Accept.Has("several-values", f.Name), late == element && l.mayHoldMessages():
 			continue
 		}
 		if late == element && !isRead {

@@ -35,11 +35,16 @@ func TestNoMessageGetsTheFieldOfAnotherPart(t *testing.T) {
 
 func TestMessagesGetAFieldThatTagsAloneDoNotFind(t *testing.T) {
 	const text = batch + `<Body><x/><m><id>7</id></m></Body><U k="1">late</U></e:Batch>`
-	for _, fieldPath := range []string{"/*/U[1]", "//U", "/*/U[@k]", "/*/Body/m/id"} {
+	for _, fieldPath := range []string{"//U", "/*/V | /*/U", "/*/Body/m/id"} {
 		expect(t, parserFor(t, batchPromoting(t, "/*/Body", fieldPath)), text, "<x…/> from 7late", "<m…</m> from 7late")
 	}
-	// The envelope is not held whole if its header has the field.
-	expect(t, parserFor(t, batchPromoting(t, "/*/Body", "/*/S[1]")), batch+`<S>a</S><Body><x>1</x></Body></e:Batch>`, "<x…</x> from a")
+	// A predicate is no reason to hold the envelope whole.
+	for _, fieldPath := range []string{"/*/U[1]", "/*/*[local-name()='U'][1]", "/*/U[@k]", "/*/U[1]/@k"} {
+		newParser := parserFor(t, batchPromoting(t, "/*/Body", fieldPath))
+		expect(t, newParser, text, "<x…/> from ", "<m…</m> from ", "field-after-body@…")
+		expect(t, newParser, batch+`<Body><x>1</x></Body><T>t</T></e:Batch>`, "<x…</x> from ")
+	}
+	expect(t, parserFor(t, batchPromoting(t, "/*/Body", "/*/S[1]")), batch+`<S>a</S><Body><x>1</x></Body><S>b</S></e:Batch>`, "<x…</x> from a")
 }
 
 func TestAMessageAloneKeepsTheFieldsAfterIt(t *testing.T) {
