@@ -4,8 +4,12 @@ import (
 	"archive/zip"
 	"bytes"
 	"io/fs"
+	"maps"
 	"os"
 	"testing"
+
+	"github.com/debatch/debatch/app/archive"
+	"github.com/debatch/debatch/app/share"
 )
 
 // withVersion1Work returns a tab whose storage is testdata/saved-work-v1.json, after a script has changed each `work`.
@@ -73,4 +77,24 @@ func TestWorkSavedByVersion1OpensWhole(t *testing.T) {
 	b.seeInEditor("input", ".cm-line", "Müller")
 	b.seeInEditor("input", ".cm-line", "Smyth")
 	b.seeCounts("3", "0")
+}
+
+func TestALinkOfVersion1OpensWhole(t *testing.T) {
+	link, err := os.ReadFile("../app/share/testdata/v1-orders.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	fragment := string(bytes.TrimSpace(link))
+	shared, err := share.Parse(fragment)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := newTab(t)
+	b.play(fragment)
+	b.see("h1", shared.Title)
+	_, zipped := b.download("#download", "#get-workspace")
+	opened, err := archive.Unzip(zipped, func(string) bool { return true })
+	if err != nil || !maps.EqualFunc(opened, shared.Files, bytes.Equal) {
+		t.Errorf("the link opens with %q (%v)", opened, err)
+	}
 }

@@ -93,7 +93,7 @@ func (a ChooseLineEnds) Do(s *scene.Scene) error {
 	if a.Pane == scene.InputPane {
 		s.Touched(name)
 	}
-	return s.Write(name, d.With(text.WithLineEnds(d.Text, text.LineEnds(a.To))))
+	return s.Write(name, d.ConvertLineEnds(text.LineEnds(a.To)))
 }
 
 // EncodingLabel names a document's encoding as the menu does.

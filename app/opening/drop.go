@@ -23,12 +23,6 @@ import (
 
 const dropDialog = "drop"
 
-// dropped is some files, with the name of the folder or zip that they came in.
-type dropped struct {
-	files map[string][]byte
-	title string
-}
-
 // Drop adds files to the workspace, or opens them as separate work if they are enough for that.
 // It asks before it replaces a file that the user has changed.
 type Drop struct {
@@ -43,11 +37,10 @@ func (Drop) Intent() work.Intent { return work.Intent{Label: "adding the files"}
 // Do implements scene.Action.
 func (a Drop) Do(s *scene.Scene) error {
 	s.CloseDialog()
-	files, title, err := unpack(a.Files)
+	d, err := unpack(a.Files)
 	if err != nil {
 		return err
 	}
-	d := dropped{files, title}
 	switch {
 	case !d.belongsTo(s, a.Pane):
 		return d.openApart(s)
@@ -112,7 +105,7 @@ func (d dropped) openApart(s *scene.Scene) error {
 	title := cmp.Or(d.title, path.Base(append(work.Named(d.files, author.DataFile), d.names()...)[0]))
 	begin(s, "", d.files, work.Facts{Title: title, Unnamed: d.title == ""})
 	s.Edited = true
-	return nil
+	return d.omission()
 }
 
 // DropChoice is what becomes of dropped files that have the names of changed ones.

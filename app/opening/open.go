@@ -214,12 +214,12 @@ type OpenFiles struct {
 
 // Do implements scene.Action.
 func (a OpenFiles) Do(s *scene.Scene) error {
-	files, title, err := unpack(a.Files)
+	d, err := unpack(a.Files)
 	if err != nil {
 		return fallBack(s, err)
 	}
-	begin(s, a.Fragment, files, work.Facts{Title: cmp.Or(title, "Workspace")})
-	return nil
+	begin(s, a.Fragment, d.files, work.Facts{Title: cmp.Or(d.title, "Workspace")})
+	return d.omission()
 }
 
 // OpenFolder opens a folder that cannot be listed, or else answers with the files that it still wants.

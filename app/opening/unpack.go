@@ -1,6 +1,7 @@
 package opening
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,54 +10,101 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/app/archive"
+	"github.com/debatch/debatch/app/ui"
 	"github.com/debatch/debatch/app/work"
 	"github.com/debatch/debatch/engine/author"
 	"github.com/debatch/debatch/engine/inspect"
 )
 
+// dropped is some files, with the name of the folder or zip that they came in.
+type dropped struct {
+	files map[string][]byte
+	title string
+	// outside names the files that were left out because they lie outside the workspace's folder.
+	outside []string
+}
+
 // unpack opens zips, and drops clutter and the folders around the workspace, which give it a title.
-func unpack(brought map[string][]byte) (files map[string][]byte, title string, err error) {
-	wanted := func(name string) bool { return author.KindOf(name) != author.Clutter && !isBuildOutput(name) }
-	isAlone := len(brought) == 1
-	files = map[string][]byte{}
+func unpack(brought map[string][]byte) (dropped, error) {
+	d := dropped{files: map[string][]byte{}}
 	size := 0
-	for _, name := range slices.Sorted(maps.Keys(brought)) {
-		data, found := brought[name], map[string][]byte{}
-		switch {
-		case strings.EqualFold(path.Ext(name), ".xlsx") && isAlone:
-			return nil, "", fmt.Errorf("%s is an Excel workbook, not a flat file; save it as CSV first", name)
-		case archive.IsZip(data) && !strings.Contains(name, "/"):
-			title = strings.TrimSuffix(name, path.Ext(name))
-			found, err = archive.Unzip(data, wanted)
-		case !archive.IsZip(data) && (wanted(name) || isAlone && !strings.HasPrefix(name, ".")):
-			name, err = archive.CleanName(name)
-			found[name] = data
-		}
+	// Loose files come first, so that it is a zip that makes way if two files have one name.
+	names := slices.Sorted(maps.Keys(brought))
+	isZip := func(name string) bool { return archive.IsZip(brought[name]) }
+	zips := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isZip(name) })
+	for _, name := range append(slices.DeleteFunc(names, isZip), zips...) {
+		found, err := contentsOf(name, brought[name], len(brought) == 1)
 		if err != nil {
-			return nil, "", err
+			return dropped{}, err
 		}
-		for name, data := range found {
-			files[name] = data
+		folder := ""
+		if isZip(name) && len(found) > 0 {
+			d.title = strings.TrimSuffix(name, path.Ext(name))
+			if d.clashesWith(found) {
+				folder = d.title
+			}
+		}
+		for inside, data := range found {
+			d.files[path.Join(folder, inside)] = data
 			size += len(data)
 		}
 		if size > archive.MaxSize {
-			return nil, "", archive.ErrTooLarge
+			return dropped{}, archive.ErrTooLarge
 		}
 	}
-	if len(files) == 0 {
-		return nil, "", errors.New("there is no data, schema, map or pipeline among those files")
+	if len(d.files) == 0 {
+		return dropped{}, errors.New("there is no data, schema, map or pipeline among those files")
 	}
-	root := rootOf(files)
+	return d.within(rootOf(d.files)), nil
+}
+
+// contentsOf returns what one file brings to a workspace: itself, what it holds if it is a zip, or nothing.
+func contentsOf(name string, data []byte, isAlone bool) (map[string][]byte, error) {
+	wanted := func(name string) bool { return author.KindOf(name) != author.Clutter && !isBuildOutput(name) }
+	switch isWorkbook := strings.EqualFold(path.Ext(name), ".xlsx"); {
+	case isWorkbook && isAlone:
+		return nil, fmt.Errorf("%s is an Excel workbook, not a flat file; save it as CSV first", name)
+	case archive.IsZip(data) && !isWorkbook && !strings.Contains(name, "/"):
+		return archive.Unzip(data, wanted)
+	case !archive.IsZip(data) && (wanted(name) || isAlone && !strings.HasPrefix(name, ".")):
+		clean, err := archive.CleanName(name)
+		return map[string][]byte{clean: data}, err
+	}
+	return nil, nil
+}
+
+func (d dropped) clashesWith(others map[string][]byte) bool {
+	for name, data := range others {
+		if own, exists := d.files[name]; exists && !bytes.Equal(own, data) {
+			return true
+		}
+	}
+	return false
+}
+
+// within keeps the files in one folder, which is given with its slash.
+func (d dropped) within(root string) dropped {
 	if root == "" {
-		return files, title, nil
+		return d
 	}
-	inside := map[string][]byte{}
-	for name, data := range files {
-		if name, ok := strings.CutPrefix(name, root); ok {
-			inside[name] = data
+	kept := dropped{files: map[string][]byte{}, title: path.Base(root)}
+	for _, name := range d.names() {
+		if inside, isInside := strings.CutPrefix(name, root); isInside {
+			kept.files[inside] = d.files[name]
+		} else {
+			kept.outside = append(kept.outside, name)
 		}
 	}
-	return inside, path.Base(root), nil
+	return kept
+}
+
+// omission returns an error that says what was left out, if anything was.
+func (d dropped) omission() error {
+	if len(d.outside) == 0 {
+		return nil
+	}
+	return fmt.Errorf("only the folder %s was opened, as its %s makes it a workspace; that leaves out %s, starting with %s",
+		d.title, inspect.ConfigName, ui.Plural(len(d.outside), "file"), d.outside[0])
 }
 
 func isBuildOutput(name string) bool {

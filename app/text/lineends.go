@@ -1,6 +1,9 @@
 package text
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // LineEnds names the line ends of a file.
 type LineEnds string
@@ -63,4 +66,26 @@ func lineEndsOf(text string) LineEnds {
 func WithLineEnds(text string, to LineEnds) string {
 	end := to.Typed()
 	return strings.NewReplacer("\r\n", end, "\n", end, "\r", end).Replace(text)
+}
+
+// ConvertLineEnds returns the file's bytes with every line end changed to one kind. The lines themselves are copied and not
+// encoded again, since an encoding such as Shift_JIS has two spellings of some characters.
+func (d *Document) ConvertLineEnds(to LineEnds) []byte {
+	converted := slices.Clone(d.BOM)
+	lineEnd := d.Encoding.Restore(nil, to.Typed())
+	text, data := d.Text, d.Data[len(d.BOM):]
+	for {
+		start := strings.IndexAny(text, "\r\n")
+		if start < 0 {
+			return append(converted, data...)
+		}
+		end := start + 1
+		if strings.HasPrefix(text[start:], "\r\n") {
+			end++
+		}
+		lineSize := min(d.Encoding.EncodedLen(text[:start]), len(data))
+		endSize := min(d.Encoding.EncodedLen(text[start:end]), len(data)-lineSize)
+		converted = append(append(converted, data[:lineSize]...), lineEnd...)
+		text, data = text[end:], data[lineSize+endSize:]
+	}
 }

@@ -51,13 +51,15 @@ func newRoundTrip(r *Run) *RoundTrip {
 func (t *RoundTrip) add(o *outcome.Observation) {
 	row := t.Stage.Len() - 1
 	if source := t.Stage.Row(row).Source; t.source != "" {
-		t.Data, t.read = append(t.Data, t.source[t.read:source.Start]...), source.End
+		t.Data = append(t.Data, t.source[t.read:source.Start]...)
+		t.read = source.End
 	} else {
 		t.Data = append(t.Data, t.joiner...)
 	}
 	layout := t.Stage.layoutOf(o.Document)
 	if layout == nil {
-		t.Data, t.joiner = append(t.Data, o.Source.Text[o.Span.Start:o.Span.End]...), ""
+		t.Data = append(t.Data, o.Source.Text[o.Span.Start:o.Span.End]...)
+		t.joiner = ""
 		return
 	}
 	if t.assemblers[layout] == nil {
@@ -66,14 +68,16 @@ func (t *RoundTrip) add(o *outcome.Observation) {
 		t.assemblers[layout] = layout.NewAssembler(options)
 	}
 	var err error
-	if t.scratch, _, err = t.assemblers[layout].Append(t.scratch[:0], o.Document.FirstElement()); err != nil {
+	t.scratch, _, err = t.assemblers[layout].Append(t.scratch[:0], o.Document.FirstElement())
+	if err != nil {
 		if t.Problem == nil {
 			t.Problem = diag.From(err)[0].In(o.Source)
 		}
 		return
 	}
 	t.pieces = append(t.pieces, Piece{row, Span{Start: len(t.Data), End: len(t.Data) + len(t.scratch)}})
-	t.Data, t.joiner = append(t.Data, t.scratch...), layout.Joiner()
+	t.Data = append(t.Data, t.scratch...)
+	t.joiner = layout.Joiner()
 }
 
 func (t *RoundTrip) finish() {
@@ -85,7 +89,10 @@ func (t *RoundTrip) finish() {
 	}
 	if !bytes.Equal(t.Data, input) {
 		_, text := Decode(t.Encoding, input)
-		t.Difference = &Difference{Byte: Agreement(xmldoc.String(t.Data), xmldoc.String(input)), Text: Agreement(t.text, text)}
+		// The texts may be the same where the bytes are not, so the place is found in the bytes.
+		same := Agreement(xmldoc.String(t.Data), xmldoc.String(input))
+		_, before := Decode(t.Encoding, input[:same])
+		t.Difference = &Difference{Byte: same, Text: min(Agreement(before, text), Agreement(t.text, text))}
 	}
 }
 

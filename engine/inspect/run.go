@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/outcome"
@@ -197,57 +195,6 @@ func (r *Run) addOutput(port *Stage, output *Output) outputWriter {
 	port.outputs = append(port.outputs, output)
 	r.Outputs = append(r.Outputs, output)
 	return outputWriter{output}
-}
-
-// Rejected returns what was suspended, ready to run again. That is one file, the input's own bytes without the
-// messages that were delivered, unless parts split from a message failed alone: then each failure is a file.
-func (r *Run) Rejected() map[string][]byte {
-	if r.Summary.Suspended == 0 {
-		return nil
-	}
-	var files []*Output
-	r.start(outcome.Sink{Create: func(file outcome.File) (io.WriteCloser, error) {
-		output := &Output{Name: file.Name}
-		if file.Explanation != "" {
-			files = append(files, output)
-		}
-		return outputWriter{output}, nil
-	}})
-	if !slices.ContainsFunc(files, func(o *Output) bool { return strings.HasSuffix(o.Name, ".part.xml") }) {
-		return map[string][]byte{"rejected-" + r.input.Name[strings.LastIndexByte(r.input.Name, '/')+1:]: r.withoutDelivered()}
-	}
-	byName := map[string][]byte{}
-	for _, file := range files {
-		byName[file.Name] = file.Data
-	}
-	return byName
-}
-
-// FailsInParts reports whether anything failed after a message was split into parts.
-func (r *Run) FailsInParts() bool {
-	split := slices.IndexFunc(r.Stages, func(s *Stage) bool { return s.Kind() == SplitKind })
-	return split >= 0 && slices.ContainsFunc(r.Stages[split:], func(s *Stage) bool { return s.Failed > 0 })
-}
-
-func (r *Run) withoutDelivered() []byte {
-	encoding := r.pipeline.Encoding(r.input.Data)
-	bom, text := Decode(encoding, r.input.Data)
-	stage := r.Stage(ReceiveID)
-	kept := slices.Clone(bom)
-	at := 0
-	for i := range stage.Len() {
-		row := stage.Row(i)
-		if row.Role != "" || r.suspended[row.Seq] {
-			continue
-		}
-		kept = encoding.Restore(kept, text[at:row.Source.Start])
-		at = row.Source.End
-		// A flat message takes the separator after it along. In XML that place may hold an envelope's tags.
-		if i+1 < stage.Len() && r.pipeline.IsFlat() {
-			at = stage.Row(i + 1).Source.Start
-		}
-	}
-	return encoding.Restore(kept, text[at:])
 }
 
 // Decode splits a file into its byte order mark and its text. The text may share memory with data.

@@ -1,0 +1,72 @@
+package inspect
+
+import (
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/outcome"
+)
+
+// Rejected returns what was suspended, ready to run again. That is one file, the input's own bytes without the
+// messages that were delivered, unless parts split from a message failed alone: then each failure is a file.
+func (r *Run) Rejected() map[string][]byte {
+	if r.Summary.Suspended == 0 {
+		return nil
+	}
+	var files []*Output
+	r.start(outcome.Sink{Create: func(file outcome.File) (io.WriteCloser, error) {
+		output := &Output{Name: file.Name}
+		if file.Explanation != "" {
+			files = append(files, output)
+		}
+		return outputWriter{output}, nil
+	}})
+	if !slices.ContainsFunc(files, func(o *Output) bool { return strings.HasSuffix(o.Name, ".part.xml") }) {
+		return map[string][]byte{"rejected-" + path.Base(r.input.Name): r.withoutDelivered()}
+	}
+	byName := map[string][]byte{}
+	for _, file := range files {
+		byName[file.Name] = file.Data
+	}
+	return byName
+}
+
+// FailsInParts reports whether anything failed after a message was split into parts.
+func (r *Run) FailsInParts() bool {
+	split := slices.IndexFunc(r.Stages, func(s *Stage) bool { return s.Kind() == SplitKind })
+	return split >= 0 && slices.ContainsFunc(r.Stages[split:], func(s *Stage) bool { return s.Failed > 0 })
+}
+
+// withoutDelivered cuts the delivered messages out of the input. What stays is copied and not encoded again,
+// since an encoding such as Shift_JIS has two spellings of some characters.
+func (r *Run) withoutDelivered() []byte {
+	encoding := r.pipeline.Encoding(r.input.Data)
+	bom, text := Decode(encoding, r.input.Data)
+	data := r.input.Data[len(bom):]
+	passed := 0
+	// passTo returns the input's bytes from where it last stopped up to an offset in the text.
+	passTo := func(offset int) []byte {
+		piece := data[:min(encoding.EncodedLen(text[passed:offset]), len(data))]
+		data = data[len(piece):]
+		passed = offset
+		return piece
+	}
+	kept := slices.Clone(bom)
+	stage := r.Stage(ReceiveID)
+	for i := range stage.Len() {
+		row := stage.Row(i)
+		if row.Role != "" || r.suspended[row.Seq] {
+			continue
+		}
+		end := row.Source.End
+		// A flat message takes the separator after it along. In XML that place may hold an envelope's tags.
+		if i+1 < stage.Len() && r.pipeline.IsFlat() {
+			end = stage.Row(i + 1).Source.Start
+		}
+		kept = append(kept, passTo(row.Source.Start)...)
+		passTo(end)
+	}
+	return append(kept, data...)
+}
