@@ -1,1 +1,3 @@
 messages: 5
+snapshots:
+  - by-company.ach

@@ -1,1 +1,3 @@
 messages: 3
+snapshots:
+  - invoices.txt

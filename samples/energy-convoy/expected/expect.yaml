@@ -1,1 +1,3 @@
 messages: 6
+snapshots:
+- Brightwatt.xml

@@ -1,1 +1,3 @@
 messages: 1
+snapshots:
+  - 000001.xml
