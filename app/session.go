@@ -68,6 +68,7 @@ func NewSeededSession(host Host, seed uint64) *Session {
 }
 
 // Handle applies requests, runs the workspace if they changed it, and posts what there is to see.
+// The page is heard during a run, and a change that it makes then starts the run again.
 func (session *Session) Handle(requests []Request) {
 	s := session.scene
 	session.apply(requests)

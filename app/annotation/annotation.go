@@ -23,7 +23,7 @@ const spaces = " \t\r\n"
 // In yields the annotations of the tags that touch a span.
 //
 // It scans the text itself, so that a schema is explained even while it does not parse. XML allows no < inside a tag,
-// so the text from one < to the next holds at most one tag, and an unfinished tag cannot hide those after it.
+// In the text from one < to the next holds at most one tag, and an unfinished tag cannot hide those after it.
 func In(text string, within inspect.Span) iter.Seq[Found] {
 	return func(yield func(Found) bool) {
 		start := strings.LastIndexByte(text[:within.Start], '<') + 1

@@ -77,7 +77,8 @@ func Unzip(data []byte, wanted func(name string) bool) (map[string][]byte, error
 		if !entry.Mode().IsRegular() || strings.HasSuffix(name, `\`) {
 			continue
 		}
-		if name, err = CleanName(name); err != nil {
+		name, err = CleanName(name)
+		if err != nil {
 			return nil, err
 		}
 		if !wanted(name) {
@@ -97,7 +98,8 @@ func Unzip(data []byte, wanted func(name string) bool) (map[string][]byte, error
 	}
 	files := map[string][]byte{}
 	for name, entry := range entries {
-		if files[name], err = inflate(entry); err != nil {
+		files[name], err = inflate(entry)
+		if err != nil {
 			return nil, fmt.Errorf("%s in the zip cannot be read: %w", name, err)
 		}
 	}

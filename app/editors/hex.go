@@ -40,7 +40,8 @@ func HexButton(s *scene.Scene, pane string) g.Node {
 func HexView(s *scene.Scene, pane string, d *text.Document, lit inspect.Span, isLit bool) g.Node {
 	from, to := 0, 0
 	if isLit {
-		from, to = d.ByteOffset(lit.Start), d.ByteOffset(lit.End)
+		from = d.ByteOffset(lit.Start)
+		to = d.ByteOffset(lit.End)
 	}
 	return s.List(ui.List{Name: scene.HexList(pane), Class: "hex", Label: "Bytes", Height: 20, Rows: (len(d.Data) + scene.HexWidth - 1) / scene.HexWidth, Row: func(row int) g.Node {
 		start := row * scene.HexWidth
@@ -55,7 +56,8 @@ func HexView(s *scene.Scene, pane string, d *text.Document, lit inspect.Span, is
 				characters[i] = '.'
 			}
 		}
-		a, b := min(max(from-start, 0), len(data)), min(max(to-start, 0), len(data))
+		a := min(max(from-start, 0), len(data))
+		b := min(max(to-start, 0), len(data))
 		column := func(class, text string, width int) g.Node {
 			return h.Span(h.Class(class), g.Text(text[:a*width]), g.If(a < b, h.Mark(g.Text(text[a*width:b*width]))), g.Text(text[b*width:]))
 		}

@@ -40,7 +40,8 @@ func marks(s *scene.Scene, pane string, view Shown) []protocol.Mark {
 		markSchema(s, k, view.File)
 	}
 	markProblems(s, k, view.File)
-	if trip := s.Run().RoundTrip; pane != scene.FilesPane && s.ShowsRoundTrip() && s.Output() != nil && s.Run().Summary.Suspended == 0 && trip.Difference != nil {
+	isWholeTrip := s.ShowsRoundTrip() && s.Output() != nil && s.Run().Summary.Suspended == 0
+	if trip := s.Run().RoundTrip; pane != scene.FilesPane && isWholeTrip && trip.Difference != nil {
 		k.flag(inspect.Span{Start: trip.Difference.Text}, "warning", "The round trip first differs here.")
 	}
 	return k.marks
@@ -51,7 +52,8 @@ func (k *marker) sees(span inspect.Span) bool {
 }
 
 func (k *marker) add(span inspect.Span, mark protocol.Mark) {
-	mark.From, mark.To = k.Units(max(span.Start, k.view.Start)), k.Units(min(span.End, k.view.End))
+	mark.From = k.Units(max(span.Start, k.view.Start))
+	mark.To = k.Units(min(span.End, k.view.End))
 	if mark.From < mark.To {
 		k.marks = append(k.marks, mark)
 	}
@@ -136,7 +138,8 @@ func tintOutput(s *scene.Scene, k *marker) {
 // tint colours one message. Each byte goes to the innermost node around it, so no two marks overlap.
 func tint(s *scene.Scene, k *marker, at scene.Spot, whole inspect.Span, spanOf func(node int) inspect.Span) {
 	m := s.MessageAt(at)
-	from, to := max(whole.Start, k.view.Start), min(whole.End, k.view.End)
+	from := max(whole.Start, k.view.Start)
+	to := min(whole.End, k.view.End)
 	owners := make([]int32, max(to-from, 0)) // one more than the node's index
 	for node := 0; node < len(m.Nodes); node++ {
 		span := spanOf(node)
@@ -147,10 +150,11 @@ func tint(s *scene.Scene, k *marker, at scene.Spot, whole inspect.Span, spanOf f
 			owners[i-from] = int32(node + 1)
 		}
 	}
-	hue, selected := selection.HueOf(s, at.Stage, at.Row), selection.Counterpart(s, at.Stage)
-	var kin *inspect.Declaration
-	if s.View.Passing.Kindred {
-		kin = selection.DeclarationAt(s, selected)
+	hue := selection.HueOf(s, at.Stage, at.Row)
+	selected := selection.Counterpart(s, at.Stage)
+	var declared *inspect.Declaration
+	if s.View.Passing.WholeDeclaration {
+		declared = selection.DeclarationAt(s, selected)
 	}
 	if selected.Row == at.Row {
 		k.lines(whole, "chosen")
@@ -171,7 +175,7 @@ func tint(s *scene.Scene, k *marker, at scene.Spot, whole inspect.Span, spanOf f
 			}
 			if selected.Row == at.Row && selected.Node >= 0 && at.Node >= selected.Node && at.Node < m.Nodes[selected.Node].End {
 				mark.Class += " lit"
-			} else if kin != nil && m.Declarations()[at.Node] == kin {
+			} else if declared != nil && m.Declarations()[at.Node] == declared {
 				mark.Class += " kin"
 			}
 		}

@@ -99,6 +99,10 @@ func (a ChooseLineEnds) Do(s *scene.Scene) error {
 // EncodingLabel names a document's encoding as the menu does.
 func EncodingLabel(d *text.Document) string {
 	name := d.Encoding.Name()
+	if name == "utf-16" {
+		// The engine has .NET's name for it, which does not say the byte order.
+		name = "UTF-16LE"
+	}
 	for label := range strings.SplitSeq(CommonEncodings, ",") {
 		if strings.EqualFold(label, name) {
 			name = label

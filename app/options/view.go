@@ -20,7 +20,8 @@ import (
 // View is the Options tab, for the stage in view.
 func View(s *scene.Scene) g.Node {
 	if !s.View.Passing.Stopped && !s.Load().IsYAML {
-		return ui.Empty(inspect.ConfigName+" has an error", "Its controls are back as soon as it is YAML again.", ui.Button("button", ui.Does(selection.SelectTab{Tab: inspect.ConfigName}), g.Text("Edit it")))
+		return ui.Empty(inspect.ConfigName+" has an error", "Its controls are back as soon as it is YAML again.",
+			ui.Button("button", ui.Does(selection.SelectTab{Tab: inspect.ConfigName}), g.Text("Edit it")))
 	}
 	c := s.CurrentCard()
 	f := form{s, s.Outline, string(c.ID)}
@@ -31,10 +32,12 @@ func View(s *scene.Scene) g.Node {
 	case c.Kind == inspect.ReceiveKind:
 		controls = f.receive()
 	case c.ID == inspect.DefaultPortID:
-		controls = g.Group{h.P(g.Text("With no port, the messages leave as XML, one to a line. A port can filter them, write them as a flat file or an envelope, and name its files.")),
+		controls = g.Group{h.P(g.Text("With no port, the messages leave as XML, one to a line. " +
+			"A port can filter them, write them as a flat file or an envelope, and name its files.")),
 			ui.Box("actions", ui.Button("button", h.ID("add-port"), ui.Does(stages.AddStage{Kind: inspect.PortKind}), ui.Icon("add"), g.Text("Add a port")))}
 	case c.Kind == inspect.PortKind:
-		controls, tools = f.port(), ui.IconButton("bin", "Remove this port", h.ID("remove-port"), ui.Does(stages.Removal(s, c.ID)))
+		controls = f.port()
+		tools = ui.IconButton("bin", "Remove this port", h.ID("remove-port"), ui.Does(stages.Removal(s, c.ID)))
 	default:
 		step := s.StepsUpTo(c.From.ID)
 		controls, tools = f.step(c.Kind), g.Group{
@@ -43,9 +46,11 @@ func View(s *scene.Scene) g.Node {
 			ui.IconButton("bin", "Remove this step", h.ID("remove-step"), ui.Does(stages.Removal(s, c.ID))),
 		}
 	}
-	return h.Div(h.ID(ui.ElementID("options", f.path)), h.Class("scroll form"), h.TabIndex("0"), h.Role("group"), h.Aria("label", "Options"),
+	return h.Div(h.ID(ui.ElementID("options", f.path)), h.Class("scroll form"),
+		h.TabIndex("0"), h.Role("group"), h.Aria("label", "Options"),
 		h.FieldSet(g.If(s.IsLocked(inspect.ConfigName), h.Disabled()),
-			ui.Box("title", h.H3(g.Text(strings.TrimSuffix(ui.Sentence(c.Caption()), "."))), ui.Span("hint", "These controls edit "+inspect.ConfigName+"."), ui.Box("tools", tools)),
+			ui.Box("title", h.H3(g.Text(strings.TrimSuffix(ui.Sentence(c.Caption()), "."))),
+				ui.Span("hint", "These controls edit "+inspect.ConfigName+"."), ui.Box("tools", tools)),
 			controls, suggestions(s)))
 }
 
@@ -57,9 +62,11 @@ func (f form) general() g.Node {
 		}
 	}
 	return g.Group{
-		ui.Section("", ui.Labelled("input", "File", "", h.Select(h.ID(ui.ControlID("input")), ui.Does(files.UseInput{}), ui.WhenDone(), ui.Choices(inputs, f.InputName()))),
+		ui.Section("", ui.Labelled("input", "File", "", h.Select(h.ID(ui.ControlID("input")), ui.Does(files.UseInput{}), ui.WhenDone(),
+			ui.Choices(inputs, f.InputName()))),
 			f.under("receive").encoding(),
-			f.flag("biztalk", "Exactly as BizTalk", "Its faults included: values cut to fit, and no tolerance of other line ends."), f.several("accept", "Errors that are accepted on purpose", nil)),
+			f.flag("biztalk", "Exactly as BizTalk", "Its faults included: values cut to fit, and no tolerance of other line ends."),
+			f.several("accept", "Errors that are accepted on purpose", nil)),
 		ui.Section("Repeatable runs", f.text("clock", "Fixed time", "2024-05-01T09:30:00Z", ""), f.number("seed", "Seed for GUIDs", "")),
 	}
 }
@@ -97,7 +104,8 @@ func (f form) step(kind inspect.StageKind) g.Node {
 		group := f.under("group")
 		own = g.Group{
 			ui.Section("", group.text("by.xpath", "By field", "An XPath", "Messages with the same value belong together.", h.List(fieldPaths)),
-				group.number("max", "At most", "Close a group at this many messages."), group.flag("separate", "Keep the messages separate", "They only change their order. Otherwise a group is one message."),
+				group.number("max", "At most", "Close a group at this many messages."),
+				group.flag("separate", "Keep the messages separate", "They only change their order. Otherwise a group is one message."),
 				group.several("by", "Or by properties", f.promoted())),
 			g.If(f.config.Get(group.at("separate")) != "true", ui.Section("One message: the members' children under one root, or else",
 				group.schemas("envelope", "The members in envelopes, outermost first"),
@@ -105,7 +113,8 @@ func (f form) step(kind inspect.StageKind) g.Node {
 		}
 	}
 	return g.Group{own, ui.Section("Also", f.text("when", "Only when", "Region = 'CA'", "Other messages pass unchanged."),
-		g.If(kind != inspect.SetKind, g.Group{f.flag("validate", "Validate", "Check the results against their schema."), f.schemas("schema", "Schemas that promote the results")}))}
+		g.If(kind != inspect.SetKind, g.Group{f.flag("validate", "Validate", "Check the results against their schema."),
+			f.schemas("schema", "Schemas that promote the results")}))}
 }
 
 func (f form) assignments() g.Node {
@@ -123,11 +132,13 @@ func (f form) assignments() g.Node {
 
 func (f form) port() g.Node {
 	return g.Group{
-		ui.Section("", f.text("name", "Name", "", ""), f.text("filter", "Filter", "Region = 'CA'", "On promoted properties. Without one, every message matches."),
+		ui.Section("", f.text("name", "Name", "", ""),
+			f.text("filter", "Filter", "Region = 'CA'", "On promoted properties. Without one, every message matches."),
 			f.text("file", "File name", "%SourceFileName%", "Any property can be a macro, as in `%Region%.txt`."),
 			f.flag("batch", "One file for all messages", "Otherwise each message is a file.")),
 		ui.Section("Format", f.schemas("schema", "Message schemas: a flat-file schema gives a flat file"),
-			f.file("header", "Header", author.SchemaFile), f.file("trailer", "Trailer", author.SchemaFile), f.encoding(), f.file("pipeline", "Send pipeline", author.PipelineFile),
+			f.file("header", "Header", author.SchemaFile), f.file("trailer", "Trailer", author.SchemaFile),
+			f.encoding(), f.file("pipeline", "Send pipeline", author.PipelineFile),
 			f.flag("bom", "Byte order mark", ""), f.flag("decimalComma", "Decimal comma", ""), f.flag("declaration", "XML declaration", ""),
 			f.schemas("envelope", "XML envelopes, outermost first")),
 		f.totals("Control totals to compute"), f.filler(),
@@ -159,5 +170,6 @@ func (f form) totals(title string) g.Node {
 }
 
 func (f form) filler() g.Node {
-	return ui.Section("Filler lines", f.text("filler.char", "Character", "9", ""), f.number("filler.width", "Line width", ""), f.number("filler.block", "Lines in a block", ""))
+	return ui.Section("Filler lines", f.text("filler.char", "Character", "9", ""),
+		f.number("filler.width", "Line width", ""), f.number("filler.block", "Lines in a block", ""))
 }

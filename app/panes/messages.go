@@ -80,10 +80,12 @@ func messageList(s *scene.Scene, at scene.Spot) g.Node {
 	return s.List(ui.List{Name: scene.MessageList, Class: "messages", Label: "Messages", Selectable: true, Selected: at.Row, Height: 44, Rows: stage.Len(), Row: func(row int) g.Node {
 		outline := stage.Row(row)
 		root, values := stage.Preview(row)
-		number, summary := ui.Count(outline.Seq), strings.Join(values, " · ")
+		number := ui.Count(outline.Seq)
+		summary := strings.Join(values, " · ")
 		switch {
 		case outline.Role != "":
-			number, root = selection.TitleOf(outline)[:1], selection.TitleOf(outline)
+			number = selection.TitleOf(outline)[:1]
+			root = selection.TitleOf(outline)
 		case outline.Merged:
 			number = "×" + ui.Count(outline.Group.Count)
 		}

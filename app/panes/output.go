@@ -41,7 +41,9 @@ func Output(s *scene.Scene) g.Node {
 }
 
 func outputName(s *scene.Scene, output *inspect.Output) g.Node {
-	name, all, at := h.Span(h.ID("output-name"), h.Class("file"), ui.UserText(output.Name)), len(s.Run().Outputs), s.OutputIndex()
+	name := h.Span(h.ID("output-name"), h.Class("file"), ui.UserText(output.Name))
+	all := len(s.Run().Outputs)
+	at := s.OutputIndex()
 	if s.ShowsRoundTrip() || all == 1 {
 		return name
 	}
@@ -97,7 +99,9 @@ func roundTripVerdict(s *scene.Scene) g.Node {
 }
 
 func describeDifference(s *scene.Scene, trip *inspect.RoundTrip) string {
-	d, at, stage := s.Document(s.InputName()), trip.Difference, s.StageAt(inspect.ReceiveID)
+	d := s.Document(s.InputName())
+	at := trip.Difference
+	stage := s.StageAt(inspect.ReceiveID)
 	line, column := d.Position(at.Text)
 	place := fmt.Sprintf("First at byte %s (line %s, column %d)", ui.Count(at.Byte), ui.Count(line), column)
 	if row := stage.RowAfter(at.Text); row < stage.Len() {

@@ -25,7 +25,8 @@ var Feature = scene.Feature{Actions: []scene.Action{SelectProblem{}, VisitProble
 func Conclude(s *scene.Scene) {
 	passing := &s.View.Passing
 	isSeeking, isArriving := passing.Seeking, passing.Arriving
-	passing.Seeking, passing.Arriving = false, false
+	passing.Seeking = false
+	passing.Arriving = false
 	newlyBlocking := noteBlocking(s)
 	switch {
 	case isArriving:
@@ -58,7 +59,8 @@ func arrive(s *scene.Scene) {
 	} else if p, index, found := s.Problem(); found && inspect.IsError(p.Diagnostic) {
 		show(s, index)
 	}
-	s.View.Tab, s.View.Stage = place.Tab, place.Stage
+	s.View.Tab = place.Tab
+	s.View.Stage = place.Stage
 	s.View.Problem = problem
 }
 
@@ -138,7 +140,8 @@ func showPlace(s *scene.Scene, place inspect.Location, focus bool) {
 		if !focus && strings.HasPrefix(s.Tab(), "/") {
 			return
 		}
-		pane, s.View.Tab = scene.FilesPane, place.File
+		pane = scene.FilesPane
+		s.View.Tab = place.File
 		if mapper.IsDrawn(place.File) && mapper.SelectInMap(s, place) {
 			return
 		}

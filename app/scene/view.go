@@ -91,8 +91,8 @@ type Passing struct {
 	Arriving bool `json:",omitempty"`
 	// Blocking identifies the errors that kept the last run from sending anything.
 	Blocking []string `json:",omitempty"`
-	// Kindred says that the selection was made in a schema, and so stands for every node of its declaration.
-	Kindred bool
+	// WholeDeclaration says that the selection was made in a schema, and so stands for every node of its declaration.
+	WholeDeclaration bool
 }
 
 // Window is the part of an editor or a list that is in view.
@@ -189,7 +189,8 @@ func (s *Scene) Seek() {
 
 // List draws a virtual list where the user has scrolled it to.
 func (s *Scene) List(list ui.List) g.Node {
-	window, reveal := s.View.Passing.Windows[list.Name], s.View.Passing.Reveals[list.Name]
+	window := s.View.Passing.Windows[list.Name]
+	reveal := s.View.Passing.Reveals[list.Name]
 	serial := strconv.FormatUint(uint64(s.Epoch), 36) + strconv.Itoa(reveal.Serial)
 	return list.Draw(ui.Scroll{Top: window.From, Pixels: window.To, Reveal: reveal.At, Serial: serial})
 }

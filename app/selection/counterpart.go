@@ -19,7 +19,7 @@ type counterparts struct {
 // Counterpart returns what the selection is at another stage.
 //
 // Messages are matched by where they came from, which is certain. A map does not say where its values came from,
-// so nodes are matched by likeness: the nth node of some name and value is the nth such node on the other side.
+// Counterpart nodes are matched by likeness: the nth node of some name and value is the nth such node on the other side.
 // Failing that the value alone decides, and then the name, but only if both sides have equally many.
 func Counterpart(s *scene.Scene, stage inspect.StageID) scene.Spot {
 	selection := s.Selection()
@@ -40,7 +40,9 @@ func Counterpart(s *scene.Scene, stage inspect.StageID) scene.Spot {
 
 // FindCounterpart is Counterpart for any spot.
 func FindCounterpart(s *scene.Scene, from scene.Spot, id inspect.StageID) scene.Spot {
-	m, here, there := s.MessageAt(from), s.StageAt(from.Stage), s.StageAt(id)
+	m := s.MessageAt(from)
+	here := s.StageAt(from.Stage)
+	there := s.StageAt(id)
 	if m == nil || there == nil || m.Role != "" {
 		return scene.Spot{Stage: id, Row: -1, Node: -1}
 	}
@@ -48,19 +50,18 @@ func FindCounterpart(s *scene.Scene, from scene.Spot, id inspect.StageID) scene.
 	if len(theirs) == 0 {
 		return scene.Spot{Stage: id, Row: -1, Node: -1}
 	}
+	// If either side merged the message into a group, the whole group is compared on both.
 	origins := m.Origins()
 	if group := there.Row(theirs[0]).Origins(); len(group) > len(origins) {
 		origins = group
 	}
 	ours := here.RowsFrom(origins)
 	if len(ours) == len(theirs) {
+		// No step between them changed the number of messages, so they pair off in order.
 		i := max(slices.Index(ours, from.Row), 0)
 		ours, theirs = ours[i:i+1], theirs[i:i+1]
 	}
-	if from.Node < 0 {
-		return scene.Spot{Stage: id, Row: theirs[0], Node: -1}
-	}
-	if len(ours) > maxRelated {
+	if from.Node < 0 || len(ours) > maxRelated {
 		return scene.Spot{Stage: id, Row: theirs[0], Node: -1}
 	}
 	node := &m.Nodes[from.Node]
@@ -69,7 +70,8 @@ func FindCounterpart(s *scene.Scene, from scene.Spot, id inspect.StageID) scene.
 		return n.Value == node.Value && n.Value != "" && n.Kind != inspect.Namespace
 	}
 	for i, alike := range []func(*inspect.Node) bool{func(n *inspect.Node) bool { return sameName(n) && sameValue(n) }, sameValue, sameName} {
-		own, others := matching(here, ours, alike), matching(there, theirs[:min(len(theirs), maxRelated)], alike)
+		own := matching(here, ours, alike)
+		others := matching(there, theirs[:min(len(theirs), maxRelated)], alike)
 		if rank := slices.Index(own, from); rank >= 0 && len(others) > 0 && (i == 0 || len(own) == len(others)) {
 			return others[min(rank, len(others)-1)]
 		}

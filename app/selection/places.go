@@ -47,7 +47,7 @@ func Innermost(m *inspect.Message, offset int, spanOf func(node int) inspect.Spa
 }
 
 // ChooseDeclared selects a node of the innermost declaration around an offset in a schema. It looks in the
-// selected message first.
+// ChooseDeclared message first.
 func ChooseDeclared(s *scene.Scene, file string, offset int) {
 	const rowsTried = 20
 	var places []scene.Spot
@@ -68,7 +68,8 @@ func ChooseDeclared(s *scene.Scene, file string, offset int) {
 					continue
 				}
 				if span := d.Location.Span; span.Start <= offset && offset <= span.End && span.End-span.Start < size {
-					best, size = scene.Spot{Stage: at.Stage, Row: at.Row, Node: node}, span.End-span.Start
+					best = scene.Spot{Stage: at.Stage, Row: at.Row, Node: node}
+					size = span.End - span.Start
 				}
 			}
 		}

@@ -21,7 +21,7 @@ func Viewed(s *scene.Scene) scene.Spot {
 // Choose selects something, and brings it into view in every pane but the one it was chosen in.
 func Choose(s *scene.Scene, at scene.Spot, from string) {
 	s.View.Selection = at
-	s.View.Passing.Kindred = from == scene.FilesPane
+	s.View.Passing.WholeDeclaration = from == scene.FilesPane
 	m := s.MessageAt(at)
 	if m == nil {
 		return
@@ -132,7 +132,8 @@ func selectedPiece(s *scene.Scene, output *inspect.Output) (inspect.Piece, bool)
 	if output == nil {
 		return inspect.Piece{}, false
 	}
-	row, pieces := Counterpart(s, output.Stage.ID()).Row, output.Pieces()
+	row := Counterpart(s, output.Stage.ID()).Row
+	pieces := output.Pieces()
 	if i := sort.Search(len(pieces), func(i int) bool { return pieces[i].Row >= row }); i < len(pieces) && pieces[i].Row == row {
 		return pieces[i], true
 	}

@@ -111,7 +111,8 @@ func parsePayload(payload []byte) (Workspace, error) {
 			return Workspace{}, archive.ErrTooMany
 		}
 		end := used + int(size)
-		parts, payload = append(parts, payload[used:end:end]), payload[end:]
+		parts = append(parts, payload[used:end:end])
+		payload = payload[end:]
 	}
 	if len(parts)%2 == 0 {
 		return Workspace{}, errDamaged

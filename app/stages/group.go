@@ -138,7 +138,8 @@ func (a GroupRecords) Do(s *scene.Scene) error {
 	if !found || by.record < 0 {
 		return nil
 	}
-	field, record := by.message.XPath(by.field), by.message.XPath(by.record)
+	field := by.message.XPath(by.field)
+	record := by.message.XPath(by.record)
 	if !a.InSchema {
 		if err := addStep(s, by.step, "split.xpath", config.Scalar(record)); err != nil {
 			return err
@@ -172,7 +173,8 @@ func regroupChoices(s *scene.Scene) g.Node {
 	if !found || by.record < 0 {
 		return nil
 	}
-	field, record := by.message.Nodes[by.field].LocalName(), by.message.Nodes[by.record].LocalName()
+	field := by.message.Nodes[by.field].LocalName()
+	record := by.message.Nodes[by.record].LocalName()
 	file, values := by.schemaEdits(s)
 	inSchema := "Sets `maxOccurs=\"1\"` in `" + path.Base(file) + "`, and groups by `" + field + "`."
 	if s.IsBare() {

@@ -61,7 +61,8 @@ func tally(s *scene.Scene) g.Node {
 	run := s.Run()
 	read, suspended := run.Summary.Read, run.Summary.Suspended
 	if stage := s.StageAt(inspect.ReceiveID); !run.Done && stage != nil {
-		read, suspended = stage.Messages, min(run.SuspendedSoFar(), stage.Messages)
+		read = stage.Messages
+		suspended = min(run.SuspendedSoFar(), stage.Messages)
 	}
 	if !s.View.Passing.Stopped && len(s.Load().Pipeline.Problems) > 0 {
 		suspended = read

@@ -113,7 +113,8 @@ func (d *Document) ByteOffset(offset int) int {
 
 // Position returns the line and column of an offset, both from 1.
 func (d *Document) Position(offset int) (line, column int) {
-	before, end := d.Text[:d.Clamp(offset)], d.LineEnds().Break()
+	before := d.Text[:d.Clamp(offset)]
+	end := d.LineEnds().Break()
 	return strings.Count(before, end) + 1, utf8.RuneCountInString(before[strings.LastIndex(before, end)+1:]) + 1
 }
 
@@ -201,7 +202,8 @@ func redeclare(text string, to *inspect.Encoding) string {
 	if !found || value == "" || !strings.HasPrefix(text, "<?xml") {
 		return text
 	}
-	start, name := len(declaration)-len(value)+1, strings.ToLower(to.Name())
+	start := len(declaration) - len(value) + 1
+	name := strings.ToLower(to.Name())
 	if strings.HasPrefix(name, "utf-16") {
 		name = "utf-16"
 	}

@@ -102,7 +102,8 @@ func add(figures []*figure, root *figure, m *inspect.Message) []*figure {
 			if parent.inside == nil {
 				parent.inside = map[string]*figure{}
 			}
-			parent.inside[n.Name], figures = f, append(figures, f)
+			parent.inside[n.Name] = f
+			figures = append(figures, f)
 		}
 		of[i] = f
 		if f.Count != "" {
@@ -119,6 +120,8 @@ func add(figures []*figure, root *figure, m *inspect.Message) []*figure {
 	return figures
 }
 
+var totalWords = []string{"count", "cnt", "total", "sum", "hash", "rows", "records", "lines"}
+
 // explain finds the figure that a number is. A small one must also have a name that says it is a total,
 // unless it is the count of the messages or lines, which is what a trailer is mostly for.
 func explain(name string, value decimal.Decimal, width int, figures []*figure) (Total, bool) {
@@ -126,8 +129,10 @@ func explain(name string, value decimal.Decimal, width int, figures []*figure) (
 		return Total{}, false
 	}
 	lower := strings.ToLower(name)
-	isTotal := slices.ContainsFunc([]string{"count", "cnt", "total", "sum", "hash", "rows", "records", "lines"}, func(word string) bool { return strings.Contains(lower, word) })
+	isTotal := slices.ContainsFunc(totalWords, func(word string) bool { return strings.Contains(lower, word) })
 	isTelling := !value.IsZero() && (isTotal || value.GreaterThan(decimal.NewFromInt(99)))
+	// Several figures may have the same value, so the likeliest are tried first: the sum of a field of the same name,
+	// one whose name is a part of this name, any at all, and last the counts.
 	for _, isLikely := range []func(*figure) bool{
 		func(f *figure) bool { return f.name == name && f.Sum != "" && (isTotal || isTelling) },
 		func(f *figure) bool {
@@ -138,6 +143,7 @@ func explain(name string, value decimal.Decimal, width int, figures []*figure) (
 	} {
 		for _, f := range figures {
 			total := f.Total
+			// A total that is too long for its field keeps only its last digits.
 			overflows := width > 0 && width < 30 && !f.value.Equal(value) && f.value.Mod(decimal.New(1, int32(width))).Equal(value)
 			if overflows || f.Sum != "" && width > 0 && strings.Contains(lower, "hash") {
 				total.Digits = width

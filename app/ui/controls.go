@@ -23,16 +23,16 @@ func Does(action any) g.Node {
 // Repeats lets a control answer both clicks of a double click. Any other takes only the first.
 func Repeats() g.Node { return h.Data("repeats", "") }
 
-// command makes an element ask the page itself for something.
+// Command makes an element ask the page itself for something.
 func Command(name string) g.Node { return h.Data("command", name) }
 
-// asks has the page put a question before a control does what cannot be undone.
+// Asks has the page put a question before a control does what cannot be undone.
 func Asks(question string) g.Node { return h.Data("question", question) }
 
-// whenDone makes a field send its action once the user has finished with it, rather than at each key.
+// WhenDone makes a field send its action once the user has finished with it, rather than at each key.
 func WhenDone() g.Node { return h.Data("when-done", "") }
 
-// follows has the page scroll an element to whichever thing in it newly becomes current.
+// Follows has the page scroll an element to whichever thing in it newly becomes current.
 func Follows() g.Node { return h.Data("follows", "") }
 
 // Button is a button with some classes.
@@ -45,7 +45,7 @@ func IconButton(name, label string, attributes ...g.Node) g.Node {
 	return Button("button quiet square", h.Aria("label", label), h.Title(label), g.Group(attributes), Icon(name))
 }
 
-// tile is a large button that explains itself.
+// Tile is a large button that explains itself.
 func Tile(title, about string, attributes ...g.Node) g.Node {
 	return Button("tile", g.Group(attributes), h.B(UserText(title)), h.Span(Prose(about)))
 }

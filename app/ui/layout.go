@@ -18,7 +18,7 @@ func Span(class, text string) g.Node { return h.Span(h.Class(class), g.Text(text
 // Attr is an attribute whose value is a number.
 func Attr(name string, value int) g.Node { return g.Attr(name, strconv.Itoa(value)) }
 
-// classes joins a class and those of the pairs that apply.
+// Classes joins a class and those of the pairs that apply.
 func Classes(class string, optional map[string]bool) string {
 	var names []string
 	for name, applies := range optional {
@@ -30,7 +30,7 @@ func Classes(class string, optional map[string]bool) string {
 	return strings.Join(append([]string{class}, names...), " ")
 }
 
-// empty is what a pane says when it has nothing to show.
+// Empty is what a pane says when it has nothing to show.
 func Empty(title, text string, actions ...g.Node) g.Node {
 	return Box("empty", h.P(h.Strong(g.Text(title))), h.P(Prose(text)), g.If(len(actions) > 0, Box("actions", actions...)))
 }

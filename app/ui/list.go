@@ -36,7 +36,8 @@ func (l List) Draw(scroll Scroll) g.Node {
 	// In a list too tall to lay out, a row takes less of the scroll bar than its own height.
 	pitch := min(float64(l.Height), tallestList/float64(max(l.Rows, 1)))
 	top := max(min(scroll.Top, l.Rows-visible/2), 0)
-	from, to := max(top-spare, 0), min(top+visible+spare, l.Rows)
+	from := max(top-spare, 0)
+	to := min(top+visible+spare, l.Rows)
 	above := max(int(float64(top)*pitch)-(top-from)*l.Height, 0)
 	below := int(float64(l.Rows)*pitch) - above - (to-from)*l.Height
 	rows := make(g.Group, 0, to-from)
@@ -60,7 +61,7 @@ func spacer(height int) g.Node {
 
 func rowID(list string, row int) string { return list + "-" + strconv.Itoa(row) }
 
-// option makes an element a row that can be selected.
+// Option makes an element a row that can be selected.
 func Option(list string, row int, selected bool) g.Node {
 	return g.Group{h.ID(rowID(list, row)), h.Role("option"), h.Aria("selected", strconv.FormatBool(selected))}
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/debatch/debatch/engine/inspect"
 )
 
-// userText shows a value from a file, with its invisible characters drawn and a long one cut.
+// UserText shows a value from a file, with its invisible characters drawn and a long one cut.
 func UserText(text string) g.Node { return Lettered(inspect.Visible(Shorten(text, 300))) }
 
-// lettered spells out the pictures of the commonest control characters, which many fonts lack.
+// Lettered spells out the pictures of the commonest control characters, which many fonts lack.
 func Lettered(text string) g.Node {
 	var nodes g.Group
 	for {
@@ -24,11 +24,12 @@ func Lettered(text string) g.Node {
 		}
 		picture, size := utf8.DecodeRuneInString(text[at:])
 		name := map[rune]string{'␀': "NUL", '␉': "TAB", '␊': "LF", '␍': "CR", '␚': "SUB"}[picture]
-		nodes, text = append(nodes, g.Text(text[:at]), Span("control", name)), text[at+size:]
+		nodes = append(nodes, g.Text(text[:at]), Span("control", name))
+		text = text[at+size:]
 	}
 }
 
-// prose sets what stands between backticks as code.
+// Prose sets what stands between backticks as code.
 func Prose(text string) g.Node {
 	var nodes g.Group
 	for i, part := range strings.Split(text, "`") {
@@ -41,7 +42,7 @@ func Prose(text string) g.Node {
 	return nodes
 }
 
-// visibleLines keeps the lines of a hint that holds something to paste.
+// VisibleLines keeps the lines of a hint that holds something to paste.
 func VisibleLines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
@@ -50,10 +51,11 @@ func VisibleLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// sentence makes an error fit to be shown alone.
+// Sentence makes an error fit to be shown alone.
 func Sentence(text string) string {
 	if word, _, _ := strings.Cut(text, " "); word != "" && !strings.ContainsAny(word, "./-") {
-		text = strings.ToUpper(text[:1]) + text[1:]
+		_, size := utf8.DecodeRuneInString(text)
+		text = strings.ToUpper(text[:size]) + text[size:]
 	}
 	return strings.TrimSuffix(text, ".") + "."
 }
@@ -69,7 +71,7 @@ func Shorten(text string, most int) string {
 	return text[:most] + "…"
 }
 
-// count writes a number with its thousands apart.
+// Count writes a number with its thousands apart.
 func Count(n int) string {
 	digits := strconv.Itoa(n)
 	for at := len(digits) - 3; at > 0; at -= 3 {

@@ -92,7 +92,8 @@ func (w *Work) End(at Place) {
 // Seal keeps the next action from joining the last step.
 func (w *Work) Seal() { w.history.open = nil }
 
-// commit makes the action under way part of the history, if it is not yet.
+// commit makes the action under way part of the history, if it is not yet: it joins the open step, or else takes
+// the place of whatever could have been redone.
 func (w *Work) commit() {
 	h := &w.history
 	begun := h.pending
@@ -100,7 +101,8 @@ func (w *Work) commit() {
 		return
 	}
 	h.pending = nil
-	w.Edited, w.altered = true, true
+	w.Edited = true
+	w.altered = true
 	if h.intent.Joins && h.open != nil && h.topic == h.intent.Topic && h.open.size() < maxJoinedSize {
 		return
 	}
@@ -109,7 +111,8 @@ func (w *Work) commit() {
 	}
 	h.steps[w.Done] = begun
 	w.Done++
-	h.open, h.topic = begun, h.intent.Topic
+	h.open = begun
+	h.topic = h.intent.Topic
 }
 
 // note records a change that is about to be made to a file.
@@ -282,11 +285,13 @@ func (w *Work) Retitle(title string) {
 	for _, step := range w.history.steps {
 		var facts Facts
 		if json.Unmarshal(step.Facts, &facts) == nil {
-			facts.Title, facts.Unnamed = title, false
+			facts.Title = title
+			facts.Unnamed = false
 			step.Facts = encode(&facts)
 			step.isUnsent = true
 		}
 	}
-	w.Title, w.Unnamed = title, false
+	w.Title = title
+	w.Unnamed = false
 	w.altered = true
 }

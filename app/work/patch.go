@@ -21,7 +21,8 @@ func (p *patch) apply(data []byte) []byte {
 // fold makes the patch lead to the same version after a splice has changed the data.
 // It grows to span both ranges, and takes in the bytes that it gains as they were before the splice.
 func (p *patch) fold(data []byte, splice text.Splice) {
-	from, to := min(p.From, splice.From), max(p.To, splice.To)
+	from := min(p.From, splice.From)
+	to := max(p.To, splice.To)
 	p.Insert = slices.Concat(data[from:p.From], p.Insert, data[p.To:to])
 	p.From = from
 	p.To = to + len(splice.Insert) - (splice.To - splice.From)

@@ -256,5 +256,6 @@ func (w *Work) Send(frame *protocol.Frame) {
 	frame.Title = w.Title
 	frame.Edited = w.Edited
 	frame.Altered = w.altered
-	w.unsent, w.altered = nil, false
+	w.unsent = nil
+	w.altered = false
 }

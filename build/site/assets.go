@@ -54,7 +54,8 @@ func buildAssets(site output, fast bool) (assets, error) {
 	}
 
 	var err error
-	if site[embedScript], _, err = bundle("embed/element.ts", api.FormatIIFE, nil); err != nil {
+	site[embedScript], _, err = bundle("embed/element.ts", api.FormatIIFE, nil)
+	if err != nil {
 		return a, err
 	}
 	icon, err := os.ReadFile("web/src/site/icon.svg")
@@ -69,7 +70,8 @@ func buildAssets(site output, fast bool) (assets, error) {
 	}
 	a.Engine = site.addPacked("debatch.wasm", wasm, fast)
 	a.WasmExec = site.addHashed("wasm_exec.js", loader)
-	if a.FirstFrames, err = buildFirstFrames(site, fast); err != nil {
+	a.FirstFrames, err = buildFirstFrames(site, fast)
+	if err != nil {
 		return a, err
 	}
 	site["licenses.txt"], err = collectLicenses(bundled)

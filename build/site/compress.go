@@ -54,7 +54,8 @@ func (o output) precompress(fast bool) (err error) {
 		case ".png", ".zip":
 			continue
 		case packedExtension:
-			if content, err = unpack(content); err != nil {
+			content, err = unpack(content)
+			if err != nil {
 				return err
 			}
 		}

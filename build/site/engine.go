@@ -38,7 +38,8 @@ func buildEngine() (wasm, loader []byte, err error) {
 	if _, err := goForBrowser(append(args, "./app/wasm")...); err != nil {
 		return nil, nil, err
 	}
-	if wasm, err = os.ReadFile(file); err != nil {
+	wasm, err = os.ReadFile(file)
+	if err != nil {
 		return nil, nil, err
 	}
 	root, err := goForBrowser("env", "GOROOT")

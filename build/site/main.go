@@ -35,10 +35,12 @@ func run(out, archive string, fast bool) error {
 	if manual.brokenLinks != nil {
 		fmt.Fprintln(os.Stderr, manual.brokenLinks)
 	}
-	if assets.Search, err = buildSearchIndex(site, manual); err != nil {
+	assets.Search, err = buildSearchIndex(site, manual)
+	if err != nil {
 		return err
 	}
-	if site[sourceArchive], err = packSource(); err != nil {
+	site[sourceArchive], err = packSource()
+	if err != nil {
 		return err
 	}
 	if err := buildPages(site, assets, manual); err != nil {

@@ -60,7 +60,8 @@ func buildPages(site output, a assets, m manual) error {
 		pages = append(pages, p)
 	}
 	for _, p := range pages {
-		p.Assets, p.Chapters = a, m.chapters
+		p.Assets = a
+		p.Chapters = m.chapters
 		var html bytes.Buffer
 		if err := templates.ExecuteTemplate(&html, p.template, p); err != nil {
 			return err

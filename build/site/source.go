@@ -35,7 +35,8 @@ func packSource() ([]byte, error) {
 	}
 	files := map[string][]byte{}
 	for _, name := range names {
-		if files["debatch/"+name], err = os.ReadFile(name); err != nil {
+		files["debatch/"+name], err = os.ReadFile(name)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // Lacking returns the files that a workspace needs next, for a caller that can fetch a file by its name but cannot
-// list a folder. The caller adds those that exist to fsys and the others to absent, and asks again until none is
+// Lacking a folder. The caller adds those that exist to fsys and the others to absent, and asks again until none is
 // returned. No name leads outside fsys.
 //
 // The names are whatever loading the workspace tried to open, so every kind of reference is followed as a run follows it.

@@ -77,7 +77,8 @@ type builder struct {
 func (s *Stage) unpack(row int) *Message {
 	r := s.record(row)
 	b := &builder{Message: &Message{Row: s.Row(row), Properties: s.run.store.properties(r.context), stage: s}, open: -1}
-	b.Nodes, b.document = make([]Node, 0, s.run.store.count(r.document)), b.tree.OpenDocument()
+	b.Nodes = make([]Node, 0, s.run.store.count(r.document))
+	b.document = b.tree.OpenDocument()
 	tokens := s.run.store.tokens(r.document)
 	for t, ok := tokens.next(); ok; t, ok = tokens.next() {
 		if s.Kind() == ReceiveKind && tokens.withSpans {
@@ -101,7 +102,8 @@ func (b *builder) take(t token) {
 		b.tree.Text(t.value)
 		b.tree.Close()
 		closed := &b.Nodes[b.open]
-		closed.Value, closed.End = t.value, len(b.Nodes)
+		closed.Value = t.value
+		closed.End = len(b.Nodes)
 		for len(b.scope) > 0 && b.scope[len(b.scope)-1].owner == b.open {
 			b.scope = b.scope[:len(b.scope)-1]
 		}
@@ -127,7 +129,8 @@ func (b *builder) take(t token) {
 }
 
 func (b *builder) add(n Node) {
-	n.Parent, n.End = b.open, len(b.Nodes)+1
+	n.Parent = b.open
+	n.End = len(b.Nodes) + 1
 	if b.open >= 0 {
 		parent := &b.Nodes[b.open]
 		n.Depth = parent.Depth + 1

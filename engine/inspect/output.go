@@ -68,6 +68,7 @@ func (s *Stage) OutputOf(row int) *Output {
 }
 
 // place finds each message in the port's files. A file knows its first message, and the rest follow in order.
+// Headers and envelopes may stand between them, so each is sought by its first bytes, from where the one before it ended.
 func (s *Stage) place() {
 	if s.placed != nil {
 		return
@@ -90,10 +91,10 @@ func (s *Stage) place() {
 		if len(current.pieces) > 0 {
 			from = current.pieces[len(current.pieces)-1].Span.End
 		}
-		// A message that a later port suspended was taken back, and is not in the file.
 		const reach = 64 << 10
 		text := current.Text()[from:]
 		at := strings.Index(text[:min(len(text), reach)], s.run.store.read(r.context).text())
+		// A message that a later port suspended was taken back, and is not in the file.
 		isTakenBack := s.run.suspended[int(r.seq)] && !s.run.splits()
 		if at >= 0 && at+int(r.outputSize) <= len(text) && !isTakenBack {
 			current.pieces = append(current.pieces, Piece{row, Span{Start: from + at, End: from + at + int(r.outputSize)}})
@@ -125,7 +126,8 @@ func (o *Output) Spans(piece Piece) []Span {
 	var text []byte
 	if layout := o.Stage.layoutOf(m.document); layout != nil {
 		options := o.Stage.plan.Assemble
-		options.Encoding, options.OnNode = o.Encoding, onNode
+		options.Encoding = o.Encoding
+		options.OnNode = onNode
 		// A failure leaves a text that differs, which is dealt with below.
 		text, _, _ = layout.NewAssembler(options).Append(nil, m.document.FirstElement())
 	} else {
@@ -134,7 +136,8 @@ func (o *Output) Spans(piece Piece) []Span {
 	if len(text) != piece.Span.End-piece.Span.Start {
 		clear(spans)
 	}
-	m.written, m.spans = o, spans
+	m.written = o
+	m.spans = spans
 	return spans
 }
 

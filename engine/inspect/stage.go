@@ -83,7 +83,8 @@ func (s *Stage) add(o *outcome.Observation, document extent) {
 	r := s.record(s.length - 1)
 	*r = record{seq: int32(o.Seq), outputSize: int32(len(o.Output)), document: document, context: s.run.store.packContext(o)}
 	if o.Source != nil {
-		r.start, r.end = int32(o.Source.Before.Text+o.Span.Start), int32(o.Source.Before.Text+o.Span.End)
+		r.start = int32(o.Source.Before.Text + o.Span.Start)
+		r.end = int32(o.Source.Before.Text + o.Span.End)
 	}
 	if o.Role == "" {
 		s.Messages++
@@ -115,7 +116,8 @@ func (s *Stage) Row(row int) Row {
 	r := s.record(row)
 	outline := Row{Seq: int(r.seq), Role: roles[r.role], Failed: r.failed, Source: Span{Start: int(r.start), End: int(r.end)}}
 	if r.group > 0 {
-		outline.Group, outline.Merged = s.groups[r.group-1], s.merges
+		outline.Group = s.groups[r.group-1]
+		outline.Merged = s.merges
 	}
 	return outline
 }
@@ -174,7 +176,8 @@ func (s *Stage) Message(row int) *Message {
 	// One large message stays while the small ones around it, such as its header, come and go.
 	s.cached += min(len(m.Nodes), cachedNodes/4) + 1
 	if s.cache == nil || s.cached > cachedNodes {
-		s.cache, s.cached = map[int]*Message{}, 0
+		s.cache = map[int]*Message{}
+		s.cached = 0
 	}
 	s.cache[row] = m
 	return m

@@ -72,9 +72,12 @@ func (t *table[T]) number(value T) int {
 			t.numbers = map[T]int{}
 		}
 		number = len(t.values)
-		t.values, t.successors, t.numbers[value] = append(t.values, value), append(t.successors, 0), number
+		t.values = append(t.values, value)
+		t.successors = append(t.successors, 0)
+		t.numbers[value] = number
 	}
-	t.successors[t.last], t.last = number, number
+	t.successors[t.last] = number
+	t.last = number
 	return number
 }
 
@@ -129,6 +132,7 @@ func (s *store) packDocument(o *outcome.Observation, withSpans bool) extent {
 			for attribute := range n.Attributes() {
 				named(attributeToken, attribute)
 			}
+			// An element that holds one plain text, or nothing, closes at once. Any other is entered.
 			text := ""
 			if child := n.FirstChild(); child.Valid() {
 				if child.Kind() != xmldoc.Text || child.NextSibling().Valid() || child.Flags() != 0 {
@@ -145,11 +149,12 @@ func (s *store) packDocument(o *outcome.Observation, withSpans bool) extent {
 		default:
 			named(instructionToken, n)
 		}
-		next := n.NextSibling()
-		for ; !next.Valid() && n.Parent() != o.Document; next = n.NextSibling() {
-			n, out = n.Parent(), append(out, byte(closeToken), 0)
+		// Each element that this node was the last of closes, with no text of its own.
+		for !n.NextSibling().Valid() && n.Parent() != o.Document {
+			n = n.Parent()
+			out = append(out, byte(closeToken), 0)
 		}
-		n = next
+		n = n.NextSibling()
 	}
 	return s.keep(out)
 }
@@ -202,7 +207,8 @@ func (c *cursor) next() (t token, ok bool) {
 		return t, false
 	}
 	head := c.number()
-	switch t.kind = tokenKind(head & (1<<kindBits - 1)); t.kind {
+	t.kind = tokenKind(head & (1<<kindBits - 1))
+	switch t.kind {
 	case closeToken:
 	case textToken:
 		t.flags = xmldoc.Flags(head >> kindBits)

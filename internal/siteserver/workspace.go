@@ -38,7 +38,8 @@ func newWorkspace(name string, warn func(message string)) (*workspace, error) {
 		if extension := filepath.Ext(path); extension != ".yaml" && extension != ".yml" {
 			return nil, fmt.Errorf("%s is not a workspace: name a folder or its %s", name, configName)
 		}
-		w.dir, w.config = filepath.Dir(path), filepath.Base(path)
+		w.dir = filepath.Dir(path)
+		w.config = filepath.Base(path)
 	}
 	// Whatever is wrong with the folder is better said in the terminal, at once. Once is enough for a warning.
 	_, err = w.zip()
@@ -82,7 +83,8 @@ func (w *workspace) zip() (data []byte, err error) {
 		if name == w.config {
 			sent = configName
 		}
-		if files[sent], err = root.ReadFile(name); err != nil {
+		files[sent], err = root.ReadFile(name)
+		if err != nil {
 			return nil, err
 		}
 	}
