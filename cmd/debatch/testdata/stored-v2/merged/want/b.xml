@@ -1,0 +1,1 @@
+<row kind="b"><v>2</v></row>

@@ -1,0 +1,1 @@
+<Box><For>west</For><In><m region="west" n="3"/></In></Box>
