@@ -40,7 +40,8 @@ func (w *watcher) readManifest() (manifest, error) {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	if err = decoder.Decode(&m); err == nil {
+	err = decoder.Decode(&m)
+	if err == nil {
 		err = m.check(staged)
 	}
 	if err == nil {

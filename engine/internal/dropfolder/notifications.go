@@ -26,7 +26,8 @@ func (w *watcher) listen() notifications {
 	source, err := fsnotify.NewBufferedWatcher(waitingEvents)
 	if err == nil {
 		stop := func() { _ = source.Close() }
-		if err = source.Add(w.In); err == nil {
+		err = source.Add(w.In)
+		if err == nil {
 			return notifications{events: source.Events, failures: source.Errors, stop: stop}
 		}
 		stop()

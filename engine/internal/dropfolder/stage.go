@@ -61,7 +61,8 @@ func (t *transaction) stage(name, explanation string) (io.WriteCloser, error) {
 	extension := path.Ext(base)
 	name = folder + shorten(strings.TrimSuffix(base, extension), longestName) + shorten(extension, longestName/10)
 	w := t.watcher
-	final, staged := filepath.Join(w.Out, name), w.staged(strconv.Itoa(len(t.Moves)))
+	final := filepath.Join(w.Out, name)
+	staged := w.staged(strconv.Itoa(len(t.Moves)))
 	t.Moves = append(t.Moves, []byte(name))
 	// Made now, while a failure can still leave the input in place.
 	if err := os.MkdirAll(filepath.Dir(final), 0o777); err != nil {
@@ -125,22 +126,9 @@ func (w *watcher) finish() error {
 	if err != nil {
 		return err
 	}
-	folders := []string{w.Out, w.claimed("")}
-	for i, name := range m.Moves {
-		staged := w.staged(strconv.Itoa(i))
-		if _, err := os.Lstat(staged); errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		final := freeName(filepath.Join(w.Out, string(name)))
-		if err := unlessGone(os.Rename(staged+explanationSuffix, final+explanationSuffix)); err != nil {
-			return err
-		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(final), 0o777), os.Rename(staged, final)); err != nil {
-			return err
-		}
-		if folder := filepath.Dir(final); folder != folders[len(folders)-1] {
-			folders = append(folders, folder)
-		}
+	folders, err := w.deliver(m.Moves)
+	if err != nil {
+		return err
 	}
 	switch {
 	case m.HasGroups:
@@ -151,11 +139,34 @@ func (w *watcher) finish() error {
 	if err == nil && len(m.Input) > 0 {
 		err = unlessGone(os.Remove(w.claimed(string(m.Input))))
 	}
-	if err = errors.Join(err, syncFolders(folders...)); err != nil {
+	if err := errors.Join(err, syncFolders(folders...)); err != nil {
 		return err
 	}
 	// A manifest that came back after a power cut would delete the next input of the same name.
 	return errors.Join(w.discardStage(), syncFolders(w.Out))
+}
+
+// deliver moves the staged outputs into place, passing over those that went before a crash. It returns the folders to sync.
+func (w *watcher) deliver(names [][]byte) ([]string, error) {
+	folders := []string{w.Out, w.claimed("")}
+	for i, name := range names {
+		staged := w.staged(strconv.Itoa(i))
+		if _, err := os.Lstat(staged); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		final := freeName(filepath.Join(w.Out, string(name)))
+		// The explanation goes first, so that whoever sees a suspended file finds it there.
+		if err := unlessGone(os.Rename(staged+explanationSuffix, final+explanationSuffix)); err != nil {
+			return nil, err
+		}
+		if err := errors.Join(os.MkdirAll(filepath.Dir(final), 0o777), os.Rename(staged, final)); err != nil {
+			return nil, err
+		}
+		if folder := filepath.Dir(final); folder != folders[len(folders)-1] {
+			folders = append(folders, folder)
+		}
+	}
+	return folders, nil
 }
 
 func unlessGone(err error) error {

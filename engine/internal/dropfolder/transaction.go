@@ -77,6 +77,8 @@ func (w *watcher) conclude(name string, summary outcome.Summary) error {
 	return nil
 }
 
+// stageInput runs a claimed file and commits the result. If the interchange fails, the result is the file itself,
+// suspended whole, and the groups stay as they were.
 func (w *watcher) stageInput(ctx context.Context, name string) (summary outcome.Summary, err error) {
 	file, err := os.Open(w.claimed(name))
 	if err != nil {

@@ -79,7 +79,8 @@ func Watch(ctx context.Context, plan *pipeline.Plan, o Options) error {
 	}
 	for _, folder := range []string{filepath.Join(w.In, ".debatch"), w.Out} {
 		lock := flock.New(filepath.Join(folder, lockName))
-		if locked, err := lock.TryLock(); err != nil || !locked {
+		locked, err := lock.TryLock()
+		if err != nil || !locked {
 			return cmp.Or(err, fmt.Errorf("another debatch watch is using %s", folder))
 		}
 		defer func() { _ = lock.Unlock() }()

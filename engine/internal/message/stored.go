@@ -142,13 +142,16 @@ func (r *reader) fill() error {
 	// Growing with what is there, rather than allocating what is claimed, keeps a damaged size harmless.
 	const trusted = 1 << 20
 	size := int64(binary.LittleEndian.Uint32(head[:]))
-	for r.rest = nil; int64(len(r.rest)) < size; {
+	r.rest = nil
+	for int64(len(r.rest)) < size {
 		filled := len(r.rest)
 		more := int(min(size-int64(filled), int64(max(filled, trusted))))
 		r.rest = slices.Grow(r.rest, more)[:filled+more]
-		if _, err := io.ReadFull(r.from, r.rest[filled:]); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		_, err := io.ReadFull(r.from, r.rest[filled:])
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return ErrDamaged
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}

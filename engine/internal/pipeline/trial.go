@@ -143,7 +143,9 @@ func (t *trials) try(d *diag.Diagnostic, sample []byte) verdict {
 	return verdict{}
 }
 
-// judge compares the runs before and after a problem's fix.
+// judge compares the runs before and after a problem's fix, by what is reported afterwards. The problem itself, or a
+// new error before it, means that reading got no further. A new error in a message that was read before counts as
+// broken. Errors that were there already, and new ones further on, say nothing against the fix.
 func judge(problem *diag.Diagnostic, before, after *rehearsal) verdict {
 	found := verdict{wasTried: true, getsFurther: true}
 	for _, d := range after.diagnostics {

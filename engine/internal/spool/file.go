@@ -45,7 +45,8 @@ func cannotSpill(err error) error {
 }
 
 func (f *spillFile) append(data []byte) (offset int64, err error) {
-	offset, f.size = f.size, f.size+int64(len(data))
+	offset = f.size
+	f.size += int64(len(data))
 	if len(data) >= f.writer.Size() {
 		// With nothing buffered, a large write is not copied. An error stays for the write to return.
 		_ = f.writer.Flush()
@@ -62,13 +63,17 @@ func (f *spillFile) read(p []byte, offset int64) (int, error) {
 	if len(p) >= blockSize/4 {
 		return f.file.ReadAt(p, offset)
 	}
-	b, start := &f.cache[offset/blockSize%cachedBlocks], offset-offset%blockSize
+	// Each block of the file has one place in the cache. The last block may have grown since it was read.
+	b := &f.cache[offset/blockSize%cachedBlocks]
+	start := offset - offset%blockSize
 	if b.start != start || offset-start >= int64(len(b.data)) {
 		if b.data == nil {
 			b.data = make([]byte, blockSize)
 		}
 		n, err := f.file.ReadAt(b.data[:blockSize], start)
-		if b.start, b.data = start, b.data[:n]; offset-start >= int64(n) {
+		b.start = start
+		b.data = b.data[:n]
+		if offset-start >= int64(n) {
 			return 0, errors.Join(io.ErrUnexpectedEOF, err)
 		}
 	}

@@ -24,14 +24,16 @@ const (
 type Store struct {
 	limit int // replaces memoryLimit in tests
 
+	// made counts the buffers. holding has those with a tail, and held the memory of all their tails.
 	made    int
 	holding []*Buffer
 	held    int
-	file    *spillFile
-	page    []byte
+	// file is nil until the first spill, and page is for copying out of it.
+	file *spillFile
+	page []byte
 }
 
-// Buffer is one byte sequence.
+// Buffer is one byte sequence: the extents of the file that it has spilled, and then its tail in memory.
 type Buffer struct {
 	store   *Store
 	number  int
@@ -64,11 +66,16 @@ func (b *Buffer) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// makeRoom lets the tail take size more bytes. Once the store has a file, a long tail is spilled and used again.
+// Otherwise the tail doubles, after every buffer has been spilled if memory is full.
 func (b *Buffer) makeRoom(size int) error {
 	s := b.store
 	if s.file != nil && len(b.tail) >= pageSize/2 {
-		if err := b.spill(); err != nil || size <= cap(b.tail) {
+		if err := b.spill(); err != nil {
 			return err
+		}
+		if size <= cap(b.tail) {
+			return nil
 		}
 	}
 	// A browser has no disk to spill to.
@@ -78,7 +85,8 @@ func (b *Buffer) makeRoom(size int) error {
 		}
 	}
 	if b.tail == nil {
-		b.slot, s.holding = len(s.holding), append(s.holding, b)
+		b.slot = len(s.holding)
+		s.holding = append(s.holding, b)
 	}
 	grown := append(make([]byte, 0, 2*len(b.tail)+size), b.tail...)
 	s.held += cap(grown) - cap(b.tail)
@@ -107,18 +115,23 @@ func (b *Buffer) spill() (err error) {
 		return nil
 	}
 	offset, err := s.file.append(b.tail)
-	b.spilled, b.tail = append(b.spilled, extent{offset, int64(len(b.tail))}), b.tail[:0]
+	b.spilled = append(b.spilled, extent{offset, int64(len(b.tail))})
+	b.tail = b.tail[:0]
 	return err
 }
 
+// dropTail frees the buffer's memory. The last of the store's holding takes its place there.
 func (b *Buffer) dropTail() {
 	if b.tail == nil {
 		return
 	}
 	s := b.store
 	last := s.holding[len(s.holding)-1]
-	s.holding[b.slot], last.slot = last, b.slot
-	s.holding, s.held, b.tail = s.holding[:len(s.holding)-1], s.held-cap(b.tail), nil
+	last.slot = b.slot
+	s.holding[b.slot] = last
+	s.holding = s.holding[:len(s.holding)-1]
+	s.held -= cap(b.tail)
+	b.tail = nil
 }
 
 // Reader returns everything written so far. Nothing may be written to the buffer while it is in use.
@@ -138,7 +151,8 @@ func (r *extentReader) Read(p []byte) (int, error) {
 		if len(r.rest) == 0 {
 			return 0, io.EOF
 		}
-		r.current, r.rest = r.rest[0], r.rest[1:]
+		r.current = r.rest[0]
+		r.rest = r.rest[1:]
 	}
 	n, err := r.file.read(p[:min(int64(len(p)), r.current.size)], r.current.offset)
 	r.current = extent{r.current.offset + int64(n), r.current.size - int64(n)}
@@ -164,7 +178,8 @@ func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
 // Release empties the buffer.
 func (b *Buffer) Release() {
 	b.dropTail()
-	b.spilled, b.size = nil, 0
+	b.spilled = nil
+	b.size = 0
 }
 
 // Close removes the temporary file, if there is one.

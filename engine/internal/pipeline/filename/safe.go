@@ -43,14 +43,18 @@ func SafeSegment(name string) string {
 }
 
 // Used numbers repeated file names. It ignores letter case, as some file systems do.
-type Used struct{ next map[string]int }
+type Used struct {
+	// next has each name that is taken, with the last number tried for it, so that no search starts again from 2.
+	next map[string]int
+}
 
 // Unique returns the name, or the first numbered form of it that has not been used.
 func (u *Used) Unique(name string) string {
 	if u.next == nil {
 		u.next = map[string]int{}
 	}
-	wanted, candidate := strings.ToLower(name), name
+	wanted := strings.ToLower(name)
+	candidate := name
 	for u.next[strings.ToLower(candidate)] > 0 {
 		u.next[wanted]++
 		candidate = Numbered(name, u.next[wanted])

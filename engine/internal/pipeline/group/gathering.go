@@ -145,6 +145,7 @@ func (g *Gathering) refuse(l *lane.Lane, e *lane.Event, problem *diag.Diagnostic
 		return problem
 	}
 	a := e.Extra.(*arrival)
+	// The message's own lane is being committed, and can take no further event.
 	late := g.run.New()
 	late.Recoverable = true
 	late.Suspend(&message.Lent{Seq: e.Seq, Properties: a.properties}, problem, a.originals)

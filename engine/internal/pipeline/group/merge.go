@@ -12,6 +12,7 @@ import (
 const envelopeHint = "give the group an envelope, which keeps each message whole"
 
 // children returns what is inside a message's root, as it must be written inside the group's root.
+// The first message gives the group its tags. Those after it nearly always start alike, and then need no parsing.
 func (g *group) children(xml []byte) ([]byte, error) {
 	if len(g.Opening) == 0 {
 		opening, _ := splitRoot(xml)
@@ -58,8 +59,10 @@ func (g *group) respell(xml []byte) ([]byte, error) {
 // splitRoot returns a copy of the start tag of compact XML, and what lies between it and the end tag.
 func splitRoot(xml []byte) (opening, inside []byte) {
 	end := 0
-	for quoted := false; xml[end] != '>' || quoted; end++ {
-		quoted = quoted != (xml[end] == '"')
+	for isQuoted := false; xml[end] != '>' || isQuoted; end++ {
+		if xml[end] == '"' {
+			isQuoted = !isQuoted
+		}
 	}
 	if xml[end-1] == '/' {
 		return append(slices.Clone(xml[:end-1]), '>'), nil

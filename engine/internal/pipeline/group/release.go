@@ -25,7 +25,7 @@ type releaser struct {
 	released     uint64
 
 	// These are the rule's maps. Each may be nil.
-	starter, folder, joiner *step.Mapper
+	starter, folder, partsMapper *step.Mapper
 
 	text            bytes.Buffer
 	tree            xmldoc.Tree
@@ -44,7 +44,7 @@ func (g *Gathering) newReleaser() *releaser {
 		r.folder = g.next.NewMapper(r.lane)
 	}
 	if g.parts != nil {
-		r.joiner = g.parts.NewMapper(r.lane)
+		r.partsMapper = g.parts.NewMapper(r.lane)
 	}
 	return r
 }
@@ -60,6 +60,7 @@ func (r *releaser) release(g *group) error {
 	l.Reset()
 	l.Began = g.began
 	l.Recoverable = r.run.Recoverable || r.run.Sink.Unattended
+	// Originals are read from the spool only if the group fails, or joins another.
 	var readErr error
 	l.AppendOriginals = func(dst []byte) []byte {
 		originals := bytes.NewBuffer(dst)
@@ -98,7 +99,8 @@ func (r *releaser) sendMembers(g *group, whole *message.Lent) error {
 		mark := l.Mark()
 		if err := r.sendMember(stored, m); err != nil {
 			l.Rewind(mark)
-			if isIsolated := l.Suspend(m, err, l.HoldOriginals(m)); !isIsolated {
+			goesOn := l.Suspend(m, err, l.HoldOriginals(m))
+			if !goesOn {
 				break
 			}
 		}
@@ -136,14 +138,14 @@ func (r *releaser) sendWhole(g *group, m *message.Lent) error {
 	if err := r.build(g, m); err != nil {
 		return r.lane.Fail(r.stage, m, err)
 	}
-	if r.joiner == nil {
+	if r.partsMapper == nil {
 		return r.send(m)
 	}
-	joined, err := r.joiner.Join(slices.Collect(m.Document.FirstElement().Elements())...)
+	joined, err := r.partsMapper.Join(slices.Collect(m.Document.FirstElement().Elements())...)
 	if err != nil {
 		return r.lane.Fail(r.stage, m, err)
 	}
-	return r.joiner.Send(m, joined, r.send)
+	return r.partsMapper.Send(m, joined, r.send)
 }
 
 // build gives the group's message its body.
@@ -162,7 +164,8 @@ func (r *releaser) build(g *group, m *message.Lent) (err error) {
 		m.Spooled = &g.Between
 		return nil
 	}
-	if m.Document, err = r.parse(g); err != nil || r.folder == nil {
+	m.Document, err = r.parse(g)
+	if err != nil || r.folder == nil {
 		return err
 	}
 	folded, err := r.fold(m)

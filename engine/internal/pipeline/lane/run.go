@@ -86,9 +86,12 @@ func (r *Run) BeginInput(name string) {
 	r.SourceName = path.Base(strings.ReplaceAll(name, `\`, "/"))
 }
 
-// Wants reports whether anyone will look at a property.
-func (r *Run) Wants(d *property.Definition) bool {
-	return r.KeepsRecords || r.StoresGroups || d.Sensitive || r.IsObserved() || r.Catalog.IsRead(d)
+// Wants reports whether a property should be computed, because this run or a later one may look at it.
+func (r *Run) Wants(d *property.Definition) bool { return r.StoresGroups || r.Needs(d) }
+
+// Needs reports whether this run will look at a property, so that failing to find its value is an error.
+func (r *Run) Needs(d *property.Definition) bool {
+	return r.KeepsRecords || d.Sensitive || r.IsObserved() || r.Catalog.IsRead(d)
 }
 
 // IsObserved reports whether the sink sees each message at each stage.

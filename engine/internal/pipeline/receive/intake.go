@@ -71,6 +71,9 @@ func (r *reading) newIntake() *intake {
 }
 
 // Process takes each message of a window as far as it can go alone.
+//
+// Whatever a message does is noted on the lane. If it fails, the lane is rewound and notes a suspension instead.
+// An error that ends the interchange waits in the findings, so that Commit reports it after the messages before it.
 func (t *intake) Process(b *interchange.Batch) {
 	l, m := t.lane, &t.message
 	l.Source = &b.Source
@@ -82,14 +85,16 @@ func (t *intake) Process(b *interchange.Batch) {
 		t.item = &b.Items[i]
 		if t.item.Role != interchange.Body {
 			t.found.fatal = t.takeFrame()
-		} else if t.isInterruptible {
-			t.found.fatal = t.Run.Interrupted()
-		}
-		if t.found.fatal != nil {
-			return
-		}
-		if t.item.Role != interchange.Body {
+			if t.found.fatal != nil {
+				return
+			}
 			continue
+		}
+		if t.isInterruptible {
+			t.found.fatal = t.Run.Interrupted()
+			if t.found.fatal != nil {
+				return
+			}
 		}
 		t.found.messages++
 		m.Seq = t.preceding + b.Preceding + t.found.messages
@@ -108,7 +113,8 @@ func (t *intake) Process(b *interchange.Batch) {
 			continue
 		}
 		l.Rewind(mark)
-		if isIsolated := l.Suspend(m, err, l.HoldOriginals(m)); !isIsolated {
+		goesOn := l.Suspend(m, err, l.HoldOriginals(m))
+		if !goesOn {
 			return
 		}
 	}
@@ -225,7 +231,7 @@ func (t *intake) takeFrame() error {
 
 func (t *intake) itemText() string { return t.lane.Source.Text[t.item.Span.Start:t.item.Span.End] }
 
-// Commit publishes what Process left waiting.
+// Commit publishes what Process left waiting, and frees the lane for another window.
 func (t *intake) Commit(b *interchange.Batch) error {
 	defer t.lane.Reset()
 	run := t.Run

@@ -59,7 +59,8 @@ func (p *Port) Open(input Input) (*Opened, error) {
 		return nil, p.notRecognised().In(&diag.Source{Name: input.Name, Text: string(head)})
 	}
 	sniffed, err := r.Sniff(head)
-	mark, head := head[:sniffed.Mark], head[sniffed.Mark:]
+	mark := head[:sniffed.Mark]
+	head = head[sniffed.Mark:]
 	source := &diag.Source{Name: input.Name, Text: string(head)}
 	if err != nil {
 		return nil, diag.From(err)[0].In(source)

@@ -41,6 +41,7 @@ func (t *intake) appendOpenings(dst []byte, c *interchange.Context) []byte {
 }
 
 // joinerAfter returns the delimiter that must part the message from a trailer, as the file spells it.
+// It is empty if the message ends in one.
 func (t *intake) joinerAfter() string {
 	joiner := t.description.Joiner
 	text := t.itemText()

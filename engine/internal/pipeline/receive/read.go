@@ -50,7 +50,7 @@ func (in *Opened) Read(o Reading) error {
 	run.Summary.Encoding = in.Encoding.Name()
 	r := &reading{Reading: o, Opened: in, preceding: run.Summary.Read, warned: map[string]bool{}}
 	r.shared = r.sharedProperties()
-	parsers, err := in.Parsers(in.Encoding, r.wantsField)
+	parsers, err := in.Parsers(in.Encoding, r.needsField)
 	if err != nil {
 		return err
 	}
@@ -75,9 +75,9 @@ func (in *Opened) Read(o Reading) error {
 	return run.Suspended.Flush()
 }
 
-func (r *reading) wantsField(field schema.Promotion) bool {
+func (r *reading) needsField(field schema.Promotion) bool {
 	d := r.Run.Catalog.Lookup(field.Space, field.Name)
-	return d != nil && r.Run.Wants(d)
+	return d != nil && r.Run.Needs(d)
 }
 
 func (r *reading) sharedProperties() property.List {

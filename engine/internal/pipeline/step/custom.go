@@ -43,6 +43,10 @@ func (c *custom) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
 		if err != nil {
 			return l.Fail(c.stage, m, diag.Errorf("custom-step", "%s", diag.Value(err.Error())))
 		}
+		if len(results) == 0 {
+			// The message ends here, and its warnings must not go to the next.
+			l.ReportWarnings()
+		}
 		for i, result := range results {
 			tree.Reset()
 			document, err := result.Part("").Document(&tree)
