@@ -1,0 +1,113 @@
+package search
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/infer/model"
+	"github.com/debatch/debatch/engine/internal/interchange"
+)
+
+// summary says how the sample was read, given what the parser made of it.
+func (b *builder) summary(items []interchange.Item) string {
+	messages := 0
+	for _, item := range items {
+		if item.Role == interchange.Body {
+			messages++
+		}
+	}
+	text := model.Count(messages, "message") + ". "
+	if b.tags != nil {
+		return text + "The records are " + b.model.Outline() + ", with " + b.cuttingPhrase() + "."
+	}
+	rows := model.Records(b.model.Body)[0].Record
+	return text + "A row has " + model.Count(len(rows.Fields), "field") + ", with " + b.cuttingPhrase() + ". " + capitalised(b.aroundPhrase()) + "."
+}
+
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+func (r reading) cuttingPhrase() string {
+	names := map[string]string{"\t": "tabs", ",": "commas", ";": "semicolons", " ": "spaces"}
+	phrase := "values set apart by " + strconv.Quote(r.separator)
+	switch {
+	case r.isLabelled:
+		phrase = "one value after each label"
+	case r.isPositional():
+		phrase = "columns of fixed width"
+	case names[r.separator] != "":
+		phrase = "values set apart by " + names[r.separator]
+	}
+	if r.escape != "" {
+		phrase += " and escaped by " + r.escape
+	}
+	if r.endsInSign() {
+		phrase += ", and " + strconv.Quote(strings.TrimRight(r.terminator, "\r\n")) + " after each record"
+	}
+	return phrase
+}
+
+func (r reading) aroundPhrase() string {
+	phrase := "no line holds titles"
+	if r.titles > 0 {
+		phrase = "line " + strconv.Itoa(r.titles) + " holds the titles"
+	}
+	if others := r.head + r.tail - min(r.titles, 1); others > 0 {
+		phrase += ", and the header and trailer take " + model.Count(others, "other line")
+	}
+	return phrase
+}
+
+func (r reading) tagPhrase() string {
+	const mostShown = 6
+	var tags []string
+	for _, lines := range groupBy(r.scored, func(l line) string { return r.tagOf(r.tags, l).text }) {
+		if text := r.tagOf(r.tags, lines[0]).text; text != "" {
+			tags = append(tags, diag.Visible(text))
+		}
+	}
+	if len(tags) > mostShown {
+		tags = append(tags[:mostShown], "…")
+	}
+	place := "at the start of a line"
+	if r.tags.start > 0 {
+		place = "at column " + strconv.Itoa(r.tags.start+1)
+	}
+	return strings.Join(tags, ", ") + " " + place
+}
+
+// differenceFrom says in a sentence how a reading differs from the best.
+func (r reading) differenceFrom(best reading) string {
+	switch {
+	case r.cutting != best.cutting:
+		return "It has " + r.cuttingPhrase() + ", rather than " + best.cuttingPhrase() + "."
+	case r.tags != nil:
+		return "It takes " + r.tagPhrase() + " for tags that mark kinds of record."
+	case best.tags != nil:
+		return "All rows are one kind of record: it takes " + best.tagPhrase() + " for data, rather than tags."
+	case r.titles > 0 && best.titles == 0:
+		return fmt.Sprintf("Line %d holds the titles of the columns, rather than data.", r.titles)
+	case r.titles == 0 && best.titles > 0:
+		return fmt.Sprintf("Line %d is a row of data, rather than titles.", best.titles)
+	case r.head+r.tail == 0:
+		return "Every line is a row, with no header or trailer."
+	}
+	return capitalised(r.aroundPhrase()) + "."
+}
+
+// notes say what the sample could not settle.
+func (b *builder) notes(accept []string) (notes []string) {
+	for _, doubt := range slices.Sorted(maps.Keys(b.doubts)) {
+		notes = append(notes, doubt.Note(b.doubts[doubt]))
+	}
+	if b.isPositional() {
+		notes = append(notes, "Check the widths against the file's specification: a sample does not show where two values touch, or whose padding is whose.")
+	}
+	if len(accept) > 0 {
+		notes = append(notes, "Some lines may be misread, and the sample runs only if you accept "+strings.Join(accept, " and ")+". Run it without, to see them.")
+	}
+	return notes
+}

@@ -1,0 +1,316 @@
+package search
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/debatch/debatch/engine/internal/charset"
+)
+
+// dialect is a way to cut a line into values: at a separator, after a label, or else by columns.
+type dialect struct {
+	separator, quote, escape string
+	// isLabelled says that a line is a label, such as "Name=" or ":20:", and one value.
+	isLabelled bool
+	// bytesOf is set if columns count the bytes of this encoding.
+	bytesOf *charset.Encoding
+}
+
+func (d dialect) isPositional() bool { return d.separator == "" && !d.isLabelled }
+
+// cutting is a sample under one framing and one dialect.
+type cutting struct {
+	dialect
+	framing
+	// filler is the line, if any, that pads the end of the file. It is left out of the lines.
+	filler string
+	// scored are the lines that the search looks at: all of a small sample, or both ends of a large one.
+	scored []line
+	// spelling is what those lines cost when they are cut in this way.
+	spelling float64
+}
+
+// separators are those that are tried, with what each costs to propose. The ones that spreadsheets write are free.
+var separators = []struct {
+	text string
+	bits float64
+}{
+	{"\t", 0}, {";", 0}, {"|", 0}, {",", 0}, {", ", 2}, {"; ", 2}, {" | ", 2}, {"||", 2}, {"|~|", 2}, {"~|~", 2}, {"::", 4},
+	{"\x1F", 0}, {"\x1D", 0}, {"\x1C", 0}, {"\x01", 0}, {"¦", 2}, {"§", 4}, {"^", 4}, {"~", 4}, {"*", 4}, {"+", 6},
+	{"#", 8}, {"!", 8}, {"$", 10}, {":", 10}, {" ", 12},
+}
+
+func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
+	plain := frame(text, dialect{})
+	look := scoredRange(splitLines(text, dialect{}).lines)
+	add := func(d dialect, f framing, bits float64) {
+		c := newCutting(d, f)
+		// Framings differ in what they leave out of a large sample, so spelling is scaled to a common size.
+		c.spelling = bits + c.spell()*c.scale(look)
+		cuttings = append(cuttings, c)
+	}
+	for _, s := range separators {
+		if !isCommon(s.text, look, s.bits > 0) {
+			continue
+		}
+		d := dialect{separator: s.text}
+		for _, quote := range []string{"'", `"`} {
+			if slices.ContainsFunc(plain.lines, func(line string) bool { return opensQuote(line, d.separator, quote) }) {
+				d.quote = quote
+			}
+		}
+		add(d, frame(text, d), s.bits)
+		for _, d.escape = range []string{`\`, "?"} {
+			f := frame(text, d)
+			if strings.Contains(text, d.escape+d.separator) && d.escape == `\` || f.endsInSign() && escapesSigns(text, d.escape, d.separator+f.terminator[:1]) {
+				add(d, f, s.bits-1)
+			}
+		}
+	}
+	if mostlyLabelled(look) {
+		add(dialect{isLabelled: true}, plain, 0)
+	}
+	columns := dialect{bytesOf: countedEncoding(plain.lines, codePage)}
+	if len(plain.lines) == 1 {
+		plain = bestLength(plain)
+	}
+	add(columns, plain, 1)
+	return cuttings
+}
+
+func newCutting(d dialect, f framing) *cutting {
+	c := &cutting{dialect: d, framing: f}
+	last := f.lines[len(f.lines)-1]
+	if isFiller(last) && !isRule(last) && last[:1] != d.separator && f.lines[0] != last {
+		c.filler = last
+		for c.lines[len(c.lines)-1] == last {
+			c.lines = c.lines[:len(c.lines)-1]
+		}
+	}
+	for _, text := range scoredRange(c.lines) {
+		c.scored = append(c.scored, line{text: text})
+	}
+	return c
+}
+
+// scale returns the factor from the size of the scored lines to that of others. It is 1 if the whole sample is scored.
+func (c *cutting) scale(others []string) float64 {
+	if len(c.scored) == len(c.lines) && len(others) > 1 {
+		return 1
+	}
+	own, theirs := 0, 0
+	for _, l := range c.scored {
+		own += min(len(l.text), longestScored) + 1
+	}
+	for _, text := range others {
+		theirs += min(len(text), longestScored) + 1
+	}
+	return float64(theirs) / float64(own)
+}
+
+// longestScored is the number of bytes of a line that count.
+const longestScored = 4096
+
+// scoredRange returns the lines of a sample that are enough to judge it by.
+func scoredRange(lines []string) []string {
+	const budget, fewest, most = 24_000, 60, 300
+	size := 0
+	for _, text := range lines[:min(len(lines), most)] {
+		size += len(text) + 1
+	}
+	count := min(max(budget*min(len(lines), most)/size, fewest), most)
+	if len(lines) <= count {
+		return lines
+	}
+	return slices.Concat(lines[:count*2/3], lines[len(lines)-count/3:])
+}
+
+// isCommon reports whether enough lines hold a separator for it to be tried.
+func isCommon(separator string, lines []string, isUnusual bool) bool {
+	holders := 0
+	for _, text := range lines {
+		if strings.Contains(text, separator) {
+			holders++
+		}
+	}
+	if isUnusual {
+		return holders*4 >= len(lines)*3
+	}
+	return holders*4 >= len(lines)
+}
+
+// opensQuote reports whether a value of a line starts with a quotation mark. An apostrophe must also end it.
+func opensQuote(line, separator, quote string) bool {
+	opens := strings.HasPrefix(line, quote) || strings.Contains(line, separator+quote)
+	if !opens || quote == `"` {
+		return opens
+	}
+	d := dialect{separator: separator, quote: quote}
+	return slices.ContainsFunc(d.split(nil, line), d.isQuoted)
+}
+
+func escapesSigns(text, escape, signs string) bool {
+	return strings.ContainsFunc(signs, func(r rune) bool { return strings.Contains(text, escape+string(r)) })
+}
+
+// countedEncoding returns the file's encoding if its lines are more even in bytes than in characters.
+func countedEncoding(lines []string, codePage int) *charset.Encoding {
+	encoding, err := charset.Lookup(strconv.Itoa(codePage))
+	if err != nil || encoding.RuneLen('a') > 1 {
+		return nil
+	}
+	inBytes, inCharacters := map[int]bool{}, map[int]bool{}
+	for _, text := range lines {
+		inBytes[encoding.EncodedLen(text)] = true
+		inCharacters[len([]rune(text))] = true
+	}
+	if len(inBytes) < len(inCharacters) {
+		return encoding
+	}
+	return nil
+}
+
+// bestLength chooses between one long line and records of a fixed length, by how well each lets its lines be sorted.
+func bestLength(whole framing) framing {
+	const evidence = 0.85 // Records must save this much, since some length fits any text a little.
+	perCharacter := func(f framing) float64 {
+		c := newCutting(dialect{}, f)
+		shortest, size := 0.0, 0
+		for i, s := range c.sortings() {
+			if s.head+s.tail == 0 && (i == 0 || shortest == 0 || s.bits < shortest) {
+				shortest = s.bits
+			}
+		}
+		for _, l := range c.scored {
+			size += min(len(l.text), longestShape)
+		}
+		if shortest == 0 {
+			return noBits
+		}
+		return shortest / float64(size)
+	}
+	best, shortest := whole, perCharacter(whole)*evidence
+	for _, f := range fixedLengths(whole.lines[0]) {
+		if bits := perCharacter(f); bits < shortest {
+			best, shortest = f, bits
+		}
+	}
+	return best
+}
+
+// split appends the values of a line. Quoted ones keep their quotation marks.
+func (d dialect) split(values []string, text string) []string {
+	for d.separator != "" {
+		end := d.valueLength(text)
+		if end == len(text) {
+			break
+		}
+		values = append(values, text[:end])
+		text = text[end+len(d.separator):]
+	}
+	return append(values, text)
+}
+
+func (d dialect) valueLength(text string) int {
+	for i := d.quotedLength(text); i < len(text); i++ {
+		switch {
+		case d.escape != "" && text[i] == d.escape[0]:
+			i++
+		case text[i] == d.separator[0] && strings.HasPrefix(text[i:], d.separator):
+			return i
+		}
+	}
+	return len(text)
+}
+
+// quotedLength returns the length of the quoted value that starts text, or 0 if there is none.
+func (d dialect) quotedLength(text string) int {
+	if d.quote == "" || text == "" || text[0] != d.quote[0] {
+		return 0
+	}
+	for i := 1; i < len(text); i++ {
+		rest := text[i+1:]
+		switch {
+		case text[i] != d.quote[0]:
+		case rest == "" || rest[0] == '\r' || rest[0] == '\n' || strings.HasPrefix(rest, d.separator):
+			return i + 1
+		case rest[0] == d.quote[0]:
+			i++
+		default:
+			return 0
+		}
+	}
+	return 0
+}
+
+func (d dialect) isQuoted(value string) bool {
+	return value != "" && d.quotedLength(value) == len(value)
+}
+
+func (d dialect) unquoted(value string) string {
+	if !d.isQuoted(value) {
+		return value
+	}
+	return strings.ReplaceAll(value[1:len(value)-1], d.quote+d.quote, d.quote)
+}
+
+// continued fills the further columns of a character that takes several.
+const continued rune = -1
+
+// columns returns a line with one entry for each column.
+func (d dialect) columns(text string) []rune {
+	columns := make([]rune, 0, len(text))
+	for _, r := range text {
+		columns = append(columns, r)
+		width := utf16.RuneLen(r)
+		if d.bytesOf != nil {
+			width = d.bytesOf.RuneLen(r)
+		}
+		for range width - 1 {
+			columns = append(columns, continued)
+		}
+	}
+	return columns
+}
+
+// labelOf returns the label that starts a line, with its colon or equals sign, or "".
+// A label is a few words, or a code after a sign such as the first colon of ":20:".
+func labelOf(text string) string {
+	const longest = 32
+	start := 0
+	if text != "" && strings.IndexByte(":{#@$%", text[0]) >= 0 {
+		start = 1
+	}
+	for i := start; i < min(len(text), longest); i++ {
+		switch b := text[i]; {
+		case (b == ':' || b == '=') && i > start:
+			return text[:i+1]
+		case isLetter(b), isDigit(b) && i > 0:
+		case i > start && start == 0 && strings.IndexByte("_-. ", b) >= 0:
+		default:
+			return ""
+		}
+	}
+	return ""
+}
+
+// mostlyLabelled reports whether the lines have several labels, and few lines lack one.
+// Labels that never recur and hold numbers are data, such as the start of a line up to a time.
+func mostlyLabelled(lines []string) bool {
+	labelled, numbered := 0, 0
+	distinct := map[string]bool{}
+	for _, text := range lines {
+		label := labelOf(text)
+		if label == "" {
+			continue
+		}
+		labelled++
+		if !distinct[label] && isLetter(label[0]) && strings.ContainsAny(label, "0123456789") {
+			numbered++
+		}
+		distinct[label] = true
+	}
+	return labelled*5 >= len(lines)*2 && len(distinct) > 1 && len(distinct) <= maxKinds && numbered*2 <= len(distinct)
+}

@@ -1,0 +1,161 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+func checkSample(text string) error {
+	trimmed := strings.TrimSpace(text)
+	switch {
+	case trimmed == "":
+		return unfit("the sample is empty").Hintf("give a few lines of the flat file")
+	case strings.Contains(text, "\x00") || !utf8.ValidString(text):
+		return unfit("the sample is not text in this encoding").Hintf("if it is UTF-16 or EBCDIC, say so with --encoding; a workbook must first be saved as CSV")
+	}
+	return nil
+}
+
+// framing is a sample cut into records. They are called lines, whatever ends them.
+type framing struct {
+	terminator string
+	// isOpenEnded says that the last line has no terminator.
+	isOpenEnded bool
+	// lines leaves out those that are blank.
+	lines []string
+}
+
+// endsInSign reports whether records end in a character of their own, as the segments of EDI do.
+func (f framing) endsInSign() bool { return strings.Trim(f.terminator, "\r\n") != "" }
+
+// terminators are the signs that may end records.
+const terminators = "~'/;!$#|^\x1C\x1D\x1E\x03\x15\u0085"
+
+// frame cuts text into lines, outside the quoted values of a dialect.
+// If every line ends in one of the terminators, which is not the separator, that ends the records.
+func frame(text string, d dialect) framing {
+	f := splitLines(text, d)
+	sign, _ := utf8.DecodeLastRuneInString(f.lines[0])
+	end := string(sign)
+	if !strings.ContainsRune(terminators, sign) || strings.Contains(d.separator, end) || end == d.quote ||
+		slices.ContainsFunc(f.lines, func(line string) bool { return !strings.HasSuffix(line, end) }) {
+		return f
+	}
+	if len(f.lines) == 1 {
+		segments := dialect{separator: end, escape: d.escape}.split(nil, strings.TrimSuffix(f.lines[0], end))
+		if len(segments) == 1 || d.isPositional() && strings.ContainsRune(";|/", sign) || slices.Contains(segments, "") {
+			return f
+		}
+		return framing{terminator: end, lines: segments}
+	}
+	lines := make([]string, len(f.lines))
+	for i, line := range f.lines {
+		lines[i] = strings.TrimSuffix(line, end)
+		if lines[i] == "" || strings.ContainsRune(";|^", sign) && strings.Contains(lines[i], end) {
+			return f
+		}
+	}
+	return framing{terminator: end + f.terminator, lines: lines}
+}
+
+// splitLines cuts text at its line ends. The first of them is taken for the file's.
+func splitLines(text string, d dialect) (f framing) {
+	keep := func(line string) {
+		if strings.Trim(line, " ") != "" {
+			f.lines = append(f.lines, line)
+		}
+	}
+	start := 0
+	for i := 0; i < len(text); i++ {
+		switch {
+		case text[i] == '\r' || text[i] == '\n':
+			end := text[i : i+1]
+			if strings.HasPrefix(text[i:], "\r\n") {
+				end = "\r\n"
+			}
+			f.terminator = cmp.Or(f.terminator, end)
+			keep(text[start:i])
+			start = i + len(end)
+			i = start - 1
+		case d.quote != "" && text[i] == d.quote[0] && (i == start || strings.HasSuffix(text[start:i], d.separator)):
+			i += max(d.quotedLength(text[i:])-1, 0)
+		}
+	}
+	keep(text[start:])
+	f.isOpenEnded = start < len(text)
+	f.terminator = cmp.Or(f.terminator, "\r\n")
+	return f
+}
+
+// fixedLengths cuts one long line into records of equal length, in the few ways under which its pattern repeats best.
+func fixedLengths(line string) (framings []framing) {
+	const shortest, longest, lookedAt, kept = 6, 4096, 1 << 14, 6
+	text := []rune(line)
+	likeness := map[int]float64{}
+	var widths []int
+	for width := shortest; width <= min(len(text)/2, longest); width++ {
+		if len(text)%width != 0 {
+			continue
+		}
+		// Long runs of spaces match at any distance, so count only the places where the class changes.
+		changes, repeated := 1, 0
+		for i := 1; i < min(len(text)-width, lookedAt); i++ {
+			if classOf(text[i]) != classOf(text[i-1]) {
+				changes++
+				if classOf(text[i+width]) == classOf(text[i]) && classOf(text[i+width-1]) == classOf(text[i-1]) {
+					repeated++
+				}
+			}
+		}
+		likeness[width] = float64(repeated) / float64(changes)
+		widths = append(widths, width)
+	}
+	slices.SortStableFunc(widths, func(a, b int) int { return cmp.Compare(likeness[b], likeness[a]) })
+	// Records of several kinds repeat best at a multiple of their length, so the divisors of a good length are tried too.
+	tried := slices.Clone(widths[:min(len(widths), kept)])
+	for _, width := range widths[len(tried):] {
+		if widths[0]%width == 0 && width*8 >= widths[0] {
+			tried = append(tried, width)
+		}
+	}
+	for _, width := range tried {
+		var f framing
+		for record := range slices.Chunk(text, width) {
+			f.lines = append(f.lines, string(record))
+		}
+		framings = append(framings, f)
+	}
+	return framings
+}
+
+// class is what a character or a value is, as far as layout goes.
+type class uint8
+
+const (
+	blank  class = iota
+	digit        // or a number
+	letter       // or words
+	sign         // or digits with signs between them, such as a date
+	mixed        // a value of letters and digits
+	classes
+)
+
+func classOf(r rune) class {
+	switch {
+	case r == ' ' || r == '\u00A0':
+		return blank
+	case r >= '0' && r <= '9':
+		return digit
+	case r >= 'a' && r <= 'z', r >= 'A' && r <= 'Z', r >= utf8.RuneSelf && unicode.IsLetter(r), r == continued:
+		return letter
+	}
+	return sign
+}
+
+func isDigit(b byte) bool  { return b >= '0' && b <= '9' }
+func isUpper(b byte) bool  { return b >= 'A' && b <= 'Z' }
+func isLower(b byte) bool  { return b >= 'a' && b <= 'z' }
+func isLetter(b byte) bool { return isUpper(b) || isLower(b) || b >= utf8.RuneSelf }

@@ -1,0 +1,166 @@
+// Package search drafts the layout of a flat file from a sample.
+//
+// It proposes many readings of the sample, and keeps the one that describes it in the fewest bits. A reading has:
+//
+//   - a framing, which says where records end (framing.go);
+//   - a dialect, which says how a record is cut into values (dialect.go). It pays for every sign that it leaves
+//     inside a value, and for every value that it cuts out (spelling.go);
+//   - a sorting, which says what kinds of record there are: one table between titles and totals (table.go), or
+//     several kinds that tags tell apart (tags.go). It pays for each kind, and for each line that is unlike the
+//     others of its kind (shape.go).
+//
+// The cheapest reading is then built: its kinds are nested (grammar.go) and given fields (values.go, columns.go).
+// The real parser must read the sample with the result, or the next reading takes its place (verify.go).
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/infer/model"
+)
+
+// Options adjust a draft.
+type Options struct {
+	// Root names the root element. It must be an XML name.
+	Root   string
+	PerRow bool
+	// CodePage is the one that the text was decoded from.
+	CodePage int
+}
+
+// Draft is one way to read a sample. The parser has read the sample with it.
+type Draft struct {
+	Model   *model.Model
+	Schemas model.Schemas
+	// Accept lists the errors that must be accepted for that. It is empty unless no reading does without.
+	Accept []string
+	// Summary says in a sentence how the file is read.
+	Summary string
+	// Notes say what the sample could not settle.
+	Notes []string
+	// Difference says how an alternative differs from the best draft.
+	Difference string
+}
+
+// reading is one proposal, and its length in bits.
+type reading struct {
+	*cutting
+	sorting
+	bits float64
+}
+
+const (
+	// closeBits is the distance within which a reading is worth offering beside the best.
+	closeBits       = 8
+	maxAlternatives = 3
+	// maxAttempts bounds the readings that are built and parsed.
+	maxAttempts = 8
+	// maxFields keeps a draft of something that is no table from growing without bound.
+	maxFields = 2000
+)
+
+// Drafts returns the best draft of a decoded sample, and then those that come close to it.
+func Drafts(text string, o Options) ([]Draft, error) {
+	clean := strings.ReplaceAll(strings.TrimRight(text, "\x1A"), "\n\uFEFF", "\n") // an old end of file; files that were joined
+	if err := checkSample(clean); err != nil {
+		return nil, err
+	}
+	readings := propose(clean, o.CodePage)
+	readings = readings[:min(len(readings), maxAttempts)]
+	var drafts []Draft
+	var best reading
+	var firstError error
+	for _, r := range readings {
+		if len(drafts) > maxAlternatives || len(drafts) > 0 && r.bits > best.bits+closeBits {
+			break
+		}
+		draft, err := r.verified(text, o)
+		switch {
+		case err != nil && len(drafts) == 0:
+			// A reading that is far ahead is right even if the parser doubts some line. Say what to accept.
+			if accepted, ok := r.accepting(text, o); ok && !hasRival(readings, r) {
+				return []Draft{accepted}, nil
+			}
+			if diag.From(err)[0].Code == "unfit-sample" {
+				return nil, err
+			}
+			firstError = cmp.Or(firstError, err)
+		case err != nil:
+		case len(drafts) == 0:
+			best = r
+			drafts = append(drafts, draft)
+		case !slices.ContainsFunc(drafts, func(other Draft) bool { return sameSchemas(other.Schemas, draft.Schemas) }):
+			draft.Difference = r.differenceFrom(best)
+			drafts = append(drafts, draft)
+		}
+	}
+	if len(drafts) == 0 {
+		return nil, unfit("no layout reads the whole sample: %s", diag.From(firstError)[0].Statement()).
+			Hintf("leave the odd lines out of the sample, and add records for them to the schema")
+	}
+	return drafts, nil
+}
+
+func hasRival(readings []reading, r reading) bool {
+	return slices.ContainsFunc(readings, func(other reading) bool { return other.bits > r.bits && other.bits <= r.bits+5*closeBits })
+}
+
+func sameSchemas(a, b model.Schemas) bool {
+	return slices.Equal(a.Body, b.Body) && slices.Equal(a.Header, b.Header) && slices.Equal(a.Trailer, b.Trailer)
+}
+
+// propose returns the readings of a sample, the shortest first.
+//
+// Shapes are measured by the character in fixed width and by the value otherwise, so they compare only within one cutting.
+// A reading therefore pays its cutting's spelling, the raggedness that the cutting's best sorting leaves,
+// and whatever its own sorting costs more than that best.
+func propose(text string, codePage int) (readings []reading) {
+	cuttings := proposeCuttings(text, codePage)
+	slices.SortStableFunc(cuttings, func(a, b *cutting) int { return cmp.Compare(a.spelling, b.spelling) })
+	shortest := 0.0
+	for i, c := range cuttings {
+		// Raggedness only adds, so a cutting whose spelling alone is too long needs no sorting. One is kept as a last resort.
+		if i > 0 && c.spelling > shortest+closeBits && !c.isPositional() {
+			continue
+		}
+		sortings := c.sortings()
+		if len(sortings) == 0 {
+			continue
+		}
+		best := slices.MinFunc(sortings, func(a, b sorting) int { return cmp.Compare(a.bits, b.bits) })
+		base := c.spelling + c.raggedness(best)
+		for _, s := range sortings {
+			readings = append(readings, reading{cutting: c, sorting: s, bits: base + s.bits - best.bits})
+		}
+		if len(readings) == len(sortings) || base < shortest {
+			shortest = base
+		}
+	}
+	slices.SortStableFunc(readings, func(a, b reading) int { return cmp.Compare(a.bits, b.bits) })
+	return readings
+}
+
+// sorting is a way to divide lines into kinds: by tags, or else as a table with other lines around it.
+type sorting struct {
+	tags *tagRule
+	// head and tail count the lines before and after the rows of a table.
+	head, tail int
+	// titles is the number, from 1, of the line that names the columns, or 0.
+	titles int
+	bits   float64
+}
+
+func (c *cutting) sortings() []sorting {
+	if c.isLabelled {
+		return []sorting{{tags: &tagRule{}}}
+	}
+	c.measureShapes()
+	return append(c.tableSortings(), c.tagSortings()...)
+}
+
+func unfit(format string, args ...any) *diag.Diagnostic {
+	return diag.Errorf("unfit-sample", format, args...)
+}

@@ -1,0 +1,308 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A table is rows of one kind. People and spreadsheets put other lines around them: captions, titles, units, rules,
+// totals and footnotes. Those are the lines at either end that do not have the shape of a row.
+
+// aroundBits is the cost of a line that stands around the rows and has no tag.
+const aroundBits = 12
+
+// profile is what most rows of a table look like.
+type profile struct {
+	// usual has the class that most rows have in each place, or blank.
+	usual []class
+	// count is the usual number of values.
+	count int
+}
+
+func profileOf(lines []line) (p profile) {
+	// The second half of a table is nearly all rows.
+	if len(lines) > 3 {
+		lines = lines[len(lines)/3 : len(lines)-1]
+	} else {
+		lines = lines[len(lines)/2:]
+	}
+	var seen [][classes]int
+	counts := map[int]int{}
+	for _, l := range lines {
+		counts[len(l.values)]++
+		if counts[len(l.values)] >= counts[p.count] {
+			p.count = len(l.values)
+		}
+		for i, class := range l.shape {
+			if i == len(seen) {
+				seen = append(seen, [classes]int{})
+			}
+			seen[i][class]++
+		}
+	}
+	p.usual = make([]class, len(seen))
+	for i, place := range seen {
+		for c, count := range place {
+			if count*2 > len(lines) {
+				p.usual[i] = class(c)
+			}
+		}
+	}
+	return p
+}
+
+// isRow reports whether a line has figures where the rows have them, and enough values.
+func (c *cutting) isRow(p profile, l line) bool {
+	if isSeparatorLine(l.text) || isRule(l.text) || strings.HasPrefix(l.text, "#") && !strings.HasPrefix(c.scored[len(c.scored)/2].text, "#") {
+		return false
+	}
+	figures, worded, missing, filled := 0, 0, 0, 0
+	for i, usual := range p.usual {
+		here := blank
+		if i < len(l.shape) {
+			here = l.shape[i]
+		}
+		if here != blank {
+			filled++
+		}
+		if usual != digit && (c.isPositional() || usual != sign && usual != mixed) {
+			continue
+		}
+		figures++
+		switch here {
+		case letter:
+			worded++
+		case blank:
+			missing++
+		}
+	}
+	if c.isPositional() {
+		return figures == 0 || (worded+missing)*3 < figures*2 || worded == 0 && missing < figures
+	}
+	isShort := len(l.values) != p.count
+	switch {
+	case filled == 0, filled == 1 && (p.count > 2 && l.shape[0] != digit || isShort && p.count > 1 && l.shape[0] != p.usual[0]):
+		return false
+	case worded > 0 && worded+missing == figures:
+		return false
+	case isShort || filled*2 < p.count:
+		return worded == 0 && (missing < figures || figures == 0 && filled*2 > p.count)
+	}
+	return worded*2 <= figures
+}
+
+// isRule reports whether a line is drawn, such as the dashes under titles.
+func isRule(text string) bool {
+	return strings.Trim(text, "-=_*+| ") == "" && len(text) >= 3
+}
+
+// isFiller reports whether a line is one character many times over, as is written to fill a block.
+func isFiller(text string) bool {
+	return len(text) >= 10 && text[0] > ' ' && text[0] <= '~' && strings.Trim(text, text[:1]) == ""
+}
+
+var totalWords = strings.Fields("total totals subtotal sub-total sum summe gesamt gesamtsumme zwischensumme totaal totale totalt grand")
+
+// totalLabel returns the start of a line up to the end of a word such as Total, if only figures follow it. Otherwise it returns "".
+func (c *cutting) totalLabel(text string) string {
+	label := leadingWord(text)
+	word := strings.TrimLeftFunc(label, func(r rune) bool { return !unicode.IsLetter(r) })
+	if len(word) < 3 || !slices.ContainsFunc(totalWords, func(total string) bool { return strings.EqualFold(total, word) }) {
+		return ""
+	}
+	rest := text[len(label):]
+	if c.isPositional() {
+		_, rest, _ = strings.Cut(rest, "  ")
+	} else {
+		_, rest, _ = strings.Cut(rest, c.separator)
+	}
+	if strings.ContainsFunc(rest, unicode.IsLower) {
+		return ""
+	}
+	return label
+}
+
+// leadingWord returns a line up to the end of its first word, or "" if a digit comes first.
+func leadingWord(text string) string {
+	start := 0
+	for start < len(text) && !isLetter(text[start]) && !isDigit(text[start]) {
+		start++
+	}
+	end := start
+	for end < len(text) && isLetter(text[end]) {
+		end++
+	}
+	if end == start {
+		return ""
+	}
+	return text[:end]
+}
+
+// tableSortings returns the ways to read the lines as one table: with titles or without, where that is open.
+func (c *cutting) tableSortings() (sortings []sorting) {
+	const mostAbove, mostBelow = 30, 10
+	lines, p := c.scored, profileOf(c.scored)
+	var s sorting
+	for s.head < min(len(lines)-1, mostAbove) && !c.isRow(p, lines[s.head]) {
+		s.head++
+	}
+	for s.tail < min(len(lines)-s.head-1, mostBelow) {
+		last := lines[len(lines)-1-s.tail]
+		if c.isRow(p, last) && c.totalLabel(last.text) == "" {
+			break
+		}
+		s.tail++
+	}
+	most := 0
+	for i, l := range lines[:s.head] {
+		if count := c.titleCount(p, l); count > most {
+			s.titles, most = i+1, count
+		}
+	}
+	s.bits = c.tableBits(s)
+	sortings = append(sortings, s)
+	if s.titles == 0 && !c.isPositional() && len(lines)-s.head-s.tail > 1 && c.titleCount(p, lines[s.head]) > 0 {
+		titled := s
+		titled.head++
+		titled.titles = titled.head
+		titled.bits = s.bits - c.titleOdds(lines[s.head], lines[titled.head:len(lines)-s.tail])
+		sortings = append(sortings, titled)
+	}
+	// The parser may find that what looks like a trailer or a header cannot be told from the rows.
+	if s.tail > 0 {
+		s.tail = 0
+		s.bits = c.tableBits(s) + closeBits
+		sortings = append(sortings, s)
+	}
+	if s.head > 0 {
+		sortings = append(sortings, sorting{bits: c.tableBits(sorting{}) + closeBits})
+	}
+	return sortings
+}
+
+func (c *cutting) tableBits(s sorting) float64 {
+	const titlesBits = -16 // A table usually has titles.
+	end := len(c.scored) - s.tail
+	bits := kindBits + c.shapeBits(c.scored[s.head:end])
+	for i, l := range c.scored {
+		switch {
+		case i >= s.head && i < end:
+		case i+1 == s.titles:
+			bits += titlesBits + c.shapeBits([]line{l})
+		case isSeparatorLine(l.text) || isRule(l.text) || i >= end && c.totalLabel(l.text) != "":
+		default:
+			bits += aroundBits + c.shapeBits([]line{l})
+		}
+	}
+	return bits
+}
+
+// titleCount returns the number of titles in a line, or 0 if it cannot name the columns.
+func (c *cutting) titleCount(p profile, l line) int {
+	if isSeparatorLine(l.text) || isRule(l.text) {
+		return 0
+	}
+	if c.isPositional() {
+		words := len(strings.Fields(l.text))
+		if words < 2 || strings.ContainsAny(l.text, "0123456789") || len(l.shape)*3 < len(p.usual)*2 {
+			return 0
+		}
+		return words
+	}
+	words, figures := 0, 0
+	for _, class := range l.shape {
+		switch class {
+		case letter, mixed:
+			words++
+		case digit, sign:
+			figures++
+		}
+	}
+	if len(l.values) < p.count-1 || words == 0 || (words+figures)*2 <= len(l.shape) || figures > 0 && !c.namesPeriods(l) {
+		return 0
+	}
+	return words + figures
+}
+
+// namesPeriods reports whether the figures of a line are titles: two or more that rise in even steps, as years and hours do.
+func (c *cutting) namesPeriods(l line) bool {
+	var figures []string
+	for i, class := range l.shape {
+		if class == digit || class == sign {
+			figures = append(figures, c.unquoted(l.values[i]))
+		}
+	}
+	isPeriod := func(figure string) bool {
+		return len(figure) == 4 && figure >= "1900" && figure < "2100" || strings.Contains(figure, ":") || len(figures) > 5 && len(figure) <= 2
+	}
+	for i, figure := range figures {
+		rises := i == 0 || len(figure) > len(figures[i-1]) || len(figure) == len(figures[i-1]) && figure > figures[i-1]
+		if !isPeriod(figure) || !rises {
+			return false
+		}
+	}
+	return len(figures) > 1 && l.shape[0] == letter
+}
+
+// titleWords are common in the titles of columns, and rare in their values.
+var titleWords = strings.Fields(`id no nr number name first last surname firstname lastname title type kind class code status state date time city town
+	country address street zip postcode phone email mail description comment remarks note notes text value key amount price customer client company product item
+	category group user account reference ref unit currency region department role to from
+	vorname nachname ort stadt land kunde datum bezeichnung strasse nom prénom ville pays employé nombre ciudad naam plaats nome`)
+
+// titleOdds weighs, in bits, whether a line that could be a row names the columns of the rows below it.
+// A title is a usual word for one, is written unlike its column, and does not recur in it.
+func (c *cutting) titleOdds(first line, rows []line) float64 {
+	odds := -1.5
+	for i, value := range first.values[:len(first.shape)] {
+		title := c.unquoted(value)
+		words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) })
+		if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(titleWords, word) }) {
+			odds += 5
+		}
+		alike, recurs := 0, false
+		for _, row := range rows {
+			if i < len(row.values) {
+				below := c.unquoted(row.values[i])
+				recurs = recurs || below == title && title != ""
+				if styleOf(below) == styleOf(title) {
+					alike++
+				}
+			}
+		}
+		switch {
+		case recurs:
+			odds -= 8
+		case alike == 0:
+			odds += min(float64(len(rows)), 4)
+		case first.shape[i] == mixed:
+			odds -= 4
+		default:
+			odds--
+		}
+	}
+	if slices.Contains(first.shape, digit) || slices.Contains(first.shape, sign) {
+		odds += 2 * float64(len(first.shape)) // the periods
+	}
+	return odds
+}
+
+// styleOf returns the sorts of character in a value, as a set of bits.
+func styleOf(value string) (style int) {
+	for i, r := range value {
+		switch {
+		case unicode.IsLower(r):
+			style |= 1
+		case unicode.IsUpper(r) && i == 0:
+			style |= 2
+		case unicode.IsDigit(r):
+			style |= 4
+		case r == ' ':
+			style |= 8
+		case r == '@':
+			style |= 16
+		}
+	}
+	return style
+}

@@ -1,0 +1,70 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/infer/model"
+)
+
+// verified builds a reading, and returns it as a draft if the parser reads the sample with it under default settings.
+func (r reading) verified(text string, o Options) (Draft, error) {
+	b, err := r.build(o)
+	if err != nil {
+		return Draft{}, err
+	}
+	draft, err := b.try(text, nil)
+	if err != nil && diag.From(err)[0].Code == "header-fits-body" && b.tagHeader() {
+		return b.try(text, nil)
+	}
+	return draft, err
+}
+
+// accepting is verified for a sample with lines that the parser doubts. It accepts each doubt, as narrowly as the parser offers.
+func (r reading) accepting(text string, o Options) (Draft, bool) {
+	const mostAccepted = 4
+	b, err := r.build(o)
+	if err != nil {
+		return Draft{}, false
+	}
+	var accept []string
+	for len(accept) <= mostAccepted {
+		draft, err := b.try(text, accept)
+		if err == nil {
+			return draft, true
+		}
+		entry := diag.From(err)[0].Accept
+		if entry == "" || slices.Contains(accept, entry) {
+			break
+		}
+		accept = append(accept, entry)
+	}
+	return Draft{}, false
+}
+
+func (b *builder) try(text string, accept []string) (Draft, error) {
+	schemas := b.model.Schemas()
+	items, err := schemas.Read(text, accept)
+	if err != nil {
+		return Draft{}, err
+	}
+	return Draft{Model: b.model, Schemas: schemas, Accept: accept, Summary: b.summary(items), Notes: b.notes(accept)}, nil
+}
+
+// tagHeader makes the first word of a table's first line its tag, so that a file without that line is refused.
+// It reports whether there was such a word.
+func (b *builder) tagHeader() bool {
+	if b.tags != nil || b.head == 0 {
+		return false
+	}
+	first := b.kinds[0]
+	if first.tag.text = leadingWord(first.lines[0]); first.tag.text == "" {
+		return false
+	}
+	first.isWhole = true
+	b.findFields(first, nil)
+	if len(first.record.Fields) > 0 {
+		first.record.Fields = []model.Field{{Name: "Value", Default: first.lines[0][len(first.tag.text):]}}
+	}
+	return true
+}
