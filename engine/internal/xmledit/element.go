@@ -252,3 +252,6 @@ func (e *Element) Resolve(qualified string) (space, local string) {
 	space, _ = e.SpaceOf(prefix)
 	return space, local
 }
+
+// Markup returns what is written inside an element that has no child elements, with its references and CDATA marks.
+func (e *Element) Markup() string { return e.tail }

@@ -1,0 +1,216 @@
+package design
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/debatch/debatch/engine/internal/artefact"
+	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/internal/xmledit"
+	"github.com/debatch/debatch/samples"
+)
+
+// edits returns everything that can be done to a node, by name.
+func edits(n *Node) map[string]func(*Node) error {
+	all := map[string]func(*Node) error{
+		"delete":   (*Node).Delete,
+		"dissolve": (*Node).Dissolve,
+		"unshare":  (*Node).Unshare,
+		"envelope": func(n *Node) error { return second(n.MakeEnvelope()) },
+		"header":   func(n *Node) error { return n.MoveToFrame(frameBeside(n, false)) },
+		"trailer":  func(n *Node) error { return n.MoveToFrame(frameBeside(n, true)) },
+		"each": func(n *Node) error {
+			_, _, err := n.OnePerMessage(frameBeside(n, false), frameBeside(n, true))
+			return err
+		},
+	}
+	for _, kind := range []Kind{Record, Field, Attribute, Choice} {
+		all["add first "+string(kind)] = func(n *Node) error { return second(n.Add(kind, "New", 0)) }
+		all["add last "+string(kind)] = func(n *Node) error { return second(n.Add(kind, "New", len(n.Children()))) }
+	}
+	if n.Kind != Top {
+		all["wrap"] = func(n *Node) error { return second(n.Wrap(Record, "Around")) }
+		all["group"] = func(n *Node) error { return second(n.Wrap(Sequence, "")) }
+		all["copy"] = func(n *Node) error { return second(n.Duplicate("Copy", n.Index())) }
+		all["move first"] = func(n *Node) error { return n.MoveTo(n.Parent, 0) }
+		all["move last"] = func(n *Node) error { return n.MoveTo(n.Parent, len(n.Parent.Children())-1) }
+		all["move in"] = func(n *Node) error { return n.MoveTo(n.Parent.Children()[0], 0) }
+	}
+	if n.Kind != Top && !n.IsRoot() {
+		all["move out"] = func(n *Node) error { return n.MoveTo(n.Parent.Parent, n.Parent.Index()) }
+	}
+	if n.Kind == Record && n.IsPositional() {
+		all["field"] = func(n *Node) error { return second(n.MakeField(1, 12)) }
+		all["stop"] = func(n *Node) error { return second(n.MoveStop(0, 2)) }
+	}
+	for _, setting := range n.Settings() {
+		values := [...][]string{Text: {"Other"}, Number: {"3"}, Flag: {"true", "false"}, Word: setting.Words, Characters: {"<", `\t`}}[setting.Form]
+		if strings.HasSuffix(setting.Key, "Occurs") {
+			values = []string{"0", "2", "unbounded"}
+		}
+		for _, value := range append(values[:min(len(values), 3):min(len(values), 3)], "") {
+			all["set "+setting.Key+" "+value] = func(n *Node) error { return n.Set(setting.Key, value) }
+		}
+	}
+	return all
+}
+
+func second[T any](_ T, err error) error { return err }
+
+func frameBeside(n *Node, isTrailer bool) Frame {
+	frame := Frame{IsTrailer: isTrailer}
+	frame.Path = path.Join(path.Dir(n.schema.Path), "New"+frame.suffix()+".xsd")
+	return frame
+}
+
+func load(fsys fs.FS, name string) error {
+	return second(schema.NewLoader(artefact.NewFiles(fsys)).Load(name))
+}
+
+// TestEveryEditLoadsAndChangesOnlyItsOwnLines tries the project's schemas, and those below DEBATCH_SCHEMAS if that is set.
+// With DEBATCH_EDITED it also saves each result in a folder of its own, for another XSD processor to judge.
+func TestEveryEditLoadsAndChangesOnlyItsOwnLines(t *testing.T) {
+	trees := []fs.FS{os.DirFS("testdata"), samples.FS}
+	if more := os.Getenv("DEBATCH_SCHEMAS"); more != "" {
+		trees = []fs.FS{os.DirFS(more)}
+	}
+	made, refused := 0, 0
+	for _, tree := range trees {
+		err := fs.WalkDir(tree, ".", func(name string, _ fs.DirEntry, err error) error {
+			if err != nil || path.Ext(name) != ".xsd" || load(tree, name) != nil {
+				return err
+			}
+			s, err := Open(tree, name)
+			if err != nil {
+				return err
+			}
+			for _, n := range tried(s) {
+				for label, edit := range edits(n) {
+					if changed, isMade := tryEdit(t, tree, n, label, edit); isMade {
+						made++
+						save(t, name, fmt.Sprint(made), label+" on "+n.ID(), changed)
+					} else {
+						refused++
+					}
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if made < refused {
+		t.Errorf("only %d edits were made", made)
+	}
+	t.Logf("%d edits were made, and %d refused or without effect", made, refused)
+}
+
+// tried returns one node of each sort that a schema has.
+func tried(s *Schema) (nodes []*Node) {
+	seen := map[string]bool{}
+	for _, n := range s.Distinct() {
+		sort := fmt.Sprint(n.Kind, n.use == n.declaration, n.Sharing() == "", n.IsPositional(), n.IsRoot(), n.Parent != nil && n.Parent.IsGroup())
+		if !seen[sort] {
+			seen[sort] = true
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+func tryEdit(t *testing.T, tree fs.FS, at *Node, label string, edit func(*Node) error) (Changed, bool) {
+	t.Helper()
+	s, err := Open(tree, at.schema.Path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	n := s.Find(at.ID())
+	changed, err := s.Change(func() (*Node, error) { return nil, edit(n) })
+	for name, data := range changed.Files {
+		before, err := fs.ReadFile(tree, name)
+		if err != nil || name == s.Path {
+			if err := load(s.fsys, name); err != nil {
+				t.Errorf("%s: after %s on %s: %v", name, label, at.ID(), err)
+			}
+		}
+		if line := strayChange(t, before, data, at, label); line != "" {
+			t.Errorf("%s: %s on %s changed the line %s", name, label, at.ID(), line)
+		}
+	}
+	return changed, err == nil && len(changed.Files) > 0
+}
+
+// follows matches the lines that must follow an edit elsewhere: numbers, paths, references, and tags that open to take children.
+var follows = regexp.MustCompile(`sequence_number|xpath|root_reference|ref=|substitutionGroup|xmlns|targetNamespace|[:<]schemaInfo|:properties>|(complexType|sequence|extension|annotation|appinfo)[^<]*/>`)
+
+// strayChange returns a line that an edit has changed or lost outside its node, or "".
+func strayChange(t *testing.T, before, after []byte, n *Node, label string) string {
+	t.Helper()
+	if before == nil || label == "header" || label == "trailer" || label == "each" {
+		return ""
+	}
+	if !bytes.Equal(before[:2], after[:2]) {
+		return "with the byte order mark"
+	}
+	old, now := textOf(t, before), textOf(t, after)
+	kept := map[string]int{}
+	for line := range strings.Lines(now) {
+		kept[line]++
+	}
+	// These edits may indent the node's siblings anew, when a new sequence takes them in.
+	mayIndent := strings.HasPrefix(label, "add") || strings.HasPrefix(label, "move") || label == "wrap" || label == "group" || label == "dissolve" || label == "copy" || strings.HasPrefix(label, "set attribute")
+	own := map[string]bool{}
+	for _, each := range append(n.Members(), n) {
+		for _, e := range []*xmledit.Element{each.use, each.declaration, each.complexType} {
+			if e != nil && e.Span.End <= len(old) && e.Parent != nil && bytes.Equal(e.File.Bytes(), before) {
+				start := strings.LastIndexByte(old[:e.Span.Start], '\n') + 1
+				rest, _, _ := strings.Cut(old[e.Span.End:], "\n")
+				for line := range strings.Lines(old[start:e.Span.End] + rest + "\n") {
+					own[line] = true
+				}
+			}
+		}
+	}
+	for line := range strings.Lines(old) {
+		kept[line]--
+		isBlank := strings.TrimSpace(line) == ""
+		if kept[line] < 0 && !own[line] && !follows.MatchString(line) && !isBlank && (!mayIndent || !strings.Contains(now, strings.TrimSpace(line))) {
+			return line
+		}
+	}
+	return ""
+}
+
+func textOf(t *testing.T, data []byte) string {
+	t.Helper()
+	_, source, err := xmldoc.Parse("edited.xsd", data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return source.Text
+}
+
+func save(t *testing.T, name, number, label string, changed Changed) {
+	t.Helper()
+	folder := os.Getenv("DEBATCH_EDITED")
+	if folder == "" {
+		return
+	}
+	changed.Files["edit.txt"] = []byte(name + "\n" + label + "\n")
+	for file, data := range changed.Files {
+		file = filepath.Join(folder, number, file)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, data, 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
