@@ -92,17 +92,17 @@ func (n *Node) leaveGroups(isAfter bool) error {
 }
 
 // OnePerMessage makes a message of each occurrence of a record or group. What stands before and after it in the root goes to
-// the frames. It reports which of them it used.
-func (n *Node) OnePerMessage(header, trailer Frame) (usesHeader, usesTrailer bool, err error) {
+// the frames.
+func (n *Node) OnePerMessage(header, trailer Frame) (err error) {
 	if err := n.checkTopLevel(); err != nil {
-		return false, false, err
+		return err
 	}
 	lineage := n.Lineage()
 	root, outermost := lineage[0], lineage[1]
 	// The other records of a sequence stay with the node, so each message is one occurrence of that sequence.
 	if at := slices.IndexFunc(lineage, func(each *Node) bool { return each != n && each.Kind == Sequence && len(each.Children()) > 1 }); at >= 0 {
 		if !lineage[at].Repeats() {
-			return false, false, fmt.Errorf("%s is in a group with other records; move it out of that first", n.Name())
+			return fmt.Errorf("%s is in a group with other records; move it out of that first", n.Name())
 		}
 		n.schema.notef("%s comes with the other records of its group, so each message is one such group.", n.Name())
 		lineage = lineage[:at+1]
@@ -115,8 +115,7 @@ func (n *Node) OnePerMessage(header, trailer Frame) (usesHeader, usesTrailer boo
 	if root.annotated(ChildOrder) == "infix" && len(after) == 0 {
 		n.schema.top.annotate("allow_message_breakup_of_infix_root", "true")
 	}
-	err = errors.Join(err, root.giveToFrame(before, header), root.giveToFrame(after, trailer))
-	return len(before) > 0, len(after) > 0, err
+	return errors.Join(err, root.giveToFrame(before, header), root.giveToFrame(after, trailer))
 }
 
 // giveToFrame moves some children from one end of the root to a frame.

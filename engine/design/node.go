@@ -270,3 +270,6 @@ func (s *Schema) Distinct() []*Node {
 
 // Index returns the node's place among its parent's children.
 func (n *Node) Index() int { return slices.Index(n.Parent.children, n) }
+
+// HasOwnContent reports whether the node's children are declared in place, rather than in a type or group that it names.
+func (n *Node) HasOwnContent() bool { return n.use.Holds(cmp.Or(n.complexType, n.declaration)) }

@@ -303,8 +303,11 @@ func (s *Schema) finish(changed *Changed) error {
 // checkLoads refuses a change that breaks the schema. One that was broken before may stay so, while it is being mended.
 func (s *Schema) checkLoads(edited fs.FS, changed Changed) error {
 	load := func(fsys fs.FS) error {
-		_, err := schema.NewLoader(artefact.NewFiles(fsys)).Load(s.Path)
-		return err
+		loaded, err := schema.NewLoader(artefact.NewFiles(fsys)).Load(s.Path)
+		if err != nil {
+			return err
+		}
+		return loaded.CheckDefaults()
 	}
 	if len(changed.Files) == 0 {
 		return nil

@@ -83,6 +83,8 @@ func (n *Node) setFacet(name, value string) error {
 		return nil
 	case restriction == nil && d.Child(xsd, "simpleType") != nil:
 		return fmt.Errorf("%s is a list or a union, whose limits are set in the text", n.Name())
+	case strings.HasPrefix(n.typeName(), "any"):
+		return fmt.Errorf("%s may hold anything, so give it a type before a limit", n.Name())
 	case restriction == nil:
 		own := addXSD(d, d.Child(xsd, identityConstraints...), "simpleType")
 		restriction = addXSD(own, nil, "restriction", "base", cmp.Or(d.Get("type"), xmledit.Qualify(d.Prefix, "string")))

@@ -44,7 +44,8 @@ func (e *Element) Remove() {
 	parent := e.Parent
 	at := slices.Index(parent.Children, e)
 	parent.Children = slices.Delete(parent.Children, at, at+1)
-	kept := strings.TrimRight(e.lead, whiteSpace)
+	kept := strings.TrimRight(e.lead, " \t")
+	kept = strings.TrimSuffix(strings.TrimSuffix(kept, "\n"), "\r")
 	if at < len(parent.Children) {
 		parent.Children[at].lead = kept + parent.Children[at].lead
 	} else {
