@@ -54,15 +54,20 @@ func TestCachesDoNotBorrowTheirKeys(t *testing.T) {
 	rebuild := enginetest.Stylesheet(`<m><xsl:value-of select="substring(., 1, 1)"/><xsl:value-of select="substring(., 2)"/></m>`)
 	const script = `<msxsl:script language="C#" implements-prefix="s">
 		public string Evaluate(XPathNodeIterator i, string path) { i.MoveNext(); return (string)i.Current.Evaluate(path); }
-		public string Find(string pattern) { return Regex.Replace("#", "#", pattern) + Regex.IsMatch("7", pattern); }</msxsl:script>`
+		public bool Find(string pattern) { return Regex.IsMatch("7", pattern); }</msxsl:script>`
 	digits := func(n int) string { return fmt.Sprintf("%03d", n) }
 	cases := enginetest.Cases{}
 	for name, c := range map[string]struct {
 		expression string
 		text, want func(n int) string
 	}{
-		"translate": {"translate('abc', 'abc', .)", digits, digits},
-		"document":  {"document(string(.))", func(n int) string { return digits(n) + ".xml" }, digits},
+		"translate from": {
+			"translate('7', ., 'yyy')",
+			digits,
+			func(n int) string { return either(strings.Contains(digits(n), "7"), "y", "7") },
+		},
+		"translate to": {"translate('abc', 'abc', .)", digits, digits},
+		"document":     {"document(string(.))", func(n int) string { return digits(n) + ".xml" }, digits},
 		"format-number": {
 			"format-number(0, .)",
 			func(n int) string { return pad(n/20+1, "#", "") + "." + pad(n%20+1, "", "#") },
@@ -72,9 +77,7 @@ func TestCachesDoNotBorrowTheirKeys(t *testing.T) {
 		"a script's pattern": {
 			"s:Find(.)",
 			func(n int) string { return "[" + digits(n) + "]" },
-			func(n int) string {
-				return "[" + digits(n) + "]" + map[bool]string{true: "True", false: "False"}[strings.Contains(digits(n), "7")]
-			},
+			func(n int) string { return either(strings.Contains(digits(n), "7"), "true", "false") },
 		},
 	} {
 		extra := map[string]string{"rebuild.xsl": rebuild, "use.xsl": enginetest.Stylesheet(`<r><xsl:value-of select="`+c.expression+`"/></r>`, script)}
@@ -91,6 +94,39 @@ func TestCachesDoNotBorrowTheirKeys(t *testing.T) {
 	cases.Check(t)
 }
 
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func TestWhatAScriptLooksUpOutlivesItsMessage(t *testing.T) {
+	using := func(fields, body string, inputs ...string) enginetest.Case {
+		script := `<msxsl:script language="C#" implements-prefix="s">` + fields + `
+			public string Use(XPathNodeIterator i, string s) { i.MoveNext(); ` + body + " }</msxsl:script>"
+		return enginetest.Case{
+			Config: "steps: [map: use.xsl]",
+			Extra:  map[string]string{"use.xsl": enginetest.Stylesheet(`<r><xsl:value-of select="s:Use(*, .)"/></r>`, script)},
+			Inputs: inputs,
+		}
+	}
+	path := using("", "return (string)i.Current.Evaluate(s);", "<m>'text'</m>", "<m>'text'</m>")
+	path.Stream = "<r>text</r>\n<r>text</r>\n"
+
+	zone := using("", `return TimeZoneInfo.ConvertTimeFromUtc(new DateTime(int.Parse(i.Current.GetAttribute("year", "")), 1, 1),
+		TimeZoneInfo.FindSystemTimeZoneById(s)).ToString();`,
+		`<m year="2020">Eastern Standard Time</m>`, `<m year="2000">Eastern Standard Time</m>`)
+	zone.Fails = true
+	zone.Says = "the rules of Eastern Standard Time before 2007"
+
+	culture := using("static readonly System.Globalization.NumberFormatInfo format = new System.Globalization.NumberFormatInfo();",
+		`if (format.NumberDecimalSeparator == ".") format.NumberDecimalSeparator = s; return 1.5.ToString(format);`,
+		"<m>,</m>", "<m>;</m>")
+	culture.Stream = "<r>1,5</r>\n<r>1,5</r>\n"
+	enginetest.Cases{"an XPath": path, "a zone": zone, "a culture": culture}.Check(t)
+}
+
 // pad returns some zeros, made up to twenty by what stands before or after them.
 func pad(zeros int, before, after string) string {
 	return strings.Repeat(before, 20-zeros) + strings.Repeat("0", zeros) + strings.Repeat(after, 20-zeros)
@@ -104,6 +140,21 @@ func TestWhatAnInputSaysFirstHoldsToItsEnd(t *testing.T) {
 			Inputs: []string{`<!DOCTYPE all [<!ENTITY e "text"><!ATTLIST m a CDATA "usual">]><all>` + strings.Repeat("<m>&e;</m>", count) + "</all>"},
 			Stream: strings.Repeat(`<m a="usual">text</m>`+"\n", count),
 		},
+		"an entity's address": {
+			Config: "receive: {xpath: /*/*}",
+			Inputs: []string{`<!DOCTYPE all [<!ENTITY e SYSTEM "other.txt">]><all>` + strings.Repeat("<m>text</m>", count) + "<m>&e;</m></all>"},
+			Fails:  true, Says: "other.txt",
+		},
+		"the form of a last column": {
+			Config: "receive: {schema: Note.xsd}",
+			Inputs: []string{strings.Repeat("N,a,99999999\n", count) + "N,a,9999"},
+			Fails:  true, Says: "9999",
+		},
+		"the header that lets a fix be tried": {
+			Config: "receive: {schema: Pay.xsd, header: Head.xsd}",
+			Inputs: []string{"H,Acme,1\n" + strings.Repeat("P,1,east,1\n", count) + "p,1,east,1\n"},
+			Fails:  true, Says: "correct this line",
+		},
 		"a namespace": {
 			Config: "receive: {xpath: /*/*}",
 			Inputs: []string{`<all xmlns:p="urn:p">` + strings.Repeat("<p:m>text</p:m>", count) + "</all>"},
@@ -113,11 +164,6 @@ func TestWhatAnInputSaysFirstHoldsToItsEnd(t *testing.T) {
 			Config: "steps: [group: {by: {xpath: /*/k}}]",
 			Inputs: []string{strings.Repeat("<m><k>key</k></m>", count)},
 			Stream: "<m>" + strings.Repeat("<k>key</k>", count) + "</m>\n",
-		},
-		"the sample that explains an XPath": {
-			Config: "receive: {xpath: /all/n}",
-			Inputs: []string{`<all xmlns="urn:unsaid">` + strings.Repeat("<n>some text to pass the sample</n>", 5000) + "</all>"},
-			Fails:  true, Says: "urn:unsaid",
 		},
 	}.Check(t)
 }

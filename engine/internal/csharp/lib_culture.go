@@ -142,7 +142,7 @@ func formatInfo(names string, fields func(c *dotnet.Culture) []*string) []member
 			member{"string " + name, func(in *Instance, a []value) value { return ofString(*fields(in.cultureOf(a[0]))[i]) }},
 			member{"set string " + name, func(in *Instance, a []value) value {
 				in.position(a[1], 100, "value") // its length multiplies that of what is formatted
-				*fields(in.changeCulture(a[0]))[i] = strings.Clone(in.notNull(a[1], "value").string())
+				*fields(in.changeCulture(a[0]))[i] = in.notNull(a[1], "value").string()
 				return value{}
 			}})
 	}

@@ -101,6 +101,7 @@ func xmlNodeMembers() []member {
 		step("FirstChild", xmldoc.Node.FirstChild), step("NextSibling", xmldoc.Node.NextSibling), step("ParentNode", xmldoc.Node.Parent),
 		{"string Value", func(_ *Instance, a []value) value {
 			if n := nodeOf(a[0]); n.Kind() > xmldoc.Element {
+				// The clone only frees the rest of the document's text, which the script already owns.
 				return ofString(strings.Clone(n.Text()))
 			}
 			return value{}

@@ -180,6 +180,7 @@ func (p *parser) keepHeader(outside int, document xmldoc.Node) {
 		levels[i].header = header
 	}
 	if hasMiddle := len(levels) > 2; hasMiddle {
+		// Borrowed, it would come to equal the next header in the same buffer, and so hide a change of state.
 		levels[0].headerText = strings.Clone(p.window.Text[levels[0].start:p.reader.Offset()])
 	}
 }
@@ -194,6 +195,7 @@ func (p *parser) keepWhole(outside int, document xmldoc.Node) {
 	inner := p.found[0]
 	for levels := len(p.levels) - 1; levels > outside; levels-- {
 		outer := inner.Parent()
+		// The messages are all in this window, so the clone only frees it from a context that a lane remembers.
 		p.within(levels).Closing = strings.Clone(p.window.Text[inner.Span().End:outer.Span().End])
 		inner = outer
 	}

@@ -125,7 +125,7 @@ func (n *names) forget() {
 func (n *names) prefixNamed(name string) *prefix {
 	p := n.prefixes[name]
 	if p == nil {
-		p = &prefix{name: NewName("", "", strings.Clone(name)), binding: -1, latest: noSpace}
+		p = &prefix{name: NewName("", "", name), binding: -1, latest: noSpace}
 		n.prefixes[p.name.Local] = p
 	}
 	return p
