@@ -125,7 +125,10 @@ func TestWhatFailsAfterAGroupIsItsOriginalBytes(t *testing.T) {
 			if file := got.Files["suspended/in.000002.txt"]; file != header+c.body || got.Suspended != 1 {
 				t.Errorf("got %+v and %q", got.Summary, got.Files)
 			}
-			for m := range enginetest.Load(t, receive+c.steps).Run(t.Context(), enginetest.Input(header+payments)) {
+			for m, err := range enginetest.Load(t, receive+c.steps).Run(t.Context(), enginetest.Input(header+payments)) {
+				if err != nil {
+					t.Fatal(err)
+				}
 				if m.Suspended && string(m.Body) != c.body {
 					t.Errorf("the body is %q", m.Body)
 				}
@@ -136,7 +139,10 @@ func TestWhatFailsAfterAGroupIsItsOriginalBytes(t *testing.T) {
 
 func TestAValueMadeFromASensitiveOneIsSensitive(t *testing.T) {
 	p := enginetest.Load(t, "receive: {schema: Head.xsd}\nsteps: [set: {Bin: 'substring(//Card, 1, 3)', From: //Sender}]")
-	for m := range p.Run(t.Context(), enginetest.Input(header)) {
+	for m, err := range p.Run(t.Context(), enginetest.Input(header)) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		sensitive := map[string]bool{}
 		for _, property := range m.Properties {
 			sensitive[property.Name] = property.Sensitive
