@@ -66,7 +66,7 @@ type Receive struct {
 
 // Step is one of Map, Set, Group, Split and Use.
 type Step struct {
-	Map      string            `yaml:"map" doc:"A .btm, .xsl or .xslt to apply."`
+	Map      string            `yaml:"map" doc:"A .btm, .btm.cs, .xsl or .xslt to apply."`
 	Set      map[string]string `yaml:"set" doc:"Properties to promote, each from an XPath expression."`
 	Group    *Group            `yaml:"group" doc:"Gather messages into fewer, larger ones."`
 	Split    *Split            `yaml:"split" doc:"Cut each message into smaller ones."`

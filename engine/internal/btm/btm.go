@@ -42,6 +42,7 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
+	"github.com/debatch/debatch/engine/internal/btmcs"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xslt"
@@ -63,6 +64,8 @@ type Options struct {
 // Map is a map that is ready to run.
 type Map struct {
 	Stylesheet *xslt.Stylesheet
+	// XSLT is the file that Stylesheet was compiled from.
+	XSLT []byte
 	// Sources and Targets hold the root of each part. They are empty for a bare stylesheet.
 	Sources, Targets []*schema.Element
 	// A multi-part side is one document that wraps the parts.
@@ -70,13 +73,14 @@ type Map struct {
 	Warnings                  diag.List
 }
 
-// Load compiles a .btm file, or a stylesheet. Whatever is wrong or unsupported is listed at once.
+// Load compiles a .btm, a .btm.cs or a stylesheet. Whatever is wrong or unsupported is listed at once.
 func Load(path string, o Options) (*Map, error) {
 	p, err := prepare(path, o, false)
 	if err != nil {
 		return nil, err
 	}
 	m := &p.Map
+	m.XSLT = p.text
 	m.Stylesheet, err = p.linker.compile(p.path, p.text, p.relocate)
 	problems := slices.Concat(m.Warnings, diag.From(err))
 	if problems.Err() != nil {
@@ -110,6 +114,9 @@ type program struct {
 // prepare reads a stylesheet, or a map's custom XSLT, or else generates XSLT from the map's links and functoids.
 func prepare(file string, o Options, portable bool) (*program, error) {
 	p := &program{linker: newLinker(path.Base(file), o)}
+	if btmcs.Is(file) {
+		return p, p.takeBuilt(file, portable)
+	}
 	if !strings.EqualFold(path.Ext(file), ".btm") {
 		return p, p.readStylesheet(file, portable)
 	}

@@ -33,6 +33,8 @@ type generator struct {
 	presetTypes map[*schema.Type]bool
 	// unreadable scripts have an error of their own, so calling them needs none.
 	unreadable map[*shape]bool
+	// thirdParty is nil until such a functoid is called.
+	thirdParty *thirdParty
 }
 
 // compiled is a map's stylesheet, with the way back to the map.
@@ -62,6 +64,7 @@ func (d *document) generate(source, target side, k *linker, portable bool) (*com
 		return nil, errorsIn(d.problems)
 	}
 	g.writeScripts()
+	g.writeThirdParty()
 	// The head comes last, when it is known which prefixes the rest uses.
 	head := `<?xml version="1.0" encoding="UTF-8"?>` + "\n" +
 		`<xsl:stylesheet version="1.0" xmlns:xsl="` + xsltNamespace + `"` + g.prefixes.declarations() + ">"

@@ -32,10 +32,15 @@ type linker struct {
 	classes, reasons map[string]string
 	// methods holds the names of a map's C# methods. It is nil for a stylesheet written by hand.
 	methods map[string]bool
+	// functoids holds the third-party functoid that each method from a .btm.cs computes.
+	functoids map[string]string
+	// database is nil unless the stylesheet has BizTalk's own code for Database Lookup.
+	database *databaseCode
+	lacks    []Lack
 }
 
 func newLinker(mapName string, o Options) *linker {
-	return &linker{options: o, mapName: mapName, classes: map[string]string{}, reasons: map[string]string{}}
+	return &linker{options: o, mapName: mapName, classes: map[string]string{}, reasons: map[string]string{}, functoids: map[string]string{}}
 }
 
 // nameOf returns the name of the stand-in for an extension function.
@@ -43,6 +48,9 @@ func (k *linker) nameOf(space, local string) string {
 	if escaped, ok := strings.CutPrefix(space, standInNamespace); ok {
 		name, _ := url.PathUnescape(escaped)
 		return name
+	}
+	if space == thirdPartyNamespace {
+		return k.functoids[local]
 	}
 	if class := k.classOf(space); class != "" {
 		return class + "." + local
@@ -93,7 +101,7 @@ func (k *linker) function(space, local string, arity int) xslt.Function {
 	}
 	standIn := k.standIn(k.nameOf(space, local))
 	if standIn == nil {
-		return nil
+		return k.database.function(space, local, arity)
 	}
 	mode := resultOrFailure
 	if strings.HasPrefix(space, standInNamespace) {
@@ -142,6 +150,7 @@ func (k *linker) reason(space, local string) string {
 }
 
 func (k *linker) refuse(space, local string) *diag.Diagnostic {
+	k.noteLack(space, local)
 	return suggestStandIn(diag.Errorf("needs-stand-in", "%s", k.reason(space, local)), k.nameOf(space, local))
 }
 
@@ -150,6 +159,9 @@ func suggestStandIn(problem *diag.Diagnostic, name string) *diag.Diagnostic {
 }
 
 func (k *linker) compile(path string, text []byte, relocate func(*diag.Diagnostic)) (*xslt.Stylesheet, error) {
+	if err := k.findDatabaseCode(path, text); err != nil {
+		return nil, err
+	}
 	return xslt.Compile(path, text, xslt.Options{
 		Files: k.options.Files, BizTalk: k.options.BizTalk, Accept: k.options.Accept,
 		Extension: k.function, Unknown: k.refuse, Relocate: relocate,

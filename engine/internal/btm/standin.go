@@ -13,8 +13,11 @@ func (g *generator) standInFunction(name, mode, reason string) string {
 	return g.prefixes.numbered("stand-in", standInNamespace+url.PathEscape(name)) + ":" + mode
 }
 
-// callCustom calls the stand-in for a functoid that does not come with BizTalk.
+// callCustom calls a functoid that does not come with BizTalk: its code in the .btm.cs, or else its stand-in.
 func (g *generator) callCustom(sh *shape, s scope) functoid.Operand {
+	if function := g.thirdPartyFunction(sh); function != "" {
+		return g.variable(sh, functoid.Invoke(function, functoid.Any, g.inputValues(sh.inputs, s)))
+	}
 	name := sh.name()
 	if fid := sh.element.AttrText("Functoid-FID"); !strings.HasSuffix(name, fid) {
 		name += " (functoid " + fid + ")"
@@ -23,6 +26,7 @@ func (g *generator) callCustom(sh *shape, s scope) functoid.Operand {
 	if class := sh.element.AttrText("Functoid-CLSID"); class != "" {
 		reason += ", but in an assembly with the CLSID " + class
 	}
+	reason += "; it is taken from " + g.linker.mapName + ".cs only if that lies beside the map and has the same calls"
 	function := g.standInFunction(sh.name(), resultOrFailure, reason)
 	return g.variable(sh, functoid.Invoke(function, functoid.String, g.inputValues(sh.inputs, s)))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/debatch/debatch/engine/internal/btmcs"
 	"github.com/debatch/debatch/engine/workspace"
 )
 
@@ -43,7 +44,7 @@ func KindOf(name string) Kind {
 		return Config
 	case extension == ".xsd":
 		return Schema
-	case extension == ".btm" || extension == ".xsl" || extension == ".xslt":
+	case extension == ".btm" || extension == ".xsl" || extension == ".xslt" || btmcs.Is(name):
 		return Map
 	case extension == ".btp":
 		return Pipeline

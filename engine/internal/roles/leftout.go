@@ -64,6 +64,9 @@ func headline(d *diag.Diagnostic) string {
 
 func (d *decision) mapReason(name string) string {
 	index := slices.IndexFunc(d.maps, func(m *mapFile) bool { return m.path == name })
+	if index < 0 && isBuiltFromAny(name, d.maps) {
+		return "it is what BizTalk built from " + path.Base(name[:len(name)-len(".cs")])
+	}
 	if index < 0 {
 		return "it is a part of a map that was left out"
 	}

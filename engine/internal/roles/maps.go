@@ -60,10 +60,15 @@ func (s *survey) loadMaps() {
 		load(m)
 	}
 	for _, m := range stylesheets {
-		if !slices.Contains(s.files.Used(), m.path) {
+		if !slices.Contains(s.files.Used(), m.path) && !isBuiltFromAny(m.path, drawn) {
 			load(m)
 		}
 	}
+}
+
+// isBuiltFromAny reports whether a file is the .btm.cs of one of some maps.
+func isBuiltFromAny(name string, drawn []*mapFile) bool {
+	return slices.ContainsFunc(drawn, func(m *mapFile) bool { return strings.EqualFold(m.path+".cs", name) })
 }
 
 // fit is how well a map suits an input, from worst to best.
