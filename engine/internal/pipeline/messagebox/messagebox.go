@@ -48,7 +48,23 @@ func (b Box) Bind(l *lane.Lane, from *stage.Stage) lane.Handler {
 	for _, s := range b {
 		p.deliver = append(p.deliver, s.Bind(l))
 	}
+	if len(b) == 1 && b[0].Filter == nil && b[0].Promote == nil && !p.keepsRecords {
+		return forward(l, b[0].Stage, p.deliver[0])
+	}
 	return p.publish
+}
+
+// forward is the short way for the usual box, whose one subscriber takes everything.
+func forward(l *lane.Lane, to *stage.Stage, deliver lane.Handler) lane.Handler {
+	return func(m *message.Lent) error {
+		if err := deliver(m); err != nil {
+			return l.Fail(to, m, err)
+		}
+		if l.Warnings() != nil {
+			l.ReportWarnings()
+		}
+		return nil
+	}
 }
 
 func (p *publisher) publish(published *message.Lent) error {
