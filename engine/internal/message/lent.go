@@ -40,6 +40,8 @@ type Lent struct {
 	Located bool
 	// Group is the last that the message was in, or nil.
 	Group *Group
+	// IsMember says that its group kept it separate, and that Seq is still its own.
+	IsMember bool
 	// Branch tells apart the messages made from one.
 	Branch uint64
 	// Spooled stands in for Document in a group that is written just as it was kept, and so need not fit in memory.
@@ -60,6 +62,7 @@ func (m *Lent) Derive(into *Lent, document xmldoc.Node, index int) *Lent {
 		Properties: append(into.Properties[:0], m.Properties...),
 		Span:       m.Span,
 		Group:      m.Group,
+		IsMember:   m.IsMember,
 		Branch:     m.Branch*prime + uint64(index) + 1,
 		Part:       m.Part,
 		Originals:  m.Originals,

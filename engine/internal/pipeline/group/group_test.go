@@ -37,6 +37,10 @@ func TestWhatAGroupKeepsOfItsMessages(t *testing.T) {
 			Config: "steps: [group: {}]", Inputs: []string{"<a>1</a><a>2</a>"},
 			Fails: true, Says: "holds only text",
 		},
+		"a member that fails is named": {
+			Config: payments + "steps: [group: {separate: true}, map: fussy.xsl]", Inputs: []string{"P,1,east,1\nP,2,east,1\n"},
+			Fails: true, Says: "this is about message 2",
+		},
 		"an empty field of the first message stays its own": {
 			Config: payments + "steps: [group: {}]\nsend: [schema: Pay.xsd]", Inputs: []string{"P,1,,1\nP,2,east,1\n"},
 			Stream: "P,1,,1\nP,2,east,1\n",

@@ -118,6 +118,7 @@ func (r *releaser) sendMembers(g *group, whole *message.Lent) error {
 func (r *releaser) sendMember(stored *message.Owned, m *message.Lent) error {
 	// Messages of an earlier run have no number in this one.
 	m.Seq = cmp.Or(stored.Seq, m.Seq)
+	m.IsMember = stored.Seq != 0
 	m.Properties = stored.Context
 	m.Originals = stored.Part(originalsPart).Data
 	r.tree.Reset()

@@ -77,6 +77,10 @@ func (l *Lane) place(m *message.Lent, list diag.List) diag.List {
 		default:
 			d.At(m.Span).In(l.Source)
 		}
+		// A group knows only where its first message is.
+		if m.IsMember {
+			d.Notef("input", diag.Location{}, "this is about message %d", m.Seq)
+		}
 		l.Run.Settle(&d, l.Source)
 		l.Run.mask(&d)
 		placed[i] = &d
