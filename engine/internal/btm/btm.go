@@ -45,6 +45,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/btmcs"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/internal/trace"
 	"github.com/debatch/debatch/engine/internal/xslt"
 )
 
@@ -59,6 +60,11 @@ type Options struct {
 	Accept  diag.Accepted
 	// StandIn returns the stand-in with the name that a refusal prints, or nil. It may be nil itself.
 	StandIn func(name string) StandIn
+	// Watch makes the map count the points that it reaches, or trace its steps too; see xslt.Runner.Counts and Trace.
+	Watch trace.Level
+	// Count, if set, makes the map count, and is called as it is loaded. The function that it returns is given the
+	// counts of each run, perhaps on several goroutines at once.
+	Count func(path string, points []trace.Point) func(counts []uint32)
 }
 
 // Map is a map that is ready to run.
@@ -81,10 +87,17 @@ func Load(path string, o Options) (*Map, error) {
 	}
 	m := &p.Map
 	m.XSLT = p.text
+	var tally func(counts []uint32)
+	if o.Count != nil {
+		p.linker.watch.Ran = func(counts []uint32) { tally(counts) }
+	}
 	m.Stylesheet, err = p.linker.compile(p.path, p.text, p.relocate)
 	problems := slices.Concat(m.Warnings, diag.From(err))
 	if problems.Err() != nil {
 		return nil, errorsIn(problems)
+	}
+	if o.Count != nil {
+		tally = o.Count(path, m.Stylesheet.Points())
 	}
 	return m, nil
 }
@@ -92,6 +105,8 @@ func Load(path string, o Options) (*Map, error) {
 // Portable returns a map's stylesheet in UTF-8, and a line for each thing beyond XSLT 1.0 that a processor
 // must supply to run it.
 func Portable(path string, o Options) (xsl []byte, needs []string, err error) {
+	o.Watch = trace.Off
+	o.Count = nil
 	p, err := prepare(path, o, true)
 	if err != nil {
 		return nil, nil, err
@@ -152,6 +167,7 @@ func (p *program) generate(d *document, source, target side, portable bool) erro
 	p.path = d.path
 	p.text = c.text
 	p.relocate = c.relocate
+	p.linker.watch.Place = c.placePoint
 	p.Warnings = d.problems
 	return nil
 }

@@ -24,7 +24,7 @@ func (g *generator) accumulate(sh *shape, s scope) functoid.Operand {
 		if anchor != nil {
 			path = join(g.path(s.at, anchor), g.path(anchor, item))
 		}
-		g.open("xsl:for-each", "select", path)
+		g.loopOn(item, path)
 		s = s.inside(item)
 	}
 	value := g.inputValue(sh.first(), s)
@@ -102,7 +102,7 @@ func (g *generator) writeTotals() {
 	for i := 0; i < len(g.totals); i++ {
 		t := g.totals[i]
 		g.origin = origin{element: t.shape.element, shape: t.shape}
-		value := g.compute(t.shape, scope{at: g.from})
+		value := g.watchedResult(t.shape, scope{at: g.from})
 		g.empty("xsl:variable", "name", t.variable, "select", value.XPath)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/internal/trace"
 )
 
 // Limits on what a map may expand to, since a small file can describe an enormous stylesheet.
@@ -35,6 +36,9 @@ type generator struct {
 	unreadable map[*shape]bool
 	// thirdParty is nil until such a functoid is called.
 	thirdParty *thirdParty
+	// points is nil unless the map is watched. constantInputs are for watchedResult.
+	points         *trace.Points
+	constantInputs []string
 }
 
 // compiled is a map's stylesheet, with the way back to the map.
@@ -55,6 +59,8 @@ func (d *document) generate(source, target side, k *linker, portable bool) (*com
 		usages: map[*shape]usage{}, presets: map[*node]bool{}, presetTypes: map[*schema.Type]bool{}, unreadable: map[*shape]bool{},
 	}
 	g.origin = origin{element: d.root}
+	g.points = k.watch.Points
+	g.listPoints()
 	g.checkPrefixes()
 	g.readScripts()
 	g.writeOutput()

@@ -20,7 +20,8 @@ func (g *generator) readIndexed(sh *shape, source *node, s scope) functoid.Opera
 	for i, in := range sh.inputs[1:] {
 		predicates[levels[i]] = g.position(sh, g.inputValue(in, s))
 	}
-	return read(sh.first().link, g.indexedPath(s.at, source, predicates))
+	l, path := sh.first().link, g.indexedPath(s.at, source, predicates)
+	return g.readSource(l, read(l, path), path)
 }
 
 // position turns an index into a predicate, inside which the context is another.

@@ -7,6 +7,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/functoid"
 	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/internal/trace"
 	"github.com/debatch/debatch/engine/internal/xpath"
 	"github.com/debatch/debatch/engine/internal/xslt"
 )
@@ -37,10 +38,16 @@ type linker struct {
 	// database is nil unless the stylesheet has BizTalk's own code for Database Lookup.
 	database *databaseCode
 	lacks    []Lack
+	// watch has no Points unless the map is watched.
+	watch xslt.Watch
 }
 
 func newLinker(mapName string, o Options) *linker {
-	return &linker{options: o, mapName: mapName, classes: map[string]string{}, reasons: map[string]string{}, functoids: map[string]string{}}
+	k := &linker{options: o, mapName: mapName, classes: map[string]string{}, reasons: map[string]string{}, functoids: map[string]string{}}
+	if o.Watch != trace.Off || o.Count != nil {
+		k.watch = xslt.Watch{Level: max(o.Watch, trace.Counting), Points: new(trace.Points)}
+	}
+	return k
 }
 
 // nameOf returns the name of the stand-in for an extension function.
@@ -164,7 +171,7 @@ func (k *linker) compile(path string, text []byte, relocate func(*diag.Diagnosti
 	}
 	return xslt.Compile(path, text, xslt.Options{
 		Files: k.options.Files, BizTalk: k.options.BizTalk, Accept: k.options.Accept,
-		Extension: k.function, Unknown: k.refuse, Relocate: relocate,
+		Extension: k.function, Unknown: k.refuse, Relocate: relocate, Watch: k.watch,
 		Extern:          func(name string) func([]string) (string, error) { return k.standIn(name) },
 		UnknownVariable: k.explainVariable,
 	})

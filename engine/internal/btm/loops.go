@@ -43,7 +43,7 @@ func (g *generator) enter(innermost *node, s scope) scope {
 	}
 	for _, n := range innermost.lineage() {
 		if (n == innermost || n.loops()) && !s.isOpen(n) {
-			g.open("xsl:for-each", "select", g.path(s.at, n))
+			g.loopOn(n, g.path(s.at, n))
 			s = s.inside(n)
 		}
 	}

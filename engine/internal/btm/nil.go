@@ -11,14 +11,25 @@ func carriesNil(l *link, t *node) bool {
 }
 
 // nilTest returns the condition under which a link makes its target nil.
-func (g *generator) nilTest(l *link, s scope) string {
-	switch {
-	case l.source != nil:
-		return g.isNil(l.source, s).XPath
-	case !g.checkArity(l.fromShape) || len(l.fromShape.inputs) == 0:
-		return "true()"
+func (g *generator) nilTest(l *link, s scope) condition {
+	if l.source != nil {
+		return condition{test: g.isNil(l.source, s).XPath, link: l, describe: func() string { return l.source.String() + " is nil" }}
 	}
-	return isTrue(g.inputValue(l.fromShape.first(), s))
+	sh := l.fromShape
+	c := condition{test: "true()", constant: new("true"), link: sh.first().link, shape: sh}
+	c.describe = func() string { return "the condition of " + sh.title() }
+	if g.checkArity(sh) && len(sh.inputs) > 0 {
+		decisive := g.inputValue(sh.first(), s)
+		c.test = isTrue(decisive)
+		c.constant = decisive.Value
+	}
+	return c
+}
+
+// unlessNil returns the condition under which a Nil Value leaves its target to another link.
+func (g *generator) unlessNil(l *link, s scope) condition {
+	isNil := g.nilTest(l, s)
+	return condition{test: "not(" + isNil.test + ")", describe: func() string { return l.fromShape.title() + " does not apply" }}
 }
 
 // writeNilOr writes the node as nil if a link says so, and leaves open the branch for when it does not.
@@ -26,7 +37,10 @@ func (g *generator) writeNilOr(t *node, l *link, attributes []*node, s scope) {
 	test := g.nilTest(l, s)
 	g.open("xsl:choose")
 	depth := g.depth()
-	g.open("xsl:when", "test", test)
+	g.open("xsl:when", "test", g.tested(test))
+	if l.fromShape != nil {
+		g.through(l, input{}, s)
+	}
 	g.writeNil(t, attributes, s)
 	g.closeTo(depth)
 	g.open("xsl:otherwise")

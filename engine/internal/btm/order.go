@@ -29,10 +29,10 @@ func (g *generator) interleave(group *node, s scope) bool {
 	for _, driver := range distinct {
 		paths = append(paths, g.path(s.at, driver))
 	}
-	g.open("xsl:for-each", "select", strings.Join(paths, " | "))
+	g.loopOn(drivers[0].parent, strings.Join(paths, " | "))
 	for i, member := range members {
 		depth := g.depth()
-		g.when("self::" + g.prefixes.qualify(drivers[i].name))
+		g.when(condition{test: "self::" + g.prefixes.qualify(drivers[i].name), describe: func() string { return "the turn is on " + drivers[i].String() }})
 		g.write(member, s.inside(drivers[i]))
 		g.closeTo(depth)
 	}

@@ -3,6 +3,8 @@ package btm
 import (
 	"maps"
 	"testing"
+
+	"github.com/debatch/debatch/engine/internal/trace"
 )
 
 type ruleCase struct {
@@ -23,8 +25,12 @@ func checkRules(t *testing.T, cases []ruleCase) {
 			maps.Copy(files, c.files)
 			c.files = files
 			for _, path := range []string{"map.btm", "portable.xsl"} {
-				if got, err := apply(t, mustLoad(t, path, c.options(nil)), c.input); got != c.want || err != nil {
-					t.Fatalf("%s\ngot  %s, %v\nwant %s\n%s", path, got, err, c.want, portable)
+				for _, level := range []trace.Level{trace.Off, trace.Counting, trace.Tracing} {
+					o := c.options(nil)
+					o.Watch = level
+					if got, err := apply(t, mustLoad(t, path, o), c.input); got != c.want || err != nil {
+						t.Fatalf("%s at level %d\ngot  %s, %v\nwant %s\n%s", path, level, got, err, c.want, portable)
+					}
 				}
 			}
 		})

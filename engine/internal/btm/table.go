@@ -31,7 +31,8 @@ func (s scope) rowOf(table *shape) *row {
 }
 
 // writeRows writes a target once for each row of a grid, for each occurrence of the table's first input.
-func (g *generator) writeRows(table *shape, t *node, s scope) {
+func (g *generator) writeRows(l *link, t *node, s scope) {
+	table := l.fromShape
 	if !g.checkArity(table) {
 		return
 	}
@@ -51,7 +52,8 @@ func (g *generator) writeRows(table *shape, t *node, s scope) {
 			break
 		}
 	}
-	for _, element := range descend(grids[0], "Row") {
+	g.through(l, table.first(), s)
+	for number, element := range descend(grids[0], "Row") {
 		depth := g.depth()
 		inner := s
 		r := row{table, t, g.cellsOf(table, element)}
@@ -59,7 +61,7 @@ func (g *generator) writeRows(table *shape, t *node, s scope) {
 		inner.rows = append(slices.Clip(s.rows), r)
 		g.isolate()
 		if strings.EqualFold(grids[0].AttrText("Gated"), "Yes") && len(r.cells) > 0 {
-			g.when(isPresent(g.cellValue(r.cells[0], inner)))
+			g.when(gateOfRow(table, number, g.cellValue(r.cells[0], inner)))
 		}
 		g.writeOccurrence(t, inner, false)
 		g.closeTo(depth)
@@ -81,6 +83,17 @@ func (g *generator) cellsOf(table *shape, row xmldoc.Node) []input {
 	return cells
 }
 
+// gateOfRow returns the condition under which a row of a gated table is written.
+func gateOfRow(table *shape, number int, cell functoid.Operand) condition {
+	gate := condition{test: isPresent(cell), shape: table, describe: func() string {
+		return "row " + strconv.Itoa(number+1) + " of " + table.title() + " has a first cell"
+	}}
+	if cell.Value != nil {
+		gate.constant = new(strconv.FormatBool(*cell.Value != "" && *cell.Value != "false"))
+	}
+	return gate
+}
+
 // isPresent is the test of a gated row: its first cell is neither false nor empty.
 func isPresent(cell functoid.Operand) string {
 	if cell.Type == functoid.Boolean {
@@ -92,7 +105,8 @@ func isPresent(cell functoid.Operand) string {
 // cellValue differs from other inputs in reading all the text of a source node.
 func (g *generator) cellValue(cell input, s scope) functoid.Operand {
 	if source := cell.node(); source != nil && cell.link.copies() == copyText {
-		return functoid.Operand{XPath: g.path(s.at, source), Type: functoid.Any}
+		path := g.path(s.at, source)
+		return g.readSource(cell.link, functoid.Operand{XPath: path, Type: functoid.Any}, path)
 	}
 	return g.inputValue(cell, s)
 }

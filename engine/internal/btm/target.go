@@ -94,21 +94,22 @@ func (g *generator) write(t *node, s scope) {
 	switch f := g.feedOf(t, s); {
 	case len(f.tables) > 0:
 		for _, l := range f.tables {
-			g.writeRows(l.fromShape, t, s)
+			g.writeRows(l, t, s)
 		}
 	case len(f.loopings) > 0:
 		for _, l := range f.loopings[1:] {
 			g.report(g.blame(l.fromShape, l.element, diag.Warnf("ignored-link", "%s has two Looping functoids, and only the first counts", t).
 				Hintf("give one Looping functoid all the inputs")))
 		}
-		g.writePasses(f.loopings[0].fromShape, t, s)
+		g.writePasses(f.loopings[0], t, s)
 	default:
 		g.writeOccurrence(t, s, t.parent != nil)
 	}
 }
 
 // writePasses writes the target of a Looping functoid once for each input, inside the loops on that input.
-func (g *generator) writePasses(looping *shape, t *node, s scope) {
+func (g *generator) writePasses(l *link, t *node, s scope) {
+	looping := l.fromShape
 	if !g.checkArity(looping) {
 		return
 	}
@@ -121,6 +122,7 @@ func (g *generator) writePasses(looping *shape, t *node, s scope) {
 		inner := g.enterExplicit(source, s)
 		inner.explicit = t
 		inner.passes = append(slices.Clip(s.passes), pass{looping, source})
+		g.through(l, looping.inputs[i], inner)
 		g.writeOccurrence(t, inner, false)
 		g.closeTo(depth)
 	}
@@ -180,7 +182,7 @@ func (g *generator) writeChildren(children []*node, contents []*link, s scope) {
 	isAttribute := func(n *node) bool { return n.kind == attributeNode }
 	for _, l := range contents {
 		if l.from(functoid.MassCopy) {
-			g.massCopy(l.fromShape, "@*", s)
+			g.massCopy(l, "@*", s)
 		}
 	}
 	for _, child := range children {
@@ -196,7 +198,7 @@ func (g *generator) writeChildren(children []*node, contents []*link, s scope) {
 	for _, l := range contents {
 		depth := g.depth()
 		if l.from(functoid.MassCopy) {
-			g.massCopy(l.fromShape, "*", s)
+			g.massCopy(l, "*", s)
 		} else {
 			g.valueOf(g.linkValue(l, s))
 		}
@@ -214,10 +216,12 @@ func (g *generator) writeLeaf(t *node, l *link, f feed, s scope, infer bool) {
 	g.origin = origin{element: l.element}
 	switch {
 	case l.isXSLT():
+		g.through(l, input{}, s)
 		g.writeXSLT(l.fromShape, s)
 		return
 	case l.from(functoid.NilValue):
 		g.when(g.nilTest(l, s))
+		g.through(l, input{}, s)
 		g.writeNil(t, nil, s)
 		return
 	case l.from(functoid.MassCopy):
@@ -229,12 +233,12 @@ func (g *generator) writeLeaf(t *node, l *link, f feed, s scope, infer bool) {
 	// First, a Nil Value on the same node writes it instead, unless a value mapping already decides between the two.
 	for _, other := range f.contents {
 		if other.from(functoid.NilValue) && !g.usageOf(l).guarded {
-			g.when("not(" + g.nilTest(other, s) + ")")
+			g.when(g.unlessNil(other, s))
 		}
 	}
 	// An optional source that is absent leaves the target out.
 	if source := l.source; source != nil && source.real().optional && !s.isOpen(source.real()) {
-		g.when(g.path(s.at, source))
+		g.when(condition{test: g.path(s.at, source), link: l, describe: func() string { return source.String() + " is present" }})
 	}
 	if carriesNil(l, t) {
 		g.writeNilOr(t, l, nil, s)
@@ -252,7 +256,9 @@ func (g *generator) firstLinkBelow(t *node) *link {
 // gate opens the condition that a logical functoid puts on a node.
 func (g *generator) gate(f feed, s scope) {
 	if len(f.gates) > 0 {
-		g.when(g.linkValue(f.gates[0], s).XPath)
+		l := f.gates[0]
+		decisive := g.linkValue(l, s)
+		g.when(condition{test: decisive.XPath, constant: decisive.Value, link: l, describe: l.fromShape.formula})
 	}
 }
 
@@ -273,11 +279,14 @@ func (g *generator) openTarget(t *node) {
 	}
 }
 
-func (g *generator) massCopy(sh *shape, what string, s scope) {
+func (g *generator) massCopy(l *link, what string, s scope) {
+	sh := l.fromShape
 	if !g.checkArity(sh) {
 		return
 	}
 	if source := g.nodeInput(sh, 0); source != nil {
+		defer g.closeTo(g.depth())
+		g.through(l, sh.first(), s)
 		g.empty("xsl:copy-of", "select", join(g.path(s.at, source), what))
 	}
 }

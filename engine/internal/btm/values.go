@@ -53,9 +53,10 @@ func (g *generator) linkValue(l *link, s scope) functoid.Operand {
 		g.report(l.stale)
 		return nothing()
 	case l.fromShape != nil:
-		return g.result(l.fromShape, s)
+		return g.alongLink(l, g.result(l.fromShape, s))
 	}
-	return read(l, g.path(s.at, l.source))
+	path := g.path(s.at, l.source)
+	return g.readSource(l, read(l, path), path)
 }
 
 // read returns what a link takes from the source node at the end of a path.
@@ -93,8 +94,8 @@ func (g *generator) result(sh *shape, s scope) functoid.Operand {
 	}
 	outer := g.origin
 	g.origin = origin{element: sh.element, shape: sh}
-	result := g.compute(sh, s)
-	if len(result.XPath) > longestInline && result.Value == nil {
+	result := g.watchedResult(sh, s)
+	if plainLength(result.XPath) > longestInline && result.Value == nil {
 		result = g.variable(sh, result)
 	}
 	if !g.usageOfShape(sh).stateful {
@@ -178,7 +179,11 @@ func (g *generator) invoke(sh *shape, args []functoid.Operand) functoid.Operand 
 // mapValue leaves the condition of a value mapping open. The setting decides whether the value is computed inside it or
 // before it, which matters to scripts that count.
 func (g *generator) mapValue(sh *shape, s scope) functoid.Operand {
-	test := isTrue(g.inputValue(sh.inputs[0], s))
+	first := sh.inputs[0]
+	decisive := g.inputValue(first, s)
+	test := condition{test: isTrue(decisive), constant: decisive.Value, link: first.link, shape: sh, describe: func() string {
+		return first.describeTest() + ", the condition of " + sh.title() + ","
+	}}
 	if g.setting("OptimizeValueMapping", "Yes") {
 		g.when(test)
 		return g.inputValue(sh.inputs[1], s)

@@ -69,7 +69,7 @@ func (w *writer) startTag(tag string, attributes []string) {
 	w.newLine()
 	w.put("<", tag)
 	for pair := range slices.Chunk(attributes, 2) {
-		w.put(" ", pair[0], `="`, escape(pair[1]), `"`)
+		w.put(" ", pair[0], `="`, escape(withoutProbeMarks(pair[1])), `"`)
 	}
 }
 
@@ -107,11 +107,8 @@ func (w *writer) closeTo(depth int) {
 	}
 }
 
-// when opens a condition.
-func (w *writer) when(test string) { w.open("xsl:if", "test", test) }
-
 func (w *writer) valueOf(value functoid.Operand) {
-	if value.Value == nil {
+	if value.Value == nil || hasProbes(value.XPath) {
 		w.empty("xsl:value-of", "select", value.XPath)
 	} else if *value.Value != "" {
 		w.startTag("xsl:text", nil)

@@ -39,6 +39,8 @@ type Options struct {
 	Extern func(qualifiedName string) func(args []string) (string, error)
 	// Accept names the methods in which the user takes a value that may differ from .NET's.
 	Accept diag.Accepted
+	// Statement, if set, numbers each statement. Instance.Reach is given the number whenever that runs.
+	Statement func(in *Method, at diag.Location) int
 }
 
 // Class is the compiled script blocks of one map. It is safe for concurrent use.

@@ -28,6 +28,9 @@ const (
 // Instance is a copy of a class's fields, static ones too, and the machine that runs its methods.
 // It serves one goroutine at a time.
 type Instance struct {
+	// Reach is for Options.Statement. Reset clears it.
+	Reach func(statement int)
+
 	class *Class
 	env   *dotnet.Env
 	// hasStatics says that the static fields have been initialised.

@@ -26,7 +26,7 @@ func (c *compiler) statement(s syntax.Stmt) statement {
 	if s != nil {
 		c.try(func() {
 			c.descend(s)
-			run = c.statementByKind(s)
+			run = c.counted(s, c.statementByKind(s))
 		})
 	}
 	return run

@@ -99,9 +99,14 @@ func (c *compiler) call(s *syntax) *Expr {
 	if !ok {
 		return c.report(nil, s.span)
 	}
+	f := coreFunction(s.text)
+	if f != nil && len(args) == 0 && f.most == 1 {
+		args = []*Expr{Self()}
+	}
+	args = c.watchedAll(args, useByFunction(name.Local))
 	var e *Expr
 	var err error
-	if f := coreFunction(s.text); f != nil {
+	if f != nil {
 		e, err = f.compile(args)
 	} else if c.env.Function != nil {
 		e, err = c.env.Function(name, args)
@@ -119,7 +124,7 @@ func (c *compiler) operator(s *syntax) *Expr {
 	if s.text == "|" {
 		return c.union(s)
 	}
-	operands := c.compileAll(s.operands)
+	operands := c.watchedAll(c.compileAll(s.operands), read)
 	switch s.text {
 	case "or", "and":
 		return logical(s.text == "or", operands)

@@ -88,9 +88,6 @@ func (f *function) compile(args []*Expr) (*Expr, error) {
 	if err := CheckArity(f.name, len(args), f.least, f.most); err != nil {
 		return nil, err
 	}
-	if len(args) == 0 && f.most == 1 {
-		args = []*Expr{Self()}
-	}
 	if f.takesNodes {
 		if err := args[0].NeedNodeSet(); err != nil {
 			return nil, err

@@ -117,6 +117,9 @@ func (c *compiler) path(s *syntax) *Expr {
 			next.axis = descendantAxis
 			p.steps = p.steps[:last]
 		}
+		if c.env.Watcher != nil && next.axis == childAxis && (next.test.kind == xmldoc.Text || next.test.anyKind) {
+			p.steps = append(p.steps, c.readingEmpty())
+		}
 		p.steps = append(p.steps, next)
 	}
 	return p.compile()

@@ -34,7 +34,7 @@ func (c *compiler) predicate(s *syntax) predicate {
 	sizeBefore := c.size
 	var p predicate
 	if s.kind == operatorSyntax && relationOf(s.text) <= atLeast && s.operands[0].isCall("position", 0) {
-		operands := c.compileAll(s.operands)
+		operands := c.watchedAll(c.compileAll(s.operands), read)
 		p.relation = relationOf(s.text)
 		p.Expr = Derive(Expr{Type: Boolean, AsBool: comparison(p.relation, operands[0], operands[1])}, operands...)
 		if operands[1].isSameForAllNodes() && p.relation != unequal {
@@ -46,6 +46,8 @@ func (c *compiler) predicate(s *syntax) predicate {
 			p.bound = p.Expr
 		}
 	}
+	p.Expr = c.selecting(p.Expr)
+	p.bound = c.selecting(p.bound)
 	p.cost = 1 + (c.size-sizeBefore)/2
 	return p
 }

@@ -20,6 +20,8 @@ type Env struct {
 	Variable func(name *xmldoc.Name) (*Expr, error)
 	// Function compiles a call of a function that XPath lacks. It returns nil if it has none either.
 	Function func(name *xmldoc.Name, args []*Expr) (*Expr, error)
+	// Watcher, if set, finds whom to tell of the nodes that an evaluation depends on.
+	Watcher func(*Context) Watcher
 }
 
 // Compile compiles an expression. The error is a diag.List whose spans are offsets in expr.
@@ -29,7 +31,7 @@ func Compile(expr string, env Env) (*Expr, error) {
 		return nil, diag.List{err}
 	}
 	c := compiler{env: env, source: expr}
-	compiled := *c.compile(tree)
+	compiled := *c.watched(c.compile(tree), passedOn)
 	return &compiled, c.problems.Err()
 }
 

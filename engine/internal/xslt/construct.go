@@ -87,7 +87,7 @@ func (g *naming) name(r *Runner, n xmldoc.Node) *xmldoc.Name {
 func (c *compiler) element(e element) instruction {
 	g := c.naming(e)
 	e.declared = nil
-	body := inOrder(append(c.useAttributeSets(e, e.attr("use-attribute-sets")), c.content(e)))
+	body := c.watchElement(inOrder(append(c.useAttributeSets(e, e.attr("use-attribute-sets")), c.content(e))))
 	return func(r *Runner, n xmldoc.Node) {
 		r.open(g.name(r, n))
 		body(r, n)
@@ -101,7 +101,7 @@ func (c *compiler) textContent(e element) expression {
 	if text, ok := c.soleText(e, children); ok {
 		return text
 	}
-	body := c.sequence(e, children)
+	body := c.watchFragment(c.sequence(e, children))
 	site := c.siteOf(e, xmldoc.Node{})
 	return expression{site: site, Expr: xpath.Derive(xpath.Expr{Type: xpath.String, AsString: func(c *xpath.Context, n xmldoc.Node) string {
 		r, mark := runnerOf(c), c.Mark()
@@ -120,6 +120,9 @@ func (c *compiler) textContent(e element) expression {
 
 func (c *compiler) attribute(e element) instruction {
 	g, value := c.naming(e), c.textContent(e)
+	if c.isTracing() {
+		return c.watchAttribute(g.name, value, g.qualified.site)
+	}
 	return func(r *Runner, n xmldoc.Node) {
 		name, text := g.name(r, n), r.stringOf(value, n)
 		r.site = g.qualified.site
@@ -170,9 +173,10 @@ func (c *compiler) processingInstruction(e element) instruction {
 func (c *compiler) copy(e element) instruction {
 	e.declared = nil
 	attributes := inOrder(c.useAttributeSets(e, e.attr("use-attribute-sets")))
+	start := c.watchElement(attributes)
 	body := c.content(e)
 	site := c.siteOf(e, xmldoc.Node{})
-	return func(r *Runner, n xmldoc.Node) {
+	run := func(r *Runner, n xmldoc.Node) {
 		r.site = site
 		switch n.Kind() {
 		case xmldoc.Document:
@@ -185,7 +189,7 @@ func (c *compiler) copy(e element) instruction {
 			r.copyNamespaces(n, inherits)
 			r.original = n
 			r.copied = r.tree.Current()
-			attributes(r, n)
+			start(r, n)
 			body(r, n)
 			r.original, r.copied = original, copied
 			r.close()
@@ -193,6 +197,7 @@ func (c *compiler) copy(e element) instruction {
 			r.copyNode(n)
 		}
 	}
+	return c.watchCopy(run, site)
 }
 
 // copyNamespaces gives the open element those of n. If it inherits, its parent is a copy of n's.
@@ -212,6 +217,9 @@ func (r *Runner) copyNamespaces(n xmldoc.Node, inherits bool) {
 
 func (c *compiler) copyOf(e element) instruction {
 	selection := c.expression(e, "select", ".")
+	if c.isTracing() {
+		return c.watchCopyOf(selection)
+	}
 	return func(r *Runner, n xmldoc.Node) {
 		mark := r.Mark()
 		r.site = selection.site

@@ -20,11 +20,15 @@ func (r *Runner) stringOf(e expression, n xmldoc.Node) string {
 }
 
 func (c *compiler) env(e element) xpath.Env {
-	return xpath.Env{
+	env := xpath.Env{
 		Namespaces: e.LookupPrefix,
 		Variable:   c.variableNamed,
 		Function:   func(name *xmldoc.Name, args []*xpath.Expr) (*xpath.Expr, error) { return c.function(e, name, args) },
 	}
+	if c.isTracing() {
+		env.Watcher = func(c *xpath.Context) xpath.Watcher { return runnerOf(c).watcher }
+	}
+	return env
 }
 
 // reportXPath places the errors of an expression within its attribute, as exactly as escapes allow.

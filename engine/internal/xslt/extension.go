@@ -55,9 +55,10 @@ func (c *compiler) extensionCall(name *xmldoc.Name, args []*xpath.Expr) (*xpath.
 	switch {
 	case function != nil:
 		c.hasEffects = true
-		return xpath.Derive(xpath.Expr{Type: xpath.Any, Uses: xpath.UsesEffects, AsValue: func(c *xpath.Context, n xmldoc.Node) xpath.Value {
+		call := xpath.Derive(xpath.Expr{Type: xpath.Any, Uses: xpath.UsesEffects, AsValue: func(c *xpath.Context, n xmldoc.Node) xpath.Value {
 			return runnerOf(c).callExtension(name, function, args, n)
-		}}, args...), nil
+		}}, args...)
+		return c.watchFields(name, len(args), call), nil
 	case c.askedAbout[name.ID]:
 		return xpath.Failing(func() error { return diag.Errorf("unknown-function", "there is no function %s()", name.Qualified) }), nil
 	case refusal != nil:

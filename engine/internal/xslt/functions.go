@@ -43,6 +43,9 @@ func builtInNamed(space, local string) (builtIn, bool) {
 func (c *compiler) function(e element, name *xmldoc.Name, args []*xpath.Expr) (*xpath.Expr, error) {
 	f, ok := builtInNamed(name.Space, name.Local)
 	if !ok {
+		if probe := c.probe(e, name, args); probe != nil {
+			return probe, nil
+		}
 		return c.extensionCall(name, args)
 	}
 	if err := xpath.CheckArity(name.Qualified, len(args), f.least, f.most); err != nil {

@@ -45,10 +45,14 @@ func (c *compiler) sequence(parent element, children []element) instruction {
 	locals, next := len(f.locals), f.next
 	f.depth++
 	f.height = max(f.height, f.depth)
+	compile := c.instruction
+	if c.watch != nil {
+		compile = c.watchedInstruction
+	}
 	var steps []instruction
 	for _, e := range children {
 		f.cost++
-		if step := c.instruction(parent, e); step != nil {
+		if step := compile(parent, e); step != nil {
 			steps = append(steps, step)
 		}
 	}
@@ -170,9 +174,10 @@ func (c *compiler) text(e element) instruction {
 	}
 }
 
-// soleText compiles content that is at most one piece of plain text, which needs no tree.
+// soleText compiles content that is at most one piece of plain text, which needs no tree. A watched stylesheet
+// does without this, so that each instruction is seen.
 func (c *compiler) soleText(parent element, children []element) (expression, bool) {
-	if len(children) > 1 {
+	if len(children) > 1 || c.watch != nil && len(children) > 0 {
 		return expression{}, false
 	}
 	var only element
@@ -218,7 +223,12 @@ func (c *compiler) conditional(elements []element, otherwise instruction) instru
 	}
 	var branches []branch
 	for _, e := range elements {
-		branches = append(branches, branch{c.expression(e, "test", "."), c.content(e)})
+		if c.watch == nil {
+			branches = append(branches, branch{c.expression(e, "test", "."), c.content(e)})
+			continue
+		}
+		test, body := c.watchedBranch(e)
+		branches = append(branches, branch{test, body})
 	}
 	return func(r *Runner, n xmldoc.Node) {
 		for i := range branches {
@@ -235,11 +245,11 @@ func (c *compiler) conditional(elements []element, otherwise instruction) instru
 
 func (c *compiler) forEach(e element) instruction {
 	sorts, rest := leading(c.children(e), "sort")
-	selection := c.nodeSet(e, "select", ".")
+	selection := c.watchedSelection(e, c.nodeSet(e, "select", "."))
 	keys := c.sortKeys(sorts)
 	// The body is paid for with each node, and not with the template.
 	outerCost := c.frame.cost
-	body := c.sequence(e, rest)
+	body := c.watchTurn(c.sequence(e, rest))
 	cost := 1 + c.frame.cost - outerCost
 	c.frame.cost = outerCost
 	return func(r *Runner, n xmldoc.Node) {

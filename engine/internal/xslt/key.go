@@ -56,8 +56,12 @@ func (c *compiler) keyCall(e element, args []*xpath.Expr) (xpath.Expr, error) {
 		return nil, suggest(invalid("there is no xsl:key named %s", name.Qualified), name.Qualified, known)
 	})
 	wanted := args[1].AsValue
+	indexOf := (*Runner).indexOf
+	if c.isTracing() {
+		indexOf = (*Runner).watchedIndexOf
+	}
 	return xpath.Expr{Type: xpath.NodeSet, Uses: xpath.UsesNode | xpath.UsesState, AsNodes: func(c *xpath.Context, n xmldoc.Node) []xmldoc.Node {
-		index := runnerOf(c).indexOf(find(c, n), c.Root(n))
+		index := indexOf(runnerOf(c), find(c, n), c.Root(n))
 		value := wanted(c, n)
 		if value.Type != xpath.NodeSet || len(value.Nodes) == 1 {
 			return index[value.AsString(c)]
@@ -108,6 +112,9 @@ func (r *Runner) buildIndex(k *key, document xmldoc.Node) keyIndex {
 			}
 			mark := r.Mark()
 			value := d.use.AsValue(&r.Context, n)
+			if r.watcher != nil {
+				r.watcher.readAll(value.Nodes)
+			}
 			for text := range value.Strings(&r.Context) {
 				if nodes := index[text]; len(nodes) == 0 || nodes[len(nodes)-1] != n {
 					r.Spend(4)

@@ -66,7 +66,7 @@ func (c *compiler) literalElement(e element) instruction {
 	e.declared = bindings
 	children := c.children(e)
 	// An element that holds only text, the most common thing in a map, is written in one step.
-	if steps == nil {
+	if steps == nil && !c.isTracing() {
 		if text, ok := c.soleText(e, children); ok {
 			size := nodeBytes + 2*len(name.Qualified)
 			return func(r *Runner, n xmldoc.Node) {
@@ -76,7 +76,7 @@ func (c *compiler) literalElement(e element) instruction {
 			}
 		}
 	}
-	body := inOrder(append(steps, c.sequence(e, children)))
+	body := c.watchElement(inOrder(append(steps, c.sequence(e, children))))
 	site := c.siteOf(e, xmldoc.Node{})
 	return func(r *Runner, n xmldoc.Node) {
 		r.site = site
@@ -98,6 +98,9 @@ func (c *compiler) literalAttribute(e element, attribute xmldoc.Node) instructio
 		name = c.aliased(name)
 	}
 	value := c.valueTemplate(e, attribute)
+	if c.isTracing() {
+		return c.watchAttribute(func(*Runner, xmldoc.Node) *xmldoc.Name { return name }, value, value.site)
+	}
 	return func(r *Runner, n xmldoc.Node) { r.attribute(name, r.stringOf(value, n)) }
 }
 

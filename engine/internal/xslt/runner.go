@@ -36,6 +36,8 @@ type Runner struct {
 	opened         map[reference]xmldoc.Node
 	paths          map[*xmldoc.Tree]string
 	pictures       map[pictureName]*picture
+	// watcher is nil unless the stylesheet is watched.
+	watcher *watcher
 }
 
 // NewRunner returns a runner for one goroutine. Static fields of scripts live as long as it does.
@@ -46,6 +48,7 @@ func (r *Runner) init(s *Stylesheet, state *State) {
 		sheet: s, call: Call{state: state}, globals: make([]xpath.Value, len(s.globals)), counts: make([][]counted, s.numberers),
 		indexes: map[indexName]keyIndex{}, lastingIndexes: map[indexName]keyIndex{},
 		opened: map[reference]xmldoc.Node{}, paths: map[*xmldoc.Tree]string{}, pictures: map[pictureName]*picture{},
+		watcher: r.watcher,
 	}
 	r.Host = r
 	r.names = map[spelling]*xmldoc.Name{}
@@ -59,6 +62,8 @@ func runnerOf(c *xpath.Context) *Runner { return c.Host.(*Runner) }
 func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (result xmldoc.Node, warnings diag.List, err error) {
 	s, mark := r.sheet, out.Mark()
 	r.reset(env)
+	input := document
+	var draft xmldoc.Node
 	if s.spaces != nil {
 		document = s.strip(document, &r.stripped)
 	}
@@ -67,7 +72,7 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 		r.tree = &r.draft
 	}
 	err = r.Try(document, func() {
-		result = r.tree.OpenDocument()
+		draft = r.tree.OpenDocument()
 		if s.hasEffects {
 			for _, g := range s.globals {
 				r.global(g)
@@ -76,15 +81,18 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 		r.apply(s.start, document, nil)
 		r.tree.Close()
 		if s.needsFinishing() {
-			result = r.finish(result, out)
+			result = r.finish(draft, out)
 		} else {
-			r.checkMethod(result)
+			r.checkMethod(draft)
+			result = draft
 		}
 	})
 	r.call.endMessage()
+	if r.watcher != nil {
+		r.watcher.end(input, draft, result)
+	}
 	warnings = s.relocated(r.warnings)
 	if err != nil {
-		result = xmldoc.Node{}
 		err = r.placed(err)
 		out.Rewind(mark)
 		r.init(s, r.call.state) // a runaway may have left a great deal behind
@@ -93,6 +101,9 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 }
 
 func (r *Runner) reset(env *dotnet.Env) {
+	if r.watcher != nil {
+		r.watcher.begin()
+	}
 	r.call.Env = env
 	r.call.Context = &r.Context
 	r.call.arguments = r.call.arguments[:0]

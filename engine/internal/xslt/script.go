@@ -17,6 +17,8 @@ import (
 type script struct {
 	sources []csharp.Source
 	using   []string
+	// files holds the text of each file that has a block, by its name.
+	files map[string]*diag.Source
 	// language is that of a block that is not C#, and foreign is where.
 	language string
 	foreign  diag.Location
@@ -33,7 +35,7 @@ func (c *compiler) declareScript(e element) {
 	}
 	space := c.namespaceOf(e, prefix, prefix.Text())
 	if c.scripts[space] == nil {
-		c.scripts[space] = new(script)
+		c.scripts[space] = &script{files: map[string]*diag.Source{}}
 	}
 	s, source := c.scripts[space], e.module.source
 	language := cmp.Or(strings.TrimSpace(e.AttrText("language")), "JScript")
@@ -47,6 +49,7 @@ func (c *compiler) declareScript(e element) {
 			s.using = append(s.using, child.AttrText("namespace"))
 		}
 	}
+	s.files[source.Name] = source
 	start := e.Span().Start
 	written := source.Text[e.Span().Start:e.Span().End]
 	s.sources = append(s.sources, csharp.Source{Text: e.Text(), Locate: func(span diag.Span) diag.Location {
@@ -124,7 +127,7 @@ func (c *compiler) scriptFunction(s *script, name *xmldoc.Name, arity int) (Func
 		return nil, refusal.Notef("script", s.foreign, "in %s, which is not supported", s.language)
 	}
 	if !s.compiled {
-		class, err := csharp.Compile(s.sources, csharp.Options{Using: s.using, Extern: c.options.Extern, Accept: c.options.Accept})
+		class, err := csharp.Compile(s.sources, csharp.Options{Using: s.using, Extern: c.options.Extern, Accept: c.options.Accept, Statement: c.statementCounter(s)})
 		s.compiled, s.class = true, class
 		if class == nil {
 			c.problems = append(c.problems, diag.From(err)...)
@@ -139,7 +142,7 @@ func (c *compiler) scriptFunction(s *script, name *xmldoc.Name, arity int) (Func
 	}
 	c.refuseFaults(method, name)
 	c.keepsState = c.keepsState || s.class.KeepsState()
-	return func(call *Call, args []xpath.Value) (xpath.Value, error) {
+	function := func(call *Call, args []xpath.Value) (xpath.Value, error) {
 		instance, err := call.instanceOf(s.class)
 		if err != nil {
 			return xpath.Value{}, err
@@ -150,7 +153,8 @@ func (c *compiler) scriptFunction(s *script, name *xmldoc.Name, arity int) (Func
 			call.Context.Spend(instance.Steps() / stepsInOne)
 		}
 		return result, err
-	}, nil
+	}
+	return c.watchScript(s.class, method, function), nil
 }
 
 // refuseFaults reports what keeps a method from running. What no call reaches cannot change a result.

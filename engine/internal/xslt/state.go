@@ -3,6 +3,7 @@ package xslt
 import (
 	"github.com/debatch/debatch/engine/internal/csharp"
 	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/trace"
 )
 
 // State holds the static fields of scripts, which live from one message to the next. The zero value is
@@ -23,6 +24,9 @@ func (s *Stylesheet) NewRunnerWith(state *State) *Runner {
 		state = new(State)
 	}
 	r := new(Runner)
+	if s.options.Watch.Level != trace.Off {
+		r.watcher = &watcher{runner: r, counts: make([]uint32, len(s.Points()))}
+	}
 	r.init(s, state)
 	return r
 }

@@ -38,6 +38,8 @@ type Options struct {
 	Extern func(qualifiedName string) func(args []string) (string, error)
 	// Relocate, if set, may change each diagnostic after it has been placed, at load and at run time.
 	Relocate func(*diag.Diagnostic)
+	// Watch is for coverage and tracing.
+	Watch Watch
 }
 
 // Stylesheet is a compiled stylesheet. Goroutines may share it.
@@ -83,6 +85,8 @@ type compiler struct {
 	// askedAbout holds the names that function-available or element-available has been asked about.
 	askedAbout map[xmldoc.ID]bool
 	frame      frame
+	// watch is nil unless the stylesheet is watched.
+	watch *watchPlan
 }
 
 // Compile compiles the stylesheet that data holds. The error is a diag.List of everything wrong with it.
@@ -92,10 +96,14 @@ func Compile(path string, data []byte, o Options) (*Stylesheet, error) {
 		modes:      map[xmldoc.ID]*mode{}, templates: map[xmldoc.ID]*template{}, attributeSets: map[xmldoc.ID]*attributeSet{},
 		globalsByName: map[xmldoc.ID]*global{}, keys: map[xmldoc.ID]*key{}, formats: map[xmldoc.ID]*decimalFormat{},
 		aliases: map[string]alias{}, scripts: map[string]*script{}, askedAbout: map[xmldoc.ID]bool{},
+		watch: newWatchPlan(o.Watch),
 	}
 	if m := c.parse(path, data); m != nil {
 		c.importModule(m)
 		c.compileDeclarations()
+	}
+	if c.watch != nil {
+		c.watch.settleReach()
 	}
 	if len(c.problems) == 0 {
 		return c.Stylesheet, nil

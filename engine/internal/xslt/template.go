@@ -102,7 +102,12 @@ func (c *compiler) declareTemplate(d declaration) func() {
 			}
 			m.rules = append(m.rules, &rule{pattern, t, m})
 		}
+		c.enterUnit(t, d.attr("match"))
 		c.define(t, func() instruction { return c.templateBody(t, d.element) })
+		c.enterUnit(nil, xmldoc.Node{})
+		if d.attr("match").Valid() {
+			t.body = c.watchTurn(t.body)
+		}
 	}
 }
 
@@ -138,8 +143,11 @@ func (c *compiler) templateBody(t *template, e element) instruction {
 	var steps []instruction
 	for slot, param := range params {
 		c.check(param)
-		name, value := c.nameIn(param, "name"), c.binding(param)
-		c.bind(param, name, xpath.Local(slot, xpath.Any))
+		name, value := c.nameIn(param, "name"), c.watchBinding(c.binding(param), keepLocal(slot))
+		c.bind(param, name, c.local(slot, xpath.Any))
+		if c.isTracing() {
+			steps = append(steps, takeArgument(slot, name.ID))
+		}
 		t.params = append(t.params, name.ID)
 		steps = append(steps, func(r *Runner, n xmldoc.Node) {
 			if r.Locals[r.Frame+slot].Type == unset {
@@ -248,6 +256,11 @@ func (r *Runner) applyAmong(m *mode, n xmldoc.Node, arguments []argument, lowest
 		r.ascend(1)
 		r.Release(mark)
 	case xmldoc.Text, xmldoc.Attribute:
+		if r.watcher != nil && r.watcher.isTracing() {
+			r.watcher.Read(n)
+			r.watcher.writeText(noPoint, func() { r.text(n.Text()) })
+			return
+		}
 		r.text(n.Text())
 	}
 }
@@ -268,7 +281,7 @@ func (r *Runner) applyToAll(m *mode, nodes []xmldoc.Node, arguments []argument) 
 }
 
 func (c *compiler) applyTemplates(e element) instruction {
-	selection := c.nodeSet(e, "select", "node()")
+	selection := c.watchedSelection(e, c.nodeSet(e, "select", "node()"))
 	m := c.modeNamed(c.nameIn(e, "mode").ID)
 	var sorts, others []element
 	for _, child := range c.children(e) {
@@ -306,6 +319,7 @@ func (c *compiler) callTemplate(e element) instruction {
 	params := c.withParams(e, c.children(e))
 	site := c.siteOf(e, xmldoc.Node{})
 	t := c.templates[name.ID]
+	c.mayCall(t)
 	if t == nil && e.attr("name").Valid() {
 		var known []string
 		for _, other := range c.templates {

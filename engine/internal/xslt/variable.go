@@ -57,7 +57,7 @@ func (c *compiler) binding(e element) expression {
 			return xpath.Value{Type: xpath.Fragment, Text: text.AsString(c, n)}
 		}
 	} else {
-		body := c.sequence(e, c.children(e))
+		body := c.watchFragment(c.sequence(e, c.children(e)))
 		fragment.AsValue = func(c *xpath.Context, n xmldoc.Node) xpath.Value { return runnerOf(c).fragment(body, n) }
 	}
 	value.Expr = xpath.Derive(fragment)
@@ -93,7 +93,8 @@ func (c *compiler) variable(e element) instruction {
 	slot := c.frame.next
 	c.frame.next++
 	c.frame.slots = max(c.frame.slots, c.frame.next)
-	c.bind(e, name, xpath.Local(slot, value.Type))
+	c.bind(e, name, c.local(slot, value.Type))
+	value = c.watchBinding(value, keepLocal(slot))
 	if value.Type != xpath.String {
 		return func(r *Runner, n xmldoc.Node) { r.assign(slot, value, n) }
 	}
@@ -136,9 +137,9 @@ func (c *compiler) variableNamed(name *xmldoc.Name) (*xpath.Expr, error) {
 	case g.constant != nil:
 		return g.constant, nil
 	}
-	return xpath.Derive(xpath.Expr{Type: xpath.Any, Uses: xpath.UsesState, AsValue: func(c *xpath.Context, _ xmldoc.Node) xpath.Value {
+	return c.usingGlobal(g, xpath.Derive(xpath.Expr{Type: xpath.Any, Uses: xpath.UsesState, AsValue: func(c *xpath.Context, _ xmldoc.Node) xpath.Value {
 		return *runnerOf(c).global(g)
-	}}), nil
+	}})), nil
 }
 
 func (c *compiler) declareGlobal(d declaration) func() {
@@ -163,7 +164,7 @@ func (c *compiler) declareGlobal(d declaration) func() {
 	}
 	return func() {
 		c.define(&g.template, func() instruction {
-			value := c.binding(d.element)
+			value := c.watchGlobal(g, c.binding(d.element))
 			return releasing(func(r *Runner, n xmldoc.Node) {
 				r.site = value.site
 				v := value.AsValue(&r.Context, n)
@@ -228,7 +229,7 @@ func (c *compiler) withParams(parent element, children []element) (params []para
 		if slices.ContainsFunc(params, func(p parameter) bool { return p.name == name.ID }) {
 			c.report(e, invalid("the parameter %s is passed twice", name.Qualified))
 		}
-		params = append(params, parameter{name.ID, c.binding(e)})
+		params = append(params, parameter{name.ID, c.watchBinding(c.binding(e), keepArgument)})
 	}
 	return params
 }

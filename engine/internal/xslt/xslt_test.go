@@ -8,6 +8,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/trace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
@@ -140,10 +141,12 @@ var results = []struct{ name, body, want string }{
 func TestResults(t *testing.T) {
 	for _, test := range results {
 		t.Run(test.name, func(t *testing.T) {
-			r := mustCompile(t, sheet(test.body), Options{}).NewRunner()
-			for range 2 {
-				if got, err := run(r, parse(t, orders)); got != test.want || err != nil {
-					t.Fatalf("got  %s, %v\nwant %s", got, err, test.want)
+			for _, level := range []trace.Level{trace.Off, trace.Counting, trace.Tracing} {
+				r := mustCompile(t, sheet(test.body), Options{Watch: Watch{Level: level, Points: new(trace.Points)}}).NewRunner()
+				for range 2 {
+					if got, err := run(r, parse(t, orders)); got != test.want || err != nil {
+						t.Fatalf("at level %d\ngot  %s, %v\nwant %s", level, got, err, test.want)
+					}
 				}
 			}
 		})
