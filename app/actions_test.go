@@ -14,7 +14,6 @@ import (
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
 	"github.com/debatch/debatch/app/stages"
-	"github.com/debatch/debatch/app/wizard"
 	"github.com/debatch/debatch/app/work"
 	"github.com/debatch/debatch/engine/inspect"
 )
@@ -121,26 +120,6 @@ func TestADroppedConfigurationIsNotWorkedOutAgain(t *testing.T) {
 	p := newPage(t, "new")
 	p.do(dropOn("", map[string][]byte{inspect.ConfigName: []byte("input: mine.txt # kept\n")}))
 	p.seeFile(inspect.ConfigName, "input: mine.txt # kept\n")
-}
-
-func TestTheWizardCutsMovesAndJoinsFields(t *testing.T) {
-	p := newPage(t, "new")
-	p.edit(scene.InputPane, "", "AB12 Riverside\r\nCD34 Hilltop  \r\nEF56 Quayside \r\n")
-	p.do(wizard.SetInDraft{Setting: wizard.AllAlike, Value: ""})
-	p.do(wizard.SetInDraft{Setting: wizard.Delimiter, Value: "1"})
-	p.do(selection.SelectRow{})
-	p.see("<Field1>AB</Field1>", "<Field2>2 Riverside</Field2>")
-	p.do(wizard.SetInDraft{Setting: wizard.Delimiter, Value: ""})
-	p.do(wizard.AddStop{Column: 3}, wizard.AddStop{Column: 9}, wizard.RemoveStop{Field: 1}, wizard.NudgeStop{By: -1}, wizard.AddStop{Column: 5},
-		wizard.MoveStop{Field: 1, Column: 99}, wizard.MoveStop{Field: 1, Column: 5})
-	for i, name := range []string{"Code", "Number", "Depot <1>"} {
-		p.do(wizard.SetInDraft{Setting: wizard.FieldName, Field: i, Value: name})
-	}
-	p.see("<Code>AB</Code>", "<Number>12</Number>", ">Riverside</Depot", "The same bytes came back")
-
-	// The user's draft outlasts the data that it was made from.
-	p.edit(scene.InputPane, "", "GH78 Orchard  \r\nIJ90 Mill     \r\n")
-	p.see("<Code>GH</Code>")
 }
 
 func TestSelectingAFunctoidLightsItsChainAlone(t *testing.T) {

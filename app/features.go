@@ -7,7 +7,9 @@ import (
 
 	"github.com/debatch/debatch/app/adapt"
 	"github.com/debatch/debatch/app/checks"
+	"github.com/debatch/debatch/app/designer"
 	"github.com/debatch/debatch/app/download"
+	"github.com/debatch/debatch/app/drafts"
 	"github.com/debatch/debatch/app/editors"
 	"github.com/debatch/debatch/app/files"
 	"github.com/debatch/debatch/app/mapper"
@@ -21,12 +23,11 @@ import (
 	"github.com/debatch/debatch/app/sharing"
 	"github.com/debatch/debatch/app/stages"
 	"github.com/debatch/debatch/app/undo"
-	"github.com/debatch/debatch/app/wizard"
 )
 
 // features is all that the playground does. A new one is a package that is listed here, and given its place in a pane.
 var features = []scene.Feature{
-	scene.Basics, opening.Feature, editors.Feature, undo.Feature, files.Feature, adapt.Feature, wizard.Feature,
+	scene.Basics, opening.Feature, editors.Feature, undo.Feature, files.Feature, adapt.Feature, drafts.Feature, designer.Feature,
 	selection.Feature, panes.Feature, problems.Feature, stages.Feature, options.Feature, mapper.Feature,
 	checks.Feature, download.Feature, sharing.Feature,
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
 	"github.com/debatch/debatch/app/stages"
+	"github.com/debatch/debatch/engine/design"
 	"github.com/debatch/debatch/engine/inspect"
 )
 
@@ -71,12 +72,11 @@ func TestAHintOffersTheControlOfItsFlag(t *testing.T) {
 		t.Errorf("a flag is named in:\n%s", p.words())
 	}
 	p.press("Give a header schema")
-	title, err := inspect.NewDraft([]byte("Stock list\r\n"), inspect.SniffEncoding(nil))
+	title, err := design.Blank("Title", true)
 	if err != nil {
 		t.Fatal(err)
 	}
-	title.Root, title.Namespace = "Title", "urn:title"
-	p.edit(scene.FilesPane, "", string(title.XSD()))
+	p.edit(scene.FilesPane, "", string(title))
 	p.seeInConfig("header: header.xsd")
 	p.see("2 read = 2 delivered")
 }

@@ -99,7 +99,7 @@ func TestAnyOrderOfControlsIsSafeAndCanBeUndone(t *testing.T) {
 				t.Fatalf("%s, after %s:\n%s", p.frame.Title, r.Name, p.words())
 			}
 			// Only typing in a control joins the last step.
-			mayJoin := r.Name == "set-option" || r.Name == "set-in-draft"
+			mayJoin := r.Name == "set-option"
 			if r.Name == "undo" || r.Name == "redo" || done() == before && !mayJoin {
 				p.seeFiles(versions[done()])
 			}

@@ -124,8 +124,8 @@ func TestAPhoneHasButtonsForAFinger(t *testing.T) {
 	}
 	b.play("new")
 	b.paste("input", "A,a,1\r\nB,b,2\r\n")
-	b.clickText(".tab", "Wizard")
-	check("the wizard")
+	b.clickText(".tab", "draft.xsd")
+	check("the designer")
 }
 
 func TestALongMessageScrollsOnAPhone(t *testing.T) {

@@ -25,9 +25,9 @@ func TestThePlaygroundIsAccessibleAndFitsEveryWidth(t *testing.T) {
 			b.click("#stage-steps-0")
 			b.click("#drawing .functoid-box")
 		}},
-		{"wizard", "new", func() {
+		{"designer", "new", func() {
 			b.paste("input", string(b.sampleFiles("bank-batches", "payments.ach")["payments.ach"]))
-			b.click("#open-wizard")
+			b.click("#open-draft")
 		}},
 		{"gallery", "sample=max-occurs", func() {
 			b.click("#gallery")

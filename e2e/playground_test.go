@@ -297,28 +297,3 @@ func TestASchemaAloneGetsASample(t *testing.T) {
 	b.seeCounts("2", "0")
 }
 
-func TestDataAloneGetsADraftThatTheWizardAdjusts(t *testing.T) {
-	b := newTab(t)
-	b.play("new")
-	b.paste("input", "North Riverside  Millbrook \r\nSouth Hilltop    Highcross \r\nEast  Quayside   Wick      \r\n")
-	b.seeCounts("3", "0")
-	b.click("#open-wizard")
-	b.fill("#option-draft-name-1", "Depot")
-	b.see("#xml-list", "<Depot>Riverside</Depot>")
-
-	stop := b.centreOf(element("#stop-0"))
-	column := eval[float64](b, `(e => e.offsetWidth / e.dataset.columns)(`+element("#stops")+`)`)
-	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, stop.X, stop.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
-		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, stop.X+5*column, stop.Y, chromedp.ButtonLeft),
-		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, stop.X+5*column, stop.Y, chromedp.ButtonLeft))
-	b.see("#xml-list", ">North River<", "<Depot>side</Depot>")
-	b.keys(kb.ArrowLeft)
-	b.see("#xml-list", "<Depot>rside</Depot>")
-
-	b.click("#per-file")
-	b.seeCounts("1", "0")
-	b.see("#round-trip", "The same bytes came back")
-	if name, xsd := b.download("#download-draft"); name != "draft.xsd" || !bytes.Contains(xsd, []byte(`name="Depot"`)) {
-		t.Errorf("%s holds:\n%s", name, xsd)
-	}
-}

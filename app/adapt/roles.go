@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/debatch/debatch/app/config"
+	"github.com/debatch/debatch/app/drafts"
 	"github.com/debatch/debatch/app/scene"
-	"github.com/debatch/debatch/app/wizard"
 	"github.com/debatch/debatch/app/work"
 	"github.com/debatch/debatch/engine/author"
 	"github.com/debatch/debatch/engine/inspect"
@@ -27,7 +27,7 @@ func rederive(s *scene.Scene) error {
 			return err
 		}
 	}
-	drafted, err := wizard.Follow(s, wizard.CanDraft(s) && !s.HasOwnSchema())
+	drafted, err := drafts.Follow(s, drafts.IsFlatInput(s) && !s.HasOwnSchema())
 	if drafted || s.Due.Roles {
 		return errors.Join(err, derive(s))
 	}
@@ -39,8 +39,8 @@ func derive(s *scene.Scene) error {
 	if err != nil {
 		return err
 	}
-	if s.Wizard != nil && !s.HasOwnSchema() {
-		wizard.ReadWith(s.Wizard, derived)
+	if s.Draft != nil && !s.HasOwnSchema() {
+		drafts.ReadWith(s, derived)
 	}
 	if err := s.Write(inspect.ConfigName, []byte(derived.String())); err != nil {
 		return err
@@ -51,7 +51,7 @@ func derive(s *scene.Scene) error {
 // workOut tries the files on each other, and notes which were left out. A draft gives way to any schema of the user's.
 func workOut(s *scene.Scene) (*config.Document, error) {
 	files := maps.Clone(s.Files)
-	if s.Has(work.DraftBody) && (s.Wizard != nil || s.HasOwnSchema()) {
+	if s.Has(work.DraftBody) && (s.Draft != nil || s.HasOwnSchema()) {
 		maps.DeleteFunc(files, func(name string, _ []byte) bool { return work.IsDraft(name) })
 	}
 	derived, err := author.Derive(work.FS(files), author.DeriveOptions{Input: s.Input})
@@ -72,17 +72,17 @@ func amend(s *scene.Scene) error {
 	s.Load()
 	c := s.Outline
 	hasDraft := c.Get("receive.schema") == work.DraftBody
-	isNeeded := wizard.CanDraft(s) && (hasDraft || namesNoReader(c) && !s.HasOwnSchema())
+	isNeeded := drafts.IsFlatInput(s) && (hasDraft || namesNoReader(c) && !s.HasOwnSchema())
 	givesWayToXML := hasDraft && author.IsXML(s.Files[s.InputName()])
 	if !isNeeded && !givesWayToXML && namesDraft(c) {
 		// The user has put it to some use of their own, or the input is only empty for a moment.
 		return nil
 	}
-	changed, err := wizard.Follow(s, isNeeded)
+	changed, err := drafts.Follow(s, isNeeded)
 	if !changed || !isNeeded && !givesWayToXML {
 		return err
 	}
-	return errors.Join(err, s.Reconfigure(func(c *config.Document) { wizard.ReadWith(s.Wizard, c) }))
+	return errors.Join(err, s.Reconfigure(func(c *config.Document) { drafts.ReadWith(s, c) }))
 }
 
 func namesDraft(c *config.Document) bool {
@@ -131,7 +131,7 @@ func adopt(s *scene.Scene) error {
 			for _, key := range readerKeys {
 				c.Set("receive."+key, derived.Copy("receive."+key))
 			}
-			wizard.ReplaceInPorts(c)
+			drafts.ReplaceInPorts(c)
 		}
 		if takesMap {
 			c.Set("steps[+]", derived.Copy("steps[0]"))
@@ -178,7 +178,7 @@ func (a UseSchema) Do(s *scene.Scene) error {
 	s.Due.Sample = true
 	err := s.Configure(func(c *config.Document) {
 		c.Set("receive."+a.As, config.Scalar(a.File))
-		wizard.ReplaceInPorts(c)
+		drafts.ReplaceInPorts(c)
 	})
 	if err != nil {
 		return err

@@ -146,6 +146,8 @@ type Point struct {
 	scene.Passive
 	Pane string `json:"target"`
 	At   int    `json:"from"`
+	// To is the end of the selection, if there is one.
+	To int `json:"to,omitempty"`
 }
 
 // Do implements scene.Action.
@@ -159,6 +161,7 @@ func (a Point) Do(s *scene.Scene) error {
 	s.View.Passing.Carets[a.Pane] = fmt.Sprintf("Ln %d, Col %d", line, column)
 	switch a.Pane {
 	case scene.InputPane:
+		s.View.Passing.Marked = &scene.Window{From: offset, To: max(d.Offset(a.To), offset)}
 		selection.ChooseInInput(s, offset, scene.InputPane)
 	case scene.OutputPane:
 		selection.ChooseInOutput(s, offset)

@@ -8,6 +8,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"github.com/debatch/debatch/app/designer"
 	"github.com/debatch/debatch/app/mapper"
 	"github.com/debatch/debatch/app/protocol"
 	"github.com/debatch/debatch/app/scene"
@@ -28,7 +29,7 @@ func ShownIn(s *scene.Scene, pane string) Shown {
 	}
 	name := s.FileIn(pane)
 	if pane == scene.FilesPane {
-		if strings.HasPrefix(name, "/") || mapper.ShowsDrawing(s) {
+		if strings.HasPrefix(name, "/") || mapper.ShowsDrawing(s) || designer.ShowsTree(s) {
 			return Shown{}
 		}
 		if xslt, key := mapper.ShownStylesheet(s); xslt != nil {
@@ -46,7 +47,7 @@ func ShownIn(s *scene.Scene, pane string) Shown {
 			frame.Language = protocol.Data
 		}
 	case kind == author.SchemaFile:
-		frame.Placeholder = "Paste a BizTalk schema (.xsd) here."
+		frame.Placeholder = "Paste a BizTalk schema (.xsd) here, or make one: paste an XML message or a table of fields."
 	case kind == author.MapFile:
 		frame.Placeholder = "Paste XSLT or a .btm here, if the messages are to be mapped."
 	case strings.HasSuffix(path.Ext(name), "ml") && !author.IsXML(d.Data):

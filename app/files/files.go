@@ -13,11 +13,11 @@ import (
 	"github.com/debatch/debatch/app/archive"
 	"github.com/debatch/debatch/app/config"
 	"github.com/debatch/debatch/app/download"
+	"github.com/debatch/debatch/app/drafts"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
 	"github.com/debatch/debatch/app/ui"
 	"github.com/debatch/debatch/app/undo"
-	"github.com/debatch/debatch/app/wizard"
 	"github.com/debatch/debatch/app/work"
 	"github.com/debatch/debatch/engine/author"
 	"github.com/debatch/debatch/engine/inspect"
@@ -78,7 +78,7 @@ func (a RenameFile) Do(s *scene.Scene) error {
 	}
 	if work.IsDraft(old) {
 		// The draft's schemas are now the user's, in the roles that they have.
-		s.Wizard = nil
+		s.Draft = nil
 		s.Derived = false
 	}
 	s.Due.Roles = true
@@ -99,7 +99,7 @@ func (a RemoveFile) Do(s *scene.Scene) error {
 		return err
 	}
 	if work.IsDraft(a.File) {
-		s.Wizard = nil
+		s.Draft = nil
 	}
 	s.Due.Roles = true
 	return nil
@@ -159,7 +159,7 @@ func list(s *scene.Scene) g.Node {
 			ui.Button("button", h.ID("add-schema"), ui.Does(AddFile{File: work.BlankSchema}), ui.Icon("add"), g.Text("Paste a schema")),
 			ui.Button("button", h.ID("add-map"), ui.Does(AddFile{File: work.BlankMap}), ui.Icon("add"), g.Text("Paste a map")),
 			ui.Button("button", ui.Command("pick-files"), h.Data("value", scene.FilesPane), ui.Icon("folder"), g.Text("Add files")),
-			g.If(wizard.CanDraft(s), ui.Button("button", h.ID("draft"), ui.Does(wizard.Redraft{}), ui.Icon("fix"), g.Text("Draft a schema from the input"))),
+			g.If(drafts.HasOwnInput(s), ui.Button("button", h.ID("draft"), ui.Does(drafts.Redraft{}), ui.Icon("fix"), g.Text("Draft a schema from the input"))),
 			ui.Box("tools", undo.Buttons(s, "files-")))),
 		h.Ul(h.ID("file-list"), h.Class("rows"), g.Map(names[:min(len(names), most)], row)),
 		g.If(len(names) > most, h.P(h.Class("hint"), g.Text("And "+ui.Plural(len(names)-most, "more file")+"."))),

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"errors"
 	"strings"
 
@@ -90,10 +91,11 @@ func (a ChooseLineEnds) Intent() work.Intent {
 func (a ChooseLineEnds) Do(s *scene.Scene) error {
 	name := s.FileIn(a.Pane)
 	d := s.Document(name)
-	if a.Pane == scene.InputPane {
+	converted := d.ConvertLineEnds(text.LineEnds(a.To))
+	if a.Pane == scene.InputPane && !bytes.Equal(converted, d.Data) {
 		s.Touched(name)
 	}
-	return s.Write(name, d.ConvertLineEnds(text.LineEnds(a.To)))
+	return s.Write(name, converted)
 }
 
 // EncodingLabel names a document's encoding as the menu does.

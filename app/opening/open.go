@@ -53,8 +53,8 @@ func begin(s *scene.Scene, fragment string, files map[string][]byte, facts work.
 func ShowFirstTab(s *scene.Scene) {
 	switch {
 	case s.View.Tab != "":
-	case s.Wizard != nil && !s.Has(work.BlankSchema):
-		s.View.Tab = scene.WizardTab
+	case s.Draft != nil && !s.Has(work.BlankSchema):
+		s.View.Tab = work.DraftBody
 	default:
 		s.View.Tab = slices.Concat(s.Load().Pipeline.Artefacts(inspect.ReceiveID), s.Named(author.SchemaFile), s.Named(author.MapFile), []string{inspect.ConfigName})[0]
 	}

@@ -11,7 +11,9 @@ import (
 
 	"github.com/debatch/debatch/app/adapt"
 	"github.com/debatch/debatch/app/checks"
+	"github.com/debatch/debatch/app/designer"
 	"github.com/debatch/debatch/app/download"
+	"github.com/debatch/debatch/app/drafts"
 	"github.com/debatch/debatch/app/editors"
 	"github.com/debatch/debatch/app/files"
 	"github.com/debatch/debatch/app/mapper"
@@ -20,8 +22,6 @@ import (
 	"github.com/debatch/debatch/app/selection"
 	"github.com/debatch/debatch/app/stages"
 	"github.com/debatch/debatch/app/ui"
-	"github.com/debatch/debatch/app/wizard"
-	"github.com/debatch/debatch/app/work"
 	"github.com/debatch/debatch/engine/author"
 	"github.com/debatch/debatch/engine/inspect"
 )
@@ -50,22 +50,22 @@ func tabs(s *scene.Scene) []string {
 	return tabs
 }
 
-// Files is the pane of the artefacts, the options, the wizard and the tests.
+// Files is the pane of the artefacts, the options and the tests.
 func Files(s *scene.Scene) g.Node {
 	tab, shown := s.Tab(), editors.ShownIn(s, scene.FilesPane)
 	var body g.Node
 	switch {
 	case tab == scene.OptionsTab:
 		body = options.View(s)
-	case tab == scene.WizardTab:
-		body = wizard.View(s)
+	case designer.ShowsTree(s):
+		body = designer.View(s)
 	case tab == scene.TestTab:
 		body = checks.View(s)
 	case mapper.ShowsDrawing(s):
 		body = mapper.View(s)
 	}
 	return g.Group{
-		ui.PaneHead(tabBar(s), ui.IconButton("folder", "Add, rename or remove files", h.ID("all-files"), ui.Does(scene.ShowDialog{Dialog: scene.FilesDialog}))),
+		ui.PaneHead(tabBar(s), designer.Switch(s), ui.IconButton("folder", "Add, rename or remove files", h.ID("all-files"), ui.Does(scene.ShowDialog{Dialog: scene.FilesDialog}))),
 		roleBanner(s, tab),
 		g.Iff(mapper.IsDrawn(tab) && !s.View.Passing.Stopped, func() g.Node { return mapper.Bar(s) }),
 		editors.Host(scene.FilesPane, shown.Document != nil),
@@ -88,9 +88,6 @@ func tabBar(s *scene.Scene) g.Node {
 	if s.IsTest() {
 		add(scene.TestTab, ui.Icon(checks.Icon(s)), g.Text("Test"))
 	}
-	if s.Wizard != nil {
-		add(scene.WizardTab, ui.Icon("fix"), g.Text("Wizard"))
-	}
 	for _, name := range tabs(s) {
 		add(name, h.Title(name), ui.UserText(path.Base(name)))
 	}
@@ -102,9 +99,8 @@ func roleBanner(s *scene.Scene, tab string) g.Node {
 	offer := func(id, label string, action scene.Action) g.Node {
 		return ui.Button("button small", h.ID(id), ui.Does(action), g.Text(label))
 	}
-	if s.Wizard != nil && tab == work.BlankSchema && len(s.Files[tab]) == 0 {
-		return ui.Box("banner", h.P(g.Text("Until you paste a schema here, the messages come from a draft.")),
-			offer("open-wizard", "Adjust the draft", selection.SelectTab{Tab: scene.WizardTab}))
+	if banner := drafts.Banner(s); banner != nil {
+		return banner
 	}
 	// Loading stops at an error, and so shows nothing about the files that it has not reached.
 	if s.View.Passing.Stopped || len(s.Files[tab]) == 0 || s.IsRead(tab) || len(s.Load().Pipeline.Problems) > 0 || s.IsLocked(inspect.ConfigName) {

@@ -8,6 +8,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"github.com/debatch/debatch/app/adapt"
+	"github.com/debatch/debatch/app/designer"
 	"github.com/debatch/debatch/app/download"
 	"github.com/debatch/debatch/app/editors"
 	"github.com/debatch/debatch/app/files"
@@ -25,6 +26,10 @@ func Input(s *scene.Scene) g.Node {
 	name := s.InputName()
 	d := s.Document(name)
 	span, isNode := selection.InputSpan(s)
+	foot := designer.DataTools(s)
+	if foot == nil {
+		foot = whereabouts(s, selection.Counterpart(s, inspect.ReceiveID), "Click a field to find it in the XML, the schema and the output.")
+	}
 	return g.Group{
 		ui.PaneHead(h.H2(g.Text("Input")), h.Span(h.Class("file"), ui.UserText(path.Base(name))), ui.Box("tools",
 			files.FormatControls(scene.InputPane, d, s.IsLocked(name)), editors.HexButton(s, scene.InputPane),
@@ -33,7 +38,7 @@ func Input(s *scene.Scene) g.Node {
 			ui.Button("button small", ui.Does(adapt.MakeAnotherSample{}), g.Text("Make another")))),
 		editors.Host(scene.InputPane, !s.View.Hex[scene.InputPane]),
 		g.Iff(s.View.Hex[scene.InputPane], func() g.Node { return editors.HexView(s, scene.InputPane, d, span, isNode) }),
-		ui.PaneFoot(whereabouts(s, selection.Counterpart(s, inspect.ReceiveID), "Click a field to find it in the XML, the schema and the output."), caret(s, scene.InputPane)),
+		ui.PaneFoot(foot, caret(s, scene.InputPane)),
 	}
 }
 

@@ -88,6 +88,8 @@ func roundTripVerdict(s *scene.Scene) g.Node {
 	switch trip := run.RoundTrip; {
 	case trip.Problem != nil:
 		return verdict("bad", "alert", h.P(h.B(g.Text("What was read cannot be written back. ")), ui.UserText(ui.Sentence(trip.Problem.Message))))
+	case trip.Difference == nil && s.Draft != nil:
+		return verdict("", "idea", h.P(h.B(g.Text("The same bytes came back. ")), g.Text("A wrong draft can do that too, so check the messages.")))
 	case trip.Difference == nil:
 		return verdict("good", "check", h.P(h.B(g.Text("The same bytes came back. ")), g.Text("All "+ui.Count(len(trip.Data))+" of them.")))
 	case run.Stage(inspect.ReceiveID).Failed > 0:

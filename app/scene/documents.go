@@ -93,9 +93,10 @@ func (s *Scene) Touched(name string) {
 	case name == inspect.ConfigName:
 		s.Derived = false
 	case work.IsDraft(name):
-		s.Wizard = nil
+		s.Draft = nil
 	case name == s.Input:
 		s.Due.Draft = true
+		s.View.Passing.Marked = nil
 	case author.KindOf(name) == author.SchemaFile:
 		s.Due.Sample = true
 	}

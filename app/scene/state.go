@@ -49,6 +49,10 @@ func DecodeState(encoded string, names []string) (State, error) {
 	if err := json.Unmarshal(data, &state.firstRelease); err != nil {
 		return State{}, err
 	}
+	if state.Tab == "/wizard" {
+		// The first release had a tab for adjusting a draft, besides that of its text.
+		state.Tab = work.DraftBody
+	}
 	if state.Edited {
 		// The first release did not note which files were changed, nor who chose the title.
 		state.Unnamed = state.Title == Untitled

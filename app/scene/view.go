@@ -26,7 +26,6 @@ const (
 // The tabs of the files pane that are not files. No file's name starts with a slash.
 const (
 	OptionsTab = "/options"
-	WizardTab  = "/wizard"
 	TestTab    = "/test"
 )
 
@@ -56,6 +55,7 @@ type View struct {
 	RoundTrip   bool
 	Hex         map[string]bool
 	Map         MapView
+	Design      DesignView
 	HideGuide   bool
 	HideLeftOut bool `json:",omitempty"`
 	// Judged says that the tests have run since the workspace was opened.
@@ -91,6 +91,11 @@ type Passing struct {
 	Arriving bool `json:",omitempty"`
 	// Blocking identifies the errors that kept the last run from sending anything.
 	Blocking []string `json:",omitempty"`
+	// Marked is the selection in the input's editor, as offsets in its text. It is nil until the user points there.
+	Marked *Window `json:",omitempty"`
+	// Remarks are what the designer's last edit had to say, and Renamed its offer to use a new name elsewhere.
+	Remarks []string `json:",omitempty"`
+	Renamed *Renamed `json:",omitempty"`
 	// WholeDeclaration says that the selection was made in a schema, and so stands for every node of its declaration.
 	WholeDeclaration bool
 }
@@ -137,7 +142,7 @@ func ensure[V any](m *map[string]V) {
 // Tab returns the tab that is open in the files pane.
 func (s *Scene) Tab() string {
 	switch tab := s.View.Tab; {
-	case s.Has(tab) && tab != s.InputName(), tab == inspect.ConfigName, tab == WizardTab && s.Wizard != nil, tab == TestTab && s.IsTest():
+	case s.Has(tab) && tab != s.InputName(), tab == inspect.ConfigName, tab == TestTab && s.IsTest():
 		return tab
 	}
 	return OptionsTab

@@ -13,7 +13,6 @@ import (
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
 	"github.com/debatch/debatch/app/ui"
-	"github.com/debatch/debatch/app/wizard"
 	"github.com/debatch/debatch/app/work"
 	"github.com/debatch/debatch/engine/inspect"
 )
@@ -157,8 +156,8 @@ func (a GroupRecords) Do(s *scene.Scene) error {
 	if err := addGroup(s, 0, field); err != nil {
 		return err
 	}
-	if work.IsDraft(file) && s.Wizard != nil {
-		return wizard.SetInDraft{Setting: wizard.PerRow, Checked: true}.Do(s)
+	if work.IsDraft(file) && s.Draft != nil {
+		s.Draft = s.Draft.Edited()
 	}
 	d := s.Document(file)
 	schema := d.Text

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"strconv"
 
 	g "maragu.dev/gomponents"
@@ -10,6 +11,8 @@ import (
 // List is a virtual list: only the rows near its scroll position are drawn.
 type List struct {
 	Name, Class, Label string
+	// Role is for a list that is neither a list box nor a plain group.
+	Role string
 	// Height is that of one row, in pixels.
 	Rows, Height int
 	Row          func(index int) g.Node
@@ -48,7 +51,7 @@ func (l List) Draw(scroll Scroll) g.Node {
 	if l.Selectable {
 		role = "listbox"
 	}
-	return h.Div(h.ID(l.Name), h.Class("list "+l.Class), h.Role(role), h.TabIndex("0"), h.Aria("label", l.Label),
+	return h.Div(h.ID(l.Name), h.Class("list "+l.Class), h.Role(cmp.Or(l.Role, role)), h.TabIndex("0"), h.Aria("label", l.Label),
 		h.Data("list", l.Name), h.Data("pitch", strconv.FormatFloat(pitch, 'f', -1, 64)),
 		h.Data("reveal", strconv.Itoa(scroll.Reveal)+" "+scroll.Serial),
 		g.If(l.Selectable && l.Selected >= from && l.Selected < to, h.Aria("activedescendant", rowID(l.Name, l.Selected))),

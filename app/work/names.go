@@ -19,14 +19,14 @@ const (
 	BlankMap    = "map.xsl"
 )
 
-// The schemas that the wizard writes. Only a message for each row needs the last two.
+// The schemas of a draft. Only a message for each row needs the last two.
 const (
 	DraftBody    = "draft.xsd"
 	DraftHeader  = "draft-header.xsd"
 	DraftTrailer = "draft-trailer.xsd"
 )
 
-// IsDraft reports whether a name is one that the wizard writes to.
+// IsDraft reports whether a name is that of one of a draft's schemas.
 func IsDraft(name string) bool {
 	return name == DraftBody || name == DraftHeader || name == DraftTrailer
 }

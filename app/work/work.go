@@ -13,7 +13,6 @@ import (
 
 	"github.com/debatch/debatch/app/protocol"
 	"github.com/debatch/debatch/app/text"
-	"github.com/debatch/debatch/engine/inspect"
 )
 
 // Facts are undone together with the files.
@@ -32,7 +31,8 @@ type Facts struct {
 	// Generated says that the input was made from the schema, and may be again.
 	Generated bool
 	Due       Due
-	Wizard    *Wizard
+	// Draft is nil unless the draft's schemas are the playground's own. Saved work has it under the first release's name.
+	Draft *Draft `json:"Wizard"`
 	// Encodings has the encoding that a file is known to be in, for when its bytes no longer show it.
 	Encodings map[string]string
 	// Changed has the files that differ from what the user brought, and so exist nowhere else.
@@ -52,14 +52,25 @@ type Due struct {
 	Arrived []string `json:",omitempty"`
 }
 
-// Wizard is a draft schema that the user can adjust.
-type Wizard struct {
-	Draft *inspect.Draft
-	// Record is the one in view.
-	Record int
-	// Touched says that the user has adjusted the draft, so the input no longer replaces it.
+// Draft is what is known of the draft's schemas besides their text.
+type Draft struct {
+	// Touched says that the user has chosen or changed the draft, so the input no longer replaces it.
 	Touched bool
+	// IsAsDrafted says that the messages' schema has not been edited, and IsWhole that it makes one message of the file.
+	IsAsDrafted, IsWhole bool
+	// Readings are the best and those that came close, of which the draft is one. Notes are what that could not settle.
+	Readings []Reading `json:",omitempty"`
+	Reading  int
+	Notes    []string `json:",omitempty"`
+	// Accept has the entries that the draft has put under that key of the configuration.
+	Accept []string `json:",omitempty"`
 }
+
+// Reading is one way to read an input. Difference is how it departs from the best.
+type Reading struct{ Summary, Difference string }
+
+// Edited returns what still holds of a draft after the user has changed it.
+func (d *Draft) Edited() *Draft { return &Draft{Touched: true, Accept: d.Accept} }
 
 // Record is all that there is to some work besides its files. The page keeps it as JSON.
 type Record struct {

@@ -71,7 +71,20 @@ func (n *Node) Sharing() string {
 
 // CanUnshare reports whether the node is a record with a named type, which Unshare would copy.
 func (n *Node) CanUnshare() bool {
-	return n.Kind == Record && n.complexType != nil && n.complexType.Parent != n.declaration && !n.IsRecursive()
+	if n.Kind != Record || n.complexType == nil || n.complexType.Parent == n.declaration || n.IsRecursive() {
+		return false
+	}
+	// The elements that may stand in another's place must derive from its very type, as those of an abstract type do.
+	return n.complexType.Get("abstract") != "true" && n.declaration.Get("substitutionGroup") == "" && !n.hasSubstitutes()
+}
+
+func (n *Node) hasSubstitutes() bool {
+	for _, definition := range n.schema.definitions {
+		if n.schema.lookUp(definition, "substitutionGroup") == n.declaration {
+			return true
+		}
+	}
+	return false
 }
 
 // Unshare gives a record a copy of its named type, so that it can change alone.

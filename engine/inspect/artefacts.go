@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"github.com/debatch/debatch/engine/internal/btm"
-	"github.com/debatch/debatch/engine/internal/infer"
 )
 
 // Schema is the outline of an XSD.
@@ -42,24 +41,4 @@ type (
 // Draw returns the picture of a .btm, even of one that cannot run.
 func (w *Workspace) Draw(path string) (*Graph, error) {
 	return btm.Draw(path, btm.Options{Files: w.files, Schemas: w.schemas})
-}
-
-type (
-	// Draft is a flat-file schema as plain data, which may be edited before its XSD is written.
-	Draft = infer.Model
-	// DraftRecord is one kind of line in a draft.
-	DraftRecord = infer.Record
-	// DraftField is one value of such a line.
-	DraftField = infer.Field
-)
-
-// NewDraft works out a schema that reads a file in some encoding, with a message for each row.
-// If the encoding is UTF-8 but the bytes are not, they are taken for Windows-1252.
-func NewDraft(data []byte, encoding *Encoding) (*Draft, error) {
-	options := infer.Options{PerRow: true}
-	if !encoding.IsUnicode() {
-		options.CodePage = encoding.CodePage()
-	}
-	_, text := Decode(encoding, data)
-	return infer.Draft(text, options)
 }

@@ -46,11 +46,15 @@ func (e *Element) Remove() {
 	parent.Children = slices.Delete(parent.Children, at, at+1)
 	kept := strings.TrimRight(e.lead, " \t")
 	kept = strings.TrimSuffix(strings.TrimSuffix(kept, "\n"), "\r")
+	following := &parent.tail
 	if at < len(parent.Children) {
-		parent.Children[at].lead = kept + parent.Children[at].lead
-	} else {
-		parent.tail = kept + parent.tail
+		following = &parent.Children[at].lead
 	}
+	if rest := strings.TrimLeft(*following, " \t"); strings.IndexAny(rest, "\r\n") == 0 {
+		// The spaces at the end of its line go too.
+		*following = rest
+	}
+	*following = kept + *following
 	e.Parent = nil
 	e.File.isEdited = true
 }

@@ -1,5 +1,6 @@
 // Turns what happens to the worker's controls into actions. A control has its own in data-action and data-with.
 
+import { watchDesigner } from "./designer";
 import { keepFocus, yieldText } from "./focus";
 import type { Action } from "./protocol";
 
@@ -56,7 +57,7 @@ export function watchControls(root: HTMLElement, send: Send, commands: Record<st
   root.addEventListener("change", enter);
   root.addEventListener("close", () => send({ name: "show-dialog" }), { capture: true });
   watchUndoKeys(send);
-  watchStops(root, send);
+  watchDesigner(root, send);
   keepFocus(root);
 }
 
@@ -75,44 +76,5 @@ function watchUndoKeys(send: Send): void {
     }
     event.preventDefault();
     send({ name: letter === "y" || event.shiftKey ? "redo" : "undo" });
-  });
-}
-
-/** The wizard's column stops are dragged, or moved with the arrow keys; a click on the ruler adds one. */
-function watchStops(root: HTMLElement, send: Send): void {
-  const columnAt = (ruler: HTMLElement, x: number) => {
-    const { left, width } = ruler.getBoundingClientRect();
-    return Math.round(((x - left) / width) * Number(ruler.dataset.columns));
-  };
-  root.addEventListener("pointerdown", (event) => {
-    const ruler = closest(event, "[data-columns]");
-    const stop = closest(event, "[role=slider]");
-    if (!ruler || event.button !== 0) return;
-    if (!stop) {
-      send({ name: "add-stop", column: columnAt(ruler, event.clientX) });
-      return;
-    }
-    const dragging = new AbortController();
-    const field = Number(stop.dataset.field);
-    let column = Number(stop.ariaValueNow);
-    let joins = false;
-    const drag = ({ clientX }: PointerEvent) => {
-      if (column === columnAt(ruler, clientX)) return;
-      column = columnAt(ruler, clientX);
-      send({ name: "move-stop", field, column, joins });
-      joins = true;
-    };
-    addEventListener("pointermove", drag, { signal: dragging.signal });
-    for (const end of ["pointerup", "pointercancel"]) {
-      addEventListener(end, () => dragging.abort(), { signal: dragging.signal });
-    }
-  });
-  root.addEventListener("keydown", (event) => {
-    const stop = closest(event, "[role=slider]");
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!stop || !(by || event.key === "Delete" || event.key === "Backspace")) return;
-    event.preventDefault();
-    const field = Number(stop.dataset.field);
-    send(by ? { name: "nudge-stop", field, by } : { name: "remove-stop", field });
   });
 }

@@ -197,7 +197,8 @@ export class Editor {
         this.composition.take(this.typing.editOf(transaction), transaction);
       } else if (transaction.isUserEvent("select")) {
         this.undoing = false;
-        this.send({ name: "point", target: this.shown.pane, from: update.state.selection.main.from });
+        const { from, to } = update.state.selection.main;
+        this.send({ name: "point", target: this.shown.pane, from, to });
       }
     }
     if (update.viewportMoved || (update.docChanged && update.changes.length < update.changes.newLength - 200)) {

@@ -1,7 +1,7 @@
 // Keeps the keyboard's place when the worker's markup changes under it.
 
 /** What takes the focus in a part of the page, in order of preference. */
-const landings = ["#problem", "[role=listbox]", "[aria-current=true]", "button:not([data-maximise])"];
+const landings = ["#problem", "[role=listbox], [role=tree]", "[aria-current=true]", "button:not([data-maximise])"];
 
 /** The text box whose text is the worker's again, though it has the focus. */
 let yielding: HTMLInputElement | undefined;

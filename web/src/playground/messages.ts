@@ -3,6 +3,7 @@
 /** Something that the user did. */
 export type Action =
   | AddFileAction
+  | AddNodeAction
   | AddPropertyAction
   | AddStageAction
   | AddStopAction
@@ -10,20 +11,28 @@ export type Action =
   | ApplyFixAction
   | ChooseEncodingAction
   | ChooseLineEndsAction
+  | ConvertToSchemaAction
   | CopiedAction
+  | DeleteNodeAction
+  | DismissRemarksAction
   | DownloadDraftAction
   | DownloadStylesheetAction
   | DropAction
+  | DropNodeAction
   | EditAction
   | EmbedAction
   | ExpectResultsAction
   | FindTotalsAction
+  | FoldInTreeAction
+  | GiveRoleAction
   | GroupByAction
   | GroupRecordsAction
   | HideLeftOutAction
   | IncludeNameAction
   | JudgeAction
   | MakeAnotherSampleAction
+  | MakeColumnAction
+  | MarkLineAction
   | MoveAction
   | MoveStepAction
   | MoveStopAction
@@ -50,6 +59,7 @@ export type Action =
   | RenameWorkAction
   | ReportCopyAction
   | ReportSavingAction
+  | RestructureAction
   | ResumeAction
   | RetypedAction
   | RunAgainAction
@@ -63,6 +73,7 @@ export type Action =
   | ScrollAction
   | SelectDifferenceAction
   | SelectInDrawingAction
+  | SelectInTreeAction
   | SelectNodeAction
   | SelectOutputAction
   | SelectProblemAction
@@ -70,27 +81,32 @@ export type Action =
   | SelectStageAction
   | SelectTabAction
   | SetFlagAction
-  | SetInDraftAction
   | SetOptionAction
+  | SetPropertyAction
   | SettleDropAction
   | ShareAction
   | ShareFileAction
+  | ShiftNodeAction
   | ShowDetailAction
   | ShowDialogAction
-  | ShowDraftRecordAction
   | ShowGalleryAction
   | ShowMapAsAction
   | ShowMapPageAction
   | ShowOptionAction
+  | ShowSchemaAsAction
+  | StartSchemaAction
   | StopAction
   | ToggleGuideAction
   | ToggleHexAction
   | ToggleUnlinkedAction
   | UndoAction
+  | UpdatePathsAction
   | UseInputAction
   | UseSchemaAction
+  | UseSelectionAction
   | ViewportAction
-  | VisitProblemAction;
+  | VisitProblemAction
+  | WalkTreeAction;
 
 /** Frame is the worker's answer. One without HTML only hands over changed bytes and state, before a run. */
 export interface Frame {
@@ -123,6 +139,12 @@ export interface Frame {
 export interface AddFileAction {
   name: "add-file";
   file: string;
+}
+
+/** AddNode adds a record, field, attribute, sequence or choice: in the selected record or group, or after the selected field. */
+export interface AddNodeAction {
+  name: "add-node";
+  value: string;
 }
 
 /** AddProperty adds a property, under a name that is free, to the set step at a path. */
@@ -173,9 +195,25 @@ export interface ChooseLineEndsAction {
   value?: string;
 }
 
+/** ConvertToSchema replaces an XML sample or a layout table, which was pasted in a schema's place, with its schema. */
+export interface ConvertToSchemaAction {
+  name: "convert-to-schema";
+  file: string;
+}
+
 /** Copied says that the link is on the clipboard. */
 export interface CopiedAction {
   name: "copied";
+}
+
+/** DeleteNode removes the selected node. */
+export interface DeleteNodeAction {
+  name: "delete-node";
+}
+
+/** DismissRemarks closes what the last edit had to say. */
+export interface DismissRemarksAction {
+  name: "dismiss-remarks";
 }
 
 /** DownloadDraft saves the draft's schemas. */
@@ -195,6 +233,14 @@ export interface DropAction {
   files: string[];
   /** Pane is the one that the files were dropped on, or picked for. */
   pane: string;
+}
+
+/** DropNode moves a node to where it was dragged: before, after or inside another. */
+export interface DropNodeAction {
+  name: "drop-node";
+  node: string;
+  target: string;
+  where: string;
 }
 
 /** Edit is a change that an editor has made to its text. Saved work holds edits that were still on their way, so the names of its fields must stay. */
@@ -226,6 +272,18 @@ export interface ExpectResultsAction {
 export interface FindTotalsAction {
   name: "find-totals";
   stage: string;
+}
+
+/** FoldInTree shows or hides a node's children. */
+export interface FoldInTreeAction {
+  name: "fold-in-tree";
+  node: string;
+}
+
+/** GiveRole makes the selected record the header, the trailer or, with the role schema, one message each. */
+export interface GiveRoleAction {
+  name: "give-role";
+  role: string;
 }
 
 /** GroupBy groups the messages in view by the selected field. A group holds whole messages, so if the field repeats inside one, it offers to make a message of each record first. */
@@ -261,6 +319,19 @@ export interface JudgeAction {
 /** MakeAnotherSample replaces generated data with other values. */
 export interface MakeAnotherSampleAction {
   name: "make-another-sample";
+}
+
+/** MakeColumn makes one field of the characters that were dragged across. */
+export interface MakeColumnAction {
+  name: "make-column";
+  from: number;
+  to: number;
+}
+
+/** MarkLine says what the line at the input's cursor is: titles, header, trailer or, with the role schema, data. The lines between it and that end of the file go with it. */
+export interface MarkLineAction {
+  name: "mark-line";
+  role: string;
 }
 
 /** Move is the arrow keys in a list. */
@@ -358,6 +429,8 @@ export interface PointAction {
   name: "point";
   target: string;
   from: number;
+  /** To is the end of the selection, if there is one. */
+  to?: number;
 }
 
 /** Promote adds a step that makes a property of a field, so that a filter or a group can name it. */
@@ -377,6 +450,9 @@ export interface RedoAction {
 /** Redraft starts a new draft from the input. */
 export interface RedraftAction {
   name: "redraft";
+  /** Reading chooses among close readings, from 0. IsWhole makes one message of the file. */
+  reading?: number;
+  isWhole?: boolean;
 }
 
 /** RemoveEntry removes a total or a property. */
@@ -438,6 +514,12 @@ export interface ReportCopyAction {
 export interface ReportSavingAction {
   name: "report-saving";
   failure: string;
+}
+
+/** Restructure changes the tree around the selected node. */
+export interface RestructureAction {
+  name: "restructure";
+  value: "attribute" | "record" | "sequence" | "choice" | "dissolve" | "duplicate" | "unshare" | "fit";
 }
 
 /** Resume takes over from a worker that was replaced. */
@@ -515,6 +597,12 @@ export interface SelectInDrawingAction {
   item: string;
 }
 
+/** SelectInTree selects a node of the schema in view. */
+export interface SelectInTreeAction {
+  name: "select-in-tree";
+  node: string;
+}
+
 /** SelectNode selects a node of the message in view. */
 export interface SelectNodeAction {
   name: "select-node";
@@ -559,15 +647,6 @@ export interface SetFlagAction {
   checked?: boolean;
 }
 
-/** SetInDraft gives a setting a text, or turns it on or off. */
-export interface SetInDraftAction {
-  name: "set-in-draft";
-  setting: "root" | "namespace" | "per-row" | "alike" | "record" | "layout" | "name" | "type" | "format" | "right";
-  field?: number;
-  value?: string;
-  checked?: boolean;
-}
-
 /** SetOption sets the text at a path of the configuration. */
 export interface SetOptionAction {
   name: "set-option";
@@ -575,6 +654,14 @@ export interface SetOptionAction {
   value?: string;
   /** IsTyped says that the action is sent at each key. */
   isTyped?: boolean;
+}
+
+/** SetProperty gives a setting of the selected node a text, or turns it on or off. */
+export interface SetPropertyAction {
+  name: "set-property";
+  key: string;
+  value?: string;
+  checked?: boolean;
 }
 
 /** SettleDrop answers the question that a Drop has asked. */
@@ -597,6 +684,12 @@ export interface ShareFileAction {
   checked?: boolean;
 }
 
+/** ShiftNode moves the selected node by one place. */
+export interface ShiftNodeAction {
+  name: "shift-node";
+  to: "up" | "down" | "in" | "out";
+}
+
 /** ShowDetail chooses between a message's XML and its properties. */
 export interface ShowDetailAction {
   name: "show-detail";
@@ -607,12 +700,6 @@ export interface ShowDetailAction {
 export interface ShowDialogAction {
   name: "show-dialog";
   dialog?: string;
-}
-
-/** ShowDraftRecord shows one kind of line. */
-export interface ShowDraftRecordAction {
-  name: "show-draft-record";
-  value: string;
 }
 
 /** ShowGallery lists the samples and the user's saved work. */
@@ -639,6 +726,19 @@ export interface ShowMapPageAction {
 export interface ShowOptionAction {
   name: "show-option";
   path: string;
+}
+
+/** ShowSchemaAs turns to the tree or the text of schemas. */
+export interface ShowSchemaAsAction {
+  name: "show-schema-as";
+  form: string;
+}
+
+/** StartSchema fills an empty schema with a root, a record and a field, to be built on. */
+export interface StartSchemaAction {
+  name: "start-schema";
+  file: string;
+  isFlat?: boolean;
 }
 
 /** Stop keeps a new worker from running what the last one hung on. */
@@ -669,6 +769,11 @@ export interface UndoAction {
   name: "undo";
 }
 
+/** UpdatePaths takes up the offer to use a node's new name in the maps, schemas and settings that had the old one. */
+export interface UpdatePathsAction {
+  name: "update-paths";
+}
+
 /** UseInput runs another of the files. */
 export interface UseInputAction {
   name: "use-input";
@@ -680,6 +785,12 @@ export interface UseSchemaAction {
   name: "use-schema";
   file: string;
   as: string;
+}
+
+/** UseSelection makes the text that is selected in the input a tag, a field or the delimiter of its line's record. */
+export interface UseSelectionAction {
+  name: "use-selection";
+  as: "tag" | "field" | "delimiter";
 }
 
 /** Viewport says what part of an editor's text is drawn. */
@@ -694,6 +805,12 @@ export interface ViewportAction {
 export interface VisitProblemAction {
   name: "visit-problem";
   place: number;
+}
+
+/** WalkTree is a key that moves through the tree. */
+export interface WalkTreeAction {
+  name: "walk-tree";
+  key: string;
 }
 
 /** Change replaces a range of a file's bytes. A negative To is the file's end, and no Blob removes the file. */

@@ -1,0 +1,215 @@
+package designer
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/debatch/debatch/app/scene"
+	"github.com/debatch/debatch/engine/design"
+	"github.com/debatch/debatch/engine/inspect"
+)
+
+// While a schema is being corrected it often reads nothing, so a record's lines cannot be taken from the run.
+// They are found in the input itself, by the records' tags and by how many lines the header and the trailer take.
+
+// maxLines is how many lines are looked at, at each end of the input.
+const maxLines = 300
+
+// The roles of a flat file's schemas, which are their keys under receive.
+const (
+	headerRole  = "header"
+	bodyRole    = "schema"
+	trailerRole = "trailer"
+)
+
+// line is one line of the input, without its end.
+type line struct {
+	text string
+	// start is its offset in the input's text.
+	start int
+}
+
+func (l line) end() int { return l.start + len(l.text) }
+
+func inputText(s *scene.Scene) string { return s.Document(s.InputName()).Text }
+
+// lineAt returns the line around an offset.
+func lineAt(text string, offset int) line {
+	start := strings.LastIndexAny(text[:offset], "\r\n") + 1
+	length := strings.IndexAny(text[start:], "\r\n")
+	if length < 0 {
+		length = len(text) - start
+	}
+	return line{text[start : start+length], start}
+}
+
+// inputLines returns the lines at both ends of the input that are not empty.
+func inputLines(s *scene.Scene) []line {
+	text := strings.TrimRight(inputText(s), "\x1a")
+	var first, last []line
+	from, to := 0, len(text)
+	for from < to && len(first) < maxLines {
+		l := lineAt(text, from)
+		if l.text != "" {
+			first = append(first, l)
+		}
+		from = l.end() + 1
+	}
+	for from < to && len(last) < maxLines {
+		l := lineAt(text, to)
+		if l.text != "" {
+			last = append(last, l)
+		}
+		to = l.start - 1
+	}
+	slices.Reverse(last)
+	return append(first, last...)
+}
+
+// fileFor returns the schema that has a role in reading the input, or "".
+func fileFor(s *scene.Scene, role string) string {
+	s.Load()
+	for _, named := range s.Outline.List("receive." + role) {
+		file, _, _ := strings.Cut(named, "#")
+		if file = path.Clean(strings.ReplaceAll(file, `\`, "/")); s.Has(file) {
+			return file
+		}
+	}
+	return ""
+}
+
+// roleOf returns the role of a schema in reading the input, or "".
+func roleOf(s *scene.Scene, file string) string {
+	for _, role := range []string{bodyRole, headerRole, trailerRole} {
+		if fileFor(s, role) == file {
+			return role
+		}
+	}
+	return ""
+}
+
+// recordsFor returns the records that are lines, in the schema that has a role.
+func recordsFor(s *scene.Scene, role string) []*design.Node {
+	if file := fileFor(s, role); file != "" {
+		if schema := open(s, file).schema; schema != nil && schema.Root() != nil && schema.IsFlat() {
+			return schema.Root().Lines()
+		}
+	}
+	return nil
+}
+
+// taken returns how many lines, from one end of the input on, some records of a header or a trailer take.
+func taken(records []*design.Node, lines []line) int {
+	count := 0
+	for _, record := range records {
+		least, _ := record.Occurs()
+		if least > 0 && count < len(lines) {
+			count++
+		}
+		for mayTake := least == 0 || record.Repeats(); mayTake && count < len(lines) && record.HasTagOf(lines[count].text); mayTake = record.Repeats() {
+			count++
+		}
+	}
+	return count
+}
+
+func reversed[T any](items []T) []T {
+	items = slices.Clone(items)
+	slices.Reverse(items)
+	return items
+}
+
+// linesByRole divides the input's lines among the header, the messages and the trailer.
+func linesByRole(s *scene.Scene) map[string][]line {
+	lines := inputLines(s)
+	header := taken(recordsFor(s, headerRole), lines)
+	trailer := len(lines) - taken(reversed(recordsFor(s, trailerRole)), reversed(lines[header:]))
+	return map[string][]line{headerRole: lines[:header], bodyRole: lines[header:trailer], trailerRole: lines[trailer:]}
+}
+
+// readers returns the record that reads each of some lines, or nil.
+//
+// The longest tag that a line has decides. Records without a tag take the other lines in turn: one each, until one
+// repeats, which takes all but those that the records after it need.
+func readers(records []*design.Node, lines []line) []*design.Node {
+	found := make([]*design.Node, len(lines))
+	var rest []int
+	for i, l := range lines {
+		for _, record := range records {
+			if record.HasTagOf(l.text) && (found[i] == nil || len(record.Get(design.Tag)) > len(found[i].Get(design.Tag))) {
+				found[i] = record
+			}
+		}
+		if found[i] == nil {
+			rest = append(rest, i)
+		}
+	}
+	untagged := slices.DeleteFunc(slices.Clone(records), func(record *design.Node) bool { return record.Get(design.Tag) != "" })
+	for turn := 0; len(untagged) > 0 && len(rest) > 0; turn = (turn + 1) % len(untagged) {
+		count := 1
+		if untagged[turn].Repeats() {
+			count = max(len(rest)-(len(untagged)-1-turn), 1)
+		}
+		for _, i := range rest[:count] {
+			found[i] = untagged[turn]
+		}
+		rest = rest[count:]
+	}
+	return found
+}
+
+// linesOf returns the lines of the input that a record reads.
+func linesOf(s *scene.Scene, record *design.Node) []line {
+	role := roleOf(s, record.Schema().Path)
+	if role == "" || !record.IsLine() {
+		return nil
+	}
+	lines := linesByRole(s)[role]
+	var own []line
+	for i, reader := range readers(record.Lineage()[0].Lines(), lines) {
+		if reader == record {
+			own = append(own, lines[i])
+		}
+	}
+	return own
+}
+
+// textsOf returns some of the texts that a record reads. For a part of a line, only the run can tell.
+func textsOf(s *scene.Scene, record *design.Node) []string {
+	var texts []string
+	input := inputText(s)
+	if strings.ContainsAny(input, "\r\n") {
+		for _, l := range linesOf(s, record) {
+			texts = append(texts, l.text)
+		}
+	}
+	if len(texts) > 0 {
+		return texts
+	}
+	for _, found := range occurrences(s, record.Schema())[record] {
+		if span := found.source; found.at.Stage == inspect.ReceiveID && span.Start < span.End && span.End <= len(input) {
+			texts = append(texts, strings.TrimRight(input[span.Start:span.End], "\r\n"))
+		}
+	}
+	if len(texts) == 0 && record.IsLine() && roleOf(s, record.Schema().Path) != "" && !strings.ContainsAny(input, "\r\n") && input != "" {
+		return []string{input}
+	}
+	return texts
+}
+
+// cell returns what a text has between two of a schema's positions, padded with spaces.
+func cell(text string, start, end int, ruler func(rune) int) string {
+	var inside []rune
+	position := 0
+	for _, r := range text {
+		if position >= end {
+			break
+		}
+		if position >= start {
+			inside = append(inside, max(r, ' '))
+		}
+		position += ruler(r)
+	}
+	return string(inside) + strings.Repeat(" ", end-start-len(inside))
+}
