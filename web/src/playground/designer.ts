@@ -31,7 +31,8 @@ function watchTreeKeys(root: HTMLElement, send: Send): void {
     const button = root.querySelector<HTMLElement>(`#designer [aria-keyshortcuts="${CSS.escape(keys)}"]`);
     if (button) button.click();
     else if (treeKeys.includes(keys)) send({ name: "walk-tree", key });
-    else if (keys === "Enter" || keys === "F2") root.querySelector<HTMLElement>("#properties-grid .setting :is(input, select)")?.focus();
+    else if (keys === "Enter" || keys === "F2")
+      root.querySelector<HTMLElement>("#properties-grid .setting :is(input, select)")?.focus();
     else return;
     event.preventDefault();
   });
@@ -125,7 +126,8 @@ function watchRuler(root: HTMLElement, send: Send): void {
       ({ clientX, type }) => {
         ruler.style.removeProperty("--swept");
         const { from, to } = rangeTo(clientX);
-        if (type === "pointerup") send(from === to ? { name: "add-stop", column: from } : { name: "make-column", from, to });
+        if (type === "pointerup")
+          send(from === to ? { name: "add-stop", column: from } : { name: "make-column", from, to });
       },
     );
   });
