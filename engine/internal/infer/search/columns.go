@@ -16,7 +16,7 @@ import (
 const (
 	fieldBits = 3
 	// spaceBits is one space between words, and figureSpaceBits one beside a digit.
-	spaceBits       = 2
+	spaceBits       = 1.2
 	figureSpaceBits = 3.2
 	offEdgeBits     = 3
 	// emptinessWeight multiplies the entropy of whether a field is filled.
@@ -80,6 +80,10 @@ func (b *builder) findColumns(k, titles *kind) {
 		}
 		k.record.Fields = append(k.record.Fields, b.typed(field, k, values))
 		end = s.end
+	}
+	// Only a field can take the last columns of a line.
+	if end < tagEnd {
+		k.record.Fields = append(k.record.Fields, model.Field{Name: taken.Unique("Tag"), Gap: tagStart - end, Width: tagEnd - tagStart, Default: k.tag.text})
 	}
 }
 

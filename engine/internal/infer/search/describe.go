@@ -25,6 +25,9 @@ func (b *builder) summary(items []interchange.Item) string {
 		return text + "The records are " + b.model.Outline() + ", with " + b.cuttingPhrase() + "."
 	}
 	rows := model.Records(b.model.Body)[0].Record
+	if rows.Delimiter == "" && !rows.Positional {
+		return text + "A row is one value. " + capitalised(b.aroundPhrase()) + "."
+	}
 	return text + "A row has " + model.Count(len(rows.Fields), "field") + ", with " + b.cuttingPhrase() + ". " + capitalised(b.aroundPhrase()) + "."
 }
 

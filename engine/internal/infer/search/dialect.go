@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/debatch/debatch/engine/internal/charset"
@@ -14,6 +15,8 @@ type dialect struct {
 	separator, quote, escape string
 	// isLabelled says that a line is a label, such as "Name=" or ":20:", and one value.
 	isLabelled bool
+	// hasSignedLabels says that every label starts with a sign. "Name:" is then text that continues a value.
+	hasSignedLabels bool
 	// bytesOf is set if columns count the bytes of this encoding.
 	bytesOf *charset.Encoding
 }
@@ -44,7 +47,7 @@ var separators = []struct {
 
 func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 	plain := frame(text, dialect{})
-	look := scoredRange(splitLines(text, dialect{}).lines)
+	look := scoredRange(plain.lines)
 	add := func(d dialect, f framing, bits float64) {
 		c := newCutting(d, f)
 		// Framings differ in what they leave out of a large sample, so spelling is scaled to a common size.
@@ -62,21 +65,24 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 			}
 		}
 		add(d, frame(text, d), s.bits)
+		// A question mark escapes only in segments. Elsewhere it ends a question.
 		for _, d.escape = range []string{`\`, "?"} {
-			f := frame(text, d)
-			if strings.Contains(text, d.escape+d.separator) && d.escape == `\` || f.endsInSign() && escapesSigns(text, d.escape, d.separator+f.terminator[:1]) {
-				add(d, f, s.bits-1)
+			if plain.endsInSign() && escapesSigns(text, d.escape, d.separator+plain.terminator[:1]) || d.escape == `\` && strings.Contains(text, d.escape+d.separator) {
+				add(d, frame(text, d), s.bits-1)
 			}
 		}
 	}
-	if mostlyLabelled(look) {
-		add(dialect{isLabelled: true}, plain, 0)
+	for _, d := range []dialect{{isLabelled: true, hasSignedLabels: true}, {isLabelled: true}} {
+		if d.labelsEnough(look) {
+			add(d, plain, 0)
+			break
+		}
 	}
 	columns := dialect{bytesOf: countedEncoding(plain.lines, codePage)}
 	if len(plain.lines) == 1 {
 		plain = bestLength(plain)
 	}
-	add(columns, plain, 1)
+	add(columns, plain, 4)
 	return cuttings
 }
 
@@ -172,34 +178,6 @@ func countedEncoding(lines []string, codePage int) *charset.Encoding {
 	return nil
 }
 
-// bestLength chooses between one long line and records of a fixed length, by how well each lets its lines be sorted.
-func bestLength(whole framing) framing {
-	const evidence = 0.85 // Records must save this much, since some length fits any text a little.
-	perCharacter := func(f framing) float64 {
-		c := newCutting(dialect{}, f)
-		shortest, size := 0.0, 0
-		for i, s := range c.sortings() {
-			if s.head+s.tail == 0 && (i == 0 || shortest == 0 || s.bits < shortest) {
-				shortest = s.bits
-			}
-		}
-		for _, l := range c.scored {
-			size += min(len(l.text), longestShape)
-		}
-		if shortest == 0 {
-			return noBits
-		}
-		return shortest / float64(size)
-	}
-	best, shortest := whole, perCharacter(whole)*evidence
-	for _, f := range fixedLengths(whole.lines[0]) {
-		if bits := perCharacter(f); bits < shortest {
-			best, shortest = f, bits
-		}
-	}
-	return best
-}
-
 // split appends the values of a line. Quoted ones keep their quotation marks.
 func (d dialect) split(values []string, text string) []string {
 	for d.separator != "" {
@@ -275,13 +253,30 @@ func (d dialect) columns(text string) []rune {
 	return columns
 }
 
+// cellsOf returns a line with one byte for each column. A character beyond ASCII becomes a letter that no tag has.
+func (d dialect) cellsOf(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return text
+	}
+	var cells []byte
+	for _, r := range d.columns(text) {
+		if r > unicode.MaxASCII || r == continued {
+			r = 'é'
+		}
+		cells = append(cells, byte(r))
+	}
+	return string(cells)
+}
+
 // labelOf returns the label that starts a line, with its colon or equals sign, or "".
 // A label is a few words, or a code after a sign such as the first colon of ":20:".
-func labelOf(text string) string {
+func (d dialect) labelOf(text string) string {
 	const longest = 32
 	start := 0
 	if text != "" && strings.IndexByte(":{#@$%", text[0]) >= 0 {
 		start = 1
+	} else if d.hasSignedLabels {
+		return ""
 	}
 	for i := start; i < min(len(text), longest); i++ {
 		switch b := text[i]; {
@@ -296,13 +291,13 @@ func labelOf(text string) string {
 	return ""
 }
 
-// mostlyLabelled reports whether the lines have several labels, and few lines lack one.
+// labelsEnough reports whether the lines have several labels, and few lines lack one. Labels with signs are plain even among many that do.
 // Labels that never recur and hold numbers are data, such as the start of a line up to a time.
-func mostlyLabelled(lines []string) bool {
+func (d dialect) labelsEnough(lines []string) bool {
 	labelled, numbered := 0, 0
 	distinct := map[string]bool{}
 	for _, text := range lines {
-		label := labelOf(text)
+		label := d.labelOf(text)
 		if label == "" {
 			continue
 		}
@@ -312,5 +307,6 @@ func mostlyLabelled(lines []string) bool {
 		}
 		distinct[label] = true
 	}
-	return labelled*5 >= len(lines)*2 && len(distinct) > 1 && len(distinct) <= maxKinds && numbered*2 <= len(distinct)
+	isEnough := labelled*5 >= len(lines)*2 || d.hasSignedLabels && len(distinct) > 3 && labelled*6 >= len(lines)
+	return isEnough && len(distinct) > 1 && len(distinct) <= maxKinds && numbered*2 <= len(distinct)
 }

@@ -40,10 +40,16 @@ func (m *maker) person() string {
 func (m *maker) firm() string {
 	return m.pick("ACME LTD/BLUE RIVER FOODS/CORVID/DELTA 4 MARINE/EAST GATE/FERRO SA/GREEN AND SONS/HOLM/ISLE PAPER CO/JUNO")
 }
-func (m *maker) town() string    { return m.pick("Bern/Cádiz/Dundee/Espoo/Le Havre/Graz/Hull/Ypres/Jena/St Albans") }
-func (m *maker) product() string { return m.pick("hose/rake/seed tray/watering can/twine/shears/pot 12 cm/gloves") }
-func (m *maker) amount() string  { return fmt.Sprintf("%d.%02d", m.IntN([]int{20, 900, 40000}[m.IntN(3)]), m.IntN(100)) }
-func (m *maker) day() string     { return fmt.Sprintf("2023%02d%02d", m.between(1, 12), m.between(1, 28)) }
+func (m *maker) town() string {
+	return m.pick("Bern/Cádiz/Dundee/Espoo/Le Havre/Graz/Hull/Ypres/Jena/St Albans")
+}
+func (m *maker) product() string {
+	return m.pick("hose/rake/seed tray/watering can/twine/shears/pot 12 cm/gloves")
+}
+func (m *maker) amount() string {
+	return fmt.Sprintf("%d.%02d", m.IntN([]int{20, 900, 40000}[m.IntN(3)]), m.IntN(100))
+}
+func (m *maker) day() string { return fmt.Sprintf("2023%02d%02d", m.between(1, 12), m.between(1, 28)) }
 
 func (m *maker) digits(count int) string {
 	digits := make([]byte, count)
@@ -98,7 +104,9 @@ func payments(m *maker) {
 	m.line("T%06d%015d", m.messages, m.IntN(90000000))
 }
 
-var families = []family{
+var families = slices.Concat(firstFamilies, moreFamilies)
+
+var firstFamilies = []family{
 	{"captions, titles and a total", func(m *maker) {
 		m.line("%s", m.pick("Stock report;;;/Stock report/Exported 2023-04-05 by batch;;;"))
 		m.line(";;;")
@@ -144,20 +152,26 @@ var families = []family{
 	}},
 	{"unusual separators", func(m *maker) {
 		by := m.pick("^/~/*/#/||/, /\x1F/¦/:")
-		m.each(m.rows(), func(int) { m.line("%s", strings.Join([]string{m.keep(m.digits(5)), m.keep(m.person()), m.keep(m.amount()), m.town()}, by)) })
+		m.each(m.rows(), func(int) {
+			m.line("%s", strings.Join([]string{m.keep(m.digits(5)), m.keep(m.person()), m.keep(m.amount()), m.town()}, by))
+		})
 		m.end("Row")
 	}},
 	{"comments above measurements", func(m *maker) {
 		m.line("# station 14, outdoor")
 		m.line("# units: C, hPa")
 		m.line("time\ttemp\tpressure")
-		m.each(m.rows(), func(i int) { m.line("2023-05-01 %02d:%02d\t%s\t%d", i/60, i%60, m.keep(m.amount()), m.between(990, 1030)) })
+		m.each(m.rows(), func(i int) {
+			m.line("2023-05-01 %02d:%02d\t%s\t%d", i/60, i%60, m.keep(m.amount()), m.between(990, 1030))
+		})
 		m.end("# Titles Row")
 	}},
 	{"a printed table", func(m *maker) {
 		m.line("%-8s%-24s%-12s%10s", "Number", "Customer", "Town", "Balance")
 		m.line("%s", strings.Repeat("-", 54))
-		m.each(m.rows(), func(int) { m.line("%-8s%-24s%-12s%10s", m.keep(m.digits(6)), m.keep(m.person()), m.keep(m.town()), m.keep(m.amount())) })
+		m.each(m.rows(), func(int) {
+			m.line("%-8s%-24s%-12s%10s", m.keep(m.digits(6)), m.keep(m.person()), m.keep(m.town()), m.keep(m.amount()))
+		})
 		m.end("Titles --- Row")
 	}},
 	{"sorted names are no tags", func(m *maker) {
@@ -166,7 +180,9 @@ var families = []family{
 		m.end("Row")
 	}},
 	{"codes before columns are no tags", func(m *maker) {
-		m.each(m.rows(), func(int) { m.line("%s%s %-24s%9s", m.pick("AB/CD/XY"), m.digits(6), m.keep(m.person()), m.keep(m.amount())) })
+		m.each(m.rows(), func(int) {
+			m.line("%s%s %-24s%9s", m.pick("AB/CD/XY"), m.digits(6), m.keep(m.person()), m.keep(m.amount()))
+		})
 		m.end("Row")
 	}},
 	{"counting numbers are no tags", func(m *maker) {
@@ -328,12 +344,16 @@ var families = []family{
 	}},
 	{"tiny tables", func(m *maker) {
 		by := m.pick(",/;/\t/|")
-		m.each(m.between(1, 3), func(i int) { m.line("%s", strings.Join([]string{fmt.Sprint(i), m.keep(m.person()), m.keep(m.amount())}, by)) })
+		m.each(m.between(1, 3), func(i int) {
+			m.line("%s", strings.Join([]string{fmt.Sprint(i), m.keep(m.person()), m.keep(m.amount())}, by))
+		})
 		m.end("Row")
 	}},
 	{"tiny tagged files", func(m *maker) {
 		m.line("HDR%s", m.day())
-		m.each(m.between(2, 5), func(int) { m.line("DTL%06d%-10s%08d", m.IntN(900), m.keep(m.pick("LEE/OKAFOR/BERG/ITO")), m.IntN(9999)) })
+		m.each(m.between(2, 5), func(int) {
+			m.line("DTL%06d%-10s%08d", m.IntN(900), m.keep(m.pick("LEE/OKAFOR/BERG/ITO")), m.IntN(9999))
+		})
 		m.line("TRL%04d", m.messages)
 		m.end("HDR DTL TRL")
 	}},

@@ -46,7 +46,7 @@ func frame(text string, d dialect) framing {
 	}
 	if len(f.lines) == 1 {
 		segments := dialect{separator: end, escape: d.escape}.split(nil, strings.TrimSuffix(f.lines[0], end))
-		if len(segments) == 1 || d.isPositional() && strings.ContainsRune(";|/", sign) || slices.Contains(segments, "") {
+		if len(segments) == 1 || d.isPositional() && strings.ContainsRune(";|/^", sign) || slices.Contains(segments, "") {
 			return f
 		}
 		return framing{terminator: end, lines: segments}
@@ -88,47 +88,6 @@ func splitLines(text string, d dialect) (f framing) {
 	f.isOpenEnded = start < len(text)
 	f.terminator = cmp.Or(f.terminator, "\r\n")
 	return f
-}
-
-// fixedLengths cuts one long line into records of equal length, in the few ways under which its pattern repeats best.
-func fixedLengths(line string) (framings []framing) {
-	const shortest, longest, lookedAt, kept = 6, 4096, 1 << 14, 6
-	text := []rune(line)
-	likeness := map[int]float64{}
-	var widths []int
-	for width := shortest; width <= min(len(text)/2, longest); width++ {
-		if len(text)%width != 0 {
-			continue
-		}
-		// Long runs of spaces match at any distance, so count only the places where the class changes.
-		changes, repeated := 1, 0
-		for i := 1; i < min(len(text)-width, lookedAt); i++ {
-			if classOf(text[i]) != classOf(text[i-1]) {
-				changes++
-				if classOf(text[i+width]) == classOf(text[i]) && classOf(text[i+width-1]) == classOf(text[i-1]) {
-					repeated++
-				}
-			}
-		}
-		likeness[width] = float64(repeated) / float64(changes)
-		widths = append(widths, width)
-	}
-	slices.SortStableFunc(widths, func(a, b int) int { return cmp.Compare(likeness[b], likeness[a]) })
-	// Records of several kinds repeat best at a multiple of their length, so the divisors of a good length are tried too.
-	tried := slices.Clone(widths[:min(len(widths), kept)])
-	for _, width := range widths[len(tried):] {
-		if widths[0]%width == 0 && width*8 >= widths[0] {
-			tried = append(tried, width)
-		}
-	}
-	for _, width := range tried {
-		var f framing
-		for record := range slices.Chunk(text, width) {
-			f.lines = append(f.lines, string(record))
-		}
-		framings = append(framings, f)
-	}
-	return framings
 }
 
 // class is what a character or a value is, as far as layout goes.

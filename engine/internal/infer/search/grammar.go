@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -12,7 +13,9 @@ import (
 // Draw an arrow from each kind to every kind that directly follows it. Kinds that lie on a cycle together repeat
 // together, and so are a group; the groups and the other kinds then have one order. Cutting a group's lines at the
 // kind that opens it breaks the outer cycle, and what is left is nested in the same way.
-func nest(runs [][]*kind) (nodes []*model.Node) {
+//
+// It also returns the bits that the nodes take, with those that they need to spell out the runs.
+func nest(runs [][]*kind) (nodes []*model.Node, bits float64) {
 	for _, members := range cycles(runs) {
 		isMember := map[*kind]bool{}
 		for _, k := range members {
@@ -31,46 +34,70 @@ func nest(runs [][]*kind) (nodes []*model.Node) {
 			}
 			parts = append(parts, run[start:end])
 		}
-		node := describe(members, parts)
+		node, own := describe(members, parts)
+		bits += own + choiceBits(len(parts), len(runs))
 		node.Optional = len(parts) < len(runs)
 		nodes = append(nodes, node)
 	}
-	return nodes
+	return nodes, bits
+}
+
+// nodeBits is the cost of a record or a group in one place of the schema.
+const nodeBits = 6
+
+// choiceBits is the cost of saying which of some cases are of one sort.
+func choiceBits(some, all int) float64 {
+	if some == 0 || some == all {
+		return 0
+	}
+	share := float64(some) / float64(all)
+	return 2 - float64(some)*math.Log2(share) - float64(all-some)*math.Log2(1-share)
 }
 
 // describe returns the node for the kinds of one cycle, given each stretch of lines that they make up.
-func describe(members []*kind, parts [][]*kind) *model.Node {
+func describe(members []*kind, parts [][]*kind) (*model.Node, float64) {
+	lines := 0
+	for _, part := range parts {
+		lines += len(part)
+	}
 	if len(members) == 1 {
 		node := members[0].node()
 		node.Repeats = slices.ContainsFunc(parts, func(part []*kind) bool { return len(part) > 1 })
-		return node
+		return node, nodeBits + choiceBits(len(parts), lines)
 	}
+	anyOrderBits := nodeBits*float64(len(members)+1) + choiceBits(len(parts), lines) + float64(lines)*math.Log2(float64(len(members)))
 	opener := parts[0][0]
 	if slices.ContainsFunc(parts, func(part []*kind) bool { return part[0] != opener }) {
-		choice := &model.Node{IsChoice: true, Repeats: true}
-		for _, k := range members {
-			choice.Children = append(choice.Children, k.node())
-		}
-		return sortedChoice(choice)
+		return anyOrder(members), anyOrderBits
 	}
 	closer := closerOf(parts)
 	var occurrences [][]*kind
 	for _, part := range parts {
 		start := 0
 		for i := 1; i <= len(part); i++ {
-			if i == len(part) || part[i] == opener && (closer == nil || part[i-1] == closer) {
+			if i == len(part) || part[i] == opener && (closer == nil || part[i-1] == closer) && (opener.tag.text != "" || part[i-1] != opener) {
 				occurrences = append(occurrences, part[start:i])
 				start = i
 			}
 		}
 	}
-	children := nest(occurrences)
-	// An opener that any line may follow, and that is no rarer than they are, opens nothing: the kinds come in any order.
-	isRare := !slices.ContainsFunc(members, func(k *kind) bool { return k != opener && len(k.lines) <= len(opener.lines) })
-	if len(children) == 2 && children[1].IsChoice && children[1].Optional && closer == nil && !isRare {
-		return sortedChoice(&model.Node{IsChoice: true, Repeats: true, Children: append(children[1].Children, opener.node())})
+	children, bits := nest(occurrences)
+	bits += nodeBits + choiceBits(len(parts), len(occurrences))
+	// An opener that foretells nothing, and is not much rarer than the other kinds, opens nothing: they come in any order.
+	isRare := !slices.ContainsFunc(members, func(k *kind) bool { return k != opener && len(k.lines) <= 2*len(opener.lines) })
+	allRecur := !slices.ContainsFunc(members, func(k *kind) bool { return len(k.lines) < 3 })
+	if len(members) > 2 && allRecur && !isRare && anyOrderBits+nodeBits/2 < bits {
+		return anyOrder(members), anyOrderBits
 	}
-	return &model.Node{Name: opener.name + "Group", Repeats: true, Children: children}
+	return &model.Node{Name: opener.name + "Group", Repeats: true, Children: children}, bits
+}
+
+func anyOrder(members []*kind) *model.Node {
+	choice := &model.Node{IsChoice: true, Repeats: true}
+	for _, k := range members {
+		choice.Children = append(choice.Children, k.node())
+	}
+	return sortedChoice(choice)
 }
 
 // closerOf returns the kind that ends each occurrence of a group that has no opening record, or nil.
@@ -91,7 +118,7 @@ func closerOf(parts [][]*kind) *kind {
 }
 
 func (k *kind) holdsTotals() bool {
-	return k.isTotal || k.tag.text != "" && !slices.ContainsFunc(k.lines, func(text string) bool {
+	return k.tag.text != "" && !slices.ContainsFunc(k.lines, func(text string) bool {
 		rest := text[k.tag.offset+len(k.tag.text):]
 		return strings.ContainsFunc(rest, func(r rune) bool { return classOf(r) == letter }) || !strings.ContainsAny(rest, "0123456789")
 	})

@@ -54,7 +54,9 @@ type reading struct {
 
 const (
 	// closeBits is the distance within which a reading is worth offering beside the best.
-	closeBits       = 8
+	closeBits = 8
+	// rivalBits is the distance within which a reading may replace one that the parser refuses, without a word.
+	rivalBits       = 40
 	maxAlternatives = 3
 	// maxAttempts bounds the readings that are built and parsed.
 	maxAttempts = 8
@@ -91,6 +93,10 @@ func Drafts(text string, o Options) ([]Draft, error) {
 		case err != nil:
 		case len(drafts) == 0:
 			best = r
+			if r.bits > readings[0].bits+rivalBits {
+				draft.Notes = append(draft.Notes, "This draft is doubtful. A simpler reading, with "+readings[0].cuttingPhrase()+
+					", failed: "+diag.From(firstError)[0].Message+".")
+			}
 			drafts = append(drafts, draft)
 		case !slices.ContainsFunc(drafts, func(other Draft) bool { return sameSchemas(other.Schemas, draft.Schemas) }):
 			draft.Difference = r.differenceFrom(best)
@@ -105,7 +111,7 @@ func Drafts(text string, o Options) ([]Draft, error) {
 }
 
 func hasRival(readings []reading, r reading) bool {
-	return slices.ContainsFunc(readings, func(other reading) bool { return other.bits > r.bits && other.bits <= r.bits+5*closeBits })
+	return slices.ContainsFunc(readings, func(other reading) bool { return other.bits > r.bits && other.bits <= r.bits+rivalBits })
 }
 
 func sameSchemas(a, b model.Schemas) bool {

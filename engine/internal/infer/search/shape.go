@@ -8,12 +8,21 @@ import (
 // line is one record of the sample, with what the search knows of it.
 type line struct {
 	text string
+	// cells is a fixed-width line with one byte for each column, so that tags can be found by offset.
+	cells string
 	// values are those of a delimited line, with their quotation marks.
 	values []string
 	// shape has the class of each value, or of each column up to the last that is filled.
 	shape []class
-	// isEnd marks the first and the last line of the sample.
+	// isEnd marks the first and the last line of the sample, unless it is plainly like its neighbour.
 	isEnd bool
+}
+
+func (l line) classAt(place int) class {
+	if place < 0 || place >= len(l.shape) {
+		return blank
+	}
+	return l.shape[place]
 }
 
 const (
@@ -26,22 +35,50 @@ const (
 func (c *cutting) measureShapes() {
 	for i := range c.scored {
 		c.scored[i] = c.measure(c.scored[i].text)
-		c.scored[i].isEnd = i == 0 || i == len(c.scored)-1
+	}
+	if last := len(c.scored) - 1; last > 0 {
+		c.scored[0].isEnd = c.isPositional() || c.differ(c.scored[0], c.scored[1])
+		c.scored[last].isEnd = c.isPositional() || c.differ(c.scored[last], c.scored[last-1])
 	}
 	if c.isPositional() {
 		levelText(c.scored)
 	}
 }
 
+// differ reports whether two lines plainly have different layouts: other values after their first, or digits in other columns.
+func (c *cutting) differ(a, b line) bool {
+	if c.isPositional() {
+		either, one := 0, 0
+		for i := range max(len(a.shape), len(b.shape)) {
+			if inA, inB := a.classAt(i) == digit, b.classAt(i) == digit; inA || inB {
+				either++
+				if inA != inB {
+					one++
+				}
+			}
+		}
+		return one >= 4 && one*3 >= either
+	}
+	for i := 1; i < min(len(a.shape), len(b.shape)); i++ {
+		if a.shape[i] != b.shape[i] && a.shape[i] != blank && b.shape[i] != blank {
+			return true
+		}
+	}
+	return len(a.values) != len(b.values) || filledCount(a)*2 <= filledCount(b)
+}
+
+func filledCount(l line) (count int) {
+	for _, class := range l.shape {
+		if class != blank {
+			count++
+		}
+	}
+	return count
+}
+
 // levelText fills to its end each column of text that nearly all fixed-width lines share.
 // Otherwise names that recur would look like tags, since each foretells its own length.
 func levelText(lines []line) {
-	classAt := func(l line, i int) class {
-		if i < 0 || i >= len(l.shape) {
-			return blank
-		}
-		return l.shape[i]
-	}
 	share := func(test func(line) bool) float64 {
 		count := 0
 		for _, l := range lines {
@@ -56,16 +93,16 @@ func levelText(lines []line) {
 		width = max(width, len(l.shape))
 	}
 	for start := 0; start < width; start++ {
-		if share(func(l line) bool { return classAt(l, start) == letter && classAt(l, start-1) != letter }) < 0.8 {
+		if share(func(l line) bool { return l.classAt(start) == letter && l.classAt(start-1) != letter }) < 0.8 {
 			continue
 		}
 		end := start + 1
-		for end < width && share(func(l line) bool { return classAt(l, end) == digit }) < 0.4 &&
-			share(func(l line) bool { return classAt(l, end) != blank && classAt(l, end-1) == blank }) < 0.7 {
+		for end < width && share(func(l line) bool { return l.classAt(end) == digit }) < 0.4 &&
+			share(func(l line) bool { return l.classAt(end) != blank && l.classAt(end-1) == blank }) < 0.7 {
 			end++
 		}
 		for i, l := range lines {
-			if classAt(l, start) != letter {
+			if l.classAt(start) != letter {
 				continue
 			}
 			for len(lines[i].shape) < end {
@@ -73,7 +110,7 @@ func levelText(lines []line) {
 			}
 			// A digit among words is text too, but a number is not.
 			for at := start; at < end; at++ {
-				if l := lines[i]; l.shape[at] != digit || classAt(l, at+1) != digit && classAt(l, at-1) != digit {
+				if l := lines[i]; l.shape[at] != digit || l.classAt(at+1) != digit && l.classAt(at-1) != digit {
 					l.shape[at] = letter
 				}
 			}
@@ -85,6 +122,7 @@ func levelText(lines []line) {
 func (c *cutting) measure(text string) line {
 	l := line{text: text}
 	if c.isPositional() {
+		l.cells = c.cellsOf(text)
 		columns := c.columns(strings.TrimRight(text[:min(len(text), 2*longestShape)], " "))
 		for _, r := range columns[:min(len(columns), longestShape)] {
 			l.shape = append(l.shape, classOf(r))
@@ -183,10 +221,7 @@ func columnShapeBits(lines []line, width int) float64 {
 	for _, l := range lines {
 		previous := blank
 		for i := range width {
-			here := blank
-			if i < len(l.shape) {
-				here = l.shape[i]
-			}
+			here := l.classAt(i)
 			runPrior, otherPrior := 0.03, 0.7
 			if here == previous {
 				runPrior, otherPrior = 0.96, 0.99

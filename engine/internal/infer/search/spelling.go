@@ -1,6 +1,10 @@
 package search
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/infer/model"
+)
 
 // Letters and digits cost the same however a line is cut, so spelling counts only the rest: the signs and spaces that
 // are left inside values, and the ends of the values. The right separator turns dear signs into cheap ends.
@@ -26,10 +30,15 @@ func (c *cutting) spell() (bits float64) {
 				bits += 100
 			}
 		case c.isPositional():
-			bits += spellColumns(text, previous)
+			// Segments that end in a sign have signs between their values too, however well they line up.
+			bits += spellColumns(text, model.When(!c.endsInSign(), previous))
 		case c.isLabelled:
-			label := labelOf(text)
-			bits += sameEndBits + spellColumns(text[len(label):], "") + paddingBits*float64(strings.Count(label, "  ")/2)
+			// The signs of a label are free, and it saves the end of a value.
+			label := c.labelOf(text)
+			bits += min(spellColumns(text[len(label):], previous), spellColumns(text, previous)-endBits)
+			if label == "" {
+				bits += endBits
+			}
 		default:
 			values = c.split(values[:0], text)
 			bits += c.spellValues(values, above)

@@ -18,11 +18,13 @@ type profile struct {
 	usual []class
 	// count is the usual number of values.
 	count int
+	// isEven says that nearly all rows have that many.
+	isEven bool
 }
 
 func profileOf(lines []line) (p profile) {
 	// The second half of a table is nearly all rows.
-	if len(lines) > 3 {
+	if len(lines) > 4 {
 		lines = lines[len(lines)/3 : len(lines)-1]
 	} else {
 		lines = lines[len(lines)/2:]
@@ -41,6 +43,7 @@ func profileOf(lines []line) (p profile) {
 			seen[i][class]++
 		}
 	}
+	p.isEven = counts[p.count]*10 >= len(lines)*9
 	p.usual = make([]class, len(seen))
 	for i, place := range seen {
 		for c, count := range place {
@@ -59,10 +62,7 @@ func (c *cutting) isRow(p profile, l line) bool {
 	}
 	figures, worded, missing, filled := 0, 0, 0, 0
 	for i, usual := range p.usual {
-		here := blank
-		if i < len(l.shape) {
-			here = l.shape[i]
-		}
+		here := l.classAt(i)
 		if here != blank {
 			filled++
 		}
@@ -84,7 +84,7 @@ func (c *cutting) isRow(p profile, l line) bool {
 	switch {
 	case filled == 0, filled == 1 && (p.count > 2 && l.shape[0] != digit || isShort && p.count > 1 && l.shape[0] != p.usual[0]):
 		return false
-	case worded > 0 && worded+missing == figures:
+	case worded > 0 && worded+missing == figures, p.isEven && len(l.values)*2 <= p.count && figures > 0:
 		return false
 	case isShort || filled*2 < p.count:
 		return worded == 0 && (missing < figures || figures == 0 && filled*2 > p.count)
@@ -143,7 +143,7 @@ func leadingWord(text string) string {
 func (c *cutting) tableSortings() (sortings []sorting) {
 	const mostAbove, mostBelow = 30, 10
 	lines, p := c.scored, profileOf(c.scored)
-	var s sorting
+	s := sorting{head: c.titlesBelowDetails(p, lines[:min(len(lines)-1, mostAbove)])}
 	for s.head < min(len(lines)-1, mostAbove) && !c.isRow(p, lines[s.head]) {
 		s.head++
 	}
@@ -181,6 +181,21 @@ func (c *cutting) tableSortings() (sortings []sorting) {
 	return sortings
 }
 
+// titlesBelowDetails returns the place of a row of titles that is much fuller than every line above it, or 0.
+// Those lines are then details of the file, even if they have figures where the rows do.
+func (c *cutting) titlesBelowDetails(p profile, lines []line) int {
+	fullest := 0
+	for i, l := range lines {
+		if i > 0 && !c.isPositional() && !c.isRow(p, l) && c.titleCount(p, l)*2 > fullest*3 {
+			return i
+		}
+		if !strings.HasPrefix(l.text, "#") {
+			fullest = max(fullest, filledCount(l))
+		}
+	}
+	return 0
+}
+
 func (c *cutting) tableBits(s sorting) float64 {
 	const titlesBits = -16 // A table usually has titles.
 	end := len(c.scored) - s.tail
@@ -200,7 +215,7 @@ func (c *cutting) tableBits(s sorting) float64 {
 
 // titleCount returns the number of titles in a line, or 0 if it cannot name the columns.
 func (c *cutting) titleCount(p profile, l line) int {
-	if isSeparatorLine(l.text) || isRule(l.text) {
+	if isSeparatorLine(l.text) || isRule(l.text) || strings.Count(l.text, "=") >= max(len(l.values), 2) {
 		return 0
 	}
 	if c.isPositional() {

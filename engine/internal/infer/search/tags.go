@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -40,7 +41,7 @@ const (
 // tagOf returns the tag of a line under a rule.
 func (c *cutting) tagOf(rule *tagRule, l line) tag {
 	if c.isLabelled {
-		return tag{text: labelOf(l.text)}
+		return tag{text: c.labelOf(l.text)}
 	}
 	answer := c.answer(l, rule.start, rule.at)
 	if next := rule.further[answer]; next != nil {
@@ -54,7 +55,7 @@ func (c *cutting) tagOf(rule *tagRule, l line) tag {
 	case end == rule.start:
 		return tag{}
 	case c.isPositional():
-		return tag{text: l.text[rule.start:end], offset: rule.start}
+		return tag{text: l.cells[rule.start:end], offset: rule.start}
 	}
 	return tag{text: strings.Join(l.values[:end], c.separator)}
 }
@@ -62,22 +63,23 @@ func (c *cutting) tagOf(rule *tagRule, l line) tag {
 // answer returns what a line has in one place of its tag, or "" if the tag cannot go on there.
 func (c *cutting) answer(l line, start, at int) string {
 	if !c.isPositional() {
-		if at < len(l.values) && isTagLike(c.unquoted(l.values[at])) {
+		// A number after a tag is data, even if it says what the line holds.
+		if at < len(l.values) && isTagLike(c.unquoted(l.values[at])) && (at == 0 || classOfValue(l.values[at]) == letter) {
 			return l.values[at]
 		}
 		return ""
 	}
-	if at >= len(l.text) || l.text[at] <= ' ' || l.text[at] > '~' {
+	if at >= len(l.cells) || l.cells[at] <= ' ' || l.cells[at] > '~' {
 		return ""
 	}
 	// A tag of letters ends before a digit or a sign, and one of digits before a letter. Only a code such as A1 mixes them.
 	if at > start {
-		before, here := classOf(rune(l.text[at-1])), classOf(rune(l.text[at]))
+		before, here := classOf(rune(l.cells[at-1])), classOf(rune(l.cells[at]))
 		if before != here && before != sign && (at != start+1 || here == sign) {
 			return ""
 		}
 	}
-	return l.text[at : at+1]
+	return l.cells[at : at+1]
 }
 
 func isTagLike(value string) bool {
@@ -139,7 +141,7 @@ func (c *cutting) tagMayReach(l line, start, at int) bool {
 	switch {
 	case !c.isPositional():
 		return at < values
-	case at > start && isDigit(l.text[at-1]):
+	case at > start && isDigit(l.cells[at-1]):
 		return at-start < digits
 	}
 	return at-start < letters
@@ -150,7 +152,7 @@ func (c *cutting) tagBits(rule *tagRule, lines []line) float64 {
 	text := c.tagOf(&tagRule{start: rule.start, at: rule.at}, lines[0]).text
 	if text == "" {
 		// Lines without a tag are rare among those with one, unless they are indented to continue the line before.
-		if strings.HasPrefix(lines[0].text, " ") && rule.start == 0 {
+		if strings.HasPrefix(lines[0].cells, " ") && rule.start == 0 {
 			return kindBits + float64(len(lines))
 		}
 		return kindBits + 16*float64(len(lines))
@@ -158,41 +160,45 @@ func (c *cutting) tagBits(rule *tagRule, lines []line) float64 {
 	bits := kindBits + float64(len(text))/2
 	word := text
 	if c.isPositional() {
-		word = lines[0].text[rule.start:min(rule.at+2, len(lines[0].text))]
+		word = lines[0].cells[rule.start:min(rule.at+2, len(lines[0].cells))]
 	} else {
-		bits += 16 * float64(rule.at)
+		bits += float64(rule.at) * (16 + 4*float64(len(lines)))
 	}
 	if strings.ToUpper(word) != word {
 		bits += 8
 	}
 	if isDigit(text[len(text)-1]) {
 		bits += 2
+		if c.isPositional() && len(text) > 2 {
+			bits += 8 + 2*float64(len(lines))
+		}
 	}
 	return bits
 }
 
 // tagStarts returns the few places, from one on, at which a tag of these lines most likely starts.
 func (c *cutting) tagStarts(lines []line, from int) []int {
-	const furthest, mostTried, kept, mostAnswers = 256, 40, 2, 24
+	const furthest, mostTried, kept, mostAnswers = longestShape, 40, 2, 24
 	if !c.isPositional() {
 		return []int{0}
 	}
 	var starts []int
 	bits := map[int]float64{}
 	for at := max(from, 1); at < furthest && len(starts) < mostTried; at++ {
-		if slices.ContainsFunc(lines, func(l line) bool { return at >= len(l.text) || l.text[at-1] > '~' }) {
+		if slices.ContainsFunc(lines, func(l line) bool { return at >= len(l.cells) }) {
 			break
 		}
-		if slices.ContainsFunc(lines, func(l line) bool { return !isDigit(l.text[at]) && !isUpper(l.text[at]) }) {
+		if slices.ContainsFunc(lines, func(l line) bool { return !isDigit(l.cells[at]) && !isUpper(l.cells[at]) }) {
 			continue
 		}
 		// A place inside a word only echoes the start of that word.
-		if !slices.ContainsFunc(lines, func(l line) bool { return !isLetter(l.text[at-1]) || !isLetter(l.text[at]) }) &&
-			slices.ContainsFunc(lines, func(l line) bool { return l.text[at-1] != lines[0].text[at-1] }) {
+		if !slices.ContainsFunc(lines, func(l line) bool { return !isLetter(l.cells[at-1]) || !isLetter(l.cells[at]) }) &&
+			slices.ContainsFunc(lines, func(l line) bool { return l.cells[at-1] != lines[0].cells[at-1] }) {
 			continue
 		}
-		groups := groupBy(lines, func(l line) string { return l.text[at : at+1] })
-		if len(groups) == 1 || len(groups) > mostAnswers {
+		groups := groupBy(lines, func(l line) string { return l.cells[at : at+1] })
+		const mostDigitsLate, late = 6, 24 // Far into a line, a column of many digits is a number.
+		if len(groups) == 1 || len(groups) > mostAnswers || at > late && isDigit(lines[0].cells[at]) && len(groups) > mostDigitsLate {
 			continue
 		}
 		starts = append(starts, at)
@@ -219,22 +225,22 @@ func (c *cutting) startBits(lines []line, start int) float64 {
 	for at := range start {
 		var seen [classes]bool
 		for _, l := range lines {
-			seen[classOf(rune(l.text[at]))] = true
+			seen[classOf(rune(l.cells[at]))] = true
 		}
 		if seen[letter] && (seen[digit] || seen[blank] || at == start-1) {
 			differing++
 		}
 	}
-	perLine := 2 * float64(min(differing, 3))
-	if isDigit(lines[0].text[start]) {
-		perLine++
+	perLine := float64(min(differing, 3))
+	if isDigit(lines[0].cells[start]) {
+		perLine = 2*perLine + 1
 	}
-	return offsetBits + float64(start)/8 + perLine*float64(len(lines))
+	return offsetBits + float64(min(start, 24))/2 + perLine*float64(len(lines))
 }
 
 // askFurtherOn lets each kind of fixed-width line be divided again by a second tag, and returns the change in bits.
 func (c *cutting) askFurtherOn(rule *tagRule, lines []line) (change float64) {
-	const fewest = 4
+	const fewest = 2
 	for _, group := range groupBy(lines, func(l line) string { return c.answer(l, rule.start, rule.at) }) {
 		answer := c.answer(group[0], rule.start, rule.at)
 		if next := rule.further[answer]; next != nil {
@@ -296,14 +302,15 @@ func (c *cutting) orderBits(rule *tagRule) (saved float64) {
 	if c.endsInSign() {
 		saved += 2 * frameBits
 	}
-	if slices.Max(counts) == 1 {
-		// Numbers that never recur more likely count the rows.
-		if first := c.tagOf(rule, c.scored[0]).text; first != "" && isDigit(first[len(first)-1]) {
-			saved -= kindBits * float64(len(counts))
-		}
-		return saved
+	first, last := c.tagOf(rule, c.scored[0]).text, c.tagOf(rule, c.scored[len(sequence)-1]).text
+	// Numbered records run from a low number in the header to a 9 in the trailer.
+	if strings.Trim(first, "01") == "" && first != "" && strings.HasPrefix(last, "9") && len(counts) < 9 {
+		saved += frameBits / 2
 	}
-	if counts[sequence[0]] == 1 && counts[sequence[len(sequence)-1]] == 1 && len(counts) <= len(sequence)/2+2 {
+	if slices.Max(counts) == 1 {
+		return saved + c.onceEachBits(rule)
+	}
+	if counts[sequence[0]] == 1 && counts[sequence[len(sequence)-1]] == 1 && len(counts) <= len(sequence)/2+2 && (c.scored[0].isEnd || c.scored[len(sequence)-1].isEnd) {
 		saved += frameBits
 	}
 	// A sorted column foretells itself too, so only the changes of kind count.
@@ -318,4 +325,19 @@ func (c *cutting) orderBits(rule *tagRule) (saved float64) {
 		from[pair[0]]++
 	}
 	return saved + max(foretold, 0)
+}
+
+// onceEachBits is what speaks for tags that never recur: each line must be unlike the one before it.
+// Numbers that only count the lines speak against.
+func (c *cutting) onceEachBits(rule *tagRule) (saved float64) {
+	for i, l := range c.scored[1:] {
+		before, _ := strconv.Atoi(c.tagOf(rule, c.scored[i]).text)
+		number, err := strconv.Atoi(c.tagOf(rule, l).text)
+		if c.differ(c.scored[i], l) && (err != nil || number != before+1 || c.isPositional()) && len(c.scored) > 2 {
+			saved += frameBits
+		} else {
+			saved -= frameBits / 2
+		}
+	}
+	return saved
 }

@@ -32,7 +32,7 @@ func (b *builder) findWholeValue(k *kind) {
 
 // findValues gives a delimited record a field for each place that any of its lines fills.
 func (b *builder) findValues(k, titles *kind) {
-	r := &k.record
+	r := k.record
 	r.Delimiter, r.Escape = b.separator, b.escape
 	rests := make([]string, len(k.lines))
 	for i, text := range k.lines {
@@ -106,6 +106,14 @@ func (b *builder) valueField(k *kind, name string, values []string) model.Field 
 		for i, value := range values {
 			values[i] = b.unquoted(value)
 		}
+	} else if key := sharedKey(values); key != "" {
+		for i, value := range values {
+			values[i] = value[len(key):]
+		}
+		field.Name = model.NameFrom(key, name)
+		field.Parts = &model.Record{Tag: key, Fields: []model.Field{b.typed(model.Field{Name: field.Name}, k, values)}}
+		field.Parts.Fields[0].Name = "Value"
+		return field
 	} else if separator := b.partSeparator(k, values); separator != "" {
 		field.Parts = b.parts(k, name, separator, values)
 		return field
@@ -123,6 +131,15 @@ func (b *builder) valueField(k *kind, name string, values []string) model.Field 
 		}
 	}
 	return b.typed(field, k, values)
+}
+
+// sharedKey returns the start of several values, such as "size=", if all have it.
+func sharedKey(values []string) string {
+	key := dialect{}.labelOf(values[0])
+	if len(values) < 2 || !strings.HasSuffix(key, "=") || slices.ContainsFunc(values, func(value string) bool { return !strings.HasPrefix(value, key) }) {
+		return ""
+	}
+	return key
 }
 
 func trimPadding(value string, isRight bool) string {

@@ -1,10 +1,12 @@
 package search
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/infer/model"
+	"github.com/debatch/debatch/engine/internal/interchange"
 )
 
 // verified builds a reading, and returns it as a draft if the parser reads the sample with it under default settings.
@@ -17,7 +19,25 @@ func (r reading) verified(text string, o Options) (Draft, error) {
 	if err != nil && diag.From(err)[0].Code == "header-fits-body" && b.tagHeader() {
 		return b.try(text, nil)
 	}
+	if err != nil && b.joinParts() {
+		if whole, failure := b.try(text, nil); failure == nil {
+			whole.Notes = append(whole.Notes, "The file is one message, since lines without a tag would keep the parser from finding its header or trailer.")
+			return whole, nil
+		}
+	}
 	return draft, err
+}
+
+// joinParts makes the header and the trailer part of the message, if some record has no tag. It reports whether it did.
+// Within one schema a line goes to the record whose tag it has. Between schemas, a record without a tag takes it first.
+func (b *builder) joinParts() bool {
+	m := b.model
+	if b.tags == nil || !m.PerRow || len(m.Header)+len(m.Trailer) == 0 || !slices.ContainsFunc(b.kinds, func(k *kind) bool { return k.tag.text == "" }) {
+		return false
+	}
+	m.Body = &model.Node{Children: slices.Concat(m.Header, []*model.Node{m.Body}, m.Trailer)}
+	m.Header, m.Trailer = nil, nil
+	return true
 }
 
 // accepting is verified for a sample with lines that the parser doubts. It accepts each doubt, as narrowly as the parser offers.
@@ -47,6 +67,9 @@ func (b *builder) try(text string, accept []string) (Draft, error) {
 	items, err := schemas.Read(text, accept)
 	if err != nil {
 		return Draft{}, err
+	}
+	if !slices.ContainsFunc(items, func(item interchange.Item) bool { return item.Role == interchange.Body }) {
+		return Draft{}, errors.New("its header or trailer takes every line")
 	}
 	return Draft{Model: b.model, Schemas: schemas, Accept: accept, Summary: b.summary(items), Notes: b.notes(accept)}, nil
 }

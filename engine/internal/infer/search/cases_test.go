@@ -1,0 +1,159 @@
+package search
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/debatch/debatch/engine/internal/flatfile"
+	"github.com/debatch/debatch/engine/internal/infer/model"
+	"github.com/debatch/debatch/engine/internal/interchange"
+)
+
+// fieldsOf writes the fields of the first record of a message, as name:type with a width, > for right and ? for optional.
+func fieldsOf(r *model.Record) string {
+	var fields []string
+	for _, f := range r.Fields {
+		text := cmp.Or(f.Type, "string") + model.When(f.DateFormat != "", "="+f.DateFormat)
+		if f.Parts != nil {
+			text = "(" + fieldsOf(f.Parts) + ")"
+		}
+		fields = append(fields, model.When(!strings.HasPrefix(f.Name, "Field"), f.Name+":")+f.Wrap+model.When(f.Right, ">")+text+
+			model.When(f.Width > 0, fmt.Sprint(f.Width))+model.When(f.Optional, "?")+model.When(f.Repeats, "+"))
+	}
+	return strings.Join(fields, " ")
+}
+
+var cases = []struct{ name, text, outline, fields string }{
+	{"csv", "a,1,2.5\r\nb,22,3\r\n", "Row+", "string int decimal"},
+	{"titles", "item no;Due date;Code\n1;31.01.2024;007\n2;01.02.2024;010\n", "Titles Row+", "ItemNo:int DueDate:date=dd.MM.yyyy Code:string"},
+	{"a separator line", "sep=;\na,b;1\nc,d;2\n", "sep= Row+", "string int"},
+	{"tabs and no last line end", "a\ttrue\nb\tfalse", "Row+", "string boolean"},
+	{"more commas than semicolons", "Müller, Jörg;12,50\nLee, Ann;3,00\n", "Row+", "string string"},
+	{"quotes", "\"a,\nb\",1\r\n\"c\"\"\",2\r\n", "Row+", `"string int`},
+	{"states are no tags", "OPEN,a,1\nPAID,b,2\nOPEN,c,3\nPAID,d,4\n", "Row+", "string string int"},
+	{"ragged rows", "1,b,c\n2,b\n3,b,\n", "Row+", "int string string?"},
+	{"a space after each separator", "a, x y, 1\nb, z, 2\n", "Row+", "string string int"},
+	{"empty rows", "a,x,1\n,,\nb,y,2\nc,z,3\n", "(Row (,,)*)+", "string string int"},
+	{"units under the titles", "Name,Mass\n,kg\nhose,1\nrake,3\n", "Titles Caption Row+", "Name:string Mass:int"},
+	{"a full row of totals", "Kunde;Ort;Betrag\nM;Bonn;12,50\nSmith;Hull;3,00\nSumme;3;15,50\n", "Titles Row+ Summe", "Kunde:string Ort:string Betrag:string"},
+	{"keys in values", "id=1;town=Oslo\nid=2;town=Rome\n", "Row+", "Id:(Value:int) Town:(Value:string)"},
+	{"one line", "a|b|3", "Row+", "string string int"},
+	{"one column", "red\ngreen\nlight blue\n", "Row+", "Value:string"},
+	{"one line of each kind", "H,20240101\nD,1,Ann,2.50\nT,1\n", "H D T", "date=yyyyMMdd"},
+	{"a list", "H,7\nL,a|1,b|2\nL,c|3\nL,d|4,e|5,f|6\nT,3,x\n", "H L+ T", "Item:(Item_1:string Item_2:int)+"},
+	{"a record in two places", strings.Repeat("H|1|Ann\nN|x\nL|a|2|3\nN|y\nL|b|3|4\nL|c|3|4\nN|z\nE|7|8|9|1\n", 3), "(H N (L N?)+ E)+", "int string"},
+	{"columns", "001Ann Lee   Oslo    12.50\n002Bo        Rome   110.00\n", "Row+", "string3 string10 string6 >decimal7"},
+	{"columns of bytes", "Zoë   12\nAnn    13\n", "Row+", "string7 int2"},
+	{"short lines", "Ann   Oslo\nBo    Rio\n", "Row+", "string6 string4"},
+	{"a date amid digits", "44120240131\n90720231201\n15320240229\n", "Row+", "int3 date=yyyyMMdd8"},
+	{"one kind with a tag", "DTL000125LEE    \nDTL000126KIM    \nDTL000127OKAFOR \nDTL000128LEE    \nDTL000129BERG   \n", "Row+", "string9 string7"},
+	{"text that runs on before a trailer", ":10:A\n:20:1,5\n:30:one\nmore\n:20:2,5\n:30:two\n:80:4\n:90:x\n", ":10: (:20: :30: Record30Continued*)+ :80: :90:", ""},
+}
+
+func TestCases(t *testing.T) {
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			drafts, err := Drafts(c.text, byRows)
+			if err != nil {
+				t.Fatal(err)
+			}
+			m := drafts[0].Model
+			if got := m.Outline(); got != c.outline {
+				t.Errorf("the records are %s, want %s", got, c.outline)
+			}
+			if got := fieldsOf(model.Records(m.Body)[0].Record); got != c.fields && c.fields != "" {
+				t.Errorf("the fields are %s, want %s", got, c.fields)
+			}
+			for _, d := range drafts {
+				if _, err := messagesOf(d, c.text); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+}
+
+func TestADraftWritesItsSampleAgain(t *testing.T) {
+	for _, text := range []string{
+		"Name,Mass\n\"a,b\",1\nc ,2.5\n", "a;1\nb;2", "H20240101\nD001Ann     12.50\nD002Bo       1.00\nD003Cy      31.00\nT003\n",
+		"A*1~B*x*y~B*z*w~A*2~B*u*v~", "01Ann   Oslo  02Bo    Rome  03Cyril Rio   04Di    Bern  ",
+	} {
+		drafts, err := Drafts(text, Options{Root: "File", CodePage: 65001})
+		if err != nil {
+			t.Fatal(err)
+		}
+		items, _ := drafts[0].Schemas.Read(text, nil) // a draft has read its sample
+		layouts, _ := drafts[0].Schemas.Compile()
+		again := assemble(t, layouts, items[0])
+		if strings.ReplaceAll(again, `"`, "") != strings.ReplaceAll(text, `"`, "") {
+			t.Errorf("%q was written as %q", text, again)
+		}
+	}
+}
+
+func assemble(t *testing.T, layouts flatfile.Options, item interchange.Item) string {
+	t.Helper()
+	text, _, err := layouts.Body.NewAssembler(flatfile.AssembleOptions{}).Append(nil, item.Document)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestCloseReadingsAreOffered(t *testing.T) {
+	for text, want := range map[string]string{
+		"apple,red\npear,green\nplum,blue\n":     "Line 1 holds the titles",
+		"id,price\n1,2.5\n2,3.5\n3,1\n":          "",
+		"HDR,1\nDTL,a,b,2\nDTL,c,d,3\nTRL,2,5\n": "",
+	} {
+		drafts, err := Drafts(text, byRows)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		if len(drafts) > 1 {
+			got = drafts[1].Difference
+		}
+		if !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%q has the alternative %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestNotesNameWhatStaysText(t *testing.T) {
+	drafts, err := Drafts("Due;Zip;Sum\n01/02/2024;0150;1,5\n03/04/2024;9000;2,25\n", byRows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	notes := strings.Join(drafts[0].Notes, "\n")
+	for _, want := range []string{"Due: left as text, since the day and the month", "Zip: left as text", "Sum: left as text, since the numbers have a decimal comma"} {
+		if !strings.Contains(notes, want) {
+			t.Errorf("no note says %q in\n%s", want, notes)
+		}
+	}
+}
+
+func TestUnfitSamples(t *testing.T) {
+	for text, says := range map[string]string{" \n": "empty", "0\x10A\n00": "U+0010", "a\x00,\x00": "not text", strings.Repeat("1,", 3000) + "\n": "limit"} {
+		if _, err := Drafts(text, byRows); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%.20q gave %v", text, err)
+		}
+	}
+}
+
+// FuzzDrafts checks that every draft reads its sample into valid messages.
+func FuzzDrafts(f *testing.F) {
+	for _, c := range cases {
+		f.Add(c.text, true)
+	}
+	f.Fuzz(func(t *testing.T, text string, perRow bool) {
+		drafts, _ := Drafts(text, Options{Root: "File", PerRow: perRow, CodePage: 65001}) // a refusal gives none
+		for _, d := range drafts {
+			if _, err := messagesOf(d, text); err != nil && len(d.Accept) == 0 {
+				t.Error(err)
+			}
+		}
+	})
+}

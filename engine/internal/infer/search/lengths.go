@@ -1,0 +1,79 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// bestLength chooses between one long line and records of a fixed length.
+// It cuts the start of the line at each likely length, and keeps the one under which those characters have the cheapest shapes.
+func bestLength(whole framing) framing {
+	// Records must save this much, since some length fits any text a little. A multiple of the true length does as well as that length.
+	const evidence, multiple, lookedAt = 0.85, 0.95, 6000
+	text := []rune(whole.lines[0])
+	widths := likelyLengths(text)
+	if len(widths) == 0 || strings.Trim(whole.lines[0], string(text[0])) == "" {
+		return whole
+	}
+	start := text[:min(len(text), max(lookedAt, 4*slices.Max(widths)))]
+	perCharacter := func(width int) float64 {
+		c := newCutting(dialect{}, cutEvery(start[:len(start)/width*width], width))
+		c.measureShapes()
+		shortest := c.tableBits(sorting{})
+		for _, s := range c.tagSortings() {
+			shortest = min(shortest, s.bits)
+		}
+		return shortest / float64(len(c.scored)*min(width, longestShape))
+	}
+	best, shortest := 0, perCharacter(len(start))*evidence
+	for _, width := range slices.Sorted(slices.Values(widths)) {
+		if bits := perCharacter(width); bits < shortest*multiple {
+			best, shortest = width, bits
+		}
+	}
+	if best == 0 {
+		return whole
+	}
+	return cutEvery(text, best)
+}
+
+func cutEvery(text []rune, width int) (f framing) {
+	for record := range slices.Chunk(text, width) {
+		f.lines = append(f.lines, string(record))
+	}
+	return f
+}
+
+// likelyLengths returns the few lengths that divide a text, and at which its pattern repeats best.
+func likelyLengths(text []rune) []int {
+	const shortest, longest, lookedAt, kept = 6, 4096, 1 << 14, 4
+	likeness := map[int]float64{}
+	var widths []int
+	for width := shortest; width <= min(len(text)/2, longest); width++ {
+		if len(text)%width != 0 {
+			continue
+		}
+		// Long runs of spaces match at any distance, so count only the places where the class changes.
+		changes, repeated := 1, 0
+		for i := 1; i < min(len(text)-width, lookedAt); i++ {
+			if classOf(text[i]) != classOf(text[i-1]) {
+				changes++
+				if classOf(text[i+width]) == classOf(text[i]) && classOf(text[i+width-1]) == classOf(text[i-1]) {
+					repeated++
+				}
+			}
+		}
+		likeness[width] = float64(repeated) / float64(changes)
+		widths = append(widths, width)
+	}
+	slices.SortStableFunc(widths, func(a, b int) int { return cmp.Compare(likeness[b], likeness[a]) })
+	// Records of several kinds repeat best at a multiple of their length, so the divisors of a good length are tried too.
+	tried := slices.Clone(widths[:min(len(widths), kept)])
+	for _, width := range widths[len(tried):] {
+		if widths[0]%width == 0 && likeness[width]*3 >= likeness[widths[0]] {
+			tried = append(tried, width)
+		}
+	}
+	return tried
+}
