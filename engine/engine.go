@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
+	"github.com/debatch/debatch/engine/internal/coverage"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
@@ -39,7 +40,13 @@ type Options struct {
 	// Disassemblers and Steps are what "use: NAME" refers to, under receive and steps.
 	Disassemblers map[string]Disassembler
 	Steps         map[string]Step
+	// Coverage, if set, notes which links, conditions, loops and lines of the maps are reached. Messages are then mapped one by one.
+	Coverage *Coverage
 }
+
+// Coverage gathers what any number of pipelines reach of their maps. The zero value is ready for use. Its method Maps
+// returns a harness.MapCoverage for each.
+type Coverage = coverage.Tally
 
 // Load compiles the workspace at a path in fsys: a configuration file, or the folder of a debatch.yaml.
 // Every artefact is read through fsys. The error holds every problem found: see [Diagnostics].
@@ -64,6 +71,7 @@ func New(fsys fs.FS, config Config, o Options) (*Pipeline, error) {
 	}
 	plan, err := pipeline.Compile(config, pipeline.Options{
 		Files: artefact.NewFiles(fsys), FS: fsys, Now: o.Now, Seed: o.Seed, StandIns: o.StandIns, Disassemblers: o.Disassemblers, Steps: steps,
+		Coverage: o.Coverage,
 	})
 	return (*Pipeline)(plan), err
 }

@@ -24,6 +24,9 @@ type testCommand struct {
 	HTML   string   `name:"html" placeholder:"FILE" help:"Also write a self-contained HTML report."`
 	Redact bool     `help:"Keep field values out of every report."`
 	Watch  bool     `help:"Run again whenever a file changes."`
+
+	Coverage    bool    `help:"Report the links, conditions, loops and script lines of each map that the tests reach."`
+	MinCoverage float64 `placeholder:"PERCENT" help:"Fail if the tests reach less than this of any map. It implies --coverage."`
 }
 
 func (*testCommand) Help() string {
@@ -31,7 +34,8 @@ func (*testCommand) Help() string {
 
     debatch test
     debatch test interfaces --run orders --update
-    debatch test interfaces --junit report.xml --redact`
+    debatch test interfaces --junit report.xml --redact
+    debatch test interfaces --min-coverage 90 --html report.html`
 }
 
 func (c *testCommand) Run(ctx context.Context, g *globals) error {
@@ -66,9 +70,12 @@ func (c *testCommand) prepare() (*testJob, error) {
 	if c.JUnit != "" && c.HTML != "" && filepath.Clean(c.JUnit) == filepath.Clean(c.HTML) {
 		return nil, usage("--junit and --html name the same file", "")
 	}
+	if !(0 <= c.MinCoverage && c.MinCoverage <= 100) {
+		return nil, usage("--min-coverage must be a percentage from 0 to 100", "")
+	}
 	job := &testJob{testCommand: c, filter: filter, reports: []reportFile{
-		{path: c.JUnit, mark: `<testsuite name="debatch"`, write: harness.WriteJUnit},
-		{path: c.HTML, mark: "<title>Debatch tests", write: harness.WriteHTML},
+		{path: c.JUnit, mark: `<testsuite name="debatch"`, write: harness.Report.WriteJUnit},
+		{path: c.HTML, mark: "<title>Debatch tests", write: harness.Report.WriteHTML},
 	}}
 	for _, dir := range c.Dirs {
 		if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
@@ -124,7 +131,10 @@ func (j *testJob) run(ctx context.Context, g *globals, disk fs.FS) error {
 		log = io.Discard
 	}
 	options := harness.Options{Update: j.Update, Redact: j.Redact, BizTalk: g.BizTalk, Accept: g.Accept}
-	var results []harness.Result
+	if j.Coverage || j.MinCoverage > 0 {
+		options.Engine.Coverage = new(engine.Coverage)
+	}
+	found := harness.Report{Skipped: suite.Skipped}
 	for result := range harness.Run(ctx, disk, suite.Cases, options) {
 		fmt.Fprintln(log, result.String())
 		if err := keepCopies(result.Presumed, log); err != nil {
@@ -134,25 +144,30 @@ func (j *testJob) run(ctx context.Context, g *globals, disk fs.FS) error {
 			return err
 		}
 		result.Snapshot = nil
-		results = append(results, result)
+		found.Results = append(found.Results, result)
 	}
 	if err := ctx.Err(); err != nil {
 		// A report of the tests that had run so far would pass for a whole one.
 		return err
 	}
+	if tally := options.Engine.Coverage; tally != nil {
+		found.Coverage = tally.Maps()
+		fmt.Fprint(log, harness.CoverageText(found.Coverage))
+	}
 	for _, report := range j.reports {
-		if err := report.save(results, suite.Skipped); err != nil {
+		if err := report.save(found); err != nil {
 			return err
 		}
 	}
-	return j.conclude(g, results, suite.Skipped)
+	return j.conclude(g, found)
 }
 
-// conclude prints the summary, and fails unless some test ran and all passed.
-func (j *testJob) conclude(g *globals, results []harness.Result, skipped []harness.Skipped) (err error) {
+// conclude prints the summary, and fails unless some test ran, all passed, and they reached enough of each map.
+func (j *testJob) conclude(g *globals, found harness.Report) (err error) {
+	results, skipped := found.Results, found.Skipped
 	passed, failed := harness.Count(results)
 	if g.JSON {
-		err = harness.WriteJSON(os.Stdout, results, skipped...)
+		err = found.WriteJSON(os.Stdout)
 	} else {
 		summary := fmt.Sprintf("%d passed, %d failed", passed, failed)
 		for _, s := range skipped {
@@ -168,8 +183,21 @@ func (j *testJob) conclude(g *globals, results []harness.Result, skipped []harne
 	} else if len(results) == 0 {
 		fmt.Fprintln(os.Stderr, "error: no test was found\n  hint: a test is a folder with a debatch.yaml and expected/, captured/ or cases/; --update writes expected/")
 	}
-	if err == nil && (failed > 0 || len(results) == 0) {
+	isCovered := j.checkCoverage(found.Coverage)
+	if err == nil && (failed > 0 || len(results) == 0 || !isCovered) {
 		return errDataFailed
 	}
 	return err
+}
+
+// checkCoverage names each map that falls short of --min-coverage, and reports whether none does.
+func (j *testJob) checkCoverage(maps []*harness.MapCoverage) bool {
+	isCovered := true
+	for _, m := range maps {
+		if m.Percent() < j.MinCoverage {
+			fmt.Fprintf(os.Stderr, "error: the tests reach %g%% of %q, and --min-coverage is %g\n", m.Percent(), m.File, j.MinCoverage)
+			isCovered = false
+		}
+	}
+	return isCovered
 }

@@ -82,7 +82,7 @@ type reportFile struct {
 	path string
 	// mark is a text that every report of its kind holds near its start, and no other program's does.
 	mark  string
-	write func(io.Writer, []harness.Result, ...harness.Skipped) error
+	write func(harness.Report, io.Writer) error
 }
 
 // checkReplaceable keeps a slip such as "--junit orders.xml" from destroying a file that is no report.
@@ -105,12 +105,12 @@ func (r reportFile) checkReplaceable() error {
 	return nil
 }
 
-func (r reportFile) save(results []harness.Result, skipped []harness.Skipped) error {
+func (r reportFile) save(found harness.Report) error {
 	if r.path == "" {
 		return nil
 	}
 	var report bytes.Buffer
-	if err := r.write(&report, results, skipped...); err != nil {
+	if err := r.write(found, &report); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(r.path), 0o777); err != nil {

@@ -237,10 +237,11 @@ func TestNoReportShowsASensitiveValue(t *testing.T) {
 func reportsOf(t *testing.T, results []harness.Result, skipped ...harness.Skipped) []string {
 	t.Helper()
 	var html, junit, lines bytes.Buffer
+	report := harness.Report{Results: results, Skipped: skipped}
 	err := errors.Join(
-		harness.WriteHTML(&html, results, skipped...),
-		harness.WriteJUnit(&junit, results, skipped...),
-		harness.WriteJSON(&lines, results, skipped...))
+		report.WriteHTML(&html),
+		report.WriteJUnit(&junit),
+		report.WriteJSON(&lines))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,7 +14,8 @@ import (
 var reportStyle string
 
 // WriteHTML writes a report that needs no other file, with the failures first.
-func WriteHTML(w io.Writer, results []Result, skipped ...Skipped) error {
+func (report Report) WriteHTML(w io.Writer) error {
+	results := report.Results
 	passed, failed := Count(results)
 	title := fmt.Sprintf("%d passed, %d failed", passed, failed)
 	ordered := slices.Concat(
@@ -26,7 +27,8 @@ func WriteHTML(w io.Writer, results []Result, skipped ...Skipped) error {
 			h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1")),
 			h.TitleEl(g.Text("Debatch tests: "+title)),
 			h.StyleEl(g.Raw(reportStyle))),
-		h.Body(h.Main(h.P(g.Text("Debatch tests")), h.H1(g.Text(title)), g.Map(ordered, Result.View), g.Map(skipped, Skipped.view))),
+		h.Body(h.Main(h.P(g.Text("Debatch tests")), h.H1(g.Text(title)),
+			g.Map(ordered, Result.View), g.Map(report.Skipped, Skipped.view), g.Map(report.Coverage, coverageView))),
 	)).Render(w)
 }
 

@@ -53,8 +53,17 @@ func Count(results []Result) (passed, failed int) {
 	return passed, len(results) - passed
 }
 
-// WriteJSON writes one line for each result, then a summary with what was skipped.
-func WriteJSON(w io.Writer, results []Result, skipped ...Skipped) error {
+// Report is all that a run of the tests found.
+type Report struct {
+	Results []Result
+	Skipped []Skipped
+	// Coverage is nil unless it was measured.
+	Coverage []*MapCoverage
+}
+
+// WriteJSON writes one line for each result, then a summary with what was skipped and the coverage.
+func (report Report) WriteJSON(w io.Writer) error {
+	results, skipped := report.Results, report.Skipped
 	out := json.NewEncoder(w)
 	for _, r := range results {
 		if err := out.Encode(struct {
@@ -69,11 +78,15 @@ func WriteJSON(w io.Writer, results []Result, skipped ...Skipped) error {
 	if len(skipped) > 0 {
 		last["skipped"] = skipped
 	}
+	if report.Coverage != nil {
+		last["coverage"] = report.Coverage
+	}
 	return out.Encode(last)
 }
 
 // WriteJUnit writes the XML report that CI servers show.
-func WriteJUnit(w io.Writer, results []Result, skipped ...Skipped) error {
+func (report Report) WriteJUnit(w io.Writer) error {
+	results, skipped := report.Results, report.Skipped
 	var t xmldoc.Tree
 	open := func(name string, attributes ...any) {
 		t.Open(xmldoc.NewName("", "", name))

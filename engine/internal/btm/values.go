@@ -182,7 +182,7 @@ func (g *generator) mapValue(sh *shape, s scope) functoid.Operand {
 	first := sh.inputs[0]
 	decisive := g.inputValue(first, s)
 	test := condition{test: isTrue(decisive), constant: decisive.Value, link: first.link, shape: sh, describe: func() string {
-		return first.describeTest() + ", the condition of " + sh.title() + ","
+		return sh.title() + ": " + first.describeTest()
 	}}
 	if g.setting("OptimizeValueMapping", "Yes") {
 		g.when(test)

@@ -52,6 +52,7 @@ func holds(spans []diag.Span, offset int) bool {
 // rehearse runs a sample as it would go after a fix, which may be empty. No file is changed, and nothing is written.
 func (t *trials) rehearse(config workspace.Config, fix *diag.Fix, sample []byte) (_ *rehearsal, err error) {
 	options := t.plan.options
+	options.Coverage = nil // what a fix would reach is not reached
 	if fix.Option != "" {
 		if err := workspace.Decode("", []byte(fix.Option+": "+fix.Value), &config.Receive); err != nil {
 			return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/btm"
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/components"
+	"github.com/debatch/debatch/engine/internal/coverage"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/format"
@@ -39,6 +40,8 @@ type Options struct {
 	StandIns      map[string]func(args []string) (string, error)
 	Disassemblers map[string]format.Cutter
 	Steps         map[string]CustomStep
+	// Coverage is nil unless the maps are to count what they reach.
+	Coverage *coverage.Tally
 }
 
 // CustomStep is a step written in Go. It is lent a message, and returns those that take its place.

@@ -23,7 +23,8 @@ func (l *Loader) Map(name string, at *stage.Stage) (*btm.Map, error) {
 		}
 		l.maps[file] = loaded
 		l.Warnings = append(l.Warnings, loaded.Warnings...)
-		l.KeepsState = l.KeepsState || loaded.Stylesheet.KeepsState()
+		// A window that was cut at a wrong guess must not count towards coverage, any more than change a static field.
+		l.KeepsState = l.KeepsState || loaded.Stylesheet.KeepsState() || l.Coverage != nil
 	}
 	at.Maps = append(at.Maps, file)
 	at.Roots = append(at.Roots, loaded.Targets...)
@@ -41,7 +42,11 @@ func MapOptions(config *workspace.Config, o Options) btm.Options {
 		}
 		return nil
 	}
-	return btm.Options{Files: o.Files, Schemas: o.Schemas, BizTalk: config.BizTalk, Accept: diag.Accepted(config.Accept), StandIn: findStandIn}
+	options := btm.Options{Files: o.Files, Schemas: o.Schemas, BizTalk: config.BizTalk, Accept: diag.Accepted(config.Accept), StandIn: findStandIn}
+	if o.Coverage != nil {
+		options.Count = o.Coverage.Count
+	}
+	return options
 }
 
 // CheckStandIns refuses a stand-in that says too much or too little.
