@@ -37,9 +37,9 @@ type Record struct {
 	// Positional records have widths. The others have a Delimiter, unless they hold one field.
 	Positional bool
 	Delimiter  string
-	// Prefix says that the delimiter also follows the tag.
-	Prefix bool
-	Escape string
+	// Prefix says that the delimiter also follows the tag, and Postfix that it also ends the line.
+	Prefix, Postfix bool
+	Escape          string
 	// EndsEarly says that some lines are shorter than the fields.
 	EndsEarly bool
 	Fields    []Field

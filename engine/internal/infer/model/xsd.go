@@ -184,6 +184,8 @@ func addFields(element *etree.Element, number int, r *Record) {
 		info = []string{"structure", "positional", "tag_offset", When(r.Tag != "", strconv.Itoa(r.TagOffset))}
 	case r.Prefix:
 		info = delimitedBy(r.Delimiter, "prefix")
+	case r.Postfix:
+		info = delimitedBy(r.Delimiter, "postfix")
 	}
 	sequence := addRecord(element, number, slices.Concat([]string{"tag_name", r.Tag}, info, spell("escape_char", r.Escape)))
 	taken := Names{}

@@ -201,6 +201,8 @@ func (b *builder) findFields(k, titles *kind) {
 	switch {
 	case k.isWhole:
 		b.findWholeValue(k)
+	case b.isMixed:
+		b.findOwnFields(k)
 	case b.isPositional():
 		b.findColumns(k, titles)
 	default:

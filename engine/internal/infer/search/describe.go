@@ -39,10 +39,15 @@ func (r reading) cuttingPhrase() string {
 	switch {
 	case r.isLabelled:
 		phrase = "one value after each label"
+	case r.isMixed:
+		phrase = "a separator or columns for each kind of line"
 	case r.isPositional():
 		phrase = "columns of fixed width"
 	case names[r.separator] != "":
 		phrase = "values set apart by " + names[r.separator]
+	}
+	if r.trimsStart {
+		phrase += " and any spaces after them"
 	}
 	if r.escape != "" {
 		phrase += " and escaped by " + r.escape
@@ -106,7 +111,7 @@ func (b *builder) notes(accept []string) (notes []string) {
 	for _, doubt := range slices.Sorted(maps.Keys(b.doubts)) {
 		notes = append(notes, doubt.Note(b.doubts[doubt]))
 	}
-	if b.isPositional() {
+	if slices.ContainsFunc(b.kinds, func(k *kind) bool { return k.record.Positional }) {
 		notes = append(notes, "Check the widths against the file's specification: a sample does not show where two values touch, or whose padding is whose.")
 	}
 	if len(accept) > 0 {

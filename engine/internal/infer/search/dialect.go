@@ -17,11 +17,17 @@ type dialect struct {
 	isLabelled bool
 	// hasSignedLabels says that every label starts with a sign. "Name:" is then text that continues a value.
 	hasSignedLabels bool
+	// trimsStart says that spaces after a separator are padding, whether or not every separator has one.
+	trimsStart bool
+	// isMixed says that tags are found by column, but that each kind of line may have a separator of its own.
+	isMixed bool
 	// bytesOf is set if columns count the bytes of this encoding.
 	bytesOf *charset.Encoding
 }
 
 func (d dialect) isPositional() bool { return d.separator == "" && !d.isLabelled }
+
+func (d dialect) hasOnlyColumns() bool { return d.isPositional() && !d.isMixed }
 
 // cutting is a sample under one framing and one dialect.
 type cutting struct {
@@ -64,7 +70,11 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 				d.quote = quote
 			}
 		}
-		add(d, frame(text, d), s.bits)
+		f := frame(text, d)
+		add(d, f, s.bits)
+		if s.bits == 0 && isCommon(s.text+" ", look, true) {
+			add(dialect{separator: d.separator, quote: d.quote, trimsStart: true}, f, 4)
+		}
 		// A question mark escapes only in segments. Elsewhere it ends a question.
 		for _, d.escape = range []string{`\`, "?"} {
 			if plain.endsInSign() && escapesSigns(text, d.escape, d.separator+plain.terminator[:1]) || d.escape == `\` && strings.Contains(text, d.escape+d.separator) {
@@ -83,6 +93,9 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 		plain = bestLength(plain)
 	}
 	add(columns, plain, 4)
+	if slices.ContainsFunc(look, func(text string) bool { return ownSeparator(text) != "" }) && plain.terminator != "" {
+		add(dialect{isMixed: true}, plain, closeBits+4)
+	}
 	return cuttings
 }
 

@@ -13,7 +13,7 @@ func bestLength(whole framing) framing {
 	const evidence, multiple, lookedAt = 0.85, 0.95, 6000
 	text := []rune(whole.lines[0])
 	widths := likelyLengths(text)
-	if len(widths) == 0 || strings.Trim(whole.lines[0], string(text[0])) == "" {
+	if len(widths) == 0 || !hasPaddingOrFigures(whole.lines[0]) {
 		return whole
 	}
 	start := text[:min(len(text), max(lookedAt, 4*slices.Max(widths)))]
@@ -36,6 +36,17 @@ func bestLength(whole framing) framing {
 		return whole
 	}
 	return cutEvery(text, best)
+}
+
+// hasPaddingOrFigures tells records from a sentence, or from one character many times over.
+func hasPaddingOrFigures(text string) bool {
+	digits := 0
+	for i := range len(text) {
+		if isDigit(text[i]) {
+			digits++
+		}
+	}
+	return !isFiller(text) && (strings.Contains(text, "  ") || digits*5 > len(text))
 }
 
 func cutEvery(text []rune, width int) (f framing) {

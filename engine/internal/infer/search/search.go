@@ -126,10 +126,10 @@ func sameSchemas(a, b model.Schemas) bool {
 func propose(text string, codePage int) (readings []reading) {
 	cuttings := proposeCuttings(text, codePage)
 	slices.SortStableFunc(cuttings, func(a, b *cutting) int { return cmp.Compare(a.spelling, b.spelling) })
-	shortest := 0.0
-	for i, c := range cuttings {
+	shortest := noBits
+	for _, c := range cuttings {
 		// Raggedness only adds, so a cutting whose spelling alone is too long needs no sorting. One is kept as a last resort.
-		if i > 0 && c.spelling > shortest+closeBits && !c.isPositional() {
+		if c.spelling > shortest+closeBits && !c.hasOnlyColumns() {
 			continue
 		}
 		sortings := c.sortings()
@@ -139,10 +139,12 @@ func propose(text string, codePage int) (readings []reading) {
 		best := slices.MinFunc(sortings, func(a, b sorting) int { return cmp.Compare(a.bits, b.bits) })
 		base := c.spelling + c.raggedness(best)
 		for _, s := range sortings {
-			readings = append(readings, reading{cutting: c, sorting: s, bits: base + s.bits - best.bits})
-		}
-		if len(readings) == len(sortings) || base < shortest {
-			shortest = base
+			// Without tags, a file has only one dialect.
+			if s.tags != nil || !c.isMixed {
+				r := reading{cutting: c, sorting: s, bits: base + s.bits - best.bits}
+				readings = append(readings, r)
+				shortest = min(shortest, r.bits)
+			}
 		}
 	}
 	slices.SortStableFunc(readings, func(a, b reading) int { return cmp.Compare(a.bits, b.bits) })
@@ -164,6 +166,9 @@ func (c *cutting) sortings() []sorting {
 		return []sorting{{tags: &tagRule{}}}
 	}
 	c.measureShapes()
+	if c.isMixed {
+		return append(c.tagSortings(), sorting{bits: kindBits + c.shapeBits(c.scored)})
+	}
 	return append(c.tableSortings(), c.tagSortings()...)
 }
 

@@ -12,6 +12,8 @@ type line struct {
 	cells string
 	// values are those of a delimited line, with their quotation marks.
 	values []string
+	// separator is the line's own, in a file of several dialects.
+	separator string
 	// shape has the class of each value, or of each column up to the last that is filled.
 	shape []class
 	// isEnd marks the first and the last line of the sample, unless it is plainly like its neighbour.
@@ -37,8 +39,8 @@ func (c *cutting) measureShapes() {
 		c.scored[i] = c.measure(c.scored[i].text)
 	}
 	if last := len(c.scored) - 1; last > 0 {
-		c.scored[0].isEnd = c.isPositional() || c.differ(c.scored[0], c.scored[1])
-		c.scored[last].isEnd = c.isPositional() || c.differ(c.scored[last], c.scored[last-1])
+		c.scored[0].isEnd = c.hasOnlyColumns() || c.differ(c.scored[0], c.scored[1])
+		c.scored[last].isEnd = c.hasOnlyColumns() || c.differ(c.scored[last], c.scored[last-1])
 	}
 	if c.isPositional() {
 		levelText(c.scored)
@@ -47,6 +49,9 @@ func (c *cutting) measureShapes() {
 
 // differ reports whether two lines plainly have different layouts: other values after their first, or digits in other columns.
 func (c *cutting) differ(a, b line) bool {
+	if a.separator != "" || b.separator != "" {
+		return cutOf(a) != cutOf(b)
+	}
 	if c.isPositional() {
 		either, one := 0, 0
 		for i := range max(len(a.shape), len(b.shape)) {
@@ -88,10 +93,7 @@ func levelText(lines []line) {
 		}
 		return float64(count) / float64(len(lines))
 	}
-	width := 0
-	for _, l := range lines {
-		width = max(width, len(l.shape))
-	}
+	width := widthOf(lines)
 	for start := 0; start < width; start++ {
 		if share(func(l line) bool { return l.classAt(start) == letter && l.classAt(start-1) != letter }) < 0.8 {
 			continue
@@ -123,6 +125,10 @@ func (c *cutting) measure(text string) line {
 	l := line{text: text}
 	if c.isPositional() {
 		l.cells = c.cellsOf(text)
+		if c.isMixed {
+			l.separator = ownSeparator(text)
+			l.values = mixedDialect(l.separator).split(nil, text)
+		}
 		columns := c.columns(strings.TrimRight(text[:min(len(text), 2*longestShape)], " "))
 		for _, r := range columns[:min(len(columns), longestShape)] {
 			l.shape = append(l.shape, classOf(r))
@@ -188,23 +194,35 @@ func (t *tally) next(c class, prior float64) float64 {
 	return chance
 }
 
-// shapeBits is the cost of the shapes of some lines, as one kind.
-func (c *cutting) shapeBits(lines []line) float64 {
-	width := 0
+// A kind of record has one number of values and one type in each place, so surprises there weigh heavily.
+const countWeight, classWeight = 3, 2
+
+func widthOf(lines []line) (width int) {
 	for _, l := range lines {
 		width = max(width, len(l.shape))
+	}
+	return width
+}
+
+// shapeBits is the cost of the shapes of some lines, as one kind.
+func (c *cutting) shapeBits(lines []line) float64 {
+	width := widthOf(lines)
+	if c.isMixed {
+		return mixedShapeBits(lines)
 	}
 	if c.isPositional() {
 		return columnShapeBits(lines, width)
 	}
-	// A kind of record has one number of values and one type in each place, so surprises there weigh heavily.
 	// Empty values say nothing: any field may lack one.
-	const countWeight, classWeight = 3, 2
 	places, types := make([]tally, width), newCode()
 	for _, l := range lines {
 		for i, class := range l.shape {
-			if class != blank {
-				types.add(places[i].next(class, 0.5))
+			switch {
+			case class == blank:
+			case places[i].total == 0:
+				places[i].next(class, 1) // a place may have any type
+			default:
+				types.add(places[i].next(class, 0.25))
 			}
 		}
 	}
@@ -265,7 +283,9 @@ func (c *cutting) raggedness(s sorting) (bits float64) {
 		kinds = groupBy(c.scored, func(l line) string { return c.tagOf(s.tags, l).text })
 	}
 	for _, lines := range kinds {
-		if c.isPositional() {
+		if c.isMixed {
+			bits += kindBits + varietyBits(lines, cutOf)
+		} else if c.isPositional() {
 			bits += kindBits + min(varietyBits(lines, func(l line) int { return len(c.columns(l.text)) }), endBits*float64(len(lines)))
 		} else {
 			bits += kindBits + varietyBits(lines, func(l line) int { return len(l.values) })

@@ -29,6 +29,9 @@ func (c *cutting) spell() (bits float64) {
 			if text[len(text)-1:] != c.separator {
 				bits += 100
 			}
+		case c.isMixed && ownSeparator(text) != "":
+			own := cutting{dialect: mixedDialect(ownSeparator(text))}
+			bits += ownSeparatorBits + own.spellValues(own.split(nil, text), nil)
 		case c.isPositional():
 			// Segments that end in a sign have signs between their values too, however well they line up.
 			bits += spellColumns(text, model.When(!c.endsInSign(), previous))
@@ -68,7 +71,7 @@ func (c *cutting) spellValues(values, above []string) (bits float64) {
 		}
 		value = strings.TrimRight(value, " ")
 		trimmed := strings.TrimLeft(value, " ")
-		if len(value) == len(trimmed)+1 {
+		if len(value) == len(trimmed)+1 && !c.trimsStart {
 			bits += strayBits
 		}
 		for at := 0; at < len(trimmed); at++ {

@@ -60,11 +60,14 @@ func (c *cutting) isRow(p profile, l line) bool {
 	if isSeparatorLine(l.text) || isRule(l.text) || strings.HasPrefix(l.text, "#") && !strings.HasPrefix(c.scored[len(c.scored)/2].text, "#") {
 		return false
 	}
-	figures, worded, missing, filled := 0, 0, 0, 0
+	var figures, worded, missing, filled, unusual int
 	for i, usual := range p.usual {
 		here := l.classAt(i)
 		if here != blank {
 			filled++
+		}
+		if here != blank && usual != blank && here != usual {
+			unusual++
 		}
 		if usual != digit && (c.isPositional() || usual != sign && usual != mixed) {
 			continue
@@ -84,7 +87,7 @@ func (c *cutting) isRow(p profile, l line) bool {
 	switch {
 	case filled == 0, filled == 1 && (p.count > 2 && l.shape[0] != digit || isShort && p.count > 1 && l.shape[0] != p.usual[0]):
 		return false
-	case worded > 0 && worded+missing == figures, p.isEven && len(l.values)*2 <= p.count && figures > 0:
+	case worded > 0 && worded+missing == figures, p.isEven && figures > 0 && (len(l.values)*2 <= p.count || isShort && unusual > 0):
 		return false
 	case isShort || filled*2 < p.count:
 		return worded == 0 && (missing < figures || figures == 0 && filled*2 > p.count)
@@ -203,7 +206,7 @@ func (c *cutting) tableBits(s sorting) float64 {
 	for i, l := range c.scored {
 		switch {
 		case i >= s.head && i < end:
-		case i+1 == s.titles:
+		case i+1 == s.titles && !c.startsLikeTag(l, c.scored[s.head:end]):
 			bits += titlesBits + c.shapeBits([]line{l})
 		case isSeparatorLine(l.text) || isRule(l.text) || i >= end && c.totalLabel(l.text) != "":
 		default:
@@ -211,6 +214,12 @@ func (c *cutting) tableBits(s sorting) float64 {
 		}
 	}
 	return bits
+}
+
+// startsLikeTag reports whether a line starts with a code, above rows that all start with one other code of that length.
+func (c *cutting) startsLikeTag(l line, rows []line) bool {
+	return len(l.values) > 0 && c.startsWithCode(l) && len(l.values[0]) == len(rows[0].values[0]) && c.startsWithCode(rows[0]) &&
+		!slices.ContainsFunc(rows, func(row line) bool { return row.values[0] != rows[0].values[0] })
 }
 
 // titleCount returns the number of titles in a line, or 0 if it cannot name the columns.
@@ -234,10 +243,17 @@ func (c *cutting) titleCount(p profile, l line) int {
 			figures++
 		}
 	}
-	if len(l.values) < p.count-1 || words == 0 || (words+figures)*2 <= len(l.shape) || figures > 0 && !c.namesPeriods(l) {
+	if len(l.values) < min(p.count, len(p.usual)-countTrailingBlanks(p.usual)) || len(l.values) == 1 && len(p.usual) > 1 || words == 0 || (words+figures)*2 <= len(l.shape) || figures > 0 && !c.namesPeriods(l) {
 		return 0
 	}
 	return words + figures
+}
+
+func countTrailingBlanks(shape []class) (count int) {
+	for count < len(shape) && shape[len(shape)-1-count] == blank {
+		count++
+	}
+	return count
 }
 
 // namesPeriods reports whether the figures of a line are titles: two or more that rise in even steps, as years and hours do.

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/debatch/debatch/engine/internal/infer/datatype"
 )
 
 // Tags are found by growing a tree of questions, and pruning it wherever a question costs more than it saves.
@@ -17,6 +19,8 @@ type tagRule struct {
 	// start is where the tag starts, and at is the place that is asked for.
 	start, at int
 	further   map[string]*tagRule
+	// wantsCode says that only a line that starts with capitals has a tag.
+	wantsCode bool
 }
 
 // tag is the text that marks a kind of line. Lines that have none share the zero tag.
@@ -42,6 +46,9 @@ const (
 func (c *cutting) tagOf(rule *tagRule, l line) tag {
 	if c.isLabelled {
 		return tag{text: c.labelOf(l.text)}
+	}
+	if rule.wantsCode && !c.startsWithCode(l) {
+		return tag{}
 	}
 	answer := c.answer(l, rule.start, rule.at)
 	if next := rule.further[answer]; next != nil {
@@ -96,11 +103,76 @@ func (c *cutting) tagSortings() (sortings []sorting) {
 			continue
 		}
 		bits += c.startBits(c.scored, start) + c.askFurtherOn(rule, c.scored)
+		c.evenOut(rule)
 		sortings = append(sortings, sorting{tags: rule, bits: bits - c.orderBits(rule)})
+	}
+	if s, ok := c.partlyTagged(); ok {
+		sortings = append(sortings, s)
 	}
 	// Of two tags that sort the lines alike, only the cheaper is of interest.
 	slices.SortStableFunc(sortings, func(a, b sorting) int { return cmp.Compare(a.bits, b.bits) })
 	return slices.CompactFunc(sortings, func(a, b sorting) bool { return slices.Equal(c.kindNumbers(a.tags), c.kindNumbers(b.tags)) })
+}
+
+// evenOut gives a second digit to tags of one, if most tags have two. Kinds with similar layouts would not pay for it alone.
+func (c *cutting) evenOut(rule *tagRule) {
+	const mostAnswers = 5
+	kinds := groupBy(c.scored, func(l line) string { return c.tagOf(rule, l).text })
+	long := 0
+	for _, lines := range kinds {
+		if t := c.tagOf(rule, lines[0]); len(t.text) == 2 && datatype.IsDigits(t.text) {
+			long++
+		}
+	}
+	if !c.hasOnlyColumns() || long*5 < len(kinds)*2 {
+		return
+	}
+	for _, lines := range kinds {
+		t := c.tagOf(rule, lines[0])
+		answers := groupBy(lines, func(l line) string { return c.answer(l, rule.start, rule.at+1) })
+		isEven := !slices.ContainsFunc(lines, func(l line) bool { return !datatype.IsDigits(c.answer(l, rule.start, rule.at+1)) })
+		if t.offset == rule.start && len(t.text) == 1 && isDigit(t.text[0]) && isEven && len(answers) > 1 && len(answers) <= mostAnswers {
+			rule.further[t.text] = &tagRule{start: rule.start, at: rule.at + 1}
+		}
+	}
+}
+
+// startsWithCode reports whether a line starts with capitals that are no part of a word.
+func (c *cutting) startsWithCode(l line) bool {
+	text := strings.TrimPrefix(l.text, `"`)
+	return text != "" && isUpper(text[0]) && (len(text) == 1 || !isLower(text[1]) && text[1] < utf8.RuneSelf)
+}
+
+// partlyTagged sorts a file in which lines with a tag of capitals head rows that have none.
+func (c *cutting) partlyTagged() (sorting, bool) {
+	const latestStart = 3
+	var coded, plain []line
+	heads := 0
+	for i, l := range c.scored {
+		if c.startsWithCode(l) {
+			coded = append(coded, l)
+			continue
+		}
+		plain = append(plain, l)
+		if i > 0 && c.startsWithCode(c.scored[i-1]) {
+			heads++
+		}
+	}
+	if heads < 2 || slices.IndexFunc(c.scored, c.startsWithCode) > latestStart {
+		return sorting{}, false
+	}
+	rule, bits := c.ask(coded, 0, 0)
+	if whole := (&tagRule{}); len(groupBy(coded, func(l line) string { return c.answer(l, 0, 0) })) == 1 {
+		if own := c.shapeBits(coded) + c.tagBits(whole, coded); own < bits {
+			rule, bits = whole, own
+		}
+	}
+	if rule == nil {
+		return sorting{}, false
+	}
+	rule.wantsCode = true
+	bits += 2*kindBits + c.shapeBits(plain) + tagWeight*choiceBits(len(coded), len(c.scored))
+	return sorting{tags: rule, bits: bits - c.orderBits(rule)}, true
 }
 
 // ask returns the best tree that starts by asking for one place, and the cost of the lines under it.
@@ -147,39 +219,10 @@ func (c *cutting) tagMayReach(l line, start, at int) bool {
 	return at-start < letters
 }
 
-// tagBits is the cost of the record for some lines: small for a code, and more for what looks like data.
-func (c *cutting) tagBits(rule *tagRule, lines []line) float64 {
-	text := c.tagOf(&tagRule{start: rule.start, at: rule.at}, lines[0]).text
-	if text == "" {
-		// Lines without a tag are rare among those with one, unless they are indented to continue the line before.
-		if strings.HasPrefix(lines[0].cells, " ") && rule.start == 0 {
-			return kindBits + float64(len(lines))
-		}
-		return kindBits + 16*float64(len(lines))
-	}
-	bits := kindBits + float64(len(text))/2
-	word := text
-	if c.isPositional() {
-		word = lines[0].cells[rule.start:min(rule.at+2, len(lines[0].cells))]
-	} else {
-		bits += float64(rule.at) * (16 + 4*float64(len(lines)))
-	}
-	if strings.ToUpper(word) != word {
-		bits += 8
-	}
-	if isDigit(text[len(text)-1]) {
-		bits += 2
-		if c.isPositional() && len(text) > 2 {
-			bits += 8 + 2*float64(len(lines))
-		}
-	}
-	return bits
-}
-
 // tagStarts returns the few places, from one on, at which a tag of these lines most likely starts.
 func (c *cutting) tagStarts(lines []line, from int) []int {
 	const furthest, mostTried, kept, mostAnswers = longestShape, 40, 2, 24
-	if !c.isPositional() {
+	if !c.hasOnlyColumns() {
 		return []int{0}
 	}
 	var starts []int
@@ -215,29 +258,6 @@ func (c *cutting) tagStarts(lines []line, from int) []int {
 	return starts
 }
 
-// startBits is the cost of where a tag starts. What stands before a tag is the same field in every kind of line,
-// such as a line number. Otherwise every line pays, as it does for a digit, which is more likely part of a number.
-func (c *cutting) startBits(lines []line, start int) float64 {
-	if start == 0 {
-		return 0
-	}
-	differing := 0
-	for at := range start {
-		var seen [classes]bool
-		for _, l := range lines {
-			seen[classOf(rune(l.cells[at]))] = true
-		}
-		if seen[letter] && (seen[digit] || seen[blank] || at == start-1) {
-			differing++
-		}
-	}
-	perLine := float64(min(differing, 3))
-	if isDigit(lines[0].cells[start]) {
-		perLine = 2*perLine + 1
-	}
-	return offsetBits + float64(min(start, 24))/2 + perLine*float64(len(lines))
-}
-
 // askFurtherOn lets each kind of fixed-width line be divided again by a second tag, and returns the change in bits.
 func (c *cutting) askFurtherOn(rule *tagRule, lines []line) (change float64) {
 	const fewest = 2
@@ -247,7 +267,7 @@ func (c *cutting) askFurtherOn(rule *tagRule, lines []line) (change float64) {
 			change += c.askFurtherOn(next, group)
 			continue
 		}
-		if !c.isPositional() || len(group) < fewest || answer == "" {
+		if !c.hasOnlyColumns() || len(group) < fewest || answer == "" {
 			continue
 		}
 		whole := c.shapeBits(group)
@@ -276,68 +296,4 @@ func (c *cutting) marksOnly(rule *tagRule, lines []line) bool {
 		}
 	}
 	return marked == len(lines)
-}
-
-// kindNumbers returns the kind of each scored line, numbered in order of appearance.
-func (c *cutting) kindNumbers(rule *tagRule) (sequence []int) {
-	numbers := map[tag]int{}
-	for _, l := range c.scored {
-		t := c.tagOf(rule, l)
-		if _, isKnown := numbers[t]; !isKnown {
-			numbers[t] = len(numbers)
-		}
-		sequence = append(sequence, numbers[t])
-	}
-	return sequence
-}
-
-// orderBits is what the order of the lines says for a rule. Records come in an order, and values of a column do not:
-// headers and trailers stand alone at the ends, and in groups each kind foretells the next.
-func (c *cutting) orderBits(rule *tagRule) (saved float64) {
-	sequence := c.kindNumbers(rule)
-	counts := make([]int, slices.Max(sequence)+1)
-	for _, kind := range sequence {
-		counts[kind]++
-	}
-	if c.endsInSign() {
-		saved += 2 * frameBits
-	}
-	first, last := c.tagOf(rule, c.scored[0]).text, c.tagOf(rule, c.scored[len(sequence)-1]).text
-	// Numbered records run from a low number in the header to a 9 in the trailer.
-	if strings.Trim(first, "01") == "" && first != "" && strings.HasPrefix(last, "9") && len(counts) < 9 {
-		saved += frameBits / 2
-	}
-	if slices.Max(counts) == 1 {
-		return saved + c.onceEachBits(rule)
-	}
-	if counts[sequence[0]] == 1 && counts[sequence[len(sequence)-1]] == 1 && len(counts) <= len(sequence)/2+2 && (c.scored[0].isEnd || c.scored[len(sequence)-1].isEnd) {
-		saved += frameBits
-	}
-	// A sorted column foretells itself too, so only the changes of kind count.
-	changes := slices.Compact(slices.Clone(sequence))
-	pairs, from := map[[2]int]int{}, make([]int, len(counts))
-	foretold := 0.0
-	for i, kind := range changes[1:] {
-		pair := [2]int{changes[i], kind}
-		chance := 1 / float64(max(len(counts)-1, 1))
-		foretold += math.Log2((float64(pairs[pair]) + chance) / float64(from[pair[0]]+1) / chance)
-		pairs[pair]++
-		from[pair[0]]++
-	}
-	return saved + max(foretold, 0)
-}
-
-// onceEachBits is what speaks for tags that never recur: each line must be unlike the one before it.
-// Numbers that only count the lines speak against.
-func (c *cutting) onceEachBits(rule *tagRule) (saved float64) {
-	for i, l := range c.scored[1:] {
-		before, _ := strconv.Atoi(c.tagOf(rule, c.scored[i]).text)
-		number, err := strconv.Atoi(c.tagOf(rule, l).text)
-		if c.differ(c.scored[i], l) && (err != nil || number != before+1 || c.isPositional()) && len(c.scored) > 2 {
-			saved += frameBits
-		} else {
-			saved -= frameBits / 2
-		}
-	}
-	return saved
 }

@@ -20,6 +20,10 @@ func completeTags(kinds []*kind) {
 	for _, k := range kinds {
 		if isLetter(k.tag.text[len(k.tag.text)-1]) {
 			words[k] = k.sharedRun(isUpper)
+			// A capital before small letters starts a value.
+			if len(words[k]) > len(k.tag.text) && len(k.cells[0]) > k.tag.offset+len(words[k]) && k.isFollowedBy(words[k], isLower) {
+				words[k] = words[k][:len(words[k])-1]
+			}
 			shortest = min(shortest, len(words[k]))
 		}
 	}
@@ -32,7 +36,8 @@ func completeTags(kinds []*kind) {
 			k.tag.text = run[:max(min(len(run), len(kinds[0].tag.text)), len(k.tag.text))]
 			continue
 		}
-		isShown := k.isFollowedBy(word, isDigit) || (isSpaced || len(k.cells) > 1) && k.isFollowedBy(word, func(b byte) bool { return isSpace(b) || isDigit(b) })
+		isShown := k.isFollowedBy(word, isDigit) || (isSpaced || len(k.cells) > 1) && k.isFollowedBy(word, func(b byte) bool { return isSpace(b) || isDigit(b) }) ||
+			k.isFollowedBy(word, func(b byte) bool { return strings.IndexByte("\t|;,", b) >= 0 })
 		if !slices.Contains(frameWords, word) && (!isShown || len(word) > longestWord) {
 			word = word[:max(shortest, len(k.tag.text))]
 		}

@@ -71,6 +71,11 @@ func (b *builder) findValues(k, titles *kind) {
 	if titles != nil {
 		names = b.split(nil, titles.lines[0])
 	}
+	// A separator at the end of every line, the titles too, starts no column.
+	if last := len(columns) - 1; last > 0 && len(names) == len(columns) && names[last] == "" && len(columns[last]) == len(rests) &&
+		!slices.ContainsFunc(columns[last], func(value string) bool { return value != "" }) {
+		r.Postfix, columns = true, columns[:last]
+	}
 	taken := model.Names{}
 	for i, column := range columns {
 		name := fieldName(i)
@@ -124,8 +129,9 @@ func (b *builder) valueField(k *kind, name string, values []string) model.Field 
 		return slices.ContainsFunc(values, func(value string) bool { return test(value, " ") })
 	}
 	field.KeepsSpaces = !isPadded && hasEnd(strings.HasSuffix)
-	if isPadded {
-		field.Right = hasEnd(strings.HasPrefix) && !hasEnd(strings.HasSuffix)
+	if isPadded || b.trimsStart {
+		field.KeepsSpaces = false
+		field.Right = b.trimsStart || hasEnd(strings.HasPrefix) && !hasEnd(strings.HasSuffix)
 		for i, value := range values {
 			values[i] = trimPadding(value, field.Right)
 		}

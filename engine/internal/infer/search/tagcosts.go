@@ -1,0 +1,124 @@
+package search
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// tagBits is the cost of the record for some lines: small for a code, and more for what looks like data.
+func (c *cutting) tagBits(rule *tagRule, lines []line) float64 {
+	text := c.tagOf(&tagRule{start: rule.start, at: rule.at}, lines[0]).text
+	if text == "" {
+		// Lines without a tag are rare among those with one, unless they are indented to continue the line before.
+		if strings.HasPrefix(lines[0].cells, " ") && rule.start == 0 {
+			return kindBits + float64(len(lines))
+		}
+		return kindBits + 16*float64(len(lines))
+	}
+	bits := kindBits + float64(len(text))/2
+	word := text
+	if c.isPositional() {
+		word = lines[0].cells[rule.start:min(rule.at+2, len(lines[0].cells))]
+	} else {
+		bits += float64(rule.at) * (16 + 4*float64(len(lines)))
+	}
+	if strings.ToUpper(word) != word {
+		bits += 8
+	}
+	if isDigit(text[len(text)-1]) {
+		bits += 2
+		if c.isPositional() && len(text) > 2 {
+			bits += 8 + 2*float64(len(lines))
+		}
+	}
+	return bits
+}
+
+// startBits is the cost of where a tag starts. What stands before a tag is the same field in every kind of line,
+// such as a line number. Otherwise every line pays, as it does for a digit, which is more likely part of a number.
+func (c *cutting) startBits(lines []line, start int) float64 {
+	if start == 0 {
+		return 0
+	}
+	differing := 0
+	for at := range start {
+		var seen [classes]bool
+		for _, l := range lines {
+			seen[classOf(rune(l.cells[at]))] = true
+		}
+		if seen[letter] && (seen[digit] || seen[blank] || at == start-1) {
+			differing++
+		}
+	}
+	perLine := float64(min(differing, 3))
+	if isDigit(lines[0].cells[start]) {
+		perLine = 2*perLine + 1
+	}
+	return offsetBits + float64(min(start, 24))/2 + perLine*float64(len(lines))
+}
+
+// kindNumbers returns the kind of each scored line, numbered in order of appearance.
+func (c *cutting) kindNumbers(rule *tagRule) (sequence []int) {
+	numbers := map[tag]int{}
+	for _, l := range c.scored {
+		t := c.tagOf(rule, l)
+		if _, isKnown := numbers[t]; !isKnown {
+			numbers[t] = len(numbers)
+		}
+		sequence = append(sequence, numbers[t])
+	}
+	return sequence
+}
+
+// orderBits is what the order of the lines says for a rule. Records come in an order, and values of a column do not:
+// headers and trailers stand alone at the ends, and in groups each kind foretells the next.
+func (c *cutting) orderBits(rule *tagRule) (saved float64) {
+	sequence := c.kindNumbers(rule)
+	counts := make([]int, slices.Max(sequence)+1)
+	for _, kind := range sequence {
+		counts[kind]++
+	}
+	if c.endsInSign() {
+		saved += 2*frameBits + 2*float64(len(sequence))
+	}
+	first, last := c.tagOf(rule, c.scored[0]).text, c.tagOf(rule, c.scored[len(sequence)-1]).text
+	// Numbered records run from a low number in the header to a 9 in the trailer.
+	if strings.Trim(first, "01") == "" && first != "" && strings.HasPrefix(last, "9") && len(counts) < 9 {
+		saved += frameBits / 2
+	}
+	if slices.Max(counts) == 1 {
+		return saved + c.onceEachBits(rule)
+	}
+	if counts[sequence[0]] == 1 && counts[sequence[len(sequence)-1]] == 1 && len(counts) <= len(sequence)/2+2 && (c.scored[0].isEnd || c.scored[len(sequence)-1].isEnd) {
+		saved += frameBits
+	}
+	// A sorted column foretells itself too, so only the changes of kind count.
+	changes := slices.Compact(slices.Clone(sequence))
+	pairs, from := map[[2]int]int{}, make([]int, len(counts))
+	foretold := 0.0
+	for i, kind := range changes[1:] {
+		pair := [2]int{changes[i], kind}
+		chance := 1 / float64(max(len(counts)-1, 1))
+		foretold += math.Log2((float64(pairs[pair]) + chance) / float64(from[pair[0]]+1) / chance)
+		pairs[pair]++
+		from[pair[0]]++
+	}
+	return saved + max(foretold, 0)
+}
+
+// onceEachBits is what speaks for tags that never recur: each line must be unlike the one before it.
+// Numbers that only count the lines speak against.
+func (c *cutting) onceEachBits(rule *tagRule) (saved float64) {
+	for i, l := range c.scored[1:] {
+		before, _ := strconv.Atoi(c.tagOf(rule, c.scored[i]).text)
+		number, err := strconv.Atoi(c.tagOf(rule, l).text)
+		if c.differ(c.scored[i], l) && (err != nil || number != before+1 || c.isPositional()) && len(c.scored) > 2 {
+			saved += frameBits
+		} else {
+			saved -= frameBits / 2
+		}
+	}
+	return saved
+}
