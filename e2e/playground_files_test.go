@@ -107,13 +107,14 @@ func TestThePayrollFileIsPutRightFromItsMessagesAlone(t *testing.T) {
 	b.see("#problem", "payroll.ach:9051:", "trailing spaces")
 	b.seeInEditor("input", ".error-line", strings.TrimRight(lines[9_050], " "))
 	b.click("#recover")
-	b.see("#problem", "1 of 3")
 	b.see("#stage-receive", "398 · 2 failed")
+	// Of the three errors, the one that still stops the whole file comes first.
+	b.see("#problem", "3 of ", "payroll.ach:40003:", "filler")
+	b.click("#fix")
+	b.see("#problem", "1 of ", "payroll.ach:9051:")
 	b.click("#problem .place")
 	b.keys(strings.Repeat(" ", 94-len(strings.TrimRight(lines[9_050], " "))))
 	b.see("#problem", "payroll.ach:20051:", "1252")
-	b.click("#fix")
-	b.see("#problem", "payroll.ach:40003:", "filler")
 	b.click("#fix")
 	b.seeCounts("400", "0")
 

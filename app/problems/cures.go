@@ -43,7 +43,7 @@ var controls = []control{
 
 // hint shows a problem's hint. Where that spells a flag, it has the control of the same setting in its place.
 func hint(s *scene.Scene, p inspect.Problem) g.Node {
-	text := ui.VisibleLines(ui.Sentence(p.Hint))
+	text := ui.VisibleLines(ui.Sentence(strings.ReplaceAll(p.Hint, "pass --", "choose --")))
 	var nodes g.Group
 	shown := 0
 	for _, match := range flagSpelling.FindAllStringIndex(text, -1) {

@@ -68,12 +68,17 @@ func arrive(s *scene.Scene) {
 // did not have, or -1. An error is the same one while its code, file and stage are, as typing moves it and changes its words.
 func noteBlocking(s *scene.Scene) int {
 	const most = 20
-	blocks := s.Run().Summary.Failed || len(s.Load().Pipeline.Problems) > 0
+	pipeline := s.Load().Pipeline
+	blocks := s.Run().Summary.Failed || len(pipeline.Problems) > 0
 	newly := -1
 	var blocking []string
 	for i, p := range s.Problems() {
-		if !blocks || !inspect.IsError(p.Diagnostic) || i == most {
+		if !blocks || !inspect.IsError(p.Diagnostic) || len(blocking) == most {
 			break
+		}
+		if p.Row >= 0 && pipeline.Config.Receive.Recoverable {
+			// It suspends its own message and no other.
+			continue
 		}
 		identity := fmt.Sprint(p.Code, " ", p.Stage, " ", p.File)
 		if newly < 0 && !slices.Contains(s.View.Passing.Blocking, identity) {

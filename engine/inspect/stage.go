@@ -94,7 +94,6 @@ func (s *Stage) add(o *outcome.Observation, document extent) {
 	if o.Group != nil {
 		if o.Group != s.lastGroup {
 			group := *o.Group
-			group.Key = strings.Clone(group.Key)
 			s.groups = append(s.groups, &group)
 			s.lastGroup = o.Group
 		}
