@@ -68,7 +68,7 @@ func buildAssets(site output, fast bool) (assets, error) {
 	if err != nil {
 		return a, err
 	}
-	a.Engine = site.addPacked("debatch.wasm", wasm, fast)
+	a.Engine = site.addPacked("debatch.wasm", wasm)
 	a.WasmExec = site.addHashed("wasm_exec.js", loader)
 	a.FirstFrames, err = buildFirstFrames(site, fast)
 	if err != nil {

@@ -20,13 +20,10 @@ import (
 // bytes which one came. The extension is not .gz, because hosts disagree on what that means.
 const packedExtension = ".bin"
 
-// addPacked adds a hashed file that arrives compressed from any host.
-func (o output) addPacked(name string, data []byte, fast bool) string {
-	level := gzip.BestCompression
-	if fast {
-		level = gzip.DefaultCompression
-	}
-	return o.addHashed(name+packedExtension, gzipped(data, level))
+// addPacked adds a hashed file that arrives compressed from any host. A fast build packs as tightly as any other,
+// so that the size limits judge both alike.
+func (o output) addPacked(name string, data []byte) string {
+	return o.addHashed(name+packedExtension, gzipped(data, gzip.BestCompression))
 }
 
 func gzipped(data []byte, level int) []byte {

@@ -11,10 +11,14 @@ import (
 
 // coldPackages do little for each message, so they are compiled without inlining, which makes the download a tenth
 // smaller. Doing that to every package would save another tenth, and make large files three times as slow.
-const coldPackages = `./app/... ./engine/author ./engine/harness ./engine/internal/artefact ./engine/internal/btm
-	./engine/internal/csharp/... ./engine/internal/infer ./engine/internal/roles ./engine/internal/schema ./engine/workspace
-	github.com/dlclark/... github.com/shopspring/... go.yaml.in/... maragu.dev/...
-	archive/... encoding/json fmt os reflect regexp/syntax syscall testing/... time`
+const coldPackages = `./app/... ./engine ./engine/author ./engine/design ./engine/harness ./engine/workspace
+	./engine/internal/artefact ./engine/internal/btm/... ./engine/internal/btmcs ./engine/internal/components
+	./engine/internal/coverage ./engine/internal/csharp/... ./engine/internal/functoid ./engine/internal/infer/...
+	./engine/internal/pipeline/load ./engine/internal/publish ./engine/internal/roles ./engine/internal/schema
+	./engine/internal/diag ./engine/internal/stage ./engine/internal/trace ./engine/internal/xmledit
+	github.com/beevik/... github.com/dlclark/... github.com/shopspring/... go.yaml.in/... maragu.dev/...
+	archive/... context crypto/... encoding/csv encoding/json encoding/xml fmt log/... math/rand/... net/...
+	os path/... reflect regexp/... syscall testing/... time`
 
 // hotPackages are the exceptions among those: they go through every byte of a file.
 const hotPackages = "./app/text ./app/work"
