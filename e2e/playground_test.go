@@ -296,4 +296,3 @@ func TestASchemaAloneGetsASample(t *testing.T) {
 	b.paste("input", stockRows)
 	b.seeCounts("2", "0")
 }
-

@@ -21,7 +21,7 @@ type Undo struct{}
 // Do implements scene.Action.
 func (Undo) Do(s *scene.Scene) error {
 	if s.UndoLabel() != "" {
-		show(s, s.Work.Undo(s.Place()))
+		show(s, s.Undo(s.Place()))
 	}
 	return nil
 }
@@ -32,7 +32,7 @@ type Redo struct{}
 // Do implements scene.Action.
 func (Redo) Do(s *scene.Scene) error {
 	if s.RedoLabel() != "" {
-		show(s, s.Work.Redo(s.Place()))
+		show(s, s.Redo(s.Place()))
 	}
 	return nil
 }
