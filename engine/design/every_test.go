@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,9 +74,9 @@ func load(fsys fs.FS, name string) error {
 	return second(schema.NewLoader(artefact.NewFiles(fsys)).Load(name))
 }
 
-// TestEveryEditLoadsAndChangesOnlyItsOwnLines tries the project's schemas, and those below DEBATCH_SCHEMAS if that is set.
+// TestEveryEditLoadsAndChangesOnlyItsOwnTags tries the project's schemas, and those below DEBATCH_SCHEMAS if that is set.
 // With DEBATCH_EDITED it also saves each result in a folder of its own, for another XSD processor to judge.
-func TestEveryEditLoadsAndChangesOnlyItsOwnLines(t *testing.T) {
+func TestEveryEditLoadsAndChangesOnlyItsOwnTags(t *testing.T) {
 	trees := []fs.FS{os.DirFS("testdata"), samples.FS}
 	if more := os.Getenv("DEBATCH_SCHEMAS"); more != "" {
 		trees = []fs.FS{os.DirFS(more)}
@@ -140,17 +141,24 @@ func tryEdit(t *testing.T, tree fs.FS, at *Node, label string, edit func(*Node) 
 				t.Errorf("%s: after %s on %s: %v", name, label, at.ID(), err)
 			}
 		}
-		if line := strayChange(t, before, data, at, label); line != "" {
-			t.Errorf("%s: %s on %s changed the line %s", name, label, at.ID(), line)
+		if tag := strayChange(t, before, data, at, label); tag != "" {
+			t.Errorf("%s: %s on %s changed %s", name, label, at.ID(), tag)
 		}
 	}
 	return changed, err == nil && len(changed.Files) > 0
 }
 
-// follows matches the lines that must follow an edit elsewhere: numbers, paths, references, and tags that open to take children.
-var follows = regexp.MustCompile(`sequence_number|xpath|root_reference|ref=|substitutionGroup|xmlns|targetNamespace|[:<]schemaInfo|:properties>|(complexType|sequence|extension|annotation|appinfo)[^<]*/>`)
+// tagPattern matches a tag with all that stands between it and the tag before.
+var tagPattern = regexp.MustCompile(`[^<]*<(?:!--(?s:.*?)--|(?:[^>"']|"[^"]*"|'[^']*')*)>`)
 
-// strayChange returns a line that an edit has changed or lost outside its node, or "".
+// follows matches the tags that must follow an edit elsewhere: numbers, paths, references, and those that open to take children.
+var follows = regexp.MustCompile(`sequence_number|xpath|ref=|substitutionGroup|xmlns|[:<]schemaInfo|properties>|rootTypeName|` +
+	`(complexType|sequence|extension|annotation|appinfo)[^<]*/>`)
+
+// mayIndent matches the edits that indent the node's siblings anew, if a new sequence must take them in.
+var mayIndent = regexp.MustCompile(`^(add|move|wrap|group|dissolve|copy|set attribute)`)
+
+// strayChange returns a tag outside its node that an edit has changed or lost, or whose spacing it has; or "".
 func strayChange(t *testing.T, before, after []byte, n *Node, label string) string {
 	t.Helper()
 	if before == nil || label == "header" || label == "trailer" || label == "each" {
@@ -161,36 +169,34 @@ func strayChange(t *testing.T, before, after []byte, n *Node, label string) stri
 	}
 	old, now := textOf(t, before), textOf(t, after)
 	kept := map[string]int{}
-	for line := range strings.Lines(now) {
-		kept[line]++
+	for _, tag := range tagPattern.FindAllString(now, -1) {
+		kept[tag]++
 	}
-	// These edits may indent the node's siblings anew, when a new sequence takes them in.
-	mayIndent := strings.HasPrefix(label, "add") || strings.HasPrefix(label, "move") || label == "wrap" || label == "group" || label == "dissolve" || label == "copy" || strings.HasPrefix(label, "set attribute")
-	own := map[string]bool{}
-	ownLines := func(start, end int) {
-		rest, _, _ := strings.Cut(old[end:], "\n")
-		for line := range strings.Lines(old[strings.LastIndexByte(old[:start], '\n')+1:end] + rest + "\n") {
-			own[line] = true
+	// isOwn takes the offset after a tag. The start tags of xs:schema and of the root get prefixes and promotions.
+	isOwn := func(end int) bool {
+		holds := func(e *xmledit.Element) bool {
+			return e != nil && e.Parent != nil && e.Span.Start < end && end <= e.Span.End && bytes.Equal(e.File.Bytes(), before)
+		}
+		root := append(n.Lineage(), n)[0].declaration
+		return holds(n.use) || holds(n.declaration) || holds(n.complexType) || holds(root) && !strings.Contains(old[root.Span.Start+1:end], "<") ||
+			n.CanHold() && slices.ContainsFunc(n.Members(), func(member *Node) bool { return holds(member.use) || holds(member.declaration) })
+	}
+	var others []string
+	for _, at := range tagPattern.FindAllStringIndex(old, -1) {
+		if tag := old[at[0]:at[1]]; !follows.MatchString(tag) && !isOwn(at[1]) {
+			others = append(others, tag)
 		}
 	}
-	for _, each := range append(n.Members(), n) {
-		for _, e := range []*xmledit.Element{each.use, each.declaration, each.complexType} {
-			if e != nil && e.Span.End <= len(old) && e.Parent != nil && bytes.Equal(e.File.Bytes(), before) {
-				ownLines(e.Span.Start, e.Span.End)
-			}
+	// The blank lines around a node that goes are joined, so one tag may have other space before it.
+	respaced := 0
+	for _, tag := range others {
+		kept[tag]--
+		if kept[tag] >= 0 {
+			continue
 		}
-	}
-	// The root and xs:schema get promotions and prefixes in their start tags.
-	for _, e := range []*xmledit.Element{n.schema.main.Root, append(n.Lineage(), n)[0].declaration} {
-		if bytes.Equal(e.File.Bytes(), before) {
-			ownLines(e.Span.Start, e.Span.Start+strings.IndexByte(old[e.Span.Start:], '>'))
-		}
-	}
-	for line := range strings.Lines(old) {
-		kept[line]--
-		isBlank := strings.TrimSpace(line) == ""
-		if kept[line] < 0 && !own[line] && !follows.MatchString(line) && !isBlank && (!mayIndent || !strings.Contains(now, strings.TrimSpace(line))) {
-			return line
+		respaced++
+		if !strings.Contains(now, strings.TrimSpace(tag)) || respaced > 1 && !mayIndent.MatchString(label) {
+			return tag
 		}
 	}
 	return ""

@@ -1,7 +1,6 @@
 package design
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,13 +33,17 @@ type ownPath struct {
 	annotation *xmledit.Element
 	attribute  string
 	node       *Node
-	// written has each step as the file has it, by the step that xpathStep gave before the change.
-	written map[string]string
-	before  string
+	steps      map[*Node]writtenStep
+	// before is the node's XPath before the change.
+	before string
 }
 
-// pathStep matches the first step of a plain path, with any predicates. Its groups are the @, and the name in either of its forms.
-var pathStep = regexp.MustCompile(`^/(@?)(?:\*\[local-name\(\)\s*=\s*'([^']+)'[^\]]*\]|(?:[\w.-]+:)?([\pL_][\pL\pN_.-]*))(?:\[[^\]]*\])*`)
+// writtenStep is a step as the file has it, with what xpathStep gave for it before the change.
+type writtenStep struct{ test, predicates, before string }
+
+// pathStep matches the first step of a plain path, with any predicates. Its groups are the @, the name in
+// either of its forms, and the predicates.
+var pathStep = regexp.MustCompile(`^/(@?)(?:\*\[local-name\(\)\s*=\s*'([^']+)'[^\]]*\]|(?:[\w.-]+:)?([\pL_][\pL\pN_.-]*))((?:\[[^\]]*\])*)`)
 
 // tracedPaths returns the paths of the schema's roots that lead to a node, as they were before the change under way.
 func (s *Schema) tracedPaths() []*ownPath {
@@ -60,7 +63,7 @@ func (s *Schema) tracedPaths() []*ownPath {
 
 // trace follows the path in an attribute. It returns nil if that leads to no node.
 func (s *Schema) trace(annotation *xmledit.Element, attribute string) *ownPath {
-	p := &ownPath{annotation: annotation, attribute: attribute, node: s.top, written: map[string]string{}}
+	p := &ownPath{annotation: annotation, attribute: attribute, node: s.top, steps: map[*Node]writtenStep{}}
 	for rest := strings.TrimSpace(annotation.Get(attribute)); rest != "" || p.node == s.top; {
 		step := pathStep.FindStringSubmatch(rest)
 		if step == nil {
@@ -70,7 +73,7 @@ func (s *Schema) trace(annotation *xmledit.Element, attribute string) *ownPath {
 		if p.node == nil {
 			return nil
 		}
-		p.written[p.node.xpathStep()] = step[0]
+		p.steps[p.node] = writtenStep{strings.TrimSuffix(step[0], step[4]), step[4], p.node.xpathStep()}
 		rest = rest[len(step[0]):]
 	}
 	p.before = p.node.XPath()
@@ -88,7 +91,11 @@ func (s *Schema) repairPaths() {
 		case p.node.XPath() != p.before:
 			var path strings.Builder
 			for _, n := range lineage {
-				path.WriteString(cmp.Or(p.written[n.xpathStep()], n.xpathStep()))
+				step := p.steps[n]
+				if step.before != n.xpathStep() {
+					step.test = n.xpathStep()
+				}
+				path.WriteString(step.test + step.predicates)
 			}
 			p.annotation.Set(p.attribute, path.String())
 		}

@@ -54,6 +54,8 @@ type Schema struct {
 	notes      []string
 	// sharesPromotions says that a promotion which leaves this schema lives on in a companion.
 	sharesPromotions bool
+	// editedType names the type, if any, whose own row in the tree the edit was made under.
+	editedType string
 }
 
 // document is one file of a schema.
@@ -276,6 +278,7 @@ func (s *Schema) begin() {
 	s.companions = nil
 	s.notes = nil
 	s.sharesPromotions = false
+	s.editedType = ""
 }
 
 func (s *Schema) finish(changed *Changed) error {
@@ -301,7 +304,7 @@ func (s *Schema) finish(changed *Changed) error {
 }
 
 // checkLoads refuses a change that breaks the schema. One that was broken before may stay so, while it is being mended.
-func (s *Schema) checkLoads(edited fs.FS, changed Changed) error {
+func (s *Schema) checkLoads(edited *overlay, changed Changed) error {
 	load := func(fsys fs.FS) error {
 		loaded, err := schema.NewLoader(artefact.NewFiles(fsys)).Load(s.Path)
 		if err != nil {
@@ -312,10 +315,22 @@ func (s *Schema) checkLoads(edited fs.FS, changed Changed) error {
 	if len(changed.Files) == 0 {
 		return nil
 	}
+	if s.editedType != "" {
+		edited = edited.with(map[string][]byte{s.Path: s.withElementOf(s.editedType)})
+	}
 	if err := load(edited); err != nil && load(s.fsys) == nil {
 		return fmt.Errorf("that would break the schema: %s", diag.From(err)[0].Message)
 	}
 	return nil
+}
+
+// withElementOf returns the schema's file with a global element of a named type, since only types in use are checked whole.
+func (s *Schema) withElementOf(typeName string) []byte {
+	// The file has just been written from a tree that was parsed.
+	file, _ := xmledit.Parse(s.Path, s.main.Bytes())
+	element := addXSD(file.Root, nil, "element", "name", s.top.freeName(typeName))
+	element.Set("type", xmledit.Qualify(prefixFor(element, s.main.space, "own"), typeName))
+	return file.Bytes()
 }
 
 func (s *Schema) notef(format string, args ...any) {

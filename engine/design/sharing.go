@@ -74,17 +74,7 @@ func (n *Node) CanUnshare() bool {
 	if n.Kind != Record || n.complexType == nil || n.complexType.Parent == n.declaration || n.IsRecursive() {
 		return false
 	}
-	// The elements that may stand in another's place must derive from its very type, as those of an abstract type do.
-	return n.complexType.Get("abstract") != "true" && n.declaration.Get("substitutionGroup") == "" && !n.hasSubstitutes()
-}
-
-func (n *Node) hasSubstitutes() bool {
-	for _, definition := range n.schema.definitions {
-		if n.schema.lookUp(definition, "substitutionGroup") == n.declaration {
-			return true
-		}
-	}
-	return false
+	return n.complexType.Get("abstract") != "true" && n.checkMayRetype() == nil
 }
 
 // Unshare gives a record a copy of its named type, so that it can change alone.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/xmledit"
 )
@@ -29,19 +31,71 @@ func (n *Node) typeName() string {
 	return written
 }
 
-func (n *Node) isDate() bool {
-	name := n.typeName()
-	// A named type has its built-in one at the end of a chain, which a broken schema may close to a loop.
+// restrictions returns those that lead from a field's type to a built-in one, the field's own first.
+func (n *Node) restrictions() []*xmledit.Element {
+	var chain []*xmledit.Element
 	definition := cmp.Or(n.declaration.Child(xsd, "simpleType"), n.schema.lookUp(n.declaration, "type"))
-	for range 16 {
+	for {
 		restriction := definition.Child(xsd, "restriction")
-		if restriction == nil {
-			break
+		if restriction == nil || slices.Contains(chain, restriction) {
+			return chain
 		}
-		_, name = restriction.Resolve(restriction.Get("base"))
+		chain = append(chain, restriction)
 		definition = n.schema.lookUp(restriction, "base")
 	}
+}
+
+func (n *Node) isDate() bool {
+	name := n.typeName()
+	for _, restriction := range n.restrictions() {
+		_, name = restriction.Resolve(restriction.Get("base"))
+	}
 	return slices.Contains([]string{"date", "time", "dateTime", "gYear", "gYearMonth", "gMonth", "gMonthDay", "gDay"}, name)
+}
+
+// checkMayRetype refuses another type to an element that XSD binds to the type of others.
+func (n *Node) checkMayRetype() error {
+	switch {
+	case n.declaration.Get("substitutionGroup") != "" || n.hasSubstitutes():
+		return fmt.Errorf("%s is in a substitution group, whose types must derive from one another", n.Name())
+	case !n.IsRoot() && n.hasNamesakeIn(n.Owner(), n.Name()):
+		return fmt.Errorf("XSD wants every %s in %s to have the same type; rename this one first", n.Name(), n.Owner().Name())
+	}
+	return nil
+}
+
+func (n *Node) hasSubstitutes() bool {
+	for _, definition := range n.schema.definitions {
+		if n.schema.lookUp(definition, "substitutionGroup") == n.declaration {
+			return true
+		}
+	}
+	return false
+}
+
+// checkMaxLength refuses a greatest length that the type's other limits contradict.
+func (n *Node) checkMaxLength(value string) error {
+	most, _ := strconv.Atoi(value)
+	for _, restriction := range n.restrictions() {
+		for facet := range restriction.Named(xsd, "length", "minLength", "maxLength", "enumeration") {
+			limit, _ := strconv.Atoi(strings.TrimSpace(facet.Get("value")))
+			switch facet.Local {
+			case "enumeration":
+				limit = utf8.RuneCountInString(facet.Get("value"))
+			case "maxLength":
+				if restriction != n.restriction() && limit < most {
+					return fmt.Errorf("the type of %s already allows at most %d characters", n.Name(), limit)
+				}
+				continue
+			case "length":
+				return fmt.Errorf("the type of %s has a length that is fixed at %d", n.Name(), limit)
+			}
+			if limit > most {
+				return fmt.Errorf("the type of %s needs room for %d characters", n.Name(), limit)
+			}
+		}
+	}
+	return nil
 }
 
 // setType gives a field a built-in type. Limits that were stated for the old type go with it.
@@ -74,6 +128,11 @@ func (n *Node) facet(name string) string { return n.restriction().Child(xsd, nam
 func (n *Node) setFacet(name, value string) error {
 	d, restriction := n.declaration, n.restriction()
 	facet := restriction.Child(xsd, name)
+	if name == "maxLength" && value != "" {
+		if err := n.checkMaxLength(value); err != nil {
+			return err
+		}
+	}
 	switch {
 	case value == "":
 		facet.Remove()
@@ -89,9 +148,6 @@ func (n *Node) setFacet(name, value string) error {
 		own := addXSD(d, d.Child(xsd, identityConstraints...), "simpleType")
 		restriction = addXSD(own, nil, "restriction", "base", cmp.Or(d.Get("type"), xmledit.Qualify(d.Prefix, "string")))
 		d.Unset("type")
-	}
-	if name == "maxLength" && restriction.Child(xsd, "length") != nil {
-		return fmt.Errorf("%s has a length that is fixed at %s", n.Name(), n.facet("length"))
 	}
 	addXSD(restriction, nil, name, "value", value)
 	return nil

@@ -82,6 +82,14 @@ func (n *Node) set(setting Setting, value string) error {
 	if n.declaration.Get("ref") != "" && key != MinOccurs && key != MaxOccurs {
 		return fmt.Errorf("the file that declares %s is missing, so only how often it occurs can change", n.Name())
 	}
+	if key == DataType || key == "maxLength" || key == "pattern" {
+		if err := n.checkMayRetype(); err != nil {
+			return err
+		}
+	}
+	if n.Kind != Top && n.Lineage()[0].Kind == Type {
+		n.schema.editedType = n.Lineage()[0].Name()
+	}
 	switch key {
 	case Name:
 		return n.rename(value)
@@ -201,6 +209,9 @@ func (s *Schema) setNamespace(space string) error {
 	root, old := s.main.Root, s.main.space
 	if space == "" || strings.ContainsAny(space, " '\"<>#") {
 		return errors.New("a target namespace is a URI such as urn:example:orders, without spaces, quotes or #")
+	}
+	if old == xmldoc.XMLNamespace {
+		return errors.New("this schema describes XML's own namespace, which cannot change")
 	}
 	for e := range root.All() {
 		for name, value := range e.Attributes() {
