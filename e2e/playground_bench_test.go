@@ -51,19 +51,24 @@ func BenchmarkPlaygroundFirstLoad(bench *testing.B) {
 	bench.ReportMetric(median(sizes), "bytes")
 }
 
+// timeKeys has window.took hold the milliseconds from the last key to its result.
+func (b *tab) timeKeys() {
+	eval[chromedp.Void](b, `{
+		const root = document.getElementById("playground");
+		addEventListener("keydown", () => { window.pressed = performance.now(); window.took = 0; }, true);
+		new MutationObserver(() => {
+			if (root.dataset.status === "ready" && root.offsetHeight) window.took ||= performance.now() - window.pressed;
+		}).observe(root, {attributeFilter: ["data-status"]});
+	}`)
+}
+
 func BenchmarkPlaygroundEdit(bench *testing.B) {
 	for _, edit := range []struct{ name, pane, before string }{{"input", "input", "Compost"}, {"schema", "files", "<xs:annotation"}} {
 		bench.Run(edit.name, func(bench *testing.B) {
 			b := newTab(bench)
 			b.play("sample=composed-message")
 			b.pointAt(edit.pane, edit.before)
-			eval[chromedp.Void](b, `{
-				const root = document.getElementById("playground");
-				addEventListener("keydown", () => { window.pressed = performance.now(); window.took = 0; }, true);
-				new MutationObserver(() => {
-					if (root.dataset.status === "ready" && root.offsetHeight) window.took ||= performance.now() - window.pressed;
-				}).observe(root, {attributeFilter: ["data-status"]});
-			}`)
+			b.timeKeys()
 			var times []float64
 			for bench.Loop() {
 				b.keys(" ")

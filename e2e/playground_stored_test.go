@@ -72,6 +72,7 @@ func TestWorkSavedByVersion1OpensWhole(t *testing.T) {
 
 	b.play("work=3367-114911912") // pasted data, with a field renamed in the draft
 	b.see("#xml-list", "<Depot>Riverside</Depot>")
+	b.see("#schema-tree", "Depot")
 
 	b.play("work=1064565505-2121755354") // a dropped and edited Windows-1252 file
 	b.seeInEditor("input", ".cm-line", "Müller")

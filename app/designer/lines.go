@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/engine/design"
@@ -198,18 +199,23 @@ func textsOf(s *scene.Scene, record *design.Node) []string {
 	return texts
 }
 
-// cell returns what a text has between two of a schema's positions, padded with spaces.
-func cell(text string, start, end int, ruler func(rune) int) string {
+// cutter takes pieces from a text, from left to right, by a schema's positions.
+type cutter struct {
+	rest     string
+	position int
+	measure  func(rune) int
+}
+
+// cut returns what the text has between two positions, padded with spaces.
+func (c *cutter) cut(start, end int) string {
 	var inside []rune
-	position := 0
-	for _, r := range text {
-		if position >= end {
-			break
-		}
-		if position >= start {
+	for c.rest != "" && c.position < end {
+		r, size := utf8.DecodeRuneInString(c.rest)
+		if c.position >= start {
 			inside = append(inside, max(r, ' '))
 		}
-		position += ruler(r)
+		c.position += c.measure(r)
+		c.rest = c.rest[size:]
 	}
 	return string(inside) + strings.Repeat(" ", end-start-len(inside))
 }

@@ -146,8 +146,9 @@ func titlesIn(text string, record *design.Node) []string {
 		return record.Values(text)
 	}
 	var titles []string
+	from := cutter{rest: text, measure: record.Schema().Ruler()}
 	for _, c := range record.Columns() {
-		titles = append(titles, cell(text, c.Start, c.End, record.Schema().Ruler()))
+		titles = append(titles, from.cut(c.Start, c.End))
 	}
 	return titles
 }

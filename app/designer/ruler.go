@@ -54,11 +54,14 @@ func ruler(s *scene.Scene, current *design.Node) g.Node {
 	if first > 0 {
 		from = columns[first].Start
 	}
-	measure := record.Schema().Ruler()
+	cutters := make([]cutter, len(texts))
+	for i, text := range texts {
+		cutters[i] = cutter{rest: text, measure: record.Schema().Ruler()}
+	}
 	stretch := func(class string, start, end int, children ...g.Node) g.Node {
 		cells := make([]string, len(texts))
-		for i, text := range texts {
-			cells[i] = cell(text, start, end, measure)
+		for i := range cutters {
+			cells[i] = cutters[i].cut(start, end)
 		}
 		return g.If(start < end, ui.Box(class, g.Text(strings.Join(cells, "\n")), g.Group(children)))
 	}

@@ -69,7 +69,11 @@ func (n *Node) globalSchema() (string, error) {
 	if space == "" && n.use.Prefix == "" {
 		return "", fmt.Errorf("%s is in no namespace, which this file has no way to refer to; give XSD's own namespace a prefix first", n.Name())
 	}
-	if s.definitions[symbol{"element", space, n.Name()}] != nil {
+	if global := s.definitions[symbol{"element", space, n.Name()}]; global != nil {
+		// Generated schemas often have a global twin of such an element.
+		if global.Get("type") != "" && s.referenceIn(global, "type") == s.referenceIn(n.use, "type") {
+			return global.File.Name + "#" + n.Name(), nil
+		}
 		return "", fmt.Errorf("a message's root must be a global element, and there already is another named %s; rename one of them", n.Name())
 	}
 	stem := numbered(path.Join(path.Dir(home.Name), n.Name()), func(stem string) bool { return s.exists(stem + ".xsd") })

@@ -65,26 +65,24 @@ type member struct {
 	kind   xmldoc.Kind
 }
 
+// declareInside returns nil if the type has no such member. It declares all of a type's members at once, so that a
+// record of many fields is not searched again for each.
 func (r *Run) declareInside(parent *schema.Type, n xmldoc.Node) *Declaration {
-	key := member{parent, n.Name().ID, n.Kind()}
-	d, known := r.declarations[key]
-	if known {
-		return d
-	}
-	if key.kind == xmldoc.Element {
+	if _, isListed := r.declarations[parent]; !isListed {
+		r.declarations[parent] = nil
 		for element, repeats := range elementsIn(parent.Content) {
-			if element.Name.ID == key.id {
-				d = r.declare(element)
+			if key := (member{parent, element.Name.ID, xmldoc.Element}); r.declarations[key] == nil {
+				d := r.declare(element)
 				d.Repeats = d.Repeats || repeats
-				break
+				r.declarations[key] = d
 			}
 		}
-	} else if i := slices.IndexFunc(parent.Attributes, func(a *schema.Attribute) bool { return a.Name.ID == key.id }); i >= 0 {
-		a := parent.Attributes[i]
-		d = &Declaration{Location: a.Location, Type: a.Type.Builtin, Annotations: attributesOf(a.Field), content: a.Type}
+		for _, a := range parent.Attributes {
+			key := member{parent, a.Name.ID, xmldoc.Attribute}
+			r.declarations[key] = &Declaration{Location: a.Location, Type: a.Type.Builtin, Annotations: attributesOf(a.Field), content: a.Type}
+		}
 	}
-	r.declarations[key] = d
-	return d
+	return r.declarations[member{parent, n.Name().ID, n.Kind()}]
 }
 
 func (r *Run) declare(e *schema.Element) *Declaration {

@@ -49,7 +49,7 @@ type Run struct {
 	suspended map[int]bool
 	failures  map[*Diagnostic]Problem
 	warnings  int
-	// declarations are by *schema.Element, and by member.
+	// declarations are by *schema.Element, and by member. A *schema.Type is a key once its members are.
 	declarations map[any]*Declaration
 	last         sighting
 }

@@ -1,0 +1,190 @@
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// forbidXSDText has the page remember if the text of a schema is ever on the screen.
+func (b *tab) forbidXSDText() (check func()) {
+	b.t.Helper()
+	eval[chromedp.Void](b, `(function watch() {
+		const editor = document.getElementById("editor-files");
+		window.sawXSD ||= editor.checkVisibility() && editor.shadowRoot?.textContent.includes(":schema");
+		requestAnimationFrame(watch);
+	})()`)
+	return func() {
+		b.t.Helper()
+		if eval[bool](b, `Boolean(window.sawXSD)`) {
+			b.t.Error("a schema's text was shown")
+		}
+	}
+}
+
+// selectInInput selects the first characters of a text.
+func (b *tab) selectInInput(text string, characters int) {
+	b.t.Helper()
+	b.pointAt("input", text)
+	b.keys(strings.Repeat(kb.ArrowRight, characters), kb.ModifierShift)
+	b.ready()
+}
+
+// typeName types in the name's box, which must have the focus, and returns to the tree.
+func (b *tab) typeName(name string) {
+	b.t.Helper()
+	b.waitFor(isReady + ` && document.activeElement.id === "property-name"`)
+	b.keys(name)
+	b.pressEnter()
+	b.see("#schema-tree [aria-selected=true]", name)
+}
+
+func treeRow(name string) string { return fmt.Sprintf(`[data-node$="/%s"] .name`, name) }
+
+func (b *tab) dragBy(from point, x float64) {
+	b.t.Helper()
+	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, from.X, from.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
+		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, from.X+x, from.Y, chromedp.ButtonLeft),
+		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, from.X+x, from.Y, chromedp.ButtonLeft))
+}
+
+func TestAWrongDraftIsCorrectedWithoutItsText(t *testing.T) {
+	b := newTab(t)
+	b.resize(1366, 650)
+	b.play("new")
+	checkNoXSD := b.forbidXSDText()
+	// Nothing but their places tells the header and the trailer from the rows, nor one number from the next.
+	b.paste("input", "202405310007\r\n481125012500\r\n739126009800\r\n566127022100\r\n310003044400\r\n")
+	b.seeCounts("5", "0")
+	b.see("#round-trip", "A wrong draft can do that too")
+	b.click("#open-draft")
+	b.see("#verdict", "A guess")
+
+	b.pointAt("input", "202405310007")
+	b.click("#mark-header")
+	b.pointAt("input", "310003044400")
+	b.click("#mark-trailer")
+	b.seeCounts("3", "0")
+	b.see("#message-list", "Header", "Trailer")
+
+	b.selectInInput("481125", 5)
+	b.click("#make-field")
+	b.typeName("Employee")
+	b.see("#xml-list", "<Employee>48112</Employee>")
+
+	column := eval[float64](b, `(e => e.offsetWidth / e.dataset.to)(`+element("#stops")+`)`)
+	b.dragBy(b.centreOf(element("#stop-0")), 2*column)
+	b.see("#xml-list", "<Employee>4811250</Employee>")
+	b.keys(kb.ArrowLeft)
+	b.see("#xml-list", "<Employee>481125</Employee>")
+
+	stop := b.centreOf(element("#stop-0"))
+	b.dragBy(point{stop.X + 6*column - 6, stop.Y + 10}, -5.2*column)
+	b.typeName("Cents")
+	b.choose("#property-type", "int")
+	b.see("#schema-tree", "012500", "009800")
+	b.screenshot("designer-draft")
+	b.checkAccessibility()
+
+	b.keys("zz", kb.ModifierCtrl)
+	b.waitFor(isReady + ` && !` + element("#schema-tree") + `.textContent.includes("Cents")`)
+	b.keys("y", kb.ModifierCtrl)
+	b.see("#xml-list", "<Employee>481125</Employee>", "<Cents>012500</Cents>")
+	if name, zipped := b.download("#more", "#download-draft"); name != "draft.zip" || !bytes.Contains(zipped, []byte("draft-trailer.xsd")) {
+		t.Errorf("%s has no trailer", name)
+	}
+	checkNoXSD()
+}
+
+func TestAUTF16SchemaIsChangedByKeyboardAndKeepsItsOtherBytes(t *testing.T) {
+	b := newTab(t)
+	files := b.sampleFiles("composed-message", "orders.txt", "Order.xsd", "OrderHeader.xsd", "Invoice.xsd", "OrderToInvoice.btm")
+	text := strings.NewReplacer(`encoding="utf-8"?>`, `encoding="utf-16"?><!-- Größe -->`, "\n", "\r\n").Replace(string(files["Order.xsd"]))
+	encode := func(text string) []byte {
+		data, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return data
+	}
+	files["Order.xsd"] = encode(text)
+	b.play("sample=max-occurs")
+	b.drop("#messages-pane", b.onDisk(files)...)
+	b.see("#schema-tree", "Street")
+	checkNoXSD := b.forbidXSDText()
+
+	b.pointAt("input", "Quarry")
+	b.see("#schema-tree [aria-selected=true]", "Street", "Quarry")
+	eval[chromedp.Void](b, element("#schema-tree")+".focus()")
+	b.keys(kb.F2)
+	b.typeName("Straße")
+	b.see("#remarks", "Street", "OrderToInvoice.btm")
+	b.click("#update-paths")
+	b.seeCounts("3", "0")
+	b.seeInEditor("output", ".cm-line", "Quarry")
+
+	// These three leave the file as it was.
+	b.keys(kb.Insert)
+	b.typeName("Floor")
+	b.keys(kb.ArrowUp, kb.ModifierAlt)
+	b.waitFor(isReady + ` && ` + element("#schema-tree [aria-selected=true] + *") + `.textContent.includes("Straße")`)
+	b.keys(kb.Delete)
+	b.seeCounts("3", "0")
+	b.screenshot("designer-utf16")
+	checkNoXSD()
+
+	_, saved := b.download("#download-file")
+	if at := strings.Index(text, `name="Street"`); !bytes.Equal(saved, encode(text[:at]+`name="Straße"`+text[at+len(`name="Street"`):])) {
+		t.Errorf("more than the name has changed:\n%s", bytes.ReplaceAll(saved, []byte{0}, nil))
+	}
+	b.click("#schema-as-text")
+	b.seeInEditor("files", ".cm-line", "Straße")
+}
+
+func TestARowOfTheTreeIsDraggedToItsPlace(t *testing.T) {
+	b := newTab(t)
+	b.play("sample=max-occurs")
+	b.click("#schema-as-tree")
+	from, to := b.centreOf(element(treeRow("Name"))), b.centreOf(element(treeRow("Row"))+".parentElement.nextElementSibling")
+	eval[chromedp.Void](b, fmt.Sprintf(`{
+		const at = (type, x, y) => document.elementFromPoint(x, y).dispatchEvent(new DragEvent(type, {bubbles: true, cancelable: true, clientX: x, clientY: y}));
+		at("dragstart", %f, %f);
+		for (const type of ["dragover", "drop", "dragend"]) at(type, %f, %f - 8);
+	}`, from.X, from.Y, to.X, to.Y))
+	b.see("#xml-list", "<Name>HS-204</Name>")
+}
+
+func BenchmarkDesigner(bench *testing.B) {
+	for _, fields := range []int{20, 200, 2000} {
+		table := "Name\tStart\tLength\n"
+		for i := range fields {
+			table += fmt.Sprintf("F%d\t%d\t4\n", i, 4*i+1)
+		}
+		for _, action := range []struct {
+			name     string
+			modifier kb.Modifier
+		}{{"select", 0}, {"move", kb.ModifierAlt}} {
+			bench.Run(fmt.Sprint(action.name, "/", fields), func(bench *testing.B) {
+				b := newTab(bench)
+				b.play("new")
+				b.paste("files", table)
+				b.click("#convert-to-schema")
+				b.click(treeRow("F2"))
+				b.timeKeys()
+				var times []float64
+				for i := 0; bench.Loop(); i++ {
+					b.keys([]string{kb.ArrowDown, kb.ArrowUp}[i%2], action.modifier)
+					b.waitFor("window.took")
+					times = append(times, eval[float64](b, "window.took"))
+				}
+				bench.ReportMetric(median(times), "ms-to-frame")
+			})
+		}
+	}
+}
