@@ -68,8 +68,10 @@ func TestAWrongDraftIsCorrectedWithoutItsText(t *testing.T) {
 
 	b.pointAt("input", "202405310007")
 	b.click("#mark-header")
+	b.clickText("#problem button", "Accept")
 	b.pointAt("input", "310003044400")
 	b.click("#mark-trailer")
+	b.clickText("#problem button", "Accept")
 	b.seeCounts("3", "0")
 	b.see("#message-list", "Header", "Trailer")
 

@@ -33,10 +33,12 @@ func View(s *scene.Scene) g.Node {
 	follow(s, schema)
 	current := selected(s)
 	return h.Div(h.ID("designer"),
-		drafts.Verdict(s), remarks(s), ruler(s, current),
+		drafts.Verdict(s), remarks(s),
 		ui.Box("halves",
 			ui.Box("outline", toolbar(s), tree(s, current)),
 			propertyGrid(s, current)),
+		// The ruler comes and goes with the selection, so it stands where that moves no row.
+		ruler(s, current),
 		// The explanation of the setting in hand covers that of the node.
 		ui.PaneFoot(h.Small(g.Text(about(current))),
 			ui.IconButton("download", "Download this file", h.ID("download-file"), ui.Does(download.SaveFile{File: s.Tab()}))))

@@ -90,13 +90,14 @@ func (n *Node) Settings() []Setting {
 	case n.Kind == Type || n.use.Is(xsd, "anyAttribute"):
 		return nil
 	case n.Kind == Record && isFlat:
-		return slices.Concat(n.generalSettings(), within(recordInfo, n.recordSettings()))
+		return slices.Concat(n.generalSettings(), n.occurrence(general), within(recordInfo, n.recordSettings()))
 	case n.IsLeaf() && isFlat:
-		return slices.Concat(n.generalSettings(), within(fieldInfo, n.fieldSettings()), n.valueSettings())
+		// A flat file's field has a width or a format far more often than it is optional.
+		return slices.Concat(n.generalSettings(), within(fieldInfo, n.fieldSettings()), n.occurrence(layout), n.valueSettings())
 	case n.IsLeaf():
-		return slices.Concat(n.generalSettings(), n.valueSettings())
+		return slices.Concat(n.generalSettings(), n.occurrence(general), n.valueSettings())
 	}
-	return n.generalSettings()
+	return slices.Concat(n.generalSettings(), n.occurrence(general))
 }
 
 func within(annotation string, settings []Setting) []Setting {
@@ -149,15 +150,20 @@ func (n *Node) generalSettings() []Setting {
 		words := []string{string(Sequence), string(Choice)}
 		settings = append(settings, Setting{Key: Compositor, Label: "Group", Section: general, Form: Word, Words: words, Implied: string(Sequence)})
 	}
+	return settings
+}
+
+func (n *Node) occurrence(section string) []Setting {
 	switch {
 	case n.Kind == Attribute:
-		settings = append(settings, Setting{Key: "use", Label: "Use", Section: general, Form: Word, Words: []string{"optional", "required"}, Implied: "optional"})
-	case !n.IsRoot():
-		settings = append(settings,
-			Setting{Key: MinOccurs, Label: "Min occurs", Section: general, Words: []string{"0", "1"}, Implied: "1"},
-			Setting{Key: MaxOccurs, Label: "Max occurs", Section: general, Words: []string{"1", "unbounded"}, Implied: "1"})
+		return []Setting{{Key: "use", Label: "Use", Section: section, Form: Word, Words: []string{"optional", "required"}, Implied: "optional"}}
+	case n.IsRoot():
+		return nil
 	}
-	return settings
+	return []Setting{
+		{Key: MinOccurs, Label: "Min occurs", Section: section, Words: []string{"0", "1"}, Implied: "1"},
+		{Key: MaxOccurs, Label: "Max occurs", Section: section, Words: []string{"1", "unbounded"}, Implied: "1"},
+	}
 }
 
 func (n *Node) recordSettings() []Setting {
