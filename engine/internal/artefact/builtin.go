@@ -52,3 +52,12 @@ func builtInSchema(name string) string {
 	}
 	return ""
 }
+
+// BuiltIn returns the name under which one of BizTalk's own schemas is read, given its .NET type name, or "".
+func BuiltIn(name string) string {
+	typeName := parseTypeName(name).full
+	if builtInSchema(typeName) == "" {
+		return ""
+	}
+	return builtInFolder + typeName
+}

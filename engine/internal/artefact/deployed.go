@@ -61,5 +61,5 @@ func (f *Files) schemasOf(projects []string, seen map[string]bool) []string {
 			schemas = append(schemas, found)
 		}
 	}
-	return f.distinct(schemas)
+	return f.Distinct(schemas)
 }

@@ -19,7 +19,7 @@ func (f *Files) LocateImport(from, location, space string) (string, error) {
 		return "", err
 	}
 	// The location has failed, so the schemas of that namespace in the same folder are the candidates.
-	candidates := f.distinct(slices.DeleteFunc(slices.Clone(f.tree(path.Dir(from), 1).schemas), func(other string) bool {
+	candidates := f.Distinct(slices.DeleteFunc(slices.Clone(f.tree(path.Dir(from), 1).schemas), func(other string) bool {
 		return other == path.Clean(from) || !f.rootElement(other).Valid() || f.namespaceOf(other) != space
 	}))
 	if name := parseTypeName(location); byTypeName && len(candidates) > 1 {

@@ -2,17 +2,18 @@ package artefact
 
 import (
 	"cmp"
-	"path"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// project is what a .btproj says about schemas.
+// project is what a .btproj says about its files.
 type project struct {
 	assembly string
 	// schemas gives the path, as written, for each full type name.
 	schemas map[string]string
+	// items are its schemas, maps, pipelines and orchestrations, with their paths as written.
+	items []Item
 	// references are the paths, as written, of the projects that this one uses.
 	references []string
 }
@@ -36,10 +37,11 @@ func (f *Files) project(file string) *project {
 			switch {
 			case n.Name().Local == "ProjectReference":
 				p.references = append(p.references, include)
-			case strings.EqualFold(path.Ext(include), ".xsd"):
+			case HasExtension(include, ".xsd", ".btm", ".btp", ".odx"):
 				name := cmp.Or(setting(n, "Namespace"), space) + "." + cmp.Or(setting(n, "TypeName"), stem(slashed(include)))
 				name = strings.TrimPrefix(name, ".")
-				if p.schemas[name] == "" || setting(n, "TypeName") != "" {
+				p.items = append(p.items, Item{Path: include, TypeName: name, Assembly: p.assembly})
+				if HasExtension(include, ".xsd") && (p.schemas[name] == "" || setting(n, "TypeName") != "") {
 					p.schemas[name] = include
 				}
 			}

@@ -17,8 +17,8 @@ const (
 	maxFolders      = 5000
 )
 
-// sourceTree lists the project files and schemas in a folder, or below it.
-type sourceTree struct{ projects, schemas []string }
+// sourceTree lists the files in a folder, or below it. Project files and schemas are among all, and listed again.
+type sourceTree struct{ all, projects, schemas []string }
 
 // IsSource reports whether a file or folder is neither hidden, as macOS's ._ files are, nor a build's output.
 func IsSource(name string) bool {
@@ -34,11 +34,7 @@ func (f *Files) projectsAround(dir string) iter.Seq[[]string] {
 		}
 		var referenced []string
 		for _, file := range own {
-			for _, reference := range f.project(file).references {
-				if found, err := f.Locate(file, reference); err == nil {
-					referenced = append(referenced, found)
-				}
-			}
+			referenced = append(referenced, f.References(file)...)
 		}
 		if !yield(referenced) {
 			return
@@ -143,10 +139,16 @@ func (f *Files) tree(dir string, folders int) *sourceTree {
 		tree, queue := &sourceTree{}, []string{dir}
 		for i := 0; i < min(len(queue), folders); i++ {
 			for _, entry := range f.list(queue[i]) {
-				switch name := path.Join(queue[i], entry.Name()); {
-				case !IsSource(entry.Name()):
-				case entry.IsDir():
+				name := path.Join(queue[i], entry.Name())
+				if !IsSource(entry.Name()) {
+					continue
+				}
+				if entry.IsDir() {
 					queue = append(queue, name)
+					continue
+				}
+				tree.all = append(tree.all, name)
+				switch {
 				case strings.EqualFold(path.Ext(name), ".btproj"):
 					tree.projects = append(tree.projects, name)
 				case strings.EqualFold(path.Ext(name), ".xsd"):

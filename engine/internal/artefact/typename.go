@@ -89,7 +89,7 @@ func (f *Files) ChooseSchema(from, reference, rootHint string, fits func(file st
 			return "", "", err
 		}
 	}
-	candidates = f.distinct(candidates)
+	candidates = f.Distinct(candidates)
 	if len(candidates) > 1 {
 		fitting := slices.DeleteFunc(slices.Clone(candidates), func(file string) bool { return !fits(file) })
 		if len(fitting) != 1 {
@@ -231,8 +231,8 @@ func identifier(name string) string {
 	}, name)
 }
 
-// distinct drops the files that are copies of an earlier one.
-func (f *Files) distinct(files []string) []string {
+// Distinct drops the files that are copies of an earlier one.
+func (f *Files) Distinct(files []string) []string {
 	var kept []string
 	for _, file := range files {
 		if !slices.ContainsFunc(kept, func(other string) bool {

@@ -42,7 +42,7 @@ func AppendStored(dst []byte, seq int, context property.List, parts ...Part) []b
 	for _, part := range parts {
 		dst = appendText(dst, part.Name)
 		dst = appendNumber(dst, int(part.Form))
-		dst = appendText(dst, xmldoc.String(part.Data))
+		dst = appendText(dst, xmldoc.String(part.Bytes()))
 	}
 	dst = appendNumber(dst, len(context))
 	for i := range context {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -34,7 +35,7 @@ func TestStoredMessagesComeBackWhole(t *testing.T) {
 		got = append(got, m)
 	}
 	clear(stored)
-	if !cmp.Equal(want, got, cmp.Comparer(bytes.Equal), cmp.Comparer(func(a, b xmldoc.ID) bool { return a == b })) {
+	if !cmp.Equal(want, got, cmpopts.EquateComparable(xmldoc.Node{}), cmp.Comparer(bytes.Equal), cmp.Comparer(func(a, b xmldoc.ID) bool { return a == b })) {
 		t.Errorf("got %+v", got[0])
 	}
 }
