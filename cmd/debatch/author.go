@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine"
@@ -23,34 +22,6 @@ func (g *globals) printArtefact(body []byte, fields map[string]any) error {
 		fields["bodyBase64"] = body
 	}
 	return printJSON(fields)
-}
-
-type compileCommand struct {
-	Map string `arg:"" help:"The .btm."`
-	standInFlags
-}
-
-func (*compileCommand) Help() string {
-	return `Example:
-
-    debatch compile PO2Invoice.btm > PO2Invoice.xsl`
-}
-
-func (c *compileCommand) Run(g *globals) error {
-	config, err := c.config()
-	if err != nil {
-		return err
-	}
-	config.BizTalk = g.BizTalk
-	config.Accept = append(config.Accept, g.Accept...)
-	xsl, needs, err := author.Compile(engine.Disk, filepath.ToSlash(c.Map), config)
-	if err != nil {
-		return err
-	}
-	if len(needs) > 0 && !g.JSON {
-		fmt.Fprintf(os.Stderr, "%s: warning: another processor must supply:\n    %s\n", c.Map, strings.Join(needs, "\n    "))
-	}
-	return g.printArtefact(xsl, map[string]any{"needs": append([]string{}, needs...)})
 }
 
 type generateCommand struct {

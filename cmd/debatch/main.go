@@ -34,7 +34,7 @@ type commands struct {
 	Init       initCommand       `cmd:"" group:"Write" help:"Start a workspace from a sample or from your own files."`
 	Infer      inferCommand      `cmd:"" group:"Write" help:"Draft a flat-file schema from a sample."`
 	Generate   generateCommand   `cmd:"" group:"Write" help:"Write a sample that a schema accepts."`
-	Compile    compileCommand    `cmd:"" group:"Write" help:"Print a .btm as portable XSLT 1.0."`
+	Compile    compileCommand    `cmd:"" group:"Write" help:"Print a map as XSLT 1.0 that .NET runs with nothing else."`
 	Schema     schemaCommand     `cmd:"" group:"Write" help:"Print the JSON Schema of debatch.yaml, for editors."`
 	Completion completionCommand `cmd:"" group:"Write" help:"Print a completion script for bash, zsh or fish."`
 

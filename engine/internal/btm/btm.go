@@ -34,9 +34,7 @@
 package btm
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -102,21 +100,6 @@ func Load(path string, o Options) (*Map, error) {
 	return m, nil
 }
 
-// Portable returns a map's stylesheet in UTF-8, and a line for each thing beyond XSLT 1.0 that a processor
-// must supply to run it.
-func Portable(path string, o Options) (xsl []byte, needs []string, err error) {
-	o.Watch = trace.Off
-	o.Count = nil
-	p, err := prepare(path, o, true)
-	if err != nil {
-		return nil, nil, err
-	}
-	if p.Warnings.Err() != nil {
-		return nil, nil, errorsIn(p.Warnings)
-	}
-	return p.text, p.needs(), nil
-}
-
 // program is a stylesheet that waits to be compiled. Its Warnings may still hold errors.
 type program struct {
 	Map
@@ -170,24 +153,6 @@ func (p *program) generate(d *document, source, target side, portable bool) erro
 	p.linker.watch.Place = c.placePoint
 	p.Warnings = d.problems
 	return nil
-}
-
-// needs compiles the stylesheet to learn which functions it calls. Errors are for its processor to find.
-func (p *program) needs() []string {
-	var needs []string
-	if bytes.Contains(p.text, []byte("implements-prefix")) {
-		needs = append(needs, "msxsl:script, as on .NET Framework")
-	}
-	record := func(space, local string, arity int) xslt.Function {
-		if f := p.linker.builtIn(space, local, arity); f != nil {
-			needs = union(needs, []string{fmt.Sprintf("{%s}%s, the %s functoid", space, local, f.Name)})
-		} else if space != csharpNamespace {
-			needs = union(needs, []string{fmt.Sprintf("{%s}%s, for %s", space, local, p.linker.nameOf(space, local))})
-		}
-		return nil
-	}
-	_, _ = xslt.Compile(p.path, p.text, xslt.Options{Files: p.linker.options.Files, Extension: record})
-	return needs
 }
 
 // errorsIn returns each error once, in the order of the files.

@@ -147,19 +147,6 @@ func TestExtensionXMLNamesTheStandInsOfCustomXSLT(t *testing.T) {
 	wantText(t, render(diag.From(err)), "needs-stand-in own.xsl:1:", "Acme.Config.Get is in an external assembly")
 }
 
-func TestPortableSaysWhatItNeeds(t *testing.T) {
-	plain := sketch{from: lines, to: "T(R*(A) B)", grid: `1 = Left(S/L/K, '2'); 2 = Uppercase('x'); 3 = Concat(1, 2) > T/R/A
-		4 = Iteration(S/L); 5 = Greater(4, '1'); 6 = Equal(S/L/K, 'a'); 7 = And(5, 6) > T/R; 8 = Join(S/L/K) > T/B`}
-	if _, needs, err := Portable("map.btm", plain.options(nil)); needs != nil || err != nil {
-		t.Errorf("a map that XPath can express needs %q, %v", needs, err)
-	}
-	plain.grid = "1 = Add(S/Id, '1') > T/B"
-	_, needs, _ := Portable("map.btm", plain.options(nil))
-	wantText(t, strings.Join(needs, "\n"), "{urn:debatch:functoid}MathAdd, the Addition functoid")
-	_, needs, _ = Portable("map.btm", foreign.options(nil))
-	wantText(t, strings.Join(needs, "\n"), "msxsl:script", "{urn:debatch:class:Acme.Config}Get", "for Database Lookup/People/Name")
-}
-
 func TestDrawShowsAMapThatCannotRun(t *testing.T) {
 	s := sketch{from: "S(L*(@k) U?)", to: "T(A B)", grid: "1 = Custom(S/L/@k, 'x') > T/A; S/Gone > T/A; T/B := b"}
 	got, err := Draw("map.btm", s.options(nil))

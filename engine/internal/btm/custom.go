@@ -36,6 +36,7 @@ func (p *program) readStylesheet(file string, portable bool) error {
 		return diag.Errorf("invalid-map", "%s is neither a .btm file nor a stylesheet: its root element is %s", path.Base(file), root.Name().Qualified).At(root.Span()).In(source)
 	}
 	p.path = file
+	p.linker.hasFunctoidScripts = hasFunctoidScripts(root)
 	// A stylesheet has no schemas, so only the names of BizTalk's wrapper show that a side has several parts.
 	namesWrapper := strings.Contains(source.Text, aggregateNamespace)
 	p.MultiPartIn = namesWrapper && strings.Contains(source.Text, "InputMessagePart_")

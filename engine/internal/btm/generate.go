@@ -131,9 +131,11 @@ func (g *generator) overflows() bool {
 // external assemblies, which BizTalk numbers, and those in the map's extension XML.
 func (d *document) bindClasses(k *linker) {
 	var classes []string
+	k.assemblies = map[string]string{}
 	for _, s := range d.shapes {
 		if s.isWrittenIn(externalAssembly) {
 			classes = union(classes, []string{s.script.element.AttrText("Class")})
+			k.assemblies[s.script.element.AttrText("Class")] = s.script.element.AttrText("Assembly")
 		}
 	}
 	for i, class := range classes {

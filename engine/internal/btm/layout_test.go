@@ -61,8 +61,3 @@ func TestCustomXSLTTakesAnyMessage(t *testing.T) {
 		t.Errorf("got %+v", m)
 	}
 }
-
-func TestPortableRefusesOtherFiles(t *testing.T) {
-	_, _, err := Portable("from.xsd", busy.options(nil))
-	wantText(t, render(diag.From(err)), "neither a .btm file nor a stylesheet")
-}

@@ -13,14 +13,14 @@ import (
 )
 
 // What cannot run here is compiled to a call of an extension function whose namespace names its stand-in.
-// So a stylesheet that Portable printed takes the same stand-ins as its map.
+// So a stylesheet that Export printed takes the same stand-ins as its map.
 const (
 	// classNamespace is followed by a .NET class. The local names are its methods.
 	classNamespace = "urn:debatch:class:"
 	// standInNamespace is followed by a stand-in's name. The local names say what a failure becomes.
 	standInNamespace = "urn:debatch:stand-in:"
 	resultOrFailure  = "result"
-	resultOrEmpty    = "result-or-empty"
+	resultOrEmpty    = "resultOrEmpty"
 	failureOrEmpty   = "error"
 )
 
@@ -29,6 +29,10 @@ type linker struct {
 	options Options
 	// mapName is the name of the map's file, by which the user accepts an error in it.
 	mapName string
+	// assemblies holds the assembly of each class that a Scripting functoid calls.
+	assemblies map[string]string
+	// hasFunctoidScripts is true if the stylesheet computes its own functoids.
+	hasFunctoidScripts bool
 	// classes holds the .NET class behind a namespace, and reasons why a stand-in is needed, by its name.
 	classes, reasons map[string]string
 	// methods holds the names of a map's C# methods. It is nil for a stylesheet written by hand.
@@ -92,7 +96,7 @@ func (k *linker) standIn(name string) StandIn {
 
 // builtIn returns the functoid that a function means. Inline XSLT may call one by BizTalk's name for its helper.
 func (k *linker) builtIn(space, local string, arity int) *functoid.Functoid {
-	if space == functoid.Namespace || space == csharpNamespace && k.methods != nil && !k.methods[local] {
+	if space == functoid.Namespace && !k.hasFunctoidScripts || space == csharpNamespace && k.methods != nil && !k.methods[local] {
 		return functoid.ByFunction(local, arity)
 	}
 	return nil
@@ -110,10 +114,7 @@ func (k *linker) function(space, local string, arity int) xslt.Function {
 	if standIn == nil {
 		return k.database.function(space, local, arity)
 	}
-	mode := resultOrFailure
-	if strings.HasPrefix(space, standInNamespace) {
-		mode = local
-	}
+	mode := modeOf(space, local)
 	return func(call *xslt.Call, args []xpath.Value) (xpath.Value, error) {
 		texts := make([]string, len(args))
 		for i, arg := range args {

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"testing"
 
+	"github.com/debatch/debatch/engine/internal/export"
+
 	"github.com/debatch/debatch/engine/internal/trace"
 )
 
@@ -13,15 +15,12 @@ type ruleCase struct {
 	input, want string
 }
 
-// checkRules runs each map, and then the stylesheet that Portable prints for it.
+// checkRules runs each map, and then the stylesheet that Export prints for it.
 func checkRules(t *testing.T, cases []ruleCase) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			portable, _, err := Portable("map.btm", c.options(nil))
-			if err != nil {
-				t.Fatal(err)
-			}
-			files := map[string]string{"portable.xsl": string(portable)}
+			portable := string(mustExport(t, c.sketch, export.Options{}).XSLT)
+			files := map[string]string{"portable.xsl": portable}
 			maps.Copy(files, c.files)
 			c.files = files
 			for _, path := range []string{"map.btm", "portable.xsl"} {

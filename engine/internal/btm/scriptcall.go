@@ -55,6 +55,9 @@ func (g *generator) callScript(sh *shape, s scope) functoid.Operand {
 		if g.checkEntry(sh) {
 			function = g.prefixes.known("userCSharp", sh.script.entry)
 		}
+	case g.portable:
+		prefix, _ := foreignPrefix(sh)
+		function = g.prefixes.known(prefix, strings.ReplaceAll(foreignEntry(sh), " ", ""))
 	default:
 		name := foreignEntry(sh)
 		language := strings.Replace(sh.script.language, inlineVB, "Visual Basic (VB.NET)", 1)
@@ -93,15 +96,23 @@ func (g *generator) writeScripts() {
 			g.verbatim(s, s.script.text)
 			continue
 		}
-		g.writeCSharp(func() { g.verbatim(s, strings.ReplaceAll(s.script.text, "]]>", "]]]]><![CDATA[>")) })
+		g.writeCSharp(func() { g.putCode(s) })
 	}
 	g.writeHelpers()
+	g.writeForeignScripts()
 }
 
-func (g *generator) writeCSharp(code func()) {
-	prefix, _, _ := strings.Cut(g.prefixes.known("userCSharp", ""), ":")
+// putCode copies a script into a CDATA section.
+func (g *generator) putCode(s *shape) {
+	g.verbatim(s, strings.ReplaceAll(s.script.text, "]]>", "]]]]><![CDATA[>"))
+}
+
+func (g *generator) writeCSharp(code func()) { g.writeScript("userCSharp", "C#", code) }
+
+func (g *generator) writeScript(usualPrefix, language string, code func()) {
+	prefix, _, _ := strings.Cut(g.prefixes.known(usualPrefix, ""), ":")
 	tag := g.prefixes.known("msxsl", "script")
-	g.startTag(tag, []string{"language", "C#", "implements-prefix", prefix})
+	g.startTag(tag, []string{"language", language, "implements-prefix", prefix})
 	g.put("><![CDATA[\n")
 	code()
 	g.put("\n]]></", tag, ">")

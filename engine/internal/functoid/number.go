@@ -25,7 +25,16 @@ func divide(a inputs) string   { return fold(a, func(x, y float64) float64 { ret
 func modulo(a inputs) string   { return fold(a, math.Mod) }
 func maximum(a inputs) string  { return fold(a, math.Max) }
 func minimum(a inputs) string  { return fold(a, math.Min) }
-func power(a inputs) string    { return fold(a, math.Pow) }
+
+// power leaves undefined the cases on which versions of .NET disagree, such as NaN to the power 0.
+func power(a inputs) string {
+	return fold(a, func(x, exponent float64) float64 {
+		if math.IsNaN(x) || math.IsNaN(exponent) || math.IsInf(exponent, 0) {
+			return math.NaN()
+		}
+		return math.Pow(x, exponent)
+	})
+}
 
 func logarithm(a inputs) string {
 	return fold(a, func(x, base float64) float64 {

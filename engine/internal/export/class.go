@@ -1,0 +1,253 @@
+package export
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
+
+// The script blocks of one namespace are one class. BizTalk tidies the scripts of a map as it joins them, and Debatch
+// reads them as if it had. .NET's compiler does neither, so the tidying is done here, to the text:
+//
+//   - A field or a method that repeats an earlier one goes, and so does a method's heading with no body.
+//   - The method that XSLT calls becomes public. Its rivals of the same name and arity become private, since .NET
+//     does not choose among them by type.
+
+// class is the scripts of one namespace.
+type class struct {
+	space  string
+	blocks []*block
+	// isForeign is true if there is a block in Visual Basic or JScript, which is taken to have every method.
+	isForeign bool
+	// added is C# of our own.
+	added []string
+}
+
+// block is one msxsl:script in C#.
+type block struct {
+	element xmldoc.Node
+	// isInDraft is false in an included file, which cannot be changed.
+	isInDraft bool
+	// bare is the code with spaces for its comments and for the insides of its literals.
+	code, bare string
+	members    *syntax.File
+	edits      []edit
+	references []reference
+}
+
+// method is a method with its block.
+type method struct {
+	*syntax.Method
+	in *block
+}
+
+func (c *class) addBlock(e xmldoc.Node, isInDraft bool) {
+	if !slices.Contains([]string{"c#", "cs", "csharp"}, strings.ToLower(strings.TrimSpace(e.AttrText("language")))) {
+		c.isForeign = true
+		return
+	}
+	b := &block{element: e, isInDraft: isInDraft, code: e.Text()}
+	b.bare = withoutText(b.code)
+	// A member that we cannot read may still be good C#, and is left as it is.
+	b.members, _ = syntax.Parse(b.code, 0)
+	c.blocks = append(c.blocks, b)
+}
+
+func (c *class) isEmpty() bool { return c.blocks == nil && c.added == nil && !c.isForeign }
+
+func (c *class) code() string {
+	var all strings.Builder
+	for _, b := range c.blocks {
+		all.WriteString(b.code + "\n")
+	}
+	return all.String()
+}
+
+// defines reports whether the scripts have a method for a call. It goes by the text, which also finds a method that
+// we cannot read.
+func (c *class) defines(call Call) bool {
+	heading := regexp.MustCompile(`(\w+|[\]>?])\s+` + regexp.QuoteMeta(call.Local) + `\s*\([^()]*\)\s*(\{|=>)`)
+	return c.isForeign || slices.ContainsFunc(c.blocks, func(b *block) bool { return heading.MatchString(b.bare) })
+}
+
+// mend makes the class one that .NET compiles and can call, and returns what that takes beyond the stylesheet.
+func (c *class) mend(calls []Call) []Need {
+	c.dropRepeatedFields()
+	methods := c.dropRepeatedMethods()
+	type key struct {
+		name  string
+		arity int
+	}
+	rivals := map[key][]method{}
+	for _, m := range methods {
+		k := key{m.Name.Name, len(m.Params)}
+		rivals[k] = append(rivals[k], m)
+	}
+	for _, call := range calls {
+		expose(rivals[key{call.Local, call.Arity}])
+	}
+	var needs []Need
+	for _, b := range c.blocks {
+		b.addReferences()
+		needs = append(needs, b.newerSyntax()...)
+	}
+	return append(needs, c.outsideCalls(calls)...)
+}
+
+// expose leaves public only the one of some methods that Debatch would call: the first, preferring one without ref or out
+// parameters, and then one that is public already.
+func expose(rivals []method) {
+	rank := func(m method) (rank int) {
+		if !m.IsPublic {
+			rank++
+		}
+		if slices.ContainsFunc(m.Params, func(p *syntax.Param) bool { return p.Mode == "ref" || p.Mode == "out" }) {
+			rank += 2
+		}
+		return rank
+	}
+	if rivals == nil {
+		return
+	}
+	chosen := slices.MinFunc(rivals, func(a, b method) int { return rank(a) - rank(b) })
+	for _, m := range rivals {
+		switch {
+		case m == chosen && !m.IsPublic:
+			m.setAccess("public")
+		case m != chosen && m.IsPublic:
+			m.setAccess("private")
+		}
+	}
+}
+
+func (m method) setAccess(access string) {
+	at := m.in.modifiersBefore(m.Result.Span().Start)
+	others := slices.DeleteFunc(strings.Fields(m.in.bare[at.Start:at.End]), func(word string) bool {
+		return word == "public" || word == "private" || word == "protected" || word == "internal"
+	})
+	m.in.edits = append(m.in.edits, edit{at, strings.Join(append([]string{access}, others...), " ") + " "})
+}
+
+// dropRepeatedMethods returns the methods that remain.
+func (c *class) dropRepeatedMethods() (kept []method) {
+	seen := map[string]bool{}
+	for _, b := range c.blocks {
+		for _, source := range b.members.Methods {
+			m := method{source, b}
+			if signature := m.signature(); m.HasBody() && !seen[signature] {
+				seen[signature] = true
+				kept = append(kept, m)
+			} else {
+				b.drop(m.Result.Span().Start, m.end())
+			}
+		}
+	}
+	return kept
+}
+
+// signature is the same for two methods that C# cannot tell apart.
+func (m method) signature() string {
+	aliases := strings.NewReplacer("System.", "", " ", "", "Int32", "int", "Int64", "long", "Boolean", "bool")
+	signature := m.Name.Name
+	for _, p := range m.Params {
+		written := m.in.bare[p.Type.Span().Start:p.Type.Span().End]
+		signature += "," + p.Mode + " " + strings.ToLower(aliases.Replace(written))
+	}
+	return signature
+}
+
+// end returns the offset after the method's body or, if it has none, after its heading.
+func (m method) end() int {
+	depth := 0
+	for at := m.Name.Span().End; at < len(m.in.bare); at++ {
+		switch symbol := m.in.bare[at]; symbol {
+		case '(', '{':
+			depth++
+		case ')', '}':
+			depth--
+			if depth == 0 && (symbol == '}' || !m.HasBody()) {
+				return m.in.afterSemicolon(at + 1)
+			}
+		case ';':
+			if depth == 0 {
+				return at + 1
+			}
+		}
+	}
+	return len(m.in.bare)
+}
+
+func (c *class) dropRepeatedFields() {
+	seen := map[string]bool{}
+	for _, b := range c.blocks {
+		for _, field := range b.members.Fields {
+			var kept []string
+			for _, v := range field.Vars {
+				if !seen[v.Name] {
+					seen[v.Name] = true
+					kept = append(kept, b.declarator(v))
+				}
+			}
+			last := field.Vars[len(field.Vars)-1]
+			declarators := diag.Span{Start: field.Vars[0].Span().Start, End: endOf(last)}
+			if kept == nil {
+				b.drop(field.Type.Span().Start, b.afterSemicolon(declarators.End))
+			} else if len(kept) < len(field.Vars) {
+				b.edits = append(b.edits, edit{declarators, strings.Join(kept, ", ")})
+			}
+		}
+	}
+}
+
+func (b *block) declarator(v *syntax.Declarator) string { return b.code[v.Span().Start:endOf(v)] }
+
+// endOf returns the offset after a declarator and its value.
+func endOf(v *syntax.Declarator) int {
+	if v.Value != nil {
+		return max(v.Span().End, v.Value.Span().End)
+	}
+	return v.Span().End
+}
+
+// drop deletes a member, given where its type starts.
+func (b *block) drop(typeStart, end int) {
+	b.edits = append(b.edits, edit{Span: diag.Span{Start: b.modifiersBefore(typeStart).Start, End: end}})
+}
+
+// modifiersBefore returns the span of the modifiers in front of a member's type.
+func (b *block) modifiersBefore(typeStart int) diag.Span {
+	const modifiers = " public private protected internal static readonly volatile virtual override sealed new const "
+	span := diag.Span{Start: typeStart, End: typeStart}
+	for {
+		before := strings.TrimRight(b.bare[:span.Start], " \t\r\n")
+		start := len(strings.TrimRight(before, "abcdefghijklmnopqrstuvwxyz"))
+		if !strings.Contains(modifiers, " "+before[start:]+" ") {
+			return span
+		}
+		span.Start = start
+	}
+}
+
+// afterSemicolon passes a semicolon, if one comes next.
+func (b *block) afterSemicolon(at int) int {
+	if rest := strings.TrimLeft(b.bare[at:], " \t\r\n"); strings.HasPrefix(rest, ";") {
+		return len(b.bare) - len(rest) + 1
+	}
+	return at
+}
+
+// withoutText returns C# with spaces for its comments and for the insides of its literals, so that a search of it finds
+// only code, at the same offsets.
+func withoutText(code string) string {
+	text := regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|@"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
+	return text.ReplaceAllStringFunc(code, func(found string) string {
+		if found[0] == '/' {
+			return strings.Repeat(" ", len(found))
+		}
+		return `"` + strings.Repeat(" ", len(found)-2) + `"`
+	})
+}
