@@ -102,9 +102,9 @@ func mathMembers() []member {
 	members := []member{
 		constant("double PI", ofFloat(math.Pi)), constant("double E", ofFloat(math.E)),
 		of("Floor", math.Floor), of("Ceiling", math.Ceil), of("Truncate", math.Trunc), of("Sqrt", math.Sqrt),
-		of("Exp", math.Exp), of("Log", math.Log), of("Log10", log10), of("Sin", math.Sin), of("Cos", math.Cos), of("Tan", math.Tan),
+		of("Exp", math.Exp), of("Log", math.Log), of("Log10", dotnet.Log10), of("Sin", math.Sin), of("Cos", math.Cos), of("Tan", math.Tan),
 		of("Asin", math.Asin), of("Acos", math.Acos), of("Atan", math.Atan), of("Sinh", math.Sinh), of("Cosh", math.Cosh), of("Tanh", math.Tanh),
-		ofTwo("Pow", power), ofTwo("Atan2", math.Atan2), ofTwo("IEEERemainder", math.Remainder),
+		ofTwo("Pow", dotnet.Pow), ofTwo("Atan2", math.Atan2), ofTwo("IEEERemainder", math.Remainder),
 		ofTwo("Log", func(x, base float64) float64 { return math.Log(x) / math.Log(base) }),
 		{"static double Round(double, [int], [MidpointRounding])", roundDouble},
 		{"static int DivRem(int, int, out int)", func(in *Instance, a []value) value {
@@ -144,47 +144,6 @@ func mathMembers() []member {
 			}})
 	}
 	return append(members, decimalRounding()...)
-}
-
-// power raises to a whole exponent by repeated squaring, in twice the precision. Go's Pow loses enough to show in 15 digits.
-func power(x, y float64) float64 {
-	rough := math.Pow(x, y)
-	isModerate := math.Abs(rough) > 1e-140 && math.Abs(rough) < 1e140
-	if y != math.Trunc(y) || math.Abs(y) > 1<<20 || !isModerate {
-		return rough
-	}
-	result, square := doubleDouble{high: 1}, doubleDouble{high: x}
-	for n := int(math.Abs(y)); n > 0; n >>= 1 {
-		if n&1 != 0 {
-			result = result.times(square)
-		}
-		square = square.times(square)
-	}
-	if y >= 0 {
-		return result.high
-	}
-	// One step of Newton's method corrects the reciprocal.
-	inverse := 1 / result.high
-	return inverse + inverse*(math.FMA(-inverse, result.high, 1)-inverse*result.low)
-}
-
-// doubleDouble is a number as the nearest float64, and what that leaves over.
-type doubleDouble struct{ high, low float64 }
-
-func (a doubleDouble) times(b doubleDouble) doubleDouble {
-	product := float64(a.high * b.high) // the conversion keeps the compiler from fusing it
-	rest := math.FMA(a.high, b.high, -product) + a.high*b.low + a.low*b.high
-	high := product + rest
-	return doubleDouble{high, rest - (high - product)}
-}
-
-// log10 is exact for powers of ten, by which scripts count digits; Go's is not.
-func log10(x float64) float64 {
-	result := math.Log10(x)
-	if whole := math.Round(result); math.Abs(whole) < 309 && math.Pow10(int(whole)) == x {
-		return whole
-	}
-	return result
 }
 
 func roundDouble(in *Instance, a []value) value {

@@ -114,8 +114,16 @@ func (f *Functoid) IsGuessed(name string) bool {
 // ByFunction returns the functoid behind an extension function, or nil.
 func ByFunction(local string, arity int) *Functoid {
 	return find(func(f *Functoid) bool {
-		return f.Function == local && f.Min <= arity && arity <= f.Max
+		return f.Function == local && f.Min <= arity && arity <= f.mostArguments()
 	})
+}
+
+// mostArguments leaves out the scope of a cumulative functoid, which shapes its loop and never reaches its function.
+func (f *Functoid) mostArguments() int {
+	if f.Role == Cumulative {
+		return 1
+	}
+	return f.Max
 }
 
 func find(match func(*Functoid) bool) *Functoid {

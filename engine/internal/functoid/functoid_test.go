@@ -22,7 +22,7 @@ var results = map[string][]string{
 	"StringConcat":    {"a; ;b>a b", "a>a"},
 	"StringTrimLeft":  {"\u00a0 a >a "},
 	"StringTrimRight": {" a\t\n> a"},
-	"StringUpperCase": {"aéßı>AÉßı"},
+	"StringUpperCase": {"aéßı>AÉßı", "𐐨>𐐨"},
 	"StringLowerCase": {"AÉİ>aéİ"},
 
 	"MathAbs":      {"-1.50>1.5", "x>"},
@@ -55,7 +55,7 @@ var results = map[string][]string{
 	"SciLog":    {"1>0", "0>"},
 	"SciExp10":  {"3>1000"},
 	"SciLog10":  {"1000>3"},
-	"SciPow":    {"2;10>1024", "-1;0.5>"},
+	"SciPow":    {"2;10>1024", ".1;50>1E-50", "NaN;0>", "-1;0.5>"},
 	"SciLogn":   {"8;2>3", "8;1>", "8;0>"},
 
 	"LogicalGt":        {"10;9>true", "10;9x>false", "\uff21;😀>true"},

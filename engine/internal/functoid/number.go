@@ -15,8 +15,10 @@ func sine(a inputs) string             { return unary(a, math.Sin) }
 func tangent(a inputs) string          { return unary(a, math.Tan) }
 func exponential(a inputs) string      { return unary(a, math.Exp) }
 func naturalLogarithm(a inputs) string { return unary(a, math.Log) }
-func commonLogarithm(a inputs) string  { return unary(a, math.Log10) }
-func powerOfTen(a inputs) string       { return unary(a, func(x float64) float64 { return math.Pow(10, x) }) }
+func commonLogarithm(a inputs) string  { return unary(a, dotnet.Log10) }
+func powerOfTen(a inputs) string {
+	return unary(a, func(x float64) float64 { return dotnet.Pow(10, x) })
+}
 
 func add(a inputs) string      { return fold(a, sum) }
 func subtract(a inputs) string { return fold(a, func(x, y float64) float64 { return x - y }) }
@@ -32,7 +34,7 @@ func power(a inputs) string {
 		if math.IsNaN(x) || math.IsNaN(exponent) || math.IsInf(exponent, 0) {
 			return math.NaN()
 		}
-		return math.Pow(x, exponent)
+		return dotnet.Pow(x, exponent)
 	})
 }
 

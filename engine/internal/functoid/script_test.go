@@ -26,7 +26,7 @@ var anyInput = rapid.OneOf(
 )
 
 func usesOf(f *Functoid) (uses []Use) {
-	for arity := f.Min; arity <= min(f.Max, 4); arity++ {
+	for arity := f.Min; arity <= min(f.mostArguments(), 4); arity++ {
 		uses = append(uses, Use{f, arity})
 	}
 	return uses
@@ -75,8 +75,11 @@ func checkScript(t *testing.T, f *Functoid, rule CommaRule) {
 			values = append(values, xpath.Value{Text: text})
 		}
 		method := class.Method(f.Function, len(values))
-		if method == nil || method.Faults() != nil {
-			fatalf("no method for %d inputs runs in:\n%s", len(values), code)
+		if method == nil {
+			fatalf("there is no method for %d inputs in:\n%s", len(values), code)
+		}
+		if faults := method.Faults(); faults != nil {
+			fatalf("%v", faults.Err())
 		}
 		want := outcome(func(c *xpath.Context) (xpath.Value, error) { return f.Call(env, c, values, rule) })
 		got := outcome(func(*xpath.Context) (xpath.Value, error) {

@@ -79,11 +79,12 @@ func trimRight(a inputs) string { return strings.TrimRightFunc(a.text(0), unicod
 func upper(a inputs) string     { return changeCase(a, unicode.ToUpper) }
 func lower(a inputs) string     { return changeCase(a, unicode.ToLower) }
 
-// changeCase follows the invariant culture, which never turns another letter into an ASCII one.
+// changeCase follows the invariant culture, which never turns another letter into an ASCII one. It works on single
+// UTF-16 units, and so leaves alone a letter beyond U+FFFF.
 func changeCase(a inputs, change func(rune) rune) string {
 	text := make([]byte, 0, shortText)
 	for _, r := range a.text(0) {
-		if changed := change(r); r < utf8.RuneSelf || changed >= utf8.RuneSelf {
+		if changed := change(r); r < utf8.RuneSelf || changed >= utf8.RuneSelf && utf16.RuneLen(r) == 1 {
 			r = changed
 		}
 		text = utf8.AppendRune(text, r)
