@@ -58,6 +58,8 @@ type Options struct {
 	Accept  diag.Accepted
 	// StandIn returns the stand-in with the name that a refusal prints, or nil. It may be nil itself.
 	StandIn func(name string) StandIn
+	// outliner is set only by Outline.
+	outliner *outliner
 	// Watch makes the map count the points that it reaches, or trace its steps too; see xslt.Runner.Counts and Trace.
 	Watch trace.Level
 	// Count, if set, makes the map count, and is called as it is loaded. The function that it returns is given the

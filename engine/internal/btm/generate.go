@@ -63,12 +63,14 @@ func (d *document) generate(source, target side, k *linker, portable bool) (*com
 	g.listPoints()
 	g.checkPrefixes()
 	g.readScripts()
+	g.outlineScripts()
 	g.writeOutput()
 	g.writeTemplates()
 	g.writeTotals()
 	if g.overflowed {
 		return nil, errorsIn(d.problems)
 	}
+	g.outlineGaps()
 	g.writeScripts()
 	g.writeThirdParty()
 	// The head comes last, when it is known which prefixes the rest uses.

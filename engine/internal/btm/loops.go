@@ -18,16 +18,25 @@ type scope struct {
 	rows []row
 	// explicit is the target of the innermost Looping or Table Looping functoid.
 	explicit *node
+	// isInterleaved is true inside a loop that several members of a group share.
+	isInterleaved bool
 }
 
 // pass is the turn of one input of a Looping functoid.
 type pass struct {
 	looping *shape
 	current *node
+	// number counts the inputs from 1.
+	number int
 }
 
 // isOpen reports whether a loop has already settled which occurrence of the node is meant.
 func (s scope) isOpen(n *node) bool { return n.parent == nil || slices.ContainsFunc(s.open, n.holds) }
+
+// mayLack reports whether a source is optional, with no loop to show that it is there. The source may be nil.
+func (s scope) mayLack(source *node) bool {
+	return source != nil && source.real().optional && !s.isOpen(source.real())
+}
 
 // inside returns the scope within a loop on a node.
 func (s scope) inside(n *node) scope {

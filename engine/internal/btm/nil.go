@@ -26,6 +26,16 @@ func (g *generator) nilTest(l *link, s scope) condition {
 	return c
 }
 
+// nilsInsteadOf returns the links from Nil Value functoids that keep a link's value out of the same node.
+func (g *generator) nilsInsteadOf(l *link, f feed) (nilValues []*link) {
+	for _, other := range f.contents {
+		if other.from(functoid.NilValue) && !g.usageOf(l).guarded {
+			nilValues = append(nilValues, other)
+		}
+	}
+	return nilValues
+}
+
 // unlessNil returns the condition under which a Nil Value leaves its target to another link.
 func (g *generator) unlessNil(l *link, s scope) condition {
 	isNil := g.nilTest(l, s)
@@ -52,7 +62,7 @@ func (g *generator) writeNil(t *node, attributes []*node, s scope) {
 		return
 	}
 	g.openTarget(t)
-	g.writeChildren(attributes, nil, s)
+	g.outlineOnce(func() { g.writeChildren(attributes, nil, s) })
 	g.open("xsl:attribute", "name", g.prefixes.known("xsi", "nil"))
 	g.valueOf(functoid.Constant("true"))
 }

@@ -25,6 +25,7 @@ func (g *generator) interleave(group *node, s scope) bool {
 	// Loop on the union of those children, which XPath gives in document order, and write for each the members that it drives.
 	defer g.closeTo(g.depth())
 	s = g.enter(drivers[0].up().nearestLoop(), s)
+	s.isInterleaved = true
 	var paths []string
 	for _, driver := range distinct {
 		paths = append(paths, g.path(s.at, driver))

@@ -14,6 +14,8 @@ type row struct {
 	table  *shape
 	target *node
 	cells  []input
+	// number counts the rows from 1.
+	number int
 }
 
 // drives reports whether a table writes the same target as this row's, in a turn of its own.
@@ -56,7 +58,7 @@ func (g *generator) writeRows(l *link, t *node, s scope) {
 	for number, element := range descend(grids[0], "Row") {
 		depth := g.depth()
 		inner := s
-		r := row{table, t, g.cellsOf(table, element)}
+		r := row{table, t, g.cellsOf(table, element), number + 1}
 		inner.explicit = t
 		inner.rows = append(slices.Clip(s.rows), r)
 		g.isolate()

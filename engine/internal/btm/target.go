@@ -121,7 +121,7 @@ func (g *generator) writePasses(l *link, t *node, s scope) {
 		depth := g.depth()
 		inner := g.enterExplicit(source, s)
 		inner.explicit = t
-		inner.passes = append(slices.Clip(s.passes), pass{looping, source})
+		inner.passes = append(slices.Clip(s.passes), pass{looping, source, i + 1})
 		g.through(l, looping.inputs[i], inner)
 		g.writeOccurrence(t, inner, false)
 		g.closeTo(depth)
@@ -159,6 +159,7 @@ func (g *generator) writeRecord(t *node, f feed, children []*node, s scope, infe
 	if infer {
 		s = g.recordLoops(t, f, s)
 	}
+	g.outlineWrite(t, nil, f, s)
 	g.gate(f, s)
 	if t.kind == groupNode && g.interleave(t, s) {
 		return
@@ -212,6 +213,7 @@ func (g *generator) writeLeaf(t *node, l *link, f feed, s scope, infer bool) {
 	if infer {
 		s = g.leafLoops(t, l, f.gates[:min(len(f.gates), 1)], s)
 	}
+	g.outlineWrite(t, l, f, s)
 	g.gate(f, s)
 	g.origin = origin{element: l.element}
 	switch {
@@ -231,13 +233,11 @@ func (g *generator) writeLeaf(t *node, l *link, f feed, s scope, infer bool) {
 	}
 	// The link gives a plain value. Each step below opens a condition around it.
 	// First, a Nil Value on the same node writes it instead, unless a value mapping already decides between the two.
-	for _, other := range f.contents {
-		if other.from(functoid.NilValue) && !g.usageOf(l).guarded {
-			g.when(g.unlessNil(other, s))
-		}
+	for _, nilValue := range g.nilsInsteadOf(l, f) {
+		g.when(g.unlessNil(nilValue, s))
 	}
 	// An optional source that is absent leaves the target out.
-	if source := l.source; source != nil && source.real().optional && !s.isOpen(source.real()) {
+	if source := l.source; s.mayLack(source) {
 		g.when(condition{test: g.path(s.at, source), link: l, describe: func() string { return source.String() + " is present" }})
 	}
 	if carriesNil(l, t) {
