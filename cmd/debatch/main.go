@@ -32,7 +32,7 @@ type commands struct {
 	Scan     scanCommand     `cmd:"" group:"Check" help:"Say which artefacts of a BizTalk source tree run here, and why the others do not."`
 
 	Init       initCommand       `cmd:"" group:"Write" help:"Start a workspace from a sample or from your own files."`
-	Infer      inferCommand      `cmd:"" group:"Write" help:"Draft a flat-file schema from a sample."`
+	Infer      inferCommand      `cmd:"" group:"Write" help:"Draft a schema from a flat file, from XML or from a table of fields."`
 	Generate   generateCommand   `cmd:"" group:"Write" help:"Write a sample that a schema accepts."`
 	Compile    compileCommand    `cmd:"" group:"Write" help:"Print a map as XSLT 1.0 that .NET runs with nothing else."`
 	Schema     schemaCommand     `cmd:"" group:"Write" help:"Print the JSON Schema of debatch.yaml, for editors."`

@@ -129,6 +129,13 @@ func TestCloseReadingsAreOffered(t *testing.T) {
 	}
 }
 
+func TestTheSummaryCountsBlankLines(t *testing.T) {
+	drafts, err := Drafts("Stock\n\nName,Count,Price\nhose,1,2\nrake,3,4\n", byRows)
+	if err != nil || !strings.Contains(drafts[0].Summary, "Line 3 holds the titles") {
+		t.Error(drafts, err)
+	}
+}
+
 func TestNotesNameWhatStaysText(t *testing.T) {
 	drafts, err := Drafts("Due;Zip;Sum\n01/02/2024;0150;1,5\n03/04/2024;9000;2,25\n", byRows)
 	if err != nil {

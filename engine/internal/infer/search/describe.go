@@ -61,7 +61,7 @@ func (r reading) cuttingPhrase() string {
 func (r reading) aroundPhrase() string {
 	phrase := "no line holds titles"
 	if r.titles > 0 {
-		phrase = "line " + strconv.Itoa(r.titles) + " holds the titles"
+		phrase = "line " + strconv.Itoa(r.numberOf(r.titles-1)) + " holds the titles"
 	}
 	if others := r.head + r.tail - min(r.titles, 1); others > 0 {
 		phrase += ", and the header and trailer take " + model.Count(others, "other line")
@@ -97,9 +97,9 @@ func (r reading) differenceFrom(best reading) string {
 	case best.tags != nil:
 		return "All rows are one kind of record: it takes " + best.tagPhrase() + " for data, rather than tags."
 	case r.titles > 0 && best.titles == 0:
-		return fmt.Sprintf("Line %d holds the titles of the columns, rather than data.", r.titles)
+		return fmt.Sprintf("Line %d holds the titles of the columns, rather than data.", r.numberOf(r.titles-1))
 	case r.titles == 0 && best.titles > 0:
-		return fmt.Sprintf("Line %d is a row of data, rather than titles.", best.titles)
+		return fmt.Sprintf("Line %d is a row of data, rather than titles.", best.numberOf(best.titles-1))
 	case r.head+r.tail == 0:
 		return "Every line is a row, with no header or trailer."
 	}

@@ -55,6 +55,7 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 	plain := frame(text, dialect{})
 	look := scoredRange(plain.lines)
 	add := func(d dialect, f framing, bits float64) {
+		f.text = text
 		c := newCutting(d, f)
 		// Framings differ in what they leave out of a large sample, so spelling is scaled to a common size.
 		c.spelling = bits + c.spell()*c.scale(look)

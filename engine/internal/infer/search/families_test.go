@@ -104,7 +104,7 @@ func payments(m *maker) {
 	m.line("T%06d%015d", m.messages, m.IntN(90000000))
 }
 
-var families = slices.Concat(firstFamilies, moreFamilies)
+var families = slices.Concat(firstFamilies, moreFamilies, recordFamilies)
 
 var firstFamilies = []family{
 	{"captions, titles and a total", func(m *maker) {

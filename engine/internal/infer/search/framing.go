@@ -26,6 +26,18 @@ type framing struct {
 	isOpenEnded bool
 	// lines leaves out those that are blank.
 	lines []string
+	// text is the whole sample.
+	text string
+}
+
+// numberOf returns the number that an editor shows for one of the lines, counting from 1.
+func (f framing) numberOf(index int) int {
+	offset := 0
+	for _, text := range f.lines[:index] {
+		offset += strings.Index(f.text[offset:], text) + len(text)
+	}
+	offset += strings.Index(f.text[offset:], f.lines[index])
+	return 1 + max(strings.Count(f.text[:offset], "\n"), strings.Count(f.text[:offset], "\r"), index)
 }
 
 // endsInSign reports whether records end in a character of their own, as the segments of EDI do.

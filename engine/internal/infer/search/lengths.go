@@ -59,6 +59,7 @@ func cutEvery(text []rune, width int) (f framing) {
 // likelyLengths returns the few lengths that divide a text, and at which its pattern repeats best.
 func likelyLengths(text []rune) []int {
 	const shortest, longest, lookedAt, kept = 6, 4096, 1 << 14, 4
+	const mostKindsInTurn = 6
 	likeness := map[int]float64{}
 	var widths []int
 	for width := shortest; width <= min(len(text)/2, longest); width++ {
@@ -82,7 +83,7 @@ func likelyLengths(text []rune) []int {
 	// Records of several kinds repeat best at a multiple of their length, so the divisors of a good length are tried too.
 	tried := slices.Clone(widths[:min(len(widths), kept)])
 	for _, width := range widths[len(tried):] {
-		if widths[0]%width == 0 && likeness[width]*3 >= likeness[widths[0]] {
+		if widths[0]%width == 0 && (widths[0]/width <= mostKindsInTurn || likeness[width]*3 >= likeness[widths[0]]) {
 			tried = append(tried, width)
 		}
 	}

@@ -156,7 +156,7 @@ type sorting struct {
 	tags *tagRule
 	// head and tail count the lines before and after the rows of a table.
 	head, tail int
-	// titles is the number, from 1, of the line that names the columns, or 0.
+	// titles is the place among the lines, from 1, of the one that names the columns, or 0.
 	titles int
 	bits   float64
 }

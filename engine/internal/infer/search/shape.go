@@ -129,7 +129,7 @@ func (c *cutting) measure(text string) line {
 			l.separator = ownSeparator(text)
 			l.values = mixedDialect(l.separator).split(nil, text)
 		}
-		columns := c.columns(strings.TrimRight(text[:min(len(text), 2*longestShape)], " "))
+		columns := c.columns(withoutPadding(text[:min(len(text), 2*longestShape)]))
 		for _, r := range columns[:min(len(columns), longestShape)] {
 			l.shape = append(l.shape, classOf(r))
 		}
@@ -140,6 +140,15 @@ func (c *cutting) measure(text string) line {
 		l.shape = append(l.shape, classOfValue(c.unquoted(value)))
 	}
 	return l
+}
+
+// withoutPadding trims the spaces at the end of a line, or a long run of zeros that stands for them.
+func withoutPadding(text string) string {
+	const fewestZeros = 12
+	if trimmed := strings.TrimRight(text, "0"); len(text)-len(trimmed) >= fewestZeros && trimmed != "" {
+		return trimmed
+	}
+	return strings.TrimRight(text, " ")
 }
 
 func classOfValue(value string) class {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/debatch/debatch/engine/internal/infer/datatype"
 )
 
 // Tags are found by growing a tree of questions, and pruning it wherever a question costs more than it saves.
@@ -114,29 +112,6 @@ func (c *cutting) tagSortings() (sortings []sorting) {
 	return slices.CompactFunc(sortings, func(a, b sorting) bool { return slices.Equal(c.kindNumbers(a.tags), c.kindNumbers(b.tags)) })
 }
 
-// evenOut gives a second digit to tags of one, if most tags have two. Kinds with similar layouts would not pay for it alone.
-func (c *cutting) evenOut(rule *tagRule) {
-	const mostAnswers = 5
-	kinds := groupBy(c.scored, func(l line) string { return c.tagOf(rule, l).text })
-	long := 0
-	for _, lines := range kinds {
-		if t := c.tagOf(rule, lines[0]); len(t.text) == 2 && datatype.IsDigits(t.text) {
-			long++
-		}
-	}
-	if !c.hasOnlyColumns() || long*5 < len(kinds)*2 {
-		return
-	}
-	for _, lines := range kinds {
-		t := c.tagOf(rule, lines[0])
-		answers := groupBy(lines, func(l line) string { return c.answer(l, rule.start, rule.at+1) })
-		isEven := !slices.ContainsFunc(lines, func(l line) bool { return !datatype.IsDigits(c.answer(l, rule.start, rule.at+1)) })
-		if t.offset == rule.start && len(t.text) == 1 && isDigit(t.text[0]) && isEven && len(answers) > 1 && len(answers) <= mostAnswers {
-			rule.further[t.text] = &tagRule{start: rule.start, at: rule.at + 1}
-		}
-	}
-}
-
 // startsWithCode reports whether a line starts with capitals that are no part of a word.
 func (c *cutting) startsWithCode(l line) bool {
 	text := strings.TrimPrefix(l.text, `"`)
@@ -234,6 +209,9 @@ func (c *cutting) tagStarts(lines []line, from int) []int {
 		if slices.ContainsFunc(lines, func(l line) bool { return !isDigit(l.cells[at]) && !isUpper(l.cells[at]) }) {
 			continue
 		}
+		if from > 0 && slices.ContainsFunc(lines, func(l line) bool { return !isShortCode(l.cells, at) }) {
+			continue
+		}
 		// A place inside a word only echoes the start of that word.
 		if !slices.ContainsFunc(lines, func(l line) bool { return !isLetter(l.cells[at-1]) || !isLetter(l.cells[at]) }) &&
 			slices.ContainsFunc(lines, func(l line) bool { return l.cells[at-1] != lines[0].cells[at-1] }) {
@@ -281,6 +259,15 @@ func (c *cutting) askFurtherOn(rule *tagRule, lines []line) (change float64) {
 		change += best - whole
 	}
 	return change
+}
+
+// isShortCode reports whether one or two capitals stand alone at an offset. Numbers and words inside a record are its data.
+func isShortCode(cells string, start int) bool {
+	end := start
+	for end < len(cells) && isLetter(cells[end]) {
+		end++
+	}
+	return end > start && end-start <= 2 && !isLetter(cells[start-1])
 }
 
 // marksOnly reports whether the tags of some lines are in no other line. A record has only one tag, so the second must do alone.

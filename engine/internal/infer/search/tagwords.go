@@ -5,16 +5,89 @@ import (
 	"strings"
 )
 
+// evenOut gives a second character to fixed-width tags of one, if the other tags have two.
+// Kinds with similar layouts would not pay for that alone.
+func (c *cutting) evenOut(rule *tagRule) {
+	const mostAnswers = 5
+	if !c.hasOnlyColumns() {
+		return
+	}
+	kinds := groupBy(c.scored, func(l line) string { return c.tagOf(rule, l).text })
+	var open [][]line // the kinds that a second character would divide
+	long, allHaveLetters := 0, true
+	for _, lines := range kinds {
+		t := c.tagOf(rule, lines[0])
+		second := func(l line) string { return c.answer(l, rule.start, rule.at+1) }
+		answers := groupBy(lines, second)
+		goesOn := t.text != "" && !slices.ContainsFunc(answers, func(group []line) bool {
+			answer := second(group[0])
+			isAlike := answer != "" && (isDigit(t.text[0]) && isDigit(answer[0]) || isUpper(t.text[0]) && isUpper(answer[0]))
+			return !isAlike
+		})
+		allHaveLetters = allHaveLetters && goesOn && isUpper(t.text[0])
+		switch {
+		case !goesOn || t.offset != rule.start:
+		case len(t.text) > 1, isUpper(t.text[0]) && len(answers) == 1:
+			long++
+		case len(answers) > 1 && len(answers) <= mostAnswers:
+			open = append(open, lines)
+		}
+	}
+	for _, lines := range open {
+		first := c.tagOf(rule, lines[0]).text
+		if long*5 >= len(kinds)*2 && (isDigit(first[0]) || allHaveLetters) {
+			rule.further[first] = &tagRule{start: rule.start, at: rule.at + 1}
+		}
+	}
+}
+
+// takeFirstWords makes tags of the lines' first words, if each kind has one of its own. It reports whether it did.
+func takeFirstWords(kinds []*kind) bool {
+	const longest, longestNumber = 32, 4
+	words := make([]string, len(kinds))
+	for i, k := range kinds {
+		word, _, _ := strings.Cut(k.cells[0], " ")
+		numbers := strings.FieldsFunc(word, func(r rune) bool { return classOf(r) != digit })
+		if len(word) < k.tag.offset+len(k.tag.text) || len(word) > longest || !isUpper(word[0]) || word != strings.ToUpper(word) ||
+			slices.ContainsFunc(numbers, func(number string) bool { return len(number) > longestNumber }) ||
+			slices.ContainsFunc(k.cells, func(text string) bool { return text != word && !strings.HasPrefix(text, word+" ") }) {
+			return false
+		}
+		words[i] = word
+	}
+	// A few lines may share a first value too, so some kind must have more, or two kinds must recur.
+	recurring := 0
+	for _, k := range kinds {
+		recurring += min(len(k.cells)-1, 2)
+	}
+	if recurring < 3 {
+		return false
+	}
+	for i, k := range kinds {
+		k.tag = tag{text: words[i]}
+	}
+	return true
+}
+
 // frameWords are the tags that are whole words, even where the other tags are shorter.
 var frameWords = strings.Fields("HEADER TRAILER FOOTER TOTAL TOTALS HEAD TAIL HDR TRL TLR FTR EOF END BEGIN START")
 
 // completeTags lengthens fixed-width tags from the least that tells them apart to what their writer meant.
 //
 // A tag of letters goes on to the end of its word. One line alone does not show where its tag ends and a value
-// starts, so it gets the length that all tags can have. A tag of digits is as long as the file's first.
+// starts, so it gets the length that all tags can have. A tag of digits is as long as the file's first, or as any other whose length all can have.
 func completeTags(kinds []*kind) {
 	kinds = slices.DeleteFunc(slices.Clone(kinds), func(k *kind) bool { return strings.TrimSpace(k.tag.text) == "" })
+	if takeFirstWords(kinds) {
+		return
+	}
 	const longestWord = 10
+	digits := 0 // the length of tags of digits
+	for _, k := range kinds {
+		if length := len(k.tag.text); k == kinds[0] || !slices.ContainsFunc(kinds, func(other *kind) bool { return len(other.sharedRun(isDigit)) < length }) {
+			digits = max(digits, length)
+		}
+	}
 	words := map[*kind]string{}
 	shortest := longestWord
 	for _, k := range kinds {
@@ -33,10 +106,10 @@ func completeTags(kinds []*kind) {
 		word, isWord := words[k]
 		if !isWord {
 			run := k.sharedRun(isDigit)
-			k.tag.text = run[:max(min(len(run), len(kinds[0].tag.text)), len(k.tag.text))]
+			k.tag.text = run[:max(min(len(run), digits), len(k.tag.text))]
 			continue
 		}
-		isShown := k.isFollowedBy(word, isDigit) || (isSpaced || len(k.cells) > 1) && k.isFollowedBy(word, func(b byte) bool { return isSpace(b) || isDigit(b) }) ||
+		isShown := k.isFollowedBy(word, isDigit) || (isSpaced || len(k.cells) > 3) && k.isFollowedBy(word, func(b byte) bool { return isSpace(b) || isDigit(b) }) ||
 			k.isFollowedBy(word, func(b byte) bool { return strings.IndexByte("\t|;,", b) >= 0 })
 		if !slices.Contains(frameWords, word) && (!isShown || len(word) > longestWord) {
 			word = word[:max(shortest, len(k.tag.text))]
