@@ -198,6 +198,10 @@ func (g grid) cutBits(column int) (bits float64) {
 				numberThenWord++
 			}
 			bits += beforeCapital
+		case right == '"' || right == ')':
+			bits += throughWord
+		case (left == '"' || left == ')') && classOf(at(row, column-2)) == letter:
+			bits += beforeCapital
 		case before == digit && right == '-' && classOf(at(row, column+1)) == digit:
 			bits += throughCapitals
 		case before == letter && after != letter && right != '-' && right != '\'' && right != ',', unicode.IsUpper(right) && !unicode.IsUpper(left) && left != '-' && left != '\'':

@@ -41,6 +41,11 @@ type cutting struct {
 	spelling float64
 }
 
+// hasSegments reports whether a file has signs that no spreadsheet writes, between its values or after its records.
+func (c *cutting) hasSegments() bool {
+	return c.endsInSign() || c.separator == "*" || c.separator == "+"
+}
+
 // separators are those that are tried, with what each costs to propose. The ones that spreadsheets write are free.
 var separators = []struct {
 	text string

@@ -104,9 +104,9 @@ func payments(m *maker) {
 	m.line("T%06d%015d", m.messages, m.IntN(90000000))
 }
 
-var families = slices.Concat(firstFamilies, moreFamilies, recordFamilies)
+var families = slices.Concat(basicFamilies, exportFamilies, recordFamilies)
 
-var firstFamilies = []family{
+var basicFamilies = []family{
 	{"captions, titles and a total", func(m *maker) {
 		m.line("%s", m.pick("Stock report;;;/Stock report/Exported 2023-04-05 by batch;;;"))
 		m.line(";;;")

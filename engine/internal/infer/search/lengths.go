@@ -9,26 +9,42 @@ import (
 // bestLength chooses between one long line and records of a fixed length.
 // It cuts the start of the line at each likely length, and keeps the one under which those characters have the cheapest shapes.
 func bestLength(whole framing) framing {
-	// Records must save this much, since some length fits any text a little. A multiple of the true length does as well as that length.
-	const evidence, multiple, lookedAt = 0.85, 0.95, 6000
+	// Records must save this much, since some length fits any text a little. A multiple of a length must save much more:
+	// where kinds take turns, several records are as regular as one.
+	const evidence, multiple, lookedAt = 0.8, 0.6, 6000
 	text := []rune(whole.lines[0])
 	widths := likelyLengths(text)
 	if len(widths) == 0 || !hasPaddingOrFigures(whole.lines[0]) {
 		return whole
 	}
 	start := text[:min(len(text), max(lookedAt, 4*slices.Max(widths)))]
+	// isSorted marks the lengths under which every record starts with one of a few tags. No multiple of those can be better.
+	isSorted := map[int]bool{}
 	perCharacter := func(width int) float64 {
 		c := newCutting(dialect{}, cutEvery(start[:len(start)/width*width], width))
 		c.measureShapes()
 		shortest := c.tableBits(sorting{})
 		for _, s := range c.tagSortings() {
-			shortest = min(shortest, s.bits)
+			// Pieces of records can be sorted too, but some of them have no tag.
+			if s.tags.start == 0 && !slices.ContainsFunc(c.scored, func(l line) bool { return c.tagOf(s.tags, l).text == "" }) {
+				isSorted[width] = s.bits < shortest*evidence && (slices.Max(c.kindNumbers(s.tags))+1)*2 <= len(c.scored)
+				shortest = min(shortest, s.bits)
+			} else {
+				shortest = min(shortest, s.bits/multiple)
+			}
 		}
 		return shortest / float64(len(c.scored)*min(width, longestShape))
 	}
 	best, shortest := 0, perCharacter(len(start))*evidence
 	for _, width := range slices.Sorted(slices.Values(widths)) {
-		if bits := perCharacter(width); bits < shortest*multiple {
+		limit := shortest
+		if best > 0 && width%best == 0 {
+			if isSorted[best] {
+				continue
+			}
+			limit *= multiple
+		}
+		if bits := perCharacter(width); bits < limit {
 			best, shortest = width, bits
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 )
 
+// recordFamilies are mostly tagged records, with the irregularities of real files.
 var recordFamilies = []family{
 	{"batches with optional addenda", func(m *maker) {
 		m.line("101 %s %s%sA094101%-23s%-23s%8s", m.digits(9), m.digits(9), m.digits(10), m.firm(), m.firm(), "")
@@ -29,6 +30,14 @@ var recordFamilies = []family{
 		m.line("9%012d", m.messages)
 		m.pad(60)
 		m.endWith("", "0 (3 4) 9")
+	}},
+	{"a wide table of uneven values", func(m *maker) {
+		m.each(m.between(4, 30), func(int) {
+			values := []string{m.digits(3)}
+			m.times(120, func(int) { values = append(values, m.pick("1/2.5/40/7/NA/3e4")) })
+			m.line("%s", strings.Join(values, ","))
+		})
+		m.end("Row")
 	}},
 	{"returns of 400 columns", func(m *maker) {
 		m.line("%-394s%06d", "02RETORNO01COBRANCA       "+m.digits(20)+fmt.Sprintf("%-30s237%-15s%s", m.firm(), "BANCO", m.digits(6)), 1)

@@ -226,12 +226,14 @@ func (c *cutting) shapeBits(lines []line) float64 {
 	places, types := make([]tally, width), newCode()
 	for _, l := range lines {
 		for i, class := range l.shape {
-			switch {
-			case class == blank:
-			case places[i].total == 0:
-				places[i].next(class, 1) // a place may have any type
-			default:
-				types.add(places[i].next(class, 0.25))
+			if class == blank {
+				continue
+			}
+			// A class that a place has always had is free, so that a wide table does not pay for its width.
+			// So is the first in segments, which have many kinds and few lines of each.
+			isFree := places[i].seen[class] == places[i].total && (places[i].total > 0 || c.hasSegments())
+			if chance := places[i].next(class, 0.4); !isFree {
+				types.add(chance)
 			}
 		}
 	}

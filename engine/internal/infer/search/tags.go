@@ -97,7 +97,7 @@ func isTagLike(value string) bool {
 func (c *cutting) tagSortings() (sortings []sorting) {
 	for _, start := range c.tagStarts(c.scored, 0) {
 		rule, bits := c.ask(c.scored, start, start)
-		if rule == nil {
+		if rule == nil || c.numbersRows(rule) {
 			continue
 		}
 		bits += c.startBits(c.scored, start) + c.askFurtherOn(rule, c.scored)
@@ -110,6 +110,16 @@ func (c *cutting) tagSortings() (sortings []sorting) {
 	// Of two tags that sort the lines alike, only the cheaper is of interest.
 	slices.SortStableFunc(sortings, func(a, b sorting) int { return cmp.Compare(a.bits, b.bits) })
 	return slices.CompactFunc(sortings, func(a, b sorting) bool { return slices.Equal(c.kindNumbers(a.tags), c.kindNumbers(b.tags)) })
+}
+
+// numbersRows reports whether a rule would take the identifiers of a table's rows for tags: nearly every line has
+// its own, although all have as many values.
+func (c *cutting) numbersRows(rule *tagRule) bool {
+	const fewest = 4
+	isEven := !c.isPositional() && !slices.ContainsFunc(c.scored, func(l line) bool { return len(l.values) != len(c.scored[0].values) })
+	// A spreadsheet pads every kind of line to one width, but with empty values.
+	isPadded := slices.ContainsFunc(c.scored, func(l line) bool { return filledCount(l)*3 <= len(l.shape) })
+	return isEven && !isPadded && len(c.scored) >= fewest && slices.Max(c.kindNumbers(rule))*3 >= len(c.scored)*2
 }
 
 // startsWithCode reports whether a line starts with capitals that are no part of a word.

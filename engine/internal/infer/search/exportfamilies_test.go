@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-var moreFamilies = []family{
+// exportFamilies are mostly what other programs export: reports, statements and lists.
+var exportFamilies = []family{
 	{"sections of a report", func(m *maker) {
 		m.line("C,REPORT,PRICES,%s,09:30:00", m.day())
 		m.each(m.between(2, 4), func(int) {
