@@ -21,7 +21,7 @@ const (
 // assets holds the content-hashed paths of what pages refer to.
 type assets struct {
 	StartJS, PlaygroundJS, PlaygroundCSS string
-	Worker, Engine, WasmExec             string
+	Worker, Engine, WasmExec, Unpacker   string
 	SiteJS, SiteCSS, Icon, Search        string
 	// FirstFrames is by the fragment that opens a sample.
 	FirstFrames map[string]string
@@ -40,6 +40,7 @@ func buildAssets(site output, fast bool) (assets, error) {
 	}{
 		{"playground/start.ts", "start.js", api.FormatESModule, &a.StartJS},
 		{"playground/main.ts", "playground.js", api.FormatESModule, &a.PlaygroundJS},
+		{"download/brotli.ts", "brotli.js", api.FormatESModule, &a.Unpacker},
 		{"playground/worker.ts", "worker.js", api.FormatIIFE, &a.Worker},
 		{"playground/start.css", "playground.css", api.FormatDefault, &a.PlaygroundCSS},
 		{"site/page.ts", "site.js", api.FormatIIFE, &a.SiteJS},
@@ -68,7 +69,10 @@ func buildAssets(site output, fast bool) (assets, error) {
 	if err != nil {
 		return a, err
 	}
-	a.Engine = site.addPacked("debatch.wasm", wasm)
+	a.Engine, err = site.addBrotli("debatch.wasm", wasm, fast)
+	if err != nil {
+		return a, err
+	}
 	a.WasmExec = site.addHashed("wasm_exec.js", loader)
 	a.FirstFrames, err = buildFirstFrames(site, fast)
 	if err != nil {
@@ -91,6 +95,7 @@ func bundle(source string, format api.Format, define map[string]string) (code []
 		Format:            format,
 		Target:            api.ES2022,
 		Define:            define,
+		Loader:            map[string]api.Loader{".wasm": api.LoaderBinary},
 		Charset:           api.CharsetUTF8,
 		MinifyWhitespace:  true,
 		MinifyIdentifiers: true,

@@ -13,17 +13,33 @@ import (
 	"github.com/andybalholm/brotli"
 )
 
-// packedExtension marks a file that the site compresses for itself, since no host can be relied on to.
+// These extensions mark files that the site compresses for itself, since no host can be relied on to. They are not
+// .gz and .br, because hosts disagree on what those mean.
 //
-// NAME.bin holds the content in gzip, which the page unpacks. NAME.bin.br holds the same content in brotli, with no gzip
-// inside. So one request gets the best form that the host can send, and web/src/download/packed.ts tells by the first
-// bytes which one came. The extension is not .gz, because hosts disagree on what that means.
-const packedExtension = ".bin"
+// Beside each stands NAME.br, with the content in brotli and nothing more. So one request gets the best form that the
+// host can send, and web/src/download/packed.ts tells by the first bytes which one came.
+const (
+	// gzipExtension is for small files, since every browser lets a page unpack gzip.
+	gzipExtension = ".bin"
+	// brotliExtension is for the engine, where the saving is many times the size of the script that unpacks it.
+	brotliExtension = ".pack"
+)
 
-// addPacked adds a hashed file that arrives compressed from any host. A fast build packs as tightly as any other,
-// so that the size limits judge both alike.
-func (o output) addPacked(name string, data []byte) string {
-	return o.addHashed(name+packedExtension, gzipped(data, gzip.BestCompression))
+// fastQuality is brotli's setting for tests and development.
+const fastQuality = 5
+
+// addGzipped adds a hashed file that arrives compressed from any host.
+func (o output) addGzipped(name string, data []byte) string {
+	return o.addHashed(name+gzipExtension, gzipped(data, gzip.BestCompression))
+}
+
+// addBrotli is addGzipped for a large file.
+func (o output) addBrotli(name string, data []byte, fast bool) (string, error) {
+	packed, err := inBrotli(data, fast)
+	if err != nil {
+		return "", err
+	}
+	return o.addHashed(name+brotliExtension, packed), nil
 }
 
 func gzipped(data []byte, level int) []byte {
@@ -35,7 +51,7 @@ func gzipped(data []byte, level int) []byte {
 	return packed.Bytes()
 }
 
-func unpack(packed []byte) ([]byte, error) {
+func gunzipped(packed []byte) ([]byte, error) {
 	reader, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return nil, err
@@ -50,22 +66,28 @@ func (o output) precompress(fast bool) (err error) {
 		switch path.Ext(name) {
 		case ".png", ".zip":
 			continue
-		case packedExtension:
-			content, err = unpack(content)
+		case brotliExtension:
+			o[name+".br"] = content
+			continue
+		case gzipExtension:
+			content, err = gunzipped(content)
 			if err != nil {
 				return err
 			}
 		}
-		if fast {
-			o[name+".br"], err = compress(content, 4)
-		} else {
-			o[name+".br"], err = compressCached(content)
-		}
+		o[name+".br"], err = inBrotli(content, fast)
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func inBrotli(data []byte, fast bool) ([]byte, error) {
+	if fast {
+		return compress(data, fastQuality)
+	}
+	return compressCached(data)
 }
 
 func compress(data []byte, quality int) ([]byte, error) {

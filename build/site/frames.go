@@ -48,7 +48,7 @@ func buildFirstFrames(site output, fast bool) (map[string]string, error) {
 	}
 	paths := map[string]string{}
 	for i, sample := range list {
-		paths["sample="+sample.Name] = site.addPacked(sample.Name+".json", rendered[i])
+		paths["sample="+sample.Name] = site.addGzipped(sample.Name+".json", rendered[i])
 	}
 	paths[""] = paths["sample="+samples.Default]
 	return paths, nil

@@ -12,7 +12,7 @@ export const embedding: Embedding | undefined = query.has("embed")
   : undefined;
 
 /** Returns the address of a file whose name changes with each version, and so is written in the page. */
-export function addressOf(asset: "page" | "worker" | "engine" | "wasmExec"): string {
+export function addressOf(asset: "page" | "worker" | "engine" | "unpacker" | "wasmExec"): string {
   return new URL(root.dataset[asset] ?? "", location.href).href;
 }
 

@@ -1,7 +1,7 @@
 // The playground's first script. It is small, so that a sample shows before the editors and the engine have arrived.
 
 import { downloadOnce } from "../download/once";
-import { unpack } from "../download/packed";
+import { compilePacked } from "../download/packed";
 import { reportLoaded, reportSize } from "../embed/frame";
 import { keepOffline } from "../site/offline";
 import { findFirstFrames } from "./first-frame";
@@ -20,7 +20,7 @@ async function compileEngine(): Promise<WebAssembly.Module> {
   addEventListener("pagehide", () => leaving.abort());
   try {
     const bytes = await downloadOnce(addressOf("engine"), leaving.signal);
-    return await WebAssembly.compileStreaming(unpack(bytes, "application/wasm"));
+    return await compilePacked(bytes, addressOf("unpacker"));
   } finally {
     if (embedding) reportLoaded();
     keepOffline(new URL("../", location.href));
