@@ -35,6 +35,7 @@ type commands struct {
 	Infer      inferCommand      `cmd:"" group:"Write" help:"Draft a schema from a flat file, from XML or from a table of fields."`
 	Generate   generateCommand   `cmd:"" group:"Write" help:"Write a sample that a schema accepts."`
 	Compile    compileCommand    `cmd:"" group:"Write" help:"Print a map as XSLT 1.0 that .NET runs with nothing else."`
+	Describe   describeCommand   `cmd:"" group:"Write" help:"Write the mapping sheet of a map, as HTML, Markdown or CSV."`
 	Schema     schemaCommand     `cmd:"" group:"Write" help:"Print the JSON Schema of debatch.yaml, for editors."`
 	Completion completionCommand `cmd:"" group:"Write" help:"Print a completion script for bash, zsh or fish."`
 

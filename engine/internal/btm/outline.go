@@ -21,7 +21,8 @@ type outliner struct {
 	// enclosing holds the nodes that are being written, from the root down.
 	enclosing []enclosure
 	scripts   map[*shape]*outline.Script
-	// written lists the target nodes that were written. Those that isFilled get their content whole, from a copy or from XSLT.
+	// written lists the target nodes that were written. One that isFilled needs no children: a copy or XSLT gives it
+	// its content whole, or it is nil.
 	written             []*node
 	isWritten, isFilled map[*node]bool
 	// reads holds the paths of the source nodes that are read, and says whether all that is inside them is too.
@@ -109,7 +110,7 @@ func (g *generator) outlineWrite(t *node, leaf *link, f feed, s scope) {
 	if out == nil {
 		return
 	}
-	w := &outline.Write{Path: t.outlined(), Depth: len(t.lineage()) - 1, IsRecord: t.isRecord(), IsGroup: t.kind == groupNode}
+	w := &outline.Write{Path: t.outlined(), IsRecord: t.isRecord(), IsGroup: t.kind == groupNode}
 	if t.kind == variantNode && t.typ != t.real().typ {
 		w.Type = t.typ.Name.Local
 	}
@@ -121,14 +122,17 @@ func (g *generator) outlineWrite(t *node, leaf *link, f feed, s scope) {
 	contents := f.contents
 	if leaf != nil {
 		contents = []*link{leaf}
+		w.IsForOneLink = true
 		values.guardLeaf(w, leaf, f)
 	}
 	for _, l := range contents {
 		w.Contents = append(w.Contents, values.ofLink(l))
 		w.CarriesNil = w.CarriesNil || carriesNil(l, t)
-		out.isFilled[t] = out.isFilled[t] || l.isXSLT() || l.from(functoid.MassCopy) || l.from(functoid.NilValue) && len(f.contents) == 1 && leaf != nil
+		if l.isXSLT() || l.from(functoid.MassCopy) || l.from(functoid.NilValue) && leaf != nil {
+			out.isFilled[t] = true
+		}
 	}
-	if !slices.ContainsFunc(contents, func(l *link) bool { return leaf != nil || !l.from(functoid.NilValue) }) {
+	if givesText := slices.ContainsFunc(contents, func(l *link) bool { return !l.from(functoid.NilValue) }); leaf == nil && !givesText {
 		w.Preset = g.presetOf(t)
 		w.IsDefault = w.Preset != nil && t.constant == nil
 	}

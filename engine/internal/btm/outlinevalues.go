@@ -34,6 +34,7 @@ func (v valueOutliner) ofLink(l *link) *outline.Value {
 	case l.source != nil:
 		value = &outline.Value{Source: &outline.Source{
 			Path: l.source.outlined(), IsFirst: v.readsFirst(l.source), IsName: l.copies() == copyName, IsAllText: l.copies() == copyAllText,
+			HoldsElements: slices.ContainsFunc(l.source.childNodes(), isContent),
 		}}
 		v.out.read(l.source, value.Source.IsAllText || l.toShape.is(functoid.MassCopy))
 	}
@@ -87,12 +88,33 @@ func (v valueOutliner) describe(sh *shape) *outline.Value {
 		for _, level := range levels {
 			value.Levels = append(value.Levels, level.outlined())
 		}
+	case sh.is(functoid.XPath):
+		inputs = nil
+		value.Expression = sh.expression()
 	case sh.isWrittenIn(inlineXSLT):
 		// Its links give it nothing but loops.
 		inputs = nil
 	}
 	for _, in := range inputs {
 		value.Inputs = append(value.Inputs, v.ofInput(in))
+	}
+	if sh.is(functoid.Compute) && v.g.checkArity(sh) {
+		return folded(value)
+	}
+	return value
+}
+
+// folded returns the result of a functoid whose inputs are constants, as the stylesheet has it, or else the functoid.
+func folded(value *outline.Value) *outline.Value {
+	var operands []functoid.Operand
+	for _, in := range value.Inputs {
+		if in.Constant == nil {
+			return value
+		}
+		operands = append(operands, functoid.Constant(*in.Constant))
+	}
+	if result, _ := value.Functoid.Plain(operands, false); result.Value != nil {
+		return &outline.Value{Constant: result.Value}
 	}
 	return value
 }
@@ -113,7 +135,7 @@ func (v valueOutliner) cellOf(extractor *shape) input {
 // ofCell follows cellValue, which reads all the text of a record.
 func (v valueOutliner) ofCell(cell input) *outline.Value {
 	value := v.ofInput(cell)
-	if source := cell.node(); source != nil && value.Source != nil && !value.Source.IsName && slices.ContainsFunc(source.childNodes(), isContent) {
+	if source := cell.node(); source != nil && value.Source != nil && !value.Source.IsName && value.Source.HoldsElements {
 		value.Source.IsAllText = true
 		v.out.read(source, true)
 	}

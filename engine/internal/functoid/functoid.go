@@ -142,7 +142,7 @@ func (f *Functoid) Call(env *dotnet.Env, context *xpath.Context, values []xpath.
 	switch {
 	case f.test != nil:
 		return xpath.BoolValue(f.test(a)), nil
-	case f.traits&asserts != 0 && !isTrue(a.text(0)):
+	case f.traits&asserts != 0 && !IsTrue(a.text(0)):
 		return xpath.Value{}, diag.Phrasef("assertion failed: %s", diag.Value(a.text(1)))
 	}
 	return xpath.Value{Text: f.compute(a)}, nil

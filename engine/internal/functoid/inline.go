@@ -101,7 +101,7 @@ func inlineNot(args []Operand) (Operand, bool) {
 // boolean returns the operand as a condition, if it is a constant or already a boolean.
 func (o Operand) boolean() (string, bool) {
 	if o.Value != nil {
-		return truth(isTrue(*o.Value)).XPath, true
+		return truth(IsTrue(*o.Value)).XPath, true
 	}
 	return o.grouped(), o.Type == Boolean
 }

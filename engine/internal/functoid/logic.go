@@ -66,8 +66,8 @@ func isNumeric(a inputs) bool {
 	return ok
 }
 
-// isTrue is truth as logical functoids take it: true in any case, or a number above zero.
-func isTrue(text string) bool {
+// IsTrue is truth as logical functoids take it: true in any case, or a number above zero.
+func IsTrue(text string) bool {
 	if strings.EqualFold(strings.TrimSpace(text), "true") {
 		return true
 	}
@@ -75,15 +75,15 @@ func isTrue(text string) bool {
 	return ok && number > 0
 }
 
-func exists(a inputs) bool { return isTrue(a.text(0)) }
-func not(a inputs) bool    { return !isTrue(a.text(0)) }
+func exists(a inputs) bool { return IsTrue(a.text(0)) }
+func not(a inputs) bool    { return !IsTrue(a.text(0)) }
 func or(a inputs) bool     { return a.has(true) }
 func and(a inputs) bool    { return !a.has(false) }
 
 // has reports whether any input has the truth value.
 func (a inputs) has(truth bool) bool {
 	for i := range a.values {
-		if isTrue(a.text(i)) == truth {
+		if IsTrue(a.text(i)) == truth {
 			return true
 		}
 	}

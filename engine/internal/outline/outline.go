@@ -45,10 +45,10 @@ type Gap struct {
 // several turns of a Looping functoid or rows of a table.
 type Write struct {
 	Path string
-	// Depth counts the records above it.
-	Depth int
 	// IsRecord is true for an element of a complex type, and IsGroup for a sequence or choice inside Path.
 	IsRecord, IsGroup bool
+	// IsForOneLink is true if it is written for its one content, so that whatever holds that back holds the node back.
+	IsForOneLink bool
 	// Type is the xsi:type that it is written with, or "".
 	Type string
 	// Loops are the source nodes on which loops open between its parent and itself, outermost first.
@@ -96,6 +96,8 @@ type Value struct {
 	Name     string
 	Inputs   []*Value
 	Script   *Script
+	// Expression is that of an XPath functoid.
+	Expression string
 	// Labels are what the map's author wrote on the functoid and its links.
 	Labels []string
 	// Over is the node that a cumulative functoid gathers, or on which Iteration counts, or "".
@@ -111,6 +113,8 @@ type Source struct {
 	Path string
 	// IsFirst is true if the node may occur several times and no loop says which, so that the first is read.
 	IsFirst bool
+	// HoldsElements is true for a record with child elements, whose own text is seldom more than white space.
+	HoldsElements bool
 	// IsName and IsAllText are the two other things that a link may copy, besides the node's own text.
 	IsName, IsAllText bool
 }
@@ -130,9 +134,16 @@ type Script struct {
 
 // The languages of a script that change how it is described.
 const (
-	InlineXSLT   = "Xslt"
-	CallTemplate = "XsltCallTemplate"
+	InlineXSLT       = "Xslt"
+	CallTemplate     = "XsltCallTemplate"
+	ExternalAssembly = "ExternalAssembly"
 )
+
+// IsXSLT reports whether the script writes its target itself.
+func (s *Script) IsXSLT() bool { return s.Language == InlineXSLT || s.Language == CallTemplate }
+
+// IsExternal reports whether the script only names a method of an assembly.
+func (s *Script) IsExternal() bool { return s.Language == ExternalAssembly }
 
 // Is reports whether the value is a functoid with the role.
 func (v *Value) Is(role functoid.Role) bool { return v.Functoid != nil && v.Functoid.Role == role }
