@@ -12,6 +12,7 @@ import (
 	"github.com/debatch/debatch/app/config"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/work"
+	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/harness"
 	"github.com/debatch/debatch/engine/inspect"
 )
@@ -32,18 +33,27 @@ func JudgesUnasked(s *scene.Scene) bool {
 }
 
 // runTests does what `debatch test` does in a folder of these files.
-func runTests(files map[string][]byte, update bool) []harness.Result {
+func runTests(files map[string][]byte, o harness.Options) []harness.Result {
 	fsys := work.FS(files)
 	// Walking files that are in memory cannot fail.
 	cases, _ := harness.Find(fsys, ".")
-	cases = slices.DeleteFunc(cases, func(c harness.Case) bool { return c.Workspace != "." || c.IsNew && (!update || len(cases) > 1) })
-	return slices.AppendSeq([]harness.Result{}, harness.Run(context.Background(), fsys, cases, harness.Options{Update: update}))
+	cases = slices.DeleteFunc(cases, func(c harness.Case) bool { return c.Workspace != "." || c.IsNew && (!o.Update || len(cases) > 1) })
+	return slices.AppendSeq([]harness.Result{}, harness.Run(context.Background(), fsys, cases, o))
 }
 
 func failed(result harness.Result) bool { return len(result.Failures) > 0 }
 
 // Fails reports whether the workspace has been judged, and found wanting.
 func Fails(s *scene.Scene) bool { return slices.ContainsFunc(s.Run().Tests, failed) }
+
+// Coverage returns what the workspace's tests reach of a map, or nil if they have not been judged or do not load it.
+func Coverage(s *scene.Scene, file string) *harness.MapCoverage {
+	all := s.Run().Coverage
+	if i := slices.IndexFunc(all, func(m *harness.MapCoverage) bool { return m.File == file }); i >= 0 {
+		return all[i]
+	}
+	return nil
+}
 
 // inputOf returns the input of a case under cases, or "" for the workspace's own.
 func inputOf(s *scene.Scene, folder string) string {
@@ -61,7 +71,9 @@ type Judge struct{}
 // Do implements scene.Action.
 func (Judge) Do(s *scene.Scene) error {
 	run := s.Run()
-	run.Tests = runTests(s.Files, false)
+	tally := new(engine.Coverage)
+	run.Tests = runTests(s.Files, harness.Options{Engine: engine.Options{Coverage: tally}})
+	run.Coverage = tally.Maps()
 	isFirst := !s.View.Judged
 	s.View.Judged = true
 	// Whoever opens a failing test has come to see the failure.
@@ -94,7 +106,7 @@ func (ExpectResults) Intent() work.Intent { return work.Intent{Label: "expecting
 
 // Do implements scene.Action.
 func (ExpectResults) Do(s *scene.Scene) error {
-	results := runTests(s.Files, true)
+	results := runTests(s.Files, harness.Options{Update: true})
 	for _, result := range results {
 		for _, name := range slices.Sorted(maps.Keys(result.Snapshot)) {
 			if err := update(s, name, result.Snapshot[name]); err != nil {
@@ -137,7 +149,7 @@ func AsTest(s *scene.Scene) (map[string][]byte, error) {
 		c.Set("input", config.Scalar(path.Base(input)))
 		files[inspect.ConfigName] = []byte(c.String())
 	}
-	for _, result := range runTests(files, true) {
+	for _, result := range runTests(files, harness.Options{Update: true}) {
 		if failed(result) {
 			return nil, errors.New("this cannot be a test yet: " + result.Failures[0].Message)
 		}

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -65,5 +66,25 @@ func View(s *scene.Scene) g.Node {
 				g.If(failed(result) && hasCaptured(s, result.Name), h.P(h.Class("hint"), g.Text(capturedStays+"."))))
 		}),
 		g.If(slices.ContainsFunc(results, failed) && !s.IsLocked(inspect.ConfigName),
-			ui.Box("actions", ui.Button("button", h.ID("accept"), ui.Does(ExpectResults{}), g.Text("Expect these results from now on")))))
+			ui.Box("actions", ui.Button("button", h.ID("accept"), ui.Does(ExpectResults{}), g.Text("Expect these results from now on")))),
+		g.Map(s.Run().Coverage, coverageView))
+}
+
+func coverageView(m *harness.MapCoverage) g.Node {
+	const mostListed = 100
+	missed := m.Missed()
+	tone := "tag good"
+	if len(missed) > 0 {
+		tone = "tag warn"
+	}
+	var rows g.Group
+	for _, item := range missed[:min(len(missed), mostListed)] {
+		rows = append(rows, h.Tr(h.Td(ui.UserText(fmt.Sprint(path.Base(item.File), ":", item.Line))), h.Td(g.Text(item.Gap())), h.Td(ui.UserText(item.Text))))
+	}
+	return h.Section(h.Class("coverage"),
+		ui.Box("title", h.H3(g.Text("Coverage of "), ui.UserText(path.Base(m.File))), ui.Span(tone, fmt.Sprintf("%g%%", m.Percent())),
+			ui.Button("button small", ui.Does(selection.SelectTab{Tab: m.File}), g.Text("Show the map"))),
+		h.P(h.Class("hint"), g.Text(m.Shares())),
+		g.If(len(rows) > 0, h.Table(h.Class("table"), h.THead(h.Tr(h.Th(g.Text("Where")), h.Th(g.Text("Gap")), h.Th(g.Text("What")))), h.TBody(rows))),
+		g.If(len(missed) > mostListed, h.P(h.Class("hint"), g.Text("And "+ui.Count(len(missed)-mostListed)+" more."))))
 }

@@ -39,6 +39,9 @@ func marks(s *scene.Scene, pane string, view Shown) []protocol.Mark {
 	case author.KindOf(view.File) == author.SchemaFile:
 		markSchema(s, k, view.File)
 	}
+	if pane == scene.FilesPane {
+		markTracedLines(s, k, view.File)
+	}
 	markProblems(s, k, view.File)
 	isWholeTrip := s.ShowsRoundTrip() && s.Output() != nil && s.Run().Summary.Suspended == 0
 	if trip := s.Run().RoundTrip; pane != scene.FilesPane && isWholeTrip && trip.Difference != nil {
@@ -108,6 +111,19 @@ func markSchema(s *scene.Scene, k *marker, file string) {
 	}
 }
 
+// markTracedLines marks the lines of XSLT that wrote what is on the selection's path.
+func markTracedLines(s *scene.Scene, k *marker, file string) {
+	const mostPassages = 10
+	passages := selection.Path(s).Passages
+	for _, passage := range passages[:min(len(passages), mostPassages)] {
+		for _, line := range passage.Lines() {
+			if line.File == file {
+				k.lines(inspect.Span{Start: line.Span.Start, End: line.Span.Start}, "declared")
+			}
+		}
+	}
+}
+
 func tintInput(s *scene.Scene, k *marker) {
 	stage := s.StageAt(inspect.ReceiveID)
 	if stage == nil {
@@ -132,6 +148,12 @@ func tintOutput(s *scene.Scene, k *marker) {
 		}
 		spans := output.Spans(piece)
 		tint(s, k, scene.Spot{Stage: output.Stage.ID(), Row: piece.Row, Node: -1}, piece.Span, func(node int) inspect.Span { return spans[node] })
+		for _, tie := range selection.TiesIn(s, output.Stage.ID(), piece.Row) {
+			span := inspect.Span{Start: piece.Span.Start + tie.Text.Start, End: piece.Span.Start + tie.Text.End}
+			if tie.Text.End > 0 && k.sees(span) && output.IsTextOf(piece) {
+				k.add(span, protocol.Mark{Class: selection.ClassOf(tie.Role)})
+			}
+		}
 	}
 }
 
@@ -156,7 +178,8 @@ func tint(s *scene.Scene, k *marker, at scene.Spot, whole inspect.Span, spanOf f
 	if s.View.Passing.WholeDeclaration {
 		declared = selection.DeclarationAt(s, selected)
 	}
-	if selected.Row == at.Row {
+	ties := selection.TiesIn(s, at.Stage, at.Row)
+	if selected.Row == at.Row || len(ties) > 0 {
 		k.lines(whole, "chosen")
 	}
 	for start, end := 0, 0; start < len(owners); start = end {
@@ -173,8 +196,8 @@ func tint(s *scene.Scene, k *marker, at scene.Spot, whole inspect.Span, spanOf f
 			} else if spanOf(at.Node).Start == from+start && from+start > 0 && k.Text[from+start-1] >= ' ' {
 				mark.Class += " first"
 			}
-			if selected.Row == at.Row && selected.Node >= 0 && at.Node >= selected.Node && at.Node < m.Nodes[selected.Node].End {
-				mark.Class += " lit"
+			if class := ties.ClassOf(at.Node); class != "" {
+				mark.Class += " " + class
 			} else if declared != nil && m.Declarations()[at.Node] == declared {
 				mark.Class += " kin"
 			}

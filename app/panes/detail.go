@@ -21,6 +21,7 @@ func xmlView(s *scene.Scene, at scene.Spot, m *inspect.Message) g.Node {
 		}
 		return ui.Empty("No XML", "Nothing of this message could be read, or its map wrote nothing.")
 	}
+	ties := selection.TiesIn(s, at.Stage, at.Row)
 	selected := -1
 	if at.Node >= 0 {
 		selected = lines.LineOf(at.Node)
@@ -31,13 +32,13 @@ func xmlView(s *scene.Scene, at scene.Spot, m *inspect.Message) g.Node {
 			node = ^node
 		}
 		n := &m.Nodes[node]
-		isLit := at.Node >= 0 && node >= at.Node && node < m.Nodes[at.Node].End
+		class := ties.ClassOf(node)
 		return h.Div(ui.Option(scene.XMLList, line, line == selected), ui.Does(selection.SelectNode{Node: node}), g.Text(strings.Repeat("  ", min(n.Depth, 40))),
-			h.Span(h.Data("link", selection.LinkOf(scene.Spot{Stage: at.Stage, Row: at.Row, Node: node})), g.If(isLit, h.Class("lit")), markup(at, m, node, closes)))
+			h.Span(h.Data("link", selection.LinkOf(scene.Spot{Stage: at.Stage, Row: at.Row, Node: node})), g.If(class != "", h.Class(class)), markup(at, m, ties, node, closes)))
 	}})
 }
 
-func markup(at scene.Spot, m *inspect.Message, node int, closes bool) g.Node {
+func markup(at scene.Spot, m *inspect.Message, ties selection.Ties, node int, closes bool) g.Node {
 	n := &m.Nodes[node]
 	switch {
 	case closes:
@@ -54,7 +55,7 @@ func markup(at scene.Spot, m *inspect.Message, node int, closes bool) g.Node {
 	for i := node + 1; i < n.End && selection.IsInTag(&m.Nodes[i]) && i-node <= mostAttributes; i++ {
 		a := &m.Nodes[i]
 		parts = append(parts, g.Text(" "), h.Span(ui.Does(selection.SelectNode{Node: i}), h.Data("link", selection.LinkOf(scene.Spot{Stage: at.Stage, Row: at.Row, Node: i})),
-			h.Class(ui.Classes("attribute", map[string]bool{"lit": i == at.Node, "namespace": a.Kind == inspect.Namespace})),
+			h.Class(ui.Classes("attribute", map[string]bool{"lit": ties.ClassOf(i) == "lit", "sways": ties.ClassOf(i) == "sways", "namespace": a.Kind == inspect.Namespace})),
 			g.Text(a.Name+`="`), h.B(ui.UserText(a.Value)), g.Text(`"`)))
 	}
 	switch {

@@ -52,7 +52,7 @@ func Messages(s *scene.Scene) g.Node {
 			ui.Button("", h.ID("show-properties"), ui.Does(ShowDetail{Properties: true}), ui.Pressed(s.View.Properties), g.Text("Properties"))),
 			ui.IconButton("download", "Download this message", h.ID("download-message"), ui.Does(download.SaveMessage{}))),
 		problems.View(s),
-		ui.Box("browser", messageList(s, at), h.Div(h.ID("detail"), h.Class("detail"), groupBanner(m), detail(s, at, m))),
+		ui.Box("browser", messageList(s, at), h.Div(h.ID("detail"), h.Class("detail"), groupBanner(m), detail(s, at, m), selection.Explanation(s))),
 		messageFoot(s, at, m),
 	}
 }
@@ -165,7 +165,7 @@ func fate(s *scene.Scene, at scene.Spot, m *inspect.Message) string {
 		if stage.Kind() != inspect.PortKind || stage.ID() == inspect.DefaultPortID {
 			continue
 		}
-		if there := selection.FindCounterpart(s, at, stage.ID()); there.Row >= 0 && stage.OutputOf(there.Row) != nil {
+		if there := selection.RelatedMessage(s, at, stage.ID()); there.Row >= 0 && stage.OutputOf(there.Row) != nil {
 			files = append(files, s.CardOf(stage.ID()).Name+" → "+stage.OutputOf(there.Row).Name)
 		}
 	}

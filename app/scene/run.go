@@ -25,6 +25,8 @@ type Result struct {
 	Serial int
 	// Tests is nil until the workspace has been judged.
 	Tests []harness.Result
+	// Coverage is what those tests reached of each map.
+	Coverage []*harness.MapCoverage
 	// Memo is emptied whenever the run has gone further.
 	Memo Memo
 }

@@ -9,7 +9,7 @@ import (
 
 // Feature selects stages, tabs, messages and outputs.
 var Feature = scene.Feature{Actions: []scene.Action{
-	SelectStage{}, SelectTab{}, SelectRow{}, SelectNode{}, Move{}, SelectOutput{}, SelectDifference{},
+	SelectStage{}, SelectTab{}, SelectRow{}, SelectNode{}, SelectSpot{}, Move{}, SelectOutput{}, SelectDifference{},
 }}
 
 // SelectStage shows a stage's messages, with its schema, map or options.

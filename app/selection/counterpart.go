@@ -2,92 +2,152 @@ package selection
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/engine/inspect"
 )
 
-// maxRelated bounds how many messages of a group or a split are searched for a node.
-const maxRelated = 500
-
-// counterparts are those of one selection, by stage.
-type counterparts struct {
-	of      scene.Spot
-	byStage map[inspect.StageID]scene.Spot
+// followed is what has been worked out for one selection. Each part waits until it is asked for.
+type followed struct {
+	of            scene.Spot
+	path          *inspect.Path
+	counterparts  map[inspect.StageID]scene.Spot
+	mapRuns       map[string]*inspect.MapRun
+	lighting      map[string]inspect.Lighting
+	absences      []inspect.Absence
+	knowsAbsences bool
+	// offset is where in a message of text the selection was made, or -1.
+	offset int
 }
 
-// Counterpart returns what the selection is at another stage.
-//
-// Messages are matched by where they came from, which is certain. A map does not say where its values came from,
-// Counterpart nodes are matched by likeness: the nth node of some name and value is the nth such node on the other side.
-// Failing that the value alone decides, and then the name, but only if both sides have equally many.
+func follow(s *scene.Scene) *followed {
+	f := scene.Recall[followed](s.Run().Memo)
+	if f.counterparts == nil || f.of != s.Selection() {
+		f.restart(s.Selection(), -1)
+	}
+	return f
+}
+
+func (f *followed) restart(at scene.Spot, offset int) {
+	*f = followed{
+		of: at, offset: offset,
+		counterparts: map[inspect.StageID]scene.Spot{}, mapRuns: map[string]*inspect.MapRun{}, lighting: map[string]inspect.Lighting{},
+	}
+}
+
+// Path returns all that the selected node came from and went into. It traces the maps on its way, for its messages alone.
+func Path(s *scene.Scene) *inspect.Path {
+	f := follow(s)
+	if f.path == nil {
+		f.path = s.Run().PathOf(inspect.Place(f.of), f.offset)
+	}
+	return f.path
+}
+
+// TiesIn returns the nodes of one message that are on the selection's path, in order.
+func TiesIn(s *scene.Scene, stage inspect.StageID, row int) Ties {
+	all := Path(s).Ties[stage]
+	first := sort.Search(len(all), func(i int) bool { return all[i].Row >= row })
+	end := sort.Search(len(all), func(i int) bool { return all[i].Row > row })
+	return all[first:end]
+}
+
+// Ties are those of one message.
+type Ties []inspect.Tie
+
+// ClassOf returns the class that lights a node: lit if a value flows there, sways if the tie is weaker, and else "".
+func (ties Ties) ClassOf(node int) string {
+	i, isTied := slices.BinarySearchFunc(ties, node, func(t inspect.Tie, node int) int { return t.Node - node })
+	if !isTied {
+		return ""
+	}
+	return ClassOf(ties[i].Role)
+}
+
+// ClassOf returns the class that lights what has a role.
+func ClassOf(role inspect.Role) string {
+	if role == inspect.Gives {
+		return "lit"
+	}
+	return "sways"
+}
+
+// Counterpart returns the one spot that stands for the selection at another stage: the first node that its value comes from
+// or goes into or, for a record, the innermost node around all those. Where there is none, it is the first message that the
+// selected one was made from or went into.
 func Counterpart(s *scene.Scene, stage inspect.StageID) scene.Spot {
-	selection := s.Selection()
-	if stage == selection.Stage {
-		return selection
+	f := follow(s)
+	if stage == f.of.Stage {
+		return f.of
 	}
-	found := scene.Recall[counterparts](s.Run().Memo)
-	if found.byStage == nil || found.of != selection {
-		*found = counterparts{selection, map[inspect.StageID]scene.Spot{}}
-	}
-	at, known := found.byStage[stage]
+	at, known := f.counterparts[stage]
 	if !known {
-		at = FindCounterpart(s, selection, stage)
-		found.byStage[stage] = at
+		at = tiedSpot(s, stage)
+		if at.Row < 0 {
+			at = RelatedMessage(s, f.of, stage)
+		}
+		f.counterparts[stage] = at
 	}
 	return at
 }
 
-// FindCounterpart is Counterpart for any spot.
-func FindCounterpart(s *scene.Scene, from scene.Spot, id inspect.StageID) scene.Spot {
-	m := s.MessageAt(from)
-	here := s.StageAt(from.Stage)
-	there := s.StageAt(id)
-	if m == nil || there == nil || m.Role != "" {
-		return scene.Spot{Stage: id, Row: -1, Node: -1}
+func tiedSpot(s *scene.Scene, stage inspect.StageID) scene.Spot {
+	at := scene.Spot{Stage: stage, Row: -1, Node: -1}
+	ties := Path(s).Ties[stage]
+	first := slices.IndexFunc(ties, func(t inspect.Tie) bool { return t.Role == inspect.Gives })
+	if first < 0 {
+		return at
 	}
-	theirs := there.RowsFrom(m.Origins())
-	if len(theirs) == 0 {
-		return scene.Spot{Stage: id, Row: -1, Node: -1}
+	at.Row = ties[first].Row
+	at.Node = ties[first].Node
+	if selected := s.Selection(); s.MessageAt(selected).Nodes[selected.Node].Kind != inspect.Record {
+		return at
 	}
-	// If either side merged the message into a group, the whole group is compared on both.
-	origins := m.Origins()
-	if group := there.Row(theirs[0]).Origins(); len(group) > len(origins) {
-		origins = group
-	}
-	ours := here.RowsFrom(origins)
-	if len(ours) == len(theirs) {
-		// No step between them changed the number of messages, so they pair off in order.
-		i := max(slices.Index(ours, from.Row), 0)
-		ours, theirs = ours[i:i+1], theirs[i:i+1]
-	}
-	if from.Node < 0 || len(ours) > maxRelated {
-		return scene.Spot{Stage: id, Row: theirs[0], Node: -1}
-	}
-	node := &m.Nodes[from.Node]
-	sameName := func(n *inspect.Node) bool { return n.LocalName() == node.LocalName() && n.Kind == node.Kind }
-	sameValue := func(n *inspect.Node) bool {
-		return n.Value == node.Value && n.Value != "" && n.Kind != inspect.Namespace
-	}
-	for i, alike := range []func(*inspect.Node) bool{func(n *inspect.Node) bool { return sameName(n) && sameValue(n) }, sameValue, sameName} {
-		own := matching(here, ours, alike)
-		others := matching(there, theirs[:min(len(theirs), maxRelated)], alike)
-		if rank := slices.Index(own, from); rank >= 0 && len(others) > 0 && (i == 0 || len(own) == len(others)) {
-			return others[min(rank, len(others)-1)]
+	nodes := s.MessageAt(at).Nodes
+	for _, tie := range TiesIn(s, stage, at.Row) {
+		for tie.Role == inspect.Gives && nodes[at.Node].End <= tie.Node && nodes[at.Node].Parent >= 0 {
+			at.Node = nodes[at.Node].Parent
 		}
 	}
-	return scene.Spot{Stage: id, Row: theirs[0], Node: -1}
+	return at
 }
 
-func matching(stage *inspect.Stage, rows []int, alike func(*inspect.Node) bool) []scene.Spot {
-	var found []scene.Spot
-	for _, row := range rows {
-		m := stage.Message(row)
-		for node := range m.Nodes {
-			if alike(&m.Nodes[node]) {
-				found = append(found, scene.Spot{Stage: stage.ID(), Row: row, Node: node})
-			}
-		}
+// RelatedMessage returns the first message of a stage that the one at a spot was made from or went into.
+func RelatedMessage(s *scene.Scene, from scene.Spot, stage inspect.StageID) scene.Spot {
+	at := scene.Spot{Stage: stage, Row: -1, Node: -1}
+	m, there := s.MessageAt(from), s.StageAt(stage)
+	if m == nil || there == nil || m.Role != "" {
+		return at
 	}
-	return found
+	if rows := s.StageAt(from.Stage).RowsAt(from.Row, there); len(rows) > 0 {
+		at.Row = rows[0]
+	}
+	return at
+}
+
+// MapRun returns the way through a map of the selected message or, with none, of the first. It is nil if there is no such way.
+func MapRun(s *scene.Scene, file string) *inspect.MapRun {
+	f := follow(s)
+	run, known := f.mapRuns[file]
+	if !known {
+		at := f.of
+		if m := s.MessageAt(at); m == nil || m.Role != "" {
+			at = s.FirstMessage(inspect.ReceiveID)
+		}
+		run = s.Run().MapRun(file, inspect.Place(at), Path(s))
+		f.mapRuns[file] = run
+	}
+	return run
+}
+
+// Lit returns the links and functoids of a map that are on the selection's path.
+func Lit(s *scene.Scene, file string) inspect.Lighting {
+	f := follow(s)
+	lit, known := f.lighting[file]
+	if !known {
+		lit = Path(s).Lighting(file)
+		f.lighting[file] = lit
+	}
+	return lit
 }

@@ -40,6 +40,9 @@ func TitleOf(row inspect.Row) string {
 
 // PathOf names a node by its last few ancestors below the root.
 func PathOf(m *inspect.Message, node int) string {
+	if m.IsText() {
+		return "text"
+	}
 	path := m.Path(node)
 	var names []string
 	for _, i := range path[min(max(len(path)-3, 1), len(path)-1):] {

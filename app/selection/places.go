@@ -23,6 +23,12 @@ func ChooseInOutput(s *scene.Scene, offset int) {
 	output := s.Output()
 	pieces := output.Pieces()
 	if i := PieceAfter(pieces, offset); i < len(pieces) && pieces[i].Span.Start <= offset {
+		if output.IsTextOf(pieces[i]) {
+			at := scene.Spot{Stage: output.Stage.ID(), Row: pieces[i].Row, Node: 0}
+			follow(s).restart(at, offset-pieces[i].Span.Start)
+			Choose(s, at, scene.OutputPane)
+			return
+		}
 		spans := output.Spans(pieces[i])
 		node := Innermost(output.Stage.Message(pieces[i].Row), offset, func(node int) inspect.Span { return spans[node] })
 		Choose(s, scene.Spot{Stage: output.Stage.ID(), Row: pieces[i].Row, Node: node}, scene.OutputPane)

@@ -147,6 +147,9 @@ func OutputSpan(s *scene.Scene) (span inspect.Span, isNode bool) {
 	if !found {
 		return inspect.Span{}, false
 	}
+	if ties := TiesIn(s, output.Stage.ID(), piece.Row); len(ties) > 0 && ties[0].Text.End > 0 && output.IsTextOf(piece) {
+		return inspect.Span{Start: piece.Span.Start + ties[0].Text.Start, End: piece.Span.Start + ties[0].Text.End}, true
+	}
 	if node := Counterpart(s, output.Stage.ID()).Node; node >= 0 && output.Spans(piece)[node].End > 0 {
 		return output.Spans(piece)[node], true
 	}

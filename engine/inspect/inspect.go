@@ -15,6 +15,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/workspace"
 )
@@ -94,6 +95,9 @@ type Pipeline struct {
 	stages StageGraph
 	// blame has the first stage that has each of the Problems.
 	blame map[fault]StageID
+	// These are made when a message is first traced.
+	replayLoader *load.Loader
+	tracedMaps   map[string]*tracedMap
 }
 
 // fault tells one problem from another across compilations.

@@ -111,6 +111,12 @@ func (r *Run) splits() bool {
 	return slices.ContainsFunc(r.Stages, func(s *Stage) bool { return s.Kind() == SplitKind })
 }
 
+// IsTextOf reports whether a piece is just the text that a map wrote, so that an offset in one is an offset in the other.
+func (o *Output) IsTextOf(piece Piece) bool {
+	m := o.Stage.Message(piece.Row)
+	return m.IsText() && strings.HasPrefix(o.Text()[piece.Span.Start:], m.Nodes[0].Value)
+}
+
 // Spans returns where each node of a piece's message stands in the output. It writes the message again to find out.
 func (o *Output) Spans(piece Piece) []Span {
 	m := o.Stage.Message(piece.Row)

@@ -9,6 +9,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
 // maxWarnings bounds the warnings that a run keeps, as one flaw can give one for each message.
@@ -52,6 +53,8 @@ type Run struct {
 	// declarations are by *schema.Element, and by member. A *schema.Type is a key once its members are.
 	declarations map[any]*Declaration
 	last         sighting
+	// xpaths is for replaying splits.
+	xpaths xpath.Context
 }
 
 // sighting is the document observed last, which a port or a later failure may show again unchanged.
@@ -97,7 +100,7 @@ func (r *Run) Do(poll func() error) {
 	if p.plan == nil {
 		return
 	}
-	sink := outcome.Sink{Observe: r.observe, Report: r.report, Interrupt: poll}
+	sink := outcome.Sink{Observe: r.observe, Row: r.latestRow, Report: r.report, Interrupt: poll}
 	switch {
 	case len(p.Problems) > 0:
 	case len(p.Config.Send) > 0:

@@ -52,6 +52,9 @@ type Stage struct {
 	// cache holds the messages unpacked lately, and cached counts their nodes.
 	cache  map[int]*Message
 	cached int
+	// derivations holds those worked out lately, by row, and derived is their cost.
+	derivations map[int]*derivation
+	derived     int
 }
 
 const (
@@ -65,12 +68,16 @@ var roles = [...]string{"", "header", "trailer", "filler"}
 
 // record has no pointers, so the collector never looks at the records of a large run.
 type record struct {
-	seq, start, end   int32
-	group             int32 // one more than its index in groups
-	outputSize        int32
-	role              uint8
-	failed            bool
-	document, context extent
+	seq, start, end int32
+	group           int32 // one more than its index in groups
+	outputSize      int32
+	// from is the row of the stage before that this was made from, or -1. rank counts the earlier rows made from the same.
+	from, rank int32
+	role       uint8
+	// isGathered says that it was made from a group, here. isSkipped says that the step's filter let it pass untouched.
+	isGathered, isSkipped bool
+	failed                bool
+	document, context     extent
 }
 
 func (s *Stage) record(row int) *record { return &s.blocks[row/blockSize][row%blockSize] }
@@ -99,6 +106,7 @@ func (s *Stage) add(o *outcome.Observation, document extent) {
 		}
 		r.group = int32(len(s.groups))
 	}
+	s.noteLineage(o)
 }
 
 // ID returns the stage's name in its graph.
@@ -124,27 +132,6 @@ func (s *Stage) Row(row int) Row {
 // RowAfter returns the first row of the disassembler's stage that ends after an offset in the input, or Len.
 func (s *Stage) RowAfter(offset int) int {
 	return sort.Search(s.length, func(row int) bool { return int(s.record(row).end) > offset })
-}
-
-// RowsFrom returns the rows that any of some messages went into.
-func (s *Stage) RowsFrom(origins []int) []int {
-	isWanted := func(seq int) bool {
-		if len(origins) == 1 {
-			return seq == origins[0]
-		}
-		_, found := slices.BinarySearch(origins, seq)
-		return found
-	}
-	origins = slices.Sorted(slices.Values(origins))
-	var rows []int
-	for row := range s.length {
-		r := s.record(row)
-		isMerged := r.group > 0 && s.merges
-		if r.role == 0 && isWanted(int(r.seq)) || isMerged && slices.ContainsFunc(s.groups[r.group-1].Members, isWanted) {
-			rows = append(rows, row)
-		}
-	}
-	return rows
 }
 
 // Preview returns the name of a message's root and its first few values, without unpacking the rest.

@@ -13,7 +13,7 @@ func carriesNil(l *link, t *node) bool {
 // nilTest returns the condition under which a link makes its target nil.
 func (g *generator) nilTest(l *link, s scope) condition {
 	if l.source != nil {
-		return condition{test: g.isNil(l.source, s).XPath, link: l, describe: func() string { return l.source.String() + " is nil" }}
+		return condition{test: g.isNil(l.source, s).XPath, link: l, isOf: l.source, holds: "nil", fails: "not nil"}
 	}
 	sh := l.fromShape
 	c := condition{test: "true()", constant: new("true"), link: sh.first().link, shape: sh}

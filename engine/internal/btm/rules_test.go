@@ -20,6 +20,7 @@ func checkRules(t *testing.T, cases []ruleCase) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			portable := string(mustExport(t, c.sketch, export.Options{}).XSLT)
+			checkTrace(t, c.sketch, c.input)
 			files := map[string]string{"portable.xsl": portable}
 			maps.Copy(files, c.files)
 			c.files = files

@@ -238,7 +238,7 @@ func (g *generator) writeLeaf(t *node, l *link, f feed, s scope, infer bool) {
 	}
 	// An optional source that is absent leaves the target out.
 	if source := l.source; s.mayLack(source) {
-		g.when(condition{test: g.path(s.at, source), link: l, describe: func() string { return source.String() + " is present" }})
+		g.when(condition{test: g.path(s.at, source), link: l, isOf: source, holds: "present", fails: "absent"})
 	}
 	if carriesNil(l, t) {
 		g.writeNilOr(t, l, nil, s)

@@ -182,7 +182,7 @@ func (g *generator) mapValue(sh *shape, s scope) functoid.Operand {
 	first := sh.inputs[0]
 	decisive := g.inputValue(first, s)
 	test := condition{test: isTrue(decisive), constant: decisive.Value, link: first.link, shape: sh, describe: func() string {
-		return sh.title() + ": " + first.describeTest()
+		return first.describeTest() + " for " + sh.title()
 	}}
 	if g.setting("OptimizeValueMapping", "Yes") {
 		g.when(test)

@@ -234,6 +234,9 @@ type condition struct {
 	shape *shape
 	// describe words the test. It is called only for a map that is watched.
 	describe func() string
+	// isOf, if set, is the source node that the test is about. Its outcomes are then named holds and fails, such as present and absent.
+	isOf         *node
+	holds, fails string
 }
 
 // when opens a condition.
@@ -246,6 +249,10 @@ func (g *generator) tested(c condition) string {
 	}
 	var p trace.Point
 	switch {
+	case c.isOf != nil:
+		p = g.pointOfLink(trace.Condition, c.link, c.isOf.String()+" is "+c.holds)
+		p.Holds = p.Text
+		p.Fails = c.isOf.String() + " is " + c.fails
 	case c.shape != nil:
 		p = g.pointOfShape(trace.Condition, c.shape, c.describe())
 	case c.link != nil:

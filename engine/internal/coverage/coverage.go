@@ -182,8 +182,11 @@ func reachOf(items []*Item) (Reach, string) {
 	return Reached, ""
 }
 
-// Summary returns the percentage, and the share of each kind that the map has.
-func (m *Map) Summary() string {
+// Summary returns the percentage and the shares, on one line.
+func (m *Map) Summary() string { return fmt.Sprintf("%g%%: %s", m.Percent(), m.Shares()) }
+
+// Shares words the share of each kind that the map has.
+func (m *Map) Shares() string {
 	var shares []string
 	for _, kind := range []struct {
 		Share
@@ -196,7 +199,7 @@ func (m *Map) Summary() string {
 	if shares == nil {
 		return "nothing to reach"
 	}
-	return fmt.Sprintf("%g%%: %s", m.Percent(), strings.Join(shares, ", "))
+	return strings.Join(shares, ", ")
 }
 
 // Missed returns the items that an input could reach, and none has.

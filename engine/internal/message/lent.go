@@ -135,6 +135,9 @@ type Group struct {
 	Reason string `json:"closed"`
 	// Members has the Seq of each message, but only in a run that is observed.
 	Members []int `json:"-"`
+	// Rows has what Sink.Row gave for each of them, and Stage is the index of the stage that gathered them.
+	Rows  []int `json:"-"`
+	Stage int   `json:"-"`
 }
 
 func (g *Group) String() string {

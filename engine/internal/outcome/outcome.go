@@ -25,6 +25,8 @@ type Sink struct {
 	Report func(*diag.Diagnostic)
 	// Observe sees each message at each stage, with all its properties. It keeps the run on one goroutine.
 	Observe func(*Observation)
+	// Row, if set beside Observe, returns a number for the message that it saw last at a stage. A group lists those of its members.
+	Row func(*stage.Stage) int
 	// Interrupt is polled often, and ends the run by returning an error. It keeps the run on one goroutine.
 	Interrupt func() error
 	// Scripts lets the static fields of maps outlive the run. Without it they start afresh.
@@ -61,6 +63,8 @@ type Observation struct {
 	// Role is "header", "trailer" or "filler" for those parts of a flat file, which are not messages.
 	Role    string
 	Failure diag.List
+	// IsSkipped says that the step's filter let the message pass untouched.
+	IsSkipped bool
 	// Output is what a port wrote for the message, in UTF-8, without header, trailer or envelope.
 	Output []byte
 }

@@ -149,6 +149,9 @@ func (s *plannedStep) compileAction(l *load.Loader, at *stage.Stage) (err error)
 	return err
 }
 
+// NewLoader returns a loader like the one that compiled the plan.
+func (p *Plan) NewLoader() *load.Loader { return load.New(&p.config, p.options, formats) }
+
 // Config returns the configuration that the plan was compiled from.
 func (p *Plan) Config() *workspace.Config { return &p.config }
 

@@ -63,9 +63,11 @@ type Source struct {
 	IsPresence bool
 }
 
-// Sources returns the nodes of the input that some steps depend on, in document order. The nodes that loops merely
-// turned on are left out.
-func Sources(steps []*Step) []Source {
+// Sources returns the nodes of the input that some steps depend on, in document order.
+func Sources(steps []*Step) []Source { return SourcesAmong(Causes(steps)) }
+
+// SourcesAmong is Sources, given what Causes returned.
+func SourcesAmong(causes map[*Step]Role) []Source {
 	byNode := map[xmldoc.Node]Source{}
 	add := func(s Source) {
 		known, isKnown := byNode[s.Node]
@@ -73,18 +75,9 @@ func Sources(steps []*Step) []Source {
 			byNode[s.Node] = s
 		}
 	}
-	causes := Causes(steps)
-	turnedOn := map[*Step]bool{}
-	for step := range causes {
-		if step.Action == Turned {
-			for _, found := range step.Inputs {
-				turnedOn[found] = found.Action == FoundNode
-			}
-		}
-	}
 	for step, role := range causes {
 		switch {
-		case !step.Node.Valid() || turnedOn[step]:
+		case !step.Node.Valid():
 		case step.Action == ReadText, step.Action == FoundNode:
 			add(Source{step.Node, role, step.Action == FoundNode})
 		case step.Action == ReadAllText:
@@ -113,54 +106,64 @@ func eachTextHolder(n xmldoc.Node, visit func(xmldoc.Node)) {
 	}
 }
 
-// Making returns the steps that made a node of the result what it is: those that wrote it and its own text, or kept text
-// out of it. For a node with elements inside, they do not take in those elements.
+// Making returns the steps that made a node of the result what it is; see Makes.
 func (t *Trace) Making(n xmldoc.Node) []*Step {
-	return slices.DeleteFunc(slices.Clone(t.Written[n]), func(s *Step) bool {
-		return s.Action == LeftOut && !slices.Contains(s.Names, "text()") && (n.FirstElement().Valid() || !slices.Contains(s.Names, "*"))
-	})
+	return slices.DeleteFunc(slices.Clone(t.Written[n]), func(s *Step) bool { return !t.Makes(s) })
 }
 
-// Omissions returns the steps that left something out of an element of the result. The cause of each is its Within.
-func (t *Trace) Omissions(n xmldoc.Node) []*Step {
-	return slices.DeleteFunc(slices.Clone(t.Written[n]), func(s *Step) bool { return s.Action != LeftOut })
+// Makes reports whether a step wrote its node of the result or that node's own text, or else kept text out of it.
+func (t *Trace) Makes(s *Step) bool {
+	switch {
+	case s.Action < WroteNode || !s.Node.Valid():
+		return false
+	case s.Node.Kind() == xmldoc.Attribute:
+		return slices.Contains(t.Written[s.Node], s) // unless the attribute was written again
+	case s.Action == LeftOut:
+		return s.Node.Kind() == xmldoc.Element && (slices.Contains(s.Names, "text()") || slices.Contains(s.Names, "*") && !s.Node.FirstElement().Valid())
+	}
+	return true
 }
 
-// Effects returns the steps that write something which depends on any of some nodes of the input, each with the strongest
-// role that those have in it. It is Causes the other way round, in one pass, since a step comes after all that it depends on.
+// Effects returns the steps that depend on any of some nodes of the input, each with the strongest role that those have in it.
 func (t *Trace) Effects(nodes ...xmldoc.Node) map[*Step]Role {
 	read := map[xmldoc.Node]bool{}
+	// around holds the elements whose whole text takes in that of one of the nodes.
 	around := map[xmldoc.Node]bool{}
 	for _, n := range nodes {
 		read[n] = true
-		for ; n.Valid() && n.Kind() != xmldoc.Attribute; n = n.Parent() {
+		for ; n.Valid() && n.Kind() != xmldoc.Attribute && !around[n]; n = n.Parent() {
 			around[n] = true
 		}
 	}
+	return t.spread(func(s *Step) bool {
+		return (s.Action == ReadText || s.Action == FoundNode) && read[s.Node] || s.Action == ReadAllText && around[s.Node]
+	})
+}
+
+// EffectsOfStep returns the steps that depend on one.
+func (t *Trace) EffectsOfStep(cause *Step) map[*Step]Role {
+	return t.spread(func(s *Step) bool { return s == cause })
+}
+
+// spread is Causes the other way round. It takes one pass, since a step comes after all that it depends on.
+func (t *Trace) spread(isCause func(*Step) bool) map[*Step]Role {
 	roles := map[*Step]Role{}
-	effects := map[*Step]Role{}
 	for _, step := range t.Steps {
 		var role Role
-		if (step.Action == ReadText || step.Action == FoundNode) && read[step.Node] || step.Action == ReadAllText && around[step.Node] {
+		if isCause(step) {
 			role = Gives
 		}
 		for _, input := range step.Inputs {
-			if step.Action != Turned || input.Action != FoundNode {
-				role = stronger(role, roles[input])
-			}
+			role = stronger(role, roles[input])
 		}
 		if roles[step.Within] != 0 {
 			role = stronger(role, Decides)
 		}
-		if role == 0 {
-			continue
-		}
-		roles[step] = max(role, step.weakens())
-		if step.Action >= WroteNode && step.Node.Valid() {
-			effects[step] = roles[step]
+		if role != 0 {
+			roles[step] = max(role, step.weakens())
 		}
 	}
-	return effects
+	return roles
 }
 
 // stronger returns the stronger of two roles, of which 0 is none.

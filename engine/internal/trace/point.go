@@ -54,6 +54,8 @@ type Point struct {
 	LinkID, FunctoidID string
 	// Text describes the point without its outcome, such as "Order/Note is present".
 	Text string
+	// Holds and Fails, if set, word the outcomes of a condition better than its Text with "is true" or "is false" would.
+	Holds, Fails string
 	// SourcePath is the source node that a link of a .btm reads or that a loop turns on, such as Order/Line/@id.
 	SourcePath string
 	// ScriptLine counts from 1 in the script of the functoid. It is 0 outside one.

@@ -1,6 +1,10 @@
 package xpath
 
-import "github.com/debatch/debatch/engine/internal/xmldoc"
+import (
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
 
 // Watcher is told which nodes an expression depends on. An expression that is compiled with Env.Watcher is wrapped
 // wherever a node-set is consumed, so one that is compiled without pays nothing.
@@ -11,6 +15,9 @@ type Watcher interface {
 	// Select runs a predicate. What that reads chooses among nodes, and is no part of a value.
 	Select(predicate func())
 }
+
+// ProbePrefix starts the name of a function that only observes its arguments, and tells the watcher itself what it reads.
+const ProbePrefix = "debatch-"
 
 // use is what is done with all the nodes of a node-set.
 type use uint8
@@ -23,6 +30,9 @@ const (
 
 // useByFunction returns what a function does with the nodes that it is given.
 func useByFunction(local string) use {
+	if strings.HasPrefix(local, ProbePrefix) {
+		return passedOn
+	}
 	switch local {
 	case "count", "name", "local-name", "namespace-uri", "generate-id", "object-type":
 		return counted

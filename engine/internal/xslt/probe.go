@@ -13,24 +13,24 @@ import (
 // stylesheet that is watched. Its first argument is the point's index, and it returns its second unchanged.
 const (
 	// ProbeValue counts a link or a functoid. It evaluates any further arguments first, for the probes in them.
-	ProbeValue = "debatch-value"
+	ProbeValue = xpath.ProbePrefix + "value"
 	// ProbeRead counts a link if its third argument, the source node, is there.
-	ProbeRead = "debatch-read"
+	ProbeRead = xpath.ProbePrefix + "read"
 	// ProbeNode counts a link if its second argument is there, and carries no value.
-	ProbeNode = "debatch-node"
+	ProbeNode = xpath.ProbePrefix + "node"
 	// ProbePass counts a link or a functoid that carries no value. It evaluates its other arguments, and returns true.
-	ProbePass = "debatch-pass"
+	ProbePass = xpath.ProbePrefix + "pass"
 	// ProbeLogic counts the outcome of a boolean. A third argument gives the outcome if there can be only one.
-	ProbeLogic = "debatch-logic"
+	ProbeLogic = xpath.ProbePrefix + "logic"
 	// ProbeIf is ProbeLogic for the whole test of xsl:if or xsl:when.
-	ProbeIf = "debatch-if"
+	ProbeIf = xpath.ProbePrefix + "if"
 	// ProbeLoop is the whole selection of xsl:for-each.
-	ProbeLoop = "debatch-loop"
+	ProbeLoop = xpath.ProbePrefix + "loop"
 )
 
 // probe compiles the call of a probe. It returns nil for any other function.
 func (c *compiler) probe(e element, name *xmldoc.Name, args []*xpath.Expr) *xpath.Expr {
-	if c.watch == nil || name.Space != "" || len(args) < 2 || !strings.HasPrefix(name.Local, "debatch-") {
+	if c.watch == nil || name.Space != "" || len(args) < 2 || !strings.HasPrefix(name.Local, xpath.ProbePrefix) {
 		return nil
 	}
 	index, _ := args[0].Constant()
@@ -102,6 +102,7 @@ func (c *compiler) recordValue(point int, value *xpath.Expr, isThere func(*xpath
 		first := len(w.pending)
 		hasValue := isThere(c, n)
 		result := value.AsValue(c, n)
+		w.readAll(result.Nodes[:min(len(result.Nodes), 1)])
 		step := trace.Step{Action: trace.Computed, Point: w.point(point), Inputs: w.takeFrom(first), HasValue: hasValue}
 		if hasValue {
 			w.reach(point)

@@ -275,8 +275,11 @@ func (c *compiler) watchTurn(body instruction) instruction {
 				break
 			}
 		}
-		w.Found(n)
-		turn.Inputs = w.take()
+		// A node of a fragment is there because of what wrote it.
+		if !w.isInput(n) {
+			w.Found(n)
+			turn.Inputs = w.take()
+		}
 		w.within = w.record(turn)
 		body(r, n)
 		w.within = loop
@@ -284,16 +287,21 @@ func (c *compiler) watchTurn(body instruction) instruction {
 }
 
 // watchFragment wraps the content of a variable or an attribute. A fragment of plain text has no nodes by which its steps
-// could be found later, so they are used at once.
+// could be found later, so they are used at once. So is whatever kept something out of a fragment.
 func (c *compiler) watchFragment(body instruction) instruction {
 	if !c.isTracing() {
 		return body
 	}
 	return func(r *Runner, n xmldoc.Node) {
+		w, document, size := r.watcher, r.tree.Current(), r.tree.Len()
 		body(r, n)
-		w, document := r.watcher, r.tree.Current()
-		if !document.FirstElement().Valid() {
-			w.pending = append(w.pending, w.written[document]...)
+		isPlain := r.tree.Len() <= size+1
+		for _, step := range w.written[document] {
+			if isPlain || step.Action == trace.LeftOut {
+				w.use(step)
+			}
+		}
+		if isPlain {
 			delete(w.written, document)
 		}
 	}

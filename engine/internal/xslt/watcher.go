@@ -253,10 +253,12 @@ func (w *watcher) writeText(line int, write func()) {
 	if r.level > 0 || r.sheet.output.Method != "text" {
 		write()
 	} else {
-		before := len(step.Node.Text())
-		write()
+		// The text goes by way of a fragment, to be measured.
+		written := r.fragment(releasing(func(*Runner, xmldoc.Node) { write() }), xmldoc.Node{})
+		text := written.AsString(&r.Context)
+		r.text(text)
 		step.Start = w.textSize
-		w.textSize += len(step.Node.Text()) - before
+		w.textSize += len(text)
 		step.End = w.textSize
 	}
 	w.wrote(step)

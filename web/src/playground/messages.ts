@@ -78,6 +78,7 @@ export type Action =
   | SelectOutputAction
   | SelectProblemAction
   | SelectRowAction
+  | SelectSpotAction
   | SelectStageAction
   | SelectTabAction
   | SetFlagAction
@@ -626,6 +627,14 @@ export interface SelectProblemAction {
 export interface SelectRowAction {
   name: "select-row";
   row: number;
+}
+
+/** SelectSpot selects a node at any stage. */
+export interface SelectSpotAction {
+  name: "select-spot";
+  stage: string;
+  row: number;
+  node: number;
 }
 
 /** SelectStage shows a stage's messages, with its schema, map or options. */

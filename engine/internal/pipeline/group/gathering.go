@@ -126,6 +126,8 @@ func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 	}
 	if g.run.IsObserved() {
 		into.Members = append(into.Members, e.Seq)
+		into.Rows = append(into.Rows, a.row)
+		into.Stage = g.stage.Index
 	}
 	into.lastSeen = time.Time{}
 	into.Count += a.count

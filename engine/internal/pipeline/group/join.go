@@ -38,6 +38,8 @@ type arrival struct {
 	// bareRoot is set if a merged group's root has no attributes, and so can take more. Its end tag is then left off.
 	bareRoot  *xmldoc.Name
 	originals []byte
+	// row is what Sink.Row gave for the message.
+	row int
 }
 
 // originalsPart names the part in which a message of a group kept separate has its own stored originals.
@@ -96,6 +98,9 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 		return
 	}
 	a := j.nextArrival()
+	if row := l.Run.Sink.Row; row != nil {
+		a.row = row(j.stage.From)
+	}
 	a.properties = l.HoldProperties(m.Properties)
 	if keepsOriginals {
 		a.originals = l.HoldOriginals(m)

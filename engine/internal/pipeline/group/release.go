@@ -12,6 +12,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/step"
 	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -221,14 +222,18 @@ func (r *releaser) startFold(m *message.Lent, member xmldoc.Node) (xmldoc.Node, 
 	return r.starter.Apply(m, document)
 }
 
-// foldIn gives the map the result so far as its first part, unless its source schemas show the opposite order.
+// FoldParts returns the parts for the map that folds a group: the result so far and then the member, unless the map's source
+// schemas show the opposite order.
+func FoldParts(sources []*schema.Element, soFar, member xmldoc.Node) []xmldoc.Node {
+	if len(sources) == 2 && sources[0].Name.ID != soFar.Name().ID && sources[0].Name.ID == member.Name().ID {
+		return []xmldoc.Node{member, soFar}
+	}
+	return []xmldoc.Node{soFar, member}
+}
+
 func (r *releaser) foldIn(m *message.Lent, soFar, member xmldoc.Node) (xmldoc.Node, error) {
 	// The clone outlives the tree that the map is about to reuse.
-	parts := []xmldoc.Node{xmldoc.Clone(soFar).FirstElement(), member}
-	sources := r.folder.Sources
-	if len(sources) == 2 && sources[0].Name.ID != parts[0].Name().ID && sources[0].Name.ID == member.Name().ID {
-		slices.Reverse(parts)
-	}
+	parts := FoldParts(r.folder.Sources, xmldoc.Clone(soFar).FirstElement(), member)
 	joined, err := r.folder.Join(parts...)
 	if err != nil {
 		return joined, err

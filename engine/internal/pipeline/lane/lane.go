@@ -162,6 +162,13 @@ func (l *Lane) Observe(at *stage.Stage, m *message.Lent) {
 	}
 }
 
+// ObserveSkipped is Observe for a message that a step's filter has let pass.
+func (l *Lane) ObserveSkipped(at *stage.Stage, m *message.Lent) {
+	if l.Run.IsObserved() {
+		l.Run.Sink.Observe(&outcome.Observation{Stage: at, Lent: m.Reported(), Source: l.Source, IsSkipped: true})
+	}
+}
+
 func (l *Lane) show(at *stage.Stage, m *message.Lent, failure diag.List) {
 	l.Run.Sink.Observe(&outcome.Observation{Stage: at, Lent: m.Reported(), Source: l.Source, Failure: failure})
 }

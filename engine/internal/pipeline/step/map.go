@@ -162,19 +162,25 @@ func (p *Mapper) Join(parts ...xmldoc.Node) (xmldoc.Node, error) {
 		return xmldoc.Node{}, diag.Errorf("map-parts", "the map %s takes %d parts, but has %d", p.name, len(p.Sources), len(parts)).
 			Hintf("give it %s, in that order", strings.Join(types, ", "))
 	}
-	t := &p.joined
-	t.Reset()
-	document := t.OpenDocument()
-	t.Open(xmldoc.NewName(AggregateSpace, "agg", "Root"))
 	for i, part := range parts {
 		if err := p.Check(part, i); err != nil {
 			return xmldoc.Node{}, err
 		}
+	}
+	p.joined.Reset()
+	return JoinParts(&p.joined, parts), nil
+}
+
+// JoinParts adds to a tree the multi-part message that holds some root elements.
+func JoinParts(t *xmldoc.Tree, parts []xmldoc.Node) xmldoc.Node {
+	document := t.OpenDocument()
+	t.Open(xmldoc.NewName(AggregateSpace, "agg", "Root"))
+	for i, part := range parts {
 		t.Open(xmldoc.NewName("", "", fmt.Sprint("InputMessagePart_", i)))
 		t.Copy(part)
 		t.Close()
 	}
 	t.Close()
 	t.Close()
-	return document, nil
+	return document
 }

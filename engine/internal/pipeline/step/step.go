@@ -71,7 +71,7 @@ func (s *Step) Bind(l *lane.Lane, action Action, next lane.Handler) lane.Handler
 		if matches {
 			return apply(m)
 		}
-		l.Observe(s.Stage, m)
+		l.ObserveSkipped(s.Stage, m)
 		return next(m)
 	}
 }
