@@ -11,6 +11,7 @@ import (
 	"github.com/debatch/debatch/app/download"
 	"github.com/debatch/debatch/app/drafts"
 	"github.com/debatch/debatch/app/editors"
+	"github.com/debatch/debatch/app/exports"
 	"github.com/debatch/debatch/app/files"
 	"github.com/debatch/debatch/app/mapper"
 	"github.com/debatch/debatch/app/opening"
@@ -29,7 +30,7 @@ import (
 var features = []scene.Feature{
 	scene.Basics, opening.Feature, editors.Feature, undo.Feature, files.Feature, adapt.Feature, drafts.Feature, designer.Feature,
 	selection.Feature, panes.Feature, problems.Feature, stages.Feature, options.Feature, mapper.Feature,
-	checks.Feature, download.Feature, sharing.Feature,
+	exports.Feature, checks.Feature, download.Feature, sharing.Feature,
 }
 
 var actionTypes = sync.OnceValue(func() map[string]reflect.Type {

@@ -14,7 +14,7 @@ func TestThePageExportsAMapAsTheLibraryDoes(t *testing.T) {
 	sample := os.DirFS("../samples/composed-message")
 	b := newTab(t)
 	b.play("sample=composed-message")
-	b.clickText("[role=tab]", name)
+	b.clickText(".tab", name)
 
 	b.click("#map-tools")
 	b.click("#tool-sheet")

@@ -17,7 +17,9 @@ import (
 const previewRows = 300
 
 func sheetOf(s *scene.Scene) (*author.Sheet, error) {
-	return remembered(s, func() (*author.Sheet, error) { return author.Describe(work.FS(s.Files), s.Tab(), s.Load().Pipeline.Config) })
+	return remembered(s, func() (*author.Sheet, error) {
+		return author.Describe(work.FS(s.Files), s.Tab(), s.Load().Pipeline.Config)
+	})
 }
 
 // SaveMappingSheet saves the sheet of the open tab's map.

@@ -42,7 +42,9 @@ func stylesheetView(s *scene.Scene) g.Node {
 	case exported.HasScripts:
 		verdict = "On .NET Framework, `XslCompiledTransform` runs the stylesheet with nothing else. Load it with `XsltSettings.TrustedXslt`."
 	}
-	offer := func(id, title, about string, action SaveExportedMap) g.Node { return ui.Tile(title, about, h.ID(id), ui.Does(action)) }
+	offer := func(id, title, about string, action SaveExportedMap) g.Node {
+		return ui.Tile(title, about, h.ID(id), ui.Does(action))
+	}
 	mayHoldStandIns := exported.Needs != nil && len(s.Load().Pipeline.Config.StandIns) > 0
 	return g.Group{
 		h.P(h.ID("export-verdict"), ui.Prose(verdict)),

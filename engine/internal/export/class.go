@@ -16,6 +16,7 @@ import (
 //   - A field or a method that repeats an earlier one goes, and so does a method's heading with no body.
 //   - The method that XSLT calls becomes public. Its rivals of the same name and arity become private, since .NET
 //     does not choose among them by type.
+//   - Such a method gives an empty string for null, on which .NET's string functions would fail.
 
 // class is the scripts of one namespace.
 type class struct {
@@ -88,7 +89,9 @@ func (c *class) mend(calls []Call) []Need {
 		rivals[k] = append(rivals[k], m)
 	}
 	for _, call := range calls {
-		expose(rivals[key{call.Local, call.Arity}])
+		if candidates := rivals[key{call.Local, call.Arity}]; candidates != nil {
+			c.keepFromNull(expose(candidates))
+		}
 	}
 	var needs []Need
 	for _, b := range c.blocks {
@@ -99,8 +102,8 @@ func (c *class) mend(calls []Call) []Need {
 }
 
 // expose leaves public only the one of some methods that Debatch would call: the first, preferring one without ref or out
-// parameters, and then one that is public already.
-func expose(rivals []method) {
+// parameters, and then one that is public already. It returns that one.
+func expose(rivals []method) method {
 	rank := func(m method) (rank int) {
 		if !m.IsPublic {
 			rank++
@@ -109,9 +112,6 @@ func expose(rivals []method) {
 			rank += 2
 		}
 		return rank
-	}
-	if rivals == nil {
-		return
 	}
 	chosen := slices.MinFunc(rivals, func(a, b method) int { return rank(a) - rank(b) })
 	for _, m := range rivals {
@@ -122,6 +122,42 @@ func expose(rivals []method) {
 			m.setAccess("private")
 		}
 	}
+	return chosen
+}
+
+// keepFromNull rewrites each return of a string method that mentions null. It leaves alone one whose returns may belong
+// to a lambda, and one that other C# calls, which may test for null.
+func (c *class) keepFromNull(m method) {
+	start := m.Name.Span().End
+	body := m.in.bare[start:m.end()]
+	isString := slices.ContainsFunc([]string{"string", "String", "System.String"}, func(name string) bool { return syntax.IsNamed(m.Result, name) })
+	if !isString || !strings.Contains(body, "null") || strings.Contains(body, "=>") || strings.Contains(body, "delegate") || c.isCalled(m.Name.Name) {
+		return
+	}
+	for _, at := range regexp.MustCompile(`\breturn\b\s*([^;]+);`).FindAllStringSubmatchIndex(body, -1) {
+		value := diag.Span{Start: start + at[2], End: start + at[3]}
+		switch written := body[at[2]:at[3]]; {
+		case written == "null":
+			m.in.edits = append(m.in.edits, edit{value, `""`})
+		case strings.Trim(written, `" `) != "":
+			m.in.edits = append(m.in.edits, insertion(value.Start, "("), insertion(value.End, `) ?? ""`))
+		}
+	}
+}
+
+// isCalled reports whether the scripts name a method more often than they declare it.
+func (c *class) isCalled(name string) bool {
+	mention := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\s*\(`)
+	calls := 0
+	for _, b := range c.blocks {
+		calls += len(mention.FindAllString(b.bare, -1))
+		for _, m := range b.members.Methods {
+			if m.Name.Name == name {
+				calls--
+			}
+		}
+	}
+	return calls > 0
 }
 
 func (m method) setAccess(access string) {
@@ -216,38 +252,4 @@ func endOf(v *syntax.Declarator) int {
 // drop deletes a member, given where its type starts.
 func (b *block) drop(typeStart, end int) {
 	b.edits = append(b.edits, edit{Span: diag.Span{Start: b.modifiersBefore(typeStart).Start, End: end}})
-}
-
-// modifiersBefore returns the span of the modifiers in front of a member's type.
-func (b *block) modifiersBefore(typeStart int) diag.Span {
-	const modifiers = " public private protected internal static readonly volatile virtual override sealed new const "
-	span := diag.Span{Start: typeStart, End: typeStart}
-	for {
-		before := strings.TrimRight(b.bare[:span.Start], " \t\r\n")
-		start := len(strings.TrimRight(before, "abcdefghijklmnopqrstuvwxyz"))
-		if !strings.Contains(modifiers, " "+before[start:]+" ") {
-			return span
-		}
-		span.Start = start
-	}
-}
-
-// afterSemicolon passes a semicolon, if one comes next.
-func (b *block) afterSemicolon(at int) int {
-	if rest := strings.TrimLeft(b.bare[at:], " \t\r\n"); strings.HasPrefix(rest, ";") {
-		return len(b.bare) - len(rest) + 1
-	}
-	return at
-}
-
-// withoutText returns C# with spaces for its comments and for the insides of its literals, so that a search of it finds
-// only code, at the same offsets.
-func withoutText(code string) string {
-	text := regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|@"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
-	return text.ReplaceAllStringFunc(code, func(found string) string {
-		if found[0] == '/' {
-			return strings.Repeat(" ", len(found))
-		}
-		return `"` + strings.Repeat(" ", len(found)-2) + `"`
-	})
 }

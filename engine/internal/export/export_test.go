@@ -42,7 +42,11 @@ func TestScriptsAreMendedForDotNet(t *testing.T) {
 		"repeated field":    {"int n = 0;" + f, "public static int n = (1);", "int n = 0;" + f},
 		"one field of many": {"int n;" + f, "int m = 1, n = 2, k;", "int n;" + f + "int m = 1, k;"},
 		"repeated array":    {"int[] n = { 1 };" + f, "int[] n = { 1, 2 };", "int[] n = { 1 };" + f},
-		"unreadable":        {f, "class K { int n; }", f + "class K { int n; }"},
+		"null": {`public string F(string a) { if (a == "x") return null; if (a == "y") return "y"; return a; }`, "",
+			`public string F(string a) { if (a == "x") return ""; if (a == "y") return "y"; return (a) ?? ""; }`},
+		"null that C# sees": {"public string F(string a) { return null; }", `bool G() { return F("") == null; }`,
+			`public string F(string a) { return null; }bool G() { return F("") == null; }`},
+		"unreadable": {f, "class K { int n; }", f + "class K { int n; }"},
 	} {
 		s := finish(t, script(c.first)+script(c.second), nil)
 		parsed, _, err := xmldoc.Parse("out.xsl", s.XSLT)

@@ -63,7 +63,9 @@ export type Action =
   | ResumeAction
   | RetypedAction
   | RunAgainAction
+  | SaveExportedMapAction
   | SaveFileAction
+  | SaveMappingSheetAction
   | SaveMessageAction
   | SaveOutputAction
   | SaveOutputsAction
@@ -542,10 +544,24 @@ export interface RunAgainAction {
   name: "run-again";
 }
 
+/** SaveExportedMap saves the open tab's map as a stylesheet. Its fields are those of author.ExportOptions. */
+export interface SaveExportedMapAction {
+  name: "save-exported-map";
+  noScripts?: boolean;
+  withStandIns?: boolean;
+}
+
 /** SaveFile saves one file of the workspace. */
 export interface SaveFileAction {
   name: "save-file";
   file: string;
+}
+
+/** SaveMappingSheet saves the sheet of the open tab's map. */
+export interface SaveMappingSheetAction {
+  name: "save-mapping-sheet";
+  /** Format is html, md or csv. */
+  format: string;
 }
 
 /** SaveMessage saves the message in view as XML. One that could not be read is its own bytes, as its XML is only a part. */
