@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"os"
 	"strings"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/debatch/debatch/app/opening"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
+	"github.com/debatch/debatch/app/sharing"
 	"github.com/debatch/debatch/app/work"
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/author"
@@ -263,6 +265,51 @@ func TestTheTreeIsWalkedAndReshapedByKeys(t *testing.T) {
 		p.undo()
 	}
 	p.seeFiles(original)
+}
+
+func TestBothOfTwoCloseReadingsAreOffered(t *testing.T) {
+	p := drafting(t, "1,2;3\r\n4,5;6\r\n7,8;9\r\n")
+	p.see("It could also be read so")
+	first := p.files[work.DraftBody]
+	p.press("Read it so")
+	if bytes.Equal(first, p.files[work.DraftBody]) {
+		t.Error("the draft is the same")
+	}
+	p.seeMessages(3)
+	p.press("Read it so")
+	p.seeFile(work.DraftBody, string(first))
+}
+
+func TestTypingIsNotInterruptedByTheTree(t *testing.T) {
+	p := designing(t, "max-occurs", "Stock.xsd")
+	p.do(sharing.Share{Page: "https://example.org/playground/"})
+	if !designer.ShowsTree(p.recipient().session.scene) {
+		t.Error("a link has lost the tree")
+	}
+	p.pasteSchema(stockSchema(t))
+	if designer.ShowsTree(p.session.scene) {
+		t.Error("the text that was just pasted is hidden")
+	}
+}
+
+func TestTheManualsWalkThrough(t *testing.T) {
+	manual, err := os.ReadFile("../docs/designer.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(string(manual), "```text\n")
+	data, _, _ := strings.Cut(rest, "```")
+	p := drafting(t, data)
+	for role, line := range map[string]string{"header": "[]PAYROLL", "trailer": "[]END"} {
+		if !p.session.scene.Outline.Has("receive." + role) {
+			p.mark(line)
+			p.step(designer.MarkLine{Role: role})
+		}
+	}
+	p.mark("012500[1]")
+	p.step(designer.UseSelection{As: designer.AsField})
+	p.set("", design.Name, "Grade")
+	p.seeMessages(3, "<Grade>2</Grade>")
 }
 
 func TestALockedSchemaIsNotChanged(t *testing.T) {

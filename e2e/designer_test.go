@@ -87,17 +87,17 @@ func TestAWrongDraftIsCorrectedWithoutItsText(t *testing.T) {
 	b.see("#xml-list", "<Employee>481125</Employee>")
 
 	stop := b.centreOf(element("#stop-0"))
-	b.dragBy(point{stop.X + 6*column - 6, stop.Y + 10}, -5.2*column)
+	b.dragBy(point{stop.X + column, stop.Y + 10}, 5*column)
 	b.typeName("Cents")
 	b.choose("#property-type", "int")
-	b.see("#schema-tree", "012500", "009800")
+	b.see("#schema-tree", "12500", "09800")
 	b.screenshot("designer-draft")
 	b.checkAccessibility()
 
 	b.keys("zz", kb.ModifierCtrl)
 	b.waitFor(isReady + ` && !` + element("#schema-tree") + `.textContent.includes("Cents")`)
 	b.keys("y", kb.ModifierCtrl)
-	b.see("#xml-list", "<Employee>481125</Employee>", "<Cents>012500</Cents>")
+	b.see("#xml-list", "<Employee>481125</Employee>", "<Cents>12500</Cents>")
 	if name, zipped := b.download("#more", "#download-draft"); name != "draft.zip" || !bytes.Contains(zipped, []byte("draft-trailer.xsd")) {
 		t.Errorf("%s has no trailer", name)
 	}

@@ -82,6 +82,17 @@ func ShowsTree(s *scene.Scene) bool {
 	return (form == scene.TreeForm || form == "" && (isDraft || isDropped)) && open(s, tab).err == nil
 }
 
+// Form returns the form in which the open tab is shown, or "" if it is no schema.
+func Form(s *scene.Scene) string {
+	switch {
+	case ShowsTree(s):
+		return scene.TreeForm
+	case IsOffered(s):
+		return scene.TextForm
+	}
+	return ""
+}
+
 // ShowSchemaAs turns to the tree or the text of schemas.
 type ShowSchemaAs struct {
 	Form string `json:"form"`

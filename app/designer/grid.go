@@ -80,7 +80,8 @@ func control(n *design.Node, setting design.Setting) g.Node {
 	identity := g.Group{h.ID(id), h.Aria("describedby", id+"-help")}
 	switch setting.Form {
 	case design.Flag:
-		return ui.Checkbox(set, cmp.Or(value, setting.Implied) == "true", identity)
+		// The label around the box makes the whole cell a target for a finger.
+		return h.Label(h.Class("tick"), ui.Checkbox(set, cmp.Or(value, setting.Implied) == "true", identity))
 	case design.Word:
 		return h.Select(identity, ui.Does(set), ui.WhenDone(), wordChoices(setting, cmp.Or(value, setting.Implied)))
 	}

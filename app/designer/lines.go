@@ -108,8 +108,11 @@ func taken(records []*design.Node, lines []line) int {
 		if least > 0 && count < len(lines) {
 			count++
 		}
-		for mayTake := least == 0 || record.Repeats(); mayTake && count < len(lines) && record.HasTagOf(lines[count].text); mayTake = record.Repeats() {
+		// Beyond the line that it must have, a record takes those with its tag.
+		mayTake, hasTag := least == 0 || record.Repeats(), record.TagTest()
+		for mayTake && count < len(lines) && hasTag(lines[count].text) {
 			count++
+			mayTake = record.Repeats()
 		}
 	}
 	return count
@@ -135,13 +138,18 @@ func linesByRole(s *scene.Scene) map[string][]line {
 // repeats, which takes all but those that the records after it need.
 func readers(records []*design.Node, lines []line) []*design.Node {
 	found := make([]*design.Node, len(lines))
-	var rest []int
-	for i, l := range lines {
-		for _, record := range records {
-			if record.HasTagOf(l.text) && (found[i] == nil || len(record.Get(design.Tag)) > len(found[i].Get(design.Tag))) {
+	longest := make([]int, len(lines))
+	for _, record := range records {
+		hasTag, length := record.TagTest(), len(record.Get(design.Tag))
+		for i, l := range lines {
+			if length > longest[i] && hasTag(l.text) {
 				found[i] = record
+				longest[i] = length
 			}
 		}
+	}
+	var rest []int
+	for i := range lines {
 		if found[i] == nil {
 			rest = append(rest, i)
 		}

@@ -79,6 +79,10 @@ func (a Edit) Do(s *scene.Scene) error {
 	}
 	delete(s.View.Passing.Carets, a.Pane)
 	s.Touched(name)
+	if a.Pane == scene.FilesPane && s.View.Design.Form == scene.TreeForm && author.KindOf(name) == author.SchemaFile {
+		// The text was shown because it had no tree, and must not give way to one under the user's hands.
+		s.View.Design.Form = ""
+	}
 	isWhole := a.Edits[0].From == 0 && d.Offset(a.Edits[0].To) == len(d.Text)
 	if isPaste && isWhole {
 		renamed, err := showPasted(s, a.Pane, name)

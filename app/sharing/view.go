@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 
+	"github.com/debatch/debatch/app/designer"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/engine/inspect"
 )
@@ -23,6 +24,8 @@ type sharedView struct {
 	Properties bool              `json:"properties,omitempty"`
 	Output     int               `json:"output,omitempty"`
 	RoundTrip  bool              `json:"roundTrip,omitempty"`
+	// Form is that of the schema in view: its tree or its text.
+	Form string `json:"form,omitempty"`
 }
 
 type sharedSpot struct {
@@ -44,7 +47,7 @@ func encodeView(s *scene.Scene, files map[string][]byte) []byte {
 	encoded, _ := json.Marshal(sharedView{
 		Input: ifShared(s.Input), Case: ifShared(s.Case), Generated: s.Generated, Encodings: encodings,
 		Tab: ifShared(s.Tab()), Stage: s.View.Stage, Selection: sharedSpot(s.View.Selection), Problem: s.View.Problem,
-		Properties: s.View.Properties, Output: s.View.Output, RoundTrip: s.View.RoundTrip,
+		Properties: s.View.Properties, Output: s.View.Output, RoundTrip: s.View.RoundTrip, Form: designer.Form(s),
 	})
 	return encoded
 }
@@ -70,6 +73,7 @@ func Show(s *scene.Scene, encoded []byte) {
 	s.View.Properties = v.Properties
 	s.View.Output = v.Output
 	s.View.RoundTrip = v.RoundTrip
+	s.View.Design.Form = v.Form
 	// Neither the first error nor the first failing case is to take the place of that.
 	s.View.Judged = true
 	s.View.Passing.Seeking = false

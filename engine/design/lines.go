@@ -48,20 +48,22 @@ func (n *Node) Lines() []*Node {
 	return lines
 }
 
-// HasTagOf reports whether the record has a tag, and a line has it at its place.
-func (n *Node) HasTagOf(line string) bool {
-	tag, skipped := n.annotated(Tag), 0
+// TagTest returns a function that reports whether the record has a tag, and a line has it at its place.
+func (n *Node) TagTest() func(line string) bool {
+	tag, offset, ruler := n.annotated(Tag), 0, n.schema.Ruler()
 	if n.IsPositional() {
-		skipped = n.number(TagOffset)
+		offset = n.number(TagOffset)
 	}
-	ruler := n.schema.Ruler()
-	for at, r := range line {
-		if skipped <= 0 {
-			return tag != "" && strings.HasPrefix(line[at:], tag)
+	return func(line string) bool {
+		position := 0
+		for at, r := range line {
+			if position >= offset {
+				return tag != "" && strings.HasPrefix(line[at:], tag)
+			}
+			position += ruler(r)
 		}
-		skipped -= ruler(r)
+		return false
 	}
-	return false
 }
 
 // Values cuts a line as a delimited record would: after its tag, and at each delimiter that no quotes enclose.
