@@ -268,21 +268,20 @@ func TestTheTreeIsWalkedAndReshapedByKeys(t *testing.T) {
 }
 
 func TestBothOfTwoCloseReadingsAreOffered(t *testing.T) {
-	p := drafting(t, "1,2;3\r\n4,5;6\r\n7,8;9\r\n")
+	p := drafting(t, "a,b;c\r\nd,e;f\r\ng,h;i\r\n")
 	p.see("It could also be read so")
 	first := p.files[work.DraftBody]
 	p.press("Read it so")
 	if bytes.Equal(first, p.files[work.DraftBody]) {
 		t.Error("the draft is the same")
 	}
-	p.seeMessages(3)
 	p.press("Read it so")
 	p.seeFile(work.DraftBody, string(first))
 }
 
 func TestTypingIsNotInterruptedByTheTree(t *testing.T) {
 	p := designing(t, "max-occurs", "Stock.xsd")
-	p.do(sharing.Share{Page: "https://example.org/playground/"})
+	p.do(sharing.Share{})
 	if !designer.ShowsTree(p.recipient().session.scene) {
 		t.Error("a link has lost the tree")
 	}

@@ -160,12 +160,17 @@ func TestRenamingChangesOnlyPathsThatMustMeanTheNode(t *testing.T) {
 		}
 	}
 
+	const parts = `<mapsource><SrcTree><xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema"><xs:import schemaLocation="Order.xsd"/></xs:schema></SrcTree>
+<Link LinkFrom="/*[local-name()='&lt;Schema&gt;']/*[local-name()='Root']/*[local-name()='InputMessagePart_0']/*[local-name()='Orders']/*[local-name()='Sender']/*[local-name()='NAME']"
+ LinkTo="/*[local-name()='&lt;Schema&gt;']/*[local-name()='Orders']/*[local-name()='Sender']/*[local-name()='Town']"/></mapsource>`
 	const stylesheet = `<t:stylesheet xmlns:t="http://www.w3.org/1999/XSL/Transform" version="1.0"><t:template match="/">
 <t:for-each select="//ShipTo"><Town a="{NAME}"><t:value-of select="NAME"/></Town></t:for-each>
 <t:for-each select="//Buyer"><t:value-of select="Town"/></t:for-each>
 <Orders><Sender><NAME>Town</NAME></Sender></Orders></t:template></t:stylesheet>`
-	renaming.fsys = fstest.MapFS{"a.xsl": {Data: []byte(strings.ReplaceAll(stylesheet, "NAME", "Town"))}}
-	if got, isDoubtful := renaming.InFile("a.xsl"); string(got) != strings.ReplaceAll(stylesheet, "NAME", "City") || isDoubtful {
-		t.Errorf("doubtful: %t\n%s", isDoubtful, got)
+	for name, text := range map[string]string{"a.xsl": stylesheet, "a.btm": parts} {
+		renaming.fsys = s.fsys.with(map[string][]byte{name: []byte(strings.ReplaceAll(text, "NAME", "Town"))})
+		if got, isDoubtful := renaming.InFile(name); string(got) != strings.ReplaceAll(text, "NAME", "City") || isDoubtful {
+			t.Errorf("doubtful: %t\n%s", isDoubtful, got)
+		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -168,8 +169,15 @@ func strayChange(t *testing.T, before, after []byte, n *Node, label string) stri
 		return "with the byte order mark"
 	}
 	old, now := textOf(t, before), textOf(t, after)
+	// Only the tags between the start and the end that the two texts share need a look.
+	from := strings.LastIndexByte(old[:inspect.Agreement(old, now)], '>') + 1
+	shared := 0
+	for shared < min(len(old), len(now))-from && old[len(old)-1-shared] == now[len(now)-1-shared] {
+		shared++
+	}
+	shared -= strings.IndexByte(old[len(old)-shared:], '>') + 1
 	kept := map[string]int{}
-	for _, tag := range tagPattern.FindAllString(now, -1) {
+	for _, tag := range tagPattern.FindAllString(now[from:len(now)-shared], -1) {
 		kept[tag]++
 	}
 	// isOwn takes the offset after a tag. The start tags of xs:schema and of the root get prefixes and promotions.
@@ -182,8 +190,8 @@ func strayChange(t *testing.T, before, after []byte, n *Node, label string) stri
 			n.CanHold() && slices.ContainsFunc(n.Members(), func(member *Node) bool { return holds(member.use) || holds(member.declaration) })
 	}
 	var others []string
-	for _, at := range tagPattern.FindAllStringIndex(old, -1) {
-		if tag := old[at[0]:at[1]]; !follows.MatchString(tag) && !isOwn(at[1]) {
+	for _, at := range tagPattern.FindAllStringIndex(old[from:len(old)-shared], -1) {
+		if tag := old[from+at[0] : from+at[1]]; !isOwn(from+at[1]) && !follows.MatchString(tag) {
 			others = append(others, tag)
 		}
 	}

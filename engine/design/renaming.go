@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/xmledit"
 )
@@ -28,6 +27,8 @@ type Renaming struct {
 	opened  map[string]*Schema
 	// isDoubtful says that the file in hand has a path that may or may not mean the node.
 	isDoubtful bool
+	// isInMap says that the file in hand is a .btm, whose paths may name an attribute without its @.
+	isInMap bool
 }
 
 // NewRenaming takes a node that was called something else. The schemas are those that stylesheets and the configuration work on.
@@ -132,6 +133,8 @@ func (r *Renaming) inSchema(file *xmledit.File) {
 
 // inMap changes the links and values of a .btm, each by the schema of its own side.
 func (r *Renaming) inMap(file *xmledit.File) {
+	r.isInMap = true
+	defer func() { r.isInMap = false }()
 	source, target := r.sideOf(file, "SrcTree"), r.sideOf(file, "TrgTree")
 	for e := range file.Root.All() {
 		switch {
@@ -149,23 +152,33 @@ func (r *Renaming) inMap(file *xmledit.File) {
 	}
 }
 
-// sideOf returns the schema of one side of a map, if the renamed node is part of it. It renames the side's root if need be.
+// sideOf returns the schemas of one side of a map that the renamed node is part of. It renames the side's root if need be.
 func (r *Renaming) sideOf(file *xmledit.File, side string) []*Schema {
 	tree := file.Root.Child("", side)
-	name, _, err := artefact.NewFiles(r.fsys).LocateSchema(file.Name, tree.Child("", "Reference").Get("Location"), "")
-	if err != nil {
-		// Several sources stand in a schema that the map itself holds, which imports theirs.
-		r.isDoubtful = r.isDoubtful || tree.Child(xsd, "schema") != nil
-		return nil
+	locations := []string{tree.Child("", "Reference").Get("Location")}
+	// A side of several messages has a schema of its own inside the map, which imports theirs.
+	for imported := range tree.Child(xsd, "schema").Named(xsd, "import") {
+		locations = append(locations, imported.Get("schemaLocation"))
 	}
-	s := r.open(name)
-	if s == nil || s.documents[r.renamed.declaration.File.Name] == nil {
-		return nil
+	var schemas []*Schema
+	for _, location := range slices.DeleteFunc(locations, func(location string) bool { return location == "" }) {
+		name, _, err := r.renamed.schema.files.LocateSchema(file.Name, location, "")
+		if s := r.open(name); err == nil && s != nil && s.documents[r.renamed.declaration.File.Name] != nil {
+			schemas = append(schemas, s)
+		}
 	}
-	if tree.Get("RootNode_Name") == r.From && r.means(route{isAbsolute: true, steps: []string{r.From}}, []*Schema{s}) {
+	if len(schemas) == 0 || !r.isGlobal() {
+		return schemas
+	}
+	if tree.Get("RootNode_Name") == r.From && r.means(route{isAbsolute: true, steps: []string{r.From}}, schemas) {
 		tree.Set("RootNode_Name", r.To)
 	}
-	return []*Schema{s}
+	for e := range tree.Child(xsd, "schema").All() {
+		if space, local := e.Resolve(e.Get("ref")); (symbol{e.Local, space, local}) == r.oldSymbol() {
+			e.Set("ref", strings.TrimSuffix(e.Get("ref"), local)+r.To)
+		}
+	}
+	return schemas
 }
 
 const xslt = "http://www.w3.org/1999/XSL/Transform"

@@ -35,7 +35,7 @@ func (r *Renaming) means(way route, schemas []*Schema) bool {
 				if r.isRenamed(member) {
 					name = strings.TrimSuffix(name, member.Name()) + r.From
 				}
-				if name == step || step == "*" && member.Kind != Attribute {
+				if name == step || r.isInMap && name == "@"+step || step == "*" && member.Kind != Attribute {
 					next = append(next, member)
 				}
 			}
@@ -106,13 +106,16 @@ func (r *Renaming) rewrite(expression string, from route, schemas []*Schema) (st
 	return rewritten.String() + expression[copied:], way
 }
 
-// after returns the route after one more step. A map's paths have steps such as <Sequence>, which no message has.
+// after returns the route after one more step. A map's paths have steps such as <Sequence>, which no message has,
+// and one for each part of a side that has several messages.
 func (w route) after(name string, isAttribute bool) route {
 	switch {
 	case isAttribute:
 		return w.then("@" + name)
 	case slices.Contains([]string{"<Schema>", "<Sequence>", "<Choice>", "<All>"}, name) || strings.HasPrefix(name, "<Group:") || strings.HasPrefix(name, "<AttrGroup:"):
 		return w
+	case strings.HasPrefix(name, "InputMessagePart_") || strings.HasPrefix(name, "OutputMessagePart_"):
+		return route{isAbsolute: true}
 	case strings.HasPrefix(name, "<"):
 		return route{}
 	}
