@@ -45,7 +45,7 @@ func (d *decision) reason(name string) string {
 	case kind == Schema && d.broken[name] != nil:
 		return "it does not load: " + headline(firstError(d.broken[name]))
 	case kind == Schema:
-		return "it describes neither the input nor a result"
+		return d.schemaReason(name)
 	case kind == Map:
 		return d.mapReason(name)
 	case kind == Pipeline:
@@ -60,6 +60,19 @@ func headline(d *diag.Diagnostic) string {
 		return d.Message
 	}
 	return fmt.Sprintf("%s (%s, line %d)", d.Message, path.Base(d.File), d.Line)
+}
+
+func (d *decision) schemaReason(name string) string {
+	chosen := d.chosen
+	if len(chosen.reading.schemas) > 0 && !chosen.input.isXML {
+		instead := chosen.reading
+		instead.schemas = []string{name}
+		instead = d.measure(instead, d.sampleOf(chosen.input.path, readingTrialSize))
+		if instead.failure == nil && instead.fields > 0 {
+			return "it reads the input too, and can replace " + path.Base(chosen.reading.schemas[0])
+		}
+	}
+	return "it describes neither the input nor a result"
 }
 
 func (d *decision) mapReason(name string) string {

@@ -233,3 +233,10 @@ func TestARootElementCanSayThatItsSchemaIsAHeader(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestASecondSchemaThatReadsTheInputSaysSo(t *testing.T) {
+	files := sampleFiles(t, "composed-message/orders.txt composed-message/Order.xsd composed-message/OrderHeader.xsd Other.xsd=composed-message/Order.xsd")
+	if got := reasons(derive(t, files, ""))["Other.xsd"]; got != "it reads the input too, and can replace Order.xsd" {
+		t.Errorf("got %q", got)
+	}
+}
