@@ -18,7 +18,7 @@ var contents = []struct {
 		"tutorials/separator-rows", "tutorials/convoy", "tutorials/bank-file",
 	}},
 	{"Guides", []string{"install", "playground", "designer", "testing", "embedding", "library"}},
-	{"Reference", []string{"cli", "configuration", "annotations", "envelopes", "maps", "csharp", "xslt", "diagnostics", "limits"}},
+	{"Reference", []string{"cli", "configuration", "annotations", "envelopes", "maps", "exporting", "csharp", "xslt", "diagnostics", "limits"}},
 	{"About", []string{"compatibility", "performance", "architecture"}},
 }
 
