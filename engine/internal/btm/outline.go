@@ -61,7 +61,8 @@ func Outline(file string, o Options) (*outline.Map, error) {
 func rootsOf(elements []*schema.Element) (roots []outline.Root) {
 	for _, e := range elements {
 		root := outline.Root{Name: e.Name.Local, Namespace: e.Name.Space}
-		if e.Schema != nil {
+		// The parts of a multi-part message are referred to by a schema inside the map.
+		if e.Schema != nil && !strings.EqualFold(path.Ext(e.Schema.Path), ".btm") {
 			root.Schema = path.Base(e.Schema.Path)
 		}
 		roots = append(roots, root)
@@ -195,10 +196,19 @@ func (v valueOutliner) guardLeaf(w *outline.Write, l *link, f feed) {
 	}
 }
 
-// outlined returns the node's path, in which a position tells apart siblings of one name.
+// outlined returns the node's path, in which a position tells apart siblings of one name. In a multi-part message it
+// starts with the number of the part, rather than with BizTalk's wrapper.
 func (n *node) outlined() string {
 	var steps []string
-	for _, step := range n.lineage() {
+	line := n.lineage()
+	if line[0].name.Space == aggregateNamespace {
+		if len(line) == 1 {
+			return "All parts"
+		}
+		steps = []string{"Part " + strconv.Itoa(slices.Index(line[0].childNodes(), line[1])+1)}
+		line = line[2:]
+	}
+	for _, step := range line {
 		name := step.sigil() + step.label
 		if step.ordinal > 0 {
 			name += "[" + strconv.Itoa(step.ordinal) + "]"

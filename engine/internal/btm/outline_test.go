@@ -78,6 +78,14 @@ func TestTheSheetSaysWhatTheCompilerDecided(t *testing.T) {
 	}
 }
 
+func TestTheSheetNumbersTheParts(t *testing.T) {
+	from := strings.Replace(xsd("Root(InputMessagePart_0(A(V)) InputMessagePart_1(B(V)))"), "<schema ", `<schema targetNamespace="`+aggregateNamespace+`" `, 1)
+	s := sheetOf(t, sketch{from: from, to: "T(V)", grid: "Root/InputMessagePart_1/B/V > T/V"})
+	if got := fmt.Sprint(s.Sources, s.Rows[1].Sources, s.Unused); got != "[A B] [Part 2/B/V] [{Part 1 With all that is inside it.}]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestTheSheetListsWhatTheMapLeavesOut(t *testing.T) {
 	s := sheetOf(t, sketch{from: "S(A B U(X) C(Y) L*(K V))", to: "T(A M N? {P Q} R(X) O?(X Y) C(Y))", grid: "S/A > T/A; S/L/K > T/O/X; 1 = Copy(S/C) > T/C; 2 = Uppercase(S/B)"})
 	const want = "[{T/M } {T It needs one of P or Q.} {T/R With all that is inside it.} {T/O/Y }] [{S/B } {S/U With all that is inside it.} {S/L/V }]"
