@@ -311,6 +311,17 @@ func TestTheManualsWalkThrough(t *testing.T) {
 	p.seeMessages(3, "<Grade>2</Grade>")
 }
 
+func TestLinesWithoutTagsAreToldApartByTheRun(t *testing.T) {
+	p := fromScratch(t, "title\r\nAB12\r\ntitle\r\nCD34\r\n")
+	p.do(designer.SelectInTree{Node: "/Root"})
+	p.step(designer.AddNode{Kind: design.Field})
+	p.step(designer.ShiftNode{To: designer.Up})
+	p.mark("C[D]3")
+	p.step(designer.UseSelection{As: designer.AsField})
+	p.seeMessages(2, ">title<", ">B<", ">34<")
+	p.see("A\nC", "B\nD", "12\n34")
+}
+
 func TestALockedSchemaIsNotChanged(t *testing.T) {
 	p := designing(t, "max-occurs", "Stock.xsd")
 	original := p.workFiles()

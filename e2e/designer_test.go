@@ -56,7 +56,6 @@ func (b *tab) dragBy(from point, x float64) {
 
 func TestAWrongDraftIsCorrectedWithoutItsText(t *testing.T) {
 	b := newTab(t)
-	b.resize(1366, 650)
 	b.play("new")
 	checkNoXSD := b.forbidXSDText()
 	// Nothing but their places tells the header and the trailer from the rows, nor one number from the next.
@@ -91,6 +90,7 @@ func TestAWrongDraftIsCorrectedWithoutItsText(t *testing.T) {
 	b.typeName("Cents")
 	b.choose("#property-type", "int")
 	b.see("#schema-tree", "12500", "09800")
+	b.resize(1366, 650)
 	b.screenshot("designer-draft")
 	b.checkAccessibility()
 

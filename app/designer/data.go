@@ -46,11 +46,11 @@ func markedIn(s *scene.Scene) (marked, bool) {
 		}
 	}
 	lines := byRole[m.role]
-	if !slices.Contains(lines, m.line) {
+	if !slices.Contains(lines, m.line) || cleanRead(s) != nil {
 		lines = []line{m.line}
 	}
 	m.file = fileFor(s, m.role)
-	m.record = readers(recordsFor(s, m.role), lines)[slices.Index(lines, m.line)]
+	m.record = readers(s, m.role, lines)[slices.Index(lines, m.line)]
 	return m, m.file != "" && m.line.text != ""
 }
 

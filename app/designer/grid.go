@@ -30,7 +30,8 @@ func propertyGrid(s *scene.Scene, n *design.Node) g.Node {
 			h.Small(h.ID(id+"-help"), g.Text(help(n, setting)))))
 	}
 	return h.FieldSet(h.ID("properties-grid"), h.Aria("label", "Properties of "+n.Name()), g.If(s.IsLocked(s.Tab()), h.Disabled()),
-		ui.Box("scroll", sharing(n), commands(s, n), rows))
+		// Another kind of node has other settings, which start at the top.
+		ui.Box("scroll", h.ID("settings-of-"+string(n.Kind)), sharing(n), commands(s, n), rows))
 }
 
 func sharing(n *design.Node) g.Node {

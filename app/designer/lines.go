@@ -1,6 +1,7 @@
 package designer
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,8 +12,8 @@ import (
 	"github.com/debatch/debatch/engine/inspect"
 )
 
-// While a schema is being corrected it often reads nothing, so a record's lines cannot be taken from the run.
-// They are found in the input itself, by the records' tags and by how many lines the header and the trailer take.
+// Only the run knows for certain which record reads a line. But while a schema is being corrected it often reads nothing,
+// so after an error that is estimated: by the records' tags, and by how many lines the header and the trailer take.
 
 // maxLines is how many lines are looked at, at each end of the input.
 const maxLines = 300
@@ -127,16 +128,65 @@ func reversed[T any](items []T) []T {
 // linesByRole divides the input's lines among the header, the messages and the trailer.
 func linesByRole(s *scene.Scene) map[string][]line {
 	lines := inputLines(s)
+	if stage := cleanRead(s); stage != nil {
+		byRole := map[string][]line{}
+		for _, l := range lines {
+			role := bodyRole
+			if row := stage.RowAfter(l.start); row < stage.Len() {
+				role = cmp.Or(stage.Row(row).Role, bodyRole)
+			}
+			byRole[role] = append(byRole[role], l)
+		}
+		return byRole
+	}
 	header := taken(recordsFor(s, headerRole), lines)
 	trailer := len(lines) - taken(reversed(recordsFor(s, trailerRole)), reversed(lines[header:]))
 	return map[string][]line{headerRole: lines[:header], bodyRole: lines[header:trailer], trailerRole: lines[trailer:]}
 }
 
-// readers returns the record that reads each of some lines, or nil.
+// cleanRead returns the run's first stage, if that has read the whole input without an error.
+func cleanRead(s *scene.Scene) *inspect.Stage {
+	stage := s.StageAt(inspect.ReceiveID)
+	isFault := func(p inspect.Problem) bool { return p.Stage == inspect.ReceiveID && inspect.IsError(p.Diagnostic) }
+	if stage == nil || stage.Len() == 0 || !s.Run().Done || slices.ContainsFunc(s.Problems(), isFault) {
+		return nil
+	}
+	return stage
+}
+
+// readers returns the record, of the schema that has a role, that reads each of some lines; or nil.
+func readers(s *scene.Scene, role string, lines []line) []*design.Node {
+	const largestMessage = 100_000
+	records, stage := recordsFor(s, role), cleanRead(s)
+	if stage == nil || len(records) == 0 {
+		return likelyReaders(records, lines)
+	}
+	found := make([]*design.Node, len(lines))
+	byStart := map[int]*design.Node{}
+	matched := -1
+	for i, l := range lines {
+		if row := stage.RowAfter(l.start); row != matched && row < stage.Len() {
+			matched = row
+			m := stage.Message(row)
+			if len(m.Nodes) > largestMessage {
+				return likelyReaders(records, lines)
+			}
+			for node, n := range match(records[0].Schema(), m, largestMessage) {
+				if n != nil && n.Kind == design.Record && slices.Contains(records, n) {
+					byStart[m.Nodes[node].Source.Start] = n
+				}
+			}
+		}
+		found[i] = byStart[l.start]
+	}
+	return found
+}
+
+// likelyReaders is readers without a run.
 //
 // The longest tag that a line has decides. Records without a tag take the other lines in turn: one each, until one
 // repeats, which takes all but those that the records after it need.
-func readers(records []*design.Node, lines []line) []*design.Node {
+func likelyReaders(records []*design.Node, lines []line) []*design.Node {
 	found := make([]*design.Node, len(lines))
 	longest := make([]int, len(lines))
 	for _, record := range records {
@@ -176,7 +226,7 @@ func linesOf(s *scene.Scene, record *design.Node) []line {
 	}
 	lines := linesByRole(s)[role]
 	var own []line
-	for i, reader := range readers(record.Lineage()[0].Lines(), lines) {
+	for i, reader := range readers(s, role, lines) {
 		if reader == record {
 			own = append(own, lines[i])
 		}
@@ -184,25 +234,27 @@ func linesOf(s *scene.Scene, record *design.Node) []line {
 	return own
 }
 
-// textsOf returns some of the texts that a record reads. For a part of a line, only the run can tell.
+// textsOf returns the texts that a record reads, as far as they are known.
 func textsOf(s *scene.Scene, record *design.Node) []string {
 	var texts []string
+	for _, l := range linesOf(s, record) {
+		texts = append(texts, l.text)
+	}
+	// Only the run can tell where a part of a line is, or a record that no line end follows.
+	if read := firstTextsOf(s, record); len(read) > 0 && (len(texts) == 0 || !strings.ContainsAny(inputText(s), "\r\n")) {
+		return read
+	}
+	return texts
+}
+
+// firstTextsOf returns the first few texts that the run has read with a record.
+func firstTextsOf(s *scene.Scene, record *design.Node) []string {
+	var texts []string
 	input := inputText(s)
-	if strings.ContainsAny(input, "\r\n") {
-		for _, l := range linesOf(s, record) {
-			texts = append(texts, l.text)
-		}
-	}
-	if len(texts) > 0 {
-		return texts
-	}
 	for _, found := range occurrences(s, record.Schema())[record] {
 		if span := found.source; found.at.Stage == inspect.ReceiveID && span.Start < span.End && span.End <= len(input) {
 			texts = append(texts, strings.TrimRight(input[span.Start:span.End], "\r\n"))
 		}
-	}
-	if len(texts) == 0 && record.IsLine() && roleOf(s, record.Schema().Path) != "" && !strings.ContainsAny(input, "\r\n") && input != "" {
-		return []string{input}
 	}
 	return texts
 }

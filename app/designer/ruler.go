@@ -42,7 +42,10 @@ func ruler(s *scene.Scene, current *design.Node) g.Node {
 	if record == nil {
 		return nil
 	}
-	columns, texts := record.Columns(), textsOf(s, record)
+	columns, texts := record.Columns(), firstTextsOf(s, record)
+	if len(texts) == 0 || cleanRead(s) == nil {
+		texts = textsOf(s, record)
+	}
 	if len(texts) == 0 {
 		return nil
 	}
