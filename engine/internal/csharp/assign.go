@@ -1,6 +1,8 @@
 package csharp
 
 import (
+	"cmp"
+
 	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
@@ -12,10 +14,16 @@ type place struct {
 	set     func(in *Instance, v value)
 	// variable is nil for a property or an element.
 	variable *variable
+	// takes is the type of what it stores, if that is not the type of get.
+	takes     *typ
+	isOutside bool
 }
 
 func (v *variable) setter() func(*Instance, value) {
 	slot := v.slot
+	if v.isHosts {
+		return func(in *Instance, x value) { in.vars[slot] = x }
+	}
 	if v.field {
 		return func(in *Instance, x value) { in.stack[slot] = x }
 	}
@@ -37,6 +45,9 @@ func (c *compiler) hold(p *place, o operand) operand {
 }
 
 func (c *compiler) place(x syntax.Expr) place {
+	if form := c.formOf(x); form != nil {
+		return c.formPlace(form, x.Span())
+	}
 	if v := c.variableNamed(x); v != nil && v.constant == nil {
 		c.assignsStatic = c.assignsStatic || v.isStatic
 		return place{get: v.operand(), set: v.setter(), variable: v}
@@ -47,6 +58,9 @@ func (c *compiler) place(x syntax.Expr) place {
 	case *syntax.DotExpr:
 		if c.isValue(x.X) {
 			return c.propertyPlace(x)
+		}
+		if path := c.path(x); c.isLenient && !c.startsAtType(path) {
+			return c.outsidePlace(outsideUse{name: qualify(path)}, nil, x.Span())
 		}
 	}
 	c.expression(x) // which may have a better fault to report
@@ -59,11 +73,15 @@ func (c *compiler) isValue(x syntax.Expr) bool {
 	if path == "" {
 		return !isThis(x)
 	}
-	return startsAtType(path) && findType(path, 0) == nil
+	return c.startsAtType(path) && c.typeNamed(path, nil) == nil
 }
 
 func (c *compiler) propertyPlace(x *syntax.DotExpr) (p place) {
-	receiver := c.hold(&p, c.expression(x.X))
+	target := c.expression(x.X)
+	if c.takesStandIn(target, x.Name) {
+		return c.outsidePlace(c.memberUse(target, x.Name), nil, x.Span())
+	}
+	receiver := c.hold(&p, target)
 	p.get = c.call(c.members(receiver.t, x.Name, &receiver, true, x.Span()), &receiver, nil, x.Span())
 	setters := c.members(receiver.t, x.Name+"=", &receiver, true, x.Span())
 	p.set = c.callSetter(setters, receiver, nil, p.get.t, x.Span())
@@ -72,6 +90,9 @@ func (c *compiler) propertyPlace(x *syntax.DotExpr) (p place) {
 
 func (c *compiler) elementPlace(x *syntax.IndexExpr) (p place) {
 	operands := c.indexOperands(x)
+	if c.hasOutsideElements(operands[0]) {
+		return c.outsidePlace(c.memberUse(operands[0], ""), operands[1:], x.Span())
+	}
 	for i, o := range operands {
 		operands[i] = c.hold(&p, o)
 	}
@@ -86,11 +107,18 @@ func (c *compiler) elementPlace(x *syntax.IndexExpr) (p place) {
 	return p
 }
 
-// callSetter stores by a member of the library. The new value reaches the call through a variable of its own.
+// callSetter stores by calling a member.
 func (c *compiler) callSetter(setters []*callable, receiver operand, indexes []operand, t *typ, at diag.Span) func(*Instance, value) {
+	return c.storing(t, func(v operand) evaluator {
+		return c.call(setters, &receiver, plainArguments(append(indexes, v)...), at).eval
+	})
+}
+
+// storing makes a setter of an expression. The new value reaches that through a variable of its own.
+func (c *compiler) storing(t *typ, compile func(v operand) evaluator) func(*Instance, value) {
 	v := c.declare("", t)
 	keep := v.setter()
-	store := c.call(setters, &receiver, plainArguments(append(indexes, v.operand())...), at).eval
+	store := compile(v.operand())
 	return func(in *Instance, x value) {
 		keep(in, x)
 		store(in)
@@ -133,8 +161,11 @@ func (p place) assign(o operand) operand {
 
 func (c *compiler) assignment(x *syntax.AssignExpr) operand {
 	p := c.place(x.Target)
+	if p.isOutside && x.Op == "" {
+		return p.assign(c.convert(c.outsideArgument(c.expression(x.Value)), tObject))
+	}
 	if x.Op == "" {
-		return p.assign(c.valueFor(x.Value, p.get.t))
+		return p.assign(c.valueFor(x.Value, cmp.Or(p.takes, p.get.t)))
 	}
 	right := c.expression(x.Value)
 	if p.get.t == tFaulty {
@@ -142,6 +173,9 @@ func (c *compiler) assignment(x *syntax.AssignExpr) operand {
 	}
 	result := c.binary(x.Op, p.get, right, x.Span())
 	result.span = x.Span()
+	if p.takes != nil {
+		return p.assign(c.convert(result, p.takes))
+	}
 	// For a byte, b += 1 casts the int back, but only because 1 would fit a byte.
 	if convertible(right, p.get.t) || x.Op == "<<" || x.Op == ">>" {
 		return p.assign(c.cast(result, p.get.t))
@@ -175,7 +209,14 @@ func (c *compiler) indexOperands(x *syntax.IndexExpr) []operand {
 	return c.expressions(append([]syntax.Expr{x.X}, x.Indexes...)...)
 }
 
+func (c *compiler) hasOutsideElements(o operand) bool {
+	return o.outside != nil || c.takesStandIn(o, "this")
+}
+
 func (c *compiler) element(target operand, indexes []operand, at diag.Span) operand {
+	if c.hasOutsideElements(target) {
+		return c.callOutside(c.memberUse(target, ""), plainArguments(indexes...), at)
+	}
 	if target.t.rank == 0 {
 		indexers := c.types.lookup(target.t, "this")
 		if indexers == nil {

@@ -58,6 +58,12 @@ func (c *compiler) invocation(x *syntax.CallExpr) operand {
 		panic(syntax.Invalid(x.Fn.Span(), "only a method can be called"))
 	}
 	path := c.path(callee)
+	if c.isLenient && path != "" && (c.standIn(path) != nil || !c.startsAtType(path)) {
+		if c.standIn(path) != nil || strings.Count(path, ".") < 2 || callee.Name != "ToString" {
+			return c.callOutside(outsideUse{name: qualify(path)}, c.arguments(x.Args), x.Span())
+		}
+		path = "" // Outside.Name.ToString() is the text of Outside.Name
+	}
 	if standIn := c.standIn(path); standIn != nil {
 		return c.callStandIn(standIn, path, x)
 	}
@@ -66,16 +72,21 @@ func (c *compiler) invocation(x *syntax.CallExpr) operand {
 	var receiver *operand
 	var overloads []*callable
 	found := c.try(func() {
-		if path != "" && !startsAtType(path) {
+		if path != "" && !c.startsAtType(path) {
 			panic(needsStandIn(callee.Span(), path))
 		}
 		var t *typ
 		t, receiver = c.target(callee.X)
-		overloads = c.members(t, callee.Name, receiver, false, callee.Span())
+		if receiver == nil || !c.takesStandIn(*receiver, callee.Name) {
+			overloads = c.members(t, callee.Name, receiver, false, callee.Span())
+		}
 	})
 	args := c.arguments(x.Args)
 	if !found {
 		panic(errReported)
+	}
+	if overloads == nil {
+		return c.callOutside(c.memberUse(*receiver, callee.Name), args, x.Span())
 	}
 	if overloads[0].name == "Resize" && len(args) > 0 && args[0].t.rank == 1 { // the one generic method
 		overloads[0].params[0].t = args[0].t

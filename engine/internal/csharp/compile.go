@@ -41,12 +41,15 @@ type Options struct {
 	Accept diag.Accepted
 	// Statement, if set, numbers each statement. Instance.Reach is given the number whenever that runs.
 	Statement func(in *Method, at diag.Location) int
+	// Files, if set, returns the .cs files whose classes may be used. It is called when a name is first found nowhere else.
+	Files func() []File
 }
 
 // Class is the compiled script blocks of one map. It is safe for concurrent use.
 type Class struct {
 	types    *typeSet
 	sources  []Source
+	starts   []int // the offset of each source
 	accepted diag.Accepted
 	methods  map[string][]*callable
 	fields   []*variable // in the order of their slots
@@ -75,6 +78,8 @@ type Method struct {
 	lent   []loan
 	// isUnrepeatable says that its own code reads the clock, say, or calls a stand-in.
 	isUnrepeatable bool
+	// needs are what lenient code lacks.
+	needs []*Need
 }
 
 // Faults returns what was refused in the method, or in any that it may call. It can run if there is nothing.
@@ -158,6 +163,9 @@ type variable struct {
 	slot     int
 	field    bool
 	isStatic bool
+	isHosts  bool // it lives in Instance.vars
+	// outside is where the text of a variable declared with var came from, if that was outside.
+	outside *outsideUse
 	// constant gives the value of a const. It is a function so that constants may come in any order.
 	constant func() operand
 }
@@ -173,6 +181,8 @@ type compiler struct {
 	// What is known of the static fields; see static.go.
 	mentions      []*mention
 	assignsStatic bool
+	lastFault     *diag.Diagnostic // of lenient code
+	setOutside    map[string]bool  // the properties of outside objects that the code sets
 	methodState
 }
 
@@ -185,32 +195,26 @@ type methodState struct {
 	caught  *variable // the exception that a bare throw rethrows
 	jumps   jumpTargets
 	reach   *reachability
+	// isLenient marks code whose faults wait until they are reached: all but the scripts of maps.
+	isLenient bool
+	scope     *Scope // of a piece
 }
 
 // Compile makes one class of all the blocks. Its error is a diag.List of all that it refuses. If all of that
 // lies inside methods, the class is returned too, for the sake of the methods that have no Faults.
 // Of two definitions with one signature the first counts, as in BizTalk's compiler.
 func Compile(sources []Source, o Options) (*Class, error) {
-	libraryTypes()
-	class := &Class{
-		sources:  sources,
-		accepted: o.Accept,
-		types:    newTypeSet(),
-		methods:  map[string][]*callable{},
-		sites:    []site{{}}, // where a script is before it starts
-		cache:    map[cacheKey]any{},
-	}
-	c := compiler{class: class, types: class.types, options: o, fields: map[string]*variable{}, strings: map[string]value{}}
+	c := newCompiler(o)
+	class := c.class
 	var members syntax.File
-	base := 0
 	for _, source := range sources {
-		file, faults := syntax.Parse(source.Text, base)
+		file, faults := syntax.Parse(source.Text, class.addSource(source))
 		members.Fields = append(members.Fields, file.Fields...)
 		members.Methods = append(members.Methods, file.Methods...)
 		c.faults = append(c.faults, faults...)
-		base += len(source.Text) + 1
 	}
 	methods := c.define(&members)
+	c.compileRequested()
 	for _, m := range methods {
 		m.refuseSharedFields()
 	}
@@ -229,20 +233,39 @@ func Compile(sources []Source, o Options) (*Class, error) {
 	return class, c.faults[:min(len(c.faults), syntax.MaxFaults)].Err()
 }
 
-// resolve places a pending diagnostic in the block that its span falls in. The blocks share one range of offsets, with a
-// gap of one between each two.
+func newCompiler(o Options) *compiler {
+	libraryTypes()
+	class := &Class{
+		accepted: o.Accept,
+		types:    newTypeSet(),
+		methods:  map[string][]*callable{},
+		sites:    []site{{method: "the host"}}, // where a script is before it starts
+		cache:    map[cacheKey]any{},
+	}
+	return &compiler{class: class, types: class.types, options: o, fields: map[string]*variable{}, strings: map[string]value{}, setOutside: map[string]bool{}}
+}
+
+// addSource returns the offset from which a source's spans count. All share one range, with a gap of one between each two.
+func (c *Class) addSource(source Source) (start int) {
+	if last := len(c.sources) - 1; last >= 0 {
+		start = c.starts[last] + len(c.sources[last].Text) + 1
+	}
+	c.sources = append(c.sources, source)
+	c.starts = append(c.starts, start)
+	return start
+}
+
+// resolve places a pending diagnostic in the source that its span falls in.
 func (c *Class) resolve(d *diag.Diagnostic) *diag.Diagnostic {
-	span := d.Span
-	for _, source := range c.sources {
-		if size := len(source.Text); span.Start > size {
-			span = diag.Span{Start: span.Start - size - 1, End: span.End - size - 1}
-			continue
-		}
-		d.At(span).In(&diag.Source{Name: "script", Text: source.Text})
-		if source.Locate != nil {
-			d.Location = source.Locate(span)
-		}
-		break
+	after, _ := slices.BinarySearch(c.starts, d.Span.Start+1)
+	if after == 0 {
+		return d
+	}
+	source, start := c.sources[after-1], c.starts[after-1]
+	span := diag.Span{Start: d.Span.Start - start, End: d.Span.End - start}
+	d.At(span).In(&diag.Source{Name: "script", Text: source.Text})
+	if source.Locate != nil {
+		d.Location = source.Locate(span)
 	}
 	return d
 }

@@ -11,17 +11,20 @@ import (
 type typeSet struct {
 	lock   sync.Mutex // ArrayList.ToArray(Type) makes a type while the script runs
 	byName map[string]*typ
+	// defined holds the types of the host, by their full and short names.
+	defined map[string]*typ
 }
 
-func newTypeSet() *typeSet { return &typeSet{byName: map[string]*typ{}} }
+func newTypeSet() *typeSet { return &typeSet{byName: map[string]*typ{}, defined: map[string]*typ{}} }
 
 func (s *typeSet) intern(t *typ) *typ {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if s.byName[t.name] == nil {
-		s.byName[t.name] = t
+	key := t.name + " " + t.full
+	if s.byName[key] == nil {
+		s.byName[key] = t
 	}
-	return s.byName[t.name]
+	return s.byName[key]
 }
 
 func (s *typeSet) arrayOf(element *typ, rank int) *typ {

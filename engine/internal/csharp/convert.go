@@ -26,7 +26,7 @@ func widens(from, to *typ) bool {
 // convertible reports whether an operand converts to a type without a cast.
 func convertible(o operand, to *typ) bool {
 	switch from := o.t; {
-	case from == to:
+	case from == to || o.flexesTo(to):
 		return true
 	case to == tText:
 		return from == tString || from == tChar || from == tNull
@@ -42,7 +42,8 @@ func convertible(o operand, to *typ) bool {
 	case o.standIn && (to.isNumeric() || to == tBool || to == tDateTime):
 		return true
 	default:
-		return widens(from, to) || from.isA(to) || from == tDateTime && to == tDateTimeOffset
+		isUnknown := from.isOutside && to.isOutside && !from.isA(tException) // either may derive from the other
+		return isUnknown || widens(from, to) || from.isA(to) || from == tDateTime && to == tDateTimeOffset
 	}
 }
 
@@ -64,6 +65,9 @@ func (c *compiler) cast(o operand, to *typ) operand {
 	if o.t == to {
 		return o
 	}
+	if o.flexesTo(to) {
+		return o.flexible.as(to)
+	}
 	change, ok := conversion(o.t, to, c.checked)
 	if o.standIn && to.underlying().isValue() {
 		change = func(in *Instance, v value) value {
@@ -78,6 +82,8 @@ func (c *compiler) cast(o operand, to *typ) operand {
 		o.t = to
 		o.terms = nil
 		o.standIn = false
+		o.flexible = nil
+		o.outside = nil
 		return o
 	}
 	if to == tDecimal || o.t == tDecimal {
@@ -112,6 +118,10 @@ func conversion(from, to *typ, checked bool) (converter, bool) {
 		return func(_ *Instance, v value) value { return v.boxed(from) }, true
 	case from.isA(to):
 		return nil, true
+	case to.isOutside && !to.isA(tException):
+		return func(_ *Instance, v value) value { return v.boxed(from) }, true
+	case from.isOutside && !from.isA(tException):
+		return func(in *Instance, v value) value { return in.fromStandIn(v, to) }, true
 	case from.kind >= enumKind && to.kind >= enumKind:
 		return numericConversion(from, to, checked), true
 	case from == tDateTime && to == tDateTimeOffset:

@@ -16,10 +16,15 @@ func (c *compiler) newObject(x *syntax.NewObject) operand {
 		panic(errReported)
 	case len(args) == 0 && (t.isValue() || t.kind == nullableKind):
 		return known(t, value{})
-	case constructors == nil:
+	case constructors == nil && !t.isOutside:
 		panic(syntax.Unsupported(x.Span(), "new "+t.full))
 	}
-	created := c.call(constructors, nil, args, x.Span())
+	var created operand
+	if constructors == nil {
+		created = c.newOutside(t, args, x.Span())
+	} else {
+		created = c.call(constructors, nil, args, x.Span())
+	}
 	if x.Setup == nil {
 		return created
 	}

@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/csharp/syntax"
@@ -197,6 +198,9 @@ func (c *compiler) variable(name string) *variable {
 			return v
 		}
 	}
+	if c.isLenient {
+		return c.scope.variable(name)
+	}
 	return c.fields[name]
 }
 
@@ -230,11 +234,28 @@ func (c *compiler) typeOf(written syntax.Type) *typ {
 	if named.Name == "void" {
 		return tVoid
 	}
-	t := findType(named.Name, len(args))
+	t := c.typeNamed(named.Name, args)
+	if t == nil && c.isLenient {
+		return c.outsideType(named.Name)
+	}
 	if t == nil {
 		panic(explainOutside(syntax.Unsupported(named.Span(), "the type "+qualify(named.Name)), named.Name))
 	}
-	if args != nil {
+	return t
+}
+
+// typeNamed looks for a type in the source tree, among the host's and in the library. It returns nil if there is none.
+func (c *compiler) typeNamed(name string, args []*typ) *typ {
+	if name == "" {
+		return nil
+	}
+	t := findType(name, len(args))
+	if t == nil || c.isLenient { // to a map's script, the library comes first
+		if own := cmp.Or(c.types.defined[name], c.declaredType(name, args)); own != nil {
+			return own
+		}
+	}
+	if t != nil && args != nil {
 		return c.types.instantiate(t, args...)
 	}
 	return t

@@ -26,6 +26,8 @@ type operand struct {
 	standIn bool
 	// mentions are the static fields whose objects this value may lead to.
 	mentions []*mention
+	flexible *flexible
+	outside  *outsideUse
 }
 
 func known(t *typ, v value) operand {
@@ -104,12 +106,26 @@ func (c *compiler) valueFor(x syntax.Expr, t *typ) operand {
 }
 
 func (c *compiler) condition(x syntax.Expr) evaluator {
+	if c.isLenient { // so that the branches before a faulty condition still run
+		var test evaluator
+		refuse := c.orRefusal(func() statement {
+			test = c.valueFor(x, tBool).eval
+			return nil
+		})
+		if refuse == nil {
+			return test
+		}
+		return func(in *Instance) value { return ofInt(int(refuse(in))) }
+	}
 	var test evaluator
 	c.try(func() { test = c.valueFor(x, tBool).eval })
 	return test
 }
 
 func (c *compiler) expressionByKind(x syntax.Expr) operand {
+	if form := c.formOf(x); form != nil {
+		return c.readForm(form, c.boxedAll(form.Args), x.Span())
+	}
 	switch x := x.(type) {
 	case *syntax.Literal:
 		return c.literal(x)
@@ -159,6 +175,8 @@ func (v *variable) operand() operand {
 	switch {
 	case v.constant != nil:
 		return v.constant()
+	case v.isHosts:
+		return operand{t: v.t, eval: func(in *Instance) value { return in.vars[slot] }}
 	case v.field:
 		return operand{t: v.t, eval: func(in *Instance) value { return in.stack[slot] }}
 	}

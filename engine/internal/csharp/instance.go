@@ -30,6 +30,7 @@ const (
 type Instance struct {
 	// Reach is for Options.Statement. Reset clears it.
 	Reach func(statement int)
+	Hooks
 
 	class *Class
 	env   *dotnet.Env
@@ -40,6 +41,8 @@ type Instance struct {
 	stack     []value
 	base, top int
 	result    value
+	vars      []value // the host's, while a piece runs
+	thrown    *object // what ended the last entry
 
 	site                        int // where the script is, as an index of Class.sites
 	calls, frames               int
@@ -100,6 +103,7 @@ func (in *Instance) finish(err *error) {
 	switch problem := recover().(type) {
 	case nil:
 	case *object:
+		in.thrown = problem
 		*err = in.uncaught(problem)
 	default:
 		*err = in.fatal
@@ -192,7 +196,7 @@ func (in *Instance) allocate(size int) {
 // short string is counted each time that it is met, since remembering it would cost more than it does.
 func (in *Instance) reachable() (size int) {
 	seen := map[any]bool{}
-	for pending := [][]value{in.stack[:in.top]}; len(pending) > 0; {
+	for pending := [][]value{in.stack[:in.top], in.vars}; len(pending) > 0; {
 		values := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		size += cap(values) * valueSize

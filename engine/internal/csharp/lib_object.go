@@ -84,19 +84,40 @@ func enumMembers() []member {
 			return value{}
 		}},
 		{"static object Parse(Type, string, [bool])", func(in *Instance, a []value) value {
-			t := in.typeArgument(a[0])
-			text := strings.TrimSpace(a[1].string())
-			for name, n := range t.enumValues {
-				if name == text || a[2].bool() && strings.EqualFold(name, text) {
-					return value{n, t}
-				}
-			}
-			if n, err := strconv.ParseInt(text, 10, 32); err == nil {
-				return value{n, t}
-			}
-			panic(in.exception("ArgumentException", "Requested value '%s' was not found.", diag.Value(text)))
+			return in.parseEnum(in.typeArgument(a[0]), a[1].string(), a[2].bool())
 		}},
 	}
+}
+
+// enumNamed reads an enum's number, or its names with commas between them.
+func enumNamed(t *typ, text string, ignoresCase bool) (v value, ok bool) {
+	if n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64); err == nil && t.holds(n, tLong) {
+		return value{n, t}, true
+	}
+	v.ref = t
+	for part := range strings.SplitSeq(text, ",") {
+		part = strings.TrimSpace(part)
+		ok = false
+		for name, n := range t.enumValues {
+			if name == part || ignoresCase && strings.EqualFold(name, part) {
+				v.n |= n
+				ok = true
+				break
+			}
+		}
+		if !ok {
+			return value{}, false
+		}
+	}
+	return v, true
+}
+
+func (in *Instance) parseEnum(t *typ, text string, ignoresCase bool) value {
+	v, ok := enumNamed(t, text, ignoresCase)
+	if !ok {
+		panic(in.exception("ArgumentException", "Requested value '%s' was not found.", diag.Value(strings.TrimSpace(text))))
+	}
+	return v
 }
 
 // The items of an exception.
@@ -104,6 +125,7 @@ const (
 	messageItem = iota
 	innerItem
 	paramItem
+	exceptionItems
 )
 
 func exceptionMembers() []member {
@@ -152,15 +174,6 @@ func (in *Instance) newException(message, inner, param value) value {
 }
 
 func environmentMembers() []member { return []member{constant("string NewLine", ofString("\r\n"))} }
-
-// traceMembers write where nobody listens, as they do in a BizTalk host with no debugger.
-func traceMembers() []member {
-	var members []member
-	for name := range strings.FieldsSeq("Write WriteLine WriteIf WriteLineIf Print Flush TraceInformation TraceWarning TraceError") {
-		members = append(members, member{"static void " + name + "(params object[])", nothing})
-	}
-	return members
-}
 
 func comparerMembers() []member {
 	members := []member{

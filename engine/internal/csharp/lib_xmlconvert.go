@@ -82,19 +82,10 @@ func (in *Instance) inMode(v, mode value) value {
 func xmlConvertMembers() []member {
 	members := []member{
 		{"static string ToString(object)", func(in *Instance, a []value) value {
-			switch t := a[0].typ(); {
-			case t == tBool:
-				return ofString(strings.ToLower(in.toString(a[0])))
-			case t.kind == floatKind:
-				return ofString(strings.Replace(in.format(a[0], "R", dotnet.Invariant), "Infinity", "INF", 1))
-			case t == tDateTime:
+			if a[0].typ() == tDateTime {
 				return ofString(in.formatDate(a[0], "yyyy-MM-ddTHH:mm:ss.fffffffzzz", dotnet.Invariant))
-			case t == tDateTimeOffset:
-				return ofString(strings.Replace(in.formatDate(a[0], xmlDateFormat, dotnet.Invariant), "+00:00", "Z", 1))
-			case t == tTimeSpan:
-				in.refuse(syntax.Unsupported(diag.Span{}, "System.Xml.XmlConvert.ToString(TimeSpan)"))
 			}
-			return ofString(in.format(a[0], "", dotnet.Invariant))
+			return ofString(in.ToXMLText(a[0]))
 		}},
 		{"static string ToString(DateTime, string)", func(in *Instance, a []value) value {
 			return ofString(in.formatDate(a[0], a[1].string(), dotnet.Invariant))
@@ -119,4 +110,35 @@ func xmlConvertMembers() []member {
 		members = append(members, member{"static " + t.name + " To" + t.shortName() + "(string)", func(in *Instance, a []value) value { return in.fromXML(t, a[0]) }})
 	}
 	return members
+}
+
+// ToXMLText writes a boxed value in the lexical form of its XML Schema type.
+func (in *Instance) ToXMLText(v Value) string {
+	switch t := v.typ(); {
+	case t == tBool:
+		return strings.ToLower(in.toString(v))
+	case t.kind == floatKind:
+		return strings.Replace(in.format(v, "R", dotnet.Invariant), "Infinity", "INF", 1)
+	case t == tDateTime:
+		return in.formatDate(v, xmlDateFormat, dotnet.Invariant)
+	case t == tDateTimeOffset:
+		return strings.Replace(in.formatDate(v, xmlDateFormat, dotnet.Invariant), "+00:00", "Z", 1)
+	case t == tTimeSpan:
+		in.refuse(syntax.Unsupported(diag.Span{}, "System.Xml.XmlConvert.ToString(TimeSpan)"))
+	}
+	return in.format(v, "", dotnet.Invariant)
+}
+
+// FromXMLText reads the lexical form of an XML Schema type, and returns it boxed.
+func (in *Instance) FromXMLText(text string, t *Type) Value {
+	t = t.underlying()
+	switch {
+	case t == tString || t == tObject:
+		return ofString(text)
+	case t.kind == enumKind:
+		return in.parseEnum(t, text, false)
+	case t == tGUID || t == tChar || t == tTimeSpan:
+		return in.changeType(ofString(text), t, dotnet.Invariant).boxed(t)
+	}
+	return in.fromXML(t, ofString(text)).boxed(t)
 }

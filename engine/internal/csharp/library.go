@@ -208,7 +208,13 @@ func (s *typeSet) signatureType(t *typ, text string) *typ {
 		}
 		return t.args[0]
 	}
-	return findType(text, 0)
+	if defined := s.defined[text]; defined != nil && (t == s.defined[t.full] || findType(text, 0) == nil) {
+		return defined
+	}
+	if found := findType(text, 0); found != nil {
+		return found
+	}
+	return s.intern(&typ{name: lastName(text), full: text, isOutside: true, element: tObject})
 }
 
 // enumValues yields an enum's members.

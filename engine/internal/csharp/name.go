@@ -1,6 +1,8 @@
 package csharp
 
 import (
+	"strings"
+
 	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
@@ -51,25 +53,18 @@ func ownName(x syntax.Expr) string {
 
 // path returns a dotted name that does not start at a variable, and "" for any other expression.
 func (c *compiler) path(x syntax.Expr) string {
-	const longest = 500
-	for suffix := ""; len(suffix) < longest; {
-		if dot, ok := x.(*syntax.DotExpr); ok {
-			suffix = "." + dot.Name + suffix
-			x = dot.X
-			continue
-		}
-		if first, ok := x.(*syntax.Ident); ok && c.variable(first.Name) == nil {
-			return first.Name + suffix
-		}
-		break
+	path := Path(x)
+	first, _, _ := strings.Cut(path, ".")
+	if path == "" || c.variable(first) != nil || c.hasForm(x) {
+		return ""
 	}
-	return ""
+	return path
 }
 
-// startsAtType reports whether a dotted name is a library type or goes through one.
-func startsAtType(path string) bool {
+// startsAtType reports whether a dotted name is a type or goes through one.
+func (c *compiler) startsAtType(path string) bool {
 	for i, r := range path + "." {
-		if r == '.' && findType(path[:i], 0) != nil {
+		if r == '.' && c.typeNamed(path[:i], nil) != nil {
 			return true
 		}
 	}
@@ -78,7 +73,7 @@ func startsAtType(path string) bool {
 
 // target compiles what stands before a dot: a type, for which the receiver is nil, or a value.
 func (c *compiler) target(x syntax.Expr) (t *typ, receiver *operand) {
-	if named := findType(c.path(x), 0); named != nil {
+	if named := c.typeNamed(c.path(x), nil); named != nil {
 		return named, nil
 	}
 	o := c.expression(x)
@@ -99,10 +94,16 @@ func (c *compiler) name(x syntax.Expr) operand {
 		name := ownName(x)
 		panic(suggest(syntax.Invalid(x.Span(), "there is no variable named %s", name), name, names))
 	}
-	if path := c.path(dot); path != "" && !startsAtType(path) {
+	if path := c.path(dot); path != "" && !c.startsAtType(path) {
+		if c.isLenient {
+			return c.outsideName(path, x)
+		}
 		panic(explainOutside(syntax.Unsupported(dot.Span(), qualify(path)), path))
 	}
 	t, receiver := c.target(dot.X)
+	if receiver != nil && c.takesStandIn(*receiver, dot.Name) {
+		return c.readOutside(c.memberUse(*receiver, dot.Name), x.Span())
+	}
 	for name, number := range t.enumValues {
 		if name == dot.Name && receiver == nil {
 			return known(t, value{n: number})

@@ -51,6 +51,7 @@ func (c *compiler) boolFor(o operand) *typ {
 func isComparison(op string) bool { return hasWord(" == != < > <= >= ", op) }
 
 func (c *compiler) binary(op string, left, right operand, at diag.Span) operand {
+	left, right = c.matched(op, left, right), c.matched(op, right, left)
 	constant := left.constant && right.constant
 	switch {
 	case op == "&&" || op == "||":
@@ -65,15 +66,32 @@ func (c *compiler) binary(op string, left, right operand, at diag.Span) operand 
 		}}, constant)
 	case op == "??":
 		return c.coalesce(left, right)
+	case op == "|" && left.t == tString && right.t == tString && constant && c.isLenient:
+		return known(tString, c.intern(left.value.string()+", "+right.value.string()))
 	case op == "+" && (left.t == tString || right.t == tString):
 		return c.fold(c.concatenation(left, right, at), constant && left.t == right.t)
 	case (op == "==" || op == "!=") && right.t == tNull && left.t.holdsNull():
 		eval, wanted := left.eval, op == "=="
 		return operand{t: tBool, eval: func(in *Instance) value { return ofBool(eval(in).null() == wanted) }}
+	case (op == "==" || op == "!=") && (left.t.isOutside || right.t.isOutside):
+		both := []operand{c.cast(left, tObject), c.cast(right, tObject)}
+		return operand{t: tBool, eval: c.withArguments(both, at, func(in *Instance, a []value) value { return ofBool(in.equal(a[0], a[1]) == (op == "==")) })}
 	case left.standIn && right.t.isValue():
 		left = c.convert(left, right.t)
 	}
 	return c.typedBinary(op, left, right, at)
+}
+
+// matched gives a flexible operand the type of the other one.
+func (c *compiler) matched(op string, o, other operand) operand {
+	isTyped := other.t.isValue() || other.t == tString && o.t == tObject || other.t.isOutside
+	if op == "|" && other.outside != nil && other.outside.isStaticName { // flags of an outside enum
+		return c.outsideArgument(o)
+	}
+	if isTyped && o.flexesTo(other.t) && (op != "+" || o.t != tString) {
+		return o.flexible.as(other.t)
+	}
+	return o
 }
 
 // typedBinary compiles an operator that the types of its operands choose. If either may be null, it is chosen

@@ -12,10 +12,15 @@ import (
 var outsideTypes = [...]struct{ namespace, names string }{
 	{"System.IO", " File FileInfo FileStream Directory DirectoryInfo StreamReader StreamWriter "},
 	{"System.Net", " WebClient WebRequest HttpWebRequest Dns "},
-	{"System.Diagnostics", " Process EventLog "},
+	{"System.Diagnostics", "  Process EventLog TraceSource Debugger  "},
 	{"System.Data.SqlClient", " SqlConnection SqlCommand SqlDataReader "},
 	{"System.Configuration", " ConfigurationManager ConfigurationSettings "},
 	{"Microsoft.Win32", " Registry "},
+	{"log4net", " ILog LogManager "},
+	{"Microsoft.BizTalk.Bam.EventObservation", " OrchestrationEventStream DirectEventStream BufferedEventStream EventStream "},
+	{"Microsoft.BizTalk.CAT.BestPractices.Framework.Instrumentation", " TraceManager IComponentTraceProvider "},
+	{"Microsoft.BizTalk.SSOClient.Interop", " ISSOConfigStore ISSOTicket ISSOLookup1 ISSOLookup2 SSOConfigStore "},
+	{"Microsoft.RuleEngine", " Policy TypedXmlDocument "},
 }
 
 // qualify gives such a type its namespace, so that a refusal names it in full.
@@ -55,7 +60,7 @@ func (c *compiler) standIn(path string) func([]string) (string, error) {
 		return nil
 	}
 	names := []string{path, qualify(path), "System." + path}
-	for _, space := range c.options.Using {
+	for _, space := range c.usings() {
 		names = append(names, space+"."+path)
 	}
 	for _, name := range names {
@@ -79,12 +84,8 @@ func (c *compiler) callStandIn(run func([]string) (string, error), path string, 
 		for i, input := range inputs {
 			args[i] = input(in).string()
 		}
-		result, err := run(args)
 		in.site = here
-		if err != nil { // the script must not take this for the real method's exception
-			in.refuse(diag.Errorf("script-exception", "the stand-in for %s failed: %v", path, Maskable(err)))
-		}
-		return ofString(result)
+		return in.ask(run, path, args)
 	}}
 }
 

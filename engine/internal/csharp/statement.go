@@ -23,6 +23,12 @@ func skip(*Instance) flow { return onward }
 // statement compiles a statement, which may be nil. After a fault it returns one that is never run.
 func (c *compiler) statement(s syntax.Stmt) statement {
 	run := skip
+	if s != nil && c.isLenient {
+		return c.orRefusal(func() statement {
+			c.descend(s)
+			return c.statementByKind(s)
+		})
+	}
 	if s != nil {
 		c.try(func() {
 			c.descend(s)
@@ -136,6 +142,7 @@ func (c *compiler) declaration(s *syntax.DeclStmt) statement {
 		case isVar(s.Type):
 			initial = c.expression(declarator.Value)
 			v.t = initial.t
+			v.outside = initial.outside
 		case declarator.Value != nil:
 			c.try(func() { initial = c.valueFor(declarator.Value, t) })
 		}

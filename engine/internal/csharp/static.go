@@ -27,6 +27,10 @@ func (c *Class) KeepsState() bool { return c.keepsState }
 // readVariable compiles the reading of a variable, and notes the mention if it needs clearing.
 func (c *compiler) readVariable(v *variable) operand {
 	o := v.operand()
+	if v.outside != nil {
+		use := &outsideUse{name: v.outside.name, owner: new(o)}
+		return c.fromOutside(use, o.span, o.eval)
+	}
 	if v.isStatic && !v.t.isImmutable() {
 		m := &mention{}
 		c.mentions = append(c.mentions, m)

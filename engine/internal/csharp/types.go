@@ -32,11 +32,13 @@ type typ struct {
 	args    []*typ
 	rank    int // of an array
 	// abstract marks an interface that every collection of the right elements has.
-	abstract bool
-	values   string // an enum's members: Name=number, or Name for the next number
-	flags    bool
-	cost     int // steps that a call to a member takes beyond the usual
-	members  func() []member
+	abstract  bool
+	values    string // an enum's members: Name=number, or Name for the next number
+	flags     bool
+	cost      int // steps that a call to a member takes beyond the usual
+	members   func() []member
+	declared  *declared // for a type from a .cs file
+	isOutside bool      // see standin.go
 }
 
 // The types that the interpreter itself knows. The catalogue gives them their members.
@@ -105,7 +107,7 @@ func (t *typ) isA(other *typ) bool {
 	switch {
 	case other == tObject:
 		return t.kind != voidKind
-	case t.element == nil || t.kind == nullableKind:
+	case t.element == nil || t.kind == nullableKind || t.isOutside:
 		return false
 	// Any collection is an IEnumerable. One of T is an IEnumerable<T>, and also, like an array, one of any class that T
 	// is.

@@ -11,9 +11,10 @@ import (
 // parser reads by recursive descent. Where C# cannot be told apart by the next token, as a cast from a
 // parenthesis, it tries to read a type and goes back if what follows does not fit.
 type parser struct {
-	tokens []token
-	at     int
-	depth  int // of the node being read, in the tree
+	tokens     []token
+	at         int
+	depth      int  // of the node being read, in the tree
+	isEmbedded bool // see piece.go
 }
 
 // Parse reads the members of one script block, and goes on after any that is faulty.

@@ -7,13 +7,16 @@ import (
 
 // precedence lists the binary operators from the loosest to the tightest.
 var precedence = [...][]string{
-	{"??"}, {"||"}, {"&&"}, {"|"}, {"^"}, {"&"}, {"==", "!="}, {"<", ">", "<=", ">=", "is", "as"}, {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"},
+	{"??"}, {"||"}, {"&&"}, {"|"}, {"^"}, {"&"}, {"==", "!="}, {"<", ">", "<=", ">=", "is", "as", "exists"}, {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"},
 }
 
 // peekOperator returns the operator that comes next, and how many tokens spell it. The scanner leaves >> and >>=
 // in two, since List<List<int>> ends the same way.
 func (p *parser) peekOperator() (op string, size int) {
 	t, after := p.peek(0), p.peek(1)
+	if p.isEmbedded && t.isName("exists") {
+		return t.text, 1
+	}
 	if t.kind != markToken {
 		return "", 0
 	}
@@ -170,6 +173,9 @@ func (p *parser) argument() Expr {
 	first := p.peek(0)
 	if first.kind == nameToken && p.peek(1).is(":") {
 		panic(Unsupported(first.span, "the named argument "+first.text))
+	}
+	if p.isEmbedded && p.take("*") {
+		return &Ident{p.exprFrom(first.span), "*"}
 	}
 	if !p.take("ref", "out") {
 		return p.expression()

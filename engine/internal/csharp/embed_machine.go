@@ -1,0 +1,156 @@
+package csharp
+
+import (
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/dotnet"
+)
+
+// A Machine runs the pieces of a Program, one at a time, and holds its static fields.
+type Machine = Instance
+
+// Hooks are how a Machine reaches its host. Each may be nil.
+type Hooks struct {
+	// Host is for the host's own members and forms.
+	Host any
+	// OnLog is told of what is written to a log, or to BAM. The source is the name of the method that was called.
+	OnLog func(source, text string)
+	// OnStandIn is told of each call that a stand-in answered.
+	OnStandIn func(name string, args []string, result string)
+}
+
+// NewMachine returns a machine whose static fields are not yet initialised.
+func (p *Program) NewMachine(env *dotnet.Env) *Machine {
+	return &Instance{class: p.c.class, env: env, stack: make([]value, 16)}
+}
+
+// Thrown is an exception that a piece did not catch. The host may. No other error can be caught.
+type Thrown struct {
+	Exception  Value
+	Diagnostic *diag.Diagnostic
+}
+
+func (t *Thrown) Error() string { return t.Diagnostic.Error() }
+func (t *Thrown) Unwrap() error { return t.Diagnostic }
+
+// Run runs a piece on an instance's variables, and returns its boxed value. Each run has the whole budget of steps.
+func (in *Instance) Run(p *Piece, vars []Value) (result Value, err error) {
+	in.vars = vars
+	err = in.Do(func() {
+		in.site = p.method.entry
+		result = in.invoke(p.method, 0, 1).boxed(p.method.result)
+	})
+	in.vars = nil
+	return result, err
+}
+
+// Do runs Go code that uses the machine outside any piece, and returns what that threw or failed with.
+func (in *Instance) Do(work func()) error {
+	in.stepsAfterPoll = maxSteps
+	in.stepsAtCall = in.stepsAfterPoll + in.stepsToPoll
+	in.retained = 0
+	in.site = 0
+	in.thrown = nil
+	var err error
+	func() {
+		defer in.finish(&err)
+		work()
+	}()
+	if in.thrown != nil {
+		return &Thrown{Exception: value{ref: in.thrown}, Diagnostic: diag.From(err)[0]}
+	}
+	return err
+}
+
+// Vars returns the variables of the piece that is running.
+func (in *Instance) Vars() []Value { return in.vars }
+
+// NewException makes an exception of any type, without running a constructor.
+func (in *Instance) NewException(t *Type, message string) Value {
+	e := &object{t: t, items: make([]value, max(t.fieldCount(), exceptionItems))}
+	e.items[messageItem] = ofString(message)
+	return value{ref: e}
+}
+
+// Throw throws an exception, and does not return.
+func (in *Instance) Throw(exception Value) {
+	thrown := exception.object()
+	if thrown == nil {
+		panic(in.nullReference())
+	}
+	in.spend(throwCost)
+	thrown.data = &origin{site: in.site}
+	panic(thrown)
+}
+
+// Fail ends the run with an error that no code can catch, and does not return.
+func (in *Instance) Fail(d *diag.Diagnostic) { in.refuse(d) }
+
+// Message returns the message that an exception was made with.
+func (in *Instance) Message(exception Value) string {
+	return item(messageItem)(in, []value{exception}).string()
+}
+
+// Log tells the host of something that was logged.
+func (in *Instance) Log(source, text string) {
+	if in.OnLog != nil {
+		in.OnLog(source, text)
+	}
+}
+
+// ToString is C#'s ToString of a boxed value, and empty for null.
+func (in *Instance) ToString(v Value) string { return in.toString(v) }
+
+// Convert is Convert.ChangeType for a boxed value, or a cast if the type is a class.
+func (in *Instance) Convert(v Value, to *Type) Value {
+	if to != tString && !to.isValue() {
+		return in.downcast(v, to)
+	}
+	return in.changeType(v, to, dotnet.Invariant).boxed(to)
+}
+
+// Copy returns a copy of some values and of all the objects that they lead to, in which objects that were shared
+// still are. Data of the host is shared with the original, unless it has a method CopyData() any.
+func (in *Instance) Copy(vars []Value) []Value {
+	copied := slices.Clone(vars)
+	twins := &twins{objects: map[*object]*object{}, pending: [][]value{copied}}
+	for len(twins.pending) > 0 {
+		values := twins.pending[len(twins.pending)-1]
+		twins.pending = twins.pending[:len(twins.pending)-1]
+		for i, v := range values {
+			if o := v.object(); o != nil {
+				values[i].ref = twins.of(o)
+			}
+		}
+	}
+	for _, mend := range twins.afterwards {
+		mend()
+	}
+	return copied
+}
+
+// twins is the state of a deep copy.
+type twins struct {
+	objects map[*object]*object
+	// pending holds copied values that still refer to the originals.
+	pending    [][]value
+	afterwards []func()
+}
+
+// of returns an object's copy, and makes it if need be.
+func (t *twins) of(o *object) *object {
+	if twin := t.objects[o]; twin != nil {
+		return twin
+	}
+	twin := &object{t: o.t, items: slices.Clone(o.items), data: o.data, version: o.version}
+	t.objects[o] = twin
+	t.pending = append(t.pending, twin.items)
+	switch data := o.data.(type) {
+	case interface{ CopyData() any }:
+		twin.data = data.CopyData()
+	case interface{ copyFor(*object, *twins) any }:
+		twin.data = data.copyFor(twin, t)
+	}
+	return twin
+}

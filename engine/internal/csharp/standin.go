@@ -1,0 +1,300 @@
+package csharp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/dotnet"
+)
+
+// Lenient code may name types that nobody defines. Nothing is known of such an outside type, so:
+//
+//   - Making one, setting its properties, adding to its collections and closing it do nothing outside, and just work.
+//     A property that was set can be read back.
+//   - Any other call or reading takes the stand-in Type.Member. Its text converts to whatever type receives it.
+//   - In a chain such as Settings["a"].Value, only the end takes a stand-in. That is named Settings.Value, and gets
+//     the arguments of the whole chain.
+//   - A static name that is passed to the outside, or compared with something from there, is taken for the member
+//     of an enum, and stands for itself.
+//   - Calls to logs are recorded, and need no stand-in.
+
+// outsideUse is a call or a reading of something outside.
+type outsideUse struct {
+	name string
+	// owner, if there is one, is the object that the use starts at. Args are strings.
+	owner *operand
+	args  []operand
+	// isStaticName marks a static name with no call in it.
+	isStaticName bool
+	need         *Need // nil if it has a stand-in
+}
+
+// drop says that the use is not evaluated after all.
+func (u *outsideUse) drop() {
+	if u.need != nil {
+		u.need.Fault = nil
+	}
+}
+
+// outsideType returns the one type of a name that nobody defines.
+func (c *compiler) outsideType(name string) *typ {
+	t := &typ{full: qualify(name), isOutside: true, element: tObject}
+	t.name = t.shortName()
+	if strings.HasSuffix(name, "Exception") {
+		t = &typ{name: t.name, full: t.full, isOutside: true, base: tException, members: exceptionConstructors}
+	}
+	return c.types.intern(t)
+}
+
+// takesStandIn reports whether a member of a value lies outside.
+func (c *compiler) takesStandIn(o operand, member string) bool {
+	return c.isLenient && (o.outside != nil || o.t.outsideBase() != nil) && c.types.lookup(o.t, member) == nil
+}
+
+// outsideBase returns the outside type that a type is or derives from, or nil.
+func (t *typ) outsideBase() *typ {
+	for t != nil && !t.isOutside {
+		t = t.base
+	}
+	return t
+}
+
+// memberUse goes on from a value to one of its members, or to an element if the member is "".
+func (c *compiler) memberUse(o operand, member string) outsideUse {
+	var use outsideUse
+	if o.outside == nil {
+		use = outsideUse{name: o.t.outsideBase().full, owner: &o}
+	} else {
+		o.outside.drop()
+		use = *o.outside
+		use.args = slices.Clip(use.args)
+	}
+	if member != "" {
+		use.name += "." + member
+	}
+	return use
+}
+
+// outsideArgument compiles a value that is handed to the outside.
+func (c *compiler) outsideArgument(o operand) operand {
+	if o.outside != nil && o.outside.isStaticName && c.standIn(o.outside.name) == nil {
+		o.outside.drop()
+		return known(tString, c.intern(lastName(o.outside.name)))
+	}
+	return o
+}
+
+func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+
+// callOutside adds arguments to a use and compiles it. An out argument gets the same text as the result.
+func (c *compiler) callOutside(use outsideUse, args []argument, at diag.Span) operand {
+	use.isStaticName = false
+	var outputs []*place
+	for _, a := range args {
+		if a.mode == "out" {
+			outputs = append(outputs, a.place)
+			continue
+		}
+		given := c.outsideArgument(a.operand)
+		if given.t.rank == 1 && isLogging(use.name) {
+			use.args = append(use.args, c.joinedItems(given))
+			continue
+		}
+		use.args = append(use.args, operand{t: tString, eval: c.asText(given)})
+	}
+	o := c.readOutside(use, at)
+	if outputs == nil {
+		return o
+	}
+	answer := o.eval
+	return c.fromOutside(o.outside, at, func(in *Instance) value {
+		text := answer(in)
+		for _, p := range outputs {
+			p.set(in, in.fromStandIn(text, p.get.t))
+		}
+		return text
+	})
+}
+
+// joinedItems compiles the text of an array, such as BAM's names and values.
+func (c *compiler) joinedItems(array operand) operand {
+	return operand{t: tString, eval: func(in *Instance) value {
+		var parts []string
+		if v := array.eval(in); !v.null() {
+			for _, item := range in.collect(v) {
+				parts = append(parts, in.toString(item), ", ")
+			}
+		}
+		return in.join(parts[:max(len(parts)-1, 0)]...)
+	}}
+}
+
+// readOutside compiles a use: by its stand-in, by recording it, or as a failure that names it.
+func (c *compiler) readOutside(use outsideUse, at diag.Span) operand {
+	c.size += heavyCost
+	name, member := use.name, lastName(use.name)
+	var answer func(in *Instance, args []string) value
+	use.need = nil
+	switch standIn := c.standIn(name); {
+	case standIn != nil:
+		c.method.isUnrepeatable = true
+		answer = func(in *Instance, args []string) value { return in.ask(standIn, name, args) }
+	case isLogging(name):
+		answer = func(in *Instance, args []string) value { return in.record(name, args) }
+	case use.owner != nil && isHousekeeping(member):
+		answer = func(*Instance, []string) value { return value{} }
+	default:
+		fault := c.class.resolve(missingStandIn(at, name))
+		use.need = &Need{StandIn: name, Fault: fault}
+		c.method.needs = append(c.method.needs, use.need)
+		if use.owner != nil && len(use.args) == 0 && c.setOutside[name] {
+			use.drop() // the code sets this property, and may only read it back
+		}
+		answer = func(in *Instance, _ []string) value {
+			in.failWith(fault)
+			return value{}
+		}
+	}
+	owner := known(tObject, value{})
+	if use.owner != nil {
+		owner = *use.owner
+	}
+	return c.fromOutside(&use, at, c.withArguments(append([]operand{owner}, use.args...), at, func(in *Instance, a []value) value {
+		args := textsOf(a[1:])
+		if kept := keptProperty(a[0], name, args); kept != nil {
+			return *kept
+		}
+		return answer(in, args)
+	}))
+}
+
+func textsOf(values []value) []string {
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = v.string()
+	}
+	return texts
+}
+
+// fromOutside returns an operand for the text that a use gives.
+func (c *compiler) fromOutside(use *outsideUse, at diag.Span, text evaluator) operand {
+	o := operand{t: tString, span: at, eval: text, outside: use}
+	o.flexible = &flexible{converts: func(to *typ) bool { return to != tVoid && to != tText }, as: func(to *typ) operand {
+		source := operand{t: tString, eval: text}
+		if to.isOutside && use.isStaticName {
+			source = c.outsideArgument(o)
+		}
+		return operand{t: to, span: at, eval: c.withArguments([]operand{source}, at, func(in *Instance, a []value) value {
+			return in.fromStandIn(a[0], to)
+		})}
+	}}
+	return o
+}
+
+// fromStandIn converts a stand-in's text. Any class that is not a string is read from XML, and is null if the text is empty.
+func (in *Instance) fromStandIn(text value, to *typ) value {
+	switch t := to.underlying(); {
+	case !text.isString() || t == tString || t == tObject || t.isOutside:
+		return text
+	case t == tVoid || text.n == 0 && to.holdsNull():
+		return value{}
+	case t.kind == enumKind:
+		return in.parseEnum(t, text.string(), false)
+	case t.isValue() && t.declared == nil:
+		return in.changeType(text, t, dotnet.Invariant).boxed(t)
+	}
+	return in.Deserialize(in.parseXML(text.string()), to)
+}
+
+// ask calls a stand-in.
+func (in *Instance) ask(standIn func([]string) (string, error), name string, args []string) value {
+	result, err := standIn(args)
+	if err != nil { // the script must not take this for the real method's exception
+		in.refuse(diag.Errorf("script-exception", "the stand-in for %s failed: %v", name, Maskable(err)))
+	}
+	if in.OnStandIn != nil {
+		in.OnStandIn(name, args, result)
+	}
+	return ofString(result)
+}
+
+func missingStandIn(at diag.Span, name string) *diag.Diagnostic {
+	return diag.Errorf("needs-stand-in", "%s reaches outside the source, and has no stand-in", name).At(at).
+		Hintf("give its result in debatch.yaml: standIns: {%s: {value: \"…\"}}", name)
+}
+
+// newOutside compiles the making of an outside object. Its arguments are evaluated, and forgotten.
+func (c *compiler) newOutside(t *typ, args []argument, at diag.Span) operand {
+	var given []operand
+	for _, a := range args {
+		given = append(given, c.outsideArgument(a.operand))
+	}
+	return operand{t: t, eval: c.withArguments(given, at, func(in *Instance, _ []value) value {
+		in.allocate(objectSize)
+		return value{ref: &object{t: t, data: keptProperties{}}}
+	})}
+}
+
+// keptProperties marks an outside object. Its items are the names and the texts of the properties that were set.
+type keptProperties struct{}
+
+func propertyKey(name string, args []string) string {
+	return name + "\x00" + strings.Join(args, "\x00")
+}
+
+// keptProperty returns where an outside object keeps a property, or nil.
+func keptProperty(owner value, name string, args []string) *value {
+	if _, ok := owner.Data().(keptProperties); !ok {
+		return nil
+	}
+	items, key := owner.Items(), propertyKey(name, args)
+	for i := 0; i < len(items); i += 2 {
+		if items[i].string() == key {
+			return &items[i+1]
+		}
+	}
+	return nil
+}
+
+// outsidePlace compiles a property or an element of something outside, as the target of an assignment.
+func (c *compiler) outsidePlace(use outsideUse, indexes []operand, at diag.Span) (p place) {
+	owner := known(tObject, value{})
+	if use.owner != nil {
+		owner = c.hold(&p, *use.owner)
+		use.owner = &owner
+	}
+	p.get = c.callOutside(use, plainArguments(indexes...), at)
+	p.get.outside.drop()
+	p.takes = tObject
+	p.isOutside = true
+	c.setOutside[use.name] = true
+	p.set = c.storing(tObject, func(v operand) evaluator {
+		return c.withArguments(append([]operand{owner, v}, p.get.outside.args...), at, func(in *Instance, a []value) value {
+			args, text := textsOf(a[2:]), ofString(in.toString(a[1]))
+			_, canKeep := a[0].Data().(keptProperties)
+			in.spend(len(a[0].Items()))
+			if kept := keptProperty(a[0], use.name, args); kept != nil {
+				*kept = text
+			} else if canKeep {
+				in.edit(a[0], 0, 0, ofString(propertyKey(use.name, args)), text)
+			}
+			if isLogging(use.name) {
+				in.record(use.name, append(args, text.string()))
+			}
+			return value{}
+		})
+	})
+	return p
+}
+
+// isHousekeeping knows the methods of an outside object that only prepare it or put it away.
+func isHousekeeping(method string) bool {
+	return hasWord(" Add AddWithValue AddRange Clear Close Dispose Flush ", method)
+}
+
+// outsideName compiles a dotted name that starts at no variable and passes through no type.
+func (c *compiler) outsideName(path string, x syntax.Expr) operand {
+	return c.readOutside(outsideUse{name: qualify(path), isStaticName: true}, x.Span())
+}
