@@ -24,6 +24,7 @@ func align[Item any, Key comparable](want, got []Item, keyOf func(Item) Key, mat
 
 // nextMatch returns the nearest places at which two lists have the same key, or else their lengths.
 func nextMatch[Item any, Key comparable](want, got []Item, keyOf func(Item) Key) (inWant, inGot int) {
+	// Advance through both lists in step. The first key that the other list has already shown is the nearest match.
 	firstInWant, firstInGot := map[Key]int{}, map[Key]int{}
 	for ahead := range max(len(want), len(got)) {
 		if ahead < len(want) && ahead < len(got) && keyOf(want[ahead]) == keyOf(got[ahead]) {

@@ -93,6 +93,7 @@ const excerptReach = 100
 func (s *Source) excerpt(offset int) (line string, caret int) {
 	offset = s.clamp(offset)
 	from, to := max(offset-excerptReach, 0), min(offset+excerptReach, len(s.Text))
+	// A line may be megabytes long, so look only so far each way, and cut between characters.
 	for from < offset && !utf8.RuneStart(s.Text[from]) {
 		from++
 	}

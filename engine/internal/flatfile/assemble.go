@@ -166,6 +166,7 @@ func (a *Assembler) elementFrom(record *node, child xmldoc.Node) xmldoc.Node {
 // writeChildren walks the layout's children and the XML's in step. An element that no child takes stays in f.next.
 func (a *Assembler) writeChildren(f *filling, parent *node) {
 	record := f.record
+	// Where no delimiter waits on what follows it, a plain field is written at once. That is most fields.
 	direct := a.generateEmpty && !record.dropEmpty && !record.dropTrailing || record.positional
 	for i, n := range parent.children {
 		switch source := f.next; {
@@ -173,6 +174,7 @@ func (a *Assembler) writeChildren(f *filling, parent *node) {
 			a.advance(f)
 			a.writeDelimited(f, n, source)
 		case n.attribute:
+			// Attributes have no order in XML, so each is looked up by name.
 			source = f.element
 			if source.Valid() {
 				source = source.Attr(n.name.Space, n.name.Local)

@@ -10,12 +10,14 @@ import (
 
 // overlayTag puts a positional record's tag in its place, which a gap or an empty field has left blank.
 func (a *Assembler) overlayTag(n *node, element xmldoc.Node, start int) {
+	// In ASCII a position is a byte, so the tag can be copied over its place.
 	if written := a.out[start:]; len(written) >= n.tagOffset+len(n.tag) && a.ruler.asciiIsOne && isASCII(n.tag) && isASCII(xmldoc.String(written[:n.tagOffset])) {
 		if there := written[n.tagOffset:][:len(n.tag)]; trimEnd(xmldoc.String(there), ' ') == "" || string(there) == n.tag {
 			copy(there, n.tag)
 			return
 		}
 	}
+	// Otherwise find the bytes that cover its positions, and pad a record that ends before them.
 	width := a.ruler.width(n.tag)
 	before, positions := a.ruler.cut(xmldoc.String(a.out[start:]), n.tagOffset)
 	from := start + before
@@ -24,6 +26,7 @@ func (a *Assembler) overlayTag(n *node, element xmldoc.Node, start int) {
 		a.out = appendPadding(a.out, " ", n.tagOffset-positions)
 		from, size = len(a.out)-size, min(size, covered*4)
 	}
+	// The tag may cover only spaces, padding or itself: anything else is a value that would be lost.
 	there := xmldoc.String(a.out[from : from+size])
 	for i := range len(there) {
 		if there[i] != ' ' && (i >= len(n.tag) || there[i] != n.tag[i]) && !a.padsTag(n, element) {

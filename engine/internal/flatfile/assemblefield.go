@@ -180,6 +180,7 @@ func (a *Assembler) convert(n *node, source xmldoc.Node, value string) string {
 	if a.fold != nil {
 		value = strings.Map(a.fold, value)
 	}
+	// Unicode holds every character, so most files skip this pass.
 	if encoding := a.options.Encoding; a.restricted != nil || !encoding.IsUnicode() {
 		for _, char := range value {
 			if slices.ContainsFunc(a.restricted, func(r [2]rune) bool { return r[0] <= char && char <= r[1] }) {

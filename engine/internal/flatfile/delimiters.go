@@ -241,6 +241,7 @@ func (p *program) lineStart(text string, floor, pos int) int {
 		}
 		return floor
 	}
+	// Any kind of line end counts here, but a CR that more of the same line end follows is not yet the end.
 	for ; pos > floor; pos-- {
 		endsLine := text[pos-1] == '\n' || text[pos-1] == '\r' && !strings.HasPrefix(text[pos:], "\n") && !strings.HasPrefix(text[pos:], crlf)
 		if endsLine && (mark == "" || strings.HasSuffix(strings.TrimRight(text[floor:pos], crlf), mark)) {

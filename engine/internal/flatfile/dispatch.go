@@ -124,9 +124,11 @@ func (d *dispatch) add(n *node, target int32) {
 func (m *machine) jump(in *instruction, pc int32, pos int) int32 {
 	d, text := in.dispatch, m.text
 	pos, found := m.afterLead(in.guard, pos)
+	// Blank lines, byte order marks and wide characters all move the tag, so they take the slow way.
 	if !found || pos+d.offset >= len(text) || blanks.has(text[pos]) && (m.blankLineAt(pos) > 0 || m.has(byteOrderMark, pos)) || !isASCII(text[pos:pos+d.offset]) {
 		return pc
 	}
+	// Walk the trie of tags along the text. Every tag on the way matches, and the earliest instruction not yet passed wins.
 	best := d.otherwise
 	for t, at := &d.root, pos+d.offset; at < len(text); at++ {
 		branch := int(text[at]) - int(t.lowest)

@@ -385,6 +385,7 @@ func (f *failure) blameGreed(d *diag.Diagnostic) *diag.Diagnostic {
 	if f.reason > noDelimiter && f.line < len(f.text) {
 		return d
 	}
+	// First suspect: a line that bears the wanted tag was read as something else.
 	document := f.open.Document()
 	taken := false
 	for _, wanted := range f.candidates() {
@@ -395,6 +396,7 @@ func (f *failure) blameGreed(d *diag.Diagnostic) *diag.Diagnostic {
 				Hintf("%s comes first and has no tag, or one that starts the same, so it takes any line that fits; give it a tag_name of its own", taker.Name().Local)
 		}
 	}
+	// Second suspect: speed mode kept a wrong choice. That is so if complexity mode gets past this place.
 	if f.program.backtracks || !f.program.hasChoices {
 		return d
 	}
@@ -415,6 +417,7 @@ func (f *failure) takerOf(wanted *node, element xmldoc.Node) (taker xmldoc.Node)
 		if start >= f.line || child.Name().ID == wanted.name.ID || f.program.lineStart(f.text, max(start-len(f.program.terminator), f.start), start) != start {
 			continue
 		}
+		// A child of several lines may hold the taker further down.
 		if inner := f.takerOf(wanted, child); inner.Valid() && f.nextLine(f.program, start) < child.Span().End {
 			taker = inner
 		} else if f.tagAmong(f.program, []*node{wanted}, start) != nil && f.fits(f.program, wanted, start) {

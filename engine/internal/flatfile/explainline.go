@@ -61,6 +61,7 @@ func (f *failure) missingField() *diag.Diagnostic {
 	for range f.open.Attributes() {
 		have++
 	}
+	// The likelier causes come first: another separator, then text where a delimiter belongs, then a line that just ends.
 	if other, exact := otherSeparator(record, text); exact || other != "" && strings.Count(text, other) > strings.Count(text, record.delimiter) {
 		return wrongSeparator(record, other, from+strings.Index(text, other))
 	}
@@ -114,6 +115,7 @@ func columnOf(n, record *node) int {
 
 func (f *failure) shortRecord() *diag.Diagnostic {
 	n, program := f.node, f.program
+	// Columns count from the outermost positional record, so climb to its element.
 	record, levels := positionalLine(n)
 	element := f.open
 	for range levels {
@@ -167,6 +169,7 @@ func (f *failure) countedOtherwise(record *node, text string) bool {
 func (f *failure) leftoverText() *diag.Diagnostic {
 	n, line := f.node, f.lineText()
 	rest := line[min(f.pos-f.line, len(line)):]
+	// A root that only wraps one record would make a poor culprit: blame that record.
 	for n.owner == nil && n.holdsLines && len(n.members) == 1 && n.members[0].kind == recordNode && f.line < f.pos {
 		n = n.members[0]
 	}

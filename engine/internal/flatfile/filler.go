@@ -41,6 +41,7 @@ func (m *machine) fillerRun(pos int) bool {
 	if end-pos < shortestFiller || m.text[pos] <= ' ' {
 		return false
 	}
+	// Only more of the same, and line ends, may follow the first run.
 	for ; end-pos < longestLine && !m.atEnd(end); end++ {
 		if b := m.text[end]; b != m.text[pos] && b != '\r' && b != '\n' {
 			return false

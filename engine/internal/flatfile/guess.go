@@ -19,6 +19,7 @@ func (p *parser) Guess(text string, from int, known interchange.State) int {
 	}
 	for previous, line := -1, p.nextLine(body, max(from-1, 0)); line < len(text); previous, line = line, p.nextLine(body, line) {
 		start := line
+		// Such a message starts with its delimiter, which is the end of the line before.
 		if body.root.order == prefix && body.root.tag == "" {
 			start -= len(body.terminator)
 		}
@@ -80,6 +81,7 @@ func (p *parser) looksAligned(body *program, pos int) bool {
 // columnsLookRight judges a record's leading fields by their padding and their digits.
 func columnsLookRight(record *node, text string) bool {
 	for _, n := range record.children {
+		// From here on, columns have no known place.
 		if n.fixedWidth < 0 || n.max > 1 || n.fixedWidth > len(text) || !isASCII(text[:n.fixedWidth]) {
 			break
 		}

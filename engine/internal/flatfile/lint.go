@@ -55,6 +55,7 @@ func (n *node) lint(add func(*node, *diag.Diagnostic)) {
 			Hintf("give it a child_delimiter and its type, or make it positional"))
 	}
 	for i, child := range n.children {
+		// A child whose count is open competes with each later one, up to the first that is required.
 		if child.max == child.min && n.kind != choiceNode {
 			continue
 		}

@@ -37,6 +37,7 @@ func (c *compiler) findQuoting() {
 			q.fewestFields = max(required, 1)
 		}
 	}
+	// A delimited file may be quoted although its schema does not say so.
 	if q.wrap == "" && q.fewestFields > 0 {
 		q.wrap = `"`
 	}

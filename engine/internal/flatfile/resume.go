@@ -183,6 +183,7 @@ func (p *parser) resumeWithoutLines(body *program, start, furthest int) int {
 		p.atEnd(start + size)
 		return start + max(size, 1)
 	}
+	// With neither lines nor a fixed width, try each byte for a tag from which a message or the trailer parses.
 	for pos := start + 1; !p.atEnd(pos); pos++ {
 		if p.tagAmong(body, body.leaders, pos) != nil && p.parses(body, pos) {
 			return pos

@@ -29,6 +29,7 @@ func (c *compiler) findRows() {
 			n.titles = newTitles(n)
 		}
 	}
+	// A single untagged line just before a row is where that row's titles would stand.
 	for i, n := range c.lines[:max(len(c.lines)-1, 0)] {
 		if next := c.lines[i+1]; !n.isRow && n.tag == "" && next.isRow && next.titles != nil && len(next.members) > 1 {
 			n.heads = next

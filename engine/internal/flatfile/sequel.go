@@ -24,12 +24,14 @@ func (c *compiler) follow(n *node, after sequel) {
 	if n.kind == recordNode && !n.holdsLines {
 		return
 	}
+	// Going backwards, next holds all that may follow the child in hand.
 	next := after
 	for _, child := range slices.Backward(n.children) {
 		afterChild := next
 		if n.kind == choiceNode {
 			afterChild = after
 		}
+		// A child that repeats may follow itself.
 		if child.max > 1 {
 			afterChild = afterChild.or(child)
 		}

@@ -199,6 +199,7 @@ func (n *node) measure() {
 		n.indexBranches()
 		return
 	}
+	// A sequence can start with any child up to its first required one. It has a fixed width only if every child has.
 	n.mayBeBare, n.mayBeEmpty = true, true
 	required := 0
 	for _, child := range n.children {

@@ -80,6 +80,7 @@ func (m *machine) lineOf(why reason, n *node, pos int) int {
 		}
 		return max(open.Span().Start, t.start)
 	}
+	// Attempts mostly move forward, so search only the text since the last one. That keeps a long line linear.
 	if pos < t.lineStart {
 		t.searched, t.lineStart = t.start, t.start
 	}

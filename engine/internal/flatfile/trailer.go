@@ -42,6 +42,7 @@ func (p *parser) findTrailerFrom() {
 		return
 	}
 	end := len(p.text)
+	// Blank lines and filler do not count.
 	for lines := p.trailer.root.maxLines + 2; lines > 0 && end > 0; {
 		before := strings.TrimRight(p.text[:end], crlf+" \t")
 		end = strings.LastIndexAny(before, crlf) + 1

@@ -99,6 +99,7 @@ const maxMapTrials = 24
 
 // bestMapping tries the maps that may take an input's messages, the nearest first, and returns the one that fits best.
 func (s *survey) bestMapping(input string, r reading) mapping {
+	// Maps that name the type come before stylesheets, which show only by running whether they fit.
 	var candidates []*mapFile
 	nearest := nearestFirst(s.maps, mapPath, input)
 	for _, m := range nearest {

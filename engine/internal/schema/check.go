@@ -38,6 +38,7 @@ func (c *checker) normalize(text string, space whiteSpace) string {
 	if space == collapseSpace {
 		text = trimSpace(text)
 	}
+	// Most values need no change, and are returned without a copy.
 	clean := true
 	for i := 0; i < len(text) && clean; i++ {
 		clean = text[i] > ' ' || text[i] == ' ' && (space == replaceSpace || text[i+1] != ' ')

@@ -110,6 +110,7 @@ func (g *generator) measure(root *Element) {
 	for _, global := range g.schema.Globals {
 		add(global)
 	}
+	// The list grows as it is walked, until it has every type that the roots can reach.
 	for i := 0; i < len(types); i++ {
 		types[i].Content.leaves(func(leaf *Particle) {
 			if leaf.Kind == ElementParticle {
@@ -117,6 +118,7 @@ func (g *generator) measure(root *Element) {
 			}
 		})
 	}
+	// Types were found from the top down, so going backwards settles most in one pass.
 	for changed := true; changed; {
 		changed = false
 		for _, t := range slices.Backward(types) {

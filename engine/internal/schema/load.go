@@ -246,6 +246,7 @@ func (b *builder) link() {
 		if t := def.built.typ; t != nil && t.Complex && t.Base != nil && t.Base.Complex && t.fault == nil {
 			t.Base.Derived = append(t.Base.Derived, t)
 		}
+		// An element can stand for its head, and for that one's head in turn, unless they block it.
 		for head, steps := def.head, 0; head != nil && steps < maxNesting; head, steps = head.head, steps+1 {
 			member, e := def.built.element, head.built.element
 			if !member.Abstract && e.blocked&bySubstitution == 0 && member.Type.derivesFrom(e.Type, e.blocked|e.Type.block) {

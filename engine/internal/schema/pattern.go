@@ -231,6 +231,7 @@ func (p *patternParser) class() runeSet {
 	defer func() { p.depth-- }()
 	negated := p.take("^")
 	var set, subtracted runeSet
+	// As in .NET, a ] or -[ that comes first is a plain character.
 	for first := true; first || !p.take("]"); first = false {
 		if p.rest == "" {
 			p.fail(errors.New("a [ is never closed"))
@@ -241,6 +242,7 @@ func (p *patternParser) class() runeSet {
 			continue
 		}
 		member := p.classMember()
+		// A dash makes a range unless it is last, or starts a subtraction.
 		if member.isSingle() && len(p.rest) > 1 && p.rest[1] != ']' && p.rest[1] != '[' && p.take("-") {
 			last := p.classMember()
 			if !last.isSingle() || last[0].first < member[0].first {

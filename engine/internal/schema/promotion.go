@@ -33,6 +33,7 @@ func (b *builder) promotions(u unit, element xmldoc.Node) (found []Promotion) {
 func (b *builder) describeProperty(u unit, n xmldoc.Node, name string, p *Promotion) {
 	prefix, local := splitQName(name)
 	space, declared := n.LookupPrefix(prefix)
+	// BizTalk lists property schemas in an annotation, which can also supply a prefix that XML does not declare.
 	var locations []string
 	for _, imports := range appInfo(u.root, "imports") {
 		for _, entry := range bizTalkChildren(imports, "namespace") {
@@ -49,6 +50,7 @@ func (b *builder) describeProperty(u unit, n xmldoc.Node, name string, p *Promot
 			Hintf(`add xmlns:%s="…" to xs:schema, with the property schema's namespace`, prefix))
 	}
 	p.Space, p.Name = space, local
+	// BizTalk's own properties have no file to find.
 	if rest, ok := strings.CutPrefix(space, "http://schemas.microsoft.com/BizTalk/"); ok && strings.HasSuffix(rest, "-properties") {
 		p.Builtin, p.Sensitive = systemProperty(local)
 		return

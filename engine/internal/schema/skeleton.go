@@ -68,6 +68,7 @@ func (s *skeleton) element(e *Element, trails []trail) {
 	if text := cmp.Or(e.Fixed, e.Default); text != nil {
 		s.tree.Text(*text)
 	}
+	// A type that contains itself is written once, unless a path leads further in.
 	isEndless := trails == nil && slices.Contains(s.open, e.Type) || len(s.open) >= xmldoc.MaxDepth-1
 	if e.Type.Content != nil && !isEndless {
 		isBody := slices.ContainsFunc(trails, func(t trail) bool { return t.toBody && len(t.places) == 0 })
@@ -102,6 +103,7 @@ func (s *skeleton) particle(p *Particle, trails []trail, onlyNeeded bool) {
 				s.particle(child, trails, onlyNeeded || p.Kind == Choice && !isNeeded(child, trails))
 			}
 		}
+		// A turn that wrote nothing would write nothing again.
 		if s.tree.Len() == before {
 			return
 		}

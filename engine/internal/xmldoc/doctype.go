@@ -229,6 +229,7 @@ func (s *subset) attributeList() {
 			s.pos -= len(kind)
 			s.fail("an attribute type")
 		}
+		// Of two declarations of one attribute, XML keeps the first.
 		key := [2]string{element, name}
 		_, known := s.doctype.rules[key]
 		if !known {

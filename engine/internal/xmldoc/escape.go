@@ -57,6 +57,7 @@ var mayBeEscaped = func() (table [256]bool) {
 
 // appendEscaped writes text or an attribute's value. With a code page, what that lacks becomes a reference.
 func appendEscaped(dst []byte, text string, inAttribute bool, page *charset.Encoding) []byte {
+	// Most text needs no escape: copy it while checking, and start again if it did.
 	if end := len(dst) + len(text); page == nil && end <= cap(dst) && copyPlain(dst[len(dst):end], text) {
 		return dst[:end]
 	}

@@ -20,6 +20,7 @@ type pendingAttribute struct {
 // startTag reads a whole tag before it resolves any name, since the last attribute may declare the element's own prefix.
 func (r *Reader) startTag(t *Tree) error {
 	text, start := r.text, r.pos
+	// Documents repeat themselves, so first compare with the two names that last stood in this place.
 	s := r.expected[0]
 	if !s.isAt(text, start+1) {
 		s = r.expected[1]
@@ -99,6 +100,7 @@ func (r *Reader) attributes(t *Tree, element *spelling, i int) (err error) {
 		case len(r.pending) == maxAttributes:
 			return diag.Errorf("too-many-attributes", "<%s> has more than %d attributes", shorten(element.text), maxAttributes).At(diag.Span{Start: start})
 		}
+		// As with elements, the name that last stood here is tried first.
 		s := *expected
 		if !s.isAt(text, start) {
 			if s, err = r.name(start, "an attribute name"); err != nil {

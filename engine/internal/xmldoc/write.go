@@ -223,6 +223,8 @@ func (w *writer) startElement(dst []byte, i int32) (out []byte, next int32, hasC
 		dst = w.beginDetailed(dst, i)
 	}
 	dst = appendTagName(dst, e.name)
+	// Declarations come first: the element's own, then those that it inherits if it is written without its ancestors,
+	// then whatever its name still lacks.
 	for next = i + 1; next < e.end && entries[next].kind >= Attribute; next++ {
 		if d := &entries[next]; d.kind == Namespace {
 			dst = w.declare(dst, i, d)
