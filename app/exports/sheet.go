@@ -53,7 +53,7 @@ func sheetView(s *scene.Scene) g.Node {
 	var rows g.Group
 	for i, row := range sheet.Rows[:min(len(sheet.Rows), previewRows)] {
 		cells := []string{strconv.Itoa(i + 1), row.Target, strings.Join(row.Sources, "\n"), row.Rule, row.Condition, row.Loop}
-		rows = append(rows, h.Tr(h.Data("kind", string(row.Kind)), g.Map(cells, func(cell string) g.Node { return h.Td(ui.Lettered(ui.VisibleLines(cell))) })))
+		rows = append(rows, h.Tr(h.Data("kind", string(row.Kind)), g.Map(cells, cellView)))
 	}
 	heads := g.Map([]string{"No.", "Target", "Source", "Rule", "Condition", "Loop"}, func(name string) g.Node { return h.Th(g.Text(name)) })
 	return g.Group{
@@ -64,6 +64,11 @@ func sheetView(s *scene.Scene) g.Node {
 		h.P(h.ID("sheet-summary"), g.Text(summary(sheet))),
 		h.Div(h.Class("mapping-sheet"), h.TabIndex("0"), h.Role("group"), h.Aria("label", "Rows of the sheet"), h.Table(h.THead(h.Tr(heads)), h.TBody(rows))),
 	}
+}
+
+// cellView lets a path break after each slash.
+func cellView(text string) g.Node {
+	return h.Td(g.Map(strings.SplitAfter(ui.VisibleLines(text), "/"), func(part string) g.Node { return g.Group{ui.Lettered(part), h.Wbr()} }))
 }
 
 // summary says what a download has beyond the rows in view.

@@ -196,8 +196,8 @@ func (v valueOutliner) guardLeaf(w *outline.Write, l *link, f feed) {
 	}
 }
 
-// outlined returns the node's path, in which a position tells apart siblings of one name. In a multi-part message it
-// starts with the number of the part, rather than with BizTalk's wrapper.
+// outlined returns the node's path, in which a position or a namespace tells apart siblings of one name. In a multi-part
+// message it starts with the number of the part, rather than with BizTalk's wrapper.
 func (n *node) outlined() string {
 	var steps []string
 	line := n.lineage()
@@ -210,6 +210,10 @@ func (n *node) outlined() string {
 	}
 	for _, step := range line {
 		name := step.sigil() + step.label
+		if step.hasNamesake && step.name.Space != "" {
+			// A slash would read as the end of the step.
+			name += "{" + strings.ReplaceAll(strings.TrimPrefix(step.name.Space, "http://"), "/", "∕") + "}"
+		}
 		if step.ordinal > 0 {
 			name += "[" + strconv.Itoa(step.ordinal) + "]"
 		}

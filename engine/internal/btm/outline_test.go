@@ -86,6 +86,15 @@ func TestTheSheetNumbersTheParts(t *testing.T) {
 	}
 }
 
+func TestTheSheetTellsNamesakesApart(t *testing.T) {
+	from := `<schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="urn:a"><element name="S"><complexType><sequence>
+		<element name="V" type="string"/><element name="V" type="string" form="qualified"/></sequence></complexType></element></schema>`
+	s := sheetOf(t, sketch{from: from, to: "T(V)", grid: "S/V > T/V"})
+	if got := fmt.Sprint(s.Rows[1].Sources, s.Unused); got != "[S/V] [{S/V{urn:a} }]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestTheSheetListsWhatTheMapLeavesOut(t *testing.T) {
 	s := sheetOf(t, sketch{from: "S(A B U(X) C(Y) L*(K V))", to: "T(A M N? {P Q} R(X) O?(X Y) C(Y))", grid: "S/A > T/A; S/L/K > T/O/X; 1 = Copy(S/C) > T/C; 2 = Uppercase(S/B)"})
 	const want = "[{T/M } {T It needs one of P or Q.} {T/R With all that is inside it.} {T/O/Y }] [{S/B } {S/U With all that is inside it.} {S/L/V }]"

@@ -51,19 +51,23 @@ func (out *outliner) findUnmapped(t *node) {
 		}
 		return
 	}
-	for i, child := range children {
-		switch isRequired := !isChoice && child.isRequired(); {
+	// The members of a substitution group share a particle, and any one of them settles it.
+	settled := map[*schema.Particle]bool{}
+	for _, child := range children {
+		if child.kind == elementNode && isWritten(child) {
+			settled[child.particle] = true
+		}
+	}
+	for _, child := range children {
+		isRequired := !isChoice && child.isRequired()
+		switch {
 		case child.kind == groupNode && (isRequired || isWritten(child)):
 			out.findUnmapped(child)
-		case child.kind > attributeNode || !isRequired || isWritten(child):
-		case child.kind == attributeNode:
+		case child.kind == attributeNode && isRequired && !isWritten(child):
 			out.Unmapped = append(out.Unmapped, child.gap())
-		default:
-			// The members of a substitution group share a particle, and any of them will do for the first.
-			sharesParticle := func(other *node) bool { return other.particle == child.particle }
-			if slices.IndexFunc(children, sharesParticle) == i && !slices.ContainsFunc(children, func(n *node) bool { return sharesParticle(n) && isWritten(n) }) {
-				out.Unmapped = append(out.Unmapped, child.gap())
-			}
+		case child.kind == elementNode && isRequired && !settled[child.particle]:
+			settled[child.particle] = true
+			out.Unmapped = append(out.Unmapped, child.gap())
 		}
 	}
 }

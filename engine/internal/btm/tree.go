@@ -37,6 +37,8 @@ type node struct {
 	alternative bool
 	// ordinal tells apart siblings of the same name, counting from 1. It is 0 for a name that is unique.
 	ordinal int
+	// hasNamesake is true if a sibling has the same local name in another namespace.
+	hasNamesake bool
 
 	children   []*node
 	expanded   bool
@@ -71,6 +73,7 @@ func (n *node) childNodes() []*node {
 		n.expanded = true
 		n.expand()
 		n.numberTwins()
+		n.markNamesakes()
 	}
 	return n.children
 }
@@ -158,6 +161,22 @@ func (n *node) numberTwins() {
 			child.ordinal = twin.ordinal + 1
 		}
 		latest[child.name.ID] = child
+	}
+}
+
+func (n *node) markNamesakes() {
+	first := map[string]*node{}
+	for _, child := range n.children {
+		if child.name == nil {
+			continue
+		}
+		switch other := first[child.sigil()+child.label]; {
+		case other == nil:
+			first[child.sigil()+child.label] = child
+		case other.name.Space != child.name.Space:
+			other.hasNamesake = true
+			child.hasNamesake = true
+		}
 	}
 }
 

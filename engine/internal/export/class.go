@@ -1,7 +1,6 @@
 package export
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +23,9 @@ type class struct {
 	blocks []*block
 	// isForeign is true if there is a block in Visual Basic or JScript, which is taken to have every method.
 	isForeign bool
+	// declared counts the methods of each name, and named their headings and calls together. Both go by the text, which
+	// also finds a method that we cannot read.
+	declared, named map[string]int
 	// added is C# of our own.
 	added []string
 }
@@ -56,6 +58,7 @@ func (c *class) addBlock(e xmldoc.Node, isInDraft bool) {
 	// A member that we cannot read may still be good C#, and is left as it is.
 	b.members, _ = syntax.Parse(b.code, 0)
 	c.blocks = append(c.blocks, b)
+	c.countNames(b)
 }
 
 func (c *class) isEmpty() bool { return c.blocks == nil && c.added == nil && !c.isForeign }
@@ -68,11 +71,20 @@ func (c *class) code() string {
 	return all.String()
 }
 
-// defines reports whether the scripts have a method for a call. It goes by the text, which also finds a method that
-// we cannot read.
-func (c *class) defines(call Call) bool {
-	heading := regexp.MustCompile(`(\w+|[\]>?])\s+` + regexp.QuoteMeta(call.Local) + `\s*\([^()]*\)\s*(\{|=>)`)
-	return c.isForeign || slices.ContainsFunc(c.blocks, func(b *block) bool { return heading.MatchString(b.bare) })
+// defines reports whether the scripts have a method for a call.
+func (c *class) defines(call Call) bool { return c.isForeign || c.declared[call.Local] > 0 }
+
+// countNames counts the names in a block that a bracket follows.
+func (c *class) countNames(b *block) {
+	if c.declared == nil {
+		c.declared, c.named = map[string]int{}, map[string]int{}
+	}
+	for _, match := range pattern(`(\w+)\s*\(`).FindAllStringSubmatch(b.bare, -1) {
+		c.named[match[1]]++
+	}
+	for _, match := range pattern(`[\w\]>?]\s+@?(\w+)\s*\([^()]*\)\s*(?:\{|=>)`).FindAllStringSubmatch(b.bare, -1) {
+		c.declared[match[1]]++
+	}
 }
 
 // mend makes the class one that .NET compiles and can call, and returns what that takes beyond the stylesheet.
@@ -131,10 +143,12 @@ func (c *class) keepFromNull(m method) {
 	start := m.Name.Span().End
 	body := m.in.bare[start:m.end()]
 	isString := slices.ContainsFunc([]string{"string", "String", "System.String"}, func(name string) bool { return syntax.IsNamed(m.Result, name) })
-	if !isString || !strings.Contains(body, "null") || strings.Contains(body, "=>") || strings.Contains(body, "delegate") || c.isCalled(m.Name.Name) {
+	hasLambda := strings.Contains(body, "=>") || strings.Contains(body, "delegate")
+	isCalled := c.named[m.Name.Name] > c.declared[m.Name.Name]
+	if !isString || !strings.Contains(body, "null") || hasLambda || isCalled {
 		return
 	}
-	for _, at := range regexp.MustCompile(`\breturn\b\s*([^;]+);`).FindAllStringSubmatchIndex(body, -1) {
+	for _, at := range pattern(`\breturn\b\s*([^;]+);`).FindAllStringSubmatchIndex(body, -1) {
 		value := diag.Span{Start: start + at[2], End: start + at[3]}
 		switch written := body[at[2]:at[3]]; {
 		case written == "null":
@@ -143,21 +157,6 @@ func (c *class) keepFromNull(m method) {
 			m.in.edits = append(m.in.edits, insertion(value.Start, "("), insertion(value.End, `) ?? ""`))
 		}
 	}
-}
-
-// isCalled reports whether the scripts name a method more often than they declare it.
-func (c *class) isCalled(name string) bool {
-	mention := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\s*\(`)
-	calls := 0
-	for _, b := range c.blocks {
-		calls += len(mention.FindAllString(b.bare, -1))
-		for _, m := range b.members.Methods {
-			if m.Name.Name == name {
-				calls--
-			}
-		}
-	}
-	return calls > 0
 }
 
 func (m method) setAccess(access string) {

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -39,7 +38,7 @@ var assemblies = [...]struct{ name, key, mentions string }{
 // class, so it becomes a reference too.
 func (b *block) addReferences() {
 	for _, assembly := range assemblies {
-		if regexp.MustCompile(assembly.mentions).MatchString(b.bare) {
+		if pattern(assembly.mentions).MatchString(b.bare) {
 			name := assembly.name + ", Version=4.0.0.0, Culture=neutral, PublicKeyToken=" + assembly.key
 			b.references = append(b.references, reference{"assembly", "name", name})
 		}
@@ -47,13 +46,13 @@ func (b *block) addReferences() {
 	use := func(namespace string) {
 		b.references = appendNew(b.references, reference{"using", "namespace", namespace})
 	}
-	for _, at := range regexp.MustCompile(`\busing\s+([\w.]+)\s*;`).FindAllStringSubmatchIndex(b.bare, -1) {
+	for _, at := range pattern(`\busing\s+([\w.]+)\s*;`).FindAllStringSubmatchIndex(b.bare, -1) {
 		use(b.bare[at[2]:at[3]])
 		b.edits = append(b.edits, edit{Span: diag.Span{Start: at[0], End: at[1]}})
 	}
 	// A word after a point is part of a full name. A type that is also not generic is listed with its bracket.
 	words := map[string]bool{}
-	for _, word := range regexp.MustCompile(`\.?\w+<?`).FindAllString(b.bare, -1) {
+	for _, word := range pattern(`\.?\w+<?`).FindAllString(b.bare, -1) {
 		words[word] = true
 		words[strings.TrimSuffix(word, "<")] = true
 	}
@@ -74,7 +73,7 @@ func (b *block) newerSyntax() (needs []Need) {
 		{`\bcatch\b[^{]*\bwhen\b`, "catch … when", "an if inside the catch"},
 		{`\w\s+\w+\s*\([^()]*\)\s*=>`, "a method with a => body", "a block that returns"},
 	} {
-		at := regexp.MustCompile(feature.pattern).FindStringIndex(b.bare)
+		at := pattern(feature.pattern).FindStringIndex(b.bare)
 		if at == nil {
 			continue
 		}
@@ -91,7 +90,7 @@ func (b *block) newerSyntax() (needs []Need) {
 func (c *class) outsideCalls(calls []Call) (needs []Need) {
 	var names []string
 	for _, b := range c.blocks {
-		for _, match := range regexp.MustCompile(`\bnew\s+(\w+(?:\.\w+)+)`).FindAllStringSubmatch(b.bare, -1) {
+		for _, match := range pattern(`\bnew\s+(\w+(?:\.\w+)+)`).FindAllStringSubmatch(b.bare, -1) {
 			names = append(names, match[1])
 		}
 	}

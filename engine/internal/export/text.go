@@ -3,6 +3,7 @@ package export
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 )
@@ -32,11 +33,23 @@ func (b *block) afterSemicolon(at int) int {
 // withoutText returns C# with spaces for its comments and for the insides of its literals, so that a search of it finds
 // only code, at the same offsets.
 func withoutText(code string) string {
-	text := regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|@"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
+	text := pattern(`//.*|(?s:/\*.*?\*/)|@"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
 	return text.ReplaceAllStringFunc(code, func(found string) string {
 		if found[0] == '/' {
 			return strings.Repeat(" ", len(found))
 		}
 		return `"` + strings.Repeat(" ", len(found)-2) + `"`
 	})
+}
+
+var patterns sync.Map
+
+// pattern compiles one of this package's fixed expressions when it is first needed, so that they cost nothing at start-up.
+func pattern(expression string) *regexp.Regexp {
+	compiled, found := patterns.Load(expression)
+	if !found {
+		compiled = regexp.MustCompile(expression)
+		patterns.Store(expression, compiled)
+	}
+	return compiled.(*regexp.Regexp)
 }

@@ -99,8 +99,7 @@ func (p *wording) describe(v *outline.Value) phrase {
 
 func (p *wording) source(s *outline.Source) phrase {
 	if s.IsName {
-		element, _, _ := strings.Cut(strings.TrimPrefix(lastStep(s.Path), "@"), "[")
-		return phrase{text: "the name " + quoted(element)}
+		return phrase{text: "the name " + quoted(localName(s.Path))}
 	}
 	switch {
 	case s.IsAllText:

@@ -22,18 +22,18 @@ type Sheet struct {
 	Map    string `json:"map"`
 	SHA256 string `json:"sha256"`
 	// Sources and Targets describe the message on each side, or each of its parts.
-	Sources []string `json:"sources"`
-	Targets []string `json:"targets"`
+	Sources []string `json:"sources,omitempty"`
+	Targets []string `json:"targets,omitempty"`
 	// Rows are in the order of the output.
 	Rows []Row `json:"rows"`
 	// Unmapped holds the required target nodes that nothing writes, and Unused the source nodes that nothing reads.
-	Unmapped []Gap    `json:"unmapped"`
-	Unused   []Gap    `json:"unused"`
-	Scripts  []Script `json:"scripts"`
+	Unmapped []Gap    `json:"unmapped,omitempty"`
+	Unused   []Gap    `json:"unused,omitempty"`
+	Scripts  []Script `json:"scripts,omitempty"`
 	// Warnings are those of the compiler.
-	Warnings []string `json:"warnings"`
+	Warnings []string `json:"warnings,omitempty"`
 	// Notes say how to read the rows, as far as this map needs it.
-	Notes []string `json:"notes"`
+	Notes []string `json:"notes,omitempty"`
 	// IsXSLT is true if a stylesheet does the work. The sheet then cannot tell what is unmapped or unused.
 	IsXSLT bool `json:"isXslt"`
 }
@@ -43,7 +43,7 @@ type Row struct {
 	Kind   Kind   `json:"kind"`
 	Target string `json:"target"`
 	// Sources are all that its rule and condition read.
-	Sources []string `json:"sources"`
+	Sources []string `json:"sources,omitempty"`
 	Rule    string   `json:"rule"`
 	// Condition and Loop also hold for the rows below a record. They are empty if there is none.
 	Condition string `json:"condition"`
@@ -159,7 +159,7 @@ func (b *builder) addGaps(m *outline.Map) {
 	}
 	for _, gap := range m.Unused {
 		described := describeGap(gap)
-		if words[strings.TrimPrefix(lastStep(gap.Path), "@")] {
+		if words[localName(gap.Path)] {
 			described.Remark = "No link reads it, but the map's own XSLT or XPath has its name, and so may."
 		}
 		b.Unused = append(b.Unused, described)

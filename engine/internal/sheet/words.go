@@ -55,6 +55,15 @@ func sentence(text string) string {
 
 func lastStep(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
 
+// localName returns the name of the node at a path, without its at sign, namespace or position.
+func localName(path string) string {
+	name := strings.TrimPrefix(lastStep(path), "@")
+	if end := strings.IndexAny(name, "{["); end >= 0 {
+		return name[:end]
+	}
+	return name
+}
+
 func isOutsideName(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.", r)
 }
