@@ -49,7 +49,7 @@ func (g *generator) writeNilOr(t *node, l *link, attributes []*node, s scope) {
 	depth := g.depth()
 	g.open("xsl:when", "test", g.tested(test))
 	if l.fromShape != nil {
-		g.through(l, input{}, s)
+		g.through(l, s)
 	}
 	g.writeNil(t, attributes, s)
 	g.closeTo(depth)

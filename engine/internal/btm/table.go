@@ -54,7 +54,7 @@ func (g *generator) writeRows(l *link, t *node, s scope) {
 			break
 		}
 	}
-	g.through(l, table.first(), s)
+	g.through(l, s, table.first())
 	for number, element := range descend(grids[0], "Row") {
 		depth := g.depth()
 		inner := s

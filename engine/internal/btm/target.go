@@ -122,7 +122,7 @@ func (g *generator) writePasses(l *link, t *node, s scope) {
 		inner := g.enterExplicit(source, s)
 		inner.explicit = t
 		inner.passes = append(slices.Clip(s.passes), pass{looping, source, i + 1})
-		g.through(l, looping.inputs[i], inner)
+		g.through(l, inner, looping.inputs[i])
 		g.writeOccurrence(t, inner, false)
 		g.closeTo(depth)
 	}
@@ -218,12 +218,12 @@ func (g *generator) writeLeaf(t *node, l *link, f feed, s scope, infer bool) {
 	g.origin = origin{element: l.element}
 	switch {
 	case l.isXSLT():
-		g.through(l, input{}, s)
+		g.throughXSLT(l, s)
 		g.writeXSLT(l.fromShape, s)
 		return
 	case l.from(functoid.NilValue):
 		g.when(g.nilTest(l, s))
-		g.through(l, input{}, s)
+		g.through(l, s)
 		g.writeNil(t, nil, s)
 		return
 	case l.from(functoid.MassCopy):
@@ -286,7 +286,7 @@ func (g *generator) massCopy(l *link, what string, s scope) {
 	}
 	if source := g.nodeInput(sh, 0); source != nil {
 		defer g.closeTo(g.depth())
-		g.through(l, sh.first(), s)
+		g.through(l, s, sh.first())
 		g.empty("xsl:copy-of", "select", join(g.path(s.at, source), what))
 	}
 }

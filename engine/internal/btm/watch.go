@@ -178,7 +178,7 @@ func (g *generator) inputsWithoutValue(sh *shape, s scope) []string {
 	switch {
 	case first.node() != nil && sh.is(functoid.RecordCount):
 		return []string{probe(xslt.ProbeNode, g.linkPoint(first.link), g.absolutePath(first.node()))}
-	case first.node() != nil && (sh.is(functoid.Existence) || sh.is(functoid.IsNil)):
+	case first.node() != nil && (sh.is(functoid.Existence) || sh.is(functoid.IsNil) || sh.is(functoid.Iteration)):
 		return []string{g.presence(first.link, s)}
 	case sh.is(functoid.TableExtractor) && first.shape() != nil:
 		return []string{probe(xslt.ProbePass, g.linkPoint(first.link), "1")}
@@ -199,19 +199,27 @@ func (g *generator) passage(l *link, others ...string) string {
 }
 
 // through opens a test that always holds, around what a functoid without a value writes through a link. It counts the link,
-// the functoid, and one of its inputs, which may be none.
-func (g *generator) through(l *link, in input, s scope) {
+// the functoid, and some of its inputs.
+func (g *generator) through(l *link, s scope, inputs ...input) {
 	if g.points == nil {
 		return
 	}
 	var others []string
-	switch {
-	case in.node() != nil:
-		others = append(others, g.presence(in.link, s))
-	case in.shape() != nil:
-		others = append(others, g.passage(in.link))
+	for _, in := range inputs {
+		if in.node() != nil {
+			others = append(others, g.presence(in.link, s))
+		}
 	}
 	g.open("xsl:if", "test", g.passage(l, others...))
+}
+
+// throughXSLT is through for a script in XSLT. Inline XSLT is given no values, but the links into it still settle its loops.
+func (g *generator) throughXSLT(l *link, s scope) {
+	if l.fromShape.isWrittenIn(inlineXSLT) {
+		g.through(l, s, l.fromShape.inputs...)
+	} else {
+		g.through(l, s)
+	}
 }
 
 // decision wraps a boolean in the probe that counts its outcomes.
