@@ -17,6 +17,10 @@ func TestOnlyTheFieldThatTheMapReadsIsLit(t *testing.T) {
 	if got := p.marked(scene.OutputPane, "lit"); got != "90 Orchard Way" {
 		t.Errorf("the street to bill lights %q", got)
 	}
+	p.point(scene.InputPane, "Purchase orders")
+	if got := p.marked(scene.InputPane, "lit"); got != "Purchase orders" {
+		t.Errorf("a field of the header lights %q", got)
+	}
 	p.point(scene.OutputPane, "276.00")
 	if got := p.marked(scene.InputPane, "lit"); got != "406.90" {
 		t.Errorf("the amount lights %q", got)

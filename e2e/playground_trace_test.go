@@ -18,18 +18,18 @@ func TestAComputedValueLightsItsSourcesAndBack(t *testing.T) {
 
 	// The address to ship to has the same street as the one to bill, and the map reads only one of them.
 	b.pointAt("input", "Glasshouse 3")
-	b.see("#trace", "no node that the maps write")
+	b.see("#trace", "no field that the maps write")
 }
 
 func TestAnAbsentNodeSaysWhatKeptItOut(t *testing.T) {
 	b := newTab(t)
 	b.pasteStock(stockRows)
 	b.clickText(".tab", "map.xsl")
-	b.paste("files", stylesheet(`<xsl:template match="/*"><xsl:copy><Row><xsl:copy-of select="*/*"/></Row>
-		<xsl:if test="*/Count > 100"><Plenty/></xsl:if></xsl:copy></xsl:template>`))
+	b.paste("files", stylesheet(`<xsl:template match="/*"><xsl:copy><Row><xsl:copy-of select="*/Sku | */Name"/>
+		<xsl:if test="*/Count > 100"><Count>many</Count></xsl:if></Row></xsl:copy></xsl:template>`))
 	b.click("#stage-steps-0")
-	b.clickText("#xml-list [role=option] > span", "<Stock")
-	b.see("#trace", "Left out", "Plenty", `*/Count > 100 is false, where Count is "31"`)
+	b.clickText(".messages [role=option]", "HS-204")
+	b.see("#trace", "Left out", "Stock/Row/Count", `*/Count > 100 is false, where Count is "31"`)
 }
 
 func TestTheTestTabShowsCoverage(t *testing.T) {

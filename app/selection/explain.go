@@ -42,7 +42,7 @@ func Explanation(s *scene.Scene) g.Node {
 		return nil
 	}
 	var lines g.Group
-	if at.Node >= 0 && m.Nodes[at.Node].Kind != inspect.Record {
+	if at.Node >= 0 && holdsValue(&m.Nodes[at.Node]) {
 		lines = slices.Concat(origin(s), destination(s, at))
 	}
 	if note := Path(s).Note; note != "" {
@@ -52,7 +52,17 @@ func Explanation(s *scene.Scene) g.Node {
 	if len(lines) == 0 {
 		return nil
 	}
+	// The pane may show another stage than the selection's, so the explanation says what it is about.
+	subject := TitleOf(m.Row)
+	if at.Node >= 0 {
+		subject += " › " + PathOf(m, at.Node)
+	}
+	lines = slices.Insert(lines, 0, line("Selected", h.B(ui.UserText(subject)), ui.UserText(" at "+s.CardOf(at.Stage).Name)))
 	return h.Dl(h.ID("trace"), h.Class("trace"), h.TabIndex("0"), h.Aria("label", "Trace of the selection"), lines)
+}
+
+func holdsValue(n *inspect.Node) bool {
+	return n.Kind == inspect.Field || n.Kind == inspect.Attribute || n.Kind == inspect.Text
 }
 
 func line(term string, content ...g.Node) g.Node {
@@ -131,7 +141,7 @@ func destination(s *scene.Scene, at scene.Spot) (lines g.Group) {
 		}
 	}
 	if lines == nil && Path(s).Note == "" {
-		return g.Group{line("Goes into", g.Text("no node that the maps write"))}
+		return g.Group{line("Goes into", g.Text("no field that the maps write"))}
 	}
 	return lines
 }

@@ -82,11 +82,14 @@ func (r *Run) PathOf(at Place, offset int) *Path {
 		return p
 	}
 	m := stage.Message(at.Row)
-	if at.Node < 0 || at.Node >= len(m.Nodes) || m.Role != "" {
+	if at.Node < 0 || at.Node >= len(m.Nodes) {
 		return p
 	}
 	for node := at.Node; node < m.Nodes[at.Node].End; node++ {
 		p.Ties[at.Stage] = append(p.Ties[at.Stage], Tie{Row: at.Row, Node: node, Role: Gives})
+	}
+	if m.Role != "" {
+		return p // a header or a trailer goes no further
 	}
 	if m.IsText() && offset >= 0 {
 		p.Ties[at.Stage][0].Text = stage.pieceAt(at.Row, offset)
