@@ -1,0 +1,227 @@
+package specimen
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/prove/clue"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
+
+// form is a way to draw a value.
+type form uint8
+
+const (
+	// These forms give each node a value of its own, so that reading another node in its place shows.
+	words    form = iota // in both cases, and with no run of characters twice, so that any substring shows
+	fraction             // with more decimals than are usually kept
+	integer
+	digits // as many as an account number or a time stamp has
+	day
+	moment
+	formattedDate
+	long
+	lastOwnForm = long
+)
+
+const (
+	padded form = iota + lastOwnForm + 1
+	small
+	signed
+	tie // halfway between two roundings
+	truth
+	empty
+	short
+	marked // with punctuation, markup and letters beyond ASCII
+	nearConstant
+	lastForm = nearConstant
+)
+
+const (
+	// drawn is whatever the type allows, and given what a sample or another node had.
+	drawn form = iota + lastForm + 1
+	given
+)
+
+func (f form) isOwn() bool { return f <= lastOwnForm }
+
+func usualForm(p *place) form {
+	switch {
+	case p.field.DateFormat != "":
+		return formattedDate
+	case p.field.Form == clue.Date:
+		return moment
+	case p.field.Form == clue.Boolean:
+		return truth
+	case p.field.Form == clue.Integer:
+		return integer
+	case p.field.Form == clue.Number, p.typ.IsNumeric():
+		return fraction
+	}
+	return words
+}
+
+func pick[T any](m *Maker, options []T) T { return options[m.random.IntN(len(options))] }
+
+func (m *Maker) chance(probability float64) bool { return m.random.Float64() < probability }
+
+func (m *Maker) anyForm() form { return form(m.random.IntN(int(lastForm) + 1)) }
+
+func (m *Maker) fieldOf(n *Node) *clue.Field { return cmp.Or(m.book.Fields[n.name.Local], unread) }
+
+func usualFormOf(n *Node) form {
+	if n.place == nil {
+		return words
+	}
+	return n.place.usual
+}
+
+// draw gives a node a value in a form. If its type has none such, it gets the nearest that there is.
+func (m *Maker) draw(n *Node, wanted form) {
+	for _, f := range [...]form{wanted, usualFormOf(n), integer} {
+		text := m.value(n, f)
+		if n.typ != nil && len(text) > n.typ.MaxLength() && f != marked {
+			text = strings.TrimSpace(strings.ToValidUTF8(text[:n.typ.MaxLength()], ""))
+		}
+		if (f != integer || wanted == integer || usualFormOf(n) == integer || n.typ != nil && n.typ.IsNumeric()) && m.set(n, text, f) {
+			return
+		}
+	}
+	n.text = m.drawer.Draw(n.name.Local, n.typ)
+	n.form = drawn
+}
+
+// set gives a node a value, if its type allows it. White space alone is no value: XML readers differ on whether it is kept.
+func (m *Maker) set(n *Node, text string, f form) bool {
+	if text != "" && xmldoc.IsBlank(text) || xmldoc.InvalidAt(text) >= 0 || !m.drawer.Accepts(n.typ, text) {
+		return false
+	}
+	n.text = text
+	n.form = f
+	return true
+}
+
+const (
+	capitals = "ABCDEFGHJKLMNPQRSTUVWXYZ"
+	letters  = "abcdefghijkmnpqrstuvwxyz"
+	figures  = "123456789"
+)
+
+// code returns capitals, small letters and figures in turn.
+func (m *Maker) code(length int) string {
+	code := make([]byte, length)
+	for i := range code {
+		symbols := [...]string{capitals, letters, figures}[i%3]
+		code[i] = symbols[m.random.IntN(len(symbols))]
+	}
+	return string(code)
+}
+
+func (m *Maker) figures(length int) string {
+	code := make([]byte, length)
+	for i := range code {
+		code[i] = figures[m.random.IntN(len(figures))]
+	}
+	return string(code)
+}
+
+// date returns a time between 1950 and 2050, as often before the clock as after it.
+func (m *Maker) date() time.Time {
+	const century = 100 * 365 * 86400
+	return time.Date(1950, time.January, 1, 0, 0, 0, 0, time.UTC).Add(time.Duration(m.random.Int64N(century)) * time.Second)
+}
+
+func (m *Maker) dateIn(format string) string {
+	compiled, err := dotnet.CompileCustomDateFormat(format, dotnet.Invariant)
+	if err != nil {
+		return format
+	}
+	return string(compiled.Append(nil, dotnet.FromTime(m.date())))
+}
+
+func (m *Maker) value(n *Node, f form) string {
+	field := m.fieldOf(n)
+	switch f {
+	case words:
+		return m.code(3) + " " + n.name.Local + " " + m.code(9)
+	case fraction:
+		return m.figures(1+m.random.IntN(3)) + "." + m.figures(min(1+m.random.IntN(7), 5))
+	case integer:
+		return m.figures(2 + m.random.IntN(3))
+	case digits:
+		return m.date().Format("20060102150405") + m.figures(m.random.IntN(8))
+	case day:
+		return m.date().Format(time.DateOnly)
+	case moment:
+		return m.date().Format("2006-01-02T15:04:05")
+	case formattedDate:
+		return m.dateIn(cmp.Or(field.DateFormat, pick(m, []string{"yyyyMMdd", "yyyyMMdd", "MM/dd/yyyy", "dd-MM-yyyy", "yyyy-MM-dd HH:mm:ss", "HH:mm:ss"})))
+	case long:
+		return m.code(30 << m.random.IntN(5))
+	case padded:
+		return "  " + m.value(n, usualFormOf(n)) + "  "
+	case small:
+		return pick(m, []string{"0", "0", "1", "1", "2", "3", "0.0", "0.5", "01", "007", "7", "10"})
+	case signed:
+		return pick(m, []string{"-", "-", ""}) + m.figures(1+m.random.IntN(8)) + pick(m, []string{"", ".25"})
+	case tie:
+		return m.figures(2) + "." + m.figures(m.random.IntN(3)) + "5"
+	case truth:
+		return pick(m, []string{"true", "false"})
+	case short:
+		return m.code(1 + m.random.IntN(5))
+	case marked:
+		return m.code(2) + pick(m, []string{"é&<Ü>", "'x\"", "-a_b/c.d", "@b.example", ";b|c:d", "  two  spaces", "\\z#(1)"}) + m.code(3)
+	case nearConstant:
+		if constants := pick(m, [][]string{field.Compared, field.Near}); len(constants) > 0 {
+			return m.near(pick(m, constants))
+		}
+		return m.value(n, usualFormOf(n))
+	}
+	return ""
+}
+
+// near returns a constant, or a value that it suggests: a constant may be a bound, a length, a format, a pattern, a
+// delimiter, a list, or a part of the value.
+func (m *Maker) near(constant string) string {
+	const longestText = 2000
+	number, err := strconv.ParseFloat(constant, 64)
+	isNumber := err == nil && math.Abs(number) < 1e15
+	switch {
+	case clue.IsDateFormat(constant) && m.chance(0.8):
+		return m.dateIn(constant)
+	case strings.ContainsAny(constant, `[\^`) && m.chance(0.8):
+		return m.drawer.Matching(constant)
+	case m.chance(0.4):
+		return constant
+	case isNumber && m.chance(0.6):
+		return strconv.FormatFloat(number+pick(m, []float64{-1, -1, 1, 1, -0.5, 0.5, number, -number / 2}), 'f', -1, 64)
+	case isNumber && number >= 1 && number < longestText && m.chance(0.8):
+		return pick(m, []func(int) string{m.code, m.figures})(int(number) + m.random.IntN(3) - 1)
+	}
+	part := pick(m, []func(int) string{m.code, m.figures})
+	switch m.random.IntN(7) {
+	case 0:
+		return constant + part(1+m.random.IntN(12))
+	case 1:
+		return part(1+m.random.IntN(8)) + constant
+	case 2:
+		return pick(m, []string{strings.ToLower(constant), strings.ToUpper(constant), " " + constant + " "})
+	case 3:
+		if items := strings.FieldsFunc(constant, func(r rune) bool { return strings.ContainsRune(",;| ", r) }); len(items) > 1 {
+			return pick(m, items)
+		}
+	case 4:
+		return fmt.Sprint(part(1+m.random.IntN(8)), constant, part(4))
+	}
+	text := part(2)
+	for range 1 + m.random.IntN(6) {
+		text += constant + part(2)
+	}
+	return text
+}
