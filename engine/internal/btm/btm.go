@@ -70,8 +70,6 @@ type Options struct {
 // Map is a map that is ready to run.
 type Map struct {
 	Stylesheet *xslt.Stylesheet
-	// XSLT is the file that Stylesheet was compiled from.
-	XSLT []byte
 	// Sources and Targets hold the root of each part. They are empty for a bare stylesheet.
 	Sources, Targets []*schema.Element
 	// A multi-part side is one document that wraps the parts.
@@ -86,7 +84,6 @@ func Load(path string, o Options) (*Map, error) {
 		return nil, err
 	}
 	m := &p.Map
-	m.XSLT = p.text
 	var tally func(counts []uint32)
 	if o.Count != nil {
 		p.linker.watch.Ran = func(counts []uint32) { tally(counts) }

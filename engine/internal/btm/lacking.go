@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/internal/trace"
 )
 
 // UnnamedClass starts the name of the stand-in for an external method, in a stylesheet that does not say its class.
@@ -24,6 +25,16 @@ func Lacking(path string, o Options) []Lack {
 	}
 	_, _ = p.linker.compile(p.path, p.text, p.relocate) // The linker notes each refusal.
 	return p.linker.lacks
+}
+
+// Text returns the stylesheet that Load would compile if the map were not watched.
+func Text(path string, o Options) ([]byte, error) {
+	o.Watch = trace.Off
+	p, err := prepare(path, o, false)
+	if err != nil {
+		return nil, err
+	}
+	return p.text, nil
 }
 
 func (k *linker) noteLack(space, local string) {

@@ -158,7 +158,7 @@ func (m *Maker) Text(root *Node, indent bool) []byte {
 	for n := range root.all() {
 		indent = indent && (n.typ == nil || !n.typ.Mixed || n.text != "" || len(n.children) == 0)
 	}
-	// Reading the text back moves nothing, but declaring each namespace once on the root keeps the file short.
+	// The tree is copied into a root that declares each namespace once, which keeps the file short.
 	var tree xmldoc.Tree
 	written := m.Write(&tree, root).FirstElement()
 	var declared xmldoc.Tree

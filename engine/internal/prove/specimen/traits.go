@@ -9,8 +9,9 @@ const (
 	isRepeated
 	isNil
 	isEmpty
-	// hasOwnValue is a value that tells the node from all others. The next two show trimming and rounding.
+	// hasOwnValue is a value that tells the node from all others. The next three show case, trimming and rounding.
 	hasOwnValue
+	hasWords
 	isPadded
 	hasFraction
 	fixedTraits
@@ -53,6 +54,9 @@ func valueTraits(n *Node, has func(trait int)) {
 		has(first + isPadded)
 	case n.form == n.place.usual || n.form == drawn:
 		has(first + hasOwnValue)
+	}
+	if n.form == words {
+		has(first + hasWords)
 	}
 	if n.form == fraction && (n.place.usual == fraction || n.typ.IsNumeric()) {
 		has(first + hasFraction)
