@@ -21,7 +21,7 @@ type commands struct {
 	globals
 
 	Split    splitCommand    `cmd:"" group:"Run" help:"Debatch one interchange into XML messages."`
-	Map      mapCommand      `cmd:"" group:"Run" help:"Apply a .btm, .xsl or .xslt to each message."`
+	Map      mapCommand      `cmd:"" group:"Run" help:"Apply a .btm, .btm.cs, .xsl or .xslt to each message."`
 	Assemble assembleCommand `cmd:"" group:"Run" help:"Write all messages as one flat file or one XML envelope."`
 	Run      runCommand      `cmd:"" group:"Run" help:"Run the whole pipeline of a debatch.yaml."`
 	Watch    watchCommand    `cmd:"" group:"Run" help:"Process the files dropped into a folder."`
@@ -29,11 +29,12 @@ type commands struct {
 
 	Test     testCommand     `cmd:"" group:"Check" help:"Run every workspace that has expectations."`
 	Validate validateCommand `cmd:"" group:"Check" help:"Check an XML or flat instance against its schema."`
+	Verify   verifyCommand   `cmd:"" group:"Check" help:"Compare a map with the XSLT that BizTalk built from it, another stylesheet or a program."`
 	Scan     scanCommand     `cmd:"" group:"Check" help:"Say which artefacts of a BizTalk source tree run here, and why the others do not."`
 
 	Init       initCommand       `cmd:"" group:"Write" help:"Start a workspace from a sample or from your own files."`
 	Infer      inferCommand      `cmd:"" group:"Write" help:"Draft a schema from a flat file, from XML or from a table of fields."`
-	Generate   generateCommand   `cmd:"" group:"Write" help:"Write a sample that a schema accepts."`
+	Generate   generateCommand   `cmd:"" group:"Write" help:"Write a sample that a schema accepts, or inputs that cover a map."`
 	Compile    compileCommand    `cmd:"" group:"Write" help:"Print a map as XSLT 1.0 that .NET runs with nothing else."`
 	Describe   describeCommand   `cmd:"" group:"Write" help:"Write the mapping sheet of a map, as HTML, Markdown or CSV."`
 	Schema     schemaCommand     `cmd:"" group:"Write" help:"Print the JSON Schema of debatch.yaml, for editors."`
@@ -97,6 +98,8 @@ func run(args []string) int {
 		return exitClosedPipe
 	case errors.Is(err, errDataFailed):
 		return exitDataFailed
+	case errors.Is(err, errUnsure):
+		return exitWrongSetup
 	default:
 		cli.explain(err)
 		return exitWrongSetup

@@ -98,7 +98,7 @@ func (f *standInFlags) config() (config engine.Config, err error) {
 }
 
 type mapCommand struct {
-	Map    string   `arg:"" help:"The .btm, .xsl or .xslt."`
+	Map    string   `arg:"" help:"The .btm, .btm.cs, .xsl or .xslt."`
 	Inputs []string `arg:"" optional:"" name:"input" help:"XML documents or --json lines; for a multi-part map, its parts in order."`
 	standInFlags
 	Recoverable bool `help:"Suspend the messages that fail and deliver the rest."`

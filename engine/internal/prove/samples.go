@@ -6,6 +6,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/pipeline/promote"
 	"github.com/debatch/debatch/engine/internal/prove/specimen"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -38,8 +39,8 @@ func (s *search) readSamples() (inputs []given, err error) {
 				continue
 			}
 			if len(s.Sources) > 0 && root.Name().ID != s.Sources[len(parts)].Name.ID {
-				return nil, diag.Errorf("unexpected-message", "this is a %s, where %s takes a %s", root.Name().MessageType(), s.ours.name(), s.Sources[len(parts)].Name.MessageType()).
-					Hintf("give the map's own inputs; debatch split makes them of a flat file or an envelope").At(root.Span()).In(source)
+				wanted := s.Sources[len(parts) : len(parts)+1]
+				return nil, promote.Unexpected(root, wanted, "the map "+s.ours.name()+" does not apply to it").At(root.Span()).In(source)
 			}
 			parts = append(parts, root)
 			switch {
