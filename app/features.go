@@ -19,6 +19,7 @@ import (
 	"github.com/debatch/debatch/app/panes"
 	"github.com/debatch/debatch/app/problems"
 	"github.com/debatch/debatch/app/protocol"
+	"github.com/debatch/debatch/app/prover"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
 	"github.com/debatch/debatch/app/sharing"
@@ -30,7 +31,7 @@ import (
 var features = []scene.Feature{
 	scene.Basics, opening.Feature, editors.Feature, undo.Feature, files.Feature, adapt.Feature, drafts.Feature, designer.Feature,
 	selection.Feature, panes.Feature, problems.Feature, stages.Feature, options.Feature, mapper.Feature,
-	exports.Feature, checks.Feature, download.Feature, sharing.Feature,
+	exports.Feature, prover.Feature, checks.Feature, download.Feature, sharing.Feature,
 }
 
 var actionTypes = sync.OnceValue(func() map[string]reflect.Type {

@@ -19,6 +19,7 @@ import (
 	"github.com/debatch/debatch/app/opening"
 	"github.com/debatch/debatch/app/problems"
 	"github.com/debatch/debatch/app/protocol"
+	"github.com/debatch/debatch/app/prover"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/engine/inspect"
 )
@@ -78,6 +79,17 @@ func (session *Session) Handle(requests []Request) {
 		session.post(false)
 		return
 	}
+	session.catchUp()
+	for prover.IsDue(s) {
+		session.search()
+		session.catchUp()
+	}
+	session.post(true)
+}
+
+// catchUp runs the workspace until it has a result.
+func (session *Session) catchUp() {
+	s := session.scene
 	for s.Result == nil && !s.View.Passing.Stopped {
 		// From here the page can replace this worker and lose nothing, whatever the run does.
 		session.post(false)
@@ -91,7 +103,29 @@ func (session *Session) Handle(requests []Request) {
 			session.judge()
 		}
 	}
-	session.post(true)
+}
+
+// search does the search of a map that the user has asked for, and listens to the page meanwhile.
+func (session *Session) search() {
+	s := session.scene
+	show := func() {
+		s.Next.Busy = true
+		session.post(true)
+	}
+	show()
+	polled, shown := time.Now(), time.Now()
+	prover.Work(s, func() {
+		if time.Since(polled) < pollEvery {
+			return
+		}
+		requests := session.host.Poll()
+		session.apply(requests)
+		if s.Result != nil && (len(requests) > 0 || time.Since(shown) > progressEvery) {
+			show()
+			shown = time.Now()
+		}
+		polled = time.Now()
+	})
 }
 
 func (session *Session) apply(requests []Request) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -82,7 +83,7 @@ type verifyCommand struct {
 	Command     string        `xor:"other" placeholder:"LINE" help:"A program to compare with, run without a shell. It reads standard input or {input}, and writes standard output or {output}."`
 	Timeout     time.Duration `default:"30s" help:"How long the program may take for one input."`
 	NoGenerate  bool          `help:"Compare on the given inputs alone."`
-	MinCoverage float64       `placeholder:"PERCENT" help:"Exit with 2 if the inputs reach less than this of either side."`
+	MinCoverage *float64      `placeholder:"PERCENT" help:"Exit with 2 if the inputs reach less than this of either side. The default is 50, or 0 with --no-generate."`
 	Out         string        `short:"o" placeholder:"DIR" help:"Write the input that differs into this folder."`
 	Force       bool          `help:"Replace files that the folder already has."`
 	searchFlags
@@ -102,7 +103,7 @@ Examples:
 var errUnsure = errors.New("it cannot be told")
 
 func (c *verifyCommand) Run(ctx context.Context, g *globals) error {
-	if !(c.MinCoverage >= 0 && c.MinCoverage <= 100) {
+	if least := c.MinCoverage; least != nil && (math.IsNaN(*least) || *least < 0 || *least > 100) {
 		return usage("--min-coverage must be from 0 to 100", "")
 	}
 	search, err := c.options(ctx, g, c.Inputs)

@@ -25,7 +25,8 @@ type VerifyOptions struct {
 	// OnlySamples compares on the samples alone.
 	OnlySamples bool
 	// MinCoverage is the percentage of each side that must be reached, or else the verdict is Unsure.
-	MinCoverage float64
+	// If it is nil, that is 50, or with OnlySamples 0.
+	MinCoverage *float64
 }
 
 // Rejection is the error of a Program that has failed on one input.
@@ -95,14 +96,23 @@ func Verify(ctx context.Context, fsys fs.FS, mapPath string, o VerifyOptions) (*
 	var found *prove.Finding
 	if o.Program != nil {
 		found, err = prove.VerifyProgram(ctx, mapPath, o.Program, o.OnlySamples, options)
-	} else if v.Against, err = otherSide(mapPath, o.Against, options); err == nil {
+	} else {
+		v.Against, err = otherSide(mapPath, o.Against, options)
+		if err != nil {
+			return nil, err
+		}
 		found, err = prove.Verify(ctx, mapPath, v.Against, o.OnlySamples, options)
 	}
 	if err != nil {
 		return nil, err
 	}
 	v.take(found)
-	v.demand(o.MinCoverage)
+	switch {
+	case o.MinCoverage != nil:
+		v.demand(*o.MinCoverage)
+	case !o.OnlySamples:
+		v.demand(usualMinCoverage)
+	}
 	if btmcs.Is(v.Against) && strings.EqualFold(path.Ext(mapPath), ".btm") {
 		v.Stale = signsOfAge(fsys, v, found)
 	}
@@ -149,12 +159,14 @@ func (v *Verdict) take(f *prove.Finding) {
 	}
 }
 
+const usualMinCoverage = 50
+
 func (v *Verdict) demand(percent float64) {
 	for _, c := range v.Coverage {
 		if v.Outcome == Agree && c.Percent() < percent {
 			v.Outcome = Unsure
 			v.Doubt = diag.Errorf("verify-coverage", "no difference was found, but the inputs reach %g%% of %s, where %g%% is wanted", c.Percent(), path.Base(c.File), percent).
-				Hintf("give inputs of your own that reach the rest, or raise --effort")
+				Hintf("give inputs of your own that reach the rest, raise --effort, or lower --min-coverage")
 		}
 	}
 }

@@ -61,7 +61,7 @@ func (s *search) readSamples() (inputs []given, err error) {
 		return nil, diag.Errorf("map-parts", "the map %s takes %d parts, but the last input has %d", s.ours.name(), len(s.Sources), len(parts)).
 			Hintf("give the parts of each input in order, starting with a %s", s.Sources[0].Name.Local)
 	case inputs == nil && !s.maker.CanMake():
-		return nil, diag.Errorf("map-schema", "%s names no source schema, so no input can be made for it", s.ours.name()).
+		return nil, diag.Errorf("map-schema", "%s names neither a source schema nor a root element, so no input can be made for it", s.ours.name()).
 			Hintf("name the schema with --schema, or give some inputs to start from")
 	}
 	return inputs, nil
@@ -80,26 +80,47 @@ func documentsIn(sample Sample, kinds xmldoc.ContentKinds) (documents []xmldoc.N
 	reader := &xmldoc.Reader{Encoding: encoding}
 	reader.Reset(source.Text, true)
 	for reader.Offset() < len(source.Text) {
-		reader.StartMessage()
-		tree := new(xmldoc.Tree)
-		document, err := reader.Document(tree)
+		document, err := readDocument(reader, kinds)
+		if err == nil {
+			err = skipToNextDocument(reader, source.Text)
+		}
 		if err != nil {
 			return nil, nil, diag.From(err)[0].In(source)
 		}
-		reader.DropIndentation(document.FirstElement(), kinds)
-		if err := skipToNextDocument(reader, tree); err != nil {
-			return nil, nil, diag.From(err)[0].In(source)
-		}
-		tree.Close()
 		documents = append(documents, document)
 	}
 	return documents, source, nil
 }
 
-// skipToNextDocument reads the comments and instructions after a root element.
-func skipToNextDocument(reader *xmldoc.Reader, tree *xmldoc.Tree) error {
+func readDocument(reader *xmldoc.Reader, kinds xmldoc.ContentKinds) (document xmldoc.Node, err error) {
+	reader.StartMessage()
+	tree := new(xmldoc.Tree)
+	document = tree.OpenDocument()
+	if err := reader.Prolog(tree); err != nil {
+		return document, err
+	}
+	if _, err := reader.Next(tree); err != nil {
+		return document, err
+	}
+	root := tree.Current()
+	if err := reader.Finish(tree); err != nil {
+		return document, err
+	}
+	reader.DropIndentation(root, kinds)
+	tree.Close()
+	return document, nil
+}
+
+// skipToNextDocument passes over the comments and instructions after a root element.
+func skipToNextDocument(reader *xmldoc.Reader, text string) error {
+	var dropped xmldoc.Tree
+	dropped.OpenDocument()
 	for {
-		if found, err := reader.Misc(tree); err != nil || !found {
+		reader.SkipSpace()
+		if xmldoc.HasDeclaration(text[reader.Offset():]) {
+			return nil
+		}
+		if found, err := reader.Misc(&dropped); err != nil || !found {
 			return err
 		}
 	}
@@ -130,6 +151,9 @@ func (s *search) adopt(inputs []given) (specimens []*specimen.Node, notes []stri
 		} else {
 			notes = including(notes, input.name+" is not valid against the source schema, so no input was made from it; debatch validate says why")
 		}
+	}
+	if !s.maker.HasSchema() {
+		notes = append(notes, "there is no source schema, so inputs follow the stylesheet's own paths; name the schema with --schema to keep them valid")
 	}
 	return specimens, notes
 }

@@ -131,7 +131,7 @@ func newSearch(ctx context.Context, ours, theirs *side, o Options) *search {
 			s.Sources = side.Sources
 		}
 	}
-	s.maker = specimen.NewMaker(s.Sources, ours.MultiPartIn, &s.book, s.random)
+	s.maker = specimen.NewMaker(s.Sources, ours.MultiPartIn, &s.book, o.Now, s.random)
 	return s
 }
 
@@ -198,7 +198,7 @@ func (s *search) run(document xmldoc.Node, poll func() error) *trial {
 	ours := s.ours.run(document, s.world, poll)
 	t := &trial{outcome: void, ourFailure: ours.failure}
 	if s.theirs == nil {
-		if ours.failure == nil && !s.ours.isBlank(ours) {
+		if ours.failure == nil && !s.fellShort(s.ours, ours) {
 			t.outcome = passed
 		}
 		return t
@@ -210,7 +210,7 @@ func (s *search) run(document xmldoc.Node, poll func() error) *trial {
 	case ours.isUnsure, theirs.isUnsure, ours.failure != nil && theirs.failure != nil, s.ctx.Err() != nil:
 	case ours.failure != nil, theirs.failure != nil:
 		t.outcome = oneFailed
-	case s.ours.isBlank(ours) && s.theirs.isBlank(theirs):
+	case s.fellShort(s.ours, ours) && s.fellShort(s.theirs, theirs):
 	default:
 		var c comparison
 		c.nodes(ours.document, theirs.document)
@@ -221,6 +221,11 @@ func (s *search) run(document xmldoc.Node, poll func() error) *trial {
 		}
 	}
 	return t
+}
+
+// fellShort reports whether a run wrote nothing, as one does for a message of another type. An empty map cannot do more.
+func (s *search) fellShort(side *side, r result) bool {
+	return side.isBlank(r) && (len(s.book.Written) > 0 || s.book.Roams)
 }
 
 // record takes in the latest run.
@@ -271,7 +276,7 @@ func (s *search) explore(samples []*specimen.Node) {
 			s.record(s.try(n, 0))
 		}
 	}
-	if s.maker.CanMake() && !s.mustStop() && !s.ours.isCovered() {
+	if s.maker.HasSchema() && !s.mustStop() && !s.ours.isCovered() {
 		if n := s.maker.Plain(); n != nil {
 			s.record(s.trimmed(s.try(n, 0)))
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/coverage"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/prove/clue"
 	"github.com/debatch/debatch/engine/internal/trace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xslt"
@@ -32,6 +34,8 @@ type side struct {
 
 	runner *xslt.Runner
 	output xmldoc.Tree
+	// points are the stylesheet's, less those in BizTalk's own C#. See withoutBizTalksCode.
+	points []trace.Point
 	// reached has 1 for each point that a run which counts has reached.
 	reached []uint32
 }
@@ -63,8 +67,34 @@ func loadSide(file string, o btm.Options, isCompared bool) (*side, error) {
 	}
 	s.readModules(file, text, map[string]bool{})
 	s.runner = s.Stylesheet.NewRunner()
-	s.reached = make([]uint32, len(s.Stylesheet.Points()))
+	s.points = withoutBizTalksCode(s.Stylesheet.Points())
+	s.reached = make([]uint32, len(s.points))
 	return s, nil
+}
+
+// generatedMethod matches a method as BizTalk lays out those of its functoids, with tabs inside and none before its braces.
+var generatedMethod = regexp.MustCompile(`(?s)\npublic \w+ (\w+)\([^\n]*\n\{\r?\n\t.*?\n\}`)
+
+// withoutBizTalksCode marks as extra the lines of the C# that BizTalk writes for its functoids. They still guide a search,
+// but they guard against much that cannot happen, and would make the coverage of any generated XSLT look poor.
+func withoutBizTalksCode(points []trace.Point) []trace.Point {
+	points = slices.Clone(points)
+	methodsIn := map[*diag.Source][][]int{}
+	for i, p := range points {
+		if p.Kind != trace.Line || p.FunctoidID != "" {
+			continue
+		}
+		methods, isKnown := methodsIn[p.Source]
+		if !isKnown {
+			methods = slices.DeleteFunc(generatedMethod.FindAllStringSubmatchIndex(p.Source.Text, -1), func(match []int) bool {
+				return !clue.MayBeBizTalks(p.Source.Text[match[2]:match[3]])
+			})
+			methodsIn[p.Source] = methods
+		}
+		holdsPoint := func(match []int) bool { return match[0] <= p.Span.Start && p.Span.Start < match[1] }
+		points[i].IsExtra = p.IsExtra || slices.ContainsFunc(methods, holdsPoint)
+	}
+	return points
 }
 
 // readModules passes over what it cannot read. The stylesheet has compiled, and the modules only give clues.
@@ -187,11 +217,11 @@ func (s *side) credit() {
 }
 
 func (s *side) coverage() *coverage.Map {
-	return coverage.Of(s.path, s.Stylesheet.Points(), s.reached)
+	return coverage.Of(s.path, s.points, s.reached)
 }
 
 func (s *side) isCovered() bool {
-	for i, point := range s.Stylesheet.Points() {
+	for i, point := range s.points {
 		if s.reached[i] == 0 && point.Counts() {
 			return false
 		}

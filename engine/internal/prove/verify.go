@@ -175,7 +175,7 @@ func (s *search) conclude(f *Finding) {
 
 // blockedLinks counts the links that only failed runs have used.
 func (s *search) blockedLinks() (count int) {
-	for i, point := range s.ours.Stylesheet.Points() {
+	for i, point := range s.ours.points {
 		if point.Kind == trace.Link && s.attempted.has(i) && s.ours.reached[i] == 0 && s.obstacle() != nil {
 			count++
 		}

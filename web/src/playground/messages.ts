@@ -13,9 +13,11 @@ export type Action =
   | ChooseLineEndsAction
   | ConvertToSchemaAction
   | CopiedAction
+  | CoverMapAction
   | DeleteNodeAction
   | DismissRemarksAction
   | DownloadDraftAction
+  | DownloadFoundInputsAction
   | DownloadStylesheetAction
   | DropAction
   | DropNodeAction
@@ -44,6 +46,7 @@ export type Action =
   | OpenFailedAction
   | OpenFilesAction
   | OpenFolderAction
+  | OpenFoundInputAction
   | OpenInFullAction
   | OpenSavedAction
   | PointAction
@@ -73,6 +76,7 @@ export type Action =
   | SaveTestAction
   | SaveWorkspaceAction
   | ScrollAction
+  | SearchLongerAction
   | SelectDifferenceAction
   | SelectInDrawingAction
   | SelectInTreeAction
@@ -99,6 +103,7 @@ export type Action =
   | ShowSchemaAsAction
   | StartSchemaAction
   | StopAction
+  | StopSearchAction
   | ToggleGuideAction
   | ToggleHexAction
   | ToggleUnlinkedAction
@@ -107,6 +112,7 @@ export type Action =
   | UseInputAction
   | UseSchemaAction
   | UseSelectionAction
+  | VerifyMapAction
   | ViewportAction
   | VisitProblemAction
   | WalkTreeAction;
@@ -209,6 +215,11 @@ export interface CopiedAction {
   name: "copied";
 }
 
+/** CoverMap searches for inputs that cover the open tab's map. */
+export interface CoverMapAction {
+  name: "cover-map";
+}
+
 /** DeleteNode removes the selected node. */
 export interface DeleteNodeAction {
   name: "delete-node";
@@ -222,6 +233,11 @@ export interface DismissRemarksAction {
 /** DownloadDraft saves the draft's schemas. */
 export interface DownloadDraftAction {
   name: "download-draft";
+}
+
+/** DownloadFoundInputs saves the inputs that were found, as a zip if there are several files. */
+export interface DownloadFoundInputsAction {
+  name: "download-found-inputs";
 }
 
 /** DownloadStylesheet saves the open tab's map as XSLT. */
@@ -414,6 +430,11 @@ export interface OpenFolderAction {
   absent: string[];
 }
 
+/** OpenFoundInput opens new work in which the map runs on the inputs that were found. The present work is kept. */
+export interface OpenFoundInputAction {
+  name: "open-found-input";
+}
+
 /** OpenInFull opens an embed's workspace in a tab of its own. */
 export interface OpenInFullAction {
   name: "open-in-full";
@@ -603,6 +624,11 @@ export interface ScrollAction {
   pixels: number;
 }
 
+/** SearchLonger does the latest search again, with more effort. */
+export interface SearchLongerAction {
+  name: "search-longer";
+}
+
 /** SelectDifference selects the field in which the round trip first departs from the input. */
 export interface SelectDifferenceAction {
   name: "select-difference";
@@ -773,6 +799,11 @@ export interface StopAction {
   reason?: string;
 }
 
+/** StopSearch ends the search that is under way. */
+export interface StopSearchAction {
+  name: "stop-search";
+}
+
 /** ToggleGuide hides or shows what to try in a sample. */
 export interface ToggleGuideAction {
   name: "toggle-guide";
@@ -816,6 +847,12 @@ export interface UseSchemaAction {
 export interface UseSelectionAction {
   name: "use-selection";
   as: "tag" | "field" | "delimiter";
+}
+
+/** VerifyMap compares the open tab's map with another file or, if none is named, with its .btm.cs. */
+export interface VerifyMapAction {
+  name: "verify-map";
+  value?: string;
 }
 
 /** Viewport says what part of an editor's text is drawn. */

@@ -43,15 +43,28 @@ type Clue struct {
 	Constants []string
 }
 
+// Step is a child that a path names.
+type Step struct {
+	Space, Local string
+	IsAttribute  bool
+}
+
+// Document is the name by which clues know the root of the tree.
+const Document = "/"
+
 // Book holds the clues of any number of stylesheets. The zero value knows nothing.
 type Book struct {
 	// Fields has an entry for each name that is read.
 	Fields map[string]*Field
 	Clues  []*Clue
+	// Below holds the steps that are taken from the elements with each name, and from Document.
+	Below map[string][]Step
 	// Roams says that nodes may be read without their ancestors being named.
 	Roams bool
 	// Written holds the names of the literal result elements and attributes, and Methods those of the scripts that are called.
 	Written, Methods map[string]bool
+	// Functions holds the local name of every extension function that is called, and Constants every constant in XPath.
+	Functions, Constants map[string]bool
 }
 
 // mostItems bounds each list of a clue, since one value may be made of all the rest.
@@ -73,6 +86,9 @@ func (c *Clue) merge(other *Clue) {
 }
 
 func (b *Book) field(name string) *Field {
+	if name == Document {
+		return new(Field)
+	}
 	if b.Fields[name] == nil {
 		b.Fields[name] = new(Field)
 	}
@@ -108,6 +124,8 @@ type reader struct {
 	methods map[string]*method
 	// variables holds what flows into each variable and parameter, and keys the fields of each xsl:key.
 	variables, keys map[string]*Clue
+	// at is the element whose expressions are being read.
+	at xmldoc.Node
 	// isKeeping is false in the first pass, which only learns the variables: one may be used before it is given a value.
 	isKeeping bool
 }
@@ -116,8 +134,11 @@ type reader struct {
 func (b *Book) Read(modules ...xmldoc.Node) {
 	if b.Fields == nil {
 		b.Fields = map[string]*Field{}
+		b.Below = map[string][]Step{}
 		b.Written = map[string]bool{}
 		b.Methods = map[string]bool{}
+		b.Functions = map[string]bool{}
+		b.Constants = map[string]bool{}
 	}
 	r := &reader{Book: b, methods: map[string]*method{}, variables: map[string]*Clue{}, keys: map[string]*Clue{}}
 	for _, root := range modules {
@@ -138,6 +159,7 @@ func (b *Book) Read(modules ...xmldoc.Node) {
 // element reads an element and all inside it, and returns what flows into the text that they write.
 // The context holds the names that the current node may have.
 func (r *reader) element(e xmldoc.Node, context []string) *Clue {
+	r.at = e
 	flow := new(Clue)
 	name := e.Name()
 	if name.Space != xsltNamespace {
@@ -191,7 +213,7 @@ func (r *reader) instruction(e xmldoc.Node, context []string, flow *Clue) []stri
 	case local == "attribute", local == "element":
 		name := e.AttrText("name")
 		r.valueTemplate(name, context)
-		r.Written[name[strings.LastIndex(name, ":")+1:]] = true
+		r.Written[localOf(name)] = true
 	case local == "apply-templates" && e.AttrText("select") == "":
 		r.Roams = true
 	}
@@ -199,6 +221,9 @@ func (r *reader) instruction(e xmldoc.Node, context []string, flow *Clue) []stri
 		text := e.AttrText(attribute)
 		if text == "" {
 			continue
+		}
+		if attribute == "match" && r.Below[Document] == nil {
+			context = []string{Document} // The first pattern of most stylesheets names the root.
 		}
 		found := r.expression(text, context)
 		switch {

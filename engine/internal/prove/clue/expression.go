@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
 var xpathToken = regexp.MustCompile(`"[^"]*"|'[^']*'|\d+\.?\d*|\.\d+|\$?[\pL_][\pL\d_.-]*(?::[\pL_*][\pL\d_.-]*)?|//|::|\.\.|[!<>]=|\S`)
@@ -26,6 +28,8 @@ func (r *reader) expression(text string, context []string) *Clue {
 type parser struct {
 	*reader
 	tokens []string
+	// isAttribute says that the next name follows an @.
+	isAttribute bool
 }
 
 func (p *parser) peek() string {
@@ -97,6 +101,9 @@ func pairUp(c *Clue, fields, constants []string) {
 // its own, but its pairs go along, as they must hold for the path to select anything.
 func (p *parser) path(context []string) *Clue {
 	found := &Clue{Fields: slices.Clone(context)}
+	if p.peek() == "/" {
+		found.Fields = []string{Document}
+	}
 	for {
 		p.step(found, context)
 		for p.peek() == "[" {
@@ -115,7 +122,8 @@ func (p *parser) path(context []string) *Clue {
 func (p *parser) predicate(found *Clue) {
 	// BizTalk's own paths name each step as *[local-name()='Name'].
 	if t := p.tokens; len(t) > 4 && oneOf(t[0], "local-name name") && t[2] == ")" && t[3] == "=" && isQuoted(t[4]) {
-		p.name(found, t[4][1:len(t[4])-1])
+		found.Fields = []string{localOf(t[4][1 : len(t[4])-1])}
+		p.field(found.Fields[0])
 		p.tokens = t[5:]
 		p.operation(nil)
 		return
@@ -142,11 +150,15 @@ func (p *parser) step(found *Clue, context []string) {
 	token := p.next()
 	switch {
 	case token == "@", token == "-":
+		p.isAttribute = token == "@"
 		p.step(found, context)
+		p.isAttribute = false
 	case isQuoted(token):
 		*found = Clue{Constants: []string{token[1 : len(token)-1]}}
+		p.Constants[found.Constants[0]] = true
 	case isNumeral(token):
 		*found = Clue{Constants: []string{token}}
+		p.Constants[token] = true
 	case token[0] == '$':
 		*found = Clue{}
 		if flow := p.variables[token[1:]]; flow != nil {
@@ -169,10 +181,18 @@ func (p *parser) step(found *Clue, context []string) {
 }
 
 func (p *parser) name(found *Clue, qualified string) {
-	local := qualified[strings.LastIndex(qualified, ":")+1:]
-	p.field(local)
-	found.Fields = []string{local}
+	step := Step{Local: localOf(qualified), IsAttribute: p.isAttribute}
+	if prefix, _, hasPrefix := strings.Cut(qualified, ":"); hasPrefix {
+		step.Space, _ = p.at.LookupPrefix(prefix)
+	}
+	if xmldoc.IsName(step.Local) && len(found.Fields) == 1 {
+		p.Below[found.Fields[0]] = add(p.Below[found.Fields[0]], step)
+	}
+	p.field(step.Local)
+	found.Fields = []string{step.Local}
 }
+
+func localOf(qualified string) string { return qualified[strings.LastIndex(qualified, ":")+1:] }
 
 var (
 	takesNumbers = regexp.MustCompile(`^(Math|Sci|Convert(Hex|Oct|Chr)|(AddTo)?Cumulative[SAM]|Logical(Gt|Lt|IsNumeric)|(number|sum|round|floor|ceiling|format-number)$)`)
@@ -190,7 +210,7 @@ func (p *parser) call(found *Clue, qualified string, context []string) {
 			args = append(args, p.operation(context))
 		}
 	}
-	local := qualified[strings.LastIndex(qualified, ":")+1:]
+	local := localOf(qualified)
 	switch {
 	case oneOf(qualified, "text node"):
 		p.Roams = p.Roams || qualified == "node"
@@ -220,7 +240,11 @@ func (p *parser) call(found *Clue, qualified string, context []string) {
 	if tests.MatchString(local) {
 		pairUp(found, found.Fields, found.Constants)
 	}
-	if m := p.methods[local]; m != nil && local != qualified && !isBizTalks(local, m) {
+	if local == qualified {
+		return
+	}
+	p.Functions[local] = true
+	if m := p.methods[local]; m != nil && !isBizTalks(local, m) {
 		p.Methods[local] = true
 		p.callMethod(found, m, args)
 	}
@@ -229,6 +253,11 @@ func (p *parser) call(found *Clue, qualified string, context []string) {
 // isBizTalks tells BizTalk's methods from a user's of a like name by their parameters, such as val, str and param0.
 func isBizTalks(name string, m *method) bool {
 	return ofBizTalk.MatchString(name) && (len(m.parameters) == 0 || usualParameter.MatchString(m.parameters[0].name))
+}
+
+// MayBeBizTalks reports whether a method has the name of one that BizTalk writes for its functoids, or of a helper of those.
+func MayBeBizTalks(name string) bool {
+	return ofBizTalk.MatchString(name) || oneOf(name, "IsNumeric IsDate ValToBool")
 }
 
 var usualParameter = regexp.MustCompile(`^(val\d?|str\w*|param0|index|date|numerator|numer)$`)

@@ -180,7 +180,7 @@ func (c *change) restyle() {
 	style, share, manner := c.anyForm(), c.random.Float64(), c.random.IntN(3)
 	for _, n := range c.values {
 		if c.chance(share) {
-			c.draw(n.Node, [...]form{style, c.anyForm(), usualFormOf(n.Node)}[manner])
+			c.draw(n.Node, [...]form{style, c.anyForm(), c.usualFormOf(n.Node)}[manner])
 		}
 	}
 }

@@ -33,8 +33,12 @@ func (m *Maker) anyGrowth() *growth {
 	}
 }
 
-// CanMake reports whether there is a schema to make specimens from. If not, samples can still be changed.
-func (m *Maker) CanMake() bool { return len(m.roots) > 0 }
+// CanMake reports whether there is a schema to make specimens from, or else a root that the stylesheets name.
+// If not, samples can still be changed.
+func (m *Maker) CanMake() bool { return m.HasSchema() || !m.isMultiPart && m.namedRoots() != nil }
+
+// HasSchema reports whether specimens are checked against a schema.
+func (m *Maker) HasSchema() bool { return len(m.roots) > 0 }
 
 // Starters returns the specimens to try first: all that is read with values of its own, the least that is valid, every
 // node of the schema, and then all that is read in each of the plainer forms.
@@ -66,6 +70,9 @@ func (m *Maker) Plain() *Node {
 }
 
 func (g *growth) specimen() *Node {
+	if !g.HasSchema() {
+		return g.improvise(g.namedRoots()[0], 0)
+	}
 	var parts []*Node
 	room := g.room
 	for _, root := range g.roots {
@@ -93,15 +100,21 @@ func (g *growth) node(at *place, depth int) *Node {
 	switch {
 	case at.fixed != nil:
 		n.text = *at.fixed
-	case n.holdsText() && g.chance(g.share):
-		g.draw(n, g.style)
 	case n.holdsText():
-		g.draw(n, at.usual)
+		g.drawInStyle(n)
 	}
 	if depth < mostDepth && g.room > -mostRequired {
 		g.fill(n, nil, depth)
 	}
 	return n
+}
+
+func (g *growth) drawInStyle(n *Node) {
+	if g.chance(g.share) {
+		g.draw(n, g.style)
+	} else {
+		g.draw(n, g.usualFormOf(n))
+	}
 }
 
 // filling is the making of one element's content. It walks the content model, and at each particle takes first the
@@ -119,6 +132,10 @@ type filling struct {
 
 // fill gives a new element its content or, if a place is wanted, adds one child there to the content that it has.
 func (g *growth) fill(n *Node, wanted *place, depth int) {
+	if !n.isAttribute && n.typ.Builtin == "anyType" && wanted == nil {
+		g.improviseInside(n, depth)
+		return
+	}
 	if n.isAttribute || !n.typ.Complex {
 		return
 	}
@@ -189,8 +206,8 @@ func (f *filling) count(p *schema.Particle, places []*place) int {
 		return p.Min
 	}
 	if p.Kind == schema.Any {
-		if f.room > 0 && f.book.Roams && f.chance(f.read) {
-			return max(p.Min, 1)
+		if named := len(f.undeclared(p.Wildcard)); f.room > 0 && (f.book.Roams || named > 0) && f.chance(f.read) {
+			return max(p.Min, min(p.Max, 1+f.random.IntN(2*named+1)))
 		}
 		return p.Min
 	}
@@ -218,7 +235,7 @@ func (f *filling) count(p *schema.Particle, places []*place) int {
 func (f *filling) particle(p *schema.Particle) {
 	places := f.within(p)
 	count := f.count(p, places)
-	for turn := 0; turn < p.Max && (turn < count || f.owes(places)) && f.room > -mostRequired; turn++ {
+	for turn := 0; turn < p.Max && (turn < count || f.owes(places) || p.Kind == schema.Any && f.oldAt(nil) >= 0) && f.room > -mostRequired; turn++ {
 		before := len(f.parent.children)
 		switch p.Kind {
 		case schema.ElementParticle:
@@ -270,24 +287,4 @@ func (f *filling) branch(p *schema.Particle) {
 	if len(branches) > 0 {
 		f.particle(branches[f.choose(len(branches), func(i int) []*place { return f.within(branches[i]) })])
 	}
-}
-
-// wildcard adds an element that no schema declares, with an attribute and a child, so that copying either shows.
-func (f *filling) wildcard(w *schema.Wildcard) {
-	if i := f.oldAt(nil); i >= 0 {
-		f.add(nil)
-		return
-	}
-	space := "urn:example:any"
-	if !w.Except && len(w.Namespaces) > 0 {
-		space = w.Namespaces[0]
-	}
-	n := &Node{name: f.prefixed(xmldoc.NewName(space, "", "Anything")), children: []*Node{
-		{name: xmldoc.NewName("", "", "note"), isAttribute: true}, {name: xmldoc.NewName("", "", "Something")},
-	}}
-	for _, child := range n.children {
-		f.draw(child, words)
-	}
-	f.room -= n.Size()
-	f.parent.children = append(f.parent.children, n)
 }

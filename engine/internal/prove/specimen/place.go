@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/debatch/debatch/engine/internal/prove/clue"
 	"github.com/debatch/debatch/engine/internal/schema"
@@ -16,6 +17,7 @@ import (
 type Maker struct {
 	random *rand.Rand
 	book   *clue.Book
+	now    time.Time
 	drawer *schema.Drawer
 	// roots holds the place of each part. It is empty if the map names no schema.
 	roots       []*place
@@ -32,9 +34,9 @@ type Maker struct {
 }
 
 // NewMaker returns a maker of messages with some roots, one for each part.
-func NewMaker(roots []*schema.Element, isMultiPart bool, book *clue.Book, random *rand.Rand) *Maker {
+func NewMaker(roots []*schema.Element, isMultiPart bool, book *clue.Book, now time.Time, random *rand.Rand) *Maker {
 	m := &Maker{
-		random: random, book: book, drawer: schema.NewDrawer(random, roots...), isMultiPart: isMultiPart,
+		random: random, book: book, now: now, drawer: schema.NewDrawer(random, roots...), isMultiPart: isMultiPart,
 		prefixes:    map[string]string{"": "", xmldoc.XMLNamespace: "xml", xmldoc.InstanceNamespace: "xsi"},
 		names:       map[xmldoc.ID]*xmldoc.Name{},
 		leadsToRead: map[*schema.Type]bool{}, shown: map[int]bool{},
@@ -89,7 +91,7 @@ func (m *Maker) newPlace(parent *place, name *xmldoc.Name, t *schema.Type) *plac
 	p := &place{parent: parent, name: m.prefixed(name), typ: t, field: cmp.Or(m.book.Fields[name.Local], unread), firstTrait: m.traits}
 	isNamed := p.field != unread
 	p.isRead = isNamed && (parent == nil || parent.isRead) || m.book.Roams && (isNamed || m.holdsRead(t))
-	p.usual = usualForm(p)
+	p.usual = usualForm(p.field, t)
 	m.traits += fixedTraits + len(p.field.Compared)
 	return p
 }

@@ -74,7 +74,7 @@ func (n *Node) remove(child *Node) {
 // holdsText reports whether the node has a value that may be changed.
 func (n *Node) holdsText() bool {
 	if n.typ == nil {
-		return len(n.children) == 0 || n.text != ""
+		return n.text != "" || !slices.ContainsFunc(n.children, isElement)
 	}
 	return !n.isNil && n.typ.HoldsText() && n.place.fixed == nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/prove/clue"
+	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -37,7 +38,8 @@ const (
 	truth
 	empty
 	short
-	marked // with punctuation, markup and letters beyond ASCII
+	marked  // with punctuation, markup and letters beyond ASCII
+	present // the time on the clock, or near it, or a part of it
 	nearConstant
 	lastForm = nearConstant
 )
@@ -50,17 +52,17 @@ const (
 
 func (f form) isOwn() bool { return f <= lastOwnForm }
 
-func usualForm(p *place) form {
+func usualForm(field *clue.Field, t *schema.Type) form {
 	switch {
-	case p.field.DateFormat != "":
+	case field.DateFormat != "":
 		return formattedDate
-	case p.field.Form == clue.Date:
+	case field.Form == clue.Date:
 		return moment
-	case p.field.Form == clue.Boolean:
+	case field.Form == clue.Boolean:
 		return truth
-	case p.field.Form == clue.Integer:
+	case field.Form == clue.Integer:
 		return integer
-	case p.field.Form == clue.Number, p.typ.IsNumeric():
+	case field.Form == clue.Number, t != nil && t.IsNumeric():
 		return fraction
 	}
 	return words
@@ -74,26 +76,53 @@ func (m *Maker) anyForm() form { return form(m.random.IntN(int(lastForm) + 1)) }
 
 func (m *Maker) fieldOf(n *Node) *clue.Field { return cmp.Or(m.book.Fields[n.name.Local], unread) }
 
-func usualFormOf(n *Node) form {
+func (m *Maker) usualFormOf(n *Node) form {
 	if n.place == nil {
-		return words
+		return usualForm(m.fieldOf(n), nil)
 	}
 	return n.place.usual
 }
 
 // draw gives a node a value in a form. If its type has none such, it gets the nearest that there is.
 func (m *Maker) draw(n *Node, wanted form) {
-	for _, f := range [...]form{wanted, usualFormOf(n), integer} {
+	if wanted == padded {
+		m.draw(n, m.usualFormOf(n))
+		m.set(n, pick(m, []string{"  ", " "})+n.text+"  ", padded)
+		return
+	}
+	if n.typ != nil && wanted == long && !m.drawer.Accepts(n.typ, "x") && m.set(n, m.longLiteral(n), long) {
+		return
+	}
+	forms := []form{wanted, m.usualFormOf(n)}
+	if n.typ != nil && n.typ.IsNumeric() {
+		forms = append(forms, integer)
+	}
+	for _, f := range forms {
 		text := m.value(n, f)
-		if n.typ != nil && len(text) > n.typ.MaxLength() && f != marked {
+		if n.typ != nil && len(text) > n.typ.MaxLength() {
 			text = strings.TrimSpace(strings.ToValidUTF8(text[:n.typ.MaxLength()], ""))
 		}
-		if (f != integer || wanted == integer || usualFormOf(n) == integer || n.typ != nil && n.typ.IsNumeric()) && m.set(n, text, f) {
+		if m.set(n, text, f) {
 			return
 		}
 	}
 	n.text = m.drawer.Draw(n.name.Local, n.typ)
 	n.form = drawn
+}
+
+// longLiteral returns a long way to write a number or a time that the node's type allows, or else any text.
+func (m *Maker) longLiteral(n *Node) string {
+	fraction, zone := "."+m.figures(7), pick(m, []string{"Z", "+02:00", "-05:30"})
+	literals := []string{
+		m.date().Format("2006-01-02T15:04:05") + fraction + zone, m.date().Format(time.DateOnly) + zone, m.date().Format(time.TimeOnly) + fraction + zone,
+		m.figures(1) + fraction + "e-" + m.figures(1), m.figures(14) + fraction, m.figures(18), strings.Repeat("0", 20) + m.figures(2),
+	}
+	for _, i := range m.random.Perm(len(literals)) {
+		if m.drawer.Accepts(n.typ, literals[i]) {
+			return literals[i]
+		}
+	}
+	return m.value(n, long)
 }
 
 // set gives a node a value, if its type allows it. White space alone is no value: XML readers differ on whether it is kept.
@@ -136,6 +165,11 @@ func (m *Maker) date() time.Time {
 	return time.Date(1950, time.January, 1, 0, 0, 0, 0, time.UTC).Add(time.Duration(m.random.Int64N(century)) * time.Second)
 }
 
+func (m *Maker) nearNow() string {
+	days := pick(m, []int{0, 0, 0, 0, -1, 1, -31, 31, -366, 366})
+	return m.now.AddDate(0, 0, days).Format(pick(m, []string{"1", "01", "2", "2006", "06", "20060102", time.DateOnly, "2006-01-02T15:04:05"}))
+}
+
 func (m *Maker) dateIn(format string) string {
 	compiled, err := dotnet.CompileCustomDateFormat(format, dotnet.Invariant)
 	if err != nil {
@@ -163,10 +197,10 @@ func (m *Maker) value(n *Node, f form) string {
 		return m.dateIn(cmp.Or(field.DateFormat, pick(m, []string{"yyyyMMdd", "yyyyMMdd", "MM/dd/yyyy", "dd-MM-yyyy", "yyyy-MM-dd HH:mm:ss", "HH:mm:ss"})))
 	case long:
 		return m.code(30 << m.random.IntN(5))
-	case padded:
-		return "  " + m.value(n, usualFormOf(n)) + "  "
+	case present:
+		return m.nearNow()
 	case small:
-		return pick(m, []string{"0", "0", "1", "1", "2", "3", "0.0", "0.5", "01", "007", "7", "10"})
+		return pick(m, []string{"0", "0", "1", "1", "2", "3", "0.0", "0.5", "01", "007", strconv.Itoa(m.random.IntN(13)), strconv.Itoa(m.random.IntN(32))})
 	case signed:
 		return pick(m, []string{"-", "-", ""}) + m.figures(1+m.random.IntN(8)) + pick(m, []string{"", ".25"})
 	case tie:
@@ -181,7 +215,7 @@ func (m *Maker) value(n *Node, f form) string {
 		if constants := pick(m, [][]string{field.Compared, field.Near}); len(constants) > 0 {
 			return m.near(pick(m, constants))
 		}
-		return m.value(n, usualFormOf(n))
+		return m.value(n, m.usualFormOf(n))
 	}
 	return ""
 }
