@@ -178,7 +178,7 @@ func TestSamplesAreComparedAsTheyAre(t *testing.T) {
 	invalid := Document{"real.xml", "\uFEFF" + parcelSample + "\r\n<!-- next -->\r\n" + strings.Replace(parcelSample, "AB123", "AB!", 1) + "\r\n"}
 	for _, schemas := range [][]string{ofParcels.Schemas, nil} {
 		v := mustVerify(t, fsys, VerifyOptions{SearchOptions: SearchOptions{Schemas: schemas, Samples: []Document{invalid}}, OnlySamples: true})
-		if v.Outcome != Differ || v.Compared != 1 || v.Sample != "real.xml" || !strings.Contains(v.Input[0].Text, "<Code>!</Code>") {
+		if v.Outcome != Differ || v.Compared != 1 || v.Sample != "real.xml" || !strings.Contains(v.Input[0].Text, "!</Code>") {
 			t.Errorf("with the schemas %q:\n%s", schemas, v)
 		}
 	}
