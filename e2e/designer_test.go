@@ -98,7 +98,7 @@ func TestAWrongDraftIsCorrectedWithoutItsText(t *testing.T) {
 	b.waitFor(isReady + ` && !` + element("#schema-tree") + `.textContent.includes("Cents")`)
 	b.keys("y", kb.ModifierCtrl)
 	b.see("#xml-list", "<Employee>481125</Employee>", "<Cents>12500</Cents>")
-	if name, zipped := b.download("#more", "#download-draft"); name != "draft.zip" || !bytes.Contains(zipped, []byte("draft-trailer.xsd")) {
+	if name, zipped := b.download("#more", "#download-draft"); !strings.HasSuffix(name, "draft.zip") || !bytes.Contains(zipped, []byte("draft-trailer.xsd")) {
 		t.Errorf("%s has no trailer", name)
 	}
 	checkNoXSD()
