@@ -26,3 +26,17 @@ func TestOnlyTheFieldThatTheMapReadsIsLit(t *testing.T) {
 		t.Errorf("the amount lights %q", got)
 	}
 }
+
+func TestAPieceOfAMapsTextLightsItsOwnSource(t *testing.T) {
+	p := newPage(t, "new")
+	p.do(dropOn(scene.MessagesPane, map[string][]byte{
+		"debatch.yaml": []byte("input: in.xml\nsteps: [map: text.xsl]\n"),
+		"in.xml":       []byte("<m><v>5</v><v>7</v></m>"),
+		"text.xsl": []byte(`<x:stylesheet version="1.0" xmlns:x="http://www.w3.org/1999/XSL/Transform"><x:output method="text"/>` +
+			`<x:template match="v"><x:value-of select=". * 2"/>;</x:template></x:stylesheet>`),
+	}))
+	p.point(scene.OutputPane, "14")
+	if input, output := p.marked(scene.InputPane, "lit"), p.marked(scene.OutputPane, "lit"); input != "<v>7</v>" || output != "14" {
+		t.Errorf("%q and %q are lit", input, output)
+	}
+}

@@ -20,6 +20,11 @@ func script(code string) string {
 }
 
 var pathFiles = fstest.MapFS{
+	"Box.xsd": {Data: []byte(`<schema xmlns="http://www.w3.org/2001/XMLSchema" xmlns:b="http://schemas.microsoft.com/BizTalk/2003">` +
+		`<annotation><appinfo><b:schemaInfo is_envelope="yes"/></appinfo></annotation><element name="Box">` +
+		`<annotation><appinfo><b:recordInfo body_xpath="/*[local-name()='Box']/*[local-name()='In']"/></appinfo></annotation>` +
+		`<complexType><sequence><element name="In"><complexType><sequence><any maxOccurs="unbounded" processContents="skip"/>` +
+		`</sequence></complexType></element></sequence></complexType></element></schema>`)},
 	"sum.xsl":  stylesheet(`<x:template match="/"><t><sum><x:value-of select="sum(//v | //sum)"/></sum><x:if test="//gone"><extra/></x:if></t></x:template>`),
 	"text.xsl": stylesheet(`<x:output method="text"/><x:template match="/"><x:for-each select="//v"><x:value-of select=". * 2"/>;</x:for-each></x:template>`),
 	"guid.xsl": stylesheet(script(`public string Id() { return Guid.NewGuid().ToString(); }`) +
@@ -72,6 +77,7 @@ func TestAPathLeadsBothWaysThroughEveryKindOfStep(t *testing.T) {
 	}{
 		"a split and a group":     {"split: {xpath: /m/i}, group: {by: {xpath: /i/@k}}, map: sum.xsl", 1, "6", "0:2 1:4"},
 		"a group kept separate":   {"split: {xpath: /m/i}, group: {by: {xpath: /i/@k}, separate: true}", 1, "8", "1:8"},
+		"an envelope":             {"group: {envelope: Box.xsd}", 0, "4", "1:4"},
 		"two groups":              {"split: {xpath: /m/i}, group: {by: {xpath: /i/@k}}, map: sum.xsl, group: {}, map: sum.xsl", 0, "15", "0:1 0:2 1:4 1:8"},
 		"a step that is skipped":  {`set: {K: "/m/i[1]/@k"}, {map: sum.xsl, when: "K = 'b'"}`, 0, "2", "0:2"},
 		"a step that is not":      {`set: {K: "/m/i[1]/@k"}, {map: sum.xsl, when: "K = 'b'"}`, 1, "12", "1:4 1:8"},
