@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/totals"
 	"github.com/debatch/debatch/engine/internal/trace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -163,7 +164,11 @@ func (p *Path) derive(s *Stage, row int) *derivation {
 // back returns what some nodes of a stage came from, at the stage before.
 func (p *Path) back(s *Stage, ties []Tie) []Tie {
 	var found []Tie
-	rows := byRow(ties)
+	own := s.withoutTotals(ties)
+	if len(ties) == 1 && len(own) == 0 {
+		p.Note = "the port computes this total"
+	}
+	rows := byRow(own)
 	for _, row := range p.affordable(s, slices.Sorted(maps.Keys(rows))) {
 		if parent, isPlain := s.plainParent(row); isPlain {
 			found = append(found, sameTies(rows[row], s.Message(row), s.before().Message(parent), parent)...)
@@ -211,7 +216,30 @@ func (p *Path) forward(s *Stage, ties []Tie) []Tie {
 			found = append(found, tiesIn(map[int]*Message{row: d.result}, reached)...)
 		}
 	}
-	return inOrder(found)
+	return s.withoutTotals(inOrder(found))
+}
+
+// withoutTotals drops the ties to fields that a port computes. Such a field owes nothing to its earlier value, even if that is equal.
+func (s *Stage) withoutTotals(ties []Tie) []Tie {
+	if s.plan.Port == nil {
+		return ties
+	}
+	for _, total := range s.plan.Port.Totals {
+		field, err := s.run.pipeline.loader().XPath(total.Field)
+		if err != nil || totals.Place(total.In) != totals.InMessage {
+			continue
+		}
+		computed := map[[2]int]bool{}
+		for row := range byRow(ties) {
+			m := s.Message(row)
+			nodes, _ := field.Select(&s.run.xpaths, m.document, nil) // a failure selects nothing
+			for _, n := range nodes {
+				computed[[2]int{row, m.indexOf(n)}] = true
+			}
+		}
+		ties = slices.DeleteFunc(slices.Clone(ties), func(t Tie) bool { return computed[[2]int{t.Row, t.Node}] })
+	}
+	return ties
 }
 
 // plainParent returns the row that one merely passes on, with no node added. That needs no replay, whatever its size.

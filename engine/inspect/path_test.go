@@ -138,8 +138,10 @@ func TestThePathsOfTheSamplesAgreeBothWays(t *testing.T) {
 				continue
 			}
 			back := run.PathOf(inspect.Place{Stage: port.ID(), Node: node}, -1)
-			if back.Note != "" {
-				t.Fatalf("%s: %s", sample, back.Note)
+			// The bank's port computes four fields, whatever the input had in them.
+			isTotal := sample == "bank-batches" && strings.Contains("EntryCount EntryHash TotalDebit TotalCredit", n.Name)
+			if (back.Note != "") != isTotal || isTotal && len(back.Ties[inspect.ReceiveID]) > 0 {
+				t.Fatalf("%s: %s has the note %q", sample, n.Name, back.Note)
 			}
 			for _, tie := range back.Ties[inspect.ReceiveID] {
 				forth := run.PathOf(inspect.Place{Stage: inspect.ReceiveID, Row: tie.Row, Node: tie.Node}, -1)
