@@ -23,6 +23,12 @@ type (
 	TotalConfig = workspace.Total
 	// FillerConfig describes filler lines: see [workspace.Filler].
 	FillerConfig = workspace.Filler
+	// ApplicationConfig is the application key: see [workspace.Application].
+	ApplicationConfig = workspace.Application
+	// ArrivalConfig is one of an application's inputs: see [workspace.Arrival].
+	ArrivalConfig = workspace.Arrival
+	// ComponentConfig stands for a custom pipeline component: see [workspace.Component].
+	ComponentConfig = workspace.Component
 	// StandInConfig is a constant or a table that replaces a call: see [workspace.StandIn].
 	StandInConfig = workspace.StandIn
 )

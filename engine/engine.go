@@ -65,15 +65,19 @@ func ReadConfig(fsys fs.FS, path string) (Config, error) {
 
 // New compiles a configuration. Its paths are relative to the folder of config.Path, or to the root of fsys.
 func New(fsys fs.FS, config Config, o Options) (*Pipeline, error) {
+	plan, err := pipeline.Compile(config, o.internal(fsys))
+	return (*Pipeline)(plan), err
+}
+
+func (o Options) internal(fsys fs.FS) pipeline.Options {
 	steps := map[string]load.CustomStep{}
 	for name, step := range o.Steps {
 		steps[name] = customStep(step)
 	}
-	plan, err := pipeline.Compile(config, pipeline.Options{
+	return pipeline.Options{
 		Files: artefact.NewFiles(fsys), FS: fsys, Now: o.Now, Seed: o.Seed, StandIns: o.StandIns, Disassemblers: o.Disassemblers, Steps: steps,
 		Coverage: o.Coverage,
-	})
-	return (*Pipeline)(plan), err
+	}
 }
 
 func (p *Pipeline) plan() *pipeline.Plan { return (*pipeline.Plan)(p) }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"iter"
 
-	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 )
@@ -15,6 +14,7 @@ type Input = pipeline.Input
 
 // Summary counts messages as they left the disassembler, so Read is always Delivered plus Suspended.
 // Failed says that the interchange failed as a whole. Diagnostics are those that belong to no one message.
+// Instances are those of an application, and HasSuspended reports whether any of them, or any message, was suspended.
 type Summary = outcome.Summary
 
 // Output says where [Pipeline.Write] puts things. Set at most one of Stream, Folder, File and Create.
@@ -37,6 +37,8 @@ type Output struct {
 	Message func(Message) error
 	// Report sees each error and warning as it arises.
 	Report func(*Diagnostic)
+	// Trace sees each step of an application. A pipeline has none.
+	Trace func(Event)
 }
 
 // Run yields each message, in order. With no inputs, it reads the one that the configuration names.
@@ -70,32 +72,13 @@ func (p *Pipeline) Write(ctx context.Context, out Output, inputs ...Input) (Summ
 		defer func() { _ = file.Close() }()
 		inputs = []Input{input}
 	}
-	w := &writing{Output: out}
-	if err := w.start(p.plan()); err != nil {
+	w := &writing{
+		Output:       out,
+		holdsStream:  cannotMarkFailure(p.plan().Graph()),
+		listsOutputs: out.JSON != nil && len(p.plan().Config().Send) > 0,
+	}
+	if err := w.start(); err != nil {
 		return Summary{}, err
 	}
-	summary := p.plan().Run(ctx, w.sink, inputs...)
-	if err := w.publish(summary.Failed); err != nil {
-		for _, d := range diag.From(err) {
-			w.sink.Report(d)
-			summary.Diagnostics = append(summary.Diagnostics, d)
-		}
-		summary.Failed = true
-		summary.Delivered = 0
-		summary.Suspended = summary.Read
-	}
-	if w.JSON != nil {
-		if err := w.endLines(summary); err != nil && !summary.Failed {
-			return summary, err
-		}
-	}
-	switch {
-	case !summary.Failed:
-		return summary, nil
-	case w.stop != nil:
-		return summary, w.stop
-	case ctx.Err() != nil:
-		return summary, context.Cause(ctx)
-	}
-	return summary, w.latestErrors
+	return w.end(ctx, p.plan().Run(ctx, w.sink, inputs...))
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -10,7 +11,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/format/jsonlines"
 	"github.com/debatch/debatch/engine/internal/outcome"
-	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/publish"
 	"github.com/debatch/debatch/engine/internal/stage"
 )
@@ -18,6 +18,11 @@ import (
 // writing connects a run to an Output.
 type writing struct {
 	Output
+	// holdsStream says that the stream must be held back until the run is known to be whole.
+	holdsStream bool
+	// listsOutputs says that the JSON summary names the ports' files, and holds their bytes too if they go nowhere else.
+	listsOutputs bool
+
 	sink outcome.Sink
 	// staged holds the outputs back until the interchange is known to be whole. It is nil if they leave at once.
 	staged interface {
@@ -33,7 +38,7 @@ type writing struct {
 	latestErrors diag.List
 }
 
-func (w *writing) start(plan *pipeline.Plan) error {
+func (w *writing) start() error {
 	w.sink.Stream = w.Stream
 	w.sink.Report = w.report
 	if w.JSON != nil {
@@ -62,16 +67,14 @@ func (w *writing) start(plan *pipeline.Plan) error {
 		}
 		w.staged = file
 		w.sink.Stream = file
-	case w.Stream != nil && cannotMarkFailure(plan.Graph()):
+	case w.Stream != nil && w.holdsStream:
 		stream := publish.NewStream(w.Stream)
 		w.staged = stream
 		w.sink.Stream = stream
 	}
-	// The JSON summary names the ports' files, and holds their bytes too if they go nowhere else.
-	listsOutputs := w.JSON != nil && len(plan.Config().Send) > 0
-	if create != nil || listsOutputs && w.sink.Stream == nil {
+	if create != nil || w.listsOutputs && w.sink.Stream == nil {
 		w.sink.Create = func(file outcome.File) (io.WriteCloser, error) {
-			isListed := listsOutputs && file.Port != ""
+			isListed := w.listsOutputs && file.Port != ""
 			if isListed {
 				w.outputs = append(w.outputs, jsonlines.Output{File: file})
 			}
@@ -87,6 +90,33 @@ func (w *writing) start(plan *pipeline.Plan) error {
 		}
 	}
 	return nil
+}
+
+// end publishes the outputs of a run, and returns what Write does.
+func (w *writing) end(ctx context.Context, summary Summary) (Summary, error) {
+	if err := w.publish(summary.Failed); err != nil {
+		for _, d := range diag.From(err) {
+			w.sink.Report(d)
+			summary.Diagnostics = append(summary.Diagnostics, d)
+		}
+		summary.Failed = true
+		summary.Delivered = 0
+		summary.Suspended = summary.Read
+	}
+	if w.JSON != nil {
+		if err := w.endLines(summary); err != nil && !summary.Failed {
+			return summary, err
+		}
+	}
+	switch {
+	case !summary.Failed:
+		return summary, nil
+	case w.stop != nil:
+		return summary, w.stop
+	case ctx.Err() != nil:
+		return summary, context.Cause(ctx)
+	}
+	return summary, w.latestErrors
 }
 
 func (w *writing) endLines(summary Summary) error {

@@ -12,14 +12,19 @@ import (
 	"github.com/debatch/debatch/engine"
 )
 
-func (g *globals) compile(config engine.Config) (*engine.Pipeline, error) {
+// applyTo returns a configuration with the global flags added.
+func (g *globals) applyTo(config engine.Config) engine.Config {
 	config.BizTalk = config.BizTalk || g.BizTalk
 	config.Accept = slices.Concat(config.Accept, g.Accept)
-	return engine.New(engine.Disk, config, engine.Options{})
+	return config
 }
 
-// execute runs a configuration on files. Whatever has no other place goes to standard output.
-func (g *globals) execute(ctx context.Context, config engine.Config, out engine.Output, names []string) error {
+func (g *globals) compile(config engine.Config) (*engine.Pipeline, error) {
+	return engine.New(engine.Disk, g.applyTo(config), engine.Options{})
+}
+
+// output sends to standard output whatever has no other place.
+func (g *globals) output(out engine.Output) (engine.Output, *pipeWriter) {
 	if out.Folder == stdinName || out.File == stdinName {
 		out.Folder, out.File = "", ""
 	}
@@ -29,6 +34,12 @@ func (g *globals) execute(ctx context.Context, config engine.Config, out engine.
 	} else if out.Folder == "" && out.File == "" && out.Stream == nil && out.Create == nil {
 		out.Stream = stdout
 	}
+	return out, stdout
+}
+
+// execute runs a configuration on files.
+func (g *globals) execute(ctx context.Context, config engine.Config, out engine.Output, names []string) error {
+	out, stdout := g.output(out)
 	pipeline, err := g.compile(config)
 	if err != nil {
 		return err

@@ -162,6 +162,8 @@ type runCommand struct {
 	Input       []string `short:"i" sep:"none" placeholder:"FILE" help:"Read this in place of the workspace's input; - is standard input. Repeats."`
 	Recoverable bool     `help:"Suspend bad messages and deliver the rest, whatever the workspace says."`
 	Encoding    string   `placeholder:"NAME" help:"The input's encoding, whatever the workspace says."`
+	Port        string   `placeholder:"NAME" help:"For an application: the receive location at which --input arrives."`
+	Trace       bool     `help:"For an application: print each step on standard error."`
 	folderFlags
 }
 
@@ -169,13 +171,20 @@ func (*runCommand) Help() string {
 	return `Examples:
 
     debatch run demo
-    debatch run demo --input today.txt --out results`
+    debatch run demo --input today.txt --out results
+    debatch run orders-app --input po.xml --port ReceiveOrders --trace`
 }
 
 func (c *runCommand) Run(ctx context.Context, g *globals) error {
 	config, err := c.config()
 	if err != nil {
 		return err
+	}
+	if config.Application != nil {
+		return c.runApplication(ctx, g, config)
+	}
+	if c.Port != "" || c.Trace {
+		return usage("--port and --trace are for an application, and "+config.Path+" is a pipeline", "")
 	}
 	config.Receive.Recoverable = config.Receive.Recoverable || c.Recoverable
 	config.Receive.Encoding = cmp.Or(c.Encoding, config.Receive.Encoding)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 
 	"github.com/debatch/debatch/engine"
 )
@@ -70,8 +71,16 @@ func (g *globals) explain(err error) {
 	}
 }
 
-func printJSON(value any) error {
-	out := json.NewEncoder(os.Stdout)
+// visible keeps text from a file or a message from acting on the terminal.
+func visible(text string) string {
+	quoted := strconv.QuoteToGraphic(text)
+	return quoted[1 : len(quoted)-1]
+}
+
+func printJSON(value any) error { return writeJSON(os.Stdout, value) }
+
+func writeJSON(to io.Writer, value any) error {
+	out := json.NewEncoder(to)
 	out.SetEscapeHTML(false)
 	return out.Encode(value)
 }

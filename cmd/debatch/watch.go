@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strconv"
 	"time"
 
 	"github.com/debatch/debatch/engine"
@@ -31,6 +30,14 @@ func (c *watchCommand) Run(ctx context.Context, g *globals) error {
 	config, err := c.config()
 	if err != nil {
 		return err
+	}
+	if config.Application != nil {
+		return config.Blame(&engine.Diagnostic{
+			Code:     "application-unsupported",
+			Severity: engine.SeverityError,
+			Message:  "watch does not run an application, whose instances could not outlive the process",
+			Hint:     "run it with debatch run, or describe the one interface that you need with receive and send",
+		}, "application")
 	}
 	pipeline, err := g.compile(config)
 	if err != nil {
@@ -77,6 +84,5 @@ func (g *globals) logFile(name string, summary engine.Summary) {
 	case summary.Failed:
 		outcome = "failed, and moved to suspended"
 	}
-	quoted := strconv.QuoteToGraphic(cmp.Or(name, "groups"))
-	fmt.Printf("%s %s: %s\n", time.Now().Format(time.TimeOnly), quoted[1:len(quoted)-1], outcome)
+	fmt.Printf("%s %s: %s\n", time.Now().Format(time.TimeOnly), visible(cmp.Or(name, "groups")), outcome)
 }

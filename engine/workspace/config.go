@@ -13,17 +13,21 @@ const FileName = "debatch.yaml"
 
 // Config is a debatch.yaml.
 type Config struct {
-	Input      string             `yaml:"input" doc:"The interchange to read."`
-	Receive    Receive            `yaml:"receive" doc:"How the interchange is split into messages."`
-	Steps      []Step             `yaml:"steps" doc:"What happens to each message, in order."`
-	Send       []Port             `yaml:"send" doc:"Ports. Every matching port gets a copy of a message."`
-	Namespaces map[string]string  `yaml:"namespaces" doc:"Prefixes for the XPath expressions in this file."`
-	StandIns   map[string]StandIn `yaml:"standIns" doc:"Results for calls that cannot run here, by the name in the refusal."`
-	Clock      string             `yaml:"clock" doc:"A fixed time, such as 2024-05-01T09:30:00Z."`
-	Seed       *int64             `yaml:"seed" doc:"Makes GUIDs the same on every run."`
-	BizTalk    bool               `yaml:"biztalk" doc:"Do exactly what BizTalk does, faults included."`
-	Projects   Names              `yaml:"projects" doc:"BizTalk projects (.btproj) to search first for .NET type names and message types."`
-	Accept     Names              `yaml:"accept" doc:"Errors to take on purpose, as the error offers them: CODE, or CODE:NAME for one record, field or map."`
+	Input       string               `yaml:"input" doc:"The interchange to read."`
+	Receive     Receive              `yaml:"receive" doc:"How the interchange is split into messages."`
+	Steps       []Step               `yaml:"steps" doc:"What happens to each message, in order."`
+	Send        []Port               `yaml:"send" doc:"Ports. Every matching port gets a copy of a message."`
+	Application *Application         `yaml:"application" doc:"A whole BizTalk application, in place of input, receive, steps and send."`
+	Inputs      []Arrival            `yaml:"inputs" doc:"What arrives at the application, in order."`
+	Replies     map[string]Names     `yaml:"replies" doc:"The files that each two-way send port is answered with, in order. The last repeats."`
+	Components  map[string]Component `yaml:"components" doc:"What stands for each custom pipeline component, by its .NET name."`
+	Namespaces  map[string]string    `yaml:"namespaces" doc:"Prefixes for the XPath expressions in this file."`
+	StandIns    map[string]StandIn   `yaml:"standIns" doc:"Results for calls that cannot run here, by the name in the refusal."`
+	Clock       string               `yaml:"clock" doc:"A fixed time, such as 2024-05-01T09:30:00Z."`
+	Seed        *int64               `yaml:"seed" doc:"Makes GUIDs the same on every run."`
+	BizTalk     bool                 `yaml:"biztalk" doc:"Do exactly what BizTalk does, faults included."`
+	Projects    Names                `yaml:"projects" doc:"BizTalk projects (.btproj) to search first for .NET type names and message types."`
+	Accept      Names                `yaml:"accept" doc:"Errors to take on purpose, as the error offers them: CODE, or CODE:NAME for one record, field or map."`
 
 	// Path is the file that other paths are relative to. Parse sets it.
 	Path string `yaml:"-"`
@@ -53,7 +57,8 @@ type Receive struct {
 	Whole          bool    `yaml:"whole" doc:"Each XML document is one message, even an envelope."`
 	Use            string  `yaml:"use" doc:"A custom disassembler, by the name given to it in the Go API."`
 	Format         string  `yaml:"format" doc:"A format by name, where schemas do not choose one: bytes passes each input through as it is."`
-	Pipeline       string  `yaml:"pipeline" doc:"A BizTalk receive pipeline (.btp)."`
+	Pipeline       string  `yaml:"pipeline" doc:"A BizTalk receive pipeline: a .btp, or its .NET name."`
+	Maps           Names   `yaml:"maps" doc:"Maps, of which the one for each message's type is applied. Other types pass unmapped."`
 	Encoding       string  `yaml:"encoding" doc:"The input's encoding, by name or code page. A byte order mark overrides it."`
 	DecimalComma   bool    `yaml:"decimalComma" doc:"Numeric fields use a decimal comma."`
 	PreserveHeader bool    `yaml:"preserveHeader" doc:"Keep the header with each message, to put it back on output."`
@@ -66,7 +71,7 @@ type Receive struct {
 
 // Step is one of Map, Set, Group, Split and Use.
 type Step struct {
-	Map      string            `yaml:"map" doc:"A .btm, .btm.cs, .xsl or .xslt to apply."`
+	Map      string            `yaml:"map" doc:"A .btm, .btm.cs, .xsl or .xslt to apply, or a map's .NET name."`
 	Set      map[string]string `yaml:"set" doc:"Properties to promote, each from an XPath expression."`
 	Group    *Group            `yaml:"group" doc:"Gather messages into fewer, larger ones."`
 	Split    *Split            `yaml:"split" doc:"Cut each message into smaller ones."`
@@ -107,7 +112,8 @@ type Port struct {
 	Trailer      string  `yaml:"trailer" doc:"The flat file's trailer schema."`
 	Envelope     Names   `yaml:"envelope" doc:"XML envelope schemas, outermost first."`
 	Format       string  `yaml:"format" doc:"A format by name, where schemas do not choose one. Bytes that were passed through need none."`
-	Pipeline     string  `yaml:"pipeline" doc:"A BizTalk send pipeline (.btp)."`
+	Pipeline     string  `yaml:"pipeline" doc:"A BizTalk send pipeline: a .btp, or its .NET name."`
+	Maps         Names   `yaml:"maps" doc:"Maps, of which the one for each message's type is applied after the filter. Other types pass unmapped."`
 	Encoding     string  `yaml:"encoding" doc:"The output's encoding, by name or code page."`
 	BOM          bool    `yaml:"bom" doc:"Start the output with a byte order mark."`
 	Declaration  bool    `yaml:"declaration" doc:"Start XML output with a declaration, even in UTF-8."`

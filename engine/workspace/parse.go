@@ -69,6 +69,12 @@ func (c *Config) Blame(err error, key string) error {
 	return list
 }
 
+// States reports whether the file that the configuration was read from has a key, such as receive or send[0].filter.
+func (c *Config) States(key string) bool {
+	_, isStated := c.places[key]
+	return isStated
+}
+
 // place finds a key, or else the nearest thing around it that the file does hold.
 func (c *Config) place(key string) (diag.Span, bool) {
 	for key != "" {

@@ -153,7 +153,7 @@ func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.
 
 // follow finds the file at a relative path, ignoring letter case as Windows does.
 func (f *Files) follow(dir, relative string) (string, bool) {
-	if exact := path.Join(dir, relative); f.isFile(exact) {
+	if exact := path.Join(dir, relative); f.IsFile(exact) {
 		return exact, true
 	}
 	for step := range strings.SplitSeq(path.Clean(relative), "/") {
@@ -165,10 +165,11 @@ func (f *Files) follow(dir, relative string) (string, bool) {
 		}
 		dir = path.Join(dir, step)
 	}
-	return dir, f.isFile(dir)
+	return dir, f.IsFile(dir)
 }
 
-func (f *Files) isFile(name string) bool {
+// IsFile reports whether a regular file has exactly this name.
+func (f *Files) IsFile(name string) bool {
 	info, err := fs.Stat(f.fsys, name)
 	return err == nil && info.Mode().IsRegular()
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/workspace"
@@ -22,8 +21,27 @@ type Pipeline struct {
 	AssemblesFlatFile bool
 	Instructions      Instructions
 	Validators        []Validator
+	// PassesThrough says that the pipeline is PassThruReceive.
+	PassesThrough bool
+	// Decoder and Encoder are nil unless the pipeline reads or writes JSON.
+	Decoder *JSONDecoder
+	Encoder *JSONEncoder
+	// Setters stand for custom components that promote properties.
+	Setters []Setter
 	// NotRun has an error for each component that does not run here. Its Accept is the entry that skips the component.
 	NotRun diag.List
+}
+
+// JSONDecoder names the root element that it puts around a JSON object.
+type JSONDecoder struct{ Root, Namespace string }
+
+// JSONEncoder says whether the root element is left out of the JSON.
+type JSONEncoder struct{ RemovesRoot bool }
+
+// Setter is the XPath expression for each of some properties, and the key of the configuration that has them.
+type Setter struct {
+	Key    string
+	Values map[string]string
 }
 
 // Validator is an XML validator component.
@@ -46,6 +64,8 @@ type Instructions struct {
 // Disassembler is one component of a receive pipeline's disassemble stage.
 type Disassembler struct {
 	workspace.Receive
+	// Key is set if the configuration declares the component, and says where.
+	Key string
 	// IsFlatFile is known even if the pipeline leaves its schema to the bindings.
 	IsFlatFile bool
 	// AllowUnrecognized lets XML with no schema through.
@@ -61,56 +81,6 @@ const (
 	assembleStage    = "9d0e4107"
 	encodeStage      = "9d0e4108"
 )
-
-// Read reads a .btp. It fails if nothing that runs here could stand for its disassembler or assembler.
-func Read(files *artefact.Files, path string) (*Pipeline, error) {
-	data, err := files.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	document, source, err := xmldoc.Parse(path, data)
-	if err != nil {
-		return nil, err
-	}
-	root := document.FirstElement()
-	if root.Name().Local != "Document" || !child(root, "Stages").Valid() {
-		return nil, diag.Errorf("pipeline-invalid", "this is not a BizTalk pipeline: it has no Document/Stages").At(root.Span()).In(source)
-	}
-	p := &Pipeline{Path: path, IsSend: strings.Contains(strings.ToLower(root.AttrText("PolicyFilePath")), "transmit")}
-	var missing diag.List
-	for stage := range child(root, "Stages").Elements() {
-		components := child(stage, "Components")
-		if !components.Valid() {
-			continue
-		}
-		category, _, _ := strings.Cut(strings.ToLower(stage.AttrText("CategoryId")), "-")
-		for component := range components.Elements() {
-			name := child(component, "Name")
-			if !name.Valid() {
-				continue
-			}
-			runs := p.add(name.Text(), category, settingsOf(component))
-			if runs {
-				continue
-			}
-			p.NotRun = append(p.NotRun, diag.Errorf("component-not-run", "the pipeline component %s does not run here", name.Text()).
-				Hintf("skip it only if it leaves messages as they are, or if you run it yourself before or after Debatch").
-				Acceptable(name.Text()).At(name.Span()).In(source))
-			if category == disassembleStage || category == assembleStage {
-				missing = append(missing, diag.Errorf("component-unsupported", "the pipeline depends on the component %s, which does not run here", name.Text()).
-					Hintf("only the flat-file and XML disassemblers and assemblers run; name the schemas in place of the pipeline").At(name.Span()).In(source))
-			}
-		}
-	}
-	if _, err := xmldoc.ParseText(&xmldoc.Tree{}, p.Instructions.Text+"<root/>"); err != nil || xmldoc.HasDeclaration(p.Instructions.Text) {
-		return nil, diag.Errorf("pipeline-invalid", "the XML assembler's text is not processing instructions: %s", p.Instructions.Text).
-			Hintf("write each as <?name data?>").In(source)
-	}
-	if len(missing) > 0 && len(p.Disassemblers) == 0 && p.Assembler == nil {
-		return nil, missing
-	}
-	return p, nil
-}
 
 // add takes in a component, and reports whether it is one that runs here.
 func (p *Pipeline) add(name, stage string, s settings) bool {
@@ -144,11 +114,18 @@ func (p *Pipeline) add(name, stage string, s settings) bool {
 			BOM: s["PreserveBom"] == "" || s.flag("PreserveBom"), Declaration: s["AddXmlDeclaration"] == "" || s.flag("AddXmlDeclaration"),
 		}
 		p.Instructions = s.instructions()
+	case "JsonDecoder":
+		p.Decoder = &JSONDecoder{Root: s["RootNode"], Namespace: s["RootNodeNamespace"]}
+	case "JsonEncoder":
+		p.Encoder = &JSONEncoder{RemovesRoot: s.flag("RemoveOuterEnvelope")}
 	default:
 		return false
 	}
 	return true
 }
+
+// Runs reports whether a component, by its full name, is one of BizTalk's that run here.
+func Runs(name string) bool { return new(Pipeline).add(name, "", nil) }
 
 type settings map[string]string
 

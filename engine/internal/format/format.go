@@ -43,7 +43,9 @@ type Receiving struct {
 	// Cutter finds the ends of messages in the schemas' place, or is nil.
 	Cutter Cutter
 	// AnyType lets through XML that no schema describes.
-	AnyType    bool
+	AnyType bool
+	// IsOnlyXML says that a flat-file schema among the documents stands for its XML.
+	IsOnlyXML  bool
 	Totals     *totals.Rules
 	Namespaces map[string]string
 	Accept     diag.Accepted
@@ -58,7 +60,7 @@ func (r *Receiving) ReadsDocuments() bool {
 
 // ReadsFlat reports whether the input may be a flat file.
 func (r *Receiving) ReadsFlat() bool {
-	return len(r.Bodies) > 0 && len(r.Envelopes) == 0 && r.XPath == ""
+	return len(r.Bodies) > 0 && len(r.Envelopes) == 0 && r.XPath == "" && !r.IsOnlyXML
 }
 
 // Disassembler is one way to read an input. It is safe for concurrent use.
@@ -131,9 +133,11 @@ type Sending struct {
 	// Stated is the encoding that the settings name, or nil.
 	Stated       *charset.Encoding
 	Instructions components.Instructions
-	Totals       *totals.Rules
-	Catalog      *property.Catalog
-	Accept       diag.Accepted
+	// Encoder is that of the port's pipeline, or nil.
+	Encoder *components.JSONEncoder
+	Totals  *totals.Rules
+	Catalog *property.Catalog
+	Accept  diag.Accepted
 }
 
 // Assembler is how one port writes. It is safe for concurrent use.

@@ -11,8 +11,10 @@
 package host
 
 import (
+	"errors"
 	"time"
 
+	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/property"
@@ -156,4 +158,17 @@ type Wait struct {
 	Shape, Port string
 	// Filter is what a message must match. It is empty where the wait is for a response.
 	Filter property.Predicate
+}
+
+// Lack is the error for something that BizTalk would have run, and that is missing or refused here: a map, a pipeline,
+// a stand-in, a reply. No handler of the application may catch it, or the run would take a way that BizTalk would not.
+type Lack struct{ diag.List }
+
+// Unwrap gives the diagnostics to diag.From.
+func (l Lack) Unwrap() error { return l.List }
+
+// IsLack reports whether an error is a Lack.
+func IsLack(err error) bool {
+	_, is := errors.AsType[Lack](err)
+	return is
 }

@@ -70,6 +70,25 @@ func (m *Lent) Derive(into *Lent, document xmldoc.Node, index int) *Lent {
 	return into
 }
 
+// CopyInto returns the message with a list of properties of its own, reusing into's memory.
+func (m *Lent) CopyInto(into *Lent) *Lent {
+	properties := append(into.Properties[:0], m.Properties...)
+	*into = *m
+	into.Properties = properties
+	return into
+}
+
+// Own returns a copy of the message that shares no memory with it.
+func (m *Lent) Own() *Owned { return &Owned{Parts: []Part{m.OwnBody()}, Context: m.Properties.Clone()} }
+
+// OwnBody is Own for the body alone.
+func (m *Lent) OwnBody() Part {
+	if m.Form == XML {
+		return PartOf(m.Document)
+	}
+	return Part{Form: m.Form, Data: m.AppendBody([]byte{})}
+}
+
 // MarkAsPart makes the message's present document what is kept if it fails.
 func (m *Lent) MarkAsPart() {
 	m.Part = m.Document

@@ -3,6 +3,7 @@ package outcome
 
 import (
 	"io"
+	"slices"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/message"
@@ -96,4 +97,23 @@ type Summary struct {
 	Diagnostics diag.List `json:"-"`
 	// Encoding is the name of the last input's encoding.
 	Encoding string `json:"-"`
+	// Instances are the orchestrations that an application activated or started, in that order. It is nil for a pipeline.
+	Instances []Instance `json:"-"`
+}
+
+// Instance is how an orchestration ended.
+type Instance struct {
+	// Orchestration is Module.Service.
+	Orchestration string `json:"orchestration"`
+	// State is completed, terminated, suspended or waiting.
+	State string `json:"state"`
+	// Awaits says what would let a waiting instance go on.
+	Awaits []string `json:"awaits,omitempty"`
+	// Diagnostics say why it was suspended or terminated.
+	Diagnostics diag.List `json:"diagnostics,omitempty"`
+}
+
+// HasSuspended reports whether any message or instance was suspended.
+func (s *Summary) HasSuspended() bool {
+	return s.Suspended > 0 || slices.ContainsFunc(s.Instances, func(i Instance) bool { return i.State == Suspended })
 }

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"github.com/debatch/debatch/engine/internal/format"
 	"github.com/debatch/debatch/engine/internal/format/flat"
+	"github.com/debatch/debatch/engine/internal/format/json"
 	"github.com/debatch/debatch/engine/internal/format/jsonlines"
 	"github.com/debatch/debatch/engine/internal/format/raw"
 	"github.com/debatch/debatch/engine/internal/format/xml"
@@ -12,6 +13,7 @@ import (
 var formats = []format.Format{
 	raw.Format,
 	jsonlines.Format,
+	json.Format,
 	flat.Format,
 	xml.Format,
 }

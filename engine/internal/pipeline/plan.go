@@ -57,12 +57,11 @@ type plannedStep struct {
 
 // Compile loads everything that a configuration names. It reports every problem that it finds.
 func Compile(config workspace.Config, o Options) (*Plan, error) {
-	p := &Plan{config: config, options: o}
-	p.graph = stage.Outline(&p.config)
-	if o.Schemas == nil {
-		p.options.Schemas = schema.NewLoader(o.Files)
+	if err := refuseApplication(&config); err != nil {
+		return nil, err
 	}
-	p.options.Seed = cmp.Or(config.Seed, o.Seed)
+	p := &Plan{config: config}
+	p.graph = stage.Outline(&p.config)
 	var problems diag.List
 	keep := func(key string, err error) {
 		failedBefore := len(problems) > 0
@@ -73,8 +72,9 @@ func Compile(config workspace.Config, o Options) (*Plan, error) {
 			}
 		}
 	}
-	keep("clock", p.setClock())
-	l := load.New(&p.config, p.options, formats)
+	l, err := NewLoader(&p.config, o)
+	keep("clock", err)
+	p.options = l.Options
 	keep("projects", l.CheckProjects())
 	keep("standIns", l.CheckStandIns())
 	for _, at := range p.graph {
@@ -89,21 +89,41 @@ func Compile(config workspace.Config, o Options) (*Plan, error) {
 	return p, nil
 }
 
-func (p *Plan) setClock() error {
-	if p.options.Now == nil {
-		p.options.Now = time.Now
+func refuseApplication(config *workspace.Config) error {
+	switch {
+	case config.Application != nil:
+		problem := diag.Errorf("application-unsupported", "this workspace is an application, and only a plain pipeline will do here").
+			Hintf("debatch run runs an application, as engine.LoadApplication does in Go")
+		return config.Blame(problem, "application")
+	case len(config.Inputs) > 0:
+		return config.Blame(load.Invalid("inputs are for an application").Hintf("a pipeline has one, under input"), "inputs")
+	case len(config.Replies) > 0:
+		return config.Blame(load.Invalid("replies are for an application"), "replies")
 	}
-	if p.config.Clock == "" {
-		return nil
+	return nil
+}
+
+// NewLoader returns a loader that knows every format, and has the configuration's own clock and seed if it states them.
+// The error is about that clock, and the loader serves all the same.
+func NewLoader(config *workspace.Config, o Options) (*load.Loader, error) {
+	if o.Schemas == nil {
+		o.Schemas = schema.NewLoader(o.Files)
 	}
-	fixed, err := time.Parse(time.RFC3339, p.config.Clock)
+	o.Seed = cmp.Or(config.Seed, o.Seed)
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	if config.Clock == "" {
+		return load.New(config, o, formats), nil
+	}
+	fixed, err := time.Parse(time.RFC3339, config.Clock)
 	if err != nil {
-		return load.Invalid("clock must be a time with its zone, such as 2024-05-01T09:30:00Z")
+		return load.New(config, o, formats), load.Invalid("clock must be a time with its zone, such as 2024-05-01T09:30:00Z")
 	}
 	_, offset := fixed.Zone()
 	fixed = fixed.In(time.FixedZone("", offset))
-	p.options.Now = func() time.Time { return fixed }
-	return nil
+	o.Now = func() time.Time { return fixed }
+	return load.New(config, o, formats), nil
 }
 
 func (p *Plan) compileStage(l *load.Loader, at *stage.Stage) (err error) {

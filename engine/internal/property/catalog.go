@@ -41,6 +41,8 @@ type Catalog struct {
 	BizTalk bool
 	Now     func() time.Time
 	Accept  diag.Accepted
+	// Resolve, if set, is asked first what a name means. It returns nil if it does not know.
+	Resolve func(name string) *Definition
 
 	known []*Definition
 	read  map[xmldoc.ID]bool
@@ -119,13 +121,10 @@ func (c *Catalog) MarkAllRead() { c.isOpen = true }
 
 // Label returns the name by which configuration refers to a property.
 func (d *Definition) Label() string {
-	switch d.Space {
-	case systemSpace:
-		return "BTS." + d.Name
-	case fileSpace:
-		return "FILE." + d.Name
-	case xmlNormSpace:
-		return "XMLNORM." + d.Name
+	for prefix, space := range bizTalkSpaces {
+		if space == d.Space {
+			return prefix + "." + d.Name
+		}
 	}
 	return d.Name
 }
@@ -179,6 +178,11 @@ func (c *Catalog) Written(name string) (*Definition, error) {
 
 // find returns the property that a name means, or nil. A full name wins over one that only ends alike.
 func (c *Catalog) find(name string) (*Definition, error) {
+	if c.Resolve != nil {
+		if d := c.Resolve(name); d != nil {
+			return c.add(d.Space, d.Name, d.Type, d.Sensitive), nil
+		}
+	}
 	last := name[strings.LastIndexByte(name, '.')+1:]
 	for _, matches := range []func(*Definition) bool{
 		func(d *Definition) bool { return d.Label() == name || d.Space+"#"+d.Name == name },

@@ -95,3 +95,33 @@ func (p Predicate) Phrase() diag.Phrase {
 	}
 	return diag.Join(groups, " or ")
 }
+
+// Explain says which conditions a context fails, and what it has instead. Of several groups it takes the one that
+// comes nearest, and returns how many of its conditions fail.
+func (p Predicate) Explain(context List) (why diag.Phrase, failures int) {
+	var nearest []diag.Phrase
+	for _, group := range p {
+		var reasons []diag.Phrase
+		for i := range group {
+			if c := &group[i]; !c.Holds(context) {
+				reasons = append(reasons, diag.Phrasef("%s fails, as %s", c.Phrase(), c.factIn(context)))
+			}
+		}
+		if len(reasons) > 0 && (nearest == nil || len(reasons) < len(nearest)) {
+			nearest = reasons
+		}
+	}
+	return diag.Join(nearest, "; "), len(nearest)
+}
+
+// factIn says what a context has of a property.
+func (d *Definition) factIn(context List) diag.Phrase {
+	p := context.Get(d.ID)
+	switch {
+	case p == nil || p.Disputed:
+		return diag.Phrasef("%s is not set", d.Label())
+	case p.Promoted:
+		return diag.Phrasef("%s is '%s'", d.Label(), diag.Value(p.Shown()))
+	}
+	return diag.Phrasef("%s is written but not promoted", d.Label())
+}

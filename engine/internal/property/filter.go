@@ -190,12 +190,7 @@ func (f *Filter) Explain(memory *Filtering, properties List) diag.Phrase {
 		}
 		var facts []diag.Phrase
 		for _, t := range c.terms {
-			fact := diag.Phrasef("%s is not set", t.Label())
-			if p := properties.Get(t.ID); p != nil && p.Promoted {
-				fact = diag.Phrasef("%s is '%s'", t.Label(), diag.Value(p.Shown()))
-			} else if p != nil && !p.Disputed {
-				fact = diag.Phrasef("%s is written but not promoted", t.Label())
-			}
+			fact := t.factIn(properties)
 			if !slices.Contains(facts, fact) {
 				facts = append(facts, fact)
 			}

@@ -100,6 +100,24 @@ func (l List) Clone() List {
 	return owned
 }
 
+// Written returns a copy of the list in which nothing is promoted, with room for a few more.
+func (l List) Written() List {
+	const room = 4
+	written := append(make(List, 0, len(l)+room), l...)
+	for i := range written {
+		written[i].Promoted = false
+	}
+	return written
+}
+
+// Promoted returns the value of a property if that is promoted, or "".
+func (l List) Promoted(id xmldoc.ID) string {
+	if p := l.Get(id); p != nil && p.Promoted {
+		return p.Value
+	}
+	return ""
+}
+
 // Remove drops a property, if the list has it.
 func (l *List) Remove(id xmldoc.ID) {
 	*l = slices.DeleteFunc(*l, func(p Property) bool { return p.ID == id })

@@ -3,8 +3,11 @@ package property
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/shopspring/decimal"
 
@@ -100,4 +103,28 @@ func parseMoment(text string) (time.Time, bool) {
 func parseNumber(text string) (decimal.Decimal, bool) {
 	number, err := decimal.NewFromString(text)
 	return number, err == nil && !strings.ContainsAny(text, "eE")
+}
+
+// AppendKey appends a form of a value that is the same for all those that an Equal condition takes to be equal.
+func (d *Definition) AppendKey(dst []byte, value string) []byte {
+	trimmed := strings.TrimSpace(value)
+	switch {
+	case d.Type == "" || d.Type == "string":
+	case d.Type == "boolean":
+		if truth, ok := parseBoolean(trimmed); ok {
+			return strconv.AppendInt(dst, int64(truth), 10)
+		}
+	case d.Type == "dateTime":
+		if moment, ok := parseMoment(trimmed); ok {
+			return moment.UTC().AppendFormat(dst, time.RFC3339Nano)
+		}
+	case slices.Contains(numericTypes, d.Type):
+		if number, ok := parseNumber(trimmed); ok {
+			return append(dst, number.String()...)
+		}
+	}
+	for _, r := range value {
+		dst = utf8.AppendRune(dst, unicode.ToLower(unicode.ToUpper(r)))
+	}
+	return dst
 }

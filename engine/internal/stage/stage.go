@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/workspace"
@@ -47,6 +48,8 @@ type Stage struct {
 	// The configuration of a step or of a send port. The port that stands in for a missing send has an empty one.
 	Step *workspace.Step
 	Port *workspace.Port
+	// Overrides are the per-instance settings of a port's pipeline.
+	Overrides []components.Override
 
 	Loaded
 }

@@ -68,6 +68,9 @@ func AppendSummary(line []byte, summary outcome.Summary, outputs []Output) []byt
 		}
 		line = append(line, ']')
 	}
+	if summary.Instances != nil {
+		line = appendJSON(append(line, `,"instances":`...), summary.Instances)
+	}
 	return append(appendDiagnostics(line, summary.Diagnostics), "}\n"...)
 }
 

@@ -23,8 +23,14 @@ const (
 )
 
 // Fail places an error in the input, on behalf of the stage in which a message met it.
+// One that has just been placed stays as it is, since a port's own map fails before the port does.
 func (l *Lane) Fail(at *stage.Stage, m *message.Lent, err error) error {
-	list := l.place(m, diag.From(err))
+	list := diag.From(err)
+	if list[0] == l.latestFailure {
+		return list
+	}
+	list = l.place(m, list)
+	l.latestFailure = list[0]
 	if l.Run.IsObserved() {
 		l.show(at, m, list)
 	}
@@ -65,6 +71,8 @@ func (l *Lane) place(m *message.Lent, list diag.List) diag.List {
 		d.Notes = slices.Clone(d.Notes)
 		inArtefact := d.Line > 0
 		switch {
+		case l.Source == nil && m.Group == nil:
+			// An owned message has no place in any input.
 		case l.Source == nil && inArtefact:
 			d.Notef("group", l.Began, "%s", m.Group)
 		case l.Source == nil:
@@ -82,7 +90,7 @@ func (l *Lane) place(m *message.Lent, list diag.List) diag.List {
 			d.Notef("input", diag.Location{}, "this is about message %d", m.Seq)
 		}
 		l.Run.Settle(&d, l.Source)
-		l.Run.mask(&d)
+		l.Run.Mask(&d)
 		placed[i] = &d
 	}
 	return placed
@@ -95,7 +103,7 @@ func (l *Lane) Locate(d *diag.Diagnostic, e *Event) *diag.Diagnostic {
 	} else {
 		d.At(diag.Span{Start: e.Offset}).In(l.Source)
 	}
-	l.Run.mask(d)
+	l.Run.Mask(d)
 	return d
 }
 

@@ -31,3 +31,9 @@ func nextGUID(from *rand.PCG) (id [16]byte) {
 	id[8] = id[8]&0x3F | 0x80
 	return id
 }
+
+// GUIDs returns a source of GUIDs for work that is done in order on one goroutine.
+func (r *Run) GUIDs() func() [16]byte {
+	from := rand.NewPCG(r.seed[1], r.seed[0])
+	return func() [16]byte { return nextGUID(from) }
+}

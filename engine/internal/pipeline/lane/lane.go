@@ -43,6 +43,7 @@ type Lane struct {
 	// AppendOriginals appends, in the stored form, the input that the current message came from.
 	AppendOriginals func(dst []byte) []byte
 	warnings        diag.List
+	latestFailure   *diag.Diagnostic
 
 	// Stream is output that needs no event, since it goes straight to the run's stream.
 	Stream []byte

@@ -70,11 +70,12 @@ func NewRun(o Options) *Run {
 	}
 	r.KeepsRecords = o.Sink.Record != nil || o.Sink.JSON != nil
 	r.HasSensitive = o.Catalog.HasSensitive()
-	stream := o.Sink.Stream
-	if stream == nil || o.Sink.Create != nil {
-		stream = io.Discard
+	if o.Sink.Stream == nil || o.Sink.Create != nil {
+		// An application starts such a run for every call of a pipeline, so it gets no buffer to speak of.
+		r.Stream = bufio.NewWriterSize(io.Discard, 1)
+	} else {
+		r.Stream = bufio.NewWriterSize(o.Sink.Stream, 32<<10)
 	}
-	r.Stream = bufio.NewWriterSize(stream, 32<<10)
 	r.Suspended = Suspensions{run: r, waiting: r.Store.New(), counted: map[int]bool{}}
 	return r
 }
@@ -125,7 +126,7 @@ func (r *Run) Do(work func() error) {
 // Note reports diagnostics that belong to no one message.
 func (r *Run) Note(list ...*diag.Diagnostic) {
 	for _, d := range list {
-		r.mask(d)
+		r.Mask(d)
 	}
 	r.Summary.Diagnostics = append(r.Summary.Diagnostics, list...)
 	r.Report(list)
@@ -148,9 +149,9 @@ func (r *Run) Settle(d *diag.Diagnostic, window *diag.Source) {
 	}
 }
 
-// mask keeps only the shape of whatever a diagnostic quotes of the input, if any property is sensitive.
+// Mask keeps only the shape of whatever a diagnostic quotes of the input, if any property is sensitive.
 // It cannot be more choosy: where parsing failed, or after a map, nobody knows which values are the sensitive ones.
-func (r *Run) mask(d *diag.Diagnostic) {
+func (r *Run) Mask(d *diag.Diagnostic) {
 	if !r.HasSensitive {
 		return
 	}

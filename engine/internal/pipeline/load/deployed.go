@@ -1,8 +1,11 @@
 package load
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/artefact"
+	"github.com/debatch/debatch/engine/internal/catalogue"
 	"github.com/debatch/debatch/engine/internal/envelope"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -19,6 +22,9 @@ type Deployment struct {
 // A nearer schema hides a farther one of the same type. One that does not load is passed over, since BizTalk
 // could not have deployed it; a message that needed it then fails as unknown.
 func (l *Loader) DeployedAround(btp string) Deployment {
+	if l.Application != nil {
+		return l.deployedInApplication()
+	}
 	var named []string
 	for _, deployed := range l.Config.Deployed {
 		named = append(named, l.Path(deployed.Path))
@@ -27,8 +33,21 @@ func (l *Loader) DeployedAround(btp string) Deployment {
 	for _, project := range l.Config.Projects {
 		rings = append(rings, l.Files.Deployed(l.Path(project))...)
 	}
-	rings = append(rings, l.Files.Deployed(btp)...)
+	return l.deployedIn(append(rings, l.Files.Deployed(btp)...))
+}
 
+// deployedInApplication returns a copy, since callers change what they are given.
+func (l *Loader) deployedInApplication() Deployment {
+	if l.deployment == nil {
+		faults := []string{artefact.BuiltIn("BTS.soap_envelope_1__1"), artefact.BuiltIn("BTS.soap_envelope_1__2")}
+		l.deployment = new(l.deployedIn([][]string{l.Application.Paths(catalogue.Schema), faults}))
+	}
+	all := l.deployment
+	return Deployment{Documents: slices.Clone(all.Documents), Envelopes: slices.Clone(all.Envelopes), Ambiguous: maps.Clone(all.Ambiguous)}
+}
+
+// deployedIn loads rings of schema files, the nearest first.
+func (l *Loader) deployedIn(rings [][]string) Deployment {
 	found := Deployment{Ambiguous: map[xmldoc.ID][]string{}}
 	known := map[xmldoc.ID]bool{}
 	for _, ring := range rings {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/btm"
+	"github.com/debatch/debatch/engine/internal/catalogue"
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/coverage"
@@ -58,6 +59,14 @@ type Loader struct {
 	Warnings diag.List
 	// KeepsState says that a map has static fields, so that messages must be mapped one by one, in order.
 	KeepsState bool
+
+	// Application is the source tree of an application, or nil. If set, it alone is searched for .NET names and message types.
+	Application *catalogue.Catalogue
+
+	// around is what lies in the workspace's folder and its projects. deployment is all that an application has.
+	// Each is made when first needed.
+	around     *catalogue.Catalogue
+	deployment *Deployment
 
 	layouts map[*schema.Element]*flatfile.Layout
 	maps    map[string]*btm.Map
@@ -150,9 +159,9 @@ func (l *Loader) FormatsFor(at *stage.Stage, name string) ([]format.Format, erro
 	return chosen, nil
 }
 
-// Pipeline reads a port's .btp. It refuses one with a component that does not run, unless that is accepted.
+// Pipeline reads a port's pipeline. It refuses one with a component that does not run, unless that is accepted.
 func (l *Loader) Pipeline(name string, at *stage.Stage) (*components.Pipeline, error) {
-	btp, err := components.Read(l.Files, l.Path(name))
+	btp, err := l.readPipeline(name, components.Options{Overrides: at.Overrides, Declared: l.Config.Components})
 	if err == nil && btp.IsSend != (at.Kind == stage.Port) {
 		err = Invalid("%s is a pipeline for the other direction", path.Base(name))
 	}
@@ -160,4 +169,39 @@ func (l *Loader) Pipeline(name string, at *stage.Stage) (*components.Pipeline, e
 		return nil, l.Blame(err, at.Key("pipeline"))
 	}
 	return btp, diag.List(slices.DeleteFunc(slices.Clone(btp.NotRun), l.Accept.Covers)).Err()
+}
+
+func (l *Loader) readPipeline(name string, o components.Options) (*components.Pipeline, error) {
+	if standard := components.DefaultNamed(name); standard != "" {
+		return o.Default(standard, l.Config.Path)
+	}
+	file, err := l.Artefact(catalogue.Pipeline, name)
+	if err != nil {
+		return nil, err
+	}
+	return o.Read(l.Files, file)
+}
+
+// Artefact returns the file of a map or pipeline that is named by its path or by its .NET type.
+func (l *Loader) Artefact(kind catalogue.Kind, name string) (string, error) {
+	file := l.Path(name)
+	isPath := strings.ContainsAny(name, `/\`) || artefact.HasExtension(name, string(kind), ".xsl", ".xslt", ".xml", ".cs")
+	if isPath || l.Files.IsFile(file) {
+		return file, nil
+	}
+	if l.Application != nil {
+		return l.Application.Find(kind, name)
+	}
+	if l.around == nil {
+		folders := []string{path.Dir(l.Config.Path)}
+		for _, project := range l.Config.Projects {
+			folders = append(folders, path.Dir(l.Path(project)))
+		}
+		l.around = catalogue.Open(l.Files, l.Schemas, folders...)
+	}
+	file, err := l.around.Find(kind, name)
+	if err != nil {
+		return "", diag.From(err)[0].Hintf("give its path, or name its .btproj under projects")
+	}
+	return file, nil
 }

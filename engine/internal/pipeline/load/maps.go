@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/btm"
+	"github.com/debatch/debatch/engine/internal/catalogue"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/workspace"
@@ -14,10 +15,12 @@ import (
 // Map loads a .btm or a stylesheet for a stage, which then knows its target schemas.
 // Stages that name one map share its static fields, as they would in BizTalk.
 func (l *Loader) Map(name string, at *stage.Stage) (*btm.Map, error) {
-	file := l.Path(name)
+	file, err := l.Artefact(catalogue.Map, name)
+	if err != nil {
+		return nil, err
+	}
 	loaded := l.maps[file]
 	if loaded == nil {
-		var err error
 		if loaded, err = btm.Load(file, MapOptions(l.Config, l.Options)); err != nil {
 			return nil, err
 		}

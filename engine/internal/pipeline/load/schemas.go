@@ -65,6 +65,9 @@ func (l *Loader) locate(from, name string) (file, root string, err error) {
 	if err == nil || isXSD(file) || strings.ContainsAny(name, `/\`) {
 		return file, root, err
 	}
+	if l.Application != nil {
+		return l.Application.LocateSchema(name)
+	}
 	typeName, _, _ := strings.Cut(name, ",")
 	typeName, nestedRoot, _ := strings.Cut(strings.TrimSpace(typeName), "+")
 	for _, deployed := range l.Config.Deployed {

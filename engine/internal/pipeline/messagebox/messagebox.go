@@ -75,7 +75,7 @@ func (p *publisher) publish(published *message.Lent) error {
 		m := published
 		if s.Filter != nil || s.Promote != nil {
 			if s.Promote != nil && len(p.box) > 1 {
-				m = p.copyOf(m)
+				m = m.CopyInto(&p.copied)
 			}
 			matches, err := s.matches(l, m)
 			if err != nil {
@@ -103,14 +103,6 @@ func (p *publisher) publish(published *message.Lent) error {
 		l.ReportWarnings()
 	}
 	return nil
-}
-
-// copyOf returns a message whose properties one subscriber can change without the others seeing it.
-func (p *publisher) copyOf(m *message.Lent) *message.Lent {
-	properties := append(p.copied.Properties[:0], m.Properties...)
-	p.copied = *m
-	p.copied.Properties = properties
-	return &p.copied
 }
 
 func (s *Subscription) matches(l *lane.Lane, m *message.Lent) (bool, error) {

@@ -66,7 +66,7 @@ func (r *reading) newIntake() *intake {
 	t.message.Properties = make(property.List, 0, 16)
 	l.Recoverable = r.settings.Recoverable
 	l.AppendOriginals = t.appendOriginal
-	t.next = r.Onward(l)
+	t.next = r.actions.Bind(l, r.Onward(l))
 	return t
 }
 

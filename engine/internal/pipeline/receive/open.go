@@ -8,6 +8,8 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/format/json"
+	"github.com/debatch/debatch/engine/internal/pipeline/step"
 	"github.com/debatch/debatch/engine/internal/stage"
 )
 
@@ -27,6 +29,10 @@ type Opened struct {
 	*reader
 	stage *stage.Stage
 	name  string
+	// actions are the port's.
+	actions step.Chain
+	// lead starts each suspended message, so that it can be read again.
+	lead []byte
 	// text is the rest of the input, in UTF-8.
 	text    io.Reader
 	warning *diag.Diagnostic
@@ -42,6 +48,21 @@ const headSize = 4 << 10
 
 // Open reads the start of an input, and chooses who reads the rest.
 func (p *Port) Open(input Input) (*Opened, error) {
+	if p.decoder == nil {
+		return p.open(input)
+	}
+	decoded, err := json.Decode(input.Name, input.Reader, p.decoder.Root, p.decoder.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := p.open(Input{Name: input.Name + " as XML", Reader: bytes.NewReader(decoded)})
+	if err == nil {
+		opened.lead = []byte(json.DecodedMark)
+	}
+	return opened, err
+}
+
+func (p *Port) open(input Input) (*Opened, error) {
 	head := make([]byte, headSize)
 	size, err := io.ReadFull(input.Reader, head)
 	head = head[:size]
@@ -65,7 +86,7 @@ func (p *Port) Open(input Input) (*Opened, error) {
 	if err != nil {
 		return nil, diag.From(err)[0].In(source)
 	}
-	in := &Opened{Encoding: sniffed.Encoding, Mark: mark, reader: r, stage: p.Stage, name: input.Name}
+	in := &Opened{Encoding: sniffed.Encoding, Mark: mark, lead: mark, actions: p.actions, reader: r, stage: p.Stage, name: input.Name}
 	if sniffed.Warning != nil {
 		in.warning = sniffed.Warning.In(source)
 	}

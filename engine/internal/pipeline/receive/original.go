@@ -11,7 +11,7 @@ import (
 
 // appendOriginal stores the message at hand in the input's own bytes, inside its header or envelopes.
 func (t *intake) appendOriginal(dst []byte) []byte {
-	file := append(lifetime.Recycle(t.scratch), t.Mark...)
+	file := append(lifetime.Recycle(t.scratch), t.lead...)
 	file = t.appendOpenings(file, t.item.Within)
 	start := len(file)
 	file = t.Encoding.Restore(file, t.itemText())

@@ -10,8 +10,10 @@ import (
 	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/format"
 	"github.com/debatch/debatch/engine/internal/format/cut"
+	"github.com/debatch/debatch/engine/internal/format/raw"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/pipeline/promote"
+	"github.com/debatch/debatch/engine/internal/pipeline/step"
 	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/workspace"
@@ -22,6 +24,10 @@ type Port struct {
 	Stage *stage.Stage
 	// readers are tried in order, and the first that recognises an input reads it.
 	readers []*reader
+	// decoder is nil unless the input is JSON.
+	decoder *components.JSONDecoder
+	// actions follow the disassembler: the pipeline's custom components, then the port's maps.
+	actions step.Chain
 }
 
 // reader is one disassembler, with what is done to the messages that it finds.
@@ -49,6 +55,17 @@ func Compile(l *load.Loader, at *stage.Stage, given workspace.Receive) (*Port, e
 			return nil, err
 		}
 	}
+	if c.passesThrough() {
+		c.given.Format = raw.Format.Name
+	}
+	if c.passesThrough() && l.Application != nil {
+		// An encoding that an adapter states stays in the context, for whoever reads the bytes later.
+		c.given.Encoding = ""
+	}
+	c.port.decoder = c.btp.Decoder
+	if c.btp.Decoder != nil && !xmldoc.IsName(c.btp.Decoder.Root) {
+		return nil, l.Blame(load.Invalid("the pipeline's JSON decoder needs the name of an element as its RootNode"), at.Key("pipeline"))
+	}
 	disassemblers := c.btp.Disassemblers
 	if len(disassemblers) == 0 {
 		disassemblers = []components.Disassembler{{}}
@@ -58,7 +75,24 @@ func Compile(l *load.Loader, at *stage.Stage, given workspace.Receive) (*Port, e
 			return nil, err
 		}
 	}
-	return c.port, nil
+	return c.port, c.addActions()
+}
+
+// passesThrough reports whether the pipeline looks into no message. In a plain workspace, a .btp with no
+// disassembler leaves the reading to the keys beside it.
+func (c *compiler) passesThrough() bool {
+	isIdle := len(c.btp.Disassemblers)+len(c.btp.Validators) == 0
+	return c.btp.PassesThrough || c.Application != nil && isIdle
+}
+
+func (c *compiler) addActions() (err error) {
+	at := c.port.Stage
+	if c.port.actions, err = step.CompileSetters(c.Loader, at, c.btp, at.Roots); err != nil || len(c.given.Maps) == 0 {
+		return err
+	}
+	byType, err := step.CompileByType(c.Loader, at, c.given.Maps)
+	c.port.actions = append(c.port.actions, byType)
+	return err
 }
 
 type compiler struct {
@@ -73,6 +107,9 @@ type compiler struct {
 func (c *compiler) addComponent(d components.Disassembler) (err error) {
 	at := c.port.Stage
 	s := &format.Receiving{Receive: c.given, AnyType: d.AllowUnrecognized, Namespaces: c.Config.Namespaces, Accept: c.Accept, Now: c.Now}
+	s.XPath = cmp.Or(s.XPath, d.XPath)
+	s.Separator = cmp.Or(s.Separator, d.Separator)
+	s.Use = cmp.Or(s.Use, d.Use)
 	s.PreserveHeader = s.PreserveHeader || d.PreserveHeader
 	s.Validate = s.Validate || d.Validate
 	s.Recoverable = s.Recoverable || d.Recoverable
@@ -88,7 +125,7 @@ func (c *compiler) addComponent(d components.Disassembler) (err error) {
 	if err := check(s); err != nil {
 		return err
 	}
-	if s.Cutter, err = c.cutter(); err != nil {
+	if s.Cutter, err = c.cutter(&s.Receive); err != nil {
 		return err
 	}
 	if s.Stated, err = c.Encoding(s.Encoding, at); err != nil {
@@ -113,7 +150,10 @@ func (c *compiler) addComponent(d components.Disassembler) (err error) {
 // no document schemas by then takes the deployed ones, among which some types may be ambiguous.
 func (c *compiler) loadSchemas(s *format.Receiving, d components.Disassembler) (ambiguous map[xmldoc.ID][]string, err error) {
 	at, given := c.port.Stage, c.given
-	key := at.Key("pipeline")
+	from, key := c.btp.Path, at.Key("pipeline")
+	if d.Key != "" {
+		from, key = c.Config.Path, d.Key
+	}
 	// As in BizTalk's bindings, a schema given for a flat-file disassembler replaces the pipeline's.
 	if d.IsFlatFile && len(given.Schema) > 0 && len(c.btp.Disassemblers) == 1 {
 		d.Schema = nil
@@ -122,7 +162,7 @@ func (c *compiler) loadSchemas(s *format.Receiving, d components.Disassembler) (
 		return nil, c.Blame(load.Invalid("the pipeline's flat-file disassembler names no schema").Hintf("add schema beside pipeline"), key)
 	}
 	for _, names := range []load.Names{
-		{From: c.btp.Path, Key: key, Documents: d.Schema, Envelopes: d.Envelope, Header: d.Header, Trailer: d.Trailer},
+		{From: from, Key: key, Documents: d.Schema, Envelopes: d.Envelope, Header: d.Header, Trailer: d.Trailer},
 		{From: c.Config.Path, Key: string(at.ID), Documents: given.Schema, Envelopes: given.Envelope, Header: given.Header, Trailer: given.Trailer},
 	} {
 		if err := c.AddSchemas(&s.Schemas, names); err != nil {
@@ -130,7 +170,10 @@ func (c *compiler) loadSchemas(s *format.Receiving, d components.Disassembler) (
 		}
 	}
 	isXMLComponent := len(c.btp.Disassemblers) > 0 && !d.IsFlatFile
-	if !isXMLComponent || len(d.Schema)+len(s.Documents) > 0 || s.XPath != "" {
+	if isXMLComponent && c.Application != nil {
+		return c.addDeployed(s, d), nil
+	}
+	if !isXMLComponent || d.Key != "" || len(d.Schema)+len(s.Documents) > 0 || s.XPath != "" {
 		return nil, nil
 	}
 	found := c.DeployedAround(c.btp.Path)
@@ -143,6 +186,25 @@ func (c *compiler) loadSchemas(s *format.Receiving, d components.Disassembler) (
 			Hintf("add schema or envelope beside pipeline, or name their .btproj under projects"), key)
 	}
 	return found.Ambiguous, nil
+}
+
+// addDeployed completes the schemas of an application's XML disassembler, which finds by type whatever it does not list.
+func (c *compiler) addDeployed(s *format.Receiving, d components.Disassembler) (ambiguous map[xmldoc.ID][]string) {
+	found := c.DeployedAround(c.btp.Path)
+	for _, listed := range s.Roots() {
+		delete(found.Ambiguous, listed.Name.ID)
+	}
+	isDeclared := d.Key != ""
+	if len(s.Documents) == 0 && s.Separator == "" && s.Use == "" {
+		s.Documents = found.Documents
+		s.AnyType = s.AnyType || isDeclared
+	}
+	if len(s.Envelopes) == 0 && !isDeclared {
+		s.Envelopes = found.Envelopes
+		// It reads XML even where all its documents have flat-file schemas.
+		s.IsOnlyXML = true
+	}
+	return found.Ambiguous
 }
 
 // check refuses settings that do not go together.
@@ -165,8 +227,8 @@ func check(s *format.Receiving) error {
 	return nil
 }
 
-func (c *compiler) cutter() (format.Cutter, error) {
-	at, given := c.port.Stage, c.given
+func (c *compiler) cutter(given *workspace.Receive) (format.Cutter, error) {
+	at := c.port.Stage
 	switch {
 	case given.Separator != "":
 		line, err := regexp.Compile(given.Separator)

@@ -17,6 +17,8 @@ type Reading struct {
 	Run *lane.Run
 	// Onward returns the way from the port to the end, for one lane.
 	Onward func(*lane.Lane) lane.Handler
+	// Context is what an adapter gives each message, beside the name of its file.
+	Context property.List
 	// Serial keeps all the work on the calling goroutine.
 	Serial bool
 	// Window, if set, sees each window before its messages are processed. It may be called on any goroutine.
@@ -75,6 +77,9 @@ func (in *Opened) Read(o Reading) error {
 	return run.Suspended.Flush()
 }
 
+// IsRecoverable reports whether a message that fails costs only itself.
+func (in *Opened) IsRecoverable() bool { return in.settings.Recoverable }
+
 func (r *reading) needsField(field schema.Promotion) bool {
 	d := r.Run.Catalog.Lookup(field.Space, field.Name)
 	return d != nil && r.Run.Needs(d)
@@ -85,11 +90,14 @@ func (r *reading) sharedProperties() property.List {
 		property.System(property.InterchangeID, filename.Braced(r.Run.InterchangeGUID()), false),
 		property.System(property.ReceivedFileName, r.Run.SourceName, false),
 	}
-	if len(r.Mark) == 0 {
+	if len(r.Mark) == 0 && r.stage.PassThrough == "" {
 		shared.Set(property.System(property.SourceCharset, r.Encoding.Name(), false))
 	}
 	if r.settings.Name != "" {
 		shared.Set(property.System(property.ReceivePortName, r.settings.Name, true))
+	}
+	for _, p := range r.Context {
+		shared.Set(p)
 	}
 	return r.onlyWanted(shared)
 }

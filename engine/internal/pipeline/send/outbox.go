@@ -97,6 +97,8 @@ func (o *Outbox) CloseBatches() error {
 				return err
 			}
 		}
+		port.batches = nil
+		clear(port.batchOf)
 	}
 	return nil
 }

@@ -7,12 +7,15 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/format"
+	"github.com/debatch/debatch/engine/internal/format/json"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/pipeline/filename"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/pipeline/promote"
+	"github.com/debatch/debatch/engine/internal/pipeline/step"
 	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -28,6 +31,8 @@ type Port struct {
 	assembler format.Assembler
 	filter    *property.Filter
 	fileName  filename.Pattern
+	// actions come before the assembler: the port's maps, then the pipeline's custom components.
+	actions step.Chain
 	// fields has the promoted fields of each type that the port knows. Unless takesAny, it takes no other type.
 	fields   map[xmldoc.ID]property.Fields
 	takesAny bool
@@ -47,10 +52,13 @@ func Compile(l *load.Loader, at *stage.Stage) (_ *Port, err error) {
 			return nil, err
 		}
 	}
+	if err := p.addActions(l, btp); err != nil {
+		return nil, err
+	}
 	if err := p.loadSchemas(l, btp); err != nil {
 		return nil, err
 	}
-	if p.Validators, err = promote.CompileValidators(l, at, btp, slices.Concat(s.Documents, at.UpstreamRoots())); err != nil {
+	if p.Validators, err = promote.CompileValidators(l, at, btp, slices.Concat(s.Documents, p.arrivingRoots())); err != nil {
 		return nil, err
 	}
 	if s.Stated, err = l.Encoding(s.Encoding, at); err != nil {
@@ -84,9 +92,32 @@ func Compile(l *load.Loader, at *stage.Stage) (_ *Port, err error) {
 	return p, nil
 }
 
+func (p *Port) addActions(l *load.Loader, btp *components.Pipeline) error {
+	if maps := p.settings.Maps; len(maps) > 0 {
+		byType, err := step.CompileByType(l, p.Stage, maps)
+		if err != nil {
+			return err
+		}
+		p.actions = append(p.actions, byType)
+	}
+	setters, err := step.CompileSetters(l, p.Stage, btp, p.arrivingRoots())
+	p.actions = append(p.actions, setters...)
+	return err
+}
+
+// arrivingRoots returns those of the messages that may reach the assembler. While the port is being compiled,
+// its stage's own roots are the targets of its maps.
+func (p *Port) arrivingRoots() []*schema.Element {
+	return slices.Concat(p.Stage.Roots, p.Stage.UpstreamRoots())
+}
+
 // loadSchemas takes the schemas and settings of the pipeline's assembler, then those given beside it.
 func (p *Port) loadSchemas(l *load.Loader, btp *components.Pipeline) error {
 	s := p.settings
+	if btp.Encoder != nil {
+		s.Encoder = btp.Encoder
+		s.Format = json.Format.Name
+	}
 	if a := btp.Assembler; a != nil {
 		names := load.Names{From: btp.Path, Key: p.Stage.Key("pipeline"), Documents: a.Schema, Envelopes: a.Envelope, Header: a.Header, Trailer: a.Trailer}
 		if err := l.AddSchemas(&s.Schemas, names); err != nil {
@@ -107,14 +138,14 @@ func (p *Port) loadSchemas(l *load.Loader, btp *components.Pipeline) error {
 		return p.findFlatSchemas(l)
 	}
 	p.takesAny = true
-	if btp.Assembler != nil {
-		s.Documents = p.Stage.UpstreamRoots()
+	if btp.Assembler != nil || s.Format == json.Format.Name {
+		s.Documents = p.arrivingRoots()
 	}
 	return nil
 }
 
 func (p *Port) findFlatSchemas(l *load.Loader) error {
-	for _, root := range p.Stage.UpstreamRoots() {
+	for _, root := range p.arrivingRoots() {
 		if !root.Schema.FlatFile {
 			continue
 		}
@@ -157,7 +188,7 @@ func (p *Port) chooseAssembler(l *load.Loader) error {
 // IsPlain reports whether each message leaves alone, as the XML that it is.
 func (p *Port) IsPlain() bool {
 	s := p.settings
-	hasWork := len(p.fields) > 0 || len(p.Validators) > 0 || s.Totals != nil
+	hasWork := len(p.actions) > 0 || len(p.fields) > 0 || len(p.Validators) > 0 || s.Totals != nil
 	return p.Traits.IsPlain && !hasWork && !p.followsSource && !s.BOM && !s.Batch
 }
 

@@ -60,6 +60,8 @@ func (o *outlet) bind(l *lane.Lane) lane.Handler {
 	s := o.newSender(l)
 	sink := &l.Run.Sink
 	switch {
+	case len(o.actions) > 0:
+		return s.withActions()
 	case !o.IsPlain() || sink.Create != nil || sink.Observe != nil:
 		return s.send
 	case sink.Stream == nil:
@@ -72,6 +74,18 @@ func (o *outlet) bind(l *lane.Lane) lane.Handler {
 		l.Stream = append(xmldoc.Append(l.Stream, m.Document), '\n')
 		return nil
 	}
+}
+
+// withActions returns send with the port's actions before it. They work on a copy, which the other ports do not see.
+func (s *sender) withActions() lane.Handler {
+	act := s.actions.Bind(s.lane, func(m *message.Lent) error {
+		if err := s.send(m); err != nil {
+			return s.lane.Fail(s.Stage, m, err)
+		}
+		return nil
+	})
+	var copied message.Lent
+	return func(m *message.Lent) error { return act(m.CopyInto(&copied)) }
 }
 
 func (s *sender) send(m *message.Lent) (err error) {

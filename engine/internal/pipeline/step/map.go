@@ -35,7 +35,7 @@ func LoadMap(l *load.Loader, at *stage.Stage, key, name string) (*Map, error) {
 	if err != nil {
 		return nil, l.Blame(err, at.Key(key))
 	}
-	m := &Map{Map: loaded, stage: at, name: path.Base(l.Path(name)), bizTalk: l.Config.BizTalk}
+	m := &Map{Map: loaded, stage: at, name: path.Base(at.Maps[len(at.Maps)-1]), bizTalk: l.Config.BizTalk}
 	m.mayWriteNothing = m.bizTalk || l.Accept.Has("map-no-document", m.name)
 	if output := loaded.Stylesheet.Output(); at.Kind == stage.Map && output.Method != "xml" {
 		at.WritesText = true

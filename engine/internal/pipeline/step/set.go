@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
@@ -31,10 +32,26 @@ type assignment struct {
 
 // CompileSet compiles the set of a stage.
 func CompileSet(l *load.Loader, at *stage.Stage) (Action, error) {
+	return compileSet(l, at, at.UpstreamRoots(), components.Setter{Key: at.Key("set"), Values: at.Step.Set})
+}
+
+// CompileSetters compiles what stands for the custom components of a port's pipeline. Its messages have one of some roots.
+func CompileSetters(l *load.Loader, at *stage.Stage, btp *components.Pipeline, roots []*schema.Element) (Chain, error) {
+	var chain Chain
+	for _, setter := range btp.Setters {
+		action, err := compileSet(l, at, roots, setter)
+		if err != nil {
+			return nil, err
+		}
+		chain = append(chain, action)
+	}
+	return chain, nil
+}
+
+func compileSet(l *load.Loader, at *stage.Stage, roots []*schema.Element, setter components.Setter) (Action, error) {
 	s := &set{stage: at}
-	roots := at.UpstreamRoots()
-	for _, name := range slices.Sorted(maps.Keys(at.Step.Set)) {
-		path, key := at.Step.Set[name], at.Key("set."+name)
+	for _, name := range slices.Sorted(maps.Keys(setter.Values)) {
+		path, key := setter.Values[name], setter.Key+"."+name
 		definition, err := l.Catalog.Written(name)
 		if err != nil {
 			return nil, l.Blame(err, key)
@@ -52,13 +69,27 @@ func CompileSet(l *load.Loader, at *stage.Stage) (Action, error) {
 
 func (s *set) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
 	return func(m *message.Lent) error {
-		for i := range s.assignments {
-			if err := s.assignments[i].apply(l, m); err != nil {
-				return l.Fail(s.stage, m, err)
-			}
+		if err := s.applyAll(l, m); err != nil {
+			return l.Fail(s.stage, m, err)
 		}
 		return next(m)
 	}
+}
+
+// applyAll lets a pipeline's component look into bytes that are passed through, if they are XML.
+func (s *set) applyAll(l *lane.Lane, m *message.Lent) error {
+	if m.Form == message.Bytes && !s.stage.IsStep() {
+		if parsed, _, err := xmldoc.Parse("", m.AppendBody(nil)); err == nil {
+			defer func(bytes xmldoc.Node) { m.Document = bytes }(m.Document)
+			m.Document = parsed
+		}
+	}
+	for i := range s.assignments {
+		if err := s.assignments[i].apply(l, m); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // apply leaves a property as it was if its path selects nothing, as promotion does.

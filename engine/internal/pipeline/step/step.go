@@ -3,6 +3,8 @@
 package step
 
 import (
+	"slices"
+
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
@@ -15,6 +17,17 @@ import (
 type Action interface {
 	// Bind returns that work for one lane. It passes each result to next.
 	Bind(l *lane.Lane, next lane.Handler) lane.Handler
+}
+
+// Chain is actions, one after another. An empty one costs nothing.
+type Chain []Action
+
+// Bind implements Action.
+func (c Chain) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
+	for _, action := range slices.Backward(c) {
+		next = action.Bind(l, next)
+	}
+	return next
 }
 
 // Step is what all kinds share: the when filter before the action, and the promotion of its results.

@@ -1,0 +1,132 @@
+package application
+
+import (
+	"slices"
+	"time"
+
+	"github.com/debatch/debatch/engine/internal/artefact"
+	"github.com/debatch/debatch/engine/internal/bindings"
+	"github.com/debatch/debatch/engine/internal/host"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/property"
+)
+
+// inbound is one interchange on its way to the message box: an input, or the reply to a send port.
+type inbound struct {
+	place
+	// file is what diagnostics call the interchange.
+	file        string
+	interchange *message.Owned
+}
+
+func bytesMessage(data []byte, context property.List) *message.Owned {
+	return &message.Owned{Parts: []message.Part{{Form: message.Bytes, Data: data}}, Context: context}
+}
+
+// receive does what an adapter would with an input.
+func (r *run) receive(a *Arrival, data []byte) {
+	context := property.List{
+		written(property.InterchangeID, r.newID()),
+		promoted(property.ReceivePortName, a.at.port.Name),
+		written(receiveLocationName, a.at.Name),
+		written(property.ReceivedFileName, baseName(a.name)),
+		written(fileCreationTime, r.now.UTC().Format(time.RFC3339)),
+	}
+	if a.at.Adapter != "" {
+		context = append(context, promoted(inboundAdapter, a.at.Adapter), promoted(inboundAddress, a.at.Address))
+	}
+	in := &inbound{place: place{port: &a.at.port.Port, endpoint: &a.at.Endpoint, isReceivePort: true}, file: a.name}
+	if a.at.port.IsTwoWay {
+		waiting := &request{port: a.at.port.Name, file: a.name}
+		waiting.answer = func(response *message.Owned, failure error) {
+			if failure == nil {
+				r.Schedule(func() { r.transmit(in.place, response) })
+			}
+		}
+		r.await(waiting, &context)
+	}
+	for _, p := range a.context {
+		context.Set(p)
+	}
+	in.interchange = bytesMessage(data, context)
+	r.note(host.Event{Kind: host.Arrived, Name: a.at.Name, Detail: a.name, Message: in.interchange})
+	r.admit(in)
+}
+
+// admit takes an interchange through its port's pipeline and maps, and publishes the messages.
+func (r *run) admit(in *inbound) {
+	pipeline := &in.endpoint.ReceivePipeline
+	found, err := r.caller.Disassemble(pipeline, in.file, in.interchange)
+	if err != nil {
+		r.fail(in.place, in.interchange, err)
+		return
+	}
+	for _, failure := range found.Failures {
+		r.fail(in.place, failure.Message, failure.Diagnostics)
+	}
+	// A message that is all of its interchange fails as itself, with the type and properties that it has by then.
+	isWhole := !found.IsRecoverable && len(found.Messages) > 1
+	mapped := found.Messages[:0]
+	for _, m := range found.Messages {
+		r.notePiped(nil, pipeline.Name, m)
+		result, err := r.applyMaps(in.port.InboundMaps, m)
+		switch {
+		case err == nil:
+			mapped = append(mapped, result)
+		case isWhole:
+			r.fail(in.place, in.interchange, err)
+			return
+		default:
+			r.fail(in.place, m, err)
+		}
+	}
+	if isWhole {
+		if err := r.checkRoutable(mapped); err != nil {
+			r.fail(in.place, in.interchange, err)
+			return
+		}
+	}
+	for i, m := range mapped {
+		mapped[i] = nil // From here on, only its subscribers keep it.
+		if err := r.publish(m, in.port.Name, nil); err != nil {
+			r.fail(in.place, m, err)
+		}
+	}
+}
+
+// checkRoutable finds, before any is published, a message of an interchange that nothing would take.
+// It cannot see past one that starts a convoy, whose instance may then subscribe to those that follow.
+func (r *run) checkRoutable(messages []*message.Owned) error {
+	for _, m := range messages {
+		subscribers := r.subscribersOf(m)
+		if len(subscribers) == 0 {
+			return r.noSubscriber(m)
+		}
+		if slices.ContainsFunc(subscribers, func(s *subscriber) bool { return s.Instance == nil && s.Convoy != "" }) {
+			break
+		}
+	}
+	return nil
+}
+
+func (r *run) applyMaps(names []string, m *message.Owned) (*message.Owned, error) {
+	result, applied, err := r.caller.MapByType(names, m)
+	if applied != "" {
+		r.note(host.Event{Kind: host.Mapped, Name: applied, Message: result})
+	}
+	return result, err
+}
+
+func (r *run) notePiped(by *host.Instance, pipeline string, m *message.Owned) {
+	if r.IsTraced() {
+		typeName, _ := artefact.SplitTypeName(pipeline)
+		r.note(host.Event{Kind: host.Piped, Instance: by, Name: typeName, Message: m})
+	}
+}
+
+// place is where in the application a message is: a port, with the receive location or the send port's own endpoint.
+type place struct {
+	port          *bindings.Port
+	endpoint      *bindings.Endpoint
+	isReceivePort bool
+}

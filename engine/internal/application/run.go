@@ -1,0 +1,221 @@
+package application
+
+import (
+	"context"
+	"time"
+
+	"github.com/debatch/debatch/engine/internal/components"
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/host"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/pipeline/call"
+	"github.com/debatch/debatch/engine/internal/pipeline/filename"
+	"github.com/debatch/debatch/engine/internal/pipeline/lane"
+	"github.com/debatch/debatch/engine/internal/pipeline/messagebox"
+	"github.com/debatch/debatch/engine/internal/property"
+)
+
+// A run may take baseTurns pieces of work, and turnsPerByte more for each byte that arrives.
+// That is far more than any application needs that comes to rest, and stops one that feeds itself within seconds.
+const (
+	baseTurns    = 200_000
+	turnsPerByte = 1
+)
+
+// run is one use of a plan.
+type run struct {
+	schedule
+	plan *Plan
+	// shared has the sink. lane only takes records to it.
+	shared *lane.Run
+	lane   *lane.Lane
+	caller *call.Caller
+	env    dotnet.Env
+	trace  func(*host.Event)
+
+	box messagebox.Index[*subscriber]
+	// requests are those that await their responses, by their tokens.
+	requests map[string]*request
+	// calledPipelines has one value for each name, since the caller knows a pipeline by its address.
+	calledPipelines map[string]*components.Use
+	instances       []*host.Instance
+	// ends has the diagnostics of those instances that have any, by their numbers.
+	ends map[int]diag.List
+
+	turnsLeft int
+	// messages counts those that were published, or were suspended before that. suspended has the numbers of the suspended ones.
+	messages  int
+	suspended map[int]bool
+	// outputs counts the files of each port, and replies those that it has been answered with.
+	outputs, replies map[string]int
+	fileNames        filename.Used
+}
+
+// Run feeds the arrivals to the application, each once all before it has gone as far as it can. Then the clock
+// runs on until no timer is left. The trace may be nil. Of the sink, Observe and Unattended are not used.
+func (p *Plan) Run(ctx context.Context, sink outcome.Sink, trace func(*host.Event), arrivals []Arrival) outcome.Summary {
+	r := p.start(ctx, sink, trace)
+	for i := range arrivals {
+		r.shared.Do(func() error { return r.take(&arrivals[i]) })
+	}
+	r.shared.Do(func() error {
+		if p.until != nil {
+			return r.wait(*p.until)
+		}
+		return r.runUntil(nil)
+	})
+	r.shared.Do(r.shared.Stream.Flush)
+	return r.finish()
+}
+
+func (p *Plan) start(ctx context.Context, sink outcome.Sink, trace func(*host.Event)) *run {
+	r := &run{
+		plan:            p,
+		trace:           trace,
+		turnsLeft:       baseTurns,
+		requests:        map[string]*request{},
+		calledPipelines: map[string]*components.Use{},
+		ends:            map[int]diag.List{},
+		suspended:       map[int]bool{},
+		outputs:         map[string]int{},
+		replies:         map[string]int{},
+	}
+	r.now = p.options.Now()
+	now := func() time.Time { return r.now }
+
+	// The plan's options have the configuration's clock already, so the loader may take the virtual one without it.
+	config, options := p.config, p.options
+	config.Clock = ""
+	options.Now = now
+	loader, _ := pipeline.NewLoader(&config, options)
+	loader.Application = p.Catalogue
+	loader.Catalog.Resolve = p.propertyNamed
+
+	sink.Observe = nil
+	r.shared = lane.NewRun(lane.Options{Context: ctx, Sink: sink, Catalog: loader.Catalog, Now: now, Seed: options.Seed})
+	r.lane = r.shared.New()
+	r.caller = call.New(loader, r.shared)
+	r.env = dotnet.Env{Now: now, NewGUID: r.shared.GUIDs(), Interrupt: r.shared.Interrupted}
+	r.shared.Note(p.warnings...)
+	r.enlistPorts()
+	p.Program.Start(r, p.Enlisted)
+	return r
+}
+
+func (r *run) take(a *Arrival) error {
+	if a.open == nil {
+		return r.wait(a.wait)
+	}
+	data, err := a.read()
+	if err != nil {
+		return err
+	}
+	r.turnsLeft += turnsPerByte * len(data)
+	r.receive(a, data)
+	return r.wait(0)
+}
+
+// wait does all that falls due within some time from now.
+func (r *run) wait(length time.Duration) error {
+	deadline := r.now.Add(length)
+	if err := r.runUntil(&deadline); err != nil {
+		return err
+	}
+	r.advance(deadline)
+	return nil
+}
+
+// runUntil works until nothing is ready and no timer is due by the deadline.
+// Timers fire one at a time, so that what the first sets off can still cancel the second.
+func (r *run) runUntil(deadline *time.Time) error {
+	for !r.shared.Summary.Failed {
+		work := r.nextReady()
+		if work == nil {
+			due := r.nextTimer(deadline)
+			if due == nil {
+				return nil
+			}
+			r.advance(due.due)
+			work = due.work
+		}
+		if err := r.shared.Interrupted(); err != nil {
+			return err
+		}
+		r.turnsLeft--
+		if r.turnsLeft < 0 {
+			return r.neverRests()
+		}
+		work()
+	}
+	return nil
+}
+
+func (r *run) neverRests() error {
+	problem := diag.Errorf("application-limit", "the application does not come to rest, and has passed the limit of %d turns and %d for each byte of input", baseTurns, turnsPerByte)
+	if len(r.ready) == 0 && r.now.After(r.plan.options.Now()) {
+		return problem.Hintf("if an orchestration is meant to wake for ever, stop the clock with until: 1d under application")
+	}
+	return problem.Hintf("a port or an orchestration probably takes what it publishes itself; --trace shows the circle")
+}
+
+func (r *run) advance(to time.Time) {
+	if to.After(r.now) {
+		r.now = to.In(r.now.Location())
+		r.note(host.Event{Kind: host.Advanced})
+	}
+}
+
+func (r *run) finish() outcome.Summary {
+	r.warnOfUnanswered()
+	summary := r.shared.Close()
+	summary.Read = r.messages
+	summary.Suspended = len(r.suspended)
+	if summary.Failed {
+		summary.Suspended = summary.Read
+	}
+	summary.Delivered = summary.Read - summary.Suspended
+	summary.Instances = make([]outcome.Instance, len(r.instances))
+	for i, instance := range r.instances {
+		summary.Instances[i] = r.describe(instance)
+	}
+	return summary
+}
+
+// Env implements host.Host.
+func (r *run) Env() *dotnet.Env { return &r.env }
+
+// IsTraced implements host.Host.
+func (r *run) IsTraced() bool { return r.trace != nil }
+
+// Trace implements host.Host. An orchestration's text may hold any value, so it is hidden if any property is sensitive.
+func (r *run) Trace(e *host.Event) {
+	if r.trace == nil {
+		return
+	}
+	e.Time = r.now
+	if r.shared.HasSensitive && e.Kind != host.Ended {
+		e.Detail = diag.Shape(e.Detail)
+	}
+	r.trace(e)
+}
+
+// note reports an event of the host's own. It is copied only for a listener, so that otherwise it stays off the heap.
+func (r *run) note(e host.Event) {
+	if r.trace != nil {
+		r.Trace(new(e))
+	}
+}
+
+// newID returns a GUID as BizTalk writes it.
+func (r *run) newID() string { return filename.Braced(r.env.NewGUID()) }
+
+// promoted and written return a property that the engine sets.
+func promoted(d *property.Definition, value string) property.Property {
+	return property.System(d, value, true)
+}
+
+func written(d *property.Definition, value string) property.Property {
+	return property.System(d, value, false)
+}

@@ -1,0 +1,136 @@
+package call
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/debatch/debatch/engine/internal/components"
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline/lane"
+	"github.com/debatch/debatch/engine/internal/pipeline/receive"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/stage"
+	"github.com/debatch/debatch/engine/workspace"
+)
+
+type receiverKey struct {
+	pipeline *components.Use
+	encoding string
+}
+
+// Disassembly is what a receive pipeline made of an interchange.
+type Disassembly struct {
+	Messages []*message.Owned
+	// IsRecoverable says that a message fails alone. Failures are those that did.
+	IsRecoverable bool
+	Failures      []Failure
+}
+
+// Failure is a message that a pipeline could not take.
+type Failure struct {
+	// Message is its own bytes, inside its header or envelopes, so that it can arrive again.
+	Message     *message.Owned
+	Diagnostics diag.List
+}
+
+// Disassemble runs a receive pipeline. Every message gets the interchange's context.
+// The error says that the interchange failed as a whole. A pipeline is known by its address in memory.
+func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange *message.Owned) (*Disassembly, error) {
+	port, err := c.receiver(receiverKey{pipeline, statedEncoding(interchange)})
+	if err != nil {
+		return nil, err
+	}
+	opened, err := port.Open(receive.Input{Name: name, Reader: bytes.NewReader(interchange.Body().Bytes())})
+	if err != nil {
+		for _, d := range diag.From(err) {
+			d.In(&diag.Source{Name: name})
+			d.Fix = nil
+		}
+		return nil, err
+	}
+	d := &disassembling{caller: c, Disassembly: Disassembly{IsRecoverable: opened.IsRecoverable()}, failed: map[int]*message.Part{}}
+	run := c.newRun(outcome.Sink{Report: d.report, Record: d.record, Create: d.create})
+	run.Do(func() error {
+		run.BeginInput(name)
+		return opened.Read(receive.Reading{Run: run, Context: interchange.Context, Onward: d.bind})
+	})
+	if run.Close().Failed {
+		return nil, d.errors
+	}
+	return &d.Disassembly, nil
+}
+
+// statedEncoding returns the encoding that an adapter or an orchestration has given for an interchange's bytes, or "".
+func statedEncoding(interchange *message.Owned) string {
+	stated := interchange.Context.Get(property.SourceCharset.ID)
+	if stated == nil || stated.Origin == property.FromSystem || interchange.Body().Form != message.Bytes {
+		return ""
+	}
+	return stated.Value
+}
+
+func (c *Caller) receiver(key receiverKey) (*receive.Port, error) {
+	return c.receivers.get(c, key, func() (*receive.Port, error) {
+		at := &stage.Stage{Kind: stage.Receive, Overrides: key.pipeline.Overrides}
+		return receive.Compile(c.loader, at, workspace.Receive{Pipeline: key.pipeline.Name, Encoding: key.encoding})
+	})
+}
+
+// disassembling is the sink, and the only subscriber, of one call.
+type disassembling struct {
+	Disassembly
+	caller *Caller
+	errors diag.List
+	// failed has the body of each failure by its number. It is filled when the interchange's trailer is known.
+	failed map[int]*message.Part
+}
+
+func (d *disassembling) bind(l *lane.Lane) lane.Handler {
+	return func(m *message.Lent) error {
+		l.Add(lane.Event{To: d, Extra: m.Own()})
+		l.ReportWarnings()
+		return nil
+	}
+}
+
+// Commit implements lane.Committer.
+func (d *disassembling) Commit(_ *lane.Lane, e *lane.Event) error {
+	d.Messages = append(d.Messages, e.Extra.(*message.Owned))
+	return nil
+}
+
+func (d *disassembling) report(problem *diag.Diagnostic) {
+	if problem.Severity == diag.Error {
+		d.errors = append(d.errors, problem)
+	} else {
+		d.caller.warn(problem)
+	}
+}
+
+func (d *disassembling) record(r *outcome.Record) error {
+	failed := &message.Owned{Parts: []message.Part{{Form: message.Bytes}}, Context: r.Properties.Clone()}
+	d.failed[r.Seq] = failed.Body()
+	failure := Failure{Message: failed}
+	for _, problem := range r.Diagnostics {
+		if problem.Severity == diag.Error {
+			failure.Diagnostics = append(failure.Diagnostics, problem)
+		}
+	}
+	d.Failures = append(d.Failures, failure)
+	return nil
+}
+
+func (d *disassembling) create(file outcome.File) (io.WriteCloser, error) {
+	return partWriter{d.failed[file.Seq]}, nil
+}
+
+type partWriter struct{ part *message.Part }
+
+func (w partWriter) Write(data []byte) (int, error) {
+	w.part.Data = append(w.part.Data, data...)
+	return len(data), nil
+}
+
+func (partWriter) Close() error { return nil }

@@ -1,0 +1,159 @@
+package call
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/components"
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/format"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline/lane"
+	"github.com/debatch/debatch/engine/internal/pipeline/send"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/internal/stage"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/workspace"
+)
+
+var targetCharset = property.OfBizTalk("XMLNORM.TargetCharset")
+
+// senderKey is all that decides how a send port is compiled. In a plain workspace the stages before a port tell it
+// which types, header and encoding to expect. Here the messages do, so there is a port for each combination that occurs.
+type senderKey struct {
+	pipeline *components.Use
+	isBatch  bool
+	// types are those of the messages, a line each. header is the root of the header that they have preserved, or nil.
+	types  string
+	header *schema.Element
+	// source and target are the names of encodings.
+	source, target string
+}
+
+// sender is a compiled send port that writes into memory.
+type sender struct {
+	port    *send.Port
+	outbox  *send.Outbox
+	lane    *lane.Lane
+	deliver lane.Handler
+	written bytes.Buffer
+}
+
+// Assembly is what a send pipeline wrote.
+type Assembly struct {
+	Data []byte
+	// Extension suits a file of it, as .xml does.
+	Extension string
+}
+
+// Assemble runs a send pipeline, which makes one interchange of at least one message.
+func (c *Caller) Assemble(pipeline *components.Use, messages ...*message.Owned) (Assembly, error) {
+	btp, err := c.sendPipelines.get(c, pipeline, func() (*components.Pipeline, error) {
+		return c.loader.Pipeline(pipeline.Name, &stage.Stage{Kind: stage.Port, Overrides: pipeline.Overrides})
+	})
+	if err != nil {
+		return Assembly{}, err
+	}
+	if btp.Assembler == nil && btp.Encoder == nil && len(btp.Validators) == 0 {
+		return passThrough(messages)
+	}
+	documents := make([]xmldoc.Node, len(messages))
+	for i, m := range messages {
+		if documents[i], err = m.Body().XML(); err != nil {
+			return Assembly{}, err
+		}
+	}
+	s, err := c.senderFor(pipeline, documents, messages[0].Context)
+	if err != nil {
+		return Assembly{}, err
+	}
+	s.written.Reset()
+	for i, document := range documents {
+		if err = settle(s.lane, s.deliver(c.lend(document, messages[i].Context))); err != nil {
+			break
+		}
+	}
+	// Even after a failure the batch is closed and the stream flushed, so that the next call starts clean.
+	for _, finish := range []func() error{s.outbox.CloseBatches, s.lane.Run.Stream.Flush} {
+		if failure := finish(); err == nil {
+			err = failure
+		}
+	}
+	return Assembly{Data: bytes.Clone(s.written.Bytes()), Extension: s.port.Traits.Extension}, err
+}
+
+func passThrough(messages []*message.Owned) (Assembly, error) {
+	if len(messages) > 1 {
+		return Assembly{}, diag.Errorf("pipeline-invalid", "the send pipeline has no assembler, so it cannot make one interchange of %d messages", len(messages))
+	}
+	data := messages[0].Body().Bytes()
+	if bytes.HasPrefix(bytes.TrimPrefix(data, []byte(xmldoc.ByteOrderMark)), []byte("<")) {
+		return Assembly{Data: data, Extension: ".xml"}, nil
+	}
+	return Assembly{Data: data, Extension: ".txt"}, nil
+}
+
+func (c *Caller) senderFor(pipeline *components.Use, documents []xmldoc.Node, context property.List) (*sender, error) {
+	var roots []*schema.Element
+	var types []string
+	for _, document := range documents {
+		if root := c.rootOf(document); root != nil && !slices.Contains(roots, root) {
+			roots = append(roots, root)
+			types = append(types, root.Name.MessageType())
+		}
+	}
+	key := senderKey{
+		pipeline: pipeline,
+		isBatch:  len(documents) > 1,
+		types:    strings.Join(types, "\n"),
+		source:   context.Value(property.SourceCharset.ID),
+		target:   context.Value(targetCharset.ID),
+	}
+	if preserved := context.Value(property.PreservedHeader.ID); preserved != "" {
+		header, err := xmldoc.ParseText(&xmldoc.Tree{}, preserved)
+		if err != nil {
+			return nil, err
+		}
+		key.header = c.rootOf(header)
+	}
+	return c.senders.get(c, key, func() (*sender, error) { return c.compileSender(key, roots) })
+}
+
+// rootOf returns the declaration of a document's root, or nil.
+func (c *Caller) rootOf(document xmldoc.Node) *schema.Element {
+	if root := document.FirstElement(); root.Valid() {
+		return c.loader.Application.RootOf(root.Name().ID)
+	}
+	return nil
+}
+
+func (c *Caller) compileSender(key senderKey, roots []*schema.Element) (_ *sender, err error) {
+	source := &stage.Stage{Kind: stage.Receive, Loaded: stage.Loaded{Roots: roots, TakesContext: true}}
+	if key.source != "" {
+		if source.Encoding, err = charset.Lookup(key.source); err != nil {
+			return nil, err
+		}
+	}
+	if key.header != nil {
+		var header format.Schemas
+		if err := c.loader.AddBody(&header, key.header); err != nil {
+			return nil, err
+		}
+		source.Preserved = header.Bodies
+	}
+	settings := &workspace.Port{Pipeline: key.pipeline.Name, Batch: key.isBatch, Encoding: key.target}
+	s := &sender{}
+	if s.port, err = send.Compile(c.loader, &stage.Stage{Kind: stage.Port, From: source, Port: settings, Overrides: key.pipeline.Overrides}); err != nil {
+		return nil, err
+	}
+	run := c.newRun(outcome.Sink{Stream: &s.written, Report: c.warn})
+	run.SourceEncoding = source.Encoding
+	s.outbox = send.Start(run, []*send.Port{s.port})
+	s.lane = run.New()
+	s.deliver = s.outbox.Subscriptions()[0].Bind(s.lane)
+	return s, nil
+}
