@@ -135,7 +135,8 @@ func (c *initCommand) copyIn(files fs.FS, name string) error {
 func (c *initCommand) describe(derived author.Derived, isGenerated bool) error {
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	row := func(role string, names ...string) {
-		if names = slices.DeleteFunc(names, func(name string) bool { return name == "" }); len(names) > 0 {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+		if len(names) > 0 {
 			fmt.Fprintf(out, "    %s\t%s\n", role, inspect.Visible(strings.Join(names, ", ")))
 		}
 	}

@@ -48,7 +48,8 @@ func bestDivision(sequence []*kind) (best, after *kind) {
 			margin = 2 * nodeBits
 		}
 		for _, predecessor := range predecessors[k] {
-			if tried++; tried > mostTried {
+			tried++
+			if tried > mostTried {
 				return best, after
 			}
 			if _, bits := nest([][]*kind{divide(sequence, k, predecessor)}); bits+margin < least {

@@ -262,7 +262,8 @@ func (c *cutting) askFurtherOn(rule *tagRule, lines []line) (change float64) {
 		best := whole
 		for _, start := range c.tagStarts(group, rule.at+1) {
 			next, bits := c.ask(group, start, start)
-			if bits += offsetBits + c.startBits(group, start); bits < best && c.marksOnly(next, group) {
+			bits += offsetBits + c.startBits(group, start)
+			if bits < best && c.marksOnly(next, group) {
 				rule.further[answer], best = next, bits
 			}
 		}

@@ -81,7 +81,8 @@ func (b *builder) tagHeader() bool {
 		return false
 	}
 	first := b.kinds[0]
-	if first.tag.text = leadingWord(first.lines[0]); first.tag.text == "" {
+	first.tag.text = leadingWord(first.lines[0])
+	if first.tag.text == "" {
 		return false
 	}
 	first.isWhole = true
