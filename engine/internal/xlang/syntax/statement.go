@@ -180,3 +180,17 @@ type Group struct {
 	Shape
 	Body Block
 }
+
+// Rules returns the rules of the decision that starts with this one, and what it does if none holds.
+func (s *If) Rules() (rules []*If, otherwise Block) {
+	rules = []*If{s}
+	for len(s.Else) == 1 {
+		next, isRule := s.Else[0].(*If)
+		if !isRule || next.ID != "" {
+			break
+		}
+		s = next
+		rules = append(rules, s)
+	}
+	return rules, s.Else
+}
