@@ -48,6 +48,8 @@ func ShownIn(s *scene.Scene, pane string) Shown {
 		}
 	case kind == author.SchemaFile:
 		frame.Placeholder = "Paste a BizTalk schema (.xsd) here, or make one: paste an XML message or a table of fields."
+	case strings.EqualFold(path.Ext(name), ".cs"):
+		frame.Language = protocol.Data
 	case kind == author.MapFile:
 		frame.Placeholder = "Paste XSLT or a .btm here, if the messages are to be mapped."
 	case strings.HasSuffix(path.Ext(name), "ml") && !author.IsXML(d.Data):

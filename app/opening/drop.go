@@ -67,6 +67,9 @@ func (d dropped) belongsTo(s *scene.Scene, pane string) bool {
 	case !slices.ContainsFunc(d.names(), func(name string) bool { return !s.Has(name) }):
 		// They are new versions of files that are here.
 		return true
+	case len(d.files) == 1 && s.Has(strings.TrimSuffix(d.names()[0], ".cs")):
+		// It is what BizTalk built from a map that is here.
+		return true
 	case pane == scene.FilesPane && len(data) == 0:
 		return true
 	}

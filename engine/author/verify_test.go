@@ -41,6 +41,7 @@ const parcelStylesheet = `<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3
   <Code><xsl:value-of select="Code"/></Code>
   <xsl:if test="Note"><Note><xsl:value-of select="Note"/></Note></xsl:if>
   <xsl:if test="Air and To = 'Oslo'"><Customs/></xsl:if>
+  <xsl:if test="To = 'Kiruna' and Code = 'SE981'"><Via><xsl:value-of select="Road"/></Via></xsl:if>
   <xsl:for-each select="Item">
     <Line><xsl:value-of select="cs:Rate(Kind, Count)"/></Line>
     <Kilos><xsl:value-of select="format-number(Weight, '0.00')"/></Kilos>
@@ -108,7 +109,7 @@ func TestAFewValidInputsCoverAMap(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if set.Coverage.Percent() != 100 || set.Inputs > 15 {
+	if set.Coverage.Percent() != 100 || set.Inputs > 24 {
 		t.Errorf("%d inputs:\n%s", set.Inputs, set)
 	}
 	wantValid(t, fsys, set.Files)
@@ -151,6 +152,7 @@ func TestPlantedChangesAreFound(t *testing.T) {
 		{"Air and", "Road and"}, {`test="Note"`, `test="Note != ''"`}, {"&gt; 31", "&gt;= 31"}, {"'0.00'", "'0.0'"},
 		{`select="Item"`, `select="Item[position() &lt; 4]"`}, {"Part/Part/Name", "Part/Name"}, {` route=`, ` way=`}, {"<Heavy/>", ""},
 		{"n > 12", "n >= 12"}, {"n * 3", "n * 4"}, {`"yyyy-MM-dd"`, `"yyyy-dd-MM"`}, {"<Label ", "<Label xmlns='urn:label' "},
+		{`select="Road"`, `select="normalize-space(Road)"`},
 		{"<Customs/>", "<Customs/><xsl:if test=\"From = 'Lund'\"><Toll/></xsl:if>"}, {"return n;", "return 100 / n * 0 + n;"},
 	} {
 		fsys := parcelFiles(edit...)

@@ -37,6 +37,8 @@ type programTrial struct {
 	answered bool
 	// volatile holds the paths of the values that were left out because they follow the clock or a GUID.
 	volatile []string
+	// unsteady counts the inputs for which more than values followed them.
+	unsteady int
 }
 
 // VerifyProgram compares a map with a program: on the samples and, unless onlySamples is set, on inputs that cover the map.
@@ -73,6 +75,10 @@ func VerifyProgram(ctx context.Context, file string, program Program, onlySample
 			Hintf("it must read one XML document from standard input, or from {input}, and write the result to standard output, or to {output}")
 		f.Counterexample = nil
 	}
+	if f.Compared == 0 && f.Counterexample == nil && p.unsteady > 0 {
+		f.Doubt = diag.Errorf("verify-command", "the map's whole text, or which nodes it writes, follows the clock or a new GUID, and the program has its own").
+			Hintf("compare with the program's stylesheet instead, by --against")
+	}
 	if p.volatile != nil {
 		f.Notes = append(f.Notes, "not compared, as they follow the clock or a new GUID: "+strings.Join(p.volatile, ", "))
 	}
@@ -85,7 +91,14 @@ func (p *programTrial) selection() (specimens []*specimen.Node) {
 	for _, t := range chosen {
 		specimens = append(specimens, t.specimen)
 	}
-	candidates := p.maker.Starters()
+	var candidates []*specimen.Node
+	const tellingStyles = 2
+	for style := range tellingStyles {
+		for _, t := range chosen {
+			candidates = append(candidates, p.maker.Restyled(t.specimen, style))
+		}
+	}
+	candidates = append(candidates, p.maker.Starters()...)
 	wanted := len(chosen) + extraInputs*p.Effort
 	for tries := 0; len(chosen) > 0 && len(specimens) < wanted && tries < 10*wanted; tries++ {
 		if len(candidates) == 0 {
@@ -192,6 +205,7 @@ func (p *programTrial) compareOutputs(t *trial, ours, elsewhere, theirs xmldoc.N
 	}}
 	worlds.nodes(ours, elsewhere)
 	if worlds.found != nil {
+		p.unsteady++
 		return
 	}
 	c := comparison{excuses: func(d Difference) bool { return volatile[d.Path] && d.Ours != nil && d.Theirs != nil }}

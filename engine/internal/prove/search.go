@@ -146,7 +146,7 @@ func (s *search) sides() []*side {
 func (s *search) poll() error {
 	s.polls++
 	s.work += workPerPoll
-	if s.polls > mostPolls {
+	if s.polls > mostPolls+s.input.Len()/workPerPoll {
 		return errRunaway
 	}
 	return s.pollWithoutLimit()
@@ -287,6 +287,21 @@ func (s *search) explore(samples []*specimen.Node) {
 	}
 }
 
+// sweep tries each specimen that was kept in every style. The search has reached each point once, with whatever values
+// it had then, and a change such as a trim shows only with some.
+func (s *search) sweep() {
+	limit := s.work + mostWork*s.Effort/2
+	kept := slices.Clone(s.kept)
+	for style := range specimen.Styles {
+		for _, t := range slices.Backward(kept) {
+			if s.mustStop() || s.work > limit {
+				return
+			}
+			s.record(s.try(s.maker.Restyled(t.specimen, style), 0))
+		}
+	}
+}
+
 func (s *search) patience() int {
 	patience := patienceWhenCovered + patiencePerClue*len(s.book.Clues)
 	if s.idle >= patience && slices.ContainsFunc(s.sides(), func(side *side) bool { return !side.isCovered() }) {
@@ -337,12 +352,12 @@ func (s *search) trimmed(t *trial) *trial {
 // pruned returns the trial of a specimen less the nodes that some of its features do not need.
 func (s *search) pruned(t *trial, needed []int) *trial {
 	limit := s.work + mostWork/4 + 20*t.specimen.Size()
-	smaller := s.maker.Prune(t.specimen, func(n *specimen.Node) bool {
-		if s.work > limit || s.ctx.Err() != nil {
-			return false
-		}
-		again := s.try(n, 0)
-		return again.outcome == passed && includes(again.features, needed)
+	smaller := s.maker.Prune(t.specimen, specimen.Test{
+		Holds: func(n *specimen.Node) bool {
+			again := s.try(n, 0)
+			return again.outcome == passed && includes(again.features, needed)
+		},
+		IsSpent: func() bool { return s.work > limit || s.ctx.Err() != nil },
 	})
 	return s.try(smaller, 0)
 }

@@ -68,6 +68,7 @@ func Verify(ctx context.Context, file, against string, onlySamples bool, o Optio
 		samples, notes := s.adopt(inputs)
 		f.Notes = append(f.Notes, notes...)
 		s.explore(samples)
+		s.sweep()
 		if s.differing != nil {
 			f.Counterexample = s.counterexample(s.shrink(s.differing, s.try, mostShrinkingRuns))
 		}
@@ -128,15 +129,15 @@ const mostShrinkingRuns = 5000
 func (s *search) shrink(t *trial, try func(n *specimen.Node, mostFaults int) *trial, mostRuns int) *trial {
 	faults := s.maker.Faults(s.write(t.specimen))
 	limit := s.work + mostWork + 40*t.specimen.Size()
-	smallest := s.maker.Shrink(t.specimen, func(n *specimen.Node) bool {
-		if mostRuns <= 0 || s.work > limit || s.ctx.Err() != nil {
-			return false
-		}
-		again := try(n, faults)
-		if again.outcome != invalid {
-			mostRuns--
-		}
-		return again.outcome == t.outcome
+	smallest := s.maker.Shrink(t.specimen, specimen.Test{
+		Holds: func(n *specimen.Node) bool {
+			again := try(n, faults)
+			if again.outcome != invalid {
+				mostRuns--
+			}
+			return again.outcome == t.outcome
+		},
+		IsSpent: func() bool { return mostRuns <= 0 || s.work > limit || s.ctx.Err() != nil },
 	})
 	if again := try(smallest, faults); again.outcome == t.outcome {
 		return again

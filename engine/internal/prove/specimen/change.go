@@ -75,6 +75,27 @@ func (m *Maker) Revalue(original *Node) *Node {
 	return c.root
 }
 
+// Styles is how many specimens Restyled can make of one.
+const Styles = len(styles)
+
+var styles = [...]form{padded, long, words, fraction, marked, empty, tie, signed, short}
+
+// Restyled returns a specimen with its values in one of the Styles. Those that a clue gave it stay, since they probably
+// decide which way the map goes. So whatever is written on that way is seen in every form.
+func (m *Maker) Restyled(original *Node, style int) *Node {
+	root := original.Clone()
+	for n := range root.all() {
+		field := m.fieldOf(n)
+		mayDecide := len(field.Compared) > 0 || n.form == nearConstant && len(field.Near) > 0 || n.form == present
+		// A function that wants a number or a date would fail on most styles, and hide all the rest.
+		mayFail := field.Form != clue.Unknown || n.place != nil && n.place.usual != words && !n.typ.IsNumeric()
+		if n.holdsText() && !mayDecide && !mayFail {
+			m.draw(n, styles[style])
+		}
+	}
+	return root
+}
+
 // Cross returns a specimen with some values or records of another, so that one may come to show what both do.
 func (m *Maker) Cross(original, donor *Node) *Node {
 	c := m.newChange(original.Clone())
@@ -307,15 +328,15 @@ func (c *change) extend() {
 	}
 	var gaps, unseen []gap
 	for _, record := range c.records {
-		for _, at := range c.placesIn(record) {
-			if !at.isRead || !at.repeats && (!at.isOptional || record.count(at) > 0) {
-				continue
+		c.countChildren(record, func(at *place, count int) {
+			if !at.repeats && (!at.isOptional || count > 0) {
+				return
 			}
 			gaps = append(gaps, gap{record, at})
 			if recursions, _ := at.nesting(); !c.shown[at.firstTrait+isPresent] && recursions < 3 {
 				unseen = append(unseen, gap{record, at})
 			}
-		}
+		})
 	}
 	if len(unseen) > 0 && c.chance(0.8) {
 		gaps = unseen

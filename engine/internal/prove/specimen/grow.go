@@ -181,16 +181,8 @@ func (f *filling) welcomes(at *place) bool {
 }
 
 // within returns the places that a particle admits.
-func (f *filling) within(p *schema.Particle) (places []*place) {
-	for _, child := range p.Children {
-		places = append(places, f.within(child)...)
-	}
-	for _, at := range f.places {
-		if at.particle == p {
-			places = append(places, at)
-		}
-	}
-	return places
+func (f *filling) within(p *schema.Particle) []*place {
+	return f.parent.place.admitted[admitter{f.parent.typ, p}]
 }
 
 // owes reports whether one of some places has a child that must still be added.

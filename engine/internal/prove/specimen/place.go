@@ -79,10 +79,19 @@ type place struct {
 	isRead bool
 	field  *clue.Field
 	// usual is the form in which its value is drawn, unless another is being tried.
-	usual      form
-	isSettled  bool
+	usual     form
+	isSettled bool
+	// children holds the places inside it under each of its types, and admitted those inside each particle.
 	children   map[*schema.Type][]*place
+	admitted   map[admitter][]*place
 	firstTrait int
+	// tally is where countChildren counts.
+	tally int
+}
+
+type admitter struct {
+	typ      *schema.Type
+	particle *schema.Particle
 }
 
 var unread = new(clue.Field)
@@ -143,32 +152,39 @@ func (m *Maker) placesIn(n *Node) []*place {
 		p.isOptional = !a.Required
 		places = append(places, p)
 	}
-	if n.typ.Content != nil {
-		places = m.appendPlaces(places, parent, n.typ.Content, false, false)
-	}
 	if parent.children == nil {
 		parent.children = map[*schema.Type][]*place{}
+		parent.admitted = map[admitter][]*place{}
+	}
+	if n.typ.Content != nil {
+		places = append(places, m.placesOf(n, n.typ.Content, false, false)...)
 	}
 	parent.children[n.typ] = places
 	return places
 }
 
-func (m *Maker) appendPlaces(places []*place, parent *place, p *schema.Particle, isOptional, repeats bool) []*place {
+// placesOf makes the places that a particle of a node's type admits. The flags are those of the groups around it.
+func (m *Maker) placesOf(n *Node, p *schema.Particle, isOptional, repeats bool) (places []*place) {
 	isOptional = isOptional || p.Min == 0
 	repeats = repeats || p.Max > 1
 	for _, child := range p.Children {
-		places = m.appendPlaces(places, parent, child, isOptional || p.Kind == schema.Choice && len(p.Children) > 1, repeats)
+		places = append(places, m.placesOf(n, child, isOptional || p.Kind == schema.Choice && len(p.Children) > 1, repeats)...)
 	}
-	if p.Element == nil {
-		return places
+	var elements []*schema.Element
+	if p.Element != nil {
+		elements = append([]*schema.Element{p.Element}, p.Element.Substitutes...)
 	}
-	for _, e := range append([]*schema.Element{p.Element}, p.Element.Substitutes...) {
-		if at := m.elementPlace(parent, e); !e.Abstract && len(at.types) > 0 {
+	for _, e := range elements {
+		if at := m.elementPlace(n.place, e); !e.Abstract && len(at.types) > 0 {
 			at.particle = p
-			at.isOptional = isOptional || len(p.Element.Substitutes) > 0
+			at.isOptional = isOptional || len(elements) > 1
 			at.repeats = repeats
 			places = append(places, at)
 		}
+	}
+	// A named group that is used twice has the same particles both times, and the first use stands for both.
+	if key := (admitter{n.typ, p}); n.place.admitted[key] == nil {
+		n.place.admitted[key] = places
 	}
 	return places
 }

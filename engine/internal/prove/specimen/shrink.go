@@ -5,67 +5,82 @@ import (
 	"unicode/utf8"
 )
 
+// Test is what must stay true of a specimen as it is cut down.
+type Test struct {
+	Holds func(*Node) bool
+	// IsSpent reports whether there is no more work to spare, which ends the cutting.
+	IsSpent func() bool
+}
+
+// shrinking is the cutting down of one specimen, in place.
+type shrinking struct {
+	*Maker
+	Test
+	root *Node
+}
+
 // Shrink returns the smallest specimen that it finds for which a test holds, starting from one for which it does.
 //
 // It takes out nodes from the root down, at each element first all the children that may go, then halves of them, and
-// so on to one at a time. Then it makes values plain in the same way, so that those which matter stand out. Taking out
-// one node can free another, so it goes round until nothing changes.
-func (m *Maker) Shrink(original *Node, holds func(*Node) bool) *Node {
-	root := m.Prune(original, holds)
-	for {
+// so on to one at a time. Then it makes values plain in the same way, so that those which matter stand out. A plainer
+// value can free a node, so it goes round until no node goes.
+func (m *Maker) Shrink(original *Node, test Test) *Node {
+	s := &shrinking{m, test, m.Prune(original, test)}
+	for size := 0; size != s.root.Size(); {
+		size = s.root.Size()
 		var values []*Node
-		for n := range root.all() {
+		for n := range s.root.all() {
 			if n.holdsText() && n.text != "" {
 				values = append(values, n)
 			}
 		}
-		stillHolds := func() bool { return holds(root) }
-		inHalves(values, func(some []*Node) bool { return m.tryValues(some, m.plainest, stillHolds) })
+		s.inHalves(values, func(some []*Node) bool { return s.tryValues(some, m.plainest) })
 		for _, n := range values {
-			for m.shorten(n, stillHolds) {
+			for !s.IsSpent() && s.shorten(n) {
 				continue
 			}
 		}
-		size := root.Size()
-		root = m.Prune(root, holds)
-		if root.Size() == size {
-			return root
-		}
+		s.root = m.Prune(s.root, test)
 	}
+	return s.root
 }
 
 // Prune is Shrink for nodes alone. It leaves the values as they are.
-func (m *Maker) Prune(original *Node, holds func(*Node) bool) *Node {
-	root := original.Clone()
-	for _, part := range m.Parts(root) {
-		prune(part, func() bool { return holds(root) })
+func (m *Maker) Prune(original *Node, test Test) *Node {
+	s := &shrinking{m, test, original.Clone()}
+	for _, part := range m.Parts(s.root) {
+		s.prune(part)
 	}
-	return root
+	return s.root
 }
 
-func prune(n *Node, stillHolds func() bool) {
-	spare := slices.DeleteFunc(slices.Clone(n.children), func(child *Node) bool { return !member{child, n}.mayGo() })
-	inHalves(spare, func(some []*Node) bool {
+func (s *shrinking) prune(n *Node) {
+	isRequired := func(child *Node) bool { return child.place != nil && !child.place.isOptional && !child.place.repeats }
+	s.inHalves(slices.DeleteFunc(slices.Clone(n.children), isRequired), func(some []*Node) bool {
+		goes := make(map[*Node]bool, len(some))
+		for _, child := range some {
+			goes[child] = true
+		}
 		before := n.children
-		n.children = slices.DeleteFunc(slices.Clone(before), func(child *Node) bool { return slices.Contains(some, child) })
-		if stillHolds() {
+		n.children = slices.DeleteFunc(slices.Clone(before), func(child *Node) bool { return goes[child] })
+		if s.Holds(s.root) {
 			return true
 		}
 		n.children = before
 		return false
 	})
 	for _, child := range n.children {
-		prune(child, stillHolds)
+		s.prune(child)
 	}
 }
 
 // inHalves tries something on all of some nodes and, where that fails, on each half in turn.
-func inHalves(nodes []*Node, try func(some []*Node) bool) {
-	if len(nodes) == 0 || try(nodes) || len(nodes) == 1 {
+func (s *shrinking) inHalves(nodes []*Node, try func(some []*Node) bool) {
+	if len(nodes) == 0 || s.IsSpent() || try(nodes) || len(nodes) == 1 {
 		return
 	}
-	inHalves(nodes[len(nodes)/2:], try)
-	inHalves(nodes[:len(nodes)/2], try)
+	s.inHalves(nodes[len(nodes)/2:], try)
+	s.inHalves(nodes[:len(nodes)/2], try)
 }
 
 // plainest returns the plainest value that a node's type allows, or else the one that it has.
@@ -79,14 +94,15 @@ func (m *Maker) plainest(n *Node) string {
 }
 
 // tryValues gives some nodes other values, and takes that back unless the test still holds.
-func (m *Maker) tryValues(nodes []*Node, valueOf func(*Node) string, stillHolds func() bool) bool {
+func (s *shrinking) tryValues(nodes []*Node, valueOf func(*Node) string) bool {
 	before := make([]string, len(nodes))
 	isChanged := false
 	for i, n := range nodes {
 		before[i] = n.text
-		isChanged = m.set(n, valueOf(n), given) && n.text != before[i] || isChanged
+		s.set(n, valueOf(n), given)
+		isChanged = isChanged || n.text != before[i]
 	}
-	if isChanged && stillHolds() {
+	if isChanged && s.Holds(s.root) {
 		return true
 	}
 	for i, n := range nodes {
@@ -96,14 +112,14 @@ func (m *Maker) tryValues(nodes []*Node, valueOf func(*Node) string, stillHolds 
 }
 
 // shorten reports whether a shorter value serves: one character, a half, or the value less one end.
-func (m *Maker) shorten(n *Node, stillHolds func() bool) bool {
+func (s *shrinking) shorten(n *Node) bool {
 	runes := []rune(n.text)
 	if len(runes) < 2 {
 		return false
 	}
 	half := len(runes) / 2
 	for _, text := range []string{"1", "a", string(runes[:half]), string(runes[half:]), string(runes[:len(runes)-1]), string(runes[1:])} {
-		if utf8.RuneCountInString(text) < len(runes) && m.tryValues([]*Node{n}, func(*Node) string { return text }, stillHolds) {
+		if utf8.RuneCountInString(text) < len(runes) && s.tryValues([]*Node{n}, func(*Node) string { return text }) {
 			return true
 		}
 	}

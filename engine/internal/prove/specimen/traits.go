@@ -32,15 +32,30 @@ func (m *Maker) Traits(root *Node, has func(trait int)) {
 		case n.holdsText():
 			valueTraits(n, has)
 		}
-		for _, at := range m.placesIn(n) {
-			if !at.isRead || !at.isOptional && !at.repeats {
-				continue
-			}
-			if count := n.count(at); count == 0 {
+		m.countChildren(n, func(at *place, count int) {
+			if count == 0 && at.isOptional {
 				has(at.firstTrait + isAbsent)
 			} else if count > 1 {
 				has(at.firstTrait + isRepeated)
 			}
+		})
+	}
+}
+
+// countChildren tells how many children a node has at each place that is read.
+func (m *Maker) countChildren(n *Node, tell func(at *place, count int)) {
+	places := m.placesIn(n)
+	for _, at := range places {
+		at.tally = 0
+	}
+	for _, child := range n.children {
+		if child.place != nil {
+			child.place.tally++
+		}
+	}
+	for _, at := range places {
+		if at.isRead {
+			tell(at, at.tally)
 		}
 	}
 }
