@@ -226,7 +226,7 @@ func (OpenFoundInput) Do(s *scene.Scene) error {
 	files[input] = text
 	files[inspect.ConfigName] = []byte(configFor(s, input, found.file).String())
 	state := scene.NewState(work.Facts{Title: "Inputs for " + path.Base(found.file), Due: work.Due{Opening: true}})
-	state.View.Tab = found.file
+	state.Tab = found.file
 	s.Open("", state, files)
 	return nil
 }
