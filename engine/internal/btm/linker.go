@@ -163,6 +163,7 @@ func (k *linker) refuse(space, local string) *diag.Diagnostic {
 }
 
 func suggestStandIn(problem *diag.Diagnostic, name string) *diag.Diagnostic {
+	problem.StandIn = name
 	return problem.Hintf(`stand in for it in debatch.yaml with standIns: {%q: {value: "…"}}, or with {table: {"input": "result"}} in place of the value`, name)
 }
 

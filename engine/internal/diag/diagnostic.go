@@ -73,6 +73,8 @@ type Diagnostic struct {
 	Fix   *Fix   `json:"fix,omitempty"`
 	// Accept, if set, is the entry for the key accept that takes such input on purpose.
 	Accept string `json:"accept,omitempty"`
+	// StandIn, if set, is the name under the key standIns that would answer the call.
+	StandIn string `json:"standIn,omitempty"`
 	// Excerpt is the source line with invisible characters drawn; Caret is a display column in it.
 	Excerpt string `json:"-"`
 	Caret   int    `json:"-"`
