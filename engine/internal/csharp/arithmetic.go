@@ -178,6 +178,8 @@ func (in *Instance) equal(a, b value) bool {
 		return b.isString() && in.sameText(a, b)
 	case t != b.typ():
 		return false
+	case t.declared != nil && t.kind != enumKind:
+		return in.equalObjects(a, b)
 	case t == tType:
 		return a.object().data == b.object().data
 	case t.isValue() && a.object() == nil && b.object() == nil:
@@ -206,6 +208,8 @@ func (in *Instance) compare(a, b value) int {
 	case t == tGUID:
 		x, y := guidOf(a), guidOf(b)
 		return bytes.Compare(x[:], y[:])
+	case comparerOf(a) != nil:
+		return cmp.Compare(in.callMethod(comparerOf(a), a, b).n, 0)
 	case a.object() != nil:
 		panic(in.exception("ArgumentException", "At least one object must implement IComparable."))
 	}

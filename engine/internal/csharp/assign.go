@@ -48,7 +48,10 @@ func (c *compiler) place(x syntax.Expr) place {
 	if form := c.formOf(x); form != nil {
 		return c.formPlace(form, x.Span())
 	}
+	x = c.qualified(x)
 	if v := c.variableNamed(x); v != nil && v.constant == nil {
+		v.isAssigned = true
+		c.noteCapture(v)
 		c.assignsStatic = c.assignsStatic || v.isStatic
 		return place{get: v.operand(), set: v.setter(), variable: v}
 	}
@@ -56,7 +59,7 @@ func (c *compiler) place(x syntax.Expr) place {
 	case *syntax.IndexExpr:
 		return c.elementPlace(x)
 	case *syntax.DotExpr:
-		if c.isValue(x.X) {
+		if c.isAssignable(x) {
 			return c.propertyPlace(x)
 		}
 		if path := c.path(x); c.isLenient && !c.startsAtType(path) {
@@ -67,23 +70,30 @@ func (c *compiler) place(x syntax.Expr) place {
 	panic(syntax.Invalid(x.Span(), "only a variable, a property or an element can be assigned to"))
 }
 
-// isValue reports whether what stands before a dot is a value, rather than this, a type or an unknown name.
-func (c *compiler) isValue(x syntax.Expr) bool {
-	path := c.path(x)
-	if path == "" {
-		return !isThis(x)
+// isAssignable reports whether a member is one of a value or of a type, rather than of a script or of an unknown name.
+func (c *compiler) isAssignable(x *syntax.DotExpr) bool {
+	if path := c.path(x); path != "" {
+		return c.startsAtType(Path(x.X))
 	}
-	return c.startsAtType(path) && c.typeNamed(path, nil) == nil
+	return c.isLenient || !isThis(x.X)
 }
 
 func (c *compiler) propertyPlace(x *syntax.DotExpr) (p place) {
-	target := c.expression(x.X)
-	if c.takesStandIn(target, x.Name) {
-		return c.outsidePlace(c.memberUse(target, x.Name), nil, x.Span())
+	t, receiver := c.owning(x)
+	if receiver != nil && c.takesStandIn(*receiver, x.Name) {
+		return c.outsidePlace(c.memberUse(*receiver, x.Name), nil, x.Span())
 	}
-	receiver := c.hold(&p, target)
-	p.get = c.call(c.members(receiver.t, x.Name, &receiver, true, x.Span()), &receiver, nil, x.Span())
-	setters := c.members(receiver.t, x.Name+"=", &receiver, true, x.Span())
+	if receiver != nil {
+		held := c.hold(&p, c.changeable(x.X, *receiver))
+		held.isBase = receiver.isBase
+		receiver = &held
+	}
+	if setters := c.types.lookup(t, x.Name+"="); setters != nil && c.types.lookup(t, x.Name) == nil { // it has no getter
+		p.get = known(setters[0].params[0].t, value{})
+	} else {
+		p.get = c.call(c.members(t, x.Name, receiver, true, x.Span()), receiver, nil, x.Span())
+	}
+	setters := c.members(t, x.Name+"=", receiver, true, x.Span())
 	p.set = c.callSetter(setters, receiver, nil, p.get.t, x.Span())
 	return p
 }
@@ -93,6 +103,7 @@ func (c *compiler) elementPlace(x *syntax.IndexExpr) (p place) {
 	if c.hasOutsideElements(operands[0]) {
 		return c.outsidePlace(c.memberUse(operands[0], ""), operands[1:], x.Span())
 	}
+	operands[0] = c.changeable(x.X, operands[0])
 	for i, o := range operands {
 		operands[i] = c.hold(&p, o)
 	}
@@ -102,15 +113,15 @@ func (c *compiler) elementPlace(x *syntax.IndexExpr) (p place) {
 		p.set = c.arraySetter(receiver, indexes, x.Span())
 	} else {
 		setters := c.members(receiver.t, "this=", &receiver, false, x.Span())
-		p.set = c.callSetter(setters, receiver, indexes, p.get.t, x.Span())
+		p.set = c.callSetter(setters, &receiver, indexes, p.get.t, x.Span())
 	}
 	return p
 }
 
 // callSetter stores by calling a member.
-func (c *compiler) callSetter(setters []*callable, receiver operand, indexes []operand, t *typ, at diag.Span) func(*Instance, value) {
+func (c *compiler) callSetter(setters []*callable, receiver *operand, indexes []operand, t *typ, at diag.Span) func(*Instance, value) {
 	return c.storing(t, func(v operand) evaluator {
-		return c.call(setters, &receiver, plainArguments(append(indexes, v)...), at).eval
+		return c.call(setters, receiver, plainArguments(append(indexes, v)...), at).eval
 	})
 }
 
@@ -225,7 +236,7 @@ func (c *compiler) element(target operand, indexes []operand, at diag.Span) oper
 		return c.call(indexers, &target, plainArguments(indexes...), at)
 	}
 	find := c.arraySlot(target, indexes, at)
-	return operand{t: target.t.element, eval: func(in *Instance) value { return *find(in) }}.derivedFrom(target)
+	return operand{t: target.t.element, isStored: true, eval: func(in *Instance) value { return *find(in) }}.derivedFrom(target)
 }
 
 // arraySlot returns a function that finds an element. An array of several dimensions keeps them row by row.

@@ -61,7 +61,7 @@ func (in *Instance) staticValues() (values []value) {
 			values = append(values, in.stack[field.slot])
 		}
 	}
-	return values
+	return append(values, slices.Concat(in.statics...)...)
 }
 
 func (t *typ) mayHoldNodes() bool {

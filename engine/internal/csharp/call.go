@@ -14,6 +14,7 @@ import (
 type argument struct {
 	operand
 	mode  string
+	name  string // if it is named
 	place *place
 	// declared is the variable of "out var", whose type the chosen overload gives.
 	declared *variable
@@ -29,6 +30,11 @@ func plainArguments(operands ...operand) (args []argument) {
 func (c *compiler) arguments(list []syntax.Expr) []argument { return compileAll(c, list, c.argument) }
 
 func (c *compiler) argument(x syntax.Expr) argument {
+	if named, ok := x.(*syntax.NamedArg); ok {
+		a := c.argument(named.X)
+		a.name = named.Name
+		return a
+	}
 	ref, isRef := x.(*syntax.RefArg)
 	if !isRef {
 		return argument{operand: c.expression(x)}
@@ -48,54 +54,99 @@ func (c *compiler) argument(x syntax.Expr) argument {
 	return a
 }
 
-// invocation compiles a call to a method of the script, to a stand-in or to the library.
+// invocation compiles a call to a delegate, to a method, to a stand-in or to the library.
 func (c *compiler) invocation(x *syntax.CallExpr) operand {
-	if name := ownName(x.Fn); name != "" {
+	fn := c.qualified(x.Fn)
+	callee, isMember := fn.(*syntax.DotExpr)
+	v := c.variableNamed(fn)
+	switch name := ownName(fn); {
+	case v != nil && v.t.signature != nil || name == "" && !isMember:
+		return c.invokeDelegate(c.expression(fn), x.Args, x.Span())
+	case !isMember || name != "" && !c.isLenient:
 		return c.ownCall(name, x)
 	}
-	callee, ok := x.Fn.(*syntax.DotExpr)
-	if !ok {
-		panic(syntax.Invalid(x.Fn.Span(), "only a method can be called"))
-	}
-	path := c.path(callee)
-	if c.isLenient && path != "" && (c.standIn(path) != nil || !c.startsAtType(path)) {
-		if c.standIn(path) != nil || strings.Count(path, ".") < 2 || callee.Name != "ToString" {
-			return c.callOutside(outsideUse{name: qualify(path)}, c.arguments(x.Args), x.Span())
-		}
-		path = "" // Outside.Name.ToString() is the text of Outside.Name
-	}
-	if standIn := c.standIn(path); standIn != nil {
+	path := c.withoutAlias(c.path(callee))
+	standIn := c.standIn(path)
+	isOutside := path != "" && !c.startsAtType(path)
+	isTextOfOutside := isOutside && callee.Name == "ToString" && strings.Count(path, ".") > 1
+	switch {
+	case c.isLenient && (standIn != nil || isOutside && !isTextOfOutside):
+		return c.callOutside(outsideUse{name: qualify(path)}, c.arguments(x.Args), x.Span())
+	case standIn != nil:
 		return c.callStandIn(standIn, path, x)
 	}
 
-	// The arguments are compiled even if the method is refused, for the faults that they may have.
+	var t *typ
 	var receiver *operand
-	var overloads []*callable
-	found := c.try(func() {
-		if path != "" && !c.startsAtType(path) {
+	isFound := c.try(func() {
+		if isOutside && !c.isLenient {
 			panic(needsStandIn(callee.Span(), path))
 		}
-		var t *typ
-		t, receiver = c.target(callee.X)
-		if receiver == nil || !c.takesStandIn(*receiver, callee.Name) {
-			overloads = c.members(t, callee.Name, receiver, false, callee.Span())
-		}
+		t, receiver = c.owning(callee)
 	})
-	args := c.arguments(x.Args)
-	if !found {
+	if !isFound {
+		c.arguments(x.Args) // for the faults that they may have
 		panic(errReported)
 	}
-	if overloads == nil {
-		return c.callOutside(c.memberUse(*receiver, callee.Name), args, x.Span())
+	if o, ok := c.indirectCall(x, callee, t, receiver); ok {
+		return o
 	}
-	if overloads[0].name == "Resize" && len(args) > 0 && args[0].t.rank == 1 { // the one generic method
+	return c.methodOf(x, callee, t, receiver)
+}
+
+// indirectCall compiles a call that is not to a method of its receiver: to a delegate, an extension method, LINQ or the outside.
+func (c *compiler) indirectCall(x *syntax.CallExpr, callee *syntax.DotExpr, t *typ, receiver *operand) (o operand, ok bool) {
+	members := c.types.lookup(t, callee.Name)
+	switch {
+	case members != nil && members[0].property && members[0].result.signature != nil:
+		return c.invokeDelegate(c.call(members[:1], receiver, nil, callee.Span()), x.Args, x.Span()), true
+	case receiver == nil && t.name == "Enum" && callee.Name == "TryParse":
+		return c.enumTryParse(x), true
+	case receiver == nil:
+		return o, false
+	case t.signature != nil && callee.Name == "Invoke":
+		return c.invokeDelegate(*receiver, x.Args, x.Span()), true
+	}
+	if extensions := c.extensionMethods(callee.Name); members == nil && extensions != nil {
+		args := append(plainArguments(*receiver), c.arguments(x.Args)...)
+		overloads := c.applicable(extensions, x.TypeArgs, args)
+		if _, fits := choose(overloads, args); fits {
+			return c.call(overloads, nil, args, x.Span()), true
+		}
+	}
+	if c.takesStandIn(*receiver, callee.Name) {
+		return c.callOutside(c.memberUse(*receiver, callee.Name), c.arguments(x.Args), x.Span()), true
+	}
+	return c.query(x, callee.Name, *receiver, members)
+}
+
+// methodOf compiles a call to a method of a type, or of a value of that type.
+func (c *compiler) methodOf(x *syntax.CallExpr, callee *syntax.DotExpr, t *typ, receiver *operand) operand {
+	// The arguments are compiled even if the method is refused, for the faults that they may have.
+	var overloads []*callable
+	isFound := c.try(func() { overloads = c.members(t, callee.Name, receiver, false, callee.Span()) })
+	args := c.arguments(x.Args)
+	if !isFound {
+		panic(errReported)
+	}
+	if overloads[0].owner == tArray && callee.Name == "Resize" && len(args) > 0 && args[0].t.rank == 1 { // which is generic
 		overloads[0].params[0].t = args[0].t
+	}
+	overloads = c.applicable(overloads, x.TypeArgs, args)
+	if overloads == nil {
+		panic(syntax.Unsupported(callee.Span(), "the generic method "+callee.Name+" with these arguments"))
+	}
+	if receiver != nil {
+		receiver = new(c.changeable(callee.X, *receiver))
 	}
 	return c.call(overloads, receiver, args, x.Span())
 }
 
 func (c *compiler) ownCall(name string, x *syntax.CallExpr) operand {
-	overloads := c.class.methods[name]
+	var overloads []*callable
+	if !c.isLenient {
+		overloads = c.class.methods[name]
+	}
 	if overloads == nil && name == "nameof" && len(x.Args) == 1 {
 		if dot, ok := x.Args[0].(*syntax.DotExpr); ok {
 			return known(tString, c.intern(dot.Name))
@@ -114,12 +165,17 @@ func (c *compiler) ownCall(name string, x *syntax.CallExpr) operand {
 // members returns the properties or the methods of a name, and refuses if there are none.
 func (c *compiler) members(t *typ, name string, receiver *operand, property bool, at diag.Span) []*callable {
 	all := c.types.lookup(t, name)
-	fitting := slices.DeleteFunc(slices.Clone(all), func(f *callable) bool { return f.static != (receiver == nil) || f.property != property })
+	fitting := slices.DeleteFunc(slices.Clone(all), func(f *callable) bool {
+		mayIgnoreReceiver := f.source != nil && f.static // a bare name stands for static and other overloads alike
+		return f.static != (receiver == nil) && !mayIgnoreReceiver || f.property != property
+	})
 	switch full := cmp.Or(t.full, t.name) + "." + strings.TrimSuffix(name, "="); {
 	case len(fitting) > 0:
 		return fitting
 	case strings.HasSuffix(name, "="):
 		panic(syntax.Unsupported(at, "setting "+full))
+	case len(all) == 0 && t.declared != nil && t.declared.parts[0].Faults != nil:
+		panic(again(t.declared.parts[0].Faults[0]).Hintf("this may be %s, which could not be read", full))
 	case len(all) == 0:
 		panic(suggest(syntax.Unsupported(at, full), name, t.memberNames()))
 	case all[0].property != property && property:
@@ -135,12 +191,21 @@ func (c *compiler) members(t *typ, name string, receiver *operand, property bool
 
 // call compiles a call to the overload that fits the arguments best.
 func (c *compiler) call(overloads []*callable, receiver *operand, args []argument, at diag.Span) operand {
+	args = inPlaces(overloads, args, at)
 	b, ok := choose(overloads, args)
 	if !ok {
 		panic(mismatch(overloads, args, at))
 	}
 	f := b.callee
+	if f.source != nil {
+		return c.callMember(b, receiver, args, at)
+	}
 	inputs, outputs := c.layOut(b, receiver, args)
+	if receiver != nil && receiver.isBase {
+		if o, ok := c.baseCall(f, inputs, at); ok {
+			return o
+		}
+	}
 	here := c.site(at)
 	if f.method != nil {
 		c.checkReferences(f.method, args, at)

@@ -98,6 +98,7 @@ func catalogue() []*typ {
 		{full: inGeneric + "Dictionary", args: two, element: tObject, members: mapMembers(false)},
 		{full: inGeneric + "SortedDictionary", args: two, element: tObject, members: mapMembers(true)},
 		{full: inGeneric + "SortedList", args: two, element: tObject, members: mapMembers(true)},
+		{full: "System.Linq.IGrouping", args: two, element: tObject, members: groupingMembers},
 		{full: inGeneric + "KeyValuePair", args: two, kind: structKind, members: pairMembers},
 
 		{full: inRegex + "Regex", members: regexMembers},
@@ -143,6 +144,7 @@ func exceptions() (types []*typ) {
 	add(add(system, "Arithmetic"), "DivideByZero", "Overflow")
 	add(add(system, "Argument"), "ArgumentNull", "ArgumentOutOfRange", "Globalization.CultureNotFound")
 	add(system, "ArrayTypeMismatch", "Format", "IndexOutOfRange", "InvalidCast", "InvalidOperation", "NotImplemented", "NotSupported", "NullReference",
+		"TypeInitialization", "Timeout", "IO.IO",
 		"Collections.Generic.KeyNotFound", "Xml.Xml", "Xml.XPath.XPath")
 	return types
 }

@@ -43,6 +43,8 @@ type Options struct {
 	Statement func(in *Method, at diag.Location) int
 	// Files, if set, returns the .cs files whose classes may be used. It is called when a name is first found nowhere else.
 	Files func() []File
+	// OnRead, if set, is told of each of those that is parsed.
+	OnRead func(file string)
 }
 
 // Class is the compiled script blocks of one map. It is safe for concurrent use.
@@ -79,7 +81,8 @@ type Method struct {
 	// isUnrepeatable says that its own code reads the clock, say, or calls a stand-in.
 	isUnrepeatable bool
 	// needs are what lenient code lacks.
-	needs []*Need
+	needs       []*Need
+	isRequested bool // see class.go
 }
 
 // Faults returns what was refused in the method, or in any that it may call. It can run if there is nothing.
@@ -165,7 +168,8 @@ type variable struct {
 	isStatic bool
 	isHosts  bool // it lives in Instance.vars
 	// outside is where the text of a variable declared with var came from, if that was outside.
-	outside *outsideUse
+	outside    *outsideUse
+	isAssigned bool // after its declaration
 	// constant gives the value of a const. It is a function so that constants may come in any order.
 	constant func() operand
 }
@@ -183,6 +187,13 @@ type compiler struct {
 	assignsStatic bool
 	lastFault     *diag.Diagnostic // of lenient code
 	setOutside    map[string]bool  // the properties of outside objects that the code sets
+	// What is known of the source tree; see class.go.
+	tree            *sourceTree
+	declaredTypes   map[string]*typ
+	appliedMethods  map[application]*callable
+	applications    int
+	implementations map[string]*callable
+	requests        []func()
 	methodState
 }
 
@@ -198,6 +209,10 @@ type methodState struct {
 	// isLenient marks code whose faults wait until they are reached: all but the scripts of maps.
 	isLenient bool
 	scope     *Scope // of a piece
+	context
+	isInitialiser bool      // of static fields
+	lambda        *lambda   // the innermost one being compiled
+	frame         *variable // see lambda.go
 }
 
 // Compile makes one class of all the blocks. Its error is a diag.List of all that it refuses. If all of that
@@ -242,7 +257,17 @@ func newCompiler(o Options) *compiler {
 		sites:    []site{{method: "the host"}}, // where a script is before it starts
 		cache:    map[cacheKey]any{},
 	}
-	return &compiler{class: class, types: class.types, options: o, fields: map[string]*variable{}, strings: map[string]value{}, setOutside: map[string]bool{}}
+	return &compiler{
+		class:           class,
+		types:           class.types,
+		options:         o,
+		fields:          map[string]*variable{},
+		strings:         map[string]value{},
+		setOutside:      map[string]bool{},
+		declaredTypes:   map[string]*typ{},
+		appliedMethods:  map[application]*callable{},
+		implementations: map[string]*callable{},
+	}
 }
 
 // addSource returns the offset from which a source's spans count. All share one range, with a gap of one between each two.

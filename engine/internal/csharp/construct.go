@@ -56,8 +56,8 @@ func (s *typeSet) instantiate(generic *typ, args ...*typ) *typ {
 	t.args = args
 	switch {
 	case t.element == nil: // not a collection
-	case len(args) == 1:
-		t.element = args[0]
+	case len(args) == 1 || generic.name == "IGrouping":
+		t.element = args[len(args)-1]
 	default:
 		t.element = s.instantiate(findType("KeyValuePair", 2), args...)
 	}

@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -28,6 +29,8 @@ func convertible(o operand, to *typ) bool {
 	switch from := o.t; {
 	case from == to || o.flexesTo(to):
 		return true
+	case from == tLambda:
+		return false
 	case to == tText:
 		return from == tString || from == tChar || from == tNull
 	case from == tNull:
@@ -43,7 +46,7 @@ func convertible(o operand, to *typ) bool {
 		return true
 	default:
 		isUnknown := from.isOutside && to.isOutside && !from.isA(tException) // either may derive from the other
-		return isUnknown || widens(from, to) || from.isA(to) || from == tDateTime && to == tDateTimeOffset
+		return isUnknown || ownConversion("implicit", from, to) != nil || widens(from, to) || from.isA(to) || from == tDateTime && to == tDateTimeOffset
 	}
 }
 
@@ -67,6 +70,12 @@ func (c *compiler) cast(o operand, to *typ) operand {
 	}
 	if o.flexesTo(to) {
 		return o.flexible.as(to)
+	}
+	if o.t == tLambda {
+		panic(syntax.Invalid(o.span, "%s does not convert to %s", o.t.name, to.name))
+	}
+	if f := cmp.Or(ownConversion("implicit", o.t, to), ownConversion("explicit", o.t, to)); f != nil {
+		return c.call([]*callable{f}, nil, plainArguments(o), o.span)
 	}
 	change, ok := conversion(o.t, to, c.checked)
 	if o.standIn && to.underlying().isValue() {
@@ -126,7 +135,7 @@ func conversion(from, to *typ, checked bool) (converter, bool) {
 		return numericConversion(from, to, checked), true
 	case from == tDateTime && to == tDateTimeOffset:
 		return func(in *Instance, v value) value { return ofZoned(in.withOffset(v)) }, true
-	case from.kind == classKind && (to.isA(from) || to.abstract || from.abstract):
+	case from.kind == classKind && (to.isA(from) || to.abstract || from.abstract || to.isInterface() || from.isInterface()):
 		return func(in *Instance, v value) value { return in.downcast(v, to) }, true
 	case from.kind != nullableKind && to.kind != nullableKind:
 		return nil, false
@@ -153,7 +162,7 @@ func (in *Instance) downcast(v value, to *typ) value {
 	switch t := v.typ(); {
 	case v.null() && to.isValue():
 		panic(in.nullReference())
-	case v.null() || t.isA(to.underlying()) || t.kind == enumKind && to == tInt || t == tInt && to.kind == enumKind:
+	case v.null() || t.isA(to.underlying()) || to.isOutside || t.kind == enumKind && to == tInt || t == tInt && to.kind == enumKind:
 		return v
 	case to.underlying().isValue():
 		panic(in.exception("InvalidCastException", "Specified cast is not valid."))

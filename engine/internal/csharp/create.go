@@ -14,15 +14,21 @@ func (c *compiler) newObject(x *syntax.NewObject) operand {
 	switch {
 	case t == tFaulty:
 		panic(errReported)
-	case len(args) == 0 && (t.isValue() || t.kind == nullableKind):
+	case len(args) == 0 && (t.isValue() && (x.Setup == nil || t.declared == nil) || t.kind == nullableKind):
+		c.complete(t)
 		return known(t, value{})
+	case t.signature != nil && len(args) == 1:
+		return c.convert(args[0].operand, t)
 	case constructors == nil && !t.isOutside:
 		panic(syntax.Unsupported(x.Span(), "new "+t.full))
 	}
 	var created operand
-	if constructors == nil {
+	switch {
+	case t.declared != nil:
+		created = c.newDeclared(t, args, x.Span())
+	case constructors == nil:
 		created = c.newOutside(t, args, x.Span())
-	} else {
+	default:
 		created = c.call(constructors, nil, args, x.Span())
 	}
 	if x.Setup == nil {

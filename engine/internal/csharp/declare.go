@@ -100,7 +100,7 @@ func (c *compiler) compileInitialisers(m *Method, fields []fieldDefinition, isSt
 		})
 	}
 	if steps != nil {
-		m.body = inOrder(steps)
+		m.body = c.withFrame(inOrder(steps))
 	}
 }
 
@@ -171,7 +171,7 @@ func (c *compiler) compileMethod(m *Method, source *syntax.Method) {
 	if fault != nil {
 		panic(fault)
 	}
-	m.body = c.statement(body)
+	m.body = c.withFrame(c.statement(body))
 	if m.result != tVoid && c.reach.completes(body) {
 		panic(syntax.Invalid(source.Name.Span(), "not every path through %s returns a value", m.name))
 	}
@@ -234,9 +234,14 @@ func (c *compiler) typeOf(written syntax.Type) *typ {
 	if named.Name == "void" {
 		return tVoid
 	}
+	if generic, ok := c.aliasOf(named.Name).(*syntax.NamedType); ok && generic.Args != nil {
+		defer func(space *syntax.Namespace) { c.namespace = space }(c.namespace)
+		c.namespace = &syntax.Namespace{Name: c.namespace.Name, Usings: c.usings()} // one alias cannot name another
+		return c.typeOf(generic)
+	}
 	t := c.typeNamed(named.Name, args)
 	if t == nil && c.isLenient {
-		return c.outsideType(named.Name)
+		return c.outsideType(c.withoutAlias(named.Name))
 	}
 	if t == nil {
 		panic(explainOutside(syntax.Unsupported(named.Span(), "the type "+qualify(named.Name)), named.Name))
@@ -249,9 +254,13 @@ func (c *compiler) typeNamed(name string, args []*typ) *typ {
 	if name == "" {
 		return nil
 	}
+	name = c.withoutAlias(name)
+	if delegate := c.types.delegateType(name, args); delegate != nil {
+		return cmp.Or(c.declaredType(name, args), delegate)
+	}
 	t := findType(name, len(args))
-	if t == nil || c.isLenient { // to a map's script, the library comes first
-		if own := cmp.Or(c.types.defined[name], c.declaredType(name, args)); own != nil {
+	if t == nil || c.isLenient && name != t.full { // to a map's script, the library comes first
+		if own := cmp.Or(c.declaredType(name, args), c.types.defined[name]); own != nil {
 			return own
 		}
 	}

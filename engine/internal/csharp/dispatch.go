@@ -61,19 +61,21 @@ func methodCall(m *Method, inputs []input, outputs []output, here, frames int) e
 		caller := in.base
 		base := in.pushAll(inputs)
 		in.site = here
-		// What the method has stored counts even if it then throws.
-		defer func() {
-			if in.fatal != nil {
-				return
-			}
-			in.base = caller
-			for _, copyBack := range outputs {
-				copyBack(in, base)
-			}
-			in.top = base
-		}()
+		defer in.copyBack(outputs, caller, base)
 		return in.invoke(m, base, frames)
 	}
+}
+
+// copyBack ends a call with ref or out arguments. It is deferred, since what the method has stored counts even if it then throws.
+func (in *Instance) copyBack(outputs []output, caller, base int) {
+	if in.fatal != nil {
+		return
+	}
+	in.base = caller
+	for _, output := range outputs {
+		output(in, base)
+	}
+	in.top = base
 }
 
 // nativeCall returns the closure that calls a member of the library. The member gets its arguments as a slice of the

@@ -35,6 +35,8 @@ func (p *Program) Type(name string) *Type {
 	if fault != nil {
 		return p.c.outsideType(name)
 	}
+	p.c.complete(t)
+	p.c.compileRequested()
 	return t
 }
 
@@ -138,7 +140,7 @@ func (s *Scope) compile(source Source, result *typ, body func(c *compiler, base 
 	c.methodState = lenientState(m)
 	c.scope = s
 	m.entry = c.site(diag.Span{Start: base, End: base + len(source.Text)})
-	m.body = c.orRefusal(func() statement { return body(c, base) })
+	m.body = c.withFrame(c.orRefusal(func() statement { return body(c, base) }))
 	m.cost = c.size + callCost
 	if m.result == nil {
 		m.result = tObject

@@ -28,21 +28,7 @@ type Form struct {
 }
 
 // Path returns a.b.c for names joined by dots, and "" for any other expression.
-func Path(x syntax.Expr) string {
-	const longest = 500
-	for suffix := ""; len(suffix) < longest; {
-		switch part := x.(type) {
-		case *syntax.Ident:
-			return part.Name + suffix
-		case *syntax.DotExpr:
-			suffix = "." + part.Name + suffix
-			x = part.X
-		default:
-			return ""
-		}
-	}
-	return ""
-}
+func Path(x syntax.Expr) string { return syntax.Path(x) }
 
 // flexible is an expression that is compiled anew for the type that receives it.
 type flexible struct {

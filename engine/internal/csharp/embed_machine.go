@@ -87,8 +87,11 @@ func (in *Instance) Throw(exception Value) {
 // Fail ends the run with an error that no code can catch, and does not return.
 func (in *Instance) Fail(d *diag.Diagnostic) { in.refuse(d) }
 
-// Message returns the message that an exception was made with.
+// Message returns an exception's message.
 func (in *Instance) Message(exception Value) string {
+	if m := overrideOf(exception, "Message"); m != nil && in.calls > 0 {
+		return in.callMethod(m, exception).string()
+	}
 	return item(messageItem)(in, []value{exception}).string()
 }
 

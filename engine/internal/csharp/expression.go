@@ -28,6 +28,9 @@ type operand struct {
 	mentions []*mention
 	flexible *flexible
 	outside  *outsideUse
+	lambda   syntax.Expr // if its type is tLambda
+	// isBase marks the keyword base, and isStored a variable, a field or an element of an array.
+	isBase, isStored bool
 }
 
 func known(t *typ, v value) operand {
@@ -130,7 +133,13 @@ func (c *compiler) expressionByKind(x syntax.Expr) operand {
 	case *syntax.Literal:
 		return c.literal(x)
 	case *syntax.Ident, *syntax.This, *syntax.Subject, *syntax.DotExpr:
-		return c.name(x)
+		return c.name(c.qualified(x))
+	case *syntax.Lambda:
+		return c.pendingFunction(x)
+	case *syntax.Dispose:
+		return c.dispose(x)
+	case *syntax.ThrowExpr:
+		return c.throwExpression(x)
 	case *syntax.NullGuard:
 		return c.nullGuard(x)
 	case *syntax.CallExpr:
@@ -148,7 +157,9 @@ func (c *compiler) expressionByKind(x syntax.Expr) operand {
 	case *syntax.TypeTest:
 		return c.typeTest(x)
 	case *syntax.TypeOfExpr:
-		return known(tType, value{ref: &object{t: tType, data: c.typeOf(x.Type)}})
+		t := c.typeOf(x.Type)
+		c.complete(t)
+		return known(tType, TypeValue(t))
 	case *syntax.DefaultExpr:
 		return known(c.typeOf(x.Type), value{})
 	case *syntax.UnaryExpr:
@@ -217,6 +228,16 @@ func (c *compiler) typeTest(x *syntax.TypeTest) operand {
 	tested := c.valueFor(x.X, tObject)
 	t := c.typeOf(x.Type)
 	matches := func(v value) bool { return !v.null() && v.typ().isA(t.underlying()) }
+	if x.Name != "" {
+		set := c.declare(x.Name, t).setter()
+		return operand{t: tBool, eval: func(in *Instance) value {
+			v := tested.eval(in)
+			if matches(v) {
+				set(in, v)
+			}
+			return ofBool(matches(v))
+		}}
+	}
 	if x.Op == "is" {
 		return operand{t: tBool, eval: func(in *Instance) value { return ofBool(matches(tested.eval(in))) }}.derivedFrom(tested)
 	}
@@ -256,7 +277,7 @@ func (c *compiler) commonType(operands []operand, at diag.Span) *typ {
 
 func (c *compiler) conditional(x *syntax.CondExpr) operand {
 	operands := c.expressions(x.Cond, x.True, x.False)
-	t := c.commonType(operands[1:], x.Span())
+	t := c.commonType(slices.DeleteFunc(slices.Clone(operands[1:]), func(o operand) bool { return o.t == tThrown }), x.Span())
 	test := c.convert(operands[0], tBool).eval
 	ifTrue := c.convert(operands[1], t).eval
 	ifFalse := c.convert(operands[2], t).eval

@@ -63,6 +63,14 @@ func (in *Instance) objectText(o *object, t *typ) string {
 	if o == nil {
 		return t.full
 	}
+	if m := overrideOf(value{ref: o}, "ToString"); m != nil {
+		return in.callMethod(m, value{ref: o}).string()
+	}
+	return in.plainText(o, t)
+}
+
+// plainText is the ToString of an object that does not override it.
+func (in *Instance) plainText(o *object, t *typ) string {
 	if printer, ok := o.data.(interface{ text() string }); ok {
 		text := printer.text()
 		in.allocate(len(text))
@@ -70,7 +78,7 @@ func (in *Instance) objectText(o *object, t *typ) string {
 	}
 	switch {
 	case t.isA(tException):
-		return in.join(t.full, ": ", o.items[messageItem].string()).string()
+		return in.join(t.full, ": ", in.Message(value{ref: o})).string()
 	case t.kind == structKind && t.args != nil:
 		part := func(v value) string {
 			if inner := v.object(); inner != nil && inner.t.kind == structKind { // pairs of objects can nest without end

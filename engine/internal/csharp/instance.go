@@ -41,8 +41,9 @@ type Instance struct {
 	stack     []value
 	base, top int
 	result    value
-	vars      []value // the host's, while a piece runs
-	thrown    *object // what ended the last entry
+	vars      []value   // the host's, while a piece runs
+	thrown    *object   // what ended the last entry
+	statics   [][]value // of each type from a .cs file; nil until they are initialised
 
 	site                        int // where the script is, as an index of Class.sites
 	calls, frames               int
@@ -86,6 +87,7 @@ func (in *Instance) Reset(env *dotnet.Env) (err error) {
 		stepsAfterPoll: maxSteps,
 		allocated:      in.allocated, // static fields can grow a little with each message
 		xpaths:         in.xpaths,
+		statics:        in.statics,
 	}
 	defer in.finish(&err)
 	if !in.hasStatics && class.setStatics.body != nil {
@@ -133,15 +135,7 @@ func (in *Instance) grow(more int) {
 
 // invoke runs a method whose arguments start at base. Frames is how many Go frames lead to the call.
 func (in *Instance) invoke(m *Method, base, frames int) value {
-	in.calls++
-	if in.calls > maxCalls || in.frames > maxFrames {
-		in.refuse(overLimit("recursion in %s goes deeper than the limit of %d calls", m.name, maxCalls).
-			Hintf("check that the recursion has a case that ends it"))
-	}
-	const framesBetweenUnwinding = 512
-	in.frames += frames
-	hoststack.DescendBy(frames, in.frames, framesBetweenUnwinding)
-	in.spend(m.cost)
+	in.enter(m.name, frames, m.cost)
 	if base+m.slots > len(in.stack) {
 		in.grow(m.slots)
 	}
@@ -152,6 +146,19 @@ func (in *Instance) invoke(m *Method, base, frames int) value {
 	in.calls--
 	in.frames -= frames
 	return in.result
+}
+
+// enter counts a call against the limits.
+func (in *Instance) enter(name string, frames, cost int) {
+	in.calls++
+	if in.calls > maxCalls || in.frames > maxFrames {
+		in.refuse(overLimit("recursion in %s goes deeper than the limit of %d calls", name, maxCalls).
+			Hintf("check that the recursion has a case that ends it"))
+	}
+	const framesBetweenUnwinding = 512
+	in.frames += frames
+	hoststack.DescendBy(frames, in.frames, framesBetweenUnwinding)
+	in.spend(cost)
 }
 
 // spend counts steps. It is called very often, so it only counts down to the next poll.
@@ -196,7 +203,7 @@ func (in *Instance) allocate(size int) {
 // short string is counted each time that it is met, since remembering it would cost more than it does.
 func (in *Instance) reachable() (size int) {
 	seen := map[any]bool{}
-	for pending := [][]value{in.stack[:in.top], in.vars}; len(pending) > 0; {
+	for pending := append([][]value{in.stack[:in.top], in.vars}, in.statics...); len(pending) > 0; {
 		values := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		size += cap(values) * valueSize

@@ -18,6 +18,8 @@ type builder struct {
 func (b *builder) size() int    { return cap(b.bytes) }
 func (b *builder) text() string { return xmldoc.String(b.bytes) }
 
+func (b *builder) CopyData() any { return &builder{slices.Clip(b.bytes), b.length} }
+
 func builderOf(v value) *builder { return v.object().data.(*builder) }
 
 func (in *Instance) appendTo(v value, s string) value {

@@ -11,6 +11,8 @@ type view struct {
 	values bool
 }
 
+func (v view) copyFor(_ *object, all *twins) any { return view{all.of(v.of), v.values} }
+
 // unchanging stands for a collection that foreach need not watch.
 var unchanging = &object{}
 
@@ -42,6 +44,8 @@ func (in *Instance) enumerate(collection value) iter.Seq2[int, value] {
 		return slices.All(in.entries(o))
 	case *nodeList:
 		return slices.All(data.rest(in))
+	case *deferred:
+		return data.all(in, o)
 	case lastFirst:
 		items := in.copyOf(o.items)
 		slices.Reverse(items)
@@ -122,7 +126,7 @@ func sortItems(in *Instance, a []value) value {
 		t := item.boxed(element).typ()
 		if first == nil && t != tNull {
 			first = t
-		} else if t != tNull && (t != first || item.object() != nil) {
+		} else if t != tNull && (t != first || item.object() != nil && comparerOf(item) == nil) {
 			panic(in.exception("InvalidOperationException", "Failed to compare two elements in the array."))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
 
@@ -28,7 +29,12 @@ func objectMembers() []member {
 		{"bool Equals(object)", equalValues},
 		{"static bool Equals(object, object)", equalValues},
 		{"static bool ReferenceEquals(object, object)", func(_ *Instance, a []value) value { return ofBool(sameReference(a[0], a[1])) }},
-		{"int GetHashCode()", func(_ *Instance, a []value) value { return ofInt(int(hashCode(a[0]))) }},
+		{"int GetHashCode()", func(in *Instance, a []value) value {
+			if m := overrideOf(a[0], "GetHashCode"); m != nil {
+				return in.callMethod(m, a[0])
+			}
+			return ofInt(int(hashCode(a[0])))
+		}},
 		{"Type GetType()", func(in *Instance, a []value) value {
 			if a[0].null() {
 				panic(in.nullReference())
@@ -83,6 +89,29 @@ func enumMembers() []member {
 			}
 			return value{}
 		}},
+		{"static bool IsDefined(Type, object)", func(in *Instance, a []value) value {
+			for name, n := range in.typeArgument(a[0]).enumValues {
+				if name == a[1].string() || !a[1].isString() && n == a[1].n {
+					return ofBool(true)
+				}
+			}
+			return ofBool(false)
+		}},
+		{"static string[] GetNames(Type)", func(in *Instance, a []value) value {
+			var names []value
+			for name := range in.typeArgument(a[0]).enumValues {
+				names = append(names, ofString(name))
+			}
+			return ofItems(names)
+		}},
+		{"static Array GetValues(Type)", func(in *Instance, a []value) value {
+			t := in.typeArgument(a[0])
+			var values []value
+			for _, n := range t.enumValues {
+				values = append(values, value{n: n})
+			}
+			return List(in.class.types.arrayOf(t, 1), values)
+		}},
 		{"static object Parse(Type, string, [bool])", func(in *Instance, a []value) value {
 			return in.parseEnum(in.typeArgument(a[0]), a[1].string(), a[2].bool())
 		}},
@@ -120,6 +149,25 @@ func (in *Instance) parseEnum(t *typ, text string, ignoresCase bool) value {
 	return v
 }
 
+// enumTryParse compiles Enum.TryParse(text, [ignoreCase], out result), which is generic.
+func (c *compiler) enumTryParse(x *syntax.CallExpr) operand {
+	args := c.arguments(x.Args)
+	t := tObject
+	if x.TypeArgs != nil {
+		t = c.typeOf(x.TypeArgs[0])
+	} else if len(args) > 0 {
+		t = args[len(args)-1].t
+	}
+	if t.kind != enumKind {
+		panic(syntax.Invalid(x.Span(), "Enum.TryParse needs an enum, not %s", t.name))
+	}
+	return c.call([]*callable{c.types.bind(t, member{"static bool TryParse(string, [bool], out Self)", func(_ *Instance, a []value) value {
+		v, ok := enumNamed(t, a[0].string(), a[1].bool())
+		a[2] = v
+		return ofBool(ok)
+	}})}, nil, args, x.Span())
+}
+
 // The items of an exception.
 const (
 	messageItem = iota
@@ -130,7 +178,15 @@ const (
 
 func exceptionMembers() []member {
 	return append(exceptionConstructors(), []member{
-		{"string Message", item(messageItem)},
+		{"string Message", func(in *Instance, a []value) value { return ofString(in.Message(a[0])) }},
+		{"string Source", func(*Instance, []value) value { return ofString("") }},
+		{"Exception GetBaseException()", func(in *Instance, a []value) value {
+			for !a[0].Items()[innerItem].null() {
+				in.spend(1)
+				a[0] = a[0].Items()[innerItem]
+			}
+			return a[0]
+		}},
 		{"Exception InnerException", item(innerItem)},
 		{"string ParamName", item(paramItem)},
 		{"string StackTrace", func(_ *Instance, _ []value) value { return ofString("") }},
@@ -163,7 +219,7 @@ func (in *Instance) newException(message, inner, param value) value {
 		}
 	}
 	if !message.isString() {
-		message = ofString("Exception of type '" + t.full + "' was thrown.")
+		message = standardMessage(t)
 	}
 	if param.isString() {
 		message = in.join(message.string(), "\r\nParameter name: ", param.string())
@@ -172,6 +228,8 @@ func (in *Instance) newException(message, inner, param value) value {
 	}
 	return ofItems([]value{message, inner, param})
 }
+
+func standardMessage(t *typ) value { return ofString("Exception of type '" + t.full + "' was thrown.") }
 
 func environmentMembers() []member { return []member{constant("string NewLine", ofString("\r\n"))} }
 

@@ -3,6 +3,7 @@ package csharp
 import (
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
 
@@ -26,11 +27,29 @@ func (t *table) size() int {
 	return size
 }
 
+func (t *table) copyFor(twin *object, all *twins) any {
+	copied := *t
+	copied.vacant = slices.Clone(t.vacant)
+	if t.buckets != nil {
+		copied.buckets = &buckets{all: slices.Clone(t.buckets.all), count: t.buckets.count}
+	}
+	copied.slots = make(map[hashKey]int, len(t.slots))
+	all.afterwards = append(all.afterwards, func() { // once the keys that are objects have been copied too
+		for _, at := range t.slots {
+			copied.slots[keyOf(twin.items[at], ignoresCase(t.mode))] = at
+		}
+	})
+	return &copied
+}
+
 func tableOf(v value) *table { return v.object().data.(*table) }
 
 func (in *Instance) key(t *table, key value) hashKey {
 	if !t.isSet && key.null() {
 		panic(in.badArgument("ArgumentNullException", "key", "Key cannot be null."))
+	}
+	if key.typ().isOwnStruct() || overrideOf(key, equalsKey) != nil {
+		in.refuse(syntax.Unsupported(diag.Span{}, "a key of type "+key.typ().name+", which has its own equality,"))
 	}
 	in.spend(callCost + key.typ().cost)
 	hashed := keyOf(key, ignoresCase(t.mode))

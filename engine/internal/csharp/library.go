@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +45,10 @@ type callable struct {
 	early                      bool // see member
 	run                        native
 	method                     *Method
+	// These are for a member from a .cs file. A generic method has no signature until it is applied.
+	source    *memberSource
+	isGeneric bool
+	value     *operand // of a const
 }
 
 // tText is the parameter type that takes a string or a char.
@@ -122,10 +127,17 @@ func (m member) name() string {
 
 // lookup returns the overloads of a member, with those that it inherits last.
 func (s *typeSet) lookup(t *typ, name string) (found []*callable) {
+	self := t // the type to which the library's members apply
+	if t.kind != enumKind {
+		self = t.libraryBase()
+	}
 	for owner := t; owner != nil; owner = owner.parent() {
+		if owner.declared != nil {
+			found = append(found, owner.declared.membersNamed(name)...)
+		}
 		for _, m := range owner.table() {
 			if strings.Contains(m.signature, strings.TrimSuffix(name, "=")) && m.name() == name {
-				found = append(found, s.bind(t, m))
+				found = append(found, s.bind(self, m))
 			}
 		}
 		if name == "new" {
@@ -139,6 +151,9 @@ func (t *typ) memberNames() (names []string) {
 	for owner := t; owner != nil; owner = owner.parent() {
 		for _, m := range owner.table() {
 			names = append(names, m.name())
+		}
+		if owner.declared != nil {
+			names = append(names, slices.Sorted(maps.Keys(owner.declared.byName))...)
 		}
 	}
 	for name := range t.enumValues {
@@ -194,6 +209,8 @@ func (s *typeSet) signatureType(t *typ, text string) *typ {
 		return s.instantiate(findType(name, len(args)), args...)
 	}
 	switch text {
+	case "MatchEvaluator":
+		return s.delegateType(text, nil)
 	case "Self":
 		return t
 	case "text":

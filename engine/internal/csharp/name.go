@@ -21,7 +21,7 @@ func (c *compiler) variableNamed(x syntax.Expr) (v *variable) {
 	case *syntax.Ident:
 		v = c.variable(x.Name)
 	case *syntax.DotExpr:
-		if isThis(x.X) {
+		if isThis(x.X) && !c.isLenient {
 			v = c.fields[x.Name]
 		}
 	}
@@ -55,7 +55,7 @@ func ownName(x syntax.Expr) string {
 func (c *compiler) path(x syntax.Expr) string {
 	path := Path(x)
 	first, _, _ := strings.Cut(path, ".")
-	if path == "" || c.variable(first) != nil || c.hasForm(x) {
+	if path == "" || c.variable(first) != nil || c.hasForm(x) || c.startsAtMember(path) {
 		return ""
 	}
 	return path
@@ -71,22 +71,19 @@ func (c *compiler) startsAtType(path string) bool {
 	return false
 }
 
-// target compiles what stands before a dot: a type, for which the receiver is nil, or a value.
-func (c *compiler) target(x syntax.Expr) (t *typ, receiver *operand) {
-	if named := c.typeNamed(c.path(x), nil); named != nil {
-		return named, nil
-	}
-	o := c.expression(x)
-	return o.t, &o
-}
-
 // name compiles a variable, a member of an enum or a property.
 func (c *compiler) name(x syntax.Expr) operand {
 	if v := c.variableNamed(x); v != nil {
 		return c.readVariable(v)
 	}
+	if this, ok := x.(*syntax.This); ok && c.isLenient {
+		return c.self(this)
+	}
 	dot, isDotted := x.(*syntax.DotExpr)
-	if !isDotted || isThis(dot.X) {
+	if !isDotted || isThis(dot.X) && !c.isLenient {
+		if !c.isLenient && c.class.methods[ownName(x)] != nil {
+			return c.pendingFunction(x)
+		}
 		var names []string
 		for _, v := range c.locals {
 			names = append(names, v.name)
@@ -96,11 +93,11 @@ func (c *compiler) name(x syntax.Expr) operand {
 	}
 	if path := c.path(dot); path != "" && !c.startsAtType(path) {
 		if c.isLenient {
-			return c.outsideName(path, x)
+			return c.outsideName(c.withoutAlias(path), x)
 		}
 		panic(explainOutside(syntax.Unsupported(dot.Span(), qualify(path)), path))
 	}
-	t, receiver := c.target(dot.X)
+	t, receiver := c.owning(dot)
 	if receiver != nil && c.takesStandIn(*receiver, dot.Name) {
 		return c.readOutside(c.memberUse(*receiver, dot.Name), x.Span())
 	}
@@ -108,6 +105,9 @@ func (c *compiler) name(x syntax.Expr) operand {
 		if name == dot.Name && receiver == nil {
 			return known(t, value{n: number})
 		}
+	}
+	if all := c.types.lookup(t, dot.Name); all != nil && all[0].source != nil && !all[0].property {
+		return c.pendingFunction(x)
 	}
 	return c.call(c.members(t, dot.Name, receiver, true, dot.Span()), receiver, nil, dot.Span())
 }

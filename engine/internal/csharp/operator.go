@@ -14,6 +14,9 @@ type operation func(in *Instance, a, b value) value
 // unary compiles most operators as binary ones, which know how to promote, lift and check: -x is x * -1.
 func (c *compiler) unary(x *syntax.UnaryExpr) operand {
 	o, at := c.expression(x.X), x.Span()
+	if result, ok := c.ownOperator(x.Op, at, o); ok {
+		return result
+	}
 	_, isLiteral := x.X.(*syntax.Literal)
 	switch t := o.t.underlying(); {
 	case x.Op == "!" && o.t != tBool:
@@ -52,6 +55,9 @@ func isComparison(op string) bool { return hasWord(" == != < > <= >= ", op) }
 
 func (c *compiler) binary(op string, left, right operand, at diag.Span) operand {
 	left, right = c.matched(op, left, right), c.matched(op, right, left)
+	if o, ok := c.ownOperator(op, at, left, right); ok {
+		return o
+	}
 	constant := left.constant && right.constant
 	switch {
 	case op == "&&" || op == "||":
@@ -84,6 +90,9 @@ func (c *compiler) binary(op string, left, right operand, at diag.Span) operand 
 
 // matched gives a flexible operand the type of the other one.
 func (c *compiler) matched(op string, o, other operand) operand {
+	if o.t == tThrown || op == "??" {
+		return o
+	}
 	isTyped := other.t.isValue() || other.t == tString && o.t == tObject || other.t.isOutside
 	if op == "|" && other.outside != nil && other.outside.isStaticName { // flags of an outside enum
 		return c.outsideArgument(o)
@@ -181,6 +190,8 @@ func (c *compiler) operation(op string, a, b operand) (run operation, first, sec
 		if t != nil && t.kind == integerKind && convertible(b, tInt) {
 			return integerOperation(op, t, false), t, tInt, t
 		}
+		return nil, nil, nil, nil
+	case a.t.isOwnStruct() || b.t.isOwnStruct() || a.t == tLambda || b.t == tLambda:
 		return nil, nil, nil, nil
 	case a.t.isNumeric() && b.t.isNumeric():
 		t = promoted(a, b)

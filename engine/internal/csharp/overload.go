@@ -113,7 +113,7 @@ func mismatch(overloads []*callable, args []argument, at diag.Span) *diag.Diagno
 	}
 	f, list := overloads[0], "("+strings.Join(given, ", ")+")"
 	d := syntax.Invalid(at, "%s does not take %s", f.name, list)
-	if f.method == nil {
+	if f.method == nil && f.source == nil {
 		d = syntax.Unsupported(at, f.owner.full+"."+f.name+list)
 	}
 	return d.Hintf("it takes %s", strings.Join(offered, " or "))

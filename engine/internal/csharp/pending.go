@@ -6,13 +6,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-type declared struct{}
-
-func (t *typ) fieldCount() int                       { return 0 }
-func (c *compiler) compileRequested()                {}
-func (c *compiler) declaredType(string, []*typ) *typ { return nil }
-func (c *compiler) usings() []string                 { return c.options.Using }
-
 func (in *Instance) lacks(what string) Value {
 	in.refuse(syntax.Unsupported(diag.Span{}, what))
 	return value{}
@@ -56,4 +49,18 @@ func (in *Instance) SetMember(_ Value, name string, _ Value) { in.lacks(name) }
 
 func (in *Instance) parseXML(text string) xmldoc.Node {
 	return nodeOf(in.loadText(ofData(nil), ofString(text), false))
+}
+
+type xmlHints struct{}
+type dataMember struct{}
+
+func (c *compiler) xmlHintsOfType(*typ) xmlHints            { return xmlHints{} }
+func (c *compiler) noteDataMember(*declared, *memberSource) {}
+func attributeNamed(list []syntax.Attribute, name string) *syntax.Attribute {
+	for i := range list {
+		if list[i].Name == name {
+			return &list[i]
+		}
+	}
+	return nil
 }

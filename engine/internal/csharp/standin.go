@@ -97,6 +97,9 @@ func (c *compiler) callOutside(use outsideUse, args []argument, at diag.Span) op
 			outputs = append(outputs, a.place)
 			continue
 		}
+		if a.t == tLambda {
+			continue
+		}
 		given := c.outsideArgument(a.operand)
 		if given.t.rank == 1 && isLogging(use.name) {
 			use.args = append(use.args, c.joinedItems(given))
@@ -162,6 +165,9 @@ func (c *compiler) readOutside(use outsideUse, at diag.Span) operand {
 		owner = *use.owner
 	}
 	return c.fromOutside(&use, at, c.withArguments(append([]operand{owner}, use.args...), at, func(in *Instance, a []value) value {
+		if member == "Dispose" { // on an IDisposable, say
+			disposeOf(in, a)
+		}
 		args := textsOf(a[1:])
 		if kept := keptProperty(a[0], name, args); kept != nil {
 			return *kept
@@ -182,6 +188,7 @@ func textsOf(values []value) []string {
 func (c *compiler) fromOutside(use *outsideUse, at diag.Span, text evaluator) operand {
 	o := operand{t: tString, span: at, eval: text, outside: use}
 	o.flexible = &flexible{converts: func(to *typ) bool { return to != tVoid && to != tText }, as: func(to *typ) operand {
+		c.complete(to)
 		source := operand{t: tString, eval: text}
 		if to.isOutside && use.isStaticName {
 			source = c.outsideArgument(o)
@@ -229,7 +236,9 @@ func missingStandIn(at diag.Span, name string) *diag.Diagnostic {
 func (c *compiler) newOutside(t *typ, args []argument, at diag.Span) operand {
 	var given []operand
 	for _, a := range args {
-		given = append(given, c.outsideArgument(a.operand))
+		if a.t != tLambda {
+			given = append(given, c.outsideArgument(a.operand))
+		}
 	}
 	return operand{t: t, eval: c.withArguments(given, at, func(in *Instance, _ []value) value {
 		in.allocate(objectSize)

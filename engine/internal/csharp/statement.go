@@ -141,6 +141,9 @@ func (c *compiler) declaration(s *syntax.DeclStmt) statement {
 			panic(syntax.Invalid(declarator.Span(), "var needs a value to take its type from"))
 		case isVar(s.Type):
 			initial = c.expression(declarator.Value)
+			if initial.t == tLambda || initial.t == tThrown {
+				panic(syntax.Invalid(declarator.Span(), "var cannot take its type from %s", initial.t.name))
+			}
 			v.t = initial.t
 			v.outside = initial.outside
 		case declarator.Value != nil:
@@ -225,6 +228,9 @@ func (c *compiler) forEach(s *syntax.ForEachStmt) statement {
 	itemType := tFaulty
 	c.try(func() {
 		collection = c.expression(s.Collection)
+		if collection.outside != nil || collection.t.isOutside {
+			panic(syntax.Unsupported(collection.span, "foreach over something outside the source"))
+		}
 		if collection.t.element == nil || collection.t.kind == nullableKind {
 			panic(syntax.Invalid(collection.span, "foreach needs a collection, not %s", collection.t.name))
 		}
@@ -265,9 +271,7 @@ func (c *compiler) forEach(s *syntax.ForEachStmt) statement {
 				return exit
 			}
 			in.site = here
-			if owner.version != version {
-				panic(in.exception("InvalidOperationException", "Collection was modified; enumeration operation may not execute."))
-			}
+			in.checkUnchanged(owner, version)
 		}
 		return onward
 	}
@@ -275,16 +279,12 @@ func (c *compiler) forEach(s *syntax.ForEachStmt) statement {
 
 func (c *compiler) returnStatement(s *syntax.ReturnStmt) statement {
 	if s.Result == nil {
-		if c.method.result != tVoid {
+		if c.lambda == nil && c.method.result != tVoid && c.method.name != "new" {
 			panic(syntax.Invalid(s.Span(), "%s must return a value", c.method.name))
 		}
 		return c.exitWith(returned, s)
 	}
-	eval := c.valueFor(s.Result, c.method.result).eval
-	return func(in *Instance) flow {
-		in.result = eval(in)
-		return returned
-	}
+	return returning(c.returned(s.Result).eval)
 }
 
 func (c *compiler) exitWith(exit flow, at syntax.Node) statement {

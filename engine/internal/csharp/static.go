@@ -26,12 +26,22 @@ func (c *Class) KeepsState() bool { return c.keepsState }
 
 // readVariable compiles the reading of a variable, and notes the mention if it needs clearing.
 func (c *compiler) readVariable(v *variable) operand {
+	c.noteCapture(v)
 	o := v.operand()
+	o.isStored = true
 	if v.outside != nil {
 		use := &outsideUse{name: v.outside.name, owner: new(o)}
 		return c.fromOutside(use, o.span, o.eval)
 	}
-	if v.isStatic && !v.t.isImmutable() {
+	if v.isStatic {
+		return c.mentioned(o)
+	}
+	return o
+}
+
+// mentioned marks the value of a static field. What a type's own initialiser does to it is no state.
+func (c *compiler) mentioned(o operand) operand {
+	if !o.t.isImmutable() && !o.t.isOutside && !c.isInitialiser {
 		m := &mention{}
 		c.mentions = append(c.mentions, m)
 		o.mentions = []*mention{m}
@@ -61,14 +71,14 @@ func (o operand) derivedFrom(sources ...operand) operand {
 
 // isImmutable reports whether nothing that a value of the type leads to can be changed.
 func (t *typ) isImmutable() bool {
-	if t.isValue() {
+	if t.isValue() && !t.isOwnStruct() {
 		holdsMutable := slices.ContainsFunc(t.args, func(arg *typ) bool { return !arg.isImmutable() })
 		return !holdsMutable && t.name != "DictionaryEntry"
 	}
 	if t.kind == nullableKind {
 		return t.element.isImmutable()
 	}
-	return t == tText || hasWord(" string void Type Regex Match Group GroupCollection MatchCollection Encoding UTF8Encoding ASCIIEncoding "+
+	return t == tText || t.declared == nil && hasWord(" string void Type Regex Match Group GroupCollection MatchCollection Encoding UTF8Encoding ASCIIEncoding "+
 		"UnicodeEncoding StringComparer TimeZoneInfo TextInfo Calendar GregorianCalendar XPathDocument ", t.name)
 }
 
@@ -94,7 +104,13 @@ func (f *callable) isUnrepeatable() bool {
 
 // keepsState gives the verdict, once everything has been compiled.
 func (c *compiler) keepsState() bool {
+	initialisers := c.class.setStatics.reachable()
+	for _, t := range c.declaredTypes {
+		if m := t.declared.setStatics; m != nil {
+			initialisers = append(initialisers, m.reachable()...)
+		}
+	}
 	return c.assignsStatic ||
 		slices.ContainsFunc(c.mentions, func(m *mention) bool { return !m.isCleared }) ||
-		slices.ContainsFunc(c.class.setStatics.reachable(), func(m *Method) bool { return m.isUnrepeatable })
+		slices.ContainsFunc(initialisers, func(m *Method) bool { return m.isUnrepeatable })
 }

@@ -12,18 +12,25 @@ func (c *compiler) throw(s *syntax.ThrowStmt) statement {
 		caught := c.caught.operand().eval
 		return func(in *Instance) flow { panic(caught(in).object()) }
 	}
-	eval := c.valueFor(s.X, tException).eval
-	here := c.site(s.Span())
-	return func(in *Instance) flow {
-		thrown := eval(in).object()
-		in.site = here
-		if thrown == nil {
-			panic(in.nullReference())
-		}
-		in.spend(throwCost)
-		thrown.data = &origin{site: here}
-		panic(thrown)
-	}
+	return discarding(c.throwing(s.X, s))
+}
+
+// tThrown is the type of a throw expression, which converts to any other.
+var tThrown = &typ{name: "throw"}
+
+func (c *compiler) throwExpression(x *syntax.ThrowExpr) operand {
+	eval := c.throwing(x.X, x)
+	return operand{t: tThrown, eval: eval, flexible: &flexible{
+		converts: func(*typ) bool { return true },
+		as:       func(to *typ) operand { return operand{t: to, eval: eval} },
+	}}
+}
+
+func (c *compiler) throwing(exception syntax.Expr, at syntax.Node) evaluator {
+	return c.withArguments([]operand{c.valueFor(exception, tException)}, at.Span(), func(in *Instance, a []value) value {
+		in.Throw(a[0])
+		return value{}
+	})
 }
 
 // handler is a compiled catch clause.

@@ -37,8 +37,9 @@ type typ struct {
 	flags     bool
 	cost      int // steps that a call to a member takes beyond the usual
 	members   func() []member
-	declared  *declared // for a type from a .cs file
-	isOutside bool      // see standin.go
+	declared  *declared  // for a type from a .cs file
+	isOutside bool       // see standin.go
+	signature *signature // of a delegate type
 }
 
 // The types that the interpreter itself knows. The catalogue gives them their members.
@@ -94,13 +95,13 @@ func (t *typ) underlying() *typ {
 // shortName is the name in .NET's messages, such as Int32.
 func (t *typ) shortName() string {
 	name, _, _ := strings.Cut(t.full, "[")
-	return name[strings.LastIndexByte(name, '.')+1:] + strings.Repeat("[]", min(t.rank, 1))
+	return name[strings.LastIndexAny(name, ".+")+1:] + strings.Repeat("[]", min(t.rank, 1))
 }
 
 // isA reports whether a value of type t is also one of the other type, as it stands or boxed.
 func (t *typ) isA(other *typ) bool {
 	for ancestor := t; ancestor != nil; ancestor = ancestor.base {
-		if ancestor == other {
+		if ancestor == other || ancestor.declared != nil && ancestor.declared.implements(other) {
 			return true
 		}
 	}

@@ -81,9 +81,7 @@ func (p *parser) unexpected(wanted string) *diag.Diagnostic {
 		return Invalid(t.span, "%s", t.text)
 	case t.kind == endToken:
 		return Invalid(t.span, "expected %s, but the script ends", wanted)
-	case t.is("=>", "delegate"):
-		return Unsupported(t.span, "a lambda expression or delegate")
-	case t.is("class", "struct", "interface", "enum", "namespace", "event", "operator", "implicit", "explicit",
+	case t.is("delegate", "class", "struct", "interface", "enum", "namespace", "event", "operator", "implicit", "explicit",
 		"unsafe", "fixed", "stackalloc", "sizeof", "base", "extern"):
 		return Unsupported(t.span, "the keyword "+t.text)
 	default:
@@ -159,19 +157,20 @@ func (p *parser) member(file *File) {
 		file.Fields = append(file.Fields, &Field{DeclStmt: declaration, IsStatic: slices.Contains(modifiers, "static")})
 	default:
 		method := &Method{Name: name, Result: result, IsPublic: slices.Contains(modifiers, "public")}
-		method.Params = p.parameters()
+		method.Params = p.parameters("(", ")")
 		method.body = p.bodyTokens()
 		file.Methods = append(file.Methods, method)
 	}
 }
 
-func (p *parser) parameters() (params []*Param) {
-	p.expect("(")
-	for !p.take(")") {
+func (p *parser) parameters(opener, closer string) (params []*Param) {
+	p.expect(opener)
+	for !p.take(closer) {
 		if len(params) > 0 {
 			p.expect(",")
 		}
-		param := new(Param)
+		p.attributes()
+		param := &Param{IsThis: p.take("this")}
 		if p.peek(0).is("ref", "out", "params") {
 			param.Mode = p.next().text
 		}
@@ -191,7 +190,11 @@ func (p *parser) bodyTokens() []token {
 		return nil
 	}
 	start := p.at
+	isExpression := p.peek(0).is("=>")
 	p.skipMember()
+	for isExpression && !p.tokens[p.at-1].is(";") && p.peek(0).kind != endToken { // it may have braces of its own
+		p.skipMember()
+	}
 	end := token{kind: endToken, span: p.tokens[p.at-1].span}
 	return append(slices.Clip(p.tokens[start:p.at]), end)
 }

@@ -29,6 +29,9 @@ func (p *parser) peekOperator() (op string, size int) {
 func (p *parser) expression() Expr {
 	defer p.restoreDepth(p.depth)
 	p.descend()
+	if lambda := p.tryLambda(); lambda != nil {
+		return lambda
+	}
 	left := p.binary(0)
 	switch op, size := p.peekOperator(); op {
 	case "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=":
@@ -58,9 +61,18 @@ func (p *parser) binary(loosest int) Expr {
 		}
 		p.at += size
 		p.descend()
+		if op == "is" && p.peek(0).is("null") {
+			null := p.literal(Null)
+			left = &BinaryExpr{p.exprFrom(left.Span()), left, "==", null}
+			continue
+		}
 		if op == "is" || op == "as" {
 			t := p.testedType()
-			left = &TypeTest{p.exprFrom(left.Span()), left, op, t}
+			name := ""
+			if op == "is" && p.peek(0).kind == nameToken && p.peek(1).kind == markToken && !p.peek(1).isTypeKeyword() {
+				name = p.next().text
+			}
+			left = &TypeTest{p.exprFrom(left.Span()), left, op, t, name}
 			continue
 		}
 		if op != "??" { // which groups to the right
@@ -84,7 +96,7 @@ func (p *parser) testedType() Type {
 func (p *parser) startsOperand() bool {
 	t := p.peek(0)
 	return t.kind != markToken && t.kind != endToken || t.isTypeKeyword() ||
-		t.is("(", "!", "~", "-", "+", "new", "true", "false", "null", "this", "typeof", "default", "checked", "unchecked")
+		t.is("(", "!", "~", "-", "+", "new", "true", "false", "null", "this", "base", "typeof", "default", "checked", "unchecked")
 }
 
 func (p *parser) unary() Expr {
@@ -130,10 +142,11 @@ func (p *parser) suffixes(x Expr) Expr {
 		case p.take("."):
 			name := p.name().Name
 			x = &DotExpr{p.exprFrom(start), x, name}
-			p.refuseTypeArguments(x, name)
+		case t.is("<") && p.startsTypeArguments():
+			x = p.generic(x)
 		case p.take("("):
 			args := p.arguments(")")
-			x = &CallExpr{p.exprFrom(start), x, args}
+			x = &CallExpr{p.exprFrom(start), x, args, nil}
 		case p.take("["):
 			indexes := p.arguments("]")
 			x = &IndexExpr{p.exprFrom(start), x, indexes}
@@ -151,12 +164,22 @@ func (p *parser) suffixes(x Expr) Expr {
 	}
 }
 
-func (p *parser) refuseTypeArguments(method Expr, name string) {
+// startsTypeArguments tells F<T>(x) and G<T>.Name from comparisons.
+func (p *parser) startsTypeArguments() bool {
 	start := p.at
-	if p.tryTypeArguments() != nil && p.peek(0).is("(") {
-		panic(Unsupported(method.Span(), "the generic method "+name))
-	}
+	found := p.tryTypeArguments() != nil && p.peek(0).is("(", ".")
 	p.at = start
+	return found
+}
+
+// generic reads the type arguments after a name, and the call if one follows.
+func (p *parser) generic(x Expr) Expr {
+	typeArgs := p.tryTypeArguments()
+	if p.take("(") {
+		args := p.arguments(")")
+		return &CallExpr{p.exprFrom(x.Span()), x, args, typeArgs}
+	}
+	return &GenericName{p.exprFrom(x.Span()), &NamedType{p.typeFrom(x.Span()), Path(x), typeArgs}}
 }
 
 func (p *parser) arguments(closer string) (args []Expr) {
@@ -172,7 +195,11 @@ func (p *parser) arguments(closer string) (args []Expr) {
 func (p *parser) argument() Expr {
 	first := p.peek(0)
 	if first.kind == nameToken && p.peek(1).is(":") {
-		panic(Unsupported(first.span, "the named argument "+first.text))
+		defer p.restoreDepth(p.depth)
+		p.descend()
+		p.at += 2
+		x := p.argument()
+		return &NamedArg{p.exprFrom(first.span), first.text, x}
 	}
 	if p.isEmbedded && p.take("*") {
 		return &Ident{p.exprFrom(first.span), "*"}
@@ -217,15 +244,18 @@ func (p *parser) primary() Expr {
 		p.at += 2
 		name := p.name().Name
 		return &Ident{p.exprFrom(t.span), name}
-	case t.isName("from") && p.peek(2).is("in"):
-		panic(Unsupported(t.span, "a LINQ query"))
+	case t.isName("from") && (p.peek(2).is("in") || p.peek(2).kind == nameToken && p.peek(3).is("in")):
+		return p.query()
+	case p.take("throw"):
+		x := p.expression()
+		return &ThrowExpr{p.exprFrom(t.span), x}
 	case t.kind == nameToken || t.isTypeKeyword():
 		p.next()
 		return &Ident{p.exprFrom(t.span), t.text}
-	case p.take("this"):
-		return &This{p.exprFrom(t.span)}
-	case t.is("(") && (p.peek(1).is(")") || p.peek(2).is(",")):
-		panic(Unsupported(t.span, "a lambda expression or tuple"))
+	case p.take("this", "base"):
+		return &This{p.exprFrom(t.span), t.is("base")}
+	case t.is("(") && p.peek(2).is(","):
+		panic(Unsupported(t.span, "a tuple"))
 	case t.is("("):
 		return p.parenthesised()
 	case p.take("checked", "unchecked"):
@@ -290,13 +320,13 @@ func setupOf(initialiser *ListExpr) (setup []Expr) {
 		step := item
 		switch item := item.(type) {
 		case *ListExpr:
-			step = &CallExpr{here, member("Add"), item.Items}
+			step = &CallExpr{here, member("Add"), item.Items, nil}
 		case *AssignExpr:
 			if name, ok := item.Target.(*Ident); ok {
 				step = &AssignExpr{here, member(name.Name), "", item.Value}
 			}
 		default:
-			step = &CallExpr{here, member("Add"), []Expr{item}}
+			step = &CallExpr{here, member("Add"), []Expr{item}, nil}
 		}
 		setup = append(setup, step)
 	}

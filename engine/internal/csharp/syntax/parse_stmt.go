@@ -1,11 +1,16 @@
 package syntax
 
+import "slices"
+
 func (p *parser) body(isVoid bool) Stmt {
 	first := p.peek(0)
 	if !p.take("=>") {
 		return p.block()
 	}
 	x := p.expression()
+	if thrown, ok := x.(*ThrowExpr); ok {
+		return &ThrowStmt{p.stmtFrom(first.span), thrown.X}
+	}
 	if isVoid {
 		return &ExprStmt{p.stmtFrom(first.span), x}
 	}
@@ -96,7 +101,9 @@ func (p *parser) statement() Stmt {
 		p.next()
 		body := p.block()
 		return &CheckedStmt{p.stmtFrom(t.span), t.is("checked"), body}
-	case p.take("lock", "using"): // a script has one thread, and no type here needs disposing of
+	case t.is("using"):
+		return p.using()
+	case p.take("lock"): // a script has one thread
 		p.expect("(")
 		resource := p.simpleStatement(")")
 		body := p.statement()
@@ -105,6 +112,28 @@ func (p *parser) statement() Stmt {
 		panic(Unsupported(t.span, "yield"))
 	}
 	return p.simpleStatement(";")
+}
+
+// using rewrites using (resource) body as the resource's declaration, and a try whose finally disposes of it.
+func (p *parser) using() Stmt {
+	first := p.next()
+	p.expect("(")
+	var resource *DeclStmt
+	if p.startsDeclaration() {
+		resource = p.declaration()
+	} else {
+		x := p.expression()
+		unnamed := &Declarator{extent(x.Span()), "?using", x}
+		resource = &DeclStmt{p.stmtFrom(first.span), false, &NamedType{Name: "var"}, []*Declarator{unnamed}}
+	}
+	p.expect(")")
+	body := p.statement()
+	here := p.stmtFrom(first.span)
+	finally := &BlockStmt{stmtNode: here}
+	for _, v := range slices.Backward(resource.Vars) {
+		finally.List = append(finally.List, &ExprStmt{here, &Dispose{at(v), NameAt(v, v.Name)}})
+	}
+	return &BlockStmt{here, []Stmt{resource, &TryStmt{stmtNode: here, Body: &BlockStmt{here, []Stmt{body}}, Finally: finally}}}
 }
 
 func (p *parser) ifStatement() Stmt {

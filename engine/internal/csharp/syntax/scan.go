@@ -55,10 +55,20 @@ type scanner struct {
 	at, base      int
 	interpolating int // how many interpolated strings are open
 	tokens        []token
+	directives    *directives // nil in a script, which may have no #if
 }
 
 func tokenize(text string, base int) []token {
 	s := scanner{text: text, base: base}
+	return s.all()
+}
+
+func tokenizeUnit(text string, base int) []token {
+	s := scanner{text: text, base: base, directives: &directives{defined: map[string]bool{"TRACE": true}}}
+	return s.all()
+}
+
+func (s *scanner) all() []token {
 	for s.skipSpace() {
 		s.scan()
 	}
@@ -98,6 +108,8 @@ func (s *scanner) skipSpace() bool {
 		switch start := s.at; {
 		case s.has("//") || s.has("#region") || s.has("#endregion") || s.has("#pragma"):
 			s.takeWhile(inLine)
+		case s.directives != nil && s.has("#"):
+			s.directive()
 		case s.take("/*"):
 			_, rest, closed := strings.Cut(s.text[s.at:], "*/")
 			s.at = len(s.text) - len(rest)

@@ -1,8 +1,9 @@
-// Package syntax parses the C# that maps hold into a syntax tree.
+// Package syntax parses C# into a syntax tree.
 //
 // It reads the subset that package csharp can run, and refuses the rest by name. A few forms have no node of their
 // own, because they are rewritten into others: an interpolated string becomes a call to string.Format, an object
-// initialiser a list of assignments and calls, and lock and using plain blocks.
+// initialiser a list of assignments and calls, lock a plain block, using a try with a finally, and a query
+// the calls of LINQ.
 package syntax
 
 import "github.com/debatch/debatch/engine/internal/diag"
@@ -45,6 +46,7 @@ type Param struct {
 	Type    Type
 	Name    *Ident
 	Default Expr // or nil
+	IsThis  bool // it makes an extension method
 }
 
 // A Type names a type.
@@ -121,8 +123,50 @@ type (
 		Name string
 	}
 
-	// This is the keyword this.
-	This struct{ exprNode }
+	// This is the keyword this, or base.
+	This struct {
+		exprNode
+		IsBase bool
+	}
+
+	// A GenericName is a type with arguments that stands before a dot.
+	GenericName struct {
+		exprNode
+		Type Type
+	}
+
+	// Resolved stands for a type that the compiler has found. The parser makes none.
+	Resolved struct {
+		exprNode
+		Type any
+	}
+
+	// A Lambda is (Params) => Result or (Params) => Block. The parameters may lack their types.
+	Lambda struct {
+		exprNode
+		Params []*Param
+		Result Expr
+		Block  *BlockStmt
+	}
+
+	// A NamedArg is the argument Name: X.
+	NamedArg struct {
+		exprNode
+		Name string
+		X    Expr
+	}
+
+	// A ThrowExpr is throw X, after ?? or in a conditional.
+	ThrowExpr struct {
+		exprNode
+		X Expr
+	}
+
+	// Dispose is what the end of a using statement does to X.
+	Dispose struct {
+		exprNode
+		X Expr
+	}
 
 	// A Subject stands for a value that the script does not name again: that of the nearest NullGuard or NewObject around it.
 	Subject struct{ exprNode }
@@ -143,8 +187,9 @@ type (
 	// A CallExpr is Fn(Args).
 	CallExpr struct {
 		exprNode
-		Fn   Expr
-		Args []Expr
+		Fn       Expr
+		Args     []Expr
+		TypeArgs []Type
 	}
 
 	// An IndexExpr is X[Indexes].
@@ -199,6 +244,7 @@ type (
 		X    Expr
 		Op   string
 		Type Type
+		Name string // of the variable that is declares, if any
 	}
 
 	// A TypeOfExpr is typeof(Type).

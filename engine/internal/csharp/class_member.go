@@ -1,0 +1,373 @@
+package csharp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
+)
+
+// Every member of a type from a .cs file becomes callables, as those of the library are. A field or a property has one
+// that reads it, and one whose name ends in = that sets it.
+
+// membersNamed returns the callables of a name that a type declares itself, or that an interface inherits.
+func (d *declared) membersNamed(name string) (found []*callable) {
+	base := name
+	if d.byName[name] == nil {
+		base = strings.TrimSuffix(name, "=")
+	}
+	for _, source := range d.byName[base] {
+		for _, f := range d.compiler.callablesOf(source) {
+			if f.name == name && !source.Is("explicit") {
+				found = append(found, f)
+			}
+		}
+	}
+	for _, inherited := range d.interfaces {
+		if d.parts[0].Keyword == "interface" && inherited.declared != nil {
+			found = append(found, inherited.declared.membersNamed(name)...)
+		}
+	}
+	return found
+}
+
+func (c *compiler) callablesOf(source *memberSource) []*callable {
+	if source.callables != nil {
+		return source.callables
+	}
+	if source.TypeParams != nil { // it gets a signature only with its type arguments
+		source.callables = []*callable{{name: source.Name.Name, owner: source.owner, static: source.isStatic(), source: source, isGeneric: true}}
+		return source.callables
+	}
+	c.within(source.context, newInitialiser(), func() { source.callables = c.declareMember(source) })
+	return source.callables
+}
+
+func (c *compiler) declareMember(source *memberSource) []*callable {
+	f := &callable{name: source.Name.Name, owner: source.owner, result: source.owner, static: source.isStatic(), source: source}
+	f.property = source.Kind <= syntax.PropertyMember && f.name != "this"
+	if source.Type != nil {
+		f.result = c.typeOrFaulty(source.Type)
+	}
+	for _, param := range source.Params {
+		f.params = append(f.params, c.declareParameter(param))
+	}
+	var all []*callable
+	if source.Body != nil || source.Kind != syntax.PropertyMember {
+		all = append(all, f)
+	}
+	if source.hasStorage() || source.Setter != nil {
+		setter := *f
+		setter.name += "="
+		setter.result = tVoid
+		setter.params = append(slices.Clip(f.params), parameter{t: f.result})
+		all = append(all, &setter)
+	}
+	for _, each := range all {
+		each.method = &Method{callable: each, public: source.Is("public")}
+	}
+	return all
+}
+
+func (f *callable) isSetter() bool {
+	return f.source.Kind <= syntax.PropertyMember && strings.HasSuffix(f.name, "=")
+}
+
+// standInName is the name under which a member is stood in for, and by which messages call it.
+func (f *callable) standInName() string {
+	owner, _, _ := strings.Cut(f.owner.full, "`")
+	return strings.ReplaceAll(owner, "+", ".") + "." + f.name
+}
+
+// request returns a member's method, whose body is there once the queue of requests is empty.
+func (c *compiler) request(f *callable) *Method {
+	m := f.method
+	if !m.isRequested {
+		m.isRequested = true
+		c.requests = append(c.requests, func() { c.within(f.source.context, m, func() { c.compileMember(f) }) })
+	}
+	return m
+}
+
+func (c *compiler) compileMember(f *callable) {
+	m, source := f.method, f.source
+	m.entry = c.site(source.Name.Span())
+	if !f.static {
+		c.declare("this", f.owner)
+	}
+	m.slots += len(f.params) // so that the frame holds the arguments, even if what follows is refused
+	m.body = c.withFrame(c.orRefusal(func() statement {
+		m.slots -= len(f.params)
+		for i, p := range f.params {
+			name := "value"
+			if i < len(source.Params) {
+				name = source.Params[i].Name.Name
+			}
+			c.declare(name, p.t)
+		}
+		return c.memberBody(f)
+	}))
+	m.cost = c.size + callCost
+}
+
+func (c *compiler) memberBody(f *callable) statement {
+	source := f.source
+	written := source.Body
+	if f.isSetter() {
+		written = source.Setter
+	}
+	switch {
+	case source.Is("async"):
+		panic(syntax.Unsupported(source.Name.Span(), "the async method "+f.name))
+	case source.Kind == syntax.ConstructorMember && !f.static:
+		return c.constructorBody(f)
+	case source.Is("const"):
+		return returning(c.constantOf(f).eval)
+	case c.isStoodIn(f):
+		return returning(c.memberStandIn(f).eval)
+	case source.hasStorage():
+		return c.storageBody(f)
+	case !written.HasBody() && source.Is("partial"):
+		return skip
+	case !written.HasBody():
+		return returning(c.memberStandIn(f).eval)
+	}
+	body := c.writtenBody(written)
+	if d := f.owner.declared; f.static && d.byName[staticConstructor] != nil {
+		return inOrder([]statement{c.initialising(f.owner), body})
+	}
+	return body
+}
+
+func returning(result evaluator) statement {
+	return func(in *Instance) flow {
+		in.result = result(in)
+		return returned
+	}
+}
+
+func (c *compiler) writtenBody(written *syntax.Method) statement {
+	if written == nil || !written.HasBody() {
+		return skip
+	}
+	body, fault := written.ParseBody()
+	if fault != nil {
+		panic(fault)
+	}
+	return c.statement(body)
+}
+
+// isStoodIn reports whether the user has replaced a member of the source tree.
+func (c *compiler) isStoodIn(f *callable) bool {
+	return c.options.Extern != nil && f.source.Kind != syntax.ConstructorMember && c.options.Extern(f.standInName()) != nil
+}
+
+// memberStandIn compiles, as the body of a member, the call to its stand-in.
+func (c *compiler) memberStandIn(f *callable) operand {
+	var args []argument
+	for i, p := range f.params {
+		v := c.locals[len(c.locals)-len(f.params)+i]
+		a := argument{operand: v.operand(), mode: p.mode}
+		a.place = &place{get: a.operand, set: v.setter()}
+		args = append(args, a)
+	}
+	o := c.callOutside(outsideUse{name: f.standInName()}, args, f.source.Name.Span())
+	return o.flexible.as(f.result)
+}
+
+// constantOf compiles the value of a const.
+func (c *compiler) constantOf(f *callable) operand {
+	source := f.source
+	if f.value != nil && f.value.t == nil || source.Value == nil {
+		panic(syntax.Invalid(source.Name.Span(), "the constant %s has no value", f.name))
+	}
+	if f.value != nil {
+		return *f.value
+	}
+	var o operand
+	f.value = new(operand) // which has no type, to show that it is being compiled
+	defer func() {
+		f.value = nil
+		if o.constant {
+			f.value = &o
+		}
+	}()
+	c.within(source.context, newInitialiser(), func() { o = c.valueFor(source.Value, f.result) })
+	if !o.constant {
+		panic(syntax.Unsupported(source.Name.Span(), "the constant "+f.name+", whose value lies outside the source,"))
+	}
+	return o
+}
+
+// storageBody reads or sets a field. The object, if any, and then the new value are the method's variables.
+func (c *compiler) storageBody(f *callable) statement {
+	slot, d := f.source.slot, f.owner.declared
+	find := func(in *Instance) *value { return &in.stack[in.base].object().items[slot] }
+	if f.static {
+		c.method.callees = append(c.method.callees, c.staticInitialiser(f.owner).callable)
+		find = func(in *Instance) *value { return &in.staticsOf(d)[slot] }
+	}
+	if !f.isSetter() {
+		return returning(func(in *Instance) value { return *find(in) })
+	}
+	given := c.variable("value").slot
+	return func(in *Instance) flow {
+		field := find(in)
+		*field = in.stack[in.base+given]
+		return onward
+	}
+}
+
+// fieldInitialisers compiles the initial values of a type's static fields, or of the others.
+func (c *compiler) fieldInitialisers(t *typ, isStatic bool) (steps []statement) {
+	d := t.declared
+	for _, source := range d.sources {
+		if !source.hasStorage() || source.Value == nil || source.isStatic() != isStatic {
+			continue
+		}
+		namespace, locals := c.namespace, c.locals
+		c.namespace = source.namespace
+		c.locals = nil // a constructor's parameters are not in scope
+		steps = append(steps, c.orRefusal(func() statement {
+			field := c.callablesOf(source)[0]
+			if c.isStoodIn(field) {
+				return skip
+			}
+			initial, slot := c.valueFor(source.Value, field.result).eval, source.slot
+			return func(in *Instance) flow {
+				v := initial(in)
+				if isStatic {
+					in.statics[d.index][slot] = v
+				} else {
+					in.stack[in.base].object().items[slot] = v
+				}
+				return onward
+			}
+		}))
+		c.namespace = namespace
+		c.locals = locals
+	}
+	return steps
+}
+
+// constructorBody runs, in C#'s order, the initial values of fields, another constructor, and the body. It is given
+// a blank object, which it also returns.
+func (c *compiler) constructorBody(f *callable) statement {
+	t, source, at := f.owner, f.source, f.source.Name.Span()
+	if t.declared.fault != nil {
+		panic(again(t.declared.fault))
+	}
+	var steps []statement
+	if t.declared.byName[staticConstructor] != nil {
+		steps = append(steps, c.initialising(t))
+	}
+	next := t
+	if source.Chain != "this" {
+		steps = append(steps, c.fieldInitialisers(t, false)...)
+		next = t.base
+	}
+	this := c.variable("this").operand()
+	switch {
+	case next == nil || next.isOutside && !next.isA(tException):
+	case next.declared != nil:
+		steps = append(steps, discarding(c.call(c.types.lookup(next, "new"), &this, c.arguments(source.ChainArgs), at).eval))
+	default:
+		steps = append(steps, c.libraryConstructor(next, source))
+	}
+	before, body := inOrder(steps), c.writtenBody(source.Body)
+	return func(in *Instance) flow {
+		before(in)
+		body(in)
+		in.result = in.stack[in.base]
+		return returned
+	}
+}
+
+// libraryConstructor makes an object of a base from the library, and moves its contents into this one.
+func (c *compiler) libraryConstructor(base *typ, source *memberSource) statement {
+	constructors := c.types.lookup(base, "new")
+	if constructors == nil {
+		panic(syntax.Unsupported(source.Name.Span(), "deriving from "+base.full))
+	}
+	made := c.call(constructors, nil, c.arguments(source.ChainArgs), source.Name.Span()).eval
+	isException := base.isA(tException)
+	return func(in *Instance) flow {
+		part := made(in).object()
+		this := in.stack[in.base].object()
+		if !isException {
+			this.items = part.items
+			this.data = part.data
+			return onward
+		}
+		copy(this.items, part.items)
+		if source.ChainArgs == nil && base == tException {
+			this.items[messageItem] = standardMessage(this.t)
+		}
+		return onward
+	}
+}
+
+// staticInitialiser returns the method that sets a type's static fields, and runs its static constructor.
+func (c *compiler) staticInitialiser(t *typ) *Method {
+	d := t.declared
+	if d.setStatics != nil {
+		return d.setStatics
+	}
+	m := newInitialiser()
+	m.method = m
+	d.setStatics = m
+	c.requests = append(c.requests, func() {
+		c.within(context{owner: t, namespace: d.parts[0].Namespace}, m, func() {
+			m.entry = c.site(d.parts[0].Name.Span())
+			c.isInitialiser = true
+			steps := c.fieldInitialisers(t, true)
+			for _, source := range d.byName[staticConstructor] {
+				c.namespace = source.namespace
+				steps = append(steps, c.orRefusal(func() statement { return c.writtenBody(source.Body) }))
+			}
+			m.body = c.withFrame(inOrder(steps))
+			m.cost = c.size
+		})
+	})
+	return m
+}
+
+func (c *compiler) initialising(t *typ) statement {
+	c.method.callees = append(c.method.callees, c.staticInitialiser(t).callable)
+	return func(in *Instance) flow {
+		in.staticsOf(t.declared)
+		return onward
+	}
+}
+
+// staticsOf returns a type's static fields, and initialises them the first time. If that fails, the next use tries again.
+func (in *Instance) staticsOf(d *declared) []value {
+	if d.index < len(in.statics) && in.statics[d.index] != nil {
+		return in.statics[d.index]
+	}
+	for len(in.statics) <= d.index {
+		in.statics = append(in.statics, nil)
+	}
+	fields := make([]value, d.statics)
+	in.statics[d.index] = fields
+	isDone := false
+	defer func() {
+		if !isDone {
+			in.statics[d.index] = nil
+		}
+	}()
+	site := in.site
+	_, thrown := in.protect(func(in *Instance) flow {
+		in.callMethod(d.setStatics)
+		return onward
+	})
+	in.site = site
+	if thrown != nil {
+		first := d.parts[0]
+		wrapper := in.exception("TypeInitializationException", "The type initializer for '%s' threw an exception.", syntax.Join(first.Namespace.Name, first.Name.Name))
+		wrapper.items[innerItem] = value{ref: thrown}
+		panic(wrapper)
+	}
+	isDone = true
+	return fields
+}
