@@ -165,9 +165,6 @@ func sameReference(a, b value) bool {
 	if a.isString() && b.isString() && a.n == 0 {
 		return b.n == 0
 	}
-	if isXMLNode(a) && isXMLNode(b) {
-		return nodeOf(a) == nodeOf(b)
-	}
 	return !a.typ().isValue() && a == b
 }
 
@@ -185,7 +182,7 @@ func (in *Instance) equal(a, b value) bool {
 	case t.isValue() && a.object() == nil && b.object() == nil:
 		return in.compare(a, b) == 0
 	}
-	return a == b || isXMLNode(a) && sameReference(a, b)
+	return a == b
 }
 
 // compare is CompareTo on boxed values, with -1, 0 or 1 for its result.
@@ -193,6 +190,8 @@ func (in *Instance) compare(a, b value) int {
 	switch t := a.typ(); {
 	case a.null() || b.null():
 		return ofBool(b.null()).int() - ofBool(a.null()).int() // null comes first
+	case t.declared != nil && comparerOf(a) != nil && b.typ().isA(comparerOf(a).params[0].t):
+		return cmp.Compare(in.callMethod(comparerOf(a), a, b).n, 0)
 	case t != b.typ():
 		panic(in.exception("ArgumentException", "Object must be of type %s.", t.shortName()))
 	case t == tString:
@@ -208,8 +207,7 @@ func (in *Instance) compare(a, b value) int {
 	case t == tGUID:
 		x, y := guidOf(a), guidOf(b)
 		return bytes.Compare(x[:], y[:])
-	case comparerOf(a) != nil:
-		return cmp.Compare(in.callMethod(comparerOf(a), a, b).n, 0)
+
 	case a.object() != nil:
 		panic(in.exception("ArgumentException", "At least one object must implement IComparable."))
 	}
@@ -239,8 +237,6 @@ func keyOf(v value, ignoreCase bool) hashKey {
 		return hashKey{ref: t}
 	case t == tNull:
 		return hashKey{ref: t}
-	case isXMLNode(v):
-		return hashKey{ref: nodeOf(v)}
 	}
 	return hashKey{n: v.n, ref: v.ref}
 }

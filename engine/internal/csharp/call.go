@@ -110,6 +110,7 @@ func (c *compiler) indirectCall(x *syntax.CallExpr, callee *syntax.DotExpr, t *t
 	if extensions := c.extensionMethods(callee.Name); members == nil && extensions != nil {
 		args := append(plainArguments(*receiver), c.arguments(x.Args)...)
 		overloads := c.applicable(extensions, x.TypeArgs, args)
+		args = inPlaces(overloads, args, x.Span())
 		if _, fits := choose(overloads, args); fits {
 			return c.call(overloads, nil, args, x.Span()), true
 		}
@@ -197,6 +198,9 @@ func (c *compiler) call(overloads []*callable, receiver *operand, args []argumen
 		panic(mismatch(overloads, args, at))
 	}
 	f := b.callee
+	if f.isOutside {
+		args = append(plainArguments(c.fileContent(f, args[0], at)), args[1:]...)
+	}
 	if f.source != nil {
 		return c.callMember(b, receiver, args, at)
 	}

@@ -1,5 +1,7 @@
 package csharp
 
+import "slices"
+
 const (
 	inCollections   = "System.Collections."
 	inGeneric       = "System.Collections.Generic."
@@ -19,8 +21,8 @@ var aliases = [...]struct {
 	{inGeneric + "IDictionary", "Dictionary", 2},
 	{"System.Xml.XPath.IXPathNavigable", "XPathNavigator", 0},
 	{inCollections + "IDictionaryEnumerator", "IEnumerator", 0},
-	{"System.Xml.XmlElement", "XmlNode", 0},
-	{"System.Xml.XmlAttribute", "XmlNode", 0},
+	{"System.Xml.NameTable", "XmlNameTable", 0},
+	{"Microsoft.BizTalk.Streaming.VirtualStream", "MemoryStream", 0},
 	{inRegex + "Capture", "Group", 0},
 }
 
@@ -36,7 +38,7 @@ func catalogue() []*typ {
 	calendar := &typ{full: inGlobalization + "Calendar", members: calendarMembers}
 	encoding := &typ{full: "System.Text.Encoding", members: encodingMembers, cost: heavyCost}
 	entry := &typ{full: inCollections + "DictionaryEntry", kind: structKind, members: pairMembers}
-	xmlNode := with(tXMLNode, xmlNodeMembers)
+
 	tIterator.element = tNavigator
 	types := []*typ{
 		with(tObject, objectMembers), with(tString, stringMembers), with(tBool, scalarMembers(tBool)), with(tChar, charMembers),
@@ -44,7 +46,7 @@ func catalogue() []*typ {
 		with(tDateTime, dateTimeMembers), with(tDateTimeOffset, dateTimeOffsetMembers), with(tTimeSpan, timeSpanMembers),
 		with(tGUID, guidMembers), with(tType, typeMembers), with(tArray, arrayMembers), with(tException, exceptionMembers),
 		with(tMatch, matchMembers), with(tGroup, groupMembers), with(tNavigator, navigatorMembers), with(tIterator, iteratorMembers),
-		provider, calendar, encoding, entry, xmlNode,
+		provider, calendar, encoding, entry,
 		{full: "System.Nullable", args: one},
 		{full: "System.Math", members: mathMembers},
 		{full: "System.Convert", members: convertMembers, cost: callCost},
@@ -56,15 +58,11 @@ func catalogue() []*typ {
 		{full: "System.StringComparer", members: comparerMembers},
 		{full: "System.TimeZoneInfo", members: timeZoneMembers, cost: heavyCost},
 		{full: "System.Threading.Thread", members: threadMembers},
-		{full: "System.IO.StringReader", members: readerMembers},
 		{full: "System.IO.Path", members: pathMembers},
 		{full: "System.Net.WebUtility", members: webMembers},
 		{full: "Microsoft.VisualBasic.Information", members: informationMembers},
 		{full: inCollections + "IEnumerator", members: enumeratorMembers},
-		{full: "System.Xml.XmlDocument", base: xmlNode, members: documentMembers, cost: heavyCost},
 		{full: "System.Xml.XPath.XPathDocument", members: xpathDocumentMembers, cost: heavyCost},
-		{full: "System.Xml.XmlNodeList", element: xmlNode, members: nodeListMembers},
-		{full: "System.Xml.XmlAttributeCollection", element: xmlNode, members: nodeListMembers},
 		{full: "System.Diagnostics.Debug", members: traceMembers},
 		{full: "System.Diagnostics.Trace", members: traceMembers},
 		{full: "System.Console", members: traceMembers},
@@ -108,7 +106,52 @@ func catalogue() []*typ {
 	for _, t := range [...]*typ{tSByte, tByte, tShort, tUShort, tInt, tUInt, tLong, tULong} {
 		types = append(types, with(t, integerMembers(t)))
 	}
-	return append(append(types, enums()...), exceptions()...)
+	return slices.Concat(types, streamTypes(), xmlTypes(), enums(), exceptions())
+}
+
+func streamTypes() []*typ {
+	stream := &typ{full: "System.IO.Stream", members: streamMembers}
+	reader := &typ{full: "System.IO.TextReader", members: textReaderMembers}
+	writer := &typ{full: "System.IO.TextWriter", members: textWriterMembers, cost: heavyCost / 4}
+	return []*typ{
+		stream, reader, writer,
+		{full: "System.IO.MemoryStream", base: stream, members: memoryStreamMembers},
+		{full: "System.IO.StringReader", base: reader, members: stringReaderMembers},
+		{full: "System.IO.StreamReader", base: reader, members: streamReaderMembers},
+		{full: "System.IO.StringWriter", base: writer, members: stringWriterMembers, cost: writer.cost},
+		{full: "System.IO.StreamWriter", base: writer, members: streamWriterMembers, cost: writer.cost},
+	}
+}
+
+func xmlTypes() []*typ {
+	const inXML = "System.Xml."
+	tXMLNode.members = xmlNodeMembers
+	tXMLNode.element = tXMLNode
+	attribute := &typ{full: inXML + "XmlAttribute", members: attributeMembers}
+	nodes := []*typ{attribute, {full: inXML + "XmlDocument", members: documentMembers}, {full: inXML + "XmlElement", members: elementMembers}}
+	for _, name := range [...]string{"Text", "CDataSection", "Comment", "Whitespace", "ProcessingInstruction", "Declaration", "DocumentFragment"} {
+		nodes = append(nodes, &typ{full: inXML + "Xml" + name})
+	}
+	for _, t := range nodes {
+		t.base = tXMLNode
+		t.element = tXMLNode
+		t.cost = tXMLNode.cost
+	}
+	reader := &typ{full: inXML + "XmlReader", members: xmlReaderMembers, cost: callCost}
+	writer := &typ{full: inXML + "XmlWriter", members: xmlWriterMembers, cost: heavyCost / 4}
+	return append(nodes, []*typ{
+		tXMLNode, reader, writer,
+		{full: inXML + "XmlNodeList", element: tXMLNode, members: nodeListMembers},
+		{full: inXML + "XmlAttributeCollection", element: attribute, members: attributeCollectionMembers},
+		{full: inXML + "XmlNameTable", members: emptyObjectMembers},
+		{full: inXML + "XmlNamespaceManager", members: namespaceManagerMembers},
+		{full: inXML + "XmlTextReader", base: reader, members: xmlTextReaderMembers, cost: reader.cost},
+		{full: inXML + "XmlNodeReader", base: reader, members: xmlNodeReaderMembers, cost: reader.cost},
+		{full: inXML + "XmlTextWriter", base: writer, members: xmlTextWriterMembers, cost: writer.cost},
+		{full: inXML + "XmlWriterSettings", members: writerSettingsMembers},
+		{full: inXML + "Serialization.XmlSerializer", members: serializerMembers, cost: heavyCost},
+		{full: inXML + "Serialization.XmlSerializerNamespaces", members: serializerNamespacesMembers},
+	}...)
 }
 
 func enums() (types []*typ) {
@@ -122,6 +165,11 @@ func enums() (types []*typ) {
 	add("System.StringSplitOptions", true, "None RemoveEmptyEntries")
 	add("System.Base64FormattingOptions", true, "None InsertLineBreaks")
 	add("System.Xml.XmlDateTimeSerializationMode", false, "Local Utc Unspecified RoundtripKind")
+	add("System.IO.SeekOrigin", false, "Begin Current End")
+	add("System.Xml.Formatting", false, "None Indented")
+	add("System.Xml.ConformanceLevel", false, "Auto Fragment Document")
+	add("System.Xml.XmlNodeType", false, "None Element Attribute Text CDATA EntityReference Entity ProcessingInstruction Comment Document DocumentType "+
+		"DocumentFragment Notation Whitespace SignificantWhitespace EndElement EndEntity XmlDeclaration")
 	add("System.Xml.XPath.XPathNodeType", false, "Root Element Attribute Namespace Text SignificantWhitespace Whitespace ProcessingInstruction Comment All")
 	add(inGlobalization+"CalendarWeekRule", false, "FirstDay FirstFullWeek FirstFourDayWeek")
 	add(inGlobalization+"NumberStyles", true, "None AllowLeadingWhite AllowTrailingWhite AllowLeadingSign=4 Integer=7 AllowTrailingSign AllowParentheses=16 "+

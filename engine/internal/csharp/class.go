@@ -249,7 +249,7 @@ func (c *compiler) layOutMembers(t *typ) {
 		add(&syntax.Member{Kind: syntax.ConstructorMember, Name: syntax.NameAt(d.parts[0].Name, "new")}, d.parts[0])
 	}
 	// The library keeps the contents of its own objects in their items too.
-	if base := t.libraryBase(); base.element != nil && !base.isOutside && d.fields > 0 {
+	if base := t.libraryBase(); base != tObject && !base.isA(tException) && !base.isOutside && d.fields > 0 {
 		d.fault = syntax.Unsupported(d.parts[0].Name.Span(), "a class with fields that derives from "+base.name)
 	}
 }
@@ -287,7 +287,7 @@ func (c *compiler) completeNow(t *typ) {
 			if source.isStatic() || source.TypeParams != nil || source.Kind == syntax.ConstructorMember {
 				continue
 			}
-			if source.Is("virtual", "override") || hasInterfaces && source.Is("public", "explicit") {
+			if source.Is("virtual", "override") || hasInterfaces && source.Is("public", "explicit") || strings.HasPrefix(source.Name.Name, "ShouldSerialize") {
 				c.noteOverrides(d, source)
 			}
 			c.noteDataMember(d, source)

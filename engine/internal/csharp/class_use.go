@@ -266,10 +266,15 @@ func (in *Instance) equalObjects(a, b value) bool {
 
 // comparerOf returns an object's own CompareTo, or nil.
 func comparerOf(v value) *Method {
-	if m := overrideOf(v, "CompareTo"+argumentsKey([]*typ{v.typ()})); m != nil {
-		return m
+	if v.typ().declared == nil {
+		return nil
 	}
-	return overrideOf(v, "CompareTo"+argumentsKey([]*typ{tObject}))
+	for t := v.typ(); t != nil; t = t.parent() {
+		if m := overrideOf(v, "CompareTo"+argumentsKey([]*typ{t})); m != nil {
+			return m
+		}
+	}
+	return nil
 }
 
 // baseCall compiles base.ToString() and its kin for a base from the library, which must not come back to the override.

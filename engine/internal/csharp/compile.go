@@ -53,6 +53,7 @@ type Class struct {
 	sources  []Source
 	starts   []int // the offset of each source
 	accepted diag.Accepted
+	extern   func(qualifiedName string) func(args []string) (string, error)
 	methods  map[string][]*callable
 	fields   []*variable // in the order of their slots
 	// These run the initialisers: of static fields once, and of the others for each message.
@@ -252,6 +253,7 @@ func newCompiler(o Options) *compiler {
 	libraryTypes()
 	class := &Class{
 		accepted: o.Accept,
+		extern:   o.Extern,
 		types:    newTypeSet(),
 		methods:  map[string][]*callable{},
 		sites:    []site{{method: "the host"}}, // where a script is before it starts

@@ -30,7 +30,7 @@ func TestRefusals(t *testing.T) {
 	for _, test := range []struct{ body, code, want string }{
 		{`return System.IO.File.ReadAllText("a");`, "needs-stand-in", "System.IO.File.ReadAllText"},
 		{`return File.Exists("a");`, "needs-stand-in", "System.IO.File.Exists"},
-		{`var r = new StreamReader("a"); return r.ReadLine();`, "script-unsupported", "System.IO.StreamReader"},
+		{`var r = new StreamReader("a"); return 1;`, "needs-stand-in", "System.IO.StreamReader"},
 		{`return Environment.MachineName;`, "script-unsupported", "System.Environment.MachineName"},
 		{`return Acme.Settings.Name;`, "script-unsupported", "Acme.Settings.Name"},
 		{`return "a".SubString(1);`, "script-unsupported", "did you mean Substring?"},
@@ -39,7 +39,7 @@ func TestRefusals(t *testing.T) {
 		{`return TimeZoneInfo.FindSystemTimeZoneById("Mars");`, "script-unsupported", "the time zone Mars"},
 		{`int n = 0; G(ref n, ref n); return n; } void G(ref int a, ref int b) {`, "script-unsupported", "twice"},
 		{`G(ref n); return n; } int n; void G(ref int a) { H(); } void H() { n++;`, "script-unsupported", "also names it"},
-		{`return new List<int>().Find(x => x > 1);`, "script-unsupported", "lambda"},
+		{`return new List<int>().Find(x => new { x });`, "script-unsupported", "anonymous type"},
 		{`return 1; } class Inner { int x;`, "script-unsupported", "class"},
 		{`"a".Length = 1; return 1;`, "script-unsupported", "setting System.String.Length"},
 		{`int i = 1.5; return i;`, "script-invalid", "write the cast (int)"},
@@ -71,7 +71,7 @@ func TestAllRefusalsAreListedInPlace(t *testing.T) {
 	for _, d := range diag.From(err) {
 		got = append(got, strings.Join(strings.Fields(d.Error())[:3], " "))
 	}
-	want := []string{"a:2:9: error: One.Get", "a:2:17: error: Two.Get", "a:2:30: error: Three.Get", "a:3:28: error: a", "b:3:1: error: the", "b:4:28: error: Five.On"}
+	want := []string{"a:2:9: error: One.Get", "a:2:17: error: Two.Get", "a:2:30: error: Three.Get", "a:3:26: error: a", "b:3:1: error: the", "b:4:28: error: Five.On"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

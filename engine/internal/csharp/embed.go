@@ -16,16 +16,15 @@ type File struct{ Name, Text string }
 
 // A Program is the classes of a source tree, with the types and pieces that its host adds. A file is read only once
 // something names a type in it. One goroutine compiles; after that, any number of Machines may run.
-type Program struct{ c *compiler }
+type Program struct {
+	c       *compiler
+	objects map[*typ]*variable // see Helper
+}
 
 // NewProgram makes a program of a tree's files.
 func NewProgram(files []File, o Options) *Program {
 	o.Files = func() []File { return files }
-	c := newCompiler(o)
-	c.class.setStatics = newInitialiser()
-	c.class.setFields = newInitialiser()
-	c.methodState = lenientState(newInitialiser())
-	return &Program{c}
+	return NewHelpers(o)
 }
 
 // Type returns the type that C# writes so. One that nobody defines is an outside type.

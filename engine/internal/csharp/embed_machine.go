@@ -3,6 +3,7 @@ package csharp
 import (
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/csharp/dom"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 )
@@ -107,6 +108,9 @@ func (in *Instance) ToString(v Value) string { return in.toString(v) }
 
 // Convert is Convert.ChangeType for a boxed value, or a cast if the type is a class.
 func (in *Instance) Convert(v Value, to *Type) Value {
+	if to.kind == nullableKind && !v.null() {
+		to = to.element
+	}
 	if to != tString && !to.isValue() {
 		return in.downcast(v, to)
 	}
@@ -117,7 +121,7 @@ func (in *Instance) Convert(v Value, to *Type) Value {
 // still are. Data of the host is shared with the original, unless it has a method CopyData() any.
 func (in *Instance) Copy(vars []Value) []Value {
 	copied := slices.Clone(vars)
-	twins := &twins{objects: map[*object]*object{}, pending: [][]value{copied}}
+	twins := &twins{objects: map[*object]*object{}, nodes: map[*dom.Node]*dom.Node{}, pending: [][]value{copied}}
 	for len(twins.pending) > 0 {
 		values := twins.pending[len(twins.pending)-1]
 		twins.pending = twins.pending[:len(twins.pending)-1]
@@ -136,6 +140,7 @@ func (in *Instance) Copy(vars []Value) []Value {
 // twins is the state of a deep copy.
 type twins struct {
 	objects map[*object]*object
+	nodes   map[*dom.Node]*dom.Node
 	// pending holds copied values that still refer to the originals.
 	pending    [][]value
 	afterwards []func()

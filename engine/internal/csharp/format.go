@@ -60,6 +60,9 @@ func (in *Instance) format(v value, format string, c *dotnet.Culture) string {
 }
 
 func (in *Instance) objectText(o *object, t *typ) string {
+	if o == nil && t.isOwnStruct() {
+		o = in.blankObject(t).object()
+	}
 	if o == nil {
 		return t.full
 	}
@@ -71,6 +74,12 @@ func (in *Instance) objectText(o *object, t *typ) string {
 
 // plainText is the ToString of an object that does not override it.
 func (in *Instance) plainText(o *object, t *typ) string {
+	if _, isOutside := o.data.(keptProperties); isOutside {
+		return in.textOfOutside(t)
+	}
+	if _, isWriter := o.data.(writerText); isWriter {
+		o = o.items[0].object()
+	}
 	if printer, ok := o.data.(interface{ text() string }); ok {
 		text := printer.text()
 		in.allocate(len(text))

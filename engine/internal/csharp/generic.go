@@ -143,7 +143,7 @@ func (c *compiler) extensionMethods(name string) (found []*callable) {
 // with default values.
 func inPlaces(overloads []*callable, args []argument, at diag.Span) []argument {
 	firstNamed := slices.IndexFunc(args, func(a argument) bool { return a.name != "" })
-	if firstNamed < 0 {
+	if firstNamed < 0 || overloads == nil {
 		return args
 	}
 	for _, f := range overloads {

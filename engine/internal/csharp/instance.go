@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"github.com/debatch/debatch/engine/internal/csharp/dom"
 	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
@@ -54,10 +55,11 @@ type Instance struct {
 	// fatal is an error that the script cannot catch, such as a budget that has run out. No finally runs either.
 	fatal error
 
-	culture *cultureCell // nil for the host's
-	indexed indexedText
-	growing []byte         // the last long concatenation, with room to extend it in place
-	xpaths  *xpath.Context // made when the script first runs an XPath
+	culture  *cultureCell // nil for the host's
+	indexed  indexedText
+	children childIndex
+	growing  []byte         // the last long concatenation, with room to extend it in place
+	xpaths   *xpath.Context // made when the script first runs an XPath
 }
 
 // NewInstance makes an instance with fresh fields.
@@ -221,9 +223,25 @@ func (in *Instance) reachable() (size int) {
 				seen[v] = true
 				size += objectSize
 				pending = append(pending, o.items)
-				if sized, ok := o.data.(interface{ size() int }); ok {
-					size += sized.size()
-				}
+				size += in.dataSize(o, seen)
+			}
+		}
+	}
+	return size
+}
+
+// dataSize measures what an object holds beside its items. A node keeps its whole tree, and its document.
+func (in *Instance) dataSize(o *object, seen map[any]bool) (size int) {
+	switch data := o.data.(type) {
+	case interface{ size() int }:
+		return data.size()
+	case xmlNode:
+		root, depth := data.Root()
+		in.spend(depth)
+		for _, top := range [...]*dom.Node{root, data.Owner} {
+			if !seen[top] {
+				seen[top] = true
+				size += top.Size()
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package csharp
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -46,23 +45,6 @@ func (in *Instance) splice(v, at value, count int, with string) value {
 	text := in.index(builderOf(v).text())
 	from := in.position(at, text.length()-count, "index")
 	return in.rebuild(v, in.join(text.slice(0, from), with, text.slice(from+count, text.length())).string())
-}
-
-func readerMembers() []member {
-	return []member{
-		{"new(string)", func(in *Instance, a []value) value { return ofItems([]value{in.notNull(a[0], "s")}) }},
-		{"string ReadLine()", func(in *Instance, a []value) value {
-			unread := &in.items(a[0])[0]
-			text := unread.string()
-			if text == "" {
-				return value{}
-			}
-			rest := strings.TrimLeftFunc(text, func(r rune) bool { return r != '\r' && r != '\n' })
-			*unread = ofString(strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n"))
-			return ofString(text[:len(text)-len(rest)])
-		}},
-		{"void Close()", nothing}, {"void Dispose()", nothing},
-	}
 }
 
 func builderMembers() []member {

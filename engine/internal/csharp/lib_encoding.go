@@ -96,7 +96,19 @@ func (in *Instance) encode(e *charset.Encoding, text string) []byte {
 
 func encodingClass(name string) func() []member {
 	return func() []member {
-		return []member{{"new([bool])", func(in *Instance, _ []value) value { return in.encoding(name) }}}
+		return []member{{"new([bool], [bool])", func(in *Instance, a []value) value {
+			made, hasPreamble := in.encoding(name), a[0].bool()
+			if name == "utf-16" { // whose first argument is the byte order
+				hasPreamble = a[1].or(1) != 0
+				if a[0].bool() {
+					made = in.encoding("utf-16be")
+				}
+			}
+			if !hasPreamble {
+				made.object().version = withoutPreamble
+			}
+			return made
+		}}}
 	}
 }
 
@@ -131,6 +143,8 @@ func encodingMembers() []member {
 		named("UTF8", "utf-8"), named("ASCII", "ascii"), named("Unicode", "utf-16"), named("BigEndianUnicode", "utf-16be"), named("Default", "1252"),
 		{"early static Encoding GetEncoding(string)", func(in *Instance, a []value) value { return in.encoding(a[0].string()) }},
 		{"early static Encoding GetEncoding(int)", func(in *Instance, a []value) value { return in.encoding(strconv.Itoa(a[0].int())) }},
+		{"byte[] GetPreamble()", func(in *Instance, a []value) value { return in.ofBytes([]byte(in.preambleOf(a[0]))) }},
+		{"string WebName", func(_ *Instance, a []value) value { return ofString(webName(of(a[0]))) }},
 		{"byte[] GetBytes(string)", getBytes}, {"byte[] GetBytes(char[])", getBytes},
 		{"int GetByteCount(string)", func(in *Instance, a []value) value { return ofInt(len(encode(in, a))) }},
 		{"string GetString(byte[], [int], [int])", func(in *Instance, a []value) value { return ofString(decode(in, a)) }},

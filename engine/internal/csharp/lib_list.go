@@ -44,6 +44,10 @@ func (in *Instance) enumerate(collection value) iter.Seq2[int, value] {
 		return slices.All(in.entries(o))
 	case *nodeList:
 		return slices.All(data.rest(in))
+	case liveList:
+		return in.liveNodes(o)
+	case xmlNode, unopened:
+		return in.liveNodes(&object{items: []value{collection}, data: liveList{}})
 	case *deferred:
 		return data.all(in, o)
 	case lastFirst:
@@ -126,7 +130,7 @@ func sortItems(in *Instance, a []value) value {
 		t := item.boxed(element).typ()
 		if first == nil && t != tNull {
 			first = t
-		} else if t != tNull && (t != first || item.object() != nil && comparerOf(item) == nil) {
+		} else if t != tNull && (t != first || item.object() != nil) && comparerOf(item) == nil {
 			panic(in.exception("InvalidOperationException", "Failed to compare two elements in the array."))
 		}
 	}

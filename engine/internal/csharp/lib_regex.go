@@ -181,6 +181,12 @@ func regexMembers() []member {
 		{"string Replace(string, string, [int])", func(in *Instance, a []value) value {
 			return in.replaceMatches(in.search(a[0].object().data.(pattern), a[1]), a[2], a[3].or(-1))
 		}},
+		{"string Replace(string, MatchEvaluator, [int])", func(in *Instance, a []value) value {
+			return in.evaluateMatches(in.search(a[0].object().data.(pattern), a[1]), a[2], a[3].or(-1))
+		}},
+		{"static string Replace(string, string, MatchEvaluator, [RegexOptions], [TimeSpan])", func(in *Instance, a []value) value {
+			return in.evaluateMatches(in.search(in.regex(a[1], a[3]), a[0]), a[2], -1)
+		}},
 		{"static string Replace(string, string, string, [RegexOptions], [TimeSpan])", func(in *Instance, a []value) value {
 			return in.replaceMatches(in.search(in.regex(a[1], a[3]), a[0]), a[2], -1)
 		}},
@@ -267,6 +273,19 @@ func (in *Instance) replaceMatches(s search, replacement value, limit int) value
 	template := in.notNull(replacement, "replacement").string()
 	rest := in.pieces(s, limit, func(before string, m *regexp2.Match) {
 		text = in.substitute(dotnet.AppendText(text, before), template, s, m)
+	})
+	return ofBuffer(dotnet.AppendText(text, rest))
+}
+
+// evaluateMatches replaces each match with what a delegate makes of it.
+func (in *Instance) evaluateMatches(s search, evaluator value, limit int) value {
+	text := []byte{}
+	rest := in.pieces(s, limit, func(before string, m *regexp2.Match) {
+		match := s.matchValue(m)
+		in.adopt(match.object(), tMatch)
+		piece := in.callDelegate(evaluator, match).string()
+		in.allocateInBuffer(len(text), len(before)+len(piece))
+		text = dotnet.AppendText(dotnet.AppendText(text, before), piece)
 	})
 	return ofBuffer(dotnet.AppendText(text, rest))
 }

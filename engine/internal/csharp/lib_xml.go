@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/debatch/debatch/engine/internal/csharp/dom"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -15,6 +16,8 @@ import (
 type navigator struct{ node xmldoc.Node }
 
 func (n *navigator) text() string { return strings.Clone(n.node.Text()) }
+
+func (n *navigator) CopyData() any { return new(*n) }
 
 func ofNode(n xmldoc.Node) value {
 	if !n.Valid() {
@@ -34,6 +37,8 @@ type nodeList struct {
 }
 
 func (l *nodeList) size() int { return 16 * len(l.nodes) }
+
+func (l *nodeList) CopyData() any { return new(*l) }
 
 func ofNodes(nodes []xmldoc.Node) value {
 	return value{ref: &object{t: tIterator, data: &nodeList{nodes: nodes}}}
@@ -79,10 +84,16 @@ func iteratorMembers() []member {
 	}
 }
 
-func (in *Instance) xpath(text value) (*xpath.Expr, *xpath.Context) {
-	compiled := in.class.cached(cacheKey{text.string(), tNavigator}, func() any {
+// xpath compiles an XPath, with the prefixes of an optional XmlNamespaceManager.
+func (in *Instance) xpath(text, manager value) (*xpath.Expr, *xpath.Context) {
+	in.spend(len(manager.Items()))
+	bindings := strings.Join(textsOf(manager.Items()), " ")
+	compiled := in.class.cached(cacheKey{text.string() + "\x00" + bindings, tNavigator}, func() any {
 		in.spend(heavyCost * (1 + text.int()))
-		e, err := xpath.Compile(strings.Clone(text.string()), xpath.Env{})
+		e, err := xpath.Compile(strings.Clone(text.string()), xpath.Env{Namespaces: func(prefix string) (string, bool) {
+			space := boundTo(manager, prefix)
+			return strings.Clone(space.string()), !space.null()
+		}})
 		if err != nil {
 			return err
 		}
@@ -97,10 +108,10 @@ func (in *Instance) xpath(text value) (*xpath.Expr, *xpath.Context) {
 	return compiled.(*xpath.Expr), in.xpaths
 }
 
-func (in *Instance) selectNodes(from, path value) []xmldoc.Node {
-	e, context := in.xpath(path)
+func (in *Instance) selectNodes(from xmldoc.Node, path, manager value) []xmldoc.Node {
+	e, context := in.xpath(path, manager)
 	defer in.spendTimeSince(time.Now())
-	nodes, err := e.Select(context, nodeOf(from), nil)
+	nodes, err := e.Select(context, from, nil)
 	if err != nil {
 		panic(in.exception("XPathException", "%s", diag.Value(err.Error())))
 	}
@@ -109,9 +120,9 @@ func (in *Instance) selectNodes(from, path value) []xmldoc.Node {
 }
 
 func evaluate(in *Instance, a []value) value {
-	e, context := in.xpath(a[1])
+	e, context := in.xpath(a[1], a[2])
 	if e.IsNodeSet() {
-		return ofNodes(in.selectNodes(a[0], a[1]))
+		return ofNodes(in.selectNodes(nodeOf(a[0]), a[1], a[2]))
 	}
 	defer in.spendTimeSince(time.Now())
 	text, err := e.String(context, nodeOf(a[0]))
@@ -216,7 +227,7 @@ func navigatorMembers() []member {
 		{"bool HasChildren", func(_ *Instance, a []value) value { return ofBool(nodeOf(a[0]).FirstChild().Valid()) }},
 		{"bool HasAttributes", func(_ *Instance, a []value) value { return ofBool(firstAttribute(nodeOf(a[0])).Valid()) }},
 		{"bool IsEmptyElement", func(_ *Instance, a []value) value {
-			return ofBool(nodeOf(a[0]).Kind() == xmldoc.Element && !nodeOf(a[0]).FirstChild().Valid() && !hasEndTag(nodeOf(a[0])))
+			return ofBool(nodeOf(a[0]).Kind() == xmldoc.Element && !nodeOf(a[0]).FirstChild().Valid() && !dom.HasEndTag(nodeOf(a[0])))
 		}},
 		{"XPathNodeType NodeType", func(_ *Instance, a []value) value { return ofInt(nodeType(nodeOf(a[0]))) }},
 		{"string GetAttribute(string, string)", func(_ *Instance, a []value) value {
@@ -225,15 +236,18 @@ func navigatorMembers() []member {
 			}
 			return ofString("")
 		}},
+		{"XmlNameTable NameTable", func(*Instance, []value) value { return ofData(nil) }},
 		{"Self Clone()", clone}, {"Self CreateNavigator()", clone},
-		{"XPathNodeIterator Select(string)", func(in *Instance, a []value) value { return ofNodes(in.selectNodes(a[0], a[1])) }},
-		{"Self SelectSingleNode(string)", func(in *Instance, a []value) value { return ofNode(firstNode(in.selectNodes(a[0], a[1]))) }},
+		{"XPathNodeIterator  Select(string, [XmlNamespaceManager])", func(in *Instance, a []value) value { return ofNodes(in.selectNodes(nodeOf(a[0]), a[1], a[2])) }},
+		{"Self  SelectSingleNode(string, [XmlNamespaceManager])", func(in *Instance, a []value) value {
+			return ofNode(firstNode(in.selectNodes(nodeOf(a[0]), a[1], a[2])))
+		}},
 		{"XPathNodeIterator SelectChildren(string, string)", func(in *Instance, a []value) value { return ofNodes(in.childrenNamed(a)) }},
 		{"XPathNodeIterator SelectChildren(XPathNodeType)", func(in *Instance, a []value) value {
 			const all = 9
-			return ofNodes(slices.DeleteFunc(in.selectNodes(a[0], ofString("node()")), func(n xmldoc.Node) bool { return a[1].n != all && nodeType(n) != a[1].int() }))
+			return ofNodes(slices.DeleteFunc(in.selectNodes(nodeOf(a[0]), ofString("node()"), value{}), func(n xmldoc.Node) bool { return a[1].n != all && nodeType(n) != a[1].int() }))
 		}},
-		{"object Evaluate(string)", evaluate},
+		{"object  Evaluate(string, [XmlNamespaceManager])", evaluate},
 	}...)
 }
 

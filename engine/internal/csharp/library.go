@@ -19,6 +19,7 @@ type native = func(in *Instance, a []value) value
 //	static Self +(Self, Self)   an operator; Self is the type itself, T or K and V its arguments
 //	const int MaxValue          evaluated at load
 //	early new(string)           also tried at load if its arguments are constant, to refuse them then
+//	outside void Load(string)   takes a stand-in, whose text the function gets in place of the first string
 //	string Trim([char])         a parameter that may be left out; the function still gets its place
 //	bool Contains(text)         a string or a char, passed as a string
 //
@@ -42,7 +43,7 @@ type callable struct {
 	owner, result              *typ
 	params                     []parameter
 	static, constant, property bool
-	early                      bool // see member
+	early, isOutside           bool // see member
 	run                        native
 	method                     *Method
 	// These are for a member from a .cs file. A generic method has no signature until it is applied.
@@ -165,9 +166,10 @@ func (t *typ) memberNames() (names []string) {
 // bind reads a member's signature as it applies to a type.
 func (s *typeSet) bind(t *typ, m member) *callable {
 	signature, early := strings.CutPrefix(m.signature, "early ")
+	signature, isOutside := strings.CutPrefix(signature, "outside ")
 	head, list, isMethod := strings.Cut(signature, "(")
 	words := strings.Fields(head)
-	f := &callable{name: m.name(), owner: t, result: t, run: m.run, early: early, property: !isMethod, constant: words[0] == "const"}
+	f := &callable{name: m.name(), owner: t, result: t, run: m.run, early: early, isOutside: isOutside, property: !isMethod, constant: words[0] == "const"}
 	f.static = f.constant || words[0] == "static" || f.name == "new"
 	if len(words) > 1 {
 		f.result = s.signatureType(t, words[len(words)-2])

@@ -33,6 +33,12 @@ func samples(t *typ) []string {
 		"Match": `Regex.Match("a", "b")`, "Group": `Regex.Match("a", "a").Groups[1]`, "GroupCollection": `Regex.Match("a", "b").Groups`,
 		"MatchCollection": `Regex.Matches("a", "a")`, "XPathNavigator": `new XmlDocument().CreateNavigator()`,
 		"XPathNodeIterator": `new XmlDocument().CreateNavigator().Select(".")`, "XmlNode": `new XmlDocument()`,
+		"XmlElement": `new XmlDocument().CreateElement("a")`, "XmlAttribute": `new XmlDocument().CreateAttribute("a")`,
+		"XmlAttributeCollection": `new XmlDocument().CreateElement("a").Attributes`, "Stream": `new MemoryStream(new byte[3])`,
+		"TextReader": `new StringReader("<a/>")`, "TextWriter": `new StringWriter()`, "XmlWriter": `XmlWriter.Create(new MemoryStream())`,
+		"XmlReader": `XmlReader.Create(new StringReader("<a/>"))`, "XmlTextWriter": `new XmlTextWriter(new StringWriter())`,
+		"StreamReader": `new StreamReader(new MemoryStream())`, "StreamWriter": `new StreamWriter(new MemoryStream())`,
+		"XmlSerializer": `new XmlSerializer(typeof(int))`, "XmlNamespaceManager": `new XmlNamespaceManager(null)`,
 		"XmlNodeList": `new XmlDocument().ChildNodes`, "IEnumerator": `new Hashtable().GetEnumerator()`,
 	}[t.name]
 	switch {
@@ -82,6 +88,9 @@ func TestEveryMemberCompilesAndSurvivesOddArguments(t *testing.T) {
 			owner = types.instantiate(owner, []*typ{tString, tDecimal}[:len(owner.args)]...)
 		}
 		for _, m := range owner.table() {
+			if types.bind(owner, m).isOutside {
+				continue
+			}
 			for round := range 12 {
 				position := 0
 				code := use(types.bind(owner, m), func(samples []string) string {

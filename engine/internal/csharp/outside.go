@@ -10,7 +10,7 @@ import (
 
 // outsideTypes lists well-known types that reach outside a map.
 var outsideTypes = [...]struct{ namespace, names string }{
-	{"System.IO", " File FileInfo FileStream Directory DirectoryInfo StreamReader StreamWriter "},
+	{"System.IO", " File FileInfo FileStream Directory DirectoryInfo   "},
 	{"System.Net", " WebClient WebRequest HttpWebRequest Dns "},
 	{"System.Diagnostics", "  Process EventLog TraceSource Debugger  "},
 	{"System.Data.SqlClient", " SqlConnection SqlCommand SqlDataReader "},

@@ -105,7 +105,7 @@ func (c *compiler) callOutside(use outsideUse, args []argument, at diag.Span) op
 			use.args = append(use.args, c.joinedItems(given))
 			continue
 		}
-		use.args = append(use.args, operand{t: tString, eval: c.asText(given)})
+		use.args = append(use.args, operand{t: tString, eval: c.withArguments([]operand{c.convert(given, tObject)}, at, textForOutside)})
 	}
 	o := c.readOutside(use, at)
 	if outputs == nil {
@@ -119,6 +119,23 @@ func (c *compiler) callOutside(use outsideUse, args []argument, at diag.Span) op
 		}
 		return text
 	})
+}
+
+// textForOutside is ToString, but an object that is itself outside gives its type's name.
+func textForOutside(in *Instance, a []value) value {
+	if _, isOutside := a[0].Data().(keptProperties); isOutside {
+		return ofString(a[0].typ().full)
+	}
+	return ofString(in.toString(a[0]))
+}
+
+// textOfOutside is the ToString of an outside object, which can be reached without being named.
+func (in *Instance) textOfOutside(t *typ) string {
+	name := t.full + ".ToString"
+	if in.class.extern == nil || in.class.extern(name) == nil {
+		in.refuse(missingStandIn(diag.Span{}, name))
+	}
+	return in.ask(in.class.extern(name), name, nil).string()
 }
 
 // joinedItems compiles the text of an array, such as BAM's names and values.
@@ -281,7 +298,7 @@ func (c *compiler) outsidePlace(use outsideUse, indexes []operand, at diag.Span)
 	c.setOutside[use.name] = true
 	p.set = c.storing(tObject, func(v operand) evaluator {
 		return c.withArguments(append([]operand{owner, v}, p.get.outside.args...), at, func(in *Instance, a []value) value {
-			args, text := textsOf(a[2:]), ofString(in.toString(a[1]))
+			args, text := textsOf(a[2:]), textForOutside(in, a[1:])
 			_, canKeep := a[0].Data().(keptProperties)
 			in.spend(len(a[0].Items()))
 			if kept := keptProperty(a[0], use.name, args); kept != nil {
@@ -301,6 +318,15 @@ func (c *compiler) outsidePlace(use outsideUse, indexes []operand, at diag.Span)
 // isHousekeeping knows the methods of an outside object that only prepare it or put it away.
 func isHousekeeping(method string) bool {
 	return hasWord(" Add AddWithValue AddRange Clear Close Dispose Flush ", method)
+}
+
+// fileContent compiles the stand-in for a member of the library that is given the name of a file.
+func (c *compiler) fileContent(f *callable, name argument, at diag.Span) operand {
+	path := strings.TrimSuffix(f.owner.full+"."+f.name, ".new")
+	if !c.isLenient && c.standIn(path) == nil {
+		panic(needsStandIn(at, path))
+	}
+	return c.callOutside(outsideUse{name: path}, []argument{name}, at)
 }
 
 // outsideName compiles a dotted name that starts at no variable and passes through no type.

@@ -1,0 +1,41 @@
+package csharp
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// evaluateIn runs an expression against one .cs file.
+func evaluateIn(file, expression string, o Options) (string, error) {
+	p := NewProgram([]File{{"a.cs", file}}, o)
+	piece := p.NewScope(nil).Expression(Source{Text: expression}, nil)
+	m := p.NewMachine(testEnv(time.UTC))
+	v, err := m.Run(piece, nil)
+	return m.ToString(v), err
+}
+
+// Each .txt file holds what Mono printed for the .cs file of its name, without carriage returns.
+func TestClassesGiveWhatMonoGives(t *testing.T) {
+	files, _ := filepath.Glob("testdata/classes/*.cs")
+	if len(files) == 0 {
+		t.Fatal("no cases")
+	}
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			source, _ := os.ReadFile(file)
+			want, _ := os.ReadFile(strings.TrimSuffix(file, ".cs") + ".txt")
+			got, err := evaluateIn(string(source), "Acme.Check.Run()", Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(strings.Split(string(want), "\n"), strings.Split(strings.ReplaceAll(got, "\r", ""), "\n")); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
