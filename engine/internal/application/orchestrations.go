@@ -99,7 +99,7 @@ func (r *run) Disassemble(by *host.Instance, pipelineName string, interchange *m
 		return nil, err
 	}
 	if len(found.Failures) > 0 {
-		return nil, found.Failures[0].Diagnostics
+		return nil, found.Failures[0].Cause
 	}
 	for _, m := range found.Messages {
 		r.notePiped(by, pipelineName, m)

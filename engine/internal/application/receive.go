@@ -62,7 +62,7 @@ func (r *run) admit(in *inbound) {
 		return
 	}
 	for _, failure := range found.Failures {
-		r.fail(in.place, failure.Message, failure.Diagnostics)
+		r.fail(in.place, failure.Message, failure.Cause)
 	}
 	// A message that is all of its interchange fails as itself, with the type and properties that it has by then.
 	isWhole := !found.IsRecoverable && len(found.Messages) > 1

@@ -19,10 +19,9 @@ import (
 
 // A run may take baseTurns pieces of work, and turnsPerByte more for each byte that arrives.
 // That is far more than any application needs that comes to rest, and stops one that feeds itself within seconds.
-const (
-	baseTurns    = 200_000
-	turnsPerByte = 1
-)
+var baseTurns = 200_000
+
+const turnsPerByte = 1
 
 // run is one use of a plan.
 type run struct {

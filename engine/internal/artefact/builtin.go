@@ -11,8 +11,11 @@ func builtInSchema(name string) string {
 	const (
 		anything = `<xs:any processContents="lax" minOccurs="0" maxOccurs="unbounded"/>`
 		open     = `<xs:complexType name="Open"><xs:sequence>` + anything + `</xs:sequence><xs:anyAttribute processContents="lax"/></xs:complexType>`
-		envelope = open + `
-<xs:element name="Envelope"><xs:complexType>
+		bizTalk  = ` xmlns:b="http://schemas.microsoft.com/BizTalk/2003"`
+		envelope = `<xs:annotation><xs:appinfo><b:schemaInfo is_envelope="yes"` + bizTalk + `/></xs:appinfo></xs:annotation>` + open + `
+<xs:element name="Envelope"><xs:annotation><xs:appinfo>
+  <b:recordInfo body_xpath="/*[local-name()='Envelope']/*[local-name()='Body']"` + bizTalk + `/>
+</xs:appinfo></xs:annotation><xs:complexType>
   <xs:sequence><xs:element ref="Header" minOccurs="0"/><xs:element ref="Body"/></xs:sequence><xs:anyAttribute processContents="lax"/>
 </xs:complexType></xs:element>
 <xs:element name="Header" type="Open"/>

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
 // Item is a file that a BizTalk project compiles.
@@ -60,3 +62,14 @@ func IsNamedAs(file, name string) bool {
 
 // RootNamed returns the global element of a schema that has a name or a rootTypeName, or "".
 func (f *Files) RootNamed(file, name string) string { return f.globalElement(file, name) }
+
+// GlobalElements returns the names of a schema's global elements, even if the schema does not load.
+func (f *Files) GlobalElements(file string) []xmldoc.ID {
+	var names []xmldoc.ID
+	for _, global := range descendants(f.rootElement(file), 1) {
+		if global.Name().Local == "element" {
+			names = append(names, xmldoc.IDOf(f.namespaceOf(file), global.AttrText("name")))
+		}
+	}
+	return names
+}

@@ -7,25 +7,24 @@ import (
 )
 
 // SafeAddress returns an address without whatever could be a credential: the user and password of a URL, its query,
-// and all of a connection string.
+// and all of a connection string. Where it cannot tell which part is which, it keeps nothing.
 func SafeAddress(address string) string {
 	scheme, rest, isURL := strings.Cut(address, "://")
-	if !isURL {
-		scheme, rest = "", address
+	if !isURL || strings.Contains(scheme, "=") {
+		// A queue's name has an equals sign too.
+		if strings.Contains(address, "=") && !strings.HasPrefix(strings.ToUpper(address), "FORMATNAME:") {
+			return property.Mask
+		}
+		return address
 	}
-	// A password may hold any character, so all before the last @ goes. A Windows path has no user.
-	if at := strings.LastIndexByte(rest, '@'); at >= 0 && (isURL || !strings.Contains(rest[:at], `\`)) {
-		rest = rest[at+1:]
-	}
-	if query := strings.IndexAny(rest, "?#"); query >= 0 && isURL && !strings.EqualFold(scheme, "file") {
-		rest = rest[:query]
-	}
-	isConnectionString := strings.Contains(scheme, "=") || strings.Contains(rest, "=") && !strings.HasPrefix(strings.ToUpper(rest), "FORMATNAME:")
-	switch {
-	case isConnectionString:
+	// A password may hold any character, so all before the last @ goes. After a ?, that @ may be the query's instead.
+	at := strings.LastIndexByte(rest, '@')
+	if strings.ContainsAny(rest[:at+1], "?=") {
 		return property.Mask
-	case isURL:
-		return scheme + "://" + rest
 	}
-	return rest
+	rest, _, _ = strings.Cut(rest[at+1:], "?")
+	if strings.Contains(rest, "=") {
+		return property.Mask
+	}
+	return scheme + "://" + rest
 }

@@ -155,6 +155,10 @@ func mapsOf(port xmldoc.Node, list string) []string {
 // typeNameOf prefers the name that has the assembly, unless someone has edited only the other.
 func typeNameOf(element xmldoc.Node, plainAttribute, qualifiedAttribute string) string {
 	plain, qualified := element.AttrText(plainAttribute), element.AttrText(qualifiedAttribute)
+	// The oldest files write Assembly:Version:Type, and their plain name may be cut short.
+	if parts := strings.Split(qualified, ":"); len(parts) == 3 {
+		return parts[2] + ", " + parts[0]
+	}
 	if plain == "" || strings.HasPrefix(qualified, plain+",") {
 		return qualified
 	}

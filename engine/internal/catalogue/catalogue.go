@@ -158,6 +158,10 @@ func (c *Catalogue) search(items []artefact.Item, kind Kind, fits func(artefact.
 func (c *Catalogue) missing(kind Kind, typeName string) error {
 	problem := diag.Errorf("file-not-found", "cannot find the %s with the .NET type name %s", kindNames[kind], typeName).
 		Hintf("add the folder of its project to source")
+	if strings.HasPrefix(typeName, "Microsoft.BizTalk.") {
+		return problem.Hintf("it is in one of BizTalk's own assemblies, and does not run here; a file of your own named %s%s would take its place",
+			typeName[strings.LastIndexByte(typeName, '.')+1:], kind)
+	}
 	var names []string
 	for _, item := range c.Items(kind) {
 		names = append(names, item.TypeName)

@@ -63,16 +63,32 @@ func (c *Catalogue) Root(name string) (*schema.Element, error) {
 // messageTypes is the root element of each type of message.
 type messageTypes struct {
 	byID map[xmldoc.ID]*schema.Element
+	// broken has the error of each type whose only schemas do not load.
+	broken map[xmldoc.ID]error
 }
 
 // RootOf returns the root element of the messages whose root has some name, or nil if no schema that loads has it.
 func (c *Catalogue) RootOf(name xmldoc.ID) *schema.Element { return c.messageTypes().byID[name] }
 
+// Broken returns why the schema for the messages whose root has some name does not load, or nil.
+func (c *Catalogue) Broken(name xmldoc.ID) error {
+	if c.RootOf(name) != nil {
+		return nil
+	}
+	return c.messageTypes().broken[name]
+}
+
 func (c *Catalogue) findMessageTypes() *messageTypes {
-	types := &messageTypes{byID: map[xmldoc.ID]*schema.Element{}}
+	types := &messageTypes{byID: map[xmldoc.ID]*schema.Element{}, broken: map[xmldoc.ID]error{}}
 	for _, file := range c.Paths(Schema) {
 		loaded, err := c.Schemas.Load(file)
-		if err != nil || loaded.PropertySchema {
+		if err != nil {
+			for _, name := range c.Files.GlobalElements(file) {
+				types.broken[name] = err
+			}
+			continue
+		}
+		if loaded.PropertySchema {
 			continue
 		}
 		for _, root := range loaded.Roots {
@@ -103,6 +119,7 @@ func (c *Catalogue) Property(name string) (*Property, error) {
 		return &Property{Definition: own, IsContextOnly: true}, nil
 	}
 	// The .NET namespace of a property schema that no project names is unknown, so any will do.
+	// So it is for a property whose schema is missing, and that another schema promotes.
 	if found := declared["."+name[strings.LastIndexByte(name, '.')+1:]]; found != nil {
 		return found, nil
 	}
@@ -127,7 +144,32 @@ func (c *Catalogue) findProperties() map[string]*Property {
 			}
 		}
 	}
+	c.addUndeclared(properties)
 	return properties
+}
+
+// addUndeclared adds the properties that schemas promote and that none of those found so far stands for.
+func (c *Catalogue) addUndeclared(properties map[string]*Property) {
+	isDeclared := map[xmldoc.ID]bool{}
+	for _, p := range properties {
+		isDeclared[p.ID] = true
+	}
+	for _, file := range c.Paths(Schema) {
+		loaded, err := c.Schemas.Load(file)
+		if err != nil {
+			continue
+		}
+		for _, root := range loaded.Roots {
+			for _, promotion := range root.Promotions {
+				d := property.Define(promotion.Space, promotion.Name)
+				d.Type = promotion.Builtin
+				d.Sensitive = promotion.Sensitive
+				if !promotion.Distinguished && !isDeclared[d.ID] && properties["."+d.Name] == nil {
+					properties["."+d.Name] = &Property{Definition: d}
+				}
+			}
+		}
+	}
 }
 
 func propertyOf(element *schema.Element) *Property {

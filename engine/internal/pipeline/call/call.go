@@ -36,6 +36,7 @@ type Caller struct {
 	mappers       cache[string, *step.Mapper]
 	promoters     cache[*schema.Element, *promote.Promoter]
 	portMaps      map[string]*portMaps
+	parsers       receive.Parsers
 	untyped       *promote.Promoter
 }
 
@@ -43,7 +44,7 @@ type Caller struct {
 func New(loader *load.Loader, owner *lane.Run) *Caller {
 	// Any property may be read by an orchestration.
 	loader.Catalog.MarkAllRead()
-	c := &Caller{loader: loader, owner: owner, portMaps: map[string]*portMaps{}}
+	c := &Caller{loader: loader, owner: owner, portMaps: map[string]*portMaps{}, parsers: receive.Parsers{}}
 	c.lane = c.newRun(outcome.Sink{Report: c.warn}).New()
 	c.untyped = new(promote.Types).Bind(c.lane)
 	return c
@@ -125,6 +126,9 @@ func (c *Caller) Promote(document xmldoc.Node, context property.List) (property.
 	if !root.Valid() {
 		return context, nil
 	}
+	if err := c.brokenSchemaOf(root); err != nil {
+		return nil, err
+	}
 	promoter := c.untyped
 	if declared := c.loader.Application.RootOf(root.Name().ID); declared != nil {
 		var err error
@@ -143,4 +147,12 @@ func (c *Caller) newPromoter(root *schema.Element) (*promote.Promoter, error) {
 		return nil, err
 	}
 	return types.Bind(c.lane), nil
+}
+
+// brokenSchemaOf returns a lack if the schema for a root element is in the source, but does not load.
+func (c *Caller) brokenSchemaOf(root xmldoc.Node) error {
+	if err := c.loader.Application.Broken(root.Name().ID); err != nil {
+		return host.Lack{List: diag.From(err)}
+	}
+	return nil
 }

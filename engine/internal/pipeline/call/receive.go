@@ -3,6 +3,7 @@ package call
 import (
 	"bytes"
 	"io"
+	"slices"
 
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -12,6 +13,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/pipeline/receive"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/stage"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/workspace"
 )
 
@@ -31,8 +33,8 @@ type Disassembly struct {
 // Failure is a message that a pipeline could not take.
 type Failure struct {
 	// Message is its own bytes, inside its header or envelopes, so that it can arrive again.
-	Message     *message.Owned
-	Diagnostics diag.List
+	Message *message.Owned
+	Cause   error
 }
 
 // Disassemble runs a receive pipeline. Every message gets the interchange's context.
@@ -54,12 +56,43 @@ func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange 
 	run := c.newRun(outcome.Sink{Report: d.report, Record: d.record, Create: d.create})
 	run.Do(func() error {
 		run.BeginInput(name)
-		return opened.Read(receive.Reading{Run: run, Context: interchange.Context, Onward: d.bind})
+		return opened.Read(receive.Reading{Run: run, Context: interchange.Context, Onward: d.bind, Parsers: c.parsers})
 	})
 	if run.Close().Failed {
-		return nil, d.errors
+		return nil, c.causeOf(d.errors, interchange.Body())
+	}
+	for i, failure := range d.Failures {
+		d.Failures[i].Cause = c.causeOf(failure.Cause, failure.Message.Body())
+	}
+	// A pipeline that allows unknown types would pass such a message without its promoted fields.
+	for _, m := range d.Messages {
+		if document := m.Body().Tree; document.Valid() && document.FirstElement().Valid() {
+			if err := c.brokenSchemaOf(document.FirstElement()); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return &d.Disassembly, nil
+}
+
+// causeOf looks behind a failure for an unknown type. The interchange may have an element whose schema does not load.
+func (c *Caller) causeOf(failure error, interchange *message.Part) error {
+	if diag.From(failure)[0].Code != "unknown-message-type" {
+		return failure
+	}
+	document, err := interchange.XML()
+	if err != nil {
+		return failure
+	}
+	for queue := []xmldoc.Node{document}; len(queue) > 0; queue = queue[1:] {
+		for element := range queue[0].Elements() {
+			if err := c.brokenSchemaOf(element); err != nil {
+				return err
+			}
+			queue = append(queue, element)
+		}
+	}
+	return failure
 }
 
 // statedEncoding returns the encoding that an adapter or an orchestration has given for an interchange's bytes, or "".
@@ -112,13 +145,9 @@ func (d *disassembling) report(problem *diag.Diagnostic) {
 func (d *disassembling) record(r *outcome.Record) error {
 	failed := &message.Owned{Parts: []message.Part{{Form: message.Bytes}}, Context: r.Properties.Clone()}
 	d.failed[r.Seq] = failed.Body()
-	failure := Failure{Message: failed}
-	for _, problem := range r.Diagnostics {
-		if problem.Severity == diag.Error {
-			failure.Diagnostics = append(failure.Diagnostics, problem)
-		}
-	}
-	d.Failures = append(d.Failures, failure)
+	// The warnings among them are reported on their own.
+	errors := slices.DeleteFunc(slices.Clone(r.Diagnostics), func(d *diag.Diagnostic) bool { return d.Severity != diag.Error })
+	d.Failures = append(d.Failures, Failure{Message: failed, Cause: errors})
 	return nil
 }
 

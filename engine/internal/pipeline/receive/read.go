@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/pipeline/filename"
@@ -19,10 +20,20 @@ type Reading struct {
 	Onward func(*lane.Lane) lane.Handler
 	// Context is what an adapter gives each message, beside the name of its file.
 	Context property.List
+	// Parsers, if not nil, saves compiling them again for each input. The runs that share it must want the same properties.
+	Parsers Parsers
 	// Serial keeps all the work on the calling goroutine.
 	Serial bool
 	// Window, if set, sees each window before its messages are processed. It may be called on any goroutine.
 	Window func(*interchange.Batch)
+}
+
+// Parsers keeps what makes the parsers for each way of reading. It serves one goroutine.
+type Parsers map[parsersKey]func() interchange.Parser
+
+type parsersKey struct {
+	reader   *reader
+	encoding *charset.Encoding
 }
 
 // reading is one input as a run goes through it.
@@ -52,7 +63,7 @@ func (in *Opened) Read(o Reading) error {
 	run.Summary.Encoding = in.Encoding.Name()
 	r := &reading{Reading: o, Opened: in, preceding: run.Summary.Read, warned: map[string]bool{}}
 	r.shared = r.sharedProperties()
-	parsers, err := in.Parsers(in.Encoding, r.needsField)
+	parsers, err := r.parsers()
 	if err != nil {
 		return err
 	}
@@ -75,6 +86,18 @@ func (in *Opened) Read(o Reading) error {
 	}
 	run.Note(problems...)
 	return run.Suspended.Flush()
+}
+
+func (r *reading) parsers() (func() interchange.Parser, error) {
+	key := parsersKey{r.reader, r.Encoding}
+	if kept := r.Reading.Parsers[key]; kept != nil {
+		return kept, nil
+	}
+	parsers, err := r.Opened.Parsers(r.Encoding, r.needsField)
+	if err == nil && r.Reading.Parsers != nil {
+		r.Reading.Parsers[key] = parsers
+	}
+	return parsers, err
 }
 
 // IsRecoverable reports whether a message that fails costs only itself.
