@@ -2,14 +2,11 @@ package app
 
 import (
 	"bytes"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/debatch/debatch/app/download"
 	"github.com/debatch/debatch/app/files"
-	"github.com/debatch/debatch/app/mapper"
 	"github.com/debatch/debatch/app/options"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
@@ -120,24 +117,6 @@ func TestADroppedConfigurationIsNotWorkedOutAgain(t *testing.T) {
 	p := newPage(t, "new")
 	p.do(dropOn("", map[string][]byte{inspect.ConfigName: []byte("input: mine.txt # kept\n")}))
 	p.seeFile(inspect.ConfigName, "input: mine.txt # kept\n")
-}
-
-func TestSelectingAFunctoidLightsItsChainAlone(t *testing.T) {
-	p := newPage(t, "sample=functoids-and-csharp")
-	p.do(selection.SelectStage{Stage: "steps[0]"})
-	graph, err := inspect.Open(work.FS(p.workFiles())).Draw(p.session.scene.Tab())
-	if err != nil {
-		t.Fatal(err)
-	}
-	functoids := graph.Pages[0].Functoids
-	p.do(mapper.SelectInDrawing{Item: functoids[slices.IndexFunc(functoids, func(f inspect.Functoid) bool { return f.Name == "Uppercase" })].ID})
-	var lit []string
-	for _, match := range regexp.MustCompile(`<g class="[^"]* lit"[^>]*><title>([^<]*)`).FindAllStringSubmatch(p.frame.HTML, -1) {
-		lit = append(lit, strings.TrimSpace(match[1]))
-	}
-	if want := []string{"LastName", "Recipient", "Uppercase", "String Concatenate"}; !slices.Equal(lit, want) || strings.Count(p.frame.HTML, "link lit") != 3 {
-		t.Errorf("%q are lit", lit)
-	}
 }
 
 func TestWhereADropGoes(t *testing.T) {

@@ -284,7 +284,7 @@ func TestAMapIsDrawnWithItsXSLTATabAway(t *testing.T) {
 	b.keys(kb.ArrowRight + kb.ArrowRight + strings.Repeat(kb.Delete, 6))
 	b.see("#problem", "OrderToDespatch.btm")
 	b.see("#drawing .faulty")
-	b.see("#functoid .faulty", "order.Substring(3)")
+	b.waitFor(element("#functoid .script") + `.shadowRoot.querySelector(".error-line")?.textContent.includes("order.Substring(3)")`)
 }
 
 func TestASchemaAloneGetsASample(t *testing.T) {

@@ -1,219 +1,223 @@
-// Package drawing draws one page of a .btm as SVG: the source tree, the functoids, the target tree and the links.
+// Package drawing draws one page of a .btm as Visual Studio does: the source tree, a grid of functoids, the target tree,
+// and the links among them.
 //
-// The Mapper's own grid is far larger than a pane and bears no relation to the rows of the trees, so functoids are
-// placed afresh: each in the column after its inputs, and level with what it is linked to.
+// The three parts scroll separately, so only the page knows where the ends of a link are. This package says what there
+// is and how it looks. Each item carries its ID, a functoid its cell and a link its ends, and the page's script puts
+// them in place.
 package drawing
 
 import (
 	"cmp"
-	"fmt"
+	"net/url"
 	"slices"
-	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"github.com/debatch/debatch/app/ui"
 	"github.com/debatch/debatch/engine/inspect"
 )
 
-// Options say what to emphasise.
-type Options struct {
-	// Selected is the ID whose links are lit.
-	Selected string
-	// Unlinked shows the nodes that have no link, too.
-	Unlinked bool
-	Faulty   map[string]bool
-	// Control returns the attributes that make an item selectable.
-	Control func(id string) g.Node
+// Mark is what is said of an item besides what the map says.
+type Mark struct {
+	// Classes style the item.
+	Classes []string
+	// Notes are shown under the pointer.
+	Notes []string
+	// Value is what passes through the item for one message, if HasValue.
+	Value    string
+	HasValue bool
 }
 
-// Sizes, in pixels.
-const (
-	rowHeight     = 22
-	margin        = 8
-	treeWidth     = 168
-	functoidWidth = 108
-	columnWidth   = 128
-	leastWidth    = 660
-	// widestShrunk is the widest picture that is still legible when it is shrunk to fit its pane.
-	widestShrunk = 800
-)
+// Marks are by the IDs of their items.
+type Marks map[string]Mark
 
-// item is something that links can join.
-type item struct{ left, right, y int }
+// Add gives an item a class, and a note unless that is empty.
+func (m Marks) Add(id, class, note string) {
+	mark := m[id]
+	if !slices.Contains(mark.Classes, class) {
+		mark.Classes = append(mark.Classes, class)
+	}
+	if note != "" && !slices.Contains(mark.Notes, note) {
+		mark.Notes = append(mark.Notes, note)
+	}
+	m[id] = mark
+}
+
+// SetValue says what passes through an item.
+func (m Marks) SetValue(id, value string) {
+	mark := m[id]
+	mark.Value = value
+	mark.HasValue = true
+	m[id] = mark
+}
+
+// DropValue takes an item's value away.
+func (m Marks) DropValue(id string) { m[id] = Mark{Classes: m[id].Classes, Notes: m[id].Notes} }
+
+// Options say what to draw of a graph, and what to emphasise.
+type Options struct {
+	Page int
+	// Selected are the items whose links are lit. The first has the keyboard.
+	Selected []string
+	// Open has the nodes that have been unfolded, or folded.
+	Open map[string]bool
+	// LinkedOnly leaves out the nodes that have no link or constant at or below them.
+	LinkedOnly bool
+	Marks      Marks
+	// Sign returns what stands for a functoid's name where there is little room.
+	Sign func(inspect.Functoid) string
+	// Missing takes the place of a tree whose schema does not load.
+	Missing func(inspect.Tree) g.Node
+	// Hint is shown on the grid of a page that has nothing on it.
+	Hint g.Node
+}
 
 type picture struct {
 	Options
-	page  inspect.Page
-	items map[string]item
-	lit   map[string]bool
-	// inputs and outputs are the other ends of each ID's links.
-	inputs, outputs map[string][]string
-	height          int
+	page inspect.Page
+	// shown has the IDs of the rows and the functoids.
+	shown map[string]bool
+	// wires are the page's links, each with the ends that it is drawn to.
+	wires []inspect.Link
+	// wired has the ends of the wires, and elsewhere the names of the other pages on which an item has links.
+	wired     map[string]bool
+	elsewhere map[string][]string
+	lit       map[string]bool
 }
+
+// ElementID returns the ID of the element that shows an item.
+func ElementID(item string) string { return "item-" + url.QueryEscape(item) }
+
+// GridID is the ID of the element that holds the functoids and the links.
+const GridID = "map-grid"
 
 // Draw returns the picture of a page.
-func Draw(graph *inspect.Graph, page inspect.Page, o Options) g.Node {
-	p := &picture{Options: o, page: page, items: map[string]item{}, lit: map[string]bool{}, inputs: map[string][]string{}, outputs: map[string][]string{}}
-	for _, link := range page.Links {
-		p.outputs[link.From], p.inputs[link.To] = append(p.outputs[link.From], link.To), append(p.inputs[link.To], link.From)
+func Draw(graph *inspect.Graph, o Options) g.Node {
+	p := &picture{Options: o, shown: map[string]bool{}, wired: map[string]bool{}, elsewhere: map[string][]string{}, lit: map[string]bool{}}
+	if o.Page < len(graph.Pages) {
+		p.page = graph.Pages[o.Page]
 	}
-	upstream, downstream := reach(o.Selected, p.inputs), reach(o.Selected, p.outputs)
-	for id := range upstream {
-		p.lit[id] = true
-	}
-	for id := range downstream {
-		p.lit[id] = true
-	}
-	columns := p.columns()
-	width := max(2*(treeWidth+margin)+len(columns)*columnWidth+2*rowHeight, leastWidth)
-	trees := g.Group{p.tree(graph.Source, margin), p.tree(graph.Target, width-margin-treeWidth)}
-	functoids := p.functoids(columns, width)
-
-	var plain, lit g.Group
-	for _, link := range page.Links {
-		from, hasFrom := p.items[link.From]
-		to, hasTo := p.items[link.To]
-		if !hasFrom || !hasTo {
-			continue
-		}
-		middle := (from.right + to.left) / 2
-		curve := g.Attr("d", fmt.Sprintf("M%d %dC%d %d %d %d %d %d", from.right, from.y, middle, from.y, middle, to.y, to.left, to.y))
-		if upstream[link.To] || downstream[link.From] {
-			lit = append(lit, g.El("path", h.Class("link lit"), curve))
-		} else {
-			plain = append(plain, g.El("path", h.Class("link"), curve))
-		}
-	}
-	class := "drawing"
-	if width <= widestShrunk {
-		class += " shrinks"
-	}
-	return g.El("svg", h.Class(class), h.Role("group"), h.Aria("label", "Map"), number("width", width), number("height", p.height+margin),
-		g.Attr("viewBox", fmt.Sprint(0, 0, width, p.height+margin)),
-		plain, lit, trees, functoids)
-}
-
-func number(name string, value int) g.Node { return g.Attr(name, strconv.Itoa(value)) }
-
-// reach returns an ID and all that it leads to.
-func reach(id string, next map[string][]string) map[string]bool {
-	found := map[string]bool{}
-	for waiting := []string{id}; len(waiting) > 0; waiting = waiting[1:] {
-		if id := waiting[0]; id != "" && !found[id] {
-			found[id], waiting = true, append(waiting, next[id]...)
-		}
-	}
-	return found
-}
-
-// columns sorts functoids by the longest chain of others before them. A cycle ends up in the last column.
-func (p *picture) columns() [][]inspect.Functoid {
-	var columns [][]inspect.Functoid
-	waiting := map[string]bool{}
+	sources, targets := p.rows(graph.Source.Root), p.rows(graph.Target.Root)
 	for _, f := range p.page.Functoids {
-		waiting[f.ID] = true
+		p.shown[f.ID] = true
 	}
-	for left := slices.Clone(p.page.Functoids); len(left) > 0; {
-		var ready, later []inspect.Functoid
-		for _, f := range left {
-			if slices.ContainsFunc(p.inputs[f.ID], func(id string) bool { return waiting[id] }) {
-				later = append(later, f)
-			} else {
-				ready = append(ready, f)
+	p.wire(graph)
+	p.light()
+	return h.Div(h.ID("drawing"), h.Class("drawing"),
+		p.tree("source", "Source schema", graph.Source, sources),
+		p.grid(),
+		p.tree("target", "Target schema", graph.Target, targets))
+}
+
+// wire finds where the links of every page end.
+func (p *picture) wire(graph *inspect.Graph) {
+	for number, page := range graph.Pages {
+		for _, link := range page.Links {
+			link.From = p.standIn(link.From)
+			link.To = p.standIn(link.To)
+			if number == p.Page {
+				p.wires = append(p.wires, link)
+			}
+			for _, end := range []string{link.From, link.To} {
+				if number == p.Page {
+					p.wired[end] = true
+				} else if !slices.Contains(p.elsewhere[end], page.Name) {
+					p.elsewhere[end] = append(p.elsewhere[end], page.Name)
+				}
 			}
 		}
-		if len(ready) == 0 {
-			ready, later = later, nil
-		}
-		for _, f := range ready {
-			delete(waiting, f.ID)
-		}
-		columns, left = append(columns, ready), later
 	}
-	return columns
 }
 
-// box draws an item and notes where its links end.
-func (p *picture) box(id, class, title, label string, at item, indent int) g.Node {
-	p.items[id], p.height = at, max(p.height, at.y+rowHeight/2)
+// standIn returns an item if it is shown, or else the folded node that holds it, or else "".
+func (p *picture) standIn(id string) string {
+	for id != "" && !p.shown[id] {
+		id = id[:max(strings.LastIndexByte(id, '/'), 0)]
+	}
+	return id
+}
+
+// light lights what the selection is made from and what is made from it.
+func (p *picture) light() {
+	into, outOf := map[string][]inspect.Link{}, map[string][]inspect.Link{}
+	upstream, downstream := slices.Clone(p.Selected), slices.Clone(p.Selected)
+	for _, link := range p.wires {
+		into[link.To] = append(into[link.To], link)
+		outOf[link.From] = append(outOf[link.From], link)
+		if slices.Contains(p.Selected, link.ID) {
+			upstream = append(upstream, link.From)
+			downstream = append(downstream, link.To)
+		}
+	}
+	p.spread(upstream, into, func(link inspect.Link) string { return link.From })
+	p.spread(downstream, outOf, func(link inspect.Link) string { return link.To })
+}
+
+// spread lights some items, and all that their links lead to in one direction.
+func (p *picture) spread(waiting []string, links map[string][]inspect.Link, farEnd func(inspect.Link) string) {
+	// The end of a stale link is "", which is no item.
+	delete(links, "")
+	for i := 0; i < len(waiting); i++ {
+		id := waiting[i]
+		p.lit[id] = true
+		for _, link := range links[id] {
+			p.lit[link.ID] = true
+			waiting = append(waiting, farEnd(link))
+		}
+		delete(links, id)
+	}
+}
+
+// item returns the attributes that every row, functoid and link has.
+func (p *picture) item(id string, classes ...string) g.Node {
+	classes = append(classes, p.Marks[id].Classes...)
+	if slices.Contains(p.Selected, id) {
+		classes = append(classes, "selected")
+	}
 	if p.lit[id] {
-		class += " lit"
+		classes = append(classes, "lit")
 	}
-	if p.Faulty[id] {
-		class += " faulty"
-	}
-	const letterWidth = 6.5
-	if letters, room := []rune(inspect.Visible(label)), max(int(float64(at.right-at.left-indent-8)/letterWidth), 4); len(letters) > room {
-		label = string(letters[:room-1]) + "…"
-	}
-	return g.El("g", h.Class(class), h.Role("button"), h.TabIndex("0"), h.Aria("pressed", strconv.FormatBool(id == p.Selected)), p.Control(id),
-		g.El("title", g.Text(inspect.Visible(title))),
-		g.El("rect", number("x", at.left), number("y", at.y-rowHeight/2+1), number("width", at.right-at.left), number("height", rowHeight-2), number("rx", 5)),
-		g.El("text", number("x", at.left+6+indent), number("y", at.y+4), g.Text(label)))
+	return g.Group{h.Class(strings.Join(classes, " ")), h.ID(ElementID(id)), h.Data("item", id)}
 }
 
-// shown returns the nodes that have a link on this page or a constant, and their ancestors.
-func (p *picture) shown(nodes []inspect.TreeNode) []inspect.TreeNode {
-	var kept []inspect.TreeNode
-	depth := 0 // of the last node kept
-	for _, n := range slices.Backward(nodes) {
-		if p.Unlinked || n.Depth < depth || n.Depth == 0 || n.Constant != "" || len(p.inputs[n.ID])+len(p.outputs[n.ID]) > 0 {
-			kept, depth = append(kept, n), n.Depth
-		}
+// tip returns what is said of an item under the pointer.
+func (p *picture) tip(id string, lines ...string) string {
+	mark := p.Marks[id]
+	if mark.HasValue {
+		lines = append(lines, "Value: "+ui.Shorten(mark.Value, 300))
 	}
-	slices.Reverse(kept)
-	return kept
+	lines = slices.DeleteFunc(append(lines, mark.Notes...), func(line string) bool { return line == "" })
+	return ui.VisibleLines(strings.Join(lines, "\n"))
 }
 
-func (p *picture) tree(nodes []inspect.TreeNode, left int) g.Node {
-	var rows g.Group
-	for _, n := range p.shown(nodes) {
-		label := n.Name
-		if n.Kind == "attribute" {
-			label = "@" + label
-		}
-		if n.Repeats {
-			label += " ∗"
-		}
-		if n.Constant != "" {
-			label += " = " + n.Constant
-		}
-		at := item{left, left + treeWidth, margin + len(rows)*rowHeight + rowHeight/2}
-		rows = append(rows, p.box(n.ID, "node "+n.Kind, label, label, at, min(n.Depth, 8)*10))
-	}
-	return rows
+// shortValue returns an item's value as it fits in a label.
+func (p *picture) shortValue(id string, most int) string {
+	return cmp.Or(inspect.Visible(ui.Shorten(p.Marks[id].Value, most)), "(empty)")
 }
 
-func (p *picture) functoids(columns [][]inspect.Functoid, width int) g.Node {
-	var boxes g.Group
-	space := width - 2*(treeWidth+margin)
-	for i, column := range columns {
-		wanted := map[string]int{}
-		for _, f := range column {
-			wanted[f.ID] = p.level(f.ID)
-		}
-		slices.SortStableFunc(column, func(a, b inspect.Functoid) int {
-			return cmp.Or(cmp.Compare(wanted[a.ID], wanted[b.ID]), cmp.Compare(a.Y, b.Y))
-		})
-		left := treeWidth + margin + (space-len(columns)*functoidWidth)*(i+1)/(len(columns)+1) + i*functoidWidth
-		free := margin + rowHeight/2
-		for _, f := range column {
-			y := max(wanted[f.ID], free)
-			free = y + rowHeight + 4
-			boxes = append(boxes, p.box(f.ID, "functoid-box "+f.Category, f.Name+" "+f.Label, cmp.Or(f.Label, f.Name), item{left, left + functoidWidth, y}, 0))
-		}
+func (p *picture) value(id string) g.Node {
+	if !p.Marks[id].HasValue {
+		return nil
 	}
-	return boxes
+	return ui.Span("value", p.shortValue(id, 40))
 }
 
-// level returns the mean height of what a functoid is linked to, as far as that has been placed.
-func (p *picture) level(id string) int {
-	sum, placed := 0, 0
-	for _, other := range slices.Concat(p.inputs[id], p.outputs[id]) {
-		if at, ok := p.items[other]; ok {
-			sum, placed = sum+at.y, placed+1
-		}
+// tabStop returns which of some items the Tab key reaches: the selected one, or else the first. Arrows reach the others.
+func (p *picture) tabStop(ids []string) string {
+	if len(ids) == 0 {
+		return ""
 	}
-	return sum / max(placed, 1)
+	if len(p.Selected) > 0 && slices.Contains(ids, p.Selected[0]) {
+		return p.Selected[0]
+	}
+	return ids[0]
+}
+
+func tabIndex(isStop bool) g.Node {
+	if isStop {
+		return h.TabIndex("0")
+	}
+	return h.TabIndex("-1")
 }

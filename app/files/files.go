@@ -158,6 +158,7 @@ func list(s *scene.Scene) g.Node {
 		g.If(canAdd, ui.Box("actions",
 			ui.Button("button", h.ID("add-schema"), ui.Does(AddFile{File: work.BlankSchema}), ui.Icon("add"), g.Text("Paste a schema")),
 			ui.Button("button", h.ID("add-map"), ui.Does(AddFile{File: work.BlankMap}), ui.Icon("add"), g.Text("Paste a map")),
+			ui.Button("button", h.ID("draw-map"), ui.Does(scene.ShowDialog{Dialog: scene.NewMapDialog}), ui.Icon("link"), g.Text("Draw a map")),
 			ui.Button("button", ui.Command("pick-files"), h.Data("value", scene.FilesPane), ui.Icon("folder"), g.Text("Add files")),
 			g.If(drafts.HasOwnInput(s), ui.Button("button", h.ID("draft"), ui.Does(drafts.Redraft{}), ui.Icon("fix"), g.Text("Draft a schema from the input"))),
 			ui.Box("tools", undo.Buttons(s, "files-")))),

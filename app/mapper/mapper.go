@@ -1,7 +1,11 @@
-// Package mapper shows a .btm as a drawing, as XSLT or as its source.
+// Package mapper shows a .btm as a drawing, as XSLT or as its source, and edits it in the drawing.
+//
+// Every action is about the map in the open tab. An edit changes the file's bytes and nothing else, and the drawing is
+// then made again from them; so undo, typing in the source and a dropped file need no more of this package.
 package mapper
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -13,10 +17,28 @@ import (
 	"github.com/debatch/debatch/engine/inspect"
 )
 
-// Feature is the views of a .btm.
+// Feature is the views of a .btm, and the edits of its drawing.
 var Feature = scene.Feature{
-	Actions: []scene.Action{ShowMapAs{}, ShowMapPage{}, ToggleUnlinked{}, SelectInDrawing{}, DownloadStylesheet{}},
-	Dialogs: []scene.Dialog{{Name: toolsDialog, Title: "Tools for this map", View: toolTiles}},
+	Actions: []scene.Action{
+		ShowMapAs{}, DownloadStylesheet{}, ShowMapPage{}, ToggleLinkedOnly{}, FoldInDrawing{}, SearchMap{}, FindInMap{},
+		ShowTurn{}, ToggleCoverage{},
+		SelectInDrawing{}, StartLink{}, DrawLink{}, MoveLink{}, AskHowToLink{}, LinkRecords{}, SetLinkProperty{}, DeleteInDrawing{},
+		OpenPalette{}, SearchPalette{}, AddFunctoid{}, MoveFunctoids{}, DuplicateFunctoids{}, SetFunctoidProperty{},
+		AddFunctoidConstant{}, SetFunctoidConstant{}, MoveFunctoidInput{}, RemoveFunctoidInput{},
+		UseScriptLanguage{}, SetScript{}, SetExternalMethod{}, ResizeTable{}, SetTableCell{}, RemoveTableRow{}, GateTable{},
+		SetNodeValue{}, AddMapPage{}, RenameMapPage{}, MoveMapPage{}, RemoveMapPage{}, MoveToMapPage{},
+		AskForNewMap{}, AnswerAboutMap{}, CreateMap{}, AskForSchemas{}, ReplaceSchemas{}, SetMapSetting{},
+	},
+	Dialogs: []scene.Dialog{
+		{Name: toolsDialog, Title: "Tools for this map", View: toolTiles},
+		{Name: paletteDialog, Title: "Add a functoid", View: palette},
+		{Name: linkDialog, Title: "Link two records", View: linkChoices},
+		{Name: pageDialog, Title: "This page", View: pageForm},
+		{Name: scene.NewMapDialog, Title: "Draw a new map", View: newMapForm},
+		{Name: schemasDialog, Title: "The schemas of this map", View: schemasForm},
+		{Name: settingsDialog, Title: "The settings of this map", View: settingsForm},
+		{Name: keysDialog, Title: "Mouse and keyboard", View: keys},
+	},
 }
 
 // The forms of a .btm besides its drawing.
@@ -36,6 +58,9 @@ type drawnMap struct {
 	compile func() ([]byte, []string, error)
 	xslt    *text.Document
 	lacks   []string
+	// refusal is why the map cannot be compiled, once that has been tried.
+	refusal error
+	found   searchResult
 }
 
 func drawn(s *scene.Scene, name string) *drawnMap {
@@ -54,13 +79,45 @@ func drawn(s *scene.Scene, name string) *drawnMap {
 	return (*byName)[name]
 }
 
+// graphOf returns the graph of the open tab's map. It is empty if the tab shows no drawing.
+func graphOf(s *scene.Scene) *inspect.Graph {
+	if !ShowsDrawing(s) {
+		return &inspect.Graph{}
+	}
+	return drawn(s, s.Tab()).graph
+}
+
+// edit changes the open tab's map. An edit that fails leaves it as it was.
+func edit(s *scene.Scene, change func(*author.MapEditor) error) error {
+	if !ShowsDrawing(s) {
+		return errors.New("no map's drawing is open")
+	}
+	name := s.Tab()
+	s.View.Map.Page = pageIndex(s)
+	editor, err := author.EditMap(name, s.Files[name])
+	if err != nil {
+		return err
+	}
+	if err := change(editor); err != nil {
+		return err
+	}
+	return s.Write(name, editor.Bytes())
+}
+
+// typing is the intent of a key in a field: all the keys of one topic are undone together.
+func typing(label string, topic ...any) work.Intent {
+	return work.Intent{Label: label, Joins: true, Topic: fmt.Sprintln(label, topic)}
+}
+
 func (m *drawnMap) stylesheet() *text.Document {
 	if m.xslt == nil {
 		data, lacks, err := m.compile()
 		if err != nil {
 			data = []byte("<!-- This map cannot be compiled.\n" + strings.ReplaceAll(err.Error(), "--", "- -") + "\n-->\n")
 		}
-		m.xslt, m.lacks = text.New(data, inspect.SniffEncoding(data)), lacks
+		m.xslt = text.New(data, inspect.SniffEncoding(data))
+		m.lacks = lacks
+		m.refusal = err
 	}
 	return m.xslt
 }
@@ -88,29 +145,6 @@ func ShowsDrawing(s *scene.Scene) bool {
 	return IsDrawn(s.Tab()) && !s.View.Passing.Stopped && s.View.Map.Form == "" && drawn(s, s.Tab()).graph != nil
 }
 
-// SelectInMap selects the functoid or link at a place in a .btm. Any other place needs the source.
-func SelectInMap(s *scene.Scene, place inspect.Location) bool {
-	holds := func(at inspect.Location) bool {
-		return at.Span.Start <= place.Span.Start && place.Span.Start < at.Span.End
-	}
-	s.View.Map.Form = sourceForm
-	if graph := drawn(s, place.File).graph; graph != nil {
-		for number, page := range graph.Pages {
-			for _, f := range page.Functoids {
-				if holds(f.Location) {
-					s.View.Map = scene.MapView{Page: number, Item: f.ID}
-				}
-			}
-			for _, link := range page.Links {
-				if holds(link.Location) && link.To != "" {
-					s.View.Map = scene.MapView{Page: number, Item: link.To}
-				}
-			}
-		}
-	}
-	return s.View.Map.Form == ""
-}
-
 // ShowMapAs chooses between a map's drawing, which is the empty form, its XSLT and its source.
 type ShowMapAs struct {
 	Form string `json:"form,omitempty"`
@@ -119,41 +153,6 @@ type ShowMapAs struct {
 // Do implements scene.Action.
 func (a ShowMapAs) Do(s *scene.Scene) error {
 	s.View.Map.Form = a.Form
-	return nil
-}
-
-// ShowMapPage draws one page of a map's grid.
-type ShowMapPage struct {
-	Page int `json:"value,string"`
-}
-
-// Do implements scene.Action.
-func (a ShowMapPage) Do(s *scene.Scene) error {
-	s.View.Map.Page = max(a.Page, 0)
-	s.View.Map.Item = ""
-	return nil
-}
-
-// ToggleUnlinked shows or hides the nodes that have no link.
-type ToggleUnlinked struct{}
-
-// Do implements scene.Action.
-func (ToggleUnlinked) Do(s *scene.Scene) error {
-	s.View.Map.Unlinked = !s.View.Map.Unlinked
-	return nil
-}
-
-// SelectInDrawing selects a node or a functoid, or lets go of the one that is selected.
-type SelectInDrawing struct {
-	Item string `json:"item"`
-}
-
-// Do implements scene.Action.
-func (a SelectInDrawing) Do(s *scene.Scene) error {
-	if s.View.Map.Item == a.Item {
-		a.Item = ""
-	}
-	s.View.Map.Item = a.Item
 	return nil
 }
 

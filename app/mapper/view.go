@@ -1,9 +1,6 @@
 package mapper
 
 import (
-	"encoding/hex"
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,13 +13,6 @@ import (
 	"github.com/debatch/debatch/engine/inspect"
 )
 
-func mapPage(s *scene.Scene, graph *inspect.Graph) inspect.Page {
-	if s.View.Map.Page >= len(graph.Pages) {
-		return inspect.Page{}
-	}
-	return graph.Pages[s.View.Map.Page]
-}
-
 // Bar has the controls of the open tab's map.
 func Bar(s *scene.Scene) g.Node {
 	graph, view := drawn(s, s.Tab()).graph, s.View.Map
@@ -32,73 +22,68 @@ func Bar(s *scene.Scene) g.Node {
 	form := func(value, label string) g.Node {
 		return ui.Button("", h.ID("map-"+strings.ToLower(label)), ui.Does(ShowMapAs{Form: value}), ui.Pressed(view.Form == value), g.Text(label))
 	}
-	var pages []ui.Choice
-	for i, page := range graph.Pages {
-		pages = append(pages, ui.Choice{Value: strconv.Itoa(i), Label: page.Name})
+	tool := func(icon, label string, attributes ...g.Node) g.Node {
+		return ui.Button("button quiet small", h.Title(label), g.Group(attributes), ui.Icon(icon), ui.Span("word", label))
 	}
-	return ui.Box("bar", ui.Box("segments", form("", "Drawing"), form(xsltForm, "XSLT"), form(sourceForm, "Source")), g.If(view.Form == "", ui.Box("tools",
-		g.If(len(pages) > 1, h.Select(h.Class("fact"), h.Aria("label", "Page"), ui.Does(ShowMapPage{}), ui.WhenDone(), ui.Choices(pages, strconv.Itoa(view.Page)))),
-		ui.Button("button quiet small", ui.Does(ToggleUnlinked{}), ui.Pressed(view.Unlinked), g.Text("Unlinked nodes")))),
-		g.If(len(tools) > 0, toolsButton()))
+	isDrawn := view.Form == "" && graph.CustomXSLT == ""
+	return h.Div(h.ID("map-bar"), h.Class("bar map-bar"),
+		ui.Box("segments", form("", "Drawing"), form(xsltForm, "XSLT"), form(sourceForm, "Source")),
+		g.Iff(isDrawn, func() g.Node { return searchBox(s) }),
+		ui.Box("tools",
+			g.If(isDrawn && !s.IsLocked(s.Tab()), tool("add", "Functoid", pageCommand("add-functoid"), h.Aria("keyshortcuts", "F"))),
+			g.If(isDrawn, tool("link", "Linked only", h.ID("map-linked-only"), ui.Does(ToggleLinkedOnly{}), ui.Pressed(view.LinkedOnly))),
+			g.If(view.Form == "", tool("options", "Tools", h.ID("map-tools"), ui.Does(scene.ShowDialog{Dialog: toolsDialog})))))
 }
 
 // View draws the open tab's map.
 func View(s *scene.Scene) g.Node {
-	graph := drawn(s, s.Tab()).graph
+	graph := graphOf(s)
 	if graph.CustomXSLT != "" {
 		return ui.Empty("This map is custom XSLT", "`"+graph.CustomXSLT+"` takes the place of its links and functoids.",
 			ui.Button("button", ui.Does(ShowMapAs{Form: xsltForm}), g.Text("Show the XSLT")))
 	}
-	page := mapPage(s, graph)
-	faulty := map[string]bool{}
-	for _, f := range page.Functoids {
-		faulty[f.ID] = len(faultsIn(s, f)) > 0
-	}
-	picture := drawing.Draw(graph, page, drawing.Options{
-		Selected: s.View.Map.Item, Unlinked: s.View.Map.Unlinked, Faulty: faulty,
-		Control: func(id string) g.Node {
-			return g.Group{ui.Does(SelectInDrawing{Item: id}), h.ID("item-" + hex.EncodeToString([]byte(id))), ui.Current(id == s.View.Map.Item)}
-		},
+	followSelection(s)
+	view, marks := s.View.Map, marksOf(s)
+	picture := drawing.Draw(graph, drawing.Options{
+		Page: pageIndex(s), Selected: selected(s), Open: view.Open, LinkedOnly: view.LinkedOnly, Marks: marks,
+		Sign:    func(f inspect.Functoid) string { return kindOf(f).Sign },
+		Missing: missingSchema,
+		Hint:    g.If(!s.IsLocked(s.Tab()) && graph.Source.Root != nil && graph.Target.Root != nil, firstSteps()),
 	})
-	var detail g.Node
-	if i := slices.IndexFunc(page.Functoids, func(f inspect.Functoid) bool { return f.ID == s.View.Map.Item }); i >= 0 {
-		detail = functoidView(s, page.Functoids[i])
-	}
-	return ui.Box("mapper", h.Div(h.ID("drawing"), h.Class("scroll"), ui.Follows(), picture), detail)
+	return h.Div(h.ID("mapper"), h.Class("mapper"),
+		h.Data("sheet", strconv.FormatUint(uint64(s.Epoch), 36)+" "+s.Tab()), ui.Attr("data-page", pageIndex(s)), h.Data("selected", view.Item),
+		g.If(view.LinkFrom != "", h.Data("linking", "")), g.If(s.IsLocked(s.Tab()), h.Data("locked", "")),
+		caption(s),
+		h.Div(h.ID("map-body"), h.Class("map-body"), picture,
+			h.Div(h.ID("map-side"), h.Class("map-side"), h.TabIndex("-1"), detail(s, marks), outcome(s))),
+		foot(s, marks))
 }
 
-// faultsIn returns the offsets in the .btm at which errors point inside a functoid.
-func faultsIn(s *scene.Scene, f inspect.Functoid) []int {
-	var offsets []int
-	for _, p := range s.Problems() {
-		for _, at := range scene.PlacesOf(p.Diagnostic) {
-			if inspect.IsError(p.Diagnostic) && at.File == s.Tab() && f.Location.Span.Start <= at.Span.Start && at.Span.Start < f.Location.Span.End {
-				offsets = append(offsets, at.Span.Start)
-			}
-		}
-	}
-	return offsets
+func missingSchema(tree inspect.Tree) g.Node {
+	return ui.Box("empty", h.P(ui.UserText(ui.Sentence(tree.Fault))),
+		ui.Box("actions", ui.Button("button small", ui.Does(AskForSchemas{}), g.Text("Choose a schema"))))
 }
 
-func functoidView(s *scene.Scene, f inspect.Functoid) g.Node {
-	script := strings.Split(strings.ReplaceAll(f.Script, "\r", ""), "\n")
-	faulty := map[int]bool{}
-	source := s.Document(s.Tab()).Text
-	// A script stands in the file line for line, from wherever its first line is.
-	start := f.Location.Span.Start + strings.Index(source[f.Location.Span.Start:f.Location.Span.End], strings.TrimSpace(script[0]))
-	if cdata := strings.Index(source[f.Location.Span.Start:f.Location.Span.End], "<![CDATA["+script[0]); cdata >= 0 {
-		start = f.Location.Span.Start + cdata
-	}
-	for _, offset := range faultsIn(s, f) {
-		if offset >= start && start >= f.Location.Span.Start {
-			faulty[strings.Count(source[start:offset], "\n")] = true
+func firstSteps() g.Node {
+	return h.Div(h.ID("map-first-steps"), h.Class("first-steps"),
+		h.P(g.Text("Drag from a source node to a target node to link them.")),
+		smallButton("map-link-by-name", "Link by name", LinkRecords{How: byName}))
+}
+
+// foot has the pages and the zoom or, while a link waits for its second end, says so.
+func foot(s *scene.Scene, marks drawing.Marks) g.Node {
+	if from := s.View.Map.LinkFrom; from != "" {
+		said := "Choose what to link " + nameOf(graphOf(s), from) + " with."
+		if isLink(from) {
+			said = "Choose the link's new end."
 		}
+		return h.Div(h.ID("map-linking"), h.Class("foot linking"), h.Span(h.Class("hint"), h.Role("status"), ui.UserText(said)),
+			ui.Box("tools", ui.Button("button quiet small", h.ID("map-cancel-link"), ui.Does(StartLink{}), g.Text("Cancel"))))
 	}
-	var lines g.Group
-	for i, line := range script[:min(len(script), 500)] {
-		lines = append(lines, h.Li(g.If(faulty[i], g.Group{h.ID("script-line-" + strconv.Itoa(i)), h.Class("faulty"), ui.Current(true)}), ui.UserText(strings.ReplaceAll(line, "\t", "  "))))
+	zoom := func(command, label, text string) g.Node {
+		return ui.Button("button quiet small", pageCommand(command), h.Aria("label", label), h.Title(label), g.Text(text))
 	}
-	return h.Div(h.ID("functoid"), h.Class("functoid"), ui.Follows(), h.TabIndex("0"), h.Role("group"), h.Aria("label", "Functoid"),
-		h.P(h.B(ui.UserText(f.Name)), ui.UserText(fmt.Sprintf("(%s) %s %s", strings.Join(f.Inputs, ", "), f.Language, f.Label))),
-		g.If(f.Script != "", h.Ol(h.Class("script"), lines)))
+	return h.Div(h.ID("map-foot"), h.Class("foot"), pageTabs(s, marks),
+		ui.Box("tools", g.If(shownCoverage(s) == nil, turnPager(s)), coverageButton(s),
+			zoom("zoom-out", "Zoom out", "−"), zoom("fit", "Fit the functoids", "Fit"), zoom("zoom-in", "Zoom in", "+")))
 }

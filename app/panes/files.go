@@ -112,7 +112,8 @@ func roleBanner(s *scene.Scene, tab string) g.Node {
 		return h.Div(h.ID("unused"), h.Class("banner warn"), h.P(g.Text("This schema is not in use. Use it for:")),
 			g.If(isFlat, offer("use-as-header", "The header", adapt.UseSchema{File: tab, As: "header"})),
 			offer("use-as-schema", "The messages", adapt.UseSchema{File: tab, As: "schema"}),
-			g.If(isFlat, offer("use-as-trailer", "The trailer", adapt.UseSchema{File: tab, As: "trailer"})))
+			g.If(isFlat, offer("use-as-trailer", "The trailer", adapt.UseSchema{File: tab, As: "trailer"})),
+			offer("use-as-target", "A new map's target", mapper.AskForNewMap{Target: tab}))
 	case author.MapFile:
 		return h.Div(h.ID("unused"), h.Class("banner warn"), h.P(g.Text("This map is not in use.")),
 			offer("use-as-step", "Add it as a step", stages.AddStage{Kind: inspect.MapKind, File: tab}))

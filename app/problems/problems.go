@@ -38,7 +38,7 @@ func Conclude(s *scene.Scene) {
 		s.View.Problem = newlyBlocking
 	}
 	p, _, found := s.Problem()
-	switch tab, view := s.View.Tab, s.View.Map; {
+	switch tab := s.View.Tab; {
 	case !found || !inspect.IsError(p.Diagnostic):
 	case isSeeking:
 		show(s, 0)
@@ -46,8 +46,8 @@ func Conclude(s *scene.Scene) {
 			s.View.Tab = tab
 			delete(passing.Reveals, scene.FilesPane)
 		}
-	case mapper.ShowsDrawing(s) && p.File == tab && !mapper.SelectInMap(s, p.Location):
-		s.View.Map = view
+	default:
+		mapper.FollowFault(s, p.Location)
 	}
 }
 

@@ -40,8 +40,9 @@ type Dialog struct {
 
 // The dialogs that more than one feature opens.
 const (
-	OpenDialog  = "open"
-	FilesDialog = "files"
+	OpenDialog   = "open"
+	FilesDialog  = "files"
+	NewMapDialog = "new-map"
 )
 
 // Perform does an action, as one step of the history if it changes the work.

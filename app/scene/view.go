@@ -112,17 +112,6 @@ type Spot struct {
 // Nowhere is no message.
 var Nowhere = Spot{Row: -1, Node: -1}
 
-// MapView is how a .btm is shown.
-type MapView struct {
-	// Form is "" for the drawing, or else the name of a text.
-	Form string
-	Page int
-	// Item is the ID of the selected node or functoid.
-	Item string
-	// Unlinked says that nodes without links are shown too.
-	Unlinked bool
-}
-
 // prepare fills in what a new or saved view may lack.
 func (v *View) prepare() {
 	v.Stage = cmp.Or(v.Stage, inspect.ReceiveID)

@@ -170,6 +170,7 @@ func addChoices(*scene.Scene) g.Node {
 	}
 	return ui.Box("tiles",
 		offer(inspect.MapKind, "Map", "Transform each message with a `.btm` or XSLT."),
+		ui.Tile("New map", "Draw a `.btm` from one schema to another.", h.ID("add-new-map"), ui.Does(scene.ShowDialog{Dialog: scene.NewMapDialog})),
 		offer(inspect.GroupKind, "Group", "Gather messages by a field, a property or a count."),
 		offer(inspect.SplitKind, "Split", "Cut each message into smaller ones by XPath."),
 		offer(inspect.SetKind, "Set a property", "Promote a value, to route or group on."),

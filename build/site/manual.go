@@ -15,9 +15,9 @@ var contents = []struct {
 }{
 	{"Tutorials", []string{
 		"tutorials/composed-message", "tutorials/debatching", "tutorials/header-properties",
-		"tutorials/separator-rows", "tutorials/convoy", "tutorials/bank-file",
+		"tutorials/separator-rows", "tutorials/convoy", "tutorials/bank-file", "tutorials/draw-a-map",
 	}},
-	{"Guides", []string{"install", "playground", "designer", "testing", "verifying", "embedding", "library"}},
+	{"Guides", []string{"install", "playground", "designer", "mapper", "testing", "verifying", "embedding", "library"}},
 	{"Reference", []string{"cli", "configuration", "annotations", "envelopes", "maps", "exporting", "csharp", "xslt", "diagnostics", "limits"}},
 	{"About", []string{"compatibility", "performance", "architecture"}},
 }

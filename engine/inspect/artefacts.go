@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"github.com/debatch/debatch/engine/internal/btm"
 )
 
 // Schema is the outline of an XSD.
@@ -27,18 +26,3 @@ func (w *Workspace) Schema(path string) (Schema, error) {
 	return outline, nil
 }
 
-type (
-	// Graph is a .btm as the BizTalk Mapper draws it.
-	Graph = btm.Graph
-	// TreeNode is one row of a graph's source or target schema.
-	TreeNode = btm.TreeNode
-	// Page is one page of a graph's grid.
-	Page = btm.Page
-	// Functoid is a functoid on a page.
-	Functoid = btm.GraphFunctoid
-)
-
-// Draw returns the picture of a .btm, even of one that cannot run.
-func (w *Workspace) Draw(path string) (*Graph, error) {
-	return btm.Draw(path, btm.Options{Files: w.files, Schemas: w.schemas})
-}

@@ -153,26 +153,31 @@ func TestDrawShowsAMapThatCannotRun(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := &Graph{
-		Source: []TreeNode{
-			{ID: "s0", Name: "S", Kind: "record", Linked: true},
-			{ID: "s1", Name: "L", Kind: "record", Depth: 1, Linked: true, Repeats: true},
-			{ID: "s2", Name: "k", Kind: "attribute", Depth: 2, Linked: true, Optional: true},
-			{ID: "s3", Name: "U", Kind: "field", Depth: 1, Optional: true},
-		},
-		Target: []TreeNode{
-			{ID: "t0", Name: "T", Kind: "record", Linked: true},
-			{ID: "t1", Name: "A", Kind: "field", Depth: 1, Linked: true},
-			{ID: "t2", Name: "B", Kind: "field", Depth: 1, Linked: true, Constant: "b"},
-		},
-		Pages: []Page{{
-			Name:      "Main",
-			Functoids: []GraphFunctoid{{ID: "f1", Name: "Functoid 9001", Category: "custom", X: 3, Y: 4, Inputs: []string{"S/L/@k", `"x"`}}},
-			Links:     []GraphLink{{From: "s2", To: "f1"}, {From: "f1", To: "t1"}, {To: "t1"}},
+	want := []Page{{
+		Name: "Main",
+		Functoids: []GraphFunctoid{{
+			ID: "f1", Name: "Functoid 9001", FID: 9001, Category: "custom", X: 3, Y: 4,
+			Inputs: []GraphInput{{Text: "S/L/@k", Link: "l1"}, {IsConstant: true, Text: "x"}},
 		}},
-	}
-	if difference := cmp.Diff(want, got, cmpopts.IgnoreTypes(diag.Location{})); difference != "" {
+		Links: []GraphLink{
+			{ID: "l1", From: "s/S/L/@k", FromName: "S/L/@k", To: "f1", ToName: "Functoid 9001"},
+			{ID: "l2", From: "f1", FromName: "Functoid 9001", To: "t/T/A", ToName: "T/A"},
+			{ID: "l3", FromName: "S/Gone", To: "t/T/A", ToName: "T/A"},
+		},
+	}}
+	if difference := cmp.Diff(want, got.Pages, cmpopts.IgnoreTypes(diag.Location{})); difference != "" {
 		t.Error(difference)
+	}
+	for _, want := range []TreeNode{
+		{ID: "s/S/L", Name: "L", Kind: RecordKind, Depth: 1, Linked: true, Repeats: true},
+		{ID: "s/S/L/@k", Name: "k", Kind: AttributeKind, Depth: 2, Linked: true, Optional: true, HasText: true},
+		{ID: "t/T/A", Name: "A", Kind: FieldKind, Depth: 1, Linked: true, Fed: true, HasText: true},
+		{ID: "t/T/B", Name: "B", Kind: FieldKind, Depth: 1, Linked: true, HasText: true, Constant: "b"},
+	} {
+		ignored := cmp.Options{cmpopts.IgnoreUnexported(TreeNode{}), cmpopts.IgnoreFields(TreeNode{}, "Parent", "Type", "ConstantPath")}
+		if difference := cmp.Diff(&want, got.Node(want.ID), ignored); difference != "" {
+			t.Error(difference)
+		}
 	}
 }
 

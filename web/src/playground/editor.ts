@@ -42,7 +42,7 @@ function settingsOf({ language, label, readOnly, lineEnd, bom, placeholder: hint
 const separatorOf = (lineEnd: string) => (lineEnd === "\r" ? "\r" : "\n");
 
 /** Left to itself, Chromium copies the selection's tints into inline styles, which the page's policy refuses. */
-function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+export function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
   const { state } = view;
   if (inputType !== "insertText" || !data || view.compositionStarted) return false;
   if (state.readOnly || state.selection.main.empty) return false;

@@ -8,6 +8,7 @@ import { type Answer, Engine } from "./engine";
 import { createPicker, download, watchDrops } from "./files";
 import { Keeper } from "./keeper";
 import { watchLists } from "./lists";
+import { watchMapper } from "./mapper/mapper";
 import { watchHover } from "./marks";
 import type { Action, Bytes, Frame } from "./protocol";
 import { replay } from "./replay";
@@ -63,6 +64,7 @@ class Page {
       share: () => send({ name: "share", page: new URL(location.pathname, location.href).href }),
     });
     watchLists(root, send);
+    watchMapper(root, send);
     watchHover(root);
     watchDividers(root);
     watchDrops(root, send);

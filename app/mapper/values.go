@@ -1,0 +1,190 @@
+package mapper
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"github.com/debatch/debatch/app/drawing"
+	"github.com/debatch/debatch/app/scene"
+	"github.com/debatch/debatch/app/selection"
+	"github.com/debatch/debatch/app/ui"
+	"github.com/debatch/debatch/engine/inspect"
+)
+
+// Inside a loop, a link carries a value in each turn, and the drawing shows one turn at a time. A turn gives a position
+// in some nested loops. Each item shows its first value that agrees with the turn in every loop that the two share. So
+// what lies outside the loop keeps its value, and a loop that is not being stepped through shows its first turn.
+
+type turn []inspect.Turn
+
+// String names a turn, as in "Line 2 of 3 › Item 1 of 4".
+func (t turn) String() string {
+	var loops []string
+	for _, loop := range t {
+		loops = append(loops, fmt.Sprint(path.Base(loop.Source), " ", ui.Count(loop.Position), " of ", ui.Count(loop.Size)))
+	}
+	return strings.Join(loops, " › ")
+}
+
+func (t turn) agreesWith(other turn) bool {
+	for _, mine := range t {
+		if slices.ContainsFunc(other, func(loop inspect.Turn) bool { return loop.Source == mine.Source && loop.Position != mine.Position }) {
+			return false
+		}
+	}
+	return true
+}
+
+// isWithin reports whether a turn is another, or that of a loop inside it.
+func (t turn) isWithin(outer turn) bool {
+	return len(t) >= len(outer) && slices.Equal(t[:len(outer)], outer)
+}
+
+func itemOf(linkID, functoidID string) string {
+	if linkID != "" {
+		return "l" + linkID
+	}
+	return "f" + functoidID
+}
+
+// runOf returns the selected message's way through the open map. It is empty if the message did not get there.
+func runOf(s *scene.Scene) *inspect.MapRun {
+	if s.Run().Done {
+		if run := selection.MapRun(s, s.Tab()); run != nil {
+			return run
+		}
+	}
+	return &inspect.MapRun{}
+}
+
+// turnsOnPage returns the innermost turns in which the page in view has a value, in the order of the run.
+func turnsOnPage(s *scene.Scene) []turn {
+	isOnPage := map[string]bool{}
+	for _, link := range currentPage(s).Links {
+		isOnPage[inFile(link.ID)] = true
+	}
+	var turns []turn
+	for _, value := range runOf(s).Values {
+		next, last := turn(value.Turns), len(turns)-1
+		switch {
+		case len(next) == 0 || !isOnPage[value.LinkID]:
+		case last >= 0 && turns[last].isWithin(next):
+		case last >= 0 && next.isWithin(turns[last]):
+			turns[last] = next
+		default:
+			turns = append(turns, next)
+		}
+	}
+	// Two target records may loop on one source, and each then has the same turns.
+	isListed := map[string]bool{}
+	return slices.DeleteFunc(turns, func(t turn) bool {
+		key := fmt.Sprint([]inspect.Turn(t))
+		wasListed := isListed[key]
+		isListed[key] = true
+		return wasListed
+	})
+}
+
+// shownTurn returns the index of the turn in view: the one that was chosen, or else the first.
+func shownTurn(s *scene.Scene, turns []turn) int {
+	return max(slices.IndexFunc(turns, func(t turn) bool { return t.isWithin(s.View.Map.Turn) }), 0)
+}
+
+// shownValues returns the turn in view, and the index of each item's value in it.
+func shownValues(s *scene.Scene) (turn, map[string]int) {
+	var shown turn
+	if turns := turnsOnPage(s); len(turns) > 0 {
+		shown = turns[shownTurn(s, turns)]
+	}
+	indexes := map[string]int{}
+	for i, value := range slices.Backward(runOf(s).Values) {
+		if shown.agreesWith(value.Turns) {
+			indexes[itemOf(value.LinkID, value.FunctoidID)] = i
+		}
+	}
+	return shown, indexes
+}
+
+// markValues puts the values on the links and functoids, and on the nodes at the links' ends. It marks the target
+// nodes that were left out, and says why.
+func markValues(s *scene.Scene, marks drawing.Marks) {
+	graph, run := graphOf(s), runOf(s)
+	shown, indexes := shownValues(s)
+	for id, i := range indexes {
+		if run.Values[i].HasValue {
+			marks.SetValue(id, run.Values[i].Value)
+		}
+	}
+	for _, page := range graph.Pages {
+		for _, link := range page.Links {
+			if !marks[link.ID].HasValue {
+				continue
+			}
+			if isSource(link.From) && link.Copies == "" {
+				marks.SetValue(link.From, marks[link.ID].Value)
+			}
+			// A logical functoid decides whether a node is written, and gives it no value.
+			if feeder, _ := functoidOf(graph, link.From); isTarget(link.To) && (feeder == nil || feeder.Category != "logical") {
+				marks.SetValue(link.To, marks[link.ID].Value)
+			}
+		}
+	}
+	for _, absence := range run.Absences {
+		if !shown.agreesWith(absence.Turns) {
+			continue
+		}
+		if node := nodeAt(graph.Target.Root, strings.Split(absence.Target, "/")); node != nil {
+			marks.Add(node.ID, "absent", "Not written: "+absence.Reason+".")
+			marks.DropValue(node.ID)
+		}
+	}
+}
+
+// markPath marks what the node that is selected in the messages was made from, or went into, as the run had it.
+func markPath(s *scene.Scene, marks drawing.Marks) {
+	if node := nodeOfSelection(s); node == nil || node.ID != s.View.Map.Item {
+		return
+	}
+	lit := selection.Lit(s, s.Tab())
+	for prefix, roles := range map[string]map[string]inspect.Role{"l": lit.Links, "f": lit.Functoids} {
+		for id, role := range roles {
+			marks.Add(prefix+id, "traced", "")
+			if role == inspect.Decides {
+				marks.Add(prefix+id, "decides", "")
+			}
+		}
+	}
+}
+
+// ShowTurn shows the values of one turn of the loops on the page in view.
+type ShowTurn struct {
+	Index int `json:"index"`
+}
+
+// Do implements scene.Action.
+func (a ShowTurn) Do(s *scene.Scene) error {
+	if turns := turnsOnPage(s); a.Index >= 0 && a.Index < len(turns) {
+		s.View.Map.Turn = turns[a.Index]
+		selectInMessages(s, s.View.Map.Item)
+		s.View.Map.Followed = s.View.Selection
+	}
+	return nil
+}
+
+func turnPager(s *scene.Scene) g.Node {
+	turns := turnsOnPage(s)
+	if len(turns) < 2 {
+		return nil
+	}
+	at := shownTurn(s, turns)
+	step := func(icon, label string, by int) g.Node {
+		return ui.IconButton(icon, label, h.ID(icon+"-turn"), ui.Does(ShowTurn{Index: (at + by + len(turns)) % len(turns)}), ui.Repeats())
+	}
+	return ui.Box("pager", step("previous", "Previous turn of the loop", -1),
+		h.Span(h.ID("map-turn"), h.Role("status"), ui.UserText(turns[at].String())), step("next", "Next turn of the loop", 1))
+}
