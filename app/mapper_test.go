@@ -17,8 +17,6 @@ import (
 	"github.com/debatch/debatch/engine/author"
 )
 
-const despatchMap = "OrderToDespatch.btm"
-
 func openDespatchMap(t *testing.T) *page {
 	p := newPage(t, "sample=functoids-and-csharp")
 	p.do(selection.SelectStage{Stage: "steps[0]"})
@@ -151,7 +149,7 @@ func TestARefusedEditLeavesTheMapAlone(t *testing.T) {
 func TestAMapWithoutItsSchemaIsDrawnAndTakesAnother(t *testing.T) {
 	p := openDespatchMap(t)
 	functoids := p.drawn("functoid-box")
-	p.do(files.RenameFile{File: "Despatch.xsd", Name: "sub/Other.xsd"})
+	p.do(files.RenameFile{File: "Despatch.xsd", To: "sub/Other.xsd"})
 	p.do(selection.SelectTab{Tab: despatchMap}, mapper.ShowMapAs{})
 	p.see("Choose a schema")
 	p.seeDrawn("functoid-box", functoids...)

@@ -96,8 +96,8 @@ func (p *picture) row(r row, isTabStop bool) g.Node {
 	if r.Kind == inspect.AttributeNode {
 		name = "@" + name
 	}
-	// An en quad for each level indents the row, since the page's policy forbids a style attribute.
-	indent := strings.Repeat("\u2000", min(r.Depth, 16))
+	// An em space for each level indents the row, since the page's policy forbids a style attribute.
+	indent := strings.Repeat("\u2003", min(r.Depth, 16))
 	isLeaf := r.IsLeaf()
 	return h.Div(p.item(r.ID, classes...), h.Role("treeitem"), tabIndex(isTabStop), h.Title(p.tip(r.ID, name)),
 		h.Aria("level", strconv.Itoa(r.Depth+1)), h.Aria("selected", strconv.FormatBool(slices.Contains(p.Selected, r.ID))),

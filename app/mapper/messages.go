@@ -147,7 +147,7 @@ func selectInMessages(s *scene.Scene, id string) {
 // selectSpot selects one node, and not all those of its declaration as a selection in a schema does.
 func selectSpot(s *scene.Scene, at scene.Spot) {
 	selection.Choose(s, at, scene.FilesPane)
-	s.View.Passing.Kindred = false
+	s.View.Passing.WholeDeclaration = false
 }
 
 // messageAt returns the selected message as it is at a stage, or else that stage's first.

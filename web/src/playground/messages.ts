@@ -3,41 +3,61 @@
 /** Something that the user did. */
 export type Action =
   | AddFileAction
+  | AddFunctoidAction
+  | AddFunctoidConstantAction
+  | AddMapPageAction
   | AddNodeAction
   | AddPropertyAction
   | AddStageAction
   | AddStopAction
   | AddTotalAction
+  | AnswerAboutMapAction
   | ApplyFixAction
+  | AskForNewMapAction
+  | AskForSchemasAction
+  | AskHowToLinkAction
   | ChooseEncodingAction
   | ChooseLineEndsAction
   | ConvertToSchemaAction
   | CopiedAction
   | CoverMapAction
+  | CreateMapAction
+  | DeleteInDrawingAction
   | DeleteNodeAction
   | DismissRemarksAction
   | DownloadDraftAction
   | DownloadFoundInputsAction
   | DownloadStylesheetAction
+  | DrawLinkAction
   | DropAction
   | DropNodeAction
+  | DuplicateFunctoidsAction
   | EditAction
   | EmbedAction
   | ExpectResultsAction
+  | FindInMapAction
   | FindTotalsAction
+  | FoldInDrawingAction
   | FoldInTreeAction
+  | GateTableAction
   | GiveRoleAction
   | GroupByAction
   | GroupRecordsAction
   | HideLeftOutAction
   | IncludeNameAction
   | JudgeAction
+  | LinkRecordsAction
   | MakeAnotherSampleAction
   | MakeColumnAction
   | MarkLineAction
   | MoveAction
+  | MoveFunctoidInputAction
+  | MoveFunctoidsAction
+  | MoveLinkAction
+  | MoveMapPageAction
   | MoveStepAction
   | MoveStopAction
+  | MoveToMapPageAction
   | NotifyAction
   | NudgeStopAction
   | OpenAction
@@ -48,6 +68,7 @@ export type Action =
   | OpenFolderAction
   | OpenFoundInputAction
   | OpenInFullAction
+  | OpenPaletteAction
   | OpenSavedAction
   | PointAction
   | PromoteAction
@@ -55,13 +76,19 @@ export type Action =
   | RedraftAction
   | RemoveEntryAction
   | RemoveFileAction
+  | RemoveFunctoidInputAction
+  | RemoveMapPageAction
   | RemoveStageAction
   | RemoveStopAction
+  | RemoveTableRowAction
   | RenameFileAction
   | RenameKeyAction
+  | RenameMapPageAction
   | RenameWorkAction
+  | ReplaceSchemasAction
   | ReportCopyAction
   | ReportSavingAction
+  | ResizeTableAction
   | RestructureAction
   | ResumeAction
   | RetypedAction
@@ -77,6 +104,8 @@ export type Action =
   | SaveWorkspaceAction
   | ScrollAction
   | SearchLongerAction
+  | SearchMapAction
+  | SearchPaletteAction
   | SelectDifferenceAction
   | SelectInDrawingAction
   | SelectInTreeAction
@@ -87,9 +116,17 @@ export type Action =
   | SelectSpotAction
   | SelectStageAction
   | SelectTabAction
+  | SetExternalMethodAction
   | SetFlagAction
+  | SetFunctoidConstantAction
+  | SetFunctoidPropertyAction
+  | SetLinkPropertyAction
+  | SetMapSettingAction
+  | SetNodeValueAction
   | SetOptionAction
   | SetPropertyAction
+  | SetScriptAction
+  | SetTableCellAction
   | SettleDropAction
   | ShareAction
   | ShareFileAction
@@ -101,16 +138,20 @@ export type Action =
   | ShowMapPageAction
   | ShowOptionAction
   | ShowSchemaAsAction
+  | ShowTurnAction
+  | StartLinkAction
   | StartSchemaAction
   | StopAction
   | StopSearchAction
+  | ToggleCoverageAction
   | ToggleGuideAction
   | ToggleHexAction
-  | ToggleUnlinkedAction
+  | ToggleLinkedOnlyAction
   | UndoAction
   | UpdatePathsAction
   | UseInputAction
   | UseSchemaAction
+  | UseScriptLanguageAction
   | UseSelectionAction
   | VerifyMapAction
   | ViewportAction
@@ -150,6 +191,24 @@ export interface AddFileAction {
   file: string;
 }
 
+/** AddFunctoid adds a functoid from the palette. If a link is selected, the functoid goes into it. */
+export interface AddFunctoidAction {
+  name: "add-functoid";
+  /** FID is 0 for the best match of the palette's search. */
+  fid?: number;
+}
+
+/** AddFunctoidConstant gives a functoid an empty constant as its last input, ready to be typed in. */
+export interface AddFunctoidConstantAction {
+  name: "add-functoid-constant";
+  item: string;
+}
+
+/** AddMapPage adds an empty page, and turns to it. */
+export interface AddMapPageAction {
+  name: "add-map-page";
+}
+
 /** AddNode adds a record, field, attribute, sequence or choice: in the selected record or group, or after the selected field. */
 export interface AddNodeAction {
   name: "add-node";
@@ -182,11 +241,36 @@ export interface AddTotalAction {
   path: string;
 }
 
+/** AnswerAboutMap fills in the source, the target or the name in a dialog. */
+export interface AnswerAboutMapAction {
+  name: "answer-about-map";
+  field: string;
+  value: string;
+}
+
 /** ApplyFix takes the cure that the problem in view offers. */
 export interface ApplyFixAction {
   name: "apply-fix";
   /** Title guards against a click on an older problem. */
   title: string;
+}
+
+/** AskForNewMap opens the dialog of a new map, with a schema as its target. */
+export interface AskForNewMapAction {
+  name: "ask-for-new-map";
+  target: string;
+}
+
+/** AskForSchemas offers other schemas for the two sides of the map. */
+export interface AskForSchemasAction {
+  name: "ask-for-schemas";
+}
+
+/** AskHowToLink offers the ways to link two records or, with none, the two roots. */
+export interface AskHowToLinkAction {
+  name: "ask-how-to-link";
+  source?: string;
+  target?: string;
 }
 
 /** ChooseEncoding reads the input as another encoding, or converts a pane's file to one. */
@@ -220,6 +304,18 @@ export interface CoverMapAction {
   name: "cover-map";
 }
 
+/** CreateMap writes the map that its dialog describes, and makes it the last step if the pipeline has messages for it. */
+export interface CreateMapAction {
+  name: "create-map";
+}
+
+/** DeleteInDrawing deletes the selected functoids and links, and the links of selected nodes on the page in view. */
+export interface DeleteInDrawingAction {
+  name: "delete-in-drawing";
+  /** Item is what the keyboard is on. If that is not selected, it alone is deleted. */
+  item?: string;
+}
+
 /** DeleteNode removes the selected node. */
 export interface DeleteNodeAction {
   name: "delete-node";
@@ -245,6 +341,14 @@ export interface DownloadStylesheetAction {
   name: "download-stylesheet";
 }
 
+/** DrawLink joins two items, in whichever direction they can be. For two records, it asks how. */
+export interface DrawLinkAction {
+  name: "draw-link";
+  /** From is empty to complete what StartLink began. */
+  from?: string;
+  to: string;
+}
+
 /** Drop adds files to the workspace, or opens them as separate work if they are enough for that. It asks before it replaces a file that the user has changed. */
 export interface DropAction {
   name: "drop";
@@ -260,6 +364,12 @@ export interface DropNodeAction {
   node: string;
   target: string;
   where: string;
+}
+
+/** DuplicateFunctoids copies the selected functoids with their inputs, and selects the copies. */
+export interface DuplicateFunctoidsAction {
+  name: "duplicate-functoids";
+  item?: string;
 }
 
 /** Edit is a change that an editor has made to its text. Saved work holds edits that were still on their way, so the names of its fields must stay. */
@@ -287,16 +397,38 @@ export interface ExpectResultsAction {
   name: "expect-results";
 }
 
+/** FindInMap selects the next match of the search, or the one before. */
+export interface FindInMapAction {
+  name: "find-in-map";
+  by: number;
+}
+
 /** FindTotals adds the totals that hold in the input to the receive stage or to a port. */
 export interface FindTotalsAction {
   name: "find-totals";
   stage: string;
 }
 
+/** FoldInDrawing folds or unfolds a node. */
+export interface FoldInDrawingAction {
+  name: "fold-in-drawing";
+  item: string;
+  open: boolean;
+  /** Deep does the same to the records below it. */
+  deep?: boolean;
+}
+
 /** FoldInTree shows or hides a node's children. */
 export interface FoldInTreeAction {
   name: "fold-in-tree";
   node: string;
+}
+
+/** GateTable says whether the first cell of each row decides if the row is written. */
+export interface GateTableAction {
+  name: "gate-table";
+  item: string;
+  checked: boolean;
 }
 
 /** GiveRole makes the selected record the header, the trailer or, with the role schema, one message each. */
@@ -335,6 +467,14 @@ export interface JudgeAction {
   name: "judge";
 }
 
+/** LinkRecords links two records or, with none, the two roots. */
+export interface LinkRecordsAction {
+  name: "link-records";
+  source?: string;
+  target?: string;
+  how: string;
+}
+
 /** MakeAnotherSample replaces generated data with other values. */
 export interface MakeAnotherSampleAction {
   name: "make-another-sample";
@@ -360,6 +500,40 @@ export interface MoveAction {
   by: number;
 }
 
+/** MoveFunctoidInput gives one of a functoid's inputs another place in their order. */
+export interface MoveFunctoidInputAction {
+  name: "move-functoid-input";
+  item: string;
+  from: number;
+  to: number;
+}
+
+/** MoveFunctoids moves the selected functoids by some cells. */
+export interface MoveFunctoidsAction {
+  name: "move-functoids";
+  /** Item is the one that is dragged, or that the keyboard is on. If that is not selected, it alone moves. */
+  item: string;
+  x: number;
+  y: number;
+  /** Joins makes a run of keys one step of the history. */
+  joins?: boolean;
+}
+
+/** MoveLink takes one end of a link to another item. */
+export interface MoveLinkAction {
+  name: "move-link";
+  item: string;
+  to: string;
+  /** Start says that a functoid becomes the link's start. A node says by its side which end it becomes. */
+  start?: boolean;
+}
+
+/** MoveMapPage moves the page in view among the others. */
+export interface MoveMapPageAction {
+  name: "move-map-page";
+  by: number;
+}
+
 /** MoveStep puts a step at another index. */
 export interface MoveStepAction {
   name: "move-step";
@@ -374,6 +548,12 @@ export interface MoveStopAction {
   column: number;
   /** Joins says that the drag has moved the stop before. */
   joins: boolean;
+}
+
+/** MoveToMapPage moves the selected links and functoids to a page, with all that is joined to them, and turns to it. */
+export interface MoveToMapPageAction {
+  name: "move-to-map-page";
+  value: string;
 }
 
 /** Notify shows a notice or, with no text, dismisses it. */
@@ -440,6 +620,13 @@ export interface OpenInFullAction {
   name: "open-in-full";
 }
 
+/** OpenPalette offers the functoids, to put one at a cell. */
+export interface OpenPaletteAction {
+  name: "open-palette";
+  x: number;
+  y: number;
+}
+
 /** OpenSaved opens work that the browser has kept. */
 export interface OpenSavedAction {
   name: "open-saved";
@@ -495,6 +682,18 @@ export interface RemoveFileAction {
   file: string;
 }
 
+/** RemoveFunctoidInput removes a constant, or a link into a functoid. */
+export interface RemoveFunctoidInputAction {
+  name: "remove-functoid-input";
+  item: string;
+  index: number;
+}
+
+/** RemoveMapPage deletes the page in view with all that is on it. */
+export interface RemoveMapPageAction {
+  name: "remove-map-page";
+}
+
 /** RemoveStage removes a step or a port. */
 export interface RemoveStageAction {
   name: "remove-stage";
@@ -507,6 +706,13 @@ export interface RemoveStageAction {
 export interface RemoveStopAction {
   name: "remove-stop";
   field: number;
+}
+
+/** RemoveTableRow removes a row of a functoid's grid. */
+export interface RemoveTableRowAction {
+  name: "remove-table-row";
+  item: string;
+  row: number;
 }
 
 /** RenameFile lets a pasted file take the name by which other artefacts refer to it. */
@@ -523,10 +729,21 @@ export interface RenameKeyAction {
   value?: string;
 }
 
+/** RenameMapPage names the page in view. */
+export interface RenameMapPageAction {
+  name: "rename-map-page";
+  value: string;
+}
+
 /** RenameWork gives the work a title. */
 export interface RenameWorkAction {
   name: "rename-work";
   value?: string;
+}
+
+/** ReplaceSchemas gives the map the sides that its dialog names. */
+export interface ReplaceSchemasAction {
+  name: "replace-schemas";
 }
 
 /** ReportCopy says that the work is now kept as a copy, since another tab has changed what it was opened from. */
@@ -538,6 +755,14 @@ export interface ReportCopyAction {
 export interface ReportSavingAction {
   name: "report-saving";
   failure: string;
+}
+
+/** ResizeTable gives a Table Looping functoid's grid a size. */
+export interface ResizeTableAction {
+  name: "resize-table";
+  item: string;
+  rows: number;
+  columns: number;
 }
 
 /** Restructure changes the tree around the selected node. */
@@ -629,15 +854,31 @@ export interface SearchLongerAction {
   name: "search-longer";
 }
 
+/** SearchMap marks the nodes, functoids and links that hold a text, and selects the first. */
+export interface SearchMapAction {
+  name: "search-map";
+  value: string;
+}
+
+/** SearchPalette narrows the palette. */
+export interface SearchPaletteAction {
+  name: "search-palette";
+  value: string;
+}
+
 /** SelectDifference selects the field in which the round trip first departs from the input. */
 export interface SelectDifferenceAction {
   name: "select-difference";
 }
 
-/** SelectInDrawing selects a node or a functoid, or lets go of the one that is selected. */
+/** SelectInDrawing selects some items or, with none, lets go of all. */
 export interface SelectInDrawingAction {
   name: "select-in-drawing";
-  item: string;
+  items?: string[];
+  /** Toggles adds the items to the selection, or takes out those that are in it. */
+  toggles?: boolean;
+  /** Reveals turns to the item's page, and puts the keyboard on the drawing. */
+  reveals?: boolean;
 }
 
 /** SelectInTree selects a node of the schema in view. */
@@ -691,11 +932,57 @@ export interface SelectTabAction {
   tab: string;
 }
 
+/** SetExternalMethod changes the Assembly, the Class or the Method that a functoid calls. */
+export interface SetExternalMethodAction {
+  name: "set-external-method";
+  item: string;
+  part: string;
+  value: string;
+}
+
 /** SetFlag turns a flag on or off. Only one that is on is written. */
 export interface SetFlagAction {
   name: "set-flag";
   path: string;
   checked?: boolean;
+}
+
+/** SetFunctoidConstant changes one of a functoid's constants. */
+export interface SetFunctoidConstantAction {
+  name: "set-functoid-constant";
+  item: string;
+  index: number;
+  value: string;
+}
+
+/** SetFunctoidProperty sets a functoid's label or its comments. */
+export interface SetFunctoidPropertyAction {
+  name: "set-functoid-property";
+  item: string;
+  property: string;
+  value: string;
+}
+
+/** SetLinkProperty sets a link's label or one of its directives. */
+export interface SetLinkPropertyAction {
+  name: "set-link-property";
+  item: string;
+  property: string;
+  value: string;
+}
+
+/** SetMapSetting sets one of the attributes of the map's root. */
+export interface SetMapSettingAction {
+  name: "set-map-setting";
+  setting: string;
+  value: string;
+}
+
+/** SetNodeValue gives a target node a constant or, with no text, takes it away. */
+export interface SetNodeValueAction {
+  name: "set-node-value";
+  item: string;
+  value: string;
 }
 
 /** SetOption sets the text at a path of the configuration. */
@@ -713,6 +1000,23 @@ export interface SetPropertyAction {
   key: string;
   value?: string;
   checked?: boolean;
+}
+
+/** SetScript replaces the text of a functoid's script. */
+export interface SetScriptAction {
+  name: "set-script";
+  item: string;
+  language: string;
+  text: string;
+}
+
+/** SetTableCell puts one of a functoid's inputs in a cell of its grid. */
+export interface SetTableCellAction {
+  name: "set-table-cell";
+  item: string;
+  row: number;
+  column: number;
+  value: string;
 }
 
 /** SettleDrop answers the question that a Drop has asked. */
@@ -767,10 +1071,10 @@ export interface ShowMapAsAction {
   form?: string;
 }
 
-/** ShowMapPage draws one page of a map's grid. */
+/** ShowMapPage draws one page of a map's grid. A node stays selected, since every page has it. */
 export interface ShowMapPageAction {
   name: "show-map-page";
-  value: string;
+  page: number;
 }
 
 /** ShowOption goes to the control of a path. */
@@ -783,6 +1087,18 @@ export interface ShowOptionAction {
 export interface ShowSchemaAsAction {
   name: "show-schema-as";
   form: string;
+}
+
+/** ShowTurn shows the values of one turn of the loops on the page in view. */
+export interface ShowTurnAction {
+  name: "show-turn";
+  index: number;
+}
+
+/** StartLink takes an item as one end of a link, which the next to be chosen completes. A link has an end moved instead. With no item, it gives up. */
+export interface StartLinkAction {
+  name: "start-link";
+  item?: string;
 }
 
 /** StartSchema fills an empty schema with a root, a record and a field, to be built on. */
@@ -804,6 +1120,11 @@ export interface StopSearchAction {
   name: "stop-search";
 }
 
+/** ToggleCoverage shows what the tests reach, or else a message's values. */
+export interface ToggleCoverageAction {
+  name: "toggle-coverage";
+}
+
 /** ToggleGuide hides or shows what to try in a sample. */
 export interface ToggleGuideAction {
   name: "toggle-guide";
@@ -815,9 +1136,9 @@ export interface ToggleHexAction {
   pane: string;
 }
 
-/** ToggleUnlinked shows or hides the nodes that have no link. */
-export interface ToggleUnlinkedAction {
-  name: "toggle-unlinked";
+/** ToggleLinkedOnly hides or shows the nodes that have no link. */
+export interface ToggleLinkedOnlyAction {
+  name: "toggle-linked-only";
 }
 
 /** Undo takes back the last change to the work. */
@@ -841,6 +1162,13 @@ export interface UseSchemaAction {
   name: "use-schema";
   file: string;
   as: string;
+}
+
+/** UseScriptLanguage gives a Scripting functoid a script in another language. */
+export interface UseScriptLanguageAction {
+  name: "use-script-language";
+  item: string;
+  value: string;
 }
 
 /** UseSelection makes the text that is selected in the input a tag, a field or the delimiter of its line's record. */
