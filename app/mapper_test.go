@@ -216,11 +216,16 @@ func TestTheDrawingShowsValuesATurnAtATime(t *testing.T) {
 }
 
 func TestTheDrawingShowsWhatTheTestsReach(t *testing.T) {
-	p := openDespatchMap(t)
-	p.do(mapper.ShowMapPage{Page: 1})
+	p := newPage(t, "new")
+	test := map[string][]byte{}
+	for name := range strings.FieldsSeq("debatch.yaml order.xml Order.xsd Despatch.xsd OrderToDespatch.btm expected/000001.xml expected/expect.yaml") {
+		test[name] = sampleFile(t, "functoids-and-csharp/"+name)
+	}
+	p.do(dropOn(scene.MessagesPane, test))
+	p.do(selection.SelectTab{Tab: despatchMap}, mapper.ShowMapPage{Page: 1})
 	p.do(mapper.DeleteInDrawing{Item: "t/Despatch/Parcel/Contents"}, mapper.AddFunctoid{FID: 375})
 	never := p.selectedInMap()
-	p.do(mapper.AddFunctoidConstant{Item: never}, mapper.DrawLink{From: "s/Order/Placed", To: never}, mapper.DrawLink{From: never, To: "t/Despatch/Parcel/Contents"})
+	p.do(mapper.DrawLink{From: "s/Order/Customer/Country", To: never}, mapper.DrawLink{From: "s/Order/Placed", To: never}, mapper.DrawLink{From: never, To: "t/Despatch/Parcel/Contents"})
 	p.do(checks.Judge{}, mapper.ToggleCoverage{})
 	if short := append(p.drawn("partly"), p.drawn("missed")...); !slices.Contains(short, never) || len(p.drawn("reached")) == 0 {
 		t.Errorf("%q are not reached in full, and %q are", short, p.drawn("reached"))
