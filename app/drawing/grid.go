@@ -45,6 +45,6 @@ func (p *picture) functoid(f inspect.Functoid, isTabStop bool) g.Node {
 	name := inspect.Visible(ui.Shorten(cmp.Or(f.Label, f.Name), 60))
 	return h.Button(h.Type("button"), p.item(f.ID, "functoid-box", f.Category), tabIndex(isTabStop),
 		ui.Attr("data-x", f.X), ui.Attr("data-y", f.Y), ui.Pressed(slices.Contains(p.Selected, f.ID)),
-		h.Aria("label", name), h.Title(p.tip(f.ID, f.Name, f.Label)),
+		h.Title(p.tip(f.ID, f.Name, f.Label)),
 		ui.Span("sign", p.Sign(f)), ui.Span("name", name), p.value(f.ID))
 }

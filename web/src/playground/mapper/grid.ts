@@ -103,7 +103,8 @@ export class Grid {
         const isJoined = () => feeds.has(`${id} ${idOf(other.element)}`) || feeds.has(`${idOf(other.element)} ${id}`);
         if (Math.abs(other.x - x) < room && (isLevel || isJoined())) room = Math.abs(other.x - x) - 8;
       }
-      const named = Math.min((element.ariaLabel ?? "").length * letterWidth + 16, widest) * scale;
+      const letters = element.querySelector(".name")?.textContent?.length ?? 0;
+      const named = Math.min(letters * letterWidth + 16, widest) * scale;
       const showsName = Math.min(named, 96 * scale) <= room && scale > 0.8;
       const by = moved.get(id) ?? { x: 0, y: 0 };
       const box = {
