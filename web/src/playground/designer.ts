@@ -25,7 +25,7 @@ function watchTreeKeys(root: HTMLElement, send: Send): void {
       leaveGrid(event);
       return;
     }
-    if (!within(event, "[role=tree]")) return;
+    if (!within(event, "#designer [role=tree]")) return;
     // Each button of the toolbar states its own keys.
     const keys = `${altKey ? "Alt+" : ""}${shiftKey ? "Shift+" : ""}${key}`;
     const button = root.querySelector<HTMLElement>(`#designer [aria-keyshortcuts="${CSS.escape(keys)}"]`);
@@ -37,7 +37,7 @@ function watchTreeKeys(root: HTMLElement, send: Send): void {
     event.preventDefault();
   });
   root.addEventListener("dblclick", (event) => {
-    if (within(event, "[role=treeitem] .name")) document.getElementById(nameBox)?.focus();
+    if (within(event, "#designer [role=treeitem] .name")) document.getElementById(nameBox)?.focus();
   });
   // A name is more often replaced than amended.
   root.addEventListener("focusin", ({ target }) => {
