@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/host"
 	"github.com/debatch/debatch/engine/internal/message"
@@ -45,6 +46,10 @@ func (r *run) copyOf(err error) diag.List {
 		d := *shared
 		d.Notes = slices.Clone(d.Notes)
 		r.shared.Mask(&d)
+		// Any line that is not an artefact's is a message's.
+		if r.shared.HasSensitive && !artefact.HasExtension(d.File, ".xsd", ".btm", ".btp", ".odx", ".cs", ".xsl", ".xslt", ".yaml") {
+			d.Excerpt = diag.Shape(d.Excerpt)
+		}
 		copies = append(copies, &d)
 	}
 	return copies
@@ -89,11 +94,11 @@ func (r *run) errorReportOf(at place, m *message.Owned, problems diag.List) *mes
 
 // suspend reports a message as failed where it is, and keeps its body.
 func (r *run) suspend(where string, m *message.Owned, problems diag.List) {
-	source := cmp.Or(baseName(m.Context.Value(property.ReceivedFileName.ID)), ".")
+	source := m.Context.Value(property.ReceivedFileName.ID)
 	if m.Seq == 0 {
 		r.number(m)
 	}
-	if problems[0].File == "" && source != "." {
+	if (problems[0].File == "" || problems[0].File == message.BodyName) && source != "" {
 		problems[0].Notef("input", diag.Location{}, "message %d, from %s", m.Seq, source)
 	}
 	r.note(host.Event{Kind: host.Failed, Name: where, Message: m, Diagnostics: problems})

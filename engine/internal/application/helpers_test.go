@@ -35,6 +35,7 @@ func source(config, bindings string) fstest.MapFS {
 		"WriteFlat": Pipeline([]string{"7", "FFAsmComp"}),
 		"ReadJSON":  Pipeline([]string{"3", "JsonDecoder", "RootNode=Pay"}, []string{"5", "XmlDasmComp"}),
 		"WriteJSON": Pipeline([]string{"8", "JsonEncoder", "RemoveOuterEnvelope=true"}),
+		"Rename":    Pipeline([]string{"8", "Acme.Parts.Rename"}),
 		"Custom":    Pipeline([]string{"3", "Acme.Parts.Archive"}, []string{"5", "Acme.Parts.Cutter"}),
 	} {
 		extra[name+"File.btp"] = btp

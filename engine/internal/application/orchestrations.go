@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/bindings"
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/host"
@@ -52,7 +53,7 @@ func (r *run) contextOf(s *host.Sending) (property.List, error) {
 		context.Set(promoted(operation, s.Operation))
 	}
 	if s.Address != "" {
-		context.Set(written(outboundAddress, s.Address))
+		context.Set(written(outboundAddress, bindings.SafeAddress(s.Address)))
 	}
 	switch bound := r.plan.bound[s.Port]; {
 	case s.ReplyTo != nil:
@@ -116,7 +117,7 @@ func (r *run) Assemble(by *host.Instance, pipelineName string, messages []*messa
 	if err != nil {
 		return nil, err
 	}
-	interchange := bytesMessage(assembled.Data, messages[0].Context.Written())
+	interchange := bytesMessage(assembled.Data, assembled.Context.Written())
 	interchange.Context.Remove(property.MessageType.ID)
 	r.notePiped(by, pipelineName, interchange)
 	return interchange, nil

@@ -216,3 +216,20 @@ func BenchmarkPorts(b *testing.B) {
 		})
 	}
 }
+
+func TestASendComponentCanNameTheFile(t *testing.T) {
+	files := source(`components: {Rename: {set: {FILE.ReceivedFileName: "concat('../', //Region, '.xml')"}}}`,
+		Bindings([]Port{{Name: "In"}, {Name: "Raw", Receive: "PassThruReceive"}},
+			[]Port{{Name: "Out", Filter: "BTS.ReceivePortName 6", Send: "Acme.Rename", Address: `C:\Out\%SourceFileName%`}}, ""))
+	run(t, files, at("In", pay("EU")), at("Raw", pay("US"))).mustHave(t, map[string]string{"Out/EU.xml": pay("EU"), "Out/US.xml": pay("US")})
+}
+
+func TestASensitivePropertyHidesTheValuesInEveryReport(t *testing.T) {
+	files := source("", Bindings([]Port{{Name: "In"}, {Name: "JSON", Receive: "Acme.ReadJSON"}, {Name: "Raw", Receive: "PassThruReceive"}},
+		[]Port{{Name: "Out", Filter: "Acme.Card 0 1 | BTS.ReceivePortName 0 Raw", Send: "XMLTransmit"}}, ""))
+	files["Properties.xsd"] = Workspace("")["Properties.xsd"]
+	r := run(t, files, at("Raw", "<Head><R><Card>4111</Card>"), at("JSON", `{"Card": 4111,}`), at("In", "<Head><R><Card>4111</Card></R></Head>"))
+	if r.Suspended != 3 || strings.Contains(r.reports+r.trace, "4111") {
+		t.Errorf("got %+v:\n%s%s", r.Summary, r.reports, r.trace)
+	}
+}

@@ -91,6 +91,10 @@ func (p *Plan) start(ctx context.Context, sink outcome.Sink, trace func(*host.Ev
 	loader, _ := pipeline.NewLoader(&config, options)
 	loader.Application = p.Catalogue
 	loader.Catalog.Resolve = p.propertyNamed
+	// Reports must be masked from the first input on, whichever schemas have been needed by then.
+	for _, d := range p.Catalogue.SensitiveProperties() {
+		loader.Catalog.Add(d)
+	}
 
 	sink.Observe = nil
 	r.shared = lane.NewRun(lane.Options{Context: ctx, Sink: sink, Catalog: loader.Catalog, Now: now, Seed: options.Seed})

@@ -107,16 +107,19 @@ func (r *run) transmit(at place, m *message.Owned) bool {
 	}
 	address := at.endpoint.Address
 	if address == "" && !at.isReceivePort {
-		address = bindings.SafeAddress(m.Context.Value(outboundAddress.ID))
+		address = bindings.SafeAddress(assembled.Context.Value(outboundAddress.ID))
 	}
 	if r.IsTraced() {
-		output := bytesMessage(assembled.Data, mapped.Context)
+		output := bytesMessage(assembled.Data, assembled.Context)
 		output.Seq = m.Seq
 		r.note(host.Event{Kind: host.Sent, Name: at.port.Name, Detail: address, Message: output})
 	}
 	file := outcome.File{Port: at.port.Name, Seq: m.Seq}
 	if r.shared.Sink.Create != nil {
-		file.Name, file.HasDefaultName = r.nameOutput(at, address, mapped, assembled)
+		file.Name, file.HasDefaultName = r.nameOutput(at, address, assembled)
+	} else if mapped.Body().Form == message.XML && assembled.IsPassedThrough {
+		// In a stream, each document has a line of its own.
+		assembled.Data = append(slices.Clip(assembled.Data), '\n')
 	}
 	r.write(file, assembled.Data)
 	return true
@@ -133,7 +136,7 @@ func (r *run) write(file outcome.File, data []byte) {
 
 // nameOutput puts each port's files in a folder of its name. They are named as the port's address says, if that is
 // a file's, and otherwise numbered. So are they for %MessageID%, which would differ from one run to the next.
-func (r *run) nameOutput(at place, address string, m *message.Owned, assembled call.Assembly) (name string, isDefault bool) {
+func (r *run) nameOutput(at place, address string, assembled call.Assembly) (name string, isDefault bool) {
 	r.outputs[at.port.Name]++
 	name = "%MessageNumber%" + assembled.Extension
 	isFile := slices.Contains([]string{"FILE", "FTP", "SFTP"}, strings.ToUpper(at.endpoint.Adapter)) || strings.HasPrefix(strings.ToLower(address), "file:")
@@ -144,20 +147,20 @@ func (r *run) nameOutput(at place, address string, m *message.Owned, assembled c
 	}
 	// The port's name is no pattern, even if it has a %. Expand keeps the folder from being taken for that of suspended messages.
 	folder := strings.ReplaceAll(filename.SafeSegment(filename.SafeValue(at.port.Name)), "%", "_")
-	name, err := r.expand(folder+"/"+name, m)
+	name, err := r.expand(folder+"/"+name, assembled.Context)
 	if err != nil {
-		name, _ = r.expand(folder+"/%MessageNumber%"+assembled.Extension, m) // Nothing in this one can be wrong.
+		name, _ = r.expand(folder+"/%MessageNumber%"+assembled.Extension, assembled.Context) // Nothing in this one can be wrong.
 	}
 	return r.fileNames.Unique(filename.WithNumber(name, r.outputs[at.port.Name])), isDefault
 }
 
-func (r *run) expand(pattern string, m *message.Owned) (string, error) {
+func (r *run) expand(pattern string, context property.List) (string, error) {
 	compiled, err := filename.Compile(pattern, r.shared.Catalog, true)
 	if err != nil {
 		return "", err
 	}
 	// An orchestration may have set a whole path, as the FILE adapter does.
-	context := slices.Clone(m.Context)
+	context = slices.Clone(context)
 	if source := context.Get(property.ReceivedFileName.ID); source != nil {
 		source.Value = baseName(source.Value)
 	}

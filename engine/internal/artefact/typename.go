@@ -1,7 +1,6 @@
 package artefact
 
 import (
-	"bytes"
 	"cmp"
 	"iter"
 	"maps"
@@ -234,13 +233,14 @@ func identifier(name string) string {
 // Distinct drops the files that are copies of an earlier one.
 func (f *Files) Distinct(files []string) []string {
 	var kept []string
+	seen := map[string]bool{}
 	for _, file := range files {
-		if !slices.ContainsFunc(kept, func(other string) bool {
-			a, errA := f.peek(file)
-			b, errB := f.peek(other)
-			return errA == nil && errB == nil && bytes.Equal(a, b)
-		}) {
+		data, err := f.peek(file)
+		if err != nil || !seen[xmldoc.String(data)] {
 			kept = append(kept, file)
+		}
+		if err == nil {
+			seen[xmldoc.String(data)] = true
 		}
 	}
 	return kept

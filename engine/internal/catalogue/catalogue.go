@@ -117,9 +117,25 @@ func pathsOf(items []artefact.Item) []string {
 	return paths
 }
 
-// isLeftOver reports whether a file lies beside a project that does not name it.
+// isLeftOver reports whether a file lies in the folder of a project that does not name it, or below that.
 func (c *Catalogue) isLeftOver(item artefact.Item) bool {
-	return item.TypeName == "" && c.projectFolders[path.Dir(item.Path)]
+	if item.TypeName != "" {
+		return false
+	}
+	for folder := path.Dir(item.Path); !c.projectFolders[folder]; folder = path.Dir(folder) {
+		if folder == path.Dir(folder) || path.Base(folder) == ".." {
+			return false
+		}
+	}
+	return true
+}
+
+// SchemaRings returns the files of the schemas that projects name, and then of the others, such as the copies that a
+// published web service keeps. Where both have a type of message, the first counts.
+func (c *Catalogue) SchemaRings() [][]string {
+	all := c.Items(Schema)
+	named := len(slices.DeleteFunc(slices.Clone(all), func(item artefact.Item) bool { return item.TypeName == "" }))
+	return [][]string{c.Files.Distinct(pathsOf(all[:named])), c.Files.Distinct(pathsOf(all[named:]))}
 }
 
 // Find returns the file of a schema, map or pipeline, by a name such as "Acme.Maps.ToInvoice, Acme.Maps, Version=1.0.0.0".

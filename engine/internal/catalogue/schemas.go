@@ -127,6 +127,17 @@ func (c *Catalogue) Property(name string) (*Property, error) {
 		Hintf("add the folder of its project to source")
 }
 
+// SensitiveProperties returns those that a property schema marks as such.
+func (c *Catalogue) SensitiveProperties() []*property.Definition {
+	var sensitive []*property.Definition
+	for _, p := range c.properties() {
+		if p.Sensitive {
+			sensitive = append(sensitive, p.Definition)
+		}
+	}
+	return sensitive
+}
+
 // findProperties names each property by its schema's .NET namespace, and its rootTypeName or else its element's name.
 func (c *Catalogue) findProperties() map[string]*Property {
 	properties := map[string]*Property{}

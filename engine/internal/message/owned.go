@@ -35,12 +35,15 @@ func (p *Part) Bytes() []byte {
 	return p.Data
 }
 
+// BodyName stands for a file's name in the diagnostics about a part that is not XML.
+const BodyName = "message"
+
 // XML returns the part's document. A part of any form is read as XML when this is first asked.
 func (p *Part) XML() (_ xmldoc.Node, err error) {
 	switch {
 	case p.Tree.Valid():
 	case p.Form == Bytes:
-		p.Tree, _, err = xmldoc.Parse("", p.Data)
+		p.Tree, _, err = xmldoc.Parse(BodyName, p.Data)
 	default:
 		p.Tree, err = xmldoc.ParseText(&xmldoc.Tree{}, xmldoc.String(p.Data))
 	}

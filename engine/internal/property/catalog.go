@@ -71,6 +71,9 @@ func (c *Catalog) add(space, name, builtin string, sensitive bool) *Definition {
 	return d
 }
 
+// Add takes in a property that no stage has compiled yet.
+func (c *Catalog) Add(d *Definition) *Definition { return c.add(d.Space, d.Name, d.Type, d.Sensitive) }
+
 // addDemoted is add for a port's schema. A step can set a property before any schema has given it a namespace;
 // unless another schema promotes the name, that is the property which the port means.
 func (c *Catalog) addDemoted(space, name, builtin string, sensitive bool) *Definition {
@@ -180,7 +183,7 @@ func (c *Catalog) Written(name string) (*Definition, error) {
 func (c *Catalog) find(name string) (*Definition, error) {
 	if c.Resolve != nil {
 		if d := c.Resolve(name); d != nil {
-			return c.add(d.Space, d.Name, d.Type, d.Sensitive), nil
+			return c.Add(d), nil
 		}
 	}
 	last := name[strings.LastIndexByte(name, '.')+1:]

@@ -93,17 +93,31 @@ func (l *List) Set(p Property) {
 
 // Clone returns a list that owns its strings.
 func (l List) Clone() List {
-	owned := slices.Clone(l)
+	if l == nil {
+		return nil
+	}
+	owned := append(make(List, 0, len(l)+room), l...)
+	size := 0
+	for i := range l {
+		size += len(l[i].Value)
+	}
+	// One allocation holds all the values.
+	var values strings.Builder
+	values.Grow(size)
 	for i := range owned {
-		owned[i].Value = strings.Clone(owned[i].Value)
+		start := values.Len()
+		values.WriteString(owned[i].Value)
+		owned[i].Value = values.String()[start:]
 	}
 	return owned
 }
 
+// room is what a copied list has to spare, since most are given a property or two at once.
+const room = 2
+
 // Written returns a copy of the list in which nothing is promoted, with room for a few more.
 func (l List) Written() List {
-	const room = 4
-	written := append(make(List, 0, len(l)+room), l...)
+	written := append(make(List, 0, len(l)+2*room), l...)
 	for i := range written {
 		written[i].Promoted = false
 	}

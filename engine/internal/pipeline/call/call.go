@@ -27,11 +27,11 @@ type Caller struct {
 	owner *lane.Run
 	// lane is for maps and promotion.
 	lane *lane.Lane
-	// calls stands in for a message's number, from which a map's GUIDs are made.
-	calls int
+	// lent is the message at hand. Its number counts the calls, and a map's GUIDs are made from that.
+	lent message.Lent
 
 	receivers     cache[receiverKey, *receive.Port]
-	sendPipelines cache[*components.Use, *components.Pipeline]
+	sendPipelines cache[*components.Use, *sendPipeline]
 	senders       cache[senderKey, *sender]
 	mappers       cache[string, *step.Mapper]
 	promoters     cache[*schema.Element, *promote.Promoter]
@@ -101,10 +101,10 @@ func (c *Caller) afterLoading(err error) error {
 	return nil
 }
 
-// lend returns a document and a copy of a context as the stages take them.
+// lend returns a document and a copy of a context as the stages take them. It lasts until the next call.
 func (c *Caller) lend(document xmldoc.Node, context property.List) *message.Lent {
-	c.calls++
-	return &message.Lent{Seq: c.calls, Document: document, Properties: append(property.List(nil), context...)}
+	c.lent = message.Lent{Seq: c.lent.Seq + 1, Document: document, Properties: append(c.lent.Properties[:0], context...)}
+	return &c.lent
 }
 
 // settle ends a call on a lane: its events are carried out unless it has failed, and its warnings are reported.

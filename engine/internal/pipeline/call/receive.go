@@ -77,7 +77,11 @@ func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange 
 
 // causeOf looks behind a failure for an unknown type. The interchange may have an element whose schema does not load.
 func (c *Caller) causeOf(failure error, interchange *message.Part) error {
-	if diag.From(failure)[0].Code != "unknown-message-type" {
+	first := diag.From(failure)[0]
+	if first.Code == "message-type-ambiguous" {
+		first.Notef("application", diag.Location{}, "leave one of the schemas out of source, or list the right one in the port's DocumentSpecNames")
+	}
+	if first.Code != "unknown-message-type" {
 		return failure
 	}
 	document, err := interchange.XML()

@@ -13,6 +13,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/send"
+	"github.com/debatch/debatch/engine/internal/pipeline/step"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/stage"
@@ -47,20 +48,64 @@ type sender struct {
 type Assembly struct {
 	Data []byte
 	// Extension suits a file of it, as .xml does.
-	Extension string
+	Extension       string
+	IsPassedThrough bool
+	// Context is the first message's, with what the pipeline has set.
+	Context property.List
+}
+
+// sendPipeline is what must be known of one before a port is compiled for it.
+type sendPipeline struct {
+	// readsXML is false for one that passes messages through.
+	readsXML bool
+	// set runs what stands for its custom components, and leaves their result in the caller's lent message. It may be nil.
+	set lane.Handler
+}
+
+func (c *Caller) compileSendPipeline(pipeline *components.Use) (*sendPipeline, error) {
+	at := &stage.Stage{Kind: stage.Port, Overrides: pipeline.Overrides}
+	btp, err := c.loader.Pipeline(pipeline.Name, at)
+	if err != nil {
+		return nil, err
+	}
+	compiled := &sendPipeline{readsXML: btp.Assembler != nil || btp.Encoder != nil || len(btp.Validators) > 0}
+	if len(btp.Setters) == 0 {
+		return compiled, nil
+	}
+	setters, err := step.CompileSetters(c.loader, at, btp, c.loader.DeployedAround("").Documents)
+	compiled.set = setters.Bind(c.lane, func(*message.Lent) error { return nil })
+	return compiled, err
 }
 
 // Assemble runs a send pipeline, which makes one interchange of at least one message.
-func (c *Caller) Assemble(pipeline *components.Use, messages ...*message.Owned) (Assembly, error) {
-	btp, err := c.sendPipelines.get(c, pipeline, func() (*components.Pipeline, error) {
-		return c.loader.Pipeline(pipeline.Name, &stage.Stage{Kind: stage.Port, Overrides: pipeline.Overrides})
-	})
+func (c *Caller) Assemble(pipeline *components.Use, messages ...*message.Owned) (assembly Assembly, err error) {
+	compiled, err := c.sendPipelines.get(c, pipeline, func() (*sendPipeline, error) { return c.compileSendPipeline(pipeline) })
 	if err != nil {
-		return Assembly{}, err
+		return assembly, err
 	}
-	if btp.Assembler == nil && btp.Encoder == nil && len(btp.Validators) == 0 {
-		return passThrough(messages)
+	if compiled.readsXML {
+		assembly, err = c.assemble(pipeline, messages)
+	} else {
+		assembly, err = passThrough(messages)
 	}
+	first := messages[0]
+	assembly.Context = first.Context
+	if err != nil || compiled.set == nil {
+		return assembly, err
+	}
+	// A port keeps to itself what its components set, but the adapter must see that too, as it may be the file's name.
+	document, err := first.Body().Document(&xmldoc.Tree{})
+	if err != nil {
+		return assembly, err
+	}
+	lent := c.lend(document, first.Context)
+	lent.Form = first.Body().Form
+	err = compiled.set(lent)
+	assembly.Context = lent.Properties.Clone()
+	return assembly, settle(c.lane, err)
+}
+
+func (c *Caller) assemble(pipeline *components.Use, messages []*message.Owned) (_ Assembly, err error) {
 	documents := make([]xmldoc.Node, len(messages))
 	for i, m := range messages {
 		if documents[i], err = m.Body().XML(); err != nil {
@@ -92,9 +137,9 @@ func passThrough(messages []*message.Owned) (Assembly, error) {
 	}
 	data := messages[0].Body().Bytes()
 	if bytes.HasPrefix(bytes.TrimPrefix(data, []byte(xmldoc.ByteOrderMark)), []byte("<")) {
-		return Assembly{Data: data, Extension: ".xml"}, nil
+		return Assembly{Data: data, Extension: ".xml", IsPassedThrough: true}, nil
 	}
-	return Assembly{Data: data, Extension: ".txt"}, nil
+	return Assembly{Data: data, Extension: ".txt", IsPassedThrough: true}, nil
 }
 
 func (c *Caller) senderFor(pipeline *components.Use, documents []xmldoc.Node, context property.List) (*sender, error) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
-	"github.com/debatch/debatch/engine/internal/catalogue"
 	"github.com/debatch/debatch/engine/internal/envelope"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -39,8 +38,8 @@ func (l *Loader) DeployedAround(btp string) Deployment {
 // deployedInApplication returns a copy, since callers change what they are given.
 func (l *Loader) deployedInApplication() Deployment {
 	if l.deployment == nil {
-		faults := []string{artefact.BuiltIn("BTS.soap_envelope_1__1"), artefact.BuiltIn("BTS.soap_envelope_1__2")}
-		l.deployment = new(l.deployedIn([][]string{l.Application.Paths(catalogue.Schema), faults}))
+		soap := []string{artefact.BuiltIn("BTS.soap_envelope_1__1"), artefact.BuiltIn("BTS.soap_envelope_1__2")}
+		l.deployment = new(l.deployedIn(append(l.Application.SchemaRings(), soap)))
 	}
 	all := l.deployment
 	return Deployment{Documents: slices.Clone(all.Documents), Envelopes: slices.Clone(all.Envelopes), Ambiguous: maps.Clone(all.Ambiguous)}
