@@ -88,8 +88,10 @@ export class Grid {
   /** Works out each functoid's box and puts it there. `moved` has those that are being dragged, by so many cells. */
   place(grid: HTMLElement, width: number, moved: Map<string, Point>): void {
     const functoids = all(".functoid-box").map((element) => ({ element, ...this.placeOf(cellOf(element)) }));
-    const scale = this.scaleFor(functoids);
-    const height = smallest.height * scale;
+    // On a touch screen, no functoid is smaller than a finger.
+    const finger = Number.parseFloat(getComputedStyle(grid).getPropertyValue("--touch")) || 0;
+    const scale = Math.max(this.scaleFor(functoids), finger ? 1 : 0);
+    const height = Math.max(smallest.height * scale, finger);
     const feeds = new Set(all(".link[data-from^=f][data-to^=f]").map(({ dataset }) => `${dataset.from} ${dataset.to}`));
     grid.style.setProperty("--scale", scale.toFixed(3));
     grid.style.backgroundPosition = `${this.origin.x}px ${this.origin.y}px`;
@@ -110,7 +112,7 @@ export class Grid {
       const box = {
         x: x + by.x * this.pitch.x,
         y: y + by.y * this.pitch.y,
-        width: Math.max(showsName ? Math.min(named, room) : 0, smallest.width * scale),
+        width: Math.max(showsName ? Math.min(named, room) : 0, smallest.width * scale, finger),
         height,
       };
       this.boxes.set(id, box);
