@@ -58,6 +58,11 @@ type Options struct {
 	Accept  diag.Accepted
 	// StandIn returns the stand-in with the name that a refusal prints, or nil. It may be nil itself.
 	StandIn func(name string) StandIn
+	// WithoutHelpers leaves external assemblies to stand-ins, even if the solution has their source.
+	WithoutHelpers bool
+	// DefersHelperFaults loads a map whose helper classes could reach something that is unsupported or has no stand-in.
+	// Only a message that does reach it then fails.
+	DefersHelperFaults bool
 	// outliner is set only by Outline.
 	outliner *outliner
 	// Watch makes the map count the points that it reaches, or trace its steps too; see xslt.Runner.Counts and Trace.
@@ -110,7 +115,7 @@ type program struct {
 
 // prepare reads a stylesheet, or a map's custom XSLT, or else generates XSLT from the map's links and functoids.
 func prepare(file string, o Options, portable bool) (*program, error) {
-	p := &program{linker: newLinker(path.Base(file), o)}
+	p := &program{linker: newLinker(file, o)}
 	if btmcs.Is(file) {
 		return p, p.takeBuilt(file, portable)
 	}

@@ -2,8 +2,10 @@ package btm
 
 import (
 	"net/url"
+	"path"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/csharp"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/functoid"
 	"github.com/debatch/debatch/engine/internal/schema"
@@ -42,12 +44,14 @@ type linker struct {
 	// database is nil unless the stylesheet has BizTalk's own code for Database Lookup.
 	database *databaseCode
 	lacks    []Lack
+	solution *solution
 	// watch has no Points unless the map is watched.
 	watch xslt.Watch
 }
 
-func newLinker(mapName string, o Options) *linker {
-	k := &linker{options: o, mapName: mapName, classes: map[string]string{}, reasons: map[string]string{}, functoids: map[string]string{}}
+func newLinker(file string, o Options) *linker {
+	k := &linker{options: o, mapName: path.Base(file), classes: map[string]string{}, reasons: map[string]string{}, functoids: map[string]string{}}
+	k.solution = &solution{linker: k, mapFile: file, needs: map[string][]csharp.Need{}}
 	if o.Watch != trace.Off || o.Count != nil {
 		k.watch = xslt.Watch{Level: max(o.Watch, trace.Counting), Points: new(trace.Points)}
 	}
@@ -147,6 +151,8 @@ func (k *linker) commaRule(f *functoid.Functoid) functoid.CommaRule {
 func (k *linker) reason(space, local string) string {
 	name := k.nameOf(space, local)
 	switch {
+	case k.solution.needs[name] != nil:
+		return name + " is in the solution, but not all that it may reach can run here"
 	case k.reasons[name] != "":
 		return k.reasons[name]
 	case strings.HasPrefix(space, standInNamespace):
@@ -159,7 +165,8 @@ func (k *linker) reason(space, local string) string {
 
 func (k *linker) refuse(space, local string) *diag.Diagnostic {
 	k.noteLack(space, local)
-	return suggestStandIn(diag.Errorf("needs-stand-in", "%s", k.reason(space, local)), k.nameOf(space, local))
+	name := k.nameOf(space, local)
+	return k.solution.explain(name, suggestStandIn(diag.Errorf("needs-stand-in", "%s", k.reason(space, local)), name))
 }
 
 func suggestStandIn(problem *diag.Diagnostic, name string) *diag.Diagnostic {
@@ -173,7 +180,7 @@ func (k *linker) compile(path string, text []byte, relocate func(*diag.Diagnosti
 	}
 	return xslt.Compile(path, text, xslt.Options{
 		Files: k.options.Files, BizTalk: k.options.BizTalk, Accept: k.options.Accept,
-		Extension: k.function, Unknown: k.refuse, Relocate: relocate, Watch: k.watch,
+		Extension: k.function, Helper: k.solution.method, Unknown: k.refuse, Relocate: relocate, Watch: k.watch,
 		Extern:          func(name string) func([]string) (string, error) { return k.standIn(name) },
 		UnknownVariable: k.explainVariable,
 	})

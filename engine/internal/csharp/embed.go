@@ -2,7 +2,9 @@ package csharp
 
 import (
 	"slices"
+	"unicode/utf8"
 
+	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
@@ -13,6 +15,17 @@ import (
 
 // A File is a .cs file of a source tree.
 type File struct{ Name, Text string }
+
+// NewFile decodes a file as C#'s compiler does: by its byte order mark, or as UTF-8 if it is that, or else as Windows-1252.
+func NewFile(name string, content []byte) File {
+	e, size := charset.SniffBOM(content)
+	if size == 0 && utf8.Valid(content) {
+		e = charset.UTF8
+	} else if size == 0 {
+		e, _ = charset.Lookup("1252")
+	}
+	return File{name, e.Decode(content[size:])}
+}
 
 // A Program is the classes of a source tree, with the types and pieces that its host adds. A file is read only once
 // something names a type in it. One goroutine compiles; after that, any number of Machines may run.

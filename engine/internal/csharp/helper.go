@@ -1,6 +1,8 @@
 package csharp
 
 import (
+	"strings"
+
 	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 )
 
@@ -23,7 +25,7 @@ func (p *Program) Helper(class, name string, arity int) *Method {
 	var target *callable
 	var t *typ
 	c.firstFault(func() {
-		t = c.declaredType(class, nil)
+		t = c.declaredType(strings.ReplaceAll(class, "+", "."), nil)
 		if t != nil {
 			target = callableFromXSLT(c.types.lookup(t, name), arity)
 		}

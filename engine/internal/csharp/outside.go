@@ -51,8 +51,7 @@ func explainOutside(d *diag.Diagnostic, path string) *diag.Diagnostic {
 
 func needsStandIn(at diag.Span, path string) *diag.Diagnostic {
 	path = qualify(path)
-	return diag.Errorf("needs-stand-in", "%s is not supported in scripts", path).At(at).
-		Hintf("give its result in debatch.yaml: standIns: {%s: {value: \"…\"}}", path)
+	return missingStandIn(at, path).Restatef("%s is not supported in scripts", path)
 }
 
 func (c *compiler) standIn(path string) func([]string) (string, error) {

@@ -245,8 +245,9 @@ func (in *Instance) ask(standIn func([]string) (string, error), name string, arg
 }
 
 func missingStandIn(at diag.Span, name string) *diag.Diagnostic {
-	return diag.Errorf("needs-stand-in", "%s reaches outside the source, and has no stand-in", name).At(at).
-		Hintf("give its result in debatch.yaml: standIns: {%s: {value: \"…\"}}", name)
+	d := diag.Errorf("needs-stand-in", "%s reaches outside the source, and has no stand-in", name).At(at)
+	d.StandIn = name
+	return d.Hintf("give its result in debatch.yaml: standIns: {%s: {value: \"…\"}}", name)
 }
 
 // newOutside compiles the making of an outside object. Its arguments are evaluated, and forgotten.

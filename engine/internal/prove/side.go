@@ -47,6 +47,7 @@ func (s *side) name() string { return path.Base(s.path) }
 func loadSide(file string, o btm.Options, isCompared bool) (*side, error) {
 	s := &side{path: file, options: o}
 	s.options.Watch = trace.Counting
+	s.options.WithoutHelpers = true // a stylesheet may not say its classes, and both sides must call the same
 	s.options.StandIn = func(name string) btm.StandIn { return s.standIn(name, o.StandIn) }
 	var err error
 	s.Map, err = btm.Load(file, s.options)

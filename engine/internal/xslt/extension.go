@@ -52,6 +52,11 @@ func (c *compiler) extensionCall(name *xmldoc.Name, args []*xpath.Expr) (*xpath.
 	if s := c.scripts[name.Space]; function == nil && s != nil {
 		function, refusal = c.scriptFunction(s, name, len(args))
 	}
+	if function == nil && refusal == nil && c.options.Helper != nil {
+		if class, method := c.options.Helper(name.Space, name.Local, len(args)); method != nil {
+			function = c.methodFunction(class, method)
+		}
+	}
 	switch {
 	case function != nil:
 		c.hasEffects = true

@@ -141,9 +141,14 @@ func (c *compiler) scriptFunction(s *script, name *xmldoc.Name, arity int) (Func
 		return nil, s.missing(name, arity)
 	}
 	c.refuseFaults(method, name)
-	c.keepsState = c.keepsState || s.class.KeepsState()
+	return c.methodFunction(s.class, method), nil
+}
+
+// methodFunction makes an extension function of a C# method.
+func (c *compiler) methodFunction(class *csharp.Class, method *csharp.Method) Function {
+	c.keepsState = c.keepsState || class.KeepsState()
 	function := func(call *Call, args []xpath.Value) (xpath.Value, error) {
-		instance, err := call.instanceOf(s.class)
+		instance, err := call.instanceOf(class)
 		if err != nil {
 			return xpath.Value{}, err
 		}
@@ -154,7 +159,7 @@ func (c *compiler) scriptFunction(s *script, name *xmldoc.Name, arity int) (Func
 		}
 		return result, err
 	}
-	return c.watchScript(s.class, method, function), nil
+	return c.watchScript(class, method, function)
 }
 
 // refuseFaults reports what keeps a method from running. What no call reaches cannot change a result.

@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
+	"github.com/debatch/debatch/engine/internal/csharp"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -30,6 +31,8 @@ type Options struct {
 	Accept diag.Accepted
 	// Extension supplies a function of another namespace, or nil. It is asked before msxsl:script.
 	Extension func(space, local string, arity int) Function
+	// Helper, if set, supplies a C# method from outside the stylesheet, or nil. It is asked after msxsl:script.
+	Helper func(space, local string, arity int) (*csharp.Class, *csharp.Method)
 	// Unknown, if set, words the refusal of a function that nothing supplies, or returns nil.
 	Unknown func(space, local string) *diag.Diagnostic
 	// UnknownVariable, if set, may add to the refusal of a variable that is not declared. The name has no $.

@@ -46,6 +46,7 @@ func MapOptions(config *workspace.Config, o Options) btm.Options {
 		return nil
 	}
 	options := btm.Options{Files: o.Files, Schemas: o.Schemas, BizTalk: config.BizTalk, Accept: diag.Accepted(config.Accept), StandIn: findStandIn}
+	options.DefersHelperFaults = config.Application != nil
 	if o.Coverage != nil {
 		options.Count = o.Coverage.Count
 	}
