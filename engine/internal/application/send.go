@@ -19,11 +19,15 @@ import (
 // enlistPorts subscribes each send port to its filter and to what orchestrations send it, and again for each group that it is in.
 func (r *run) enlistPorts() {
 	enlist := func(port *bindings.SendPort, name string, filter bindings.Filter, addressed property.Condition) {
+		decidable, secret := splitOffSecrets(r.plan.predicateOf(filter))
 		r.subscribe(port.Name, &host.Subscription{
 			Name:    name,
-			Filter:  append(r.plan.predicateOf(filter), []property.Condition{addressed}),
+			Filter:  append(decidable, []property.Condition{addressed}),
 			Deliver: func(m *message.Owned) { r.Schedule(func() { r.send(port, m) }) },
 		})
+		if len(secret) > 0 {
+			r.enlistUndecidable(port, secret)
+		}
 	}
 	for _, port := range r.plan.Bindings.SendPorts {
 		enlist(port, "port "+port.Name, port.Filter, property.Is(sendPortID, port.Name))
@@ -36,6 +40,36 @@ func (r *run) enlistPorts() {
 	for _, name := range r.plan.absent {
 		r.enlistAbsent(name)
 	}
+}
+
+// splitOffSecrets sets apart the groups of a filter that compare with a value which was not kept, because it could be
+// a credential. In those, such a comparison only asks that the property exists.
+func splitOffSecrets(filter property.Predicate) (decidable, secret property.Predicate) {
+	for _, group := range filter {
+		hasSecret := false
+		for i, c := range group {
+			if c.Value == property.Mask && c.Operator != property.Exists {
+				group[i].Operator = property.Exists
+				hasSecret = true
+			}
+		}
+		if hasSecret {
+			secret = append(secret, group)
+		} else {
+			decidable = append(decidable, group)
+		}
+	}
+	return decidable, secret
+}
+
+// enlistUndecidable suspends the messages that a port might take, rather than guess whether it does.
+func (r *run) enlistUndecidable(port *bindings.SendPort, filter property.Predicate) {
+	r.Subscribe(&host.Subscription{Name: "port " + port.Name, Filter: filter, Deliver: func(m *message.Owned) {
+		problem := diag.Errorf("bindings-invalid", "the filter of %s compares with what could be a credential, which is never read", port.Name).
+			Hintf("in a copy of the bindings, filter on another property, such as BTS.ReceivePortName")
+		problem.Location = port.Location
+		r.suspend(port.Name, m, diag.List{problem})
+	}})
 }
 
 // enlistAbsent stands in for an orchestration that the source lacks, by suspending what arrives at its receive ports.

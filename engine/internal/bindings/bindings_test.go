@@ -20,7 +20,7 @@ const withSecrets = `<?xml version="1.0" encoding="utf-16"?><BindingInfo><SendPo
 
 func TestOnlyWhatARunNeedsIsKept(t *testing.T) {
 	found, err := Parse("b.xml", []byte(withSecrets))
-	if err != nil || !Sniff([]byte(withSecrets)) {
+	if err != nil {
 		t.Fatal(err)
 	}
 	kept, _ := json.Marshal(found)
@@ -59,6 +59,9 @@ func TestSafeAddress(t *testing.T) {
 		"sftp://me:se/c@ret@example.org:22/in":   "sftp://example.org:22/in",
 		"https://example.org/?to=a@b&key=secret": "***",
 		"https://example.org/?key=a@secret":      "***",
+		"me:secret@example.org/in":               "***",
+		"me/secret@ORDERS":                       "***",
+		"orders@example.org":                     "orders@example.org",
 		"Server=db;User ID=me;Password=secret":   "***",
 		"Server=db;Password=top@secret":          "***",
 		"Endpoint=sb://bus/;SharedAccessKey=x":   "***",

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/property"
@@ -15,13 +14,6 @@ import (
 )
 
 const rootName = "BindingInfo"
-
-// Sniff reports whether a file starts as a binding file does.
-func Sniff(data []byte) bool {
-	head := data[:min(len(data), 4<<10)]
-	encoding, mark := charset.SniffBOM(head)
-	return strings.Contains(cmp.Or(encoding, charset.UTF8).Decode(head[mark:]), "<"+rootName)
-}
 
 // Parse reads one binding file.
 func Parse(name string, data []byte) (*Bindings, error) {
@@ -296,10 +288,7 @@ func (r *reader) filter(of xmldoc.Node) Filter {
 
 func (r *reader) statement(of, element xmldoc.Node) Statement {
 	s := Statement{Property: element.AttrText("Property"), Value: element.AttrText("Value")}
-	// A location's address has been made safe, and must still compare equal.
-	if strings.HasSuffix(s.Property, "TransportLocation") {
-		s.Value = SafeAddress(s.Value)
-	}
+	s.Value = safeValue(s.Property, s.Value)
 	number, err := strconv.Atoi(element.AttrText("Operator"))
 	if err != nil || number < 0 || number >= len(operators) {
 		r.problems = append(r.problems, invalidAt(r.locate(of), "the filter of %s compares %s with an operator that is none of 0 to 6", of.AttrText("Name"), s.Property))

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/debatch/debatch/engine/internal/diag"
-	. "github.com/debatch/debatch/engine/internal/enginetest"
+	"github.com/debatch/debatch/engine/internal/enginetest"
 	"github.com/debatch/debatch/engine/internal/format/json"
 )
 
@@ -39,15 +39,15 @@ func TestDecodeNamesWhatIsWrong(t *testing.T) {
 		if err == nil {
 			t.Fatalf("%s was taken", input)
 		}
-		MustContain(t, diag.From(err)[0].Render(), want)
+		enginetest.MustContain(t, diag.From(err)[0].Render(), want)
 	}
 }
 
 func TestEncode(t *testing.T) {
-	order := Schema(`<xs:element name="Order"><xs:complexType><xs:sequence>` +
+	order := enginetest.Schema(`<xs:element name="Order"><xs:complexType><xs:sequence>` +
 		`<xs:element name="Zip" type="xs:string"/><xs:element name="Paid" type="xs:boolean"/><xs:element name="Sum" type="xs:decimal" maxOccurs="9"/>` +
 		`<xs:element name="More"><xs:complexType/></xs:element></xs:sequence><xs:attribute name="id" type="xs:int"/></xs:complexType></xs:element>`)
-	Cases{
+	enginetest.Cases{
 		"by the schema": {
 			Config: "receive: {schema: Order.xsd}\nsend: [format: json]",
 			Extra:  map[string]string{"Order.xsd": order},

@@ -56,7 +56,7 @@ func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange 
 	run := c.newRun(outcome.Sink{Report: d.report, Record: d.record, Create: d.create})
 	run.Do(func() error {
 		run.BeginInput(name)
-		return opened.Read(receive.Reading{Run: run, Context: interchange.Context, Onward: d.bind, Parsers: c.parsers})
+		return opened.Read(receive.Reading{Run: run, Context: interchange.Context, Onward: d.bind, Kept: c.parsers})
 	})
 	if run.Close().Failed {
 		return nil, c.causeOf(d.errors, interchange.Body())

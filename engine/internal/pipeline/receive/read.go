@@ -20,8 +20,8 @@ type Reading struct {
 	Onward func(*lane.Lane) lane.Handler
 	// Context is what an adapter gives each message, beside the name of its file.
 	Context property.List
-	// Parsers, if not nil, saves compiling them again for each input. The runs that share it must want the same properties.
-	Parsers Parsers
+	// Kept, if not nil, saves compiling the parsers again for each input. The runs that share it must want the same properties.
+	Kept Parsers
 	// Serial keeps all the work on the calling goroutine.
 	Serial bool
 	// Window, if set, sees each window before its messages are processed. It may be called on any goroutine.
@@ -90,12 +90,12 @@ func (in *Opened) Read(o Reading) error {
 
 func (r *reading) parsers() (func() interchange.Parser, error) {
 	key := parsersKey{r.reader, r.Encoding}
-	if kept := r.Reading.Parsers[key]; kept != nil {
+	if kept := r.Kept[key]; kept != nil {
 		return kept, nil
 	}
-	parsers, err := r.Opened.Parsers(r.Encoding, r.needsField)
-	if err == nil && r.Reading.Parsers != nil {
-		r.Reading.Parsers[key] = parsers
+	parsers, err := r.Parsers(r.Encoding, r.needsField)
+	if err == nil && r.Kept != nil {
+		r.Kept[key] = parsers
 	}
 	return parsers, err
 }

@@ -3,18 +3,18 @@ package step_test
 import (
 	"testing"
 
-	. "github.com/debatch/debatch/engine/internal/enginetest"
+	"github.com/debatch/debatch/engine/internal/enginetest"
 )
 
 func TestPortsHaveMapsAndComponents(t *testing.T) {
 	extra := map[string]string{
-		"lib/Acme.btproj": Project(map[string]string{"a.btm": "PayToNote", "in.btp": "ReadPays"}),
-		"lib/a.btm":       Map(`..\Pay.xsd`, "Pay/R/Region", `..\Note.xsd`, "Note/R/From"),
-		"lib/in.btp":      Pipeline([]string{"3", "Acme.Archive"}, []string{"5", "FFDasmComp"}),
-		"json.btp":        Pipeline([]string{"3", "JsonDecoder", "RootNode=Pay"}, []string{"5", "XmlDasmComp"}),
+		"lib/Acme.btproj": enginetest.Project(map[string]string{"a.btm": "PayToNote", "in.btp": "ReadPays"}),
+		"lib/a.btm":       enginetest.Map(`..\Pay.xsd`, "Pay/R/Region", `..\Note.xsd`, "Note/R/From"),
+		"lib/in.btp":      enginetest.Pipeline([]string{"3", "Acme.Archive"}, []string{"5", "FFDasmComp"}),
+		"json.btp":        enginetest.Pipeline([]string{"3", "JsonDecoder", "RootNode=Pay"}, []string{"5", "XmlDasmComp"}),
 	}
 	const note = "<Note><R><From>EU</From></R></Note>\n"
-	Cases{
+	enginetest.Cases{
 		"a receive port's map promotes, and other types pass": {
 			Config: "receive: {maps: Acme.PayToNote}\nsend: [filter: Sender = 'EU' or BTS.MessageType = 'Other']",
 			Extra:  extra, Inputs: []string{"<Pay><R><Region>EU</Region></R></Pay><Other/>"}, Stream: note + "<Other/>\n",
