@@ -77,7 +77,13 @@ func run(t testing.TB, files fstest.MapFS, arrivals ...engine.Arrival) *result {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return runLoaded(t, app, arrivals...)
+}
+
+func runLoaded(t testing.TB, app *engine.Application, arrivals ...engine.Arrival) *result {
+	t.Helper()
 	r := &result{files: map[string]string{}}
+	var err error
 	r.Summary, err = app.Write(t.Context(), engine.Output{
 		Create: func(name, _ string) (io.WriteCloser, error) { return enginetest.FileIn(r.files, name), nil },
 		Report: func(d *engine.Diagnostic) { r.reports += d.Render() },
