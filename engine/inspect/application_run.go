@@ -1,0 +1,65 @@
+package inspect
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"math/rand/v2"
+	"time"
+
+	"github.com/debatch/debatch/engine/internal/application"
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/host"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline"
+)
+
+// loadApplication fixes the clock and the GUIDs, so that every run of the plan gives the same events.
+func (p *Pipeline) loadApplication(options pipeline.Options) {
+	now := time.Now()
+	options.Now = func() time.Time { return now }
+	options.Seed = new(rand.Int64())
+	plan, err := application.Compile(p.Config, options)
+	p.Problems = diag.From(err)
+	if err == nil {
+		p.Application = newApplication(plan)
+	}
+}
+
+// doApplication is Do for an application.
+func (r *Run) doApplication(poll func() error) {
+	r.Summary = r.runApplication(outcome.Sink{Create: r.createAtPort, Report: r.report, Interrupt: poll}, r.Journal.note)
+	for i, instance := range r.Summary.Instances {
+		r.Journal.Instances[i].Awaits = instance.Awaits
+	}
+}
+
+// runApplication feeds the application the run's own input or, if that has no name, the inputs of its configuration.
+func (r *Run) runApplication(sink outcome.Sink, trace func(*host.Event)) Summary {
+	plan := r.pipeline.Application.plan
+	var inputs []application.Input
+	if r.input.Name != "" {
+		inputs = append(inputs, application.Input{Name: r.input.Name, Reader: bytes.NewReader(r.input.Data)})
+	}
+	arrivals, err := plan.Arrivals(inputs...)
+	if err != nil {
+		for _, d := range diag.From(err) {
+			r.report(d)
+		}
+		return Summary{Failed: true}
+	}
+	return plan.Run(context.Background(), sink, trace, arrivals)
+}
+
+// createAtPort keeps what a port sends as an output, and a suspended message for Rejected.
+func (r *Run) createAtPort(file outcome.File) (io.WriteCloser, error) {
+	output := &Output{Name: file.Name, Port: file.Port}
+	if file.Explanation == "" {
+		r.Outputs = append(r.Outputs, output)
+	} else {
+		r.kept = append(r.kept, output)
+	}
+	return outputWriter{output}, nil
+}
+
+func discard(outcome.File) (io.WriteCloser, error) { return outputWriter{&Output{}}, nil }

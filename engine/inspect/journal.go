@@ -1,0 +1,290 @@
+package inspect
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/host"
+	"github.com/debatch/debatch/engine/internal/message"
+)
+
+// EventKind says what an event tells of.
+type EventKind = host.Kind
+
+// The kinds of event. The first eleven happen in ports and the message box, and the others in orchestrations.
+const (
+	Arrived   = host.Arrived
+	Piped     = host.Piped
+	Mapped    = host.Mapped
+	Published = host.Published
+	Delivered = host.Delivered
+	Sent      = host.Sent
+	Routed    = host.Routed
+	Failed    = host.Failed
+	Began     = host.Began
+	Ended     = host.Ended
+	Advanced  = host.Advanced
+	Entered   = host.Entered
+	Left      = host.Left
+	Chose     = host.Chose
+	Threw     = host.Threw
+	Logged    = host.Logged
+	StoodIn   = host.StoodIn
+)
+
+// InstanceState is how an instance has ended, or that it has not.
+type InstanceState = host.State
+
+// The states.
+const (
+	Waiting    = host.Waiting
+	Completed  = host.Completed
+	Terminated = host.Terminated
+	Suspended  = host.Suspended
+)
+
+// MaxEvents is how many events a journal takes before it leaves out those of shapes.
+const MaxEvents = 1_000_000
+
+// Event is one step of an application's run.
+type Event struct {
+	Kind         EventKind
+	Name, Detail string
+	// Elapsed is the virtual time since the run began.
+	Elapsed time.Duration
+	// Part is where it happened. In an orchestration that was called, that is not the instance's own.
+	Part *Part
+	// Instance and Shape are nil for what happens in ports.
+	Instance *Instance
+	Shape    *Shape
+	// Output is the index of the file that a Sent event wrote.
+	Output int
+
+	message *message.Owned
+	// serial counts all the events of the run, also those that the journal does not keep.
+	serial int
+}
+
+// Message returns the one that the event is about, or nil.
+func (e *Event) Message() *Carried { return (*Carried)(e.message) }
+
+// Instance is an orchestration that was activated or started.
+type Instance struct {
+	// Number counts from 1, in the order of beginning.
+	Number int
+	Part   *Part
+	State  InstanceState
+	// Awaits says what would let a waiting instance go on.
+	Awaits []string
+	// Events are indexes in the journal.
+	Events []int
+	// IsZombie says that it ended with messages that it had not received.
+	IsZombie bool
+
+	// inside has the events that entered the shapes which it has not left, the outermost first.
+	inside []int
+}
+
+// Activity is what happened at one part.
+type Activity struct {
+	// Events are indexes in the journal. They leave out what happens inside orchestrations.
+	Events []int
+	// Messages counts those that a receive port published or a send port sent, or all that the message box took.
+	Messages, Failures int
+	Instances          []*Instance
+	States             map[InstanceState]int
+}
+
+// Journal is all that happened in an application's run, in order.
+type Journal struct {
+	Events    []*Event
+	Instances []*Instance
+	// Whole is the activity of all parts together.
+	Whole Activity
+	// Traffic counts the messages on each link.
+	Traffic map[Link]int
+	// IsCut says that the run had more than MaxEvents, so that its later shapes are missing.
+	IsCut bool
+
+	run        *Run
+	activities map[*Part]*Activity
+	// publishers has the part that each message came from, by its number.
+	publishers map[int]*Part
+	// eventOf has the event that each diagnostic came with.
+	eventOf map[*Diagnostic]int
+	// unplaced are the events of a port's pipeline and maps, which do not name the port. The event after them does.
+	unplaced  []int
+	arrivedAt *Part
+	serial    int
+	variables snapshots
+}
+
+func newJournal(r *Run) *Journal {
+	return &Journal{
+		run: r, Traffic: map[Link]int{}, Whole: Activity{States: map[InstanceState]int{}},
+		activities: map[*Part]*Activity{}, publishers: map[int]*Part{}, eventOf: map[*Diagnostic]int{}, variables: snapshots{},
+	}
+}
+
+// At returns the activity of a part or, for nil, of the whole application.
+func (j *Journal) At(part *Part) *Activity {
+	if part == nil {
+		return &j.Whole
+	}
+	if j.activities[part] == nil {
+		j.activities[part] = &Activity{States: map[InstanceState]int{}}
+	}
+	return j.activities[part]
+}
+
+// EventOf returns the index of the event that a problem arose in.
+func (j *Journal) EventOf(d *Diagnostic) (index int, found bool) {
+	index, found = j.eventOf[d]
+	return index, found
+}
+
+// Following returns the indexes of the events that are about one published message.
+func (j *Journal) Following(number int) []int {
+	var indexes []int
+	for i, e := range j.Events {
+		if e.message != nil && e.message.Seq == number {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// Inside returns the events that entered the shapes which an instance has not left, the outermost first.
+// They are where a waiting instance waits, and where a suspended one failed.
+func (i *Instance) Inside() []int { return i.inside }
+
+// note takes in one event of the run.
+func (j *Journal) note(told *host.Event) {
+	j.serial++
+	app := j.run.pipeline.Application
+	e := &Event{
+		Kind: told.Kind, Name: told.Name, Detail: told.Detail, Elapsed: told.Time.Sub(j.run.pipeline.started),
+		message: told.Message, serial: j.serial,
+	}
+	if told.Kind == Began {
+		j.begin(app.find(OrchestrationPart, told.Name))
+	}
+	if told.Instance != nil {
+		e.Instance = j.Instances[told.Instance.Number-1]
+		e.Part = e.Instance.Part
+	}
+	if told.Orchestration != nil {
+		e.Part = cmp.Or(app.find(OrchestrationPart, told.Orchestration.Name), e.Part)
+		e.Shape = e.Part.Shape(told.Shape)
+	}
+	if len(j.Events) >= MaxEvents && e.Shape != nil {
+		j.IsCut = true
+		return
+	}
+	if j.serial <= snapshotsAtOnce {
+		j.variables.take(j.serial, told)
+	}
+	if e.Instance != nil && j.foldsIntoEntry(e) {
+		return
+	}
+	j.Events = append(j.Events, e)
+	index := len(j.Events) - 1
+	for _, d := range told.Diagnostics {
+		j.eventOf[d] = index
+	}
+	if e.Instance != nil {
+		j.noteInInstance(index, told.Diagnostics)
+	}
+	j.route(index)
+}
+
+func (j *Journal) begin(of *Part) {
+	instance := &Instance{Number: len(j.Instances) + 1, Part: of, State: Waiting}
+	j.Instances = append(j.Instances, instance)
+	for _, activity := range []*Activity{j.At(of), &j.Whole} {
+		activity.Instances = append(activity.Instances, instance)
+		activity.States[Waiting]++
+	}
+}
+
+// foldsIntoEntry reports whether an event needs no step of its own. A reader wants one step for a shape, which shows
+// its result. So the leaving of a shape is merged with its entry if nothing of the instance came between them.
+// Otherwise it is kept only if it brings a message.
+func (j *Journal) foldsIntoEntry(e *Event) bool {
+	if e.Kind != Left {
+		return false
+	}
+	instance := e.Instance
+	at := slices.IndexFunc(instance.inside, func(index int) bool { return j.Events[index].Shape == e.Shape })
+	if at < 0 {
+		return e.message == nil
+	}
+	entry := instance.inside[at]
+	// An exception, or the first branch of a listen to fire, leaves the shapes inside without a word.
+	instance.inside = slices.DeleteFunc(instance.inside, func(index int) bool { return holds(e.Shape, j.Events[index].Shape) })
+	if entered := j.Events[entry]; entry == instance.Events[len(instance.Events)-1] && entered.Elapsed == e.Elapsed {
+		entered.message = cmp.Or(e.message, entered.message)
+		entered.serial = e.serial
+		return true
+	}
+	return e.message == nil
+}
+
+// holds reports whether a shape is another, or has it inside.
+func holds(outer, inner *Shape) bool {
+	return outer == inner || outer != nil && slices.ContainsFunc(outer.Children, func(child *Shape) bool { return holds(child, inner) })
+}
+
+func (j *Journal) noteInInstance(index int, problems diag.List) {
+	e := j.Events[index]
+	instance := e.Instance
+	instance.Events = append(instance.Events, index)
+	switch e.Kind {
+	case Entered:
+		if e.Shape != nil {
+			instance.inside = append(instance.inside, index)
+		}
+	case Chose:
+		j.leaveOtherBranches(e)
+	case Ended:
+		instance.State = InstanceState(e.Detail)
+		instance.IsZombie = slices.ContainsFunc(problems, func(d *Diagnostic) bool { return d.Code == "zombie" })
+		for _, activity := range []*Activity{j.At(instance.Part), &j.Whole} {
+			activity.States[Waiting]--
+			activity.States[instance.State]++
+		}
+	}
+}
+
+// leaveOtherBranches ends the waits of a listen's branches, once one of them has been chosen.
+func (j *Journal) leaveOtherBranches(chosen *Event) {
+	instance := chosen.Instance
+	for _, index := range instance.inside {
+		if fork := j.Events[index].Shape; slices.Contains(fork.Children, chosen.Shape) {
+			instance.inside = slices.DeleteFunc(instance.inside, func(index int) bool {
+				shape := j.Events[index].Shape
+				return shape != fork && holds(fork, shape) && !holds(chosen.Shape, shape)
+			})
+			return
+		}
+	}
+}
+
+// Unread returns the events that gave a zombie the messages which it never received.
+func (j *Journal) Unread(instance *Instance) []int {
+	if !instance.IsZombie {
+		return nil
+	}
+	received := map[int]bool{}
+	for _, index := range instance.Events {
+		if e := j.Events[index]; e.Shape != nil && e.Shape.Kind == ReceiveShape && e.message != nil {
+			received[e.message.Seq] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(instance.Events), func(index int) bool {
+		e := j.Events[index]
+		return e.Kind != Delivered || received[e.message.Seq]
+	})
+}
