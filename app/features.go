@@ -8,10 +8,12 @@ import (
 	"github.com/debatch/debatch/app/adapt"
 	"github.com/debatch/debatch/app/checks"
 	"github.com/debatch/debatch/app/designer"
+	"github.com/debatch/debatch/app/diagram"
 	"github.com/debatch/debatch/app/download"
 	"github.com/debatch/debatch/app/drafts"
 	"github.com/debatch/debatch/app/editors"
 	"github.com/debatch/debatch/app/exports"
+	"github.com/debatch/debatch/app/feeding"
 	"github.com/debatch/debatch/app/files"
 	"github.com/debatch/debatch/app/mapper"
 	"github.com/debatch/debatch/app/opening"
@@ -24,6 +26,7 @@ import (
 	"github.com/debatch/debatch/app/selection"
 	"github.com/debatch/debatch/app/sharing"
 	"github.com/debatch/debatch/app/stages"
+	"github.com/debatch/debatch/app/stepping"
 	"github.com/debatch/debatch/app/undo"
 )
 
@@ -31,6 +34,7 @@ import (
 var features = []scene.Feature{
 	scene.Basics, opening.Feature, editors.Feature, undo.Feature, files.Feature, adapt.Feature, drafts.Feature, designer.Feature,
 	selection.Feature, panes.Feature, problems.Feature, stages.Feature, options.Feature, mapper.Feature,
+	stepping.Feature, diagram.Feature, feeding.Feature,
 	exports.Feature, prover.Feature, checks.Feature, download.Feature, sharing.Feature,
 }
 

@@ -140,15 +140,25 @@ func (session *Session) apply(requests []Request) {
 	}
 }
 
+// inputOf returns what a run is given, and whether there is nothing to run. An application finds its inputs itself,
+// unless a test case's takes their place.
+func inputOf(s *scene.Scene) (input inspect.Input, isEmpty bool) {
+	name := s.InputName()
+	isEmpty = len(s.Files[name]) == 0
+	if s.IsApplication() && s.Case == "" {
+		return input, isEmpty && len(s.FedFiles()) <= 1
+	}
+	return inspect.Input{Name: name, Data: s.Files[name], RoundTrip: s.ShowsRoundTrip()}, isEmpty
+}
+
 // run runs the workspace, and listens to the page meanwhile. It leaves no result if the page has changed the work.
 func (session *Session) run() {
 	s := session.scene
 	started := time.Now()
-	name := s.InputName()
-	input := inspect.Input{Name: name, Data: s.Files[name], RoundTrip: s.ShowsRoundTrip()}
+	input, isEmpty := inputOf(s)
 	current := &scene.Result{Run: s.Load().Pipeline.Run(input), Serial: s.NextSerial(), Memo: scene.Memo{}}
 	s.Result = current
-	if len(input.Data) == 0 {
+	if isEmpty {
 		current.Done = true
 		return
 	}

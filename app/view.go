@@ -5,6 +5,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"github.com/debatch/debatch/app/adapt"
+	"github.com/debatch/debatch/app/diagram"
 	"github.com/debatch/debatch/app/download"
 	"github.com/debatch/debatch/app/opening"
 	"github.com/debatch/debatch/app/panes"
@@ -24,18 +25,33 @@ func view(s *scene.Scene) g.Node {
 			opening.UnsavedView(s),
 			opening.Guide(s),
 			adapt.LeftOutView(s),
-			g.Iff(s.Shows(scene.PipelinePane), func() g.Node { return stages.Strip(s) }),
-			// A problem belongs above the messages, but must be seen even in an embed that leaves them out.
-			g.Iff(!s.Shows(scene.MessagesPane), func() g.Node { return problems.View(s) }),
-			split("columns", "vertical", "Sources and results",
-				split("sources", "horizontal", "Input and files",
-					pane(s, scene.InputPane, "Input", panes.Input), pane(s, scene.FilesPane, "Schemas, maps and options", panes.Files)),
-				split("results", "horizontal", "Messages and output",
-					pane(s, scene.MessagesPane, "Messages", panes.Messages), pane(s, scene.OutputPane, "Output", panes.Output)),
-			),
+			workbench(s),
 		),
 		notice(s),
 		dialog(s),
+	}
+}
+
+// workbench is the strip and the panes. An application has one more pane than a pipeline, for its drawing.
+func workbench(s *scene.Scene) g.Node {
+	sources := split("sources", "horizontal", "Input and files",
+		pane(s, scene.InputPane, "Input", panes.Input), pane(s, scene.FilesPane, "Schemas, maps and options", panes.Files))
+	strip, problemPane := stages.Strip, scene.MessagesPane
+	var results g.Node
+	if s.IsApplication() {
+		strip, problemPane = diagram.Strip, scene.DiagramPane
+		results = split("running", "vertical", "Drawing and trace", pane(s, scene.DiagramPane, "Drawing", diagram.View),
+			split("results", "horizontal", "Trace and message",
+				pane(s, scene.MessagesPane, "Trace", panes.Trace), pane(s, scene.OutputPane, "Outputs and message", panes.Aspects)))
+	} else {
+		results = split("results", "horizontal", "Messages and output",
+			pane(s, scene.MessagesPane, "Messages", panes.Messages), pane(s, scene.OutputPane, "Output", panes.Output))
+	}
+	return g.Group{
+		g.Iff(s.Shows(scene.PipelinePane), func() g.Node { return strip(s) }),
+		// A problem must be seen even in an embed that leaves out its pane.
+		g.Iff(!s.Shows(problemPane), func() g.Node { return problems.View(s) }),
+		split("columns", "vertical", "Sources and results", sources, results),
 	}
 }
 

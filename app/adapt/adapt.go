@@ -26,6 +26,8 @@ func CatchUp(s *scene.Scene) error {
 	var errs []error
 	switch {
 	case !due.Opening && !due.Draft && !due.Roles:
+	case s.IsApplication() && !due.Opening:
+		errs = append(errs, amendApplication(s))
 	case s.Derived:
 		errs = append(errs, rederive(s))
 	case !due.Opening && s.Load().IsYAML:
@@ -33,7 +35,7 @@ func CatchUp(s *scene.Scene) error {
 	}
 	input := s.InputName()
 	isWaiting := s.Generated || len(s.Files[input]) == 0 && (s.Derived || s.Has(input))
-	if isWaiting && s.HasOwnSchema() && (due.Sample || due.Opening && s.Derived) {
+	if isWaiting && !s.IsApplication() && s.HasOwnSchema() && (due.Sample || due.Opening && s.Derived) {
 		// A schema that gives no sample has errors of its own to show.
 		_ = generate(s, 1)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/debatch/debatch/app/config"
 	"github.com/debatch/debatch/app/drafts"
+	"github.com/debatch/debatch/app/feeding"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/work"
 	"github.com/debatch/debatch/engine/author"
@@ -23,7 +24,7 @@ var readerKeys = []string{"pipeline", "header", "schema", "trailer"}
 func rederive(s *scene.Scene) error {
 	if s.Due.Opening {
 		// This chooses the input, on which a draft depends.
-		if err := derive(s); err != nil {
+		if err := derive(s); err != nil || s.IsApplication() {
 			return err
 		}
 	}
@@ -34,12 +35,21 @@ func rederive(s *scene.Scene) error {
 	return err
 }
 
+// amendApplication makes an input of what was pasted into an application that had none.
+func amendApplication(s *scene.Scene) error {
+	name := s.InputName()
+	if s.Case != "" || s.IsFed(name) || len(s.Files[name]) == 0 {
+		return nil
+	}
+	return feeding.Take(s, name)
+}
+
 func derive(s *scene.Scene) error {
 	derived, err := workOut(s)
 	if err != nil {
 		return err
 	}
-	if s.Draft != nil && !s.HasOwnSchema() {
+	if s.Draft != nil && !s.HasOwnSchema() && !derived.Has("application") {
 		drafts.ReadWith(s, derived)
 	}
 	if err := s.Write(inspect.ConfigName, []byte(derived.String())); err != nil {

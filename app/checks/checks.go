@@ -143,7 +143,7 @@ func hasCaptured(s *scene.Scene, folder string) bool {
 // AsTest returns the files that the run read, with what it gives as their expectations.
 func AsTest(s *scene.Scene) (map[string][]byte, error) {
 	files, input := s.FilesRead(), s.InputName()
-	if c, err := config.Parse(s.PlainDocument(inspect.ConfigName).Text); err == nil && s.Load().Pipeline.InputName() != input {
+	if c, err := config.Parse(s.PlainDocument(inspect.ConfigName).Text); err == nil && !s.IsApplication() && s.Load().Pipeline.InputName() != input {
 		delete(files, input)
 		files[path.Base(input)] = s.Files[input]
 		c.Set("input", config.Scalar(path.Base(input)))

@@ -89,6 +89,11 @@ func Scalar(text string) Value {
 	return &yaml.Node{Kind: yaml.ScalarNode, Value: text}
 }
 
+// Quoted returns a text that stays one, even if it is empty or reads as null.
+func Quoted(text string) Value {
+	return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: text}
+}
+
 // Names returns one name as itself, and several as a list.
 func Names(names ...string) Value {
 	if len(names) <= 1 {

@@ -94,12 +94,16 @@ func (d *Document) Move(path string, to int) {
 
 // RenameFile changes every value that names a file, alone or as FILE#Root.
 func (d *Document) RenameFile(old, name string) {
+	portsOwn := []string{"name", "file"}
+	if d.Has("application") {
+		portsOwn = []string{"port"}
+	}
 	for waiting := []*yaml.Node{d.top}; len(waiting) > 0; waiting = waiting[1:] {
 		for i, child := range waiting[0].Content {
 			inMapping := waiting[0].Kind == yaml.MappingNode
 			isKey := inMapping && i%2 == 0
 			// A port may call itself or its output what the input is called.
-			isPortsOwn := inMapping && !isKey && slices.Contains([]string{"name", "file"}, waiting[0].Content[i-1].Value)
+			isPortsOwn := inMapping && !isKey && slices.Contains(portsOwn, waiting[0].Content[i-1].Value)
 			written := strings.TrimPrefix(strings.ReplaceAll(child.Value, `\`, "/"), "./")
 			root, namesFile := strings.CutPrefix(written, old)
 			if child.Kind == yaml.ScalarNode && !isKey && !isPortsOwn && namesFile && (root == "" || root[0] == '#') {
@@ -108,4 +112,16 @@ func (d *Document) RenameFile(old, name string) {
 			waiting = append(waiting, child)
 		}
 	}
+}
+
+// SetEntry puts a value under a key of the mapping at a path. Unlike a key in a path, this one may hold dots.
+func (d *Document) SetEntry(path, key string, value Value) {
+	keys := d.Keys(path)
+	if at := slices.Index(keys, key); at >= 0 {
+		d.Set(Item(path, at), value)
+		return
+	}
+	// No key that a user would write has a space at its start.
+	d.Set(path+". new", value)
+	d.Rename(Item(path, len(keys)), key)
 }

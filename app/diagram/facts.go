@@ -34,7 +34,9 @@ func partFacts(s *scene.Scene) g.Node {
 	if part == nil || len(part.Settings) == 0 {
 		return ui.PaneFoot(ui.Span("hint", "Select a port for its settings, or an orchestration for its shapes."))
 	}
-	return facts(g.Map(part.Settings, func(setting inspect.Setting) g.Node { return fact(setting.Label, fileLink(setting.Value, setting.File)) }))
+	return facts(g.Map(part.Settings, func(setting inspect.Setting) g.Node {
+		return fact(setting.Label, fileLink(setting.Value, setting.File))
+	}))
 }
 
 // shapeFacts gives the selected shape's code, and leads to what it names.

@@ -117,16 +117,16 @@ func statusOf(s *scene.Scene, part *inspect.Part) (status, tone string) {
 
 // links draws those of the bindings, and those that only the run has shown.
 func links(s *scene.Scene, cells map[*inspect.Part]cell) g.Node {
-	var traffic map[inspect.Link]int
+	var traffic map[inspect.Way]int
 	if s.Journal() != nil {
 		traffic = s.Journal().Traffic
 	}
-	all := slices.AppendSeq(slices.Clone(s.Application().Links), maps.Keys(traffic))
-	slices.SortFunc(all, func(a, b inspect.Link) int {
+	all := slices.AppendSeq(slices.Clone(s.Application().Ways), maps.Keys(traffic))
+	slices.SortFunc(all, func(a, b inspect.Way) int {
 		return cmp.Or(cmp.Compare(a.From.ID(), b.From.ID()), cmp.Compare(a.To.ID(), b.To.ID()))
 	})
 	selected := current(s)
-	return g.Map(slices.Compact(all), func(link inspect.Link) g.Node {
+	return g.Map(slices.Compact(all), func(link inspect.Way) g.Node {
 		class := ui.Classes("link", map[string]bool{"used": traffic[link] > 0, "near": link.From == selected || link.To == selected})
 		return g.El("path", h.Class(class), g.Attr("d", curve(cells[link.From], cells[link.To])))
 	})

@@ -94,7 +94,9 @@ func (p *painter) container(shape *inspect.Shape) g.Node {
 		body = body[:first]
 	}
 	return ui.Box("holder "+string(shape.Kind), p.button(shape, "heading"), p.flow(body),
-		g.Map(handlers, func(handler *inspect.Shape) g.Node { return ui.Box("handler "+p.lightOf(handler), p.container(handler)) }))
+		g.Map(handlers, func(handler *inspect.Shape) g.Node {
+			return ui.Box("handler "+p.lightOf(handler), p.container(handler))
+		}))
 }
 
 func (p *painter) button(shape *inspect.Shape, class string) g.Node {
@@ -110,17 +112,27 @@ func (p *painter) button(shape *inspect.Shape, class string) g.Node {
 	}
 	return ui.Button("shape "+class+" "+p.lightOf(shape), h.ID("shape-"+strconv.Itoa(p.drawn)), h.Data("kind", string(shape.Kind)), h.Title(label),
 		ui.Does(stepping.SelectShape{Shape: shape.ID}), ui.Repeats(), ui.Current(shape == p.selected),
-		g.If(shape.Kind != inspect.BranchShape, ui.PathIcon(iconOf(shape.Kind))), h.Span(h.Class("name"), ui.UserText(shape.Name)),
+		g.If(shape.Kind != inspect.BranchShape, iconOf(shape.Kind)), h.Span(h.Class("name"), ui.UserText(shape.Name)),
 		g.If(times > 1, ui.Span("times", " ×"+ui.Count(times))))
 }
 
-// iconOf returns the outline of a kind's icon, in a square of 16.
-func iconOf(kind inspect.ShapeKind) string {
+func iconOf(kind inspect.ShapeKind) g.Node {
 	switch kind {
-	case "receive":
-		return "M5.5 5V3.5h9v9h-9V11M1 8h8.5M7.2 5.8L9.5 8l-2.3 2.2"
-	case "send":
-		return "M10.5 5V3.5h-9v9h9V11M6 8h9M12.7 5.8L15 8l-2.3 2.2"
+	case inspect.ReceiveShape, inspect.SendShape:
+		return ui.Icon(string(kind))
+	case "delay":
+		return ui.Icon("clock")
+	case "throw", "catch":
+		return ui.Icon("fix")
+	case "compensate", "compensation":
+		return ui.Icon("undo")
+	}
+	return ui.PathIcon(outlineOf(kind))
+}
+
+// outlineOf draws the icons that only shapes have.
+func outlineOf(kind inspect.ShapeKind) string {
+	switch kind {
 	case "construct":
 		return "M1.5 3.5h13v9h-13zM1.5 4l6.5 5 6.5-5"
 	case "transform":
@@ -137,14 +149,8 @@ func iconOf(kind inspect.ShapeKind) string {
 		return "M13.5 2.5V6H10M13.2 6A5.5 5.5 0 1013.4 9"
 	case "scope":
 		return "M5 2.5H2.5v11H5M11 2.5h2.5v11H11"
-	case "delay":
-		return "M8 1.8a6.2 6.2 0 100 12.4A6.2 6.2 0 008 1.8zM8 4.5V8l2.3 1.5"
 	case "call", "start":
 		return "M1.5 3.5h13v9h-13zM4.5 3.5v9M11.5 3.5v9"
-	case "throw", "catch":
-		return "M9 1.5L3 9h4.5L7 14.5 13 7H8.5z"
-	case "compensate", "compensation":
-		return "M5.5 3L2.5 6l3 3M2.5 6h7a3.5 3.5 0 010 7H6"
 	case "suspend":
 		return "M5.5 3v10M10.5 3v10"
 	case "terminate":

@@ -85,6 +85,11 @@ type SaveMessage struct{}
 
 // Do implements scene.Action.
 func (SaveMessage) Do(s *scene.Scene) error {
+	if carried := s.Carried(); hasBody(carried) {
+		body := carried.Show(0, fmt.Sprint("step-", s.View.Application.Step))
+		s.Download(body.Name, body.Data)
+		return nil
+	}
 	m := s.MessageAt(selection.Viewed(s))
 	if m == nil {
 		return errNothing
@@ -101,6 +106,8 @@ func (SaveMessage) Do(s *scene.Scene) error {
 	}
 	return nil
 }
+
+func hasBody(m *inspect.Carried) bool { return m != nil && len(m.PartNames()) > 0 }
 
 // SaveOutput saves the output in view.
 type SaveOutput struct{}
@@ -153,14 +160,16 @@ func (SaveTest) Do(s *scene.Scene) error {
 	if err != nil {
 		return err
 	}
-	return zipped(s, "test", files)
+	return zipped(s, "test", WithoutSecrets(s, files))
 }
 
-// SaveWorkspace saves every file.
+// SaveWorkspace saves the files that Workspace returns.
 type SaveWorkspace struct{}
 
 // Do implements scene.Action.
-func (SaveWorkspace) Do(s *scene.Scene) error { return zipped(s, "workspace", s.Files) }
+func (SaveWorkspace) Do(s *scene.Scene) error {
+	return zipped(s, "workspace", WithoutSecrets(s, Workspace(s)))
+}
 
 func view(s *scene.Scene) g.Node {
 	run := s.Run()
@@ -175,12 +184,18 @@ func view(s *scene.Scene) g.Node {
 	if run.FailsInParts() {
 		rejected = "Each as a file. A part that was split from a message has no bytes of its own, so it is XML."
 	}
+	whole := "Every file, as a zip that opens here again or runs with `debatch run`."
+	if s.IsApplication() {
+		rejected = "Each suspended message as a file."
+		whole = "A zip that opens here again or runs with `debatch run`. Bindings lose their passwords and connection strings, " +
+			"and data that is neither an input nor edited is left out."
+	}
 	return ui.Box("tiles",
 		offer("outputs", SaveOutputs{}, "The output", outputs, run.Done && len(run.Outputs) > 0),
-		offer("message", SaveMessage{}, "This message", "The selected one, as XML.", s.MessageAt(selection.Viewed(s)) != nil),
+		offer("message", SaveMessage{}, "This message", "The selected one, as XML.", s.MessageAt(selection.Viewed(s)) != nil || hasBody(s.Carried())),
 		offer("rejected", SaveRejected{}, "Only the rejected records", rejected, run.Done && run.Summary.Suspended > 0 && !run.Summary.Failed),
 		offer("test", SaveTest{}, "A test", "The files that were read and what they give now, as a folder that `debatch test` passes.",
 			run.Done && len(s.Files[s.InputName()]) > 0 && len(s.Load().Pipeline.Problems) == 0),
-		offer("workspace", SaveWorkspace{}, "The workspace", "Every file, as a zip that opens here again or runs with `debatch run`.", true),
+		offer("workspace", SaveWorkspace{}, "The workspace", whole, true),
 	)
 }

@@ -34,7 +34,7 @@ func marks(s *scene.Scene, pane string, view Shown) []protocol.Mark {
 	switch {
 	case pane == scene.InputPane:
 		tintInput(s, k)
-	case pane == scene.OutputPane:
+	case pane == scene.OutputPane && s.Output().Stage != nil:
 		tintOutput(s, k)
 	case author.KindOf(view.File) == author.SchemaFile:
 		markSchema(s, k, view.File)

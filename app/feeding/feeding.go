@@ -14,7 +14,7 @@ import (
 	"github.com/debatch/debatch/engine/author"
 )
 
-// Feature is the Options tab of an application.
+// Feature is the actions of an application's Options tab.
 var Feature = scene.Feature{Actions: []scene.Action{
 	ShowFedFile{}, AddInput{}, AddWait{}, MoveEntry{}, AddReply{}, RemoveReply{}, SetStandIn{}, AddStandIn{},
 }}
@@ -148,8 +148,8 @@ func (a MoveEntry) Do(s *scene.Scene) error {
 	return s.Configure(func(c *config.Document) { c.Move(a.Path, a.To) })
 }
 
-// repliesTo returns the files that a port is answered with, and the path of their list.
-func repliesTo(c *config.Document, port string) (files []string, list string) {
+// RepliesTo returns the files that a port is answered with, and the path of their list.
+func RepliesTo(c *config.Document, port string) (files []string, list string) {
 	at := slices.Index(c.Keys("replies"), port)
 	if at < 0 {
 		return nil, ""
@@ -171,7 +171,7 @@ func (a AddReply) Do(s *scene.Scene) error {
 	if !s.IsApplication() {
 		return errors.New("only an application has replies")
 	}
-	files, _ := repliesTo(s.Outline, a.Port)
+	files, _ := RepliesTo(s.Outline, a.Port)
 	wanted := "reply.xml"
 	var content []byte
 	if len(files) > 0 {
@@ -201,7 +201,7 @@ func (a RemoveReply) Intent() work.Intent { return work.Intent{Label: "removing 
 // Do implements scene.Action.
 func (a RemoveReply) Do(s *scene.Scene) error {
 	return s.Configure(func(c *config.Document) {
-		if files, list := repliesTo(c, a.Port); a.Index >= 0 && a.Index < len(files) && files[a.Index] == a.File {
+		if files, list := RepliesTo(c, a.Port); a.Index >= 0 && a.Index < len(files) && files[a.Index] == a.File {
 			c.Set(list, config.Names(slices.Delete(files, a.Index, a.Index+1)...))
 		}
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/debatch/debatch/app/config"
 	"github.com/debatch/debatch/app/download"
 	"github.com/debatch/debatch/app/drafts"
+	"github.com/debatch/debatch/app/feeding"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
 	"github.com/debatch/debatch/app/ui"
@@ -117,6 +118,9 @@ func (UseInput) Intent() work.Intent {
 
 // Do implements scene.Action.
 func (a UseInput) Do(s *scene.Scene) error {
+	if s.IsApplication() {
+		return feeding.Take(s, a.File)
+	}
 	if old := s.InputName(); old != a.File && (len(s.Files[old]) == 0 || s.Generated) {
 		if err := s.Remove(old); err != nil {
 			return err
@@ -140,16 +144,16 @@ func list(s *scene.Scene) g.Node {
 	canAdd := !s.IsLocked(inspect.ConfigName)
 	row := func(name string) g.Node {
 		_, isRead := read[name]
-		isInput := name == s.InputName()
+		isInput := name == s.InputName() || s.IsFed(name)
 		isFixed := name == inspect.ConfigName || s.IsLocked(name)
 		return h.Li(h.ID("file-"+hex.EncodeToString([]byte(name))),
 			ui.TextBox("text", name, h.Aria("label", "Name of "+name), ui.Does(RenameFile{File: name}), ui.WhenDone(), g.If(isFixed, h.ReadOnly())),
 			ui.Span("hint", ui.Size(len(s.Files[name]))),
 			g.If(isInput, ui.Span("tag accent", "input")),
 			g.If(!isRead && !author.IsExpectation(name), ui.Span("tag", "not read")),
-			g.If(!isInput && canAdd && author.KindOf(name) == author.DataFile,
+			g.If(!isInput && !(isRead && s.IsApplication()) && canAdd && author.KindOf(name) == author.DataFile,
 				ui.Button("button small", ui.Does(UseInput{File: name}), ui.Command("close"), g.Text("Use as input"))),
-			ui.IconButton("next", "Open "+name, ui.Does(selection.SelectTab{Tab: name}), g.If(isInput, h.Disabled())),
+			ui.IconButton("next", "Open "+name, ui.Does(selection.SelectTab{Tab: name}), g.If(name == s.InputName(), h.Disabled())),
 			ui.IconButton("download", "Download "+name, ui.Does(download.SaveFile{File: name})),
 			ui.IconButton("bin", "Remove "+name, ui.Does(RemoveFile{File: name}), g.If(isInput || isFixed, h.Disabled())),
 			g.If(!isRead && s.LeftOut[name] != "", h.Small(h.Class("reason"), ui.UserText(ui.Sentence(s.LeftOut[name])))))
@@ -160,7 +164,7 @@ func list(s *scene.Scene) g.Node {
 			ui.Button("button", h.ID("add-map"), ui.Does(AddFile{File: work.BlankMap}), ui.Icon("add"), g.Text("Paste a map")),
 			ui.Button("button", h.ID("draw-map"), ui.Does(scene.ShowDialog{Dialog: scene.NewMapDialog}), ui.Icon("link"), g.Text("Draw a map")),
 			ui.Button("button", ui.Command("pick-files"), h.Data("value", scene.FilesPane), ui.Icon("folder"), g.Text("Add files")),
-			g.If(drafts.HasOwnInput(s), ui.Button("button", h.ID("draft"), ui.Does(drafts.Redraft{}), ui.Icon("fix"), g.Text("Draft a schema from the input"))),
+			g.If(drafts.HasOwnInput(s) && !s.IsApplication(), ui.Button("button", h.ID("draft"), ui.Does(drafts.Redraft{}), ui.Icon("fix"), g.Text("Draft a schema from the input"))),
 			ui.Box("tools", undo.Buttons(s, "files-")))),
 		h.Ul(h.ID("file-list"), h.Class("rows"), g.Map(names[:min(len(names), most)], row)),
 		g.If(len(names) > most, h.P(h.Class("hint"), g.Text("And "+ui.Plural(len(names)-most, "more file")+"."))),

@@ -64,6 +64,9 @@ func (d dropped) belongsTo(s *scene.Scene, pane string) bool {
 		return true
 	case d.title != "", isConfigured && len(d.files) > 1:
 		return false
+	case s.IsApplication() && len(data) == len(d.files) && (pane == scene.InputPane || s.Edited):
+		// An application takes any number of inputs.
+		return true
 	case !slices.ContainsFunc(d.names(), func(name string) bool { return !s.Has(name) }):
 		// They are new versions of files that are here.
 		return true
@@ -95,8 +98,14 @@ func (d dropped) addTo(s *scene.Scene) error {
 			s.View.Tab = name
 		}
 	}
-	if data := work.Named(d.files, author.DataFile); len(data) == 1 {
-		return files.UseInput{File: data[0]}.Do(s)
+	data := work.Named(d.files, author.DataFile)
+	if len(data) > 1 && !s.IsApplication() {
+		return nil
+	}
+	for _, name := range data {
+		if err := (files.UseInput{File: name}).Do(s); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -53,6 +53,8 @@ func begin(s *scene.Scene, fragment string, files map[string][]byte, facts work.
 func ShowFirstTab(s *scene.Scene) {
 	switch {
 	case s.View.Tab != "":
+	case s.IsApplication():
+		s.View.Tab = scene.OptionsTab
 	case s.Draft != nil && !s.Has(work.BlankSchema):
 		s.View.Tab = work.DraftBody
 	default:

@@ -17,11 +17,14 @@ import (
 	"github.com/debatch/debatch/engine/inspect"
 )
 
-// View is the Options tab, for the stage in view.
+// View is the Options tab, for the stage in view or for a whole application.
 func View(s *scene.Scene) g.Node {
 	if !s.View.Passing.Stopped && !s.Load().IsYAML {
 		return ui.Empty(inspect.ConfigName+" has an error", "Its controls are back as soon as it is YAML again.",
 			ui.Button("button", ui.Does(selection.SelectTab{Tab: inspect.ConfigName}), g.Text("Edit it")))
+	}
+	if s.IsApplication() {
+		return applicationForm(s)
 	}
 	c := s.CurrentCard()
 	f := form{s, s.Outline, string(c.ID)}

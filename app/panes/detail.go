@@ -68,22 +68,30 @@ func markup(at scene.Spot, m *inspect.Message, ties selection.Ties, node int, cl
 }
 
 func propertiesView(_ *scene.Scene, _ scene.Spot, m *inspect.Message) g.Node {
-	if len(m.Properties) == 0 {
+	return propertyTable(m.Properties)
+}
+
+func propertyTable(all []inspect.Property) g.Node {
+	if len(all) == 0 {
 		return ui.Empty("No properties", "Only messages have a context. What a header promotes appears on each of them.")
 	}
 	// BizTalk's own are the least telling.
 	isBuiltIn := func(p inspect.Property) bool {
 		return strings.HasPrefix(p.Namespace, "http://schemas.microsoft.com/BizTalk/")
 	}
-	properties := slices.DeleteFunc(slices.Clone(m.Properties), isBuiltIn)
-	properties = append(properties, slices.DeleteFunc(slices.Clone(m.Properties), func(p inspect.Property) bool { return !isBuiltIn(p) })...)
-	return h.Div(h.Class("scroll"), h.TabIndex("0"), h.Role("group"), h.Aria("label", "Properties"), h.Table(h.ID("properties"), h.Class("table"),
-		h.THead(h.Tr(h.Th(g.Text("Property")), h.Th(g.Text("Value")), h.Th(g.Text("From")))),
-		h.TBody(g.Map(properties, func(p inspect.Property) g.Node {
-			return h.Tr(
-				h.Td(h.Title(p.Namespace), breakable(p.Name), g.If(p.Promoted, g.Group{g.Text(" "), ui.Span("tag accent", "promoted")})),
-				h.Td(h.Class("value"), h.Title(ui.Shorten(p.Value, 2000)), ui.UserText(ui.Shorten(p.Value, 80))), h.Td(h.Class("origin"), g.Text(p.Origin)))
-		}))))
+	properties := slices.DeleteFunc(slices.Clone(all), isBuiltIn)
+	properties = append(properties, slices.DeleteFunc(slices.Clone(all), func(p inspect.Property) bool { return !isBuiltIn(p) })...)
+	return table("properties", "Properties", []string{"Property", "Value", "From"}, g.Map(properties, func(p inspect.Property) g.Node {
+		return h.Tr(
+			h.Td(h.Title(p.Namespace), breakable(p.Name), g.If(p.Promoted, g.Group{g.Text(" "), ui.Span("tag accent", "promoted")})),
+			h.Td(h.Class("value"), h.Title(ui.Shorten(p.Value, 2000)), ui.UserText(ui.Shorten(p.Value, 80))), h.Td(h.Class("origin"), g.Text(p.Origin)))
+	}))
+}
+
+func table(id, label string, columns []string, rows g.Node) g.Node {
+	titles := g.Map(columns, func(title string) g.Node { return h.Th(g.Text(title)) })
+	return h.Div(h.Class("scroll"), h.TabIndex("0"), h.Role("group"), h.Aria("label", label),
+		h.Table(h.ID(id), h.Class("table"), h.THead(h.Tr(titles)), h.TBody(rows)))
 }
 
 // breakable lets a name such as BTS.MessageType break after its dot.

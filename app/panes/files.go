@@ -33,6 +33,11 @@ const maxTabs = 8
 func tabs(s *scene.Scene) []string {
 	all := slices.Concat(s.Named(author.SchemaFile), s.Named(author.MapFile), s.Named(author.PipelineFile))
 	var names []string
+	for _, reference := range s.Outline.List("application.bindings") {
+		if name := scene.FileNamed(reference); s.Has(name) {
+			names = append(names, name)
+		}
+	}
 	if !s.View.Passing.Stopped {
 		for _, stage := range s.Load().Pipeline.Loaded() {
 			names = append(names, s.Load().Pipeline.Artefacts(stage.ID)...)
@@ -103,7 +108,7 @@ func roleBanner(s *scene.Scene, tab string) g.Node {
 		return banner
 	}
 	// Loading stops at an error, and so shows nothing about the files that it has not reached.
-	if s.View.Passing.Stopped || len(s.Files[tab]) == 0 || s.IsRead(tab) || len(s.Load().Pipeline.Problems) > 0 || s.IsLocked(inspect.ConfigName) {
+	if s.View.Passing.Stopped || s.IsApplication() || len(s.Files[tab]) == 0 || s.IsRead(tab) || len(s.Load().Pipeline.Problems) > 0 || s.IsLocked(inspect.ConfigName) {
 		return nil
 	}
 	switch author.KindOf(tab) {

@@ -1,4 +1,4 @@
-// Package panes lays the features out in the playground's four panes.
+// Package panes lays the features out in the playground's panes.
 package panes
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/debatch/debatch/app/designer"
 	"github.com/debatch/debatch/app/download"
 	"github.com/debatch/debatch/app/editors"
+	"github.com/debatch/debatch/app/feeding"
 	"github.com/debatch/debatch/app/files"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
@@ -27,11 +28,15 @@ func Input(s *scene.Scene) g.Node {
 	d := s.Document(name)
 	span, isNode := selection.InputSpan(s)
 	foot := designer.DataTools(s)
-	if foot == nil {
+	title := h.Span(h.Class("file"), ui.UserText(path.Base(name)))
+	if s.IsApplication() {
+		title = feeding.Menu(s)
+		foot = h.Span(h.Class("hint"), ui.UserText(feeding.Arrival(s)))
+	} else if foot == nil {
 		foot = whereabouts(s, selection.Counterpart(s, inspect.ReceiveID), "Click a field to find it in the XML, the schema and the output.")
 	}
 	return g.Group{
-		ui.PaneHead(h.H2(g.Text("Input")), h.Span(h.Class("file"), ui.UserText(path.Base(name))), ui.Box("tools",
+		ui.PaneHead(h.H2(g.Text("Input")), title, ui.Box("tools",
 			files.FormatControls(scene.InputPane, d, s.IsLocked(name)), editors.HexButton(s, scene.InputPane),
 			ui.IconButton("download", "Download the input", h.ID("download-input"), ui.Does(download.SaveFile{File: name})))),
 		g.If(s.Generated, ui.Box("banner", h.P(g.Text("This sample was made from the schema. Paste your own data over it.")),

@@ -60,8 +60,7 @@ func Messages(s *scene.Scene) g.Node {
 func noMessages(s *scene.Scene) g.Node {
 	switch {
 	case s.View.Passing.Stopped:
-		return ui.Empty("Stopped", "Your files are as you left them. The next edit runs them again.",
-			ui.Button("button primary", h.ID("run-again"), ui.Does(scene.RunAgain{}), g.Text("Run again")))
+		return ui.Stopped(scene.RunAgain{})
 	case !s.Run().Done:
 		return nil
 	case len(s.Files[s.InputName()]) == 0:

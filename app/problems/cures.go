@@ -8,6 +8,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"github.com/debatch/debatch/app/feeding"
 	"github.com/debatch/debatch/app/files"
 	"github.com/debatch/debatch/app/options"
 	"github.com/debatch/debatch/app/scene"
@@ -64,7 +65,7 @@ func hint(s *scene.Scene, p inspect.Problem) g.Node {
 var flagSpelling = regexp.MustCompile(`--[a-z][a-z-]*`)
 
 func canConfigure(s *scene.Scene) bool {
-	return !s.IsLocked(inspect.ConfigName) && s.Shows(scene.FilesPane) && s.Load().IsYAML
+	return !s.IsLocked(inspect.ConfigName) && s.Shows(scene.FilesPane) && s.Load().IsYAML && !s.IsApplication()
 }
 
 // action leads to the control, on the port where the problem is if that has one. With no schema to choose, it opens one to paste.
@@ -113,6 +114,9 @@ func cures(s *scene.Scene, p inspect.Problem) g.Group {
 	if s.IsLocked(inspect.ConfigName) || !s.Load().IsYAML {
 		return buttons
 	}
+	if s.IsApplication() {
+		return append(buttons, applicationCures(s, p), acceptance(p))
+	}
 	if p.Code == "property-unknown" {
 		for _, offer := range stages.Promotions(s, p.Stage) {
 			buttons = append(buttons, ui.Button("button primary small promote", ui.Does(offer), ui.Icon("fix"), ui.UserText("Promote "+offer.Property)))
@@ -125,11 +129,26 @@ func cures(s *scene.Scene, p inspect.Problem) g.Group {
 			buttons = append(buttons, ui.Button("button small", h.ID("offer"+c.flag[1:]), ui.Does(c.action(s, p)), ui.Icon("options"), g.Text(c.offer)))
 		}
 	}
-	if p.Accept != "" {
-		buttons = append(buttons, ui.Button("button small", h.ID("accept-problem"), h.Title("Adds "+p.Accept+" to accept in "+inspect.ConfigName),
-			ui.Does(options.IncludeName{Path: "accept", Entry: p.Accept, Checked: true}), ui.Icon("check"), g.Text("Accept this as intended")))
+	return append(buttons, acceptance(p))
+}
+
+func acceptance(p inspect.Problem) g.Node {
+	return g.If(p.Accept != "", ui.Button("button small", h.ID("accept-problem"), h.Title("Adds "+p.Accept+" to accept in "+inspect.ConfigName),
+		ui.Does(options.IncludeName{Path: "accept", Entry: p.Accept, Checked: true}), ui.Icon("check"), g.Text("Accept this as intended")))
+}
+
+// applicationCures offers what an application was not given: a stand-in, or a reply.
+func applicationCures(s *scene.Scene, p inspect.Problem) g.Node {
+	if p.StandIn != "" {
+		return ui.Button("button primary small", h.ID("add-stand-in"), ui.Does(feeding.AddStandIn{Call: p.StandIn}), ui.Icon("add"), g.Text("Add the stand-in"))
 	}
-	return buttons
+	if p.Code != "needs-reply" || s.Journal() == nil {
+		return nil
+	}
+	if port := s.Journal().PortThatRaised(p.Diagnostic); port != nil {
+		return ui.Button("button primary small", h.ID("add-reply"), ui.Does(feeding.AddReply{Port: port.Name}), ui.Icon("add"), g.Text("Add a reply"))
+	}
+	return nil
 }
 
 func canFix(s *scene.Scene, d *inspect.Diagnostic) bool {
@@ -138,5 +157,5 @@ func canFix(s *scene.Scene, d *inspect.Diagnostic) bool {
 			return false
 		}
 	}
-	return d.Fix.Option == "" || !s.IsLocked(inspect.ConfigName)
+	return d.Fix.Option == "" || !s.IsLocked(inspect.ConfigName) && !s.IsApplication()
 }

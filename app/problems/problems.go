@@ -12,6 +12,7 @@ import (
 	"github.com/debatch/debatch/app/mapper"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
+	"github.com/debatch/debatch/app/stepping"
 	"github.com/debatch/debatch/app/work"
 	"github.com/debatch/debatch/engine/author"
 	"github.com/debatch/debatch/engine/inspect"
@@ -54,7 +55,9 @@ func Conclude(s *scene.Scene) {
 // arrive scrolls to what a link's sender had selected, and leaves their tab and stage as they were.
 func arrive(s *scene.Scene) {
 	place, problem := s.Place(), s.View.Problem
-	if s.MessageAt(s.View.Selection) != nil {
+	if step, _ := s.Step(); step != nil {
+		stepping.Reveal(s)
+	} else if s.MessageAt(s.View.Selection) != nil {
 		selection.Choose(s, s.Selection(), "")
 	} else if p, index, found := s.Problem(); found && inspect.IsError(p.Diagnostic) {
 		show(s, index)
@@ -108,6 +111,8 @@ func show(s *scene.Scene, index int) {
 		return
 	}
 	switch {
+	case s.IsApplication():
+		stepping.ShowProblem(s, p.Diagnostic)
 	case p.Row >= 0:
 		s.View.Stage = p.Stage
 		selection.Choose(s, scene.Spot{Stage: p.Stage, Row: p.Row, Node: -1}, scene.MessagesPane)
@@ -139,6 +144,9 @@ func (a VisitProblem) Do(s *scene.Scene) error {
 func showPlace(s *scene.Scene, place inspect.Location, focus bool) {
 	if _, exists := s.Files[place.File]; !exists || place.Line == 0 {
 		return
+	}
+	if s.IsFed(place.File) && s.Case == "" {
+		s.Input = place.File
 	}
 	pane := scene.InputPane
 	if place.File != s.InputName() {

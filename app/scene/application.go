@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/app/config"
+	"github.com/debatch/debatch/app/work"
 	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/engine/workspace"
 )
@@ -106,6 +107,19 @@ func FileNamed(reference string) string { return workspace.Resolve(inspect.Confi
 // IsFed reports whether a file is one of an application's inputs or replies.
 func (s *Scene) IsFed(name string) bool {
 	return slices.ContainsFunc(s.FedFiles(), func(file FedFile) bool { return file.Name == name })
+}
+
+// shownFedFile returns the input or reply that the user chose, or else the first. With none, it is a file still to be pasted.
+func (s *Scene) shownFedFile() string {
+	files := s.FedFiles()
+	switch {
+	case s.IsFed(s.Input):
+	case len(files) > 0:
+		s.Input = files[0].Name
+	case s.Input == "" || len(s.Files[s.Input]) > 0 && len(s.Due.Arrived) == 0:
+		s.Input = s.FreeName(work.BlankInput)
+	}
+	return s.Input
 }
 
 // Step returns the event that is selected, and its index. It returns nil if there is none.

@@ -6,7 +6,9 @@ import (
 )
 
 // IsBare reports whether the pipeline only splits, in which case the round trip is the output worth seeing.
-func (s *Scene) IsBare() bool { return !s.Outline.Has("steps") && !s.Outline.Has("send") }
+func (s *Scene) IsBare() bool {
+	return !s.Outline.Has("steps") && !s.Outline.Has("send") && !s.Outline.Has("application")
+}
 
 // ShowsRoundTrip reports whether the round trip is chosen. In a bare pipeline, Output 1 stands for the XML.
 func (s *Scene) ShowsRoundTrip() bool {
@@ -16,6 +18,8 @@ func (s *Scene) ShowsRoundTrip() bool {
 // Output returns the file in the output pane, or nil.
 func (s *Scene) Output() *inspect.Output {
 	switch run := s.Run(); {
+	case run.Done && run.Journal != nil:
+		return s.applicationOutput()
 	case !run.Done || run.Summary.Failed:
 	case s.ShowsRoundTrip():
 		if run.RoundTrip != nil && len(run.RoundTrip.Data) > 0 {

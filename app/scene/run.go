@@ -66,7 +66,7 @@ func (s *Scene) Run() *Result {
 	return s.Result
 }
 
-// InputName returns the name of the file that is run.
+// InputName returns the name of the file that is run. Of an application's inputs and replies, that is the one in view.
 func (s *Scene) InputName() string {
 	// Loading is what may hang, so a workspace that was stopped goes by what it knew.
 	if !s.View.Passing.Stopped {
@@ -74,6 +74,9 @@ func (s *Scene) InputName() string {
 	}
 	if s.Case != "" {
 		return s.Case
+	}
+	if s.IsApplication() {
+		return s.shownFedFile()
 	}
 	if s.Input == "" {
 		s.Input = append(s.Named(author.DataFile), work.BlankInput)[0]
@@ -83,13 +86,21 @@ func (s *Scene) InputName() string {
 
 // IsRead reports whether a file has a part in the run.
 func (s *Scene) IsRead(name string) bool {
-	return name == inspect.ConfigName || name == s.InputName() || slices.Contains(s.Load().Workspace.Used(), name)
+	return name == inspect.ConfigName || name == s.InputName() || s.IsFed(name) || slices.Contains(s.Load().Workspace.Used(), name)
 }
 
 // FilesRead returns the files that have a part in the run.
 func (s *Scene) FilesRead() map[string][]byte {
 	files := map[string][]byte{}
-	for _, name := range append(s.Load().Workspace.Used(), inspect.ConfigName, s.InputName()) {
+	names := append(s.Load().Workspace.Used(), inspect.ConfigName, s.InputName())
+	for _, fed := range s.FedFiles() {
+		names = append(names, fed.Name)
+	}
+	if application := s.Application(); application != nil {
+		// Which of them are read depends on the inputs.
+		names = append(names, application.Sources()...)
+	}
+	for _, name := range names {
 		if s.Has(name) {
 			files[name] = s.Files[name]
 		}
@@ -164,7 +175,7 @@ type orderedProblems []inspect.Problem
 // placed gives an error that suspended no message the stage that it lies in, if it lies in any.
 func (s *Scene) placed(p inspect.Problem) inspect.Problem {
 	switch {
-	case p.Row >= 0:
+	case p.Row >= 0 || s.IsApplication():
 	case p.File == inspect.ConfigName && s.Load().IsYAML:
 		p.Stage = s.StageOfPath(s.Outline.PathAt(p.Line, p.Column))
 	case p.File == s.InputName():

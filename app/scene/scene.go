@@ -96,7 +96,8 @@ func (s *Scene) NextSerial() int {
 func (s *Scene) FileChanged(name string) {
 	delete(s.documents, name)
 	s.Rerun()
-	isInput := name == s.Input || name == s.Case
+	// An application reads its inputs from the files as they were when it loaded.
+	isInput := (name == s.Input || name == s.Case) && !s.Outline.Has("application")
 	if !isInput || s.loaded != nil && slices.Contains(s.loaded.Workspace.Used(), name) {
 		s.loaded = nil
 	}

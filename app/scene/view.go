@@ -56,6 +56,7 @@ type View struct {
 	Hex         map[string]bool
 	Map         MapView
 	Design      DesignView
+	Application ApplicationView `json:",omitzero"`
 	HideGuide   bool
 	HideLeftOut bool `json:",omitempty"`
 	// Judged says that the tests have run since the workspace was opened.

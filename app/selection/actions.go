@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/app/scene"
+	"github.com/debatch/debatch/app/stepping"
 	"github.com/debatch/debatch/engine/inspect"
 )
 
@@ -93,6 +94,10 @@ type Move struct {
 
 // Do implements scene.Action.
 func (a Move) Do(s *scene.Scene) error {
+	if s.IsApplication() {
+		stepping.Move(s, a.List, a.By)
+		return nil
+	}
 	at := Viewed(s)
 	m := s.MessageAt(at)
 	switch {

@@ -129,7 +129,7 @@ func PieceAfter(pieces []inspect.Piece, offset int) int {
 
 // selectedPiece finds the selection's message in an output.
 func selectedPiece(s *scene.Scene, output *inspect.Output) (inspect.Piece, bool) {
-	if output == nil {
+	if output == nil || output.Stage == nil {
 		return inspect.Piece{}, false
 	}
 	row := Counterpart(s, output.Stage.ID()).Row

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -66,7 +67,8 @@ func propose(s *scene.Scene) map[string]bool {
 	}
 	for name, content := range s.Files {
 		kind := author.KindOf(name)
-		isArtefact := kind == author.SchemaFile || kind == author.MapFile || kind == author.PipelineFile || path.Ext(name) == ".btproj"
+		isArtefact := kind == author.SchemaFile || kind == author.MapFile || kind == author.PipelineFile ||
+			slices.Contains([]string{".btproj", ".odx"}, strings.ToLower(path.Ext(name)))
 		if !loads && isArtefact && len(content) > 0 || isOfOpenCase(s, name) {
 			proposed[name] = true
 		}
@@ -91,7 +93,7 @@ func (l *link) make(s *scene.Scene) {
 }
 
 func fragmentOf(s *scene.Scene, files map[string][]byte) (string, error) {
-	return share.Fragment(share.Workspace{Title: s.Title, Files: files, View: encodeView(s, files)})
+	return share.Fragment(share.Workspace{Title: s.Title, Files: download.WithoutSecrets(s, files), View: encodeView(s, files)})
 }
 
 // ShareFile puts a file in the link, or leaves it out.
@@ -127,7 +129,7 @@ func (OpenInFull) Do(s *scene.Scene) (err error) {
 		s.Next.Visit = "sample=" + s.Sample
 		return nil
 	}
-	s.Next.Visit, err = fragmentOf(s, s.Files)
+	s.Next.Visit, err = fragmentOf(s, download.Workspace(s))
 	return err
 }
 
@@ -144,7 +146,8 @@ func view(s *scene.Scene) g.Node {
 	}
 	return g.Group{
 		ui.Box("banner warn", ui.Icon("alert"), h.P(h.B(g.Text("This link contains your data. ")),
-			g.Text("Whoever has it can read every ticked file. The files are in the link itself, and on no server."))),
+			g.Text("Whoever has it can read every ticked file. The files are in the link itself, and on no server."),
+			g.If(download.HasBindings(s), g.Text(" Binding files go in without their passwords and connection strings.")))),
 		l.view(),
 		l.fileList(s, "shared-files", "In the link", needed),
 		l.fileList(s, "unshared-files", "Left out, unless you tick them", others),

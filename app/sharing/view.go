@@ -26,6 +26,8 @@ type sharedView struct {
 	RoundTrip  bool              `json:"roundTrip,omitempty"`
 	// Form is that of the schema in view: its tree or its text.
 	Form string `json:"form,omitempty"`
+
+	Application scene.ApplicationView `json:"application,omitzero"`
 }
 
 type sharedSpot struct {
@@ -48,6 +50,7 @@ func encodeView(s *scene.Scene, files map[string][]byte) []byte {
 		Input: ifShared(s.Input), Case: ifShared(s.Case), Generated: s.Generated, Encodings: encodings,
 		Tab: ifShared(s.Tab()), Stage: s.View.Stage, Selection: sharedSpot(s.View.Selection), Problem: s.View.Problem,
 		Properties: s.View.Properties, Output: s.View.Output, RoundTrip: s.View.RoundTrip, Form: designer.Form(s),
+		Application: s.View.Application,
 	})
 	return encoded
 }
@@ -74,6 +77,7 @@ func Show(s *scene.Scene, encoded []byte) {
 	s.View.Output = v.Output
 	s.View.RoundTrip = v.RoundTrip
 	s.View.Design.Form = v.Form
+	s.View.Application = v.Application
 	// Neither the first error nor the first failing case is to take the place of that.
 	s.View.Judged = true
 	s.View.Passing.Seeking = false

@@ -67,9 +67,5 @@ func tally(s *scene.Scene) g.Node {
 	if !s.View.Passing.Stopped && len(s.Load().Pipeline.Problems) > 0 {
 		suspended = read
 	}
-	figure := func(id string, n int, tone string) g.Node {
-		return h.Span(h.Class(ui.Classes("figure", map[string]bool{tone: n > 0})), h.B(h.ID(id), g.Text(ui.Count(n))), g.Text(" "), ui.Span("label", id))
-	}
-	return h.P(h.ID("tally"), h.Class("tally"), h.Role("status"),
-		figure("read", read, "plain"), ui.Span("sign", " = "), figure("delivered", read-suspended, "good"), ui.Span("sign", " + "), figure("suspended", suspended, "bad"))
+	return ui.Tally("read", read, suspended)
 }

@@ -126,8 +126,8 @@ func Population(s *scene.Scene) *inspect.Activity {
 // Visit is how an instance met one shape. First is the journal's index for the first time.
 type Visit struct{ First, Times int }
 
-// path is the last instance whose visits were counted.
-type path struct {
+// lastPath is the last instance whose visits were counted.
+type lastPath struct {
 	instance *inspect.Instance
 	visits   map[*inspect.Shape]Visit
 }
@@ -135,14 +135,14 @@ type path struct {
 // Path returns the shapes and branches that the instance in view has taken.
 func Path(s *scene.Scene) map[*inspect.Shape]Visit {
 	instance := Instance(s)
-	last := scene.Recall[path](s.Run().Memo)
+	last := scene.Recall[lastPath](s.Run().Memo)
 	if instance == nil {
 		return nil
 	}
 	if last.instance == instance {
 		return last.visits
 	}
-	*last = path{instance, map[*inspect.Shape]Visit{}}
+	*last = lastPath{instance, map[*inspect.Shape]Visit{}}
 	for _, index := range instance.Events {
 		e := s.Journal().Events[index]
 		if e.Shape == nil || e.Kind != inspect.Entered && e.Kind != inspect.Chose {

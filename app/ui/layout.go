@@ -35,6 +35,22 @@ func Empty(title, text string, actions ...g.Node) g.Node {
 	return Box("empty", h.P(h.Strong(g.Text(title))), h.P(Prose(text)), g.If(len(actions) > 0, Box("actions", actions...)))
 }
 
+// Stopped is what a pane says once the user has stopped the run.
+func Stopped(runAgain any) g.Node {
+	return Empty("Stopped", "Your files are as you left them. The next edit runs them again.",
+		Button("button primary", h.ID("run-again"), Does(runAgain), g.Text("Run again")))
+}
+
+// Tally is the count that must add up: all messages, under some label, are either delivered or suspended.
+func Tally(label string, all, suspended int) g.Node {
+	figure := func(id, label string, n int, tone string) g.Node {
+		return h.Span(h.Class(Classes("figure", map[string]bool{tone: n > 0})), h.B(h.ID(id), g.Text(Count(n))), g.Text(" "), Span("label", label))
+	}
+	return h.P(h.ID("tally"), h.Class("tally"), h.Role("status"),
+		figure("read", label, all, "plain"), Span("sign", " = "), figure("delivered", "delivered", all-suspended, "good"),
+		Span("sign", " + "), figure("suspended", "suspended", suspended, "bad"))
+}
+
 // PaneHead is the bar at the top of a pane.
 func PaneHead(children ...g.Node) g.Node { return Box("head", children...) }
 
@@ -55,8 +71,11 @@ func Grid(columns []string, rows g.Group) g.Node {
 }
 
 // Icon draws one of the icons of iconPath.
-func Icon(name string) g.Node {
-	return g.El("svg", h.Class("icon"), g.Attr("viewBox", "0 0 16 16"), h.Aria("hidden", "true"), g.El("path", g.Attr("d", iconPath(name))))
+func Icon(name string) g.Node { return PathIcon(iconPath(name)) }
+
+// PathIcon draws an outline, which lies in a square of 16, as an icon.
+func PathIcon(outline string) g.Node {
+	return g.El("svg", h.Class("icon"), g.Attr("viewBox", "0 0 16 16"), h.Aria("hidden", "true"), g.El("path", g.Attr("d", outline)))
 }
 
 func iconPath(name string) string {
@@ -73,6 +92,24 @@ func iconPath(name string) string {
 		return "M10 3.5L5.5 8l4.5 4.5"
 	case "next":
 		return "M6 3.5L10.5 8 6 12.5"
+	case "up":
+		return "M3.5 10L8 5.5l4.5 4.5"
+	case "down":
+		return "M3.5 6L8 10.5 12.5 6"
+	case "less":
+		return "M3 8h10"
+	case "clock":
+		return "M8 1.8a6.2 6.2 0 100 12.4A6.2 6.2 0 008 1.8zM8 4.5V8l2.3 1.5"
+	case "receive":
+		return "M5.5 5V3.5h9v9h-9V11M1 8h8.5M7.2 5.8L9.5 8l-2.3 2.2"
+	case "send":
+		return "M10.5 5V3.5h-9v9h9V11M6 8h9M12.7 5.8L15 8l-2.3 2.2"
+	case "both":
+		return "M2 5.5h12L11.5 3M14 10.5H2L4.5 13"
+	case "flow":
+		return "M4 1.8h8v4H4zM4 10.2h8v4H4zM8 5.8v4.4"
+	case "box":
+		return "M2.5 4c0-2.7 11-2.7 11 0s-11 2.7-11 0v8c0 2.7 11 2.7 11 0V4"
 	case "download":
 		return "M8 2v8M4.8 7L8 10.2 11.2 7M2.5 11v2.5h11V11"
 	case "folder":

@@ -59,9 +59,14 @@ func (w *Work) Has(name string) bool {
 
 // FreeName numbers a name until no file with any bytes has it.
 func (w *Work) FreeName(wanted string) string {
+	return Numbered(wanted, func(name string) bool { return len(w.Files[name]) > 0 })
+}
+
+// Numbered numbers a name until it is not taken.
+func Numbered(wanted string, isTaken func(name string) bool) string {
 	extension := path.Ext(wanted)
 	name := wanted
-	for n := 2; len(w.Files[name]) > 0; n++ {
+	for n := 2; isTaken(name); n++ {
 		name = fmt.Sprint(strings.TrimSuffix(wanted, extension), n, extension)
 	}
 	return name

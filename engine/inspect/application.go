@@ -80,15 +80,15 @@ func (p *Part) Shape(id string) *Shape { return p.shapes[id] }
 // Setting is one fact about a port. File is that of the pipeline or the map that it names, if the source has one.
 type Setting struct{ Label, Value, File string }
 
-// Link is a way that messages take from one part to another.
-type Link struct{ From, To *Part }
+// Way is one that messages take from one part to another.
+type Way struct{ From, To *Part }
 
 // Application is the outline of a workspace that has the key application.
 type Application struct {
 	// Parts has the receive ports, the message box, the orchestrations and the send ports, in that order.
 	Parts []*Part
-	// Links are those that the bindings show. A run may find more.
-	Links []Link
+	// Ways are those that the bindings show. A run may find more.
+	Ways []Way
 	// Entrances are the names at which an input can arrive.
 	Entrances []string
 
@@ -161,8 +161,8 @@ func (a *Application) add(part *Part) *Part {
 }
 
 func (a *Application) link(from, to *Part) {
-	if from != nil && to != nil && !slices.Contains(a.Links, Link{from, to}) {
-		a.Links = append(a.Links, Link{from, to})
+	if from != nil && to != nil && !slices.Contains(a.Ways, Way{from, to}) {
+		a.Ways = append(a.Ways, Way{from, to})
 	}
 }
 
@@ -273,4 +273,15 @@ func (a *Application) Sources() []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(found))
+}
+
+// MissingStandIns returns the calls that reach outside and have no stand-in, whether or not a run gets to them.
+func (a *Application) MissingStandIns() []string {
+	var calls []string
+	for _, d := range a.plan.Warnings() {
+		if d.StandIn != "" {
+			calls = append(calls, d.StandIn)
+		}
+	}
+	return calls
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/application"
+	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/host"
 	"github.com/debatch/debatch/engine/internal/outcome"
@@ -29,6 +30,9 @@ func (p *Pipeline) loadApplication(options pipeline.Options) {
 // doApplication is Do for an application.
 func (r *Run) doApplication(poll func() error) {
 	r.Summary = r.runApplication(outcome.Sink{Create: r.createAtPort, Report: r.report, Interrupt: poll}, r.Journal.note)
+	for _, output := range r.Outputs {
+		output.Encoding = SniffEncoding(output.Data)
+	}
 	for i, instance := range r.Summary.Instances {
 		r.Journal.Instances[i].Awaits = instance.Awaits
 	}
@@ -53,7 +57,7 @@ func (r *Run) runApplication(sink outcome.Sink, trace func(*host.Event)) Summary
 
 // createAtPort keeps what a port sends as an output, and a suspended message for Rejected.
 func (r *Run) createAtPort(file outcome.File) (io.WriteCloser, error) {
-	output := &Output{Name: file.Name, Port: file.Port}
+	output := &Output{Name: file.Name, Port: file.Port, Encoding: charset.UTF8}
 	if file.Explanation == "" {
 		r.Outputs = append(r.Outputs, output)
 	} else {

@@ -1,7 +1,6 @@
 package inspect
 
-import (
-)
+import ()
 
 // Schema is the outline of an XSD.
 type Schema struct {
@@ -25,4 +24,3 @@ func (w *Workspace) Schema(path string) (Schema, error) {
 	}
 	return outline, nil
 }
-

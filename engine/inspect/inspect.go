@@ -72,6 +72,7 @@ func StatesEncoding(data []byte) bool {
 
 // Workspace is a folder of artefacts, which must not change while it is in use. It loads each schema once.
 type Workspace struct {
+	fsys    fs.FS
 	files   *artefact.Files
 	schemas *schema.Loader
 }
@@ -79,7 +80,7 @@ type Workspace struct {
 // Open returns the workspace in a file system.
 func Open(fsys fs.FS) *Workspace {
 	files := artefact.NewFiles(fsys)
-	return &Workspace{files, schema.NewLoader(files)}
+	return &Workspace{fsys, files, schema.NewLoader(files)}
 }
 
 // Used returns the names of the files that have been read so far.
@@ -90,6 +91,8 @@ type Pipeline struct {
 	Config Config
 	// Problems are the errors that kept it from being whole.
 	Problems []*Diagnostic
+	// Application is nil unless the configuration is that of one, and loads. It then has no stages.
+	Application *Application
 
 	plan   *pipeline.Plan
 	stages StageGraph
@@ -119,6 +122,11 @@ func (w *Workspace) Load(config []byte) *Pipeline {
 		return p
 	}
 	options := pipeline.Options{Files: w.files, Schemas: w.schemas}
+	if parsed.Application != nil {
+		options.FS = w.fsys
+		p.loadApplication(options)
+		return p
+	}
 	p.plan, err = pipeline.Compile(parsed, options)
 	if err == nil {
 		p.stages = p.plan.Graph()

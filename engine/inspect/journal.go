@@ -52,7 +52,7 @@ const MaxEvents = 1_000_000
 type Event struct {
 	Kind         EventKind
 	Name, Detail string
-	// Elapsed is the virtual time since the run began.
+	// Elapsed is the virtual time since the first event.
 	Elapsed time.Duration
 	// Part is where it happened. In an orchestration that was called, that is not the instance's own.
 	Part *Part
@@ -104,7 +104,7 @@ type Journal struct {
 	// Whole is the activity of all parts together.
 	Whole Activity
 	// Traffic counts the messages on each link.
-	Traffic map[Link]int
+	Traffic map[Way]int
 	// IsCut says that the run had more than MaxEvents, so that its later shapes are missing.
 	IsCut bool
 
@@ -117,13 +117,14 @@ type Journal struct {
 	// unplaced are the events of a port's pipeline and maps, which do not name the port. The event after them does.
 	unplaced  []int
 	arrivedAt *Part
+	started   time.Time
 	serial    int
 	variables snapshots
 }
 
 func newJournal(r *Run) *Journal {
 	return &Journal{
-		run: r, Traffic: map[Link]int{}, Whole: Activity{States: map[InstanceState]int{}},
+		run: r, Traffic: map[Way]int{}, Whole: Activity{States: map[InstanceState]int{}},
 		activities: map[*Part]*Activity{}, publishers: map[int]*Part{}, eventOf: map[*Diagnostic]int{}, variables: snapshots{},
 	}
 }
@@ -145,6 +146,14 @@ func (j *Journal) EventOf(d *Diagnostic) (index int, found bool) {
 	return index, found
 }
 
+// PortThatRaised returns the port in which a problem arose, or nil.
+func (j *Journal) PortThatRaised(d *Diagnostic) *Part {
+	if index, found := j.EventOf(d); found && j.Events[index].Instance == nil {
+		return j.Events[index].Part
+	}
+	return nil
+}
+
 // Following returns the indexes of the events that are about one published message.
 func (j *Journal) Following(number int) []int {
 	var indexes []int
@@ -163,9 +172,12 @@ func (i *Instance) Inside() []int { return i.inside }
 // note takes in one event of the run.
 func (j *Journal) note(told *host.Event) {
 	j.serial++
+	if j.serial == 1 {
+		j.started = told.Time
+	}
 	app := j.run.pipeline.Application
 	e := &Event{
-		Kind: told.Kind, Name: told.Name, Detail: told.Detail, Elapsed: told.Time.Sub(j.run.pipeline.started),
+		Kind: told.Kind, Name: told.Name, Detail: told.Detail, Elapsed: told.Time.Sub(j.started),
 		message: told.Message, serial: j.serial,
 	}
 	if told.Kind == Began {

@@ -14,7 +14,9 @@ type Output struct {
 	Name     string
 	Data     []byte
 	Encoding *Encoding
-	Stage    *Stage
+	// Stage is nil in an application, where Port names the send port.
+	Stage *Stage
+	Port  string
 
 	seq    int
 	text   string
@@ -43,7 +45,7 @@ func (w outputWriter) Write(data []byte) (int, error) {
 func (outputWriter) Close() error { return nil }
 
 // IsFlat reports whether the output is a flat file.
-func (o *Output) IsFlat() bool { return len(o.Stage.plan.Layouts) > 0 }
+func (o *Output) IsFlat() bool { return o.Stage != nil && len(o.Stage.plan.Layouts) > 0 }
 
 // Text returns the decoded file. The run must be done.
 func (o *Output) Text() string {
@@ -55,7 +57,7 @@ func (o *Output) Text() string {
 
 // Pieces returns the messages in the file, in order.
 func (o *Output) Pieces() []Piece {
-	if !o.placed {
+	if !o.placed && o.Stage != nil {
 		o.Stage.place()
 	}
 	return o.pieces

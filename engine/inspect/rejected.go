@@ -10,10 +10,14 @@ import (
 )
 
 // Rejected returns what was suspended, ready to run again. That is one file, the input's own bytes without the
-// messages that were delivered, unless parts split from a message failed alone: then each failure is a file.
+// messages that were delivered, unless parts split from a message failed alone: then each failure is a file,
+// as it is in an application.
 func (r *Run) Rejected() map[string][]byte {
 	if r.Summary.Suspended == 0 {
 		return nil
+	}
+	if r.Journal != nil {
+		return byName(r.kept)
 	}
 	var files []*Output
 	r.start(outcome.Sink{Create: func(file outcome.File) (io.WriteCloser, error) {
@@ -26,11 +30,15 @@ func (r *Run) Rejected() map[string][]byte {
 	if !slices.ContainsFunc(files, func(o *Output) bool { return strings.HasSuffix(o.Name, ".part.xml") }) {
 		return map[string][]byte{"rejected-" + path.Base(r.input.Name): r.withoutDelivered()}
 	}
-	byName := map[string][]byte{}
+	return byName(files)
+}
+
+func byName(files []*Output) map[string][]byte {
+	contents := map[string][]byte{}
 	for _, file := range files {
-		byName[file.Name] = file.Data
+		contents[file.Name] = file.Data
 	}
-	return byName
+	return contents
 }
 
 // FailsInParts reports whether anything failed after a message was split into parts.

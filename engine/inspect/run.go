@@ -18,7 +18,7 @@ const maxWarnings = 1000
 // Summary counts messages as they left the disassembler.
 type Summary = outcome.Summary
 
-// Input is an interchange.
+// Input is an interchange. An application that is given one with no name takes the inputs of its configuration.
 type Input struct {
 	Name string
 	Data []byte
@@ -41,8 +41,10 @@ type Run struct {
 	Outputs []*Output
 	// RoundTrip is nil unless it was asked for and the input is a flat file.
 	RoundTrip *RoundTrip
-	Summary   Summary
-	Done      bool
+	// Journal is nil unless the run is that of an application.
+	Journal *Journal
+	Summary Summary
+	Done    bool
 
 	pipeline  *Pipeline
 	input     Input
@@ -53,6 +55,8 @@ type Run struct {
 	// declarations are by *schema.Element, and by member. A *schema.Type is a key once its members are.
 	declarations map[any]*Declaration
 	last         sighting
+	// kept are the messages that an application suspended.
+	kept []*Output
 	// xpaths is for replaying splits.
 	xpaths xpath.Context
 }
@@ -70,6 +74,9 @@ func (p *Pipeline) Run(input Input) *Run {
 	r := &Run{pipeline: p, input: input, suspended: map[int]bool{}, failures: map[*Diagnostic]Problem{}, declarations: map[any]*Declaration{}}
 	for _, planned := range p.stages {
 		r.Stages = append(r.Stages, &Stage{run: r, plan: planned, merges: planned.Merges()})
+	}
+	if p.Application != nil {
+		r.Journal = newJournal(r)
 	}
 	if input.RoundTrip && p.IsFlat() {
 		r.RoundTrip = newRoundTrip(r)
@@ -97,6 +104,9 @@ func (r *Run) Graph() StageGraph {
 func (r *Run) Do(poll func() error) {
 	defer func() { r.Done = true }()
 	p := r.pipeline
+	if p.Application != nil {
+		r.doApplication(poll)
+	}
 	if p.plan == nil {
 		return
 	}

@@ -118,12 +118,12 @@ func (j *Journal) carry(e *Event, to *Part) {
 	from := j.publishers[e.message.Seq]
 	switch {
 	case from == nil:
-	case slices.Contains(app.Links, Link{from, to}):
-		j.Traffic[Link{from, to}]++
-	case (to.IsTwoWay || from.IsTwoWay) && slices.Contains(app.Links, Link{to, from}):
+	case slices.Contains(app.Ways, Way{from, to}):
+		j.Traffic[Way{from, to}]++
+	case (to.IsTwoWay || from.IsTwoWay) && slices.Contains(app.Ways, Way{to, from}):
 		// A response goes back the way that its request came.
 	default:
-		j.Traffic[Link{from, app.messageBox}]++
-		j.Traffic[Link{app.messageBox, to}]++
+		j.Traffic[Way{from, app.messageBox}]++
+		j.Traffic[Way{app.messageBox, to}]++
 	}
 }

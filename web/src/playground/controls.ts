@@ -57,6 +57,7 @@ export function watchControls(root: HTMLElement, send: Send, commands: Record<st
   root.addEventListener("change", enter);
   root.addEventListener("close", () => send({ name: "show-dialog" }), { capture: true });
   watchUndoKeys(send);
+  watchStepKeys(root, send);
   watchDesigner(root, send);
   keepFocus(root);
 }
@@ -76,5 +77,14 @@ function watchUndoKeys(send: Send): void {
     }
     event.preventDefault();
     send({ name: letter === "y" || event.shiftKey ? "redo" : "undo" });
+  });
+}
+
+/** F8 steps through an application's run wherever the focus is, and Shift+F8 steps back. */
+function watchStepKeys(root: HTMLElement, send: Send): void {
+  addEventListener("keydown", (event) => {
+    if (event.key !== "F8" || !root.querySelector("#running") || root.querySelector("dialog")) return;
+    event.preventDefault();
+    send({ name: "take-step", by: event.shiftKey ? -1 : 1 });
   });
 }

@@ -5,12 +5,16 @@ export type Action =
   | AddFileAction
   | AddFunctoidAction
   | AddFunctoidConstantAction
+  | AddInputAction
   | AddMapPageAction
   | AddNodeAction
   | AddPropertyAction
+  | AddReplyAction
   | AddStageAction
+  | AddStandInAction
   | AddStopAction
   | AddTotalAction
+  | AddWaitAction
   | AnswerAboutMapAction
   | ApplyFixAction
   | AskForNewMapAction
@@ -35,10 +39,12 @@ export type Action =
   | EditAction
   | EmbedAction
   | ExpectResultsAction
+  | FilterInstancesAction
   | FindInMapAction
   | FindTotalsAction
   | FoldInDrawingAction
   | FoldInTreeAction
+  | FollowMessageAction
   | GateTableAction
   | GiveRoleAction
   | GroupByAction
@@ -51,6 +57,7 @@ export type Action =
   | MakeColumnAction
   | MarkLineAction
   | MoveAction
+  | MoveEntryAction
   | MoveFunctoidInputAction
   | MoveFunctoidsAction
   | MoveLinkAction
@@ -78,6 +85,7 @@ export type Action =
   | RemoveFileAction
   | RemoveFunctoidInputAction
   | RemoveMapPageAction
+  | RemoveReplyAction
   | RemoveStageAction
   | RemoveStopAction
   | RemoveTableRowAction
@@ -109,12 +117,16 @@ export type Action =
   | SelectDifferenceAction
   | SelectInDrawingAction
   | SelectInTreeAction
+  | SelectInstanceAction
   | SelectNodeAction
   | SelectOutputAction
+  | SelectPartAction
   | SelectProblemAction
   | SelectRowAction
+  | SelectShapeAction
   | SelectSpotAction
   | SelectStageAction
+  | SelectStepAction
   | SelectTabAction
   | SetExternalMethodAction
   | SetFlagAction
@@ -126,23 +138,31 @@ export type Action =
   | SetOptionAction
   | SetPropertyAction
   | SetScriptAction
+  | SetStandInAction
   | SetTableCellAction
   | SettleDropAction
   | ShareAction
   | ShareFileAction
   | ShiftNodeAction
+  | ShowAspectAction
+  | ShowBodyPartAction
   | ShowDetailAction
   | ShowDialogAction
+  | ShowFedFileAction
   | ShowGalleryAction
+  | ShowListingAction
   | ShowMapAsAction
   | ShowMapPageAction
   | ShowOptionAction
   | ShowSchemaAsAction
+  | ShowSourceAction
   | ShowTurnAction
+  | ShowVariableAction
   | StartLinkAction
   | StartSchemaAction
   | StopAction
   | StopSearchAction
+  | TakeStepAction
   | ToggleCoverageAction
   | ToggleGuideAction
   | ToggleHexAction
@@ -156,7 +176,8 @@ export type Action =
   | VerifyMapAction
   | ViewportAction
   | VisitProblemAction
-  | WalkTreeAction;
+  | WalkTreeAction
+  | ZoomAction;
 
 /** Frame is the worker's answer. One without HTML only hands over changed bytes and state, before a run. */
 export interface Frame {
@@ -204,6 +225,11 @@ export interface AddFunctoidConstantAction {
   item: string;
 }
 
+/** AddInput adds a copy of the input in view, to be edited. */
+export interface AddInputAction {
+  name: "add-input";
+}
+
 /** AddMapPage adds an empty page, and turns to it. */
 export interface AddMapPageAction {
   name: "add-map-page";
@@ -221,12 +247,24 @@ export interface AddPropertyAction {
   path: string;
 }
 
+/** AddReply gives a two-way send port one more reply: a copy of its last, or else an empty file to paste into. */
+export interface AddReplyAction {
+  name: "add-reply";
+  port: string;
+}
+
 /** AddStage adds a step after the others, or a port. */
 export interface AddStageAction {
   name: "add-stage";
   kind: string;
   /** File is the map for a map step. Without one, it is a map that no step uses yet, or else a new one. */
   file?: string;
+}
+
+/** AddStandIn answers a call with the empty text, and leads to where its result is typed. */
+export interface AddStandInAction {
+  name: "add-stand-in";
+  call: string;
 }
 
 /** AddStop cuts a field in two at a column. */
@@ -239,6 +277,11 @@ export interface AddStopAction {
 export interface AddTotalAction {
   name: "add-total";
   path: string;
+}
+
+/** AddWait lets some time pass after the inputs so far. */
+export interface AddWaitAction {
+  name: "add-wait";
 }
 
 /** AnswerAboutMap fills in the source, the target or the name in a dialog. */
@@ -397,6 +440,14 @@ export interface ExpectResultsAction {
   name: "expect-results";
 }
 
+/** FilterInstances lists the instances in one state or, with none, all of them. */
+export interface FilterInstancesAction {
+  name: "filter-instances";
+  value?: string;
+  /** Everywhere takes in those of all orchestrations. */
+  everywhere?: boolean;
+}
+
 /** FindInMap selects the next match of the search, or the one before. */
 export interface FindInMapAction {
   name: "find-in-map";
@@ -422,6 +473,12 @@ export interface FoldInDrawingAction {
 export interface FoldInTreeAction {
   name: "fold-in-tree";
   node: string;
+}
+
+/** FollowMessage lists the steps of one message or, with no number, stops doing so. */
+export interface FollowMessageAction {
+  name: "follow-message";
+  number?: number;
 }
 
 /** GateTable says whether the first cell of each row decides if the row is written. */
@@ -498,6 +555,13 @@ export interface MoveAction {
   name: "move";
   list: string;
   by: number;
+}
+
+/** MoveEntry puts an input or a reply at another place in its list. */
+export interface MoveEntryAction {
+  name: "move-entry";
+  path: string;
+  to: number;
 }
 
 /** MoveFunctoidInput gives one of a functoid's inputs another place in their order. */
@@ -694,6 +758,15 @@ export interface RemoveMapPageAction {
   name: "remove-map-page";
 }
 
+/** RemoveReply takes a reply out of a port's list. Its file stays. */
+export interface RemoveReplyAction {
+  name: "remove-reply";
+  port: string;
+  index: number;
+  /** File guards against a second press that was made before the first was answered. */
+  file: string;
+}
+
 /** RemoveStage removes a step or a port. */
 export interface RemoveStageAction {
   name: "remove-stage";
@@ -835,7 +908,7 @@ export interface SaveTestAction {
   name: "save-test";
 }
 
-/** SaveWorkspace saves every file. */
+/** SaveWorkspace saves the files that Workspace returns. */
 export interface SaveWorkspaceAction {
   name: "save-workspace";
 }
@@ -887,6 +960,14 @@ export interface SelectInTreeAction {
   node: string;
 }
 
+/** SelectInstance lights the path of an instance. */
+export interface SelectInstanceAction {
+  name: "select-instance";
+  number: number;
+  /** Opens lists its steps, in place of whatever is listed. */
+  opens?: boolean;
+}
+
 /** SelectNode selects a node of the message in view. */
 export interface SelectNodeAction {
   name: "select-node";
@@ -898,6 +979,12 @@ export interface SelectOutputAction {
   name: "select-output";
   index?: number;
   roundTrip?: boolean;
+}
+
+/** SelectPart shows a port or an orchestration or, with no ID, the whole application. */
+export interface SelectPartAction {
+  name: "select-part";
+  part?: string;
 }
 
 /** SelectProblem shows one problem, with its message and its places. */
@@ -912,6 +999,12 @@ export interface SelectRowAction {
   row: number;
 }
 
+/** SelectShape goes to the instance's next visit of a shape in the drawing, and from the last back to the first. */
+export interface SelectShapeAction {
+  name: "select-shape";
+  shape: string;
+}
+
 /** SelectSpot selects a node at any stage. */
 export interface SelectSpotAction {
   name: "select-spot";
@@ -924,6 +1017,12 @@ export interface SelectSpotAction {
 export interface SelectStageAction {
   name: "select-stage";
   stage: string;
+}
+
+/** SelectStep selects an event by its index in the journal. */
+export interface SelectStepAction {
+  name: "select-step";
+  index: number;
 }
 
 /** SelectTab shows a file, or one of the other tabs of the files pane. */
@@ -1010,6 +1109,13 @@ export interface SetScriptAction {
   text: string;
 }
 
+/** SetStandIn gives a stand-in the result of every call. */
+export interface SetStandInAction {
+  name: "set-stand-in";
+  call: string;
+  value?: string;
+}
+
 /** SetTableCell puts one of a functoid's inputs in a cell of its grid. */
 export interface SetTableCellAction {
   name: "set-table-cell";
@@ -1045,6 +1151,18 @@ export interface ShiftNodeAction {
   to: "up" | "down" | "in" | "out";
 }
 
+/** ShowAspect chooses what is shown below the trace. */
+export interface ShowAspectAction {
+  name: "show-aspect";
+  aspect?: "" | "message" | "context" | "variables";
+}
+
+/** ShowBodyPart shows one part of a message that has several. */
+export interface ShowBodyPartAction {
+  name: "show-body-part";
+  index: number;
+}
+
 /** ShowDetail chooses between a message's XML and its properties. */
 export interface ShowDetailAction {
   name: "show-detail";
@@ -1057,12 +1175,24 @@ export interface ShowDialogAction {
   dialog?: string;
 }
 
+/** ShowFedFile puts an input or a reply in the input pane. */
+export interface ShowFedFileAction {
+  name: "show-fed-file";
+  value?: string;
+}
+
 /** ShowGallery lists the samples and the user's saved work. */
 export interface ShowGalleryAction {
   name: "show-gallery";
   saved: SavedWork[];
   /** Open is the ID of the saved work that is open, if any is. */
   open: string;
+}
+
+/** ShowListing chooses what the trace lists. */
+export interface ShowListingAction {
+  name: "show-listing";
+  listing?: "" | "ports" | "instances";
 }
 
 /** ShowMapAs chooses between a map's drawing, which is the empty form, its XSLT and its source. */
@@ -1089,10 +1219,23 @@ export interface ShowSchemaAsAction {
   form: string;
 }
 
+/** ShowSource opens a file at an offset in its text. */
+export interface ShowSourceAction {
+  name: "show-source";
+  file: string;
+  offset: number;
+}
+
 /** ShowTurn shows the values of one turn of the loops on the page in view. */
 export interface ShowTurnAction {
   name: "show-turn";
   index: number;
+}
+
+/** ShowVariable shows the message that a variable holds. */
+export interface ShowVariableAction {
+  name: "show-variable";
+  variable: string;
 }
 
 /** StartLink takes an item as one end of a link, which the next to be chosen completes. A link has an end moved instead. With no item, it gives up. */
@@ -1118,6 +1261,12 @@ export interface StopAction {
 /** StopSearch ends the search that is under way. */
 export interface StopSearchAction {
   name: "stop-search";
+}
+
+/** TakeStep moves some steps on, or back. */
+export interface TakeStepAction {
+  name: "take-step";
+  by: number;
 }
 
 /** ToggleCoverage shows what the tests reach, or else a message's values. */
@@ -1201,6 +1350,12 @@ export interface VisitProblemAction {
 export interface WalkTreeAction {
   name: "walk-tree";
   key: string;
+}
+
+/** Zoom makes the drawing of an orchestration smaller, or larger again. */
+export interface ZoomAction {
+  name: "zoom";
+  level: number;
 }
 
 /** Change replaces a range of a file's bytes. A negative To is the file's end, and no Blob removes the file. */

@@ -1,4 +1,4 @@
-package feeding
+package options
 
 import (
 	"path"
@@ -9,7 +9,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"github.com/debatch/debatch/app/config"
-	"github.com/debatch/debatch/app/options"
+	"github.com/debatch/debatch/app/feeding"
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/selection"
 	"github.com/debatch/debatch/app/ui"
@@ -19,26 +19,24 @@ import (
 // mostRows bounds each list of the form. The rest are edited in the configuration's text.
 const mostRows = 200
 
-// View is the Options tab of an application.
-func View(s *scene.Scene) g.Node {
-	if broken := options.Broken(s); broken != nil {
-		return broken
-	}
-	return h.Div(h.ID("options"), h.Class("scroll form feeding"), h.FieldSet(g.If(s.IsLocked(inspect.ConfigName), h.Disabled()),
-		h.Legend(h.H3(g.Text("Inputs, in the order of arrival"))), inputs(s), replies(s), standIns(s),
-		ui.Section("Clock", ui.Labelled("application.until", "Stop after", "Without it, the clock runs on until no delay or timeout is left.",
-			optionBox(s, "application.until", h.Placeholder("2d"))))))
+// applicationForm is the Options tab of an application.
+func applicationForm(s *scene.Scene) g.Node {
+	return h.Div(h.ID("options"), h.Class("scroll form feeding"), h.TabIndex("0"), h.Role("group"), h.Aria("label", "Options"),
+		h.FieldSet(g.If(s.IsLocked(inspect.ConfigName), h.Disabled()),
+			h.Legend(h.H3(g.Text("Inputs, in the order of arrival"))), inputList(s), replies(s), standIns(s),
+			ui.Section("Clock", ui.Labelled("application.until", "Stop after", "Without it, the clock runs on until no delay or timeout is left.",
+				optionBox(s, "application.until", h.Placeholder("2d"))))))
 }
 
 func optionBox(s *scene.Scene, key string, attributes ...g.Node) g.Node {
-	return ui.TextBox("text", s.Outline.Get(key), h.ID(ui.ControlID(key)), ui.Does(options.SetOption{Path: key}), ui.WhenDone(), g.Group(attributes))
+	return ui.TextBox("text", s.Outline.Get(key), h.ID(ui.ControlID(key)), ui.Does(SetOption{Path: key}), ui.WhenDone(), g.Group(attributes))
 }
 
 func addButton(id, label string, action g.Node) g.Node {
 	return ui.Button("button small", h.ID(id), action, ui.Icon("add"), g.Text(label))
 }
 
-func inputs(s *scene.Scene) g.Node {
+func inputList(s *scene.Scene) g.Node {
 	all := s.Outline.Items("inputs")
 	var rows g.Group
 	for i, input := range all[:min(len(all), mostRows)] {
@@ -49,21 +47,21 @@ func inputs(s *scene.Scene) g.Node {
 		} else {
 			controls = g.Group{fileButton(s, input, s.Outline.Get(input+".file")), portMenu(s, input+".port", what)}
 		}
-		rows = append(rows, h.Li(controls, orderButtons("inputs", i, len(all), what, options.RemoveEntry{Path: "inputs", Index: i, Of: len(all)})))
+		rows = append(rows, h.Li(controls, orderButtons("inputs", i, len(all), what, RemoveEntry{Path: "inputs", Index: i, Of: len(all)})))
 	}
 	return g.Group{
 		h.Ol(h.ID("inputs"), h.Class("entries"), rows),
 		g.If(len(all) > mostRows, h.P(h.Class("hint"), g.Text("And "+ui.Count(len(all)-mostRows)+" more, in "+inspect.ConfigName+"."))),
 		ui.Box("actions",
-			addButton("add-input", "A copy", ui.Does(AddInput{})),
+			addButton("add-input", "A copy", ui.Does(feeding.AddInput{})),
 			addButton("pick-input", "Files", g.Group{ui.Command("pick-files"), h.Data("value", scene.InputPane)}),
-			addButton("add-wait", "A wait", ui.Does(AddWait{}))),
+			addButton("add-wait", "A wait", ui.Does(feeding.AddWait{}))),
 	}
 }
 
 func fileButton(s *scene.Scene, entry, reference string) g.Node {
 	name := scene.FileNamed(reference)
-	return ui.Button("fed", h.ID(ui.ControlID(entry)), h.Title(name), ui.Does(ShowFedFile{File: name}), ui.Current(name == s.InputName()), ui.UserText(path.Base(name)))
+	return ui.Button("fed", h.ID(ui.ControlID(entry)), h.Title(name), ui.Does(feeding.ShowFedFile{File: name}), ui.Current(name == s.InputName()), ui.UserText(path.Base(name)))
 }
 
 func portMenu(s *scene.Scene, key, what string) g.Node {
@@ -79,15 +77,15 @@ func portMenu(s *scene.Scene, key, what string) g.Node {
 	for i, name := range names {
 		choices[i] = ui.Choice{Value: name, Label: name}
 	}
-	return h.Select(h.ID(ui.ControlID(key)), h.Aria("label", "Port of "+what), ui.Does(options.SetOption{Path: key}), ui.WhenDone(), ui.Choices(choices, chosen))
+	return h.Select(h.ID(ui.ControlID(key)), h.Aria("label", "Port of "+what), ui.Does(SetOption{Path: key}), ui.WhenDone(), ui.Choices(choices, chosen))
 }
 
 func orderButtons(list string, index, length int, what string, remove scene.Action) g.Node {
 	entry := config.Item(list, index)
 	id := ui.ControlID(entry)
 	return ui.Box("tools",
-		ui.IconButton("up", "Move "+what+" earlier", h.ID(id+"-up"), ui.Does(MoveEntry{Path: entry, To: index - 1}), g.If(index == 0, h.Disabled())),
-		ui.IconButton("down", "Move "+what+" later", h.ID(id+"-down"), ui.Does(MoveEntry{Path: entry, To: index + 1}), g.If(index == length-1, h.Disabled())),
+		ui.IconButton("up", "Move "+what+" earlier", h.ID(id+"-up"), ui.Does(feeding.MoveEntry{Path: entry, To: index - 1}), g.If(index == 0, h.Disabled())),
+		ui.IconButton("down", "Move "+what+" later", h.ID(id+"-down"), ui.Does(feeding.MoveEntry{Path: entry, To: index + 1}), g.If(index == length-1, h.Disabled())),
 		ui.IconButton("bin", "Remove "+what, h.ID(id+"-remove"), ui.Does(remove)))
 }
 
@@ -108,14 +106,14 @@ func twoWayPorts(s *scene.Scene) []string {
 func replies(s *scene.Scene) g.Node {
 	var sections g.Group
 	for number, port := range twoWayPorts(s) {
-		files, list := repliesTo(s.Outline, port)
+		files, list := feeding.RepliesTo(s.Outline, port)
 		var rows g.Group
 		for i, file := range files[:min(len(files), mostRows)] {
 			what := "reply " + strconv.Itoa(i+1) + " to " + port
-			rows = append(rows, h.Li(fileButton(s, config.Item(list, i), file), orderButtons(list, i, len(files), what, RemoveReply{Port: port, Index: i, File: file})))
+			rows = append(rows, h.Li(fileButton(s, config.Item(list, i), file), orderButtons(list, i, len(files), what, feeding.RemoveReply{Port: port, Index: i, File: file})))
 		}
 		sections = append(sections, h.Section(h.H4(ui.UserText("Replies to "+port)), h.Ol(h.Class("entries"), rows),
-			ui.Box("actions", addButton("add-reply-"+strconv.Itoa(number), "A reply", ui.Does(AddReply{Port: port})),
+			ui.Box("actions", addButton("add-reply-"+strconv.Itoa(number), "A reply", ui.Does(feeding.AddReply{Port: port})),
 				g.If(len(files) > 0, ui.Span("hint", "The last one repeats.")))))
 	}
 	return sections
@@ -146,53 +144,20 @@ func standIns(s *scene.Scene) g.Node {
 	for i, call := range given[:min(len(given), mostRows)] {
 		entry := config.Item("standIns", i)
 		id := h.ID(ui.ControlID(entry))
-		result := ui.TextBox("text", s.Outline.Get(entry+".value"), id, h.Aria("label", "Result of "+call), h.Placeholder("Its result"), ui.Does(SetStandIn{Call: call}))
+		result := ui.TextBox("text", s.Outline.Get(entry+".value"), id, h.Aria("label", "Result of "+call), h.Placeholder("Its result"), ui.Does(feeding.SetStandIn{Call: call}))
 		if s.Outline.Has(entry + ".table") {
 			result = ui.Button("place", id, ui.Does(selection.SelectTab{Tab: inspect.ConfigName}), g.Text("A table, in "+inspect.ConfigName))
 		}
 		rows = append(rows, h.Li(h.Code(ui.UserText(call)), result,
-			ui.IconButton("bin", "Remove the stand-in for "+call, ui.Does(options.RemoveEntry{Path: "standIns", Index: i, Of: len(given)}))))
+			ui.IconButton("bin", "Remove the stand-in for "+call, ui.Does(RemoveEntry{Path: "standIns", Index: i, Of: len(given)}))))
 	}
 	missing := missingStandIns(s)
 	for i, call := range missing[:min(len(missing), mostRows)] {
-		rows = append(rows, h.Li(h.Code(ui.UserText(call)), ui.Span("tag warn", "missing"), addButton("add-stand-in-"+strconv.Itoa(i), "Add it", ui.Does(AddStandIn{Call: call}))))
+		rows = append(rows, h.Li(h.Code(ui.UserText(call)), ui.Span("tag warn", "missing"), addButton("add-stand-in-"+strconv.Itoa(i), "Add it", ui.Does(feeding.AddStandIn{Call: call}))))
 	}
 	if len(rows) == 0 {
 		return nil
 	}
 	return h.Section(h.H4(g.Text("Stand-ins")), h.P(h.Class("hint"), g.Text("A call that reaches outside is never made. It gives what you type here.")),
 		h.Ul(h.ID("stand-ins"), h.Class("entries calls"), rows))
-}
-
-// Menu chooses the file in the input pane, if there are several.
-func Menu(s *scene.Scene) g.Node {
-	var choices []ui.Choice
-	shown := s.InputName()
-	for _, fed := range s.FedFiles() {
-		label := path.Base(fed.Name)
-		if fed.IsReply {
-			label += ", a reply"
-		}
-		if !slices.ContainsFunc(choices, func(c ui.Choice) bool { return c.Value == fed.Name }) && (len(choices) < mostRows || fed.Name == shown) {
-			choices = append(choices, ui.Choice{Value: fed.Name, Label: label})
-		}
-	}
-	if !s.IsFed(shown) {
-		choices = append(choices, ui.Choice{Value: shown, Label: path.Base(shown)})
-	}
-	return h.Select(h.ID("fed-file"), h.Class("fact"), h.Aria("label", "The file in view"), ui.Does(ShowFedFile{}), ui.WhenDone(), ui.Choices(choices, shown))
-}
-
-// Arrival says where the file in the input pane arrives.
-func Arrival(s *scene.Scene) string {
-	for _, fed := range s.FedFiles() {
-		switch {
-		case fed.Name != s.InputName() || fed.Port == "":
-		case fed.IsReply:
-			return "A reply to " + fed.Port
-		default:
-			return "Arrives at " + fed.Port
-		}
-	}
-	return "Drop files here to add them as inputs."
 }
