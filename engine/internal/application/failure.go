@@ -57,7 +57,7 @@ func (r *run) copyOf(err error) diag.List {
 
 // errorReportOf returns a clone of a failed message, on which only the properties of ErrorReport are promoted.
 func (r *run) errorReportOf(at place, m *message.Owned, problems diag.List) *message.Owned {
-	// These are BizTalk's codes for a routing failure, and for a failure in a receive or a send pipeline.
+	// BizTalk has many codes. These stand for a failure in routing, in a receive port and in a send port.
 	code := "0xc0c01657"
 	if problems[0].Code == "no-subscriber" {
 		code = "0xc0c01680"

@@ -138,7 +138,16 @@ func sourceFileName(f Facts) (string, error) {
 
 // Braced writes a GUID as BizTalk does.
 func Braced(id [16]byte) string {
-	return fmt.Sprintf("{%X-%X-%X-%X-%X}", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+	// An application needs one for every message, and fmt would make six values on the way.
+	const digits = "0123456789ABCDEF"
+	text := append(make([]byte, 0, 38), '{')
+	for i, b := range id {
+		if i == 4 || i == 6 || i == 8 || i == 10 {
+			text = append(text, '-')
+		}
+		text = append(text, digits[b>>4], digits[b&15])
+	}
+	return string(append(text, '}'))
 }
 
 // Expand returns a name that still lacks its number, which WithNumber adds.

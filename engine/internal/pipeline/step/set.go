@@ -69,27 +69,28 @@ func compileSet(l *load.Loader, at *stage.Stage, roots []*schema.Element, setter
 
 func (s *set) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
 	return func(m *message.Lent) error {
-		if err := s.applyAll(l, m); err != nil {
-			return l.Fail(s.stage, m, err)
+		body := m.Document
+		if m.Form == message.Bytes && !s.stage.IsStep() {
+			m.Document = parsedIfXML(m)
 		}
+		for i := range s.assignments {
+			if err := s.assignments[i].apply(l, m); err != nil {
+				m.Document = body
+				return l.Fail(s.stage, m, err)
+			}
+		}
+		m.Document = body
 		return next(m)
 	}
 }
 
-// applyAll lets a pipeline's component look into bytes that are passed through, if they are XML.
-func (s *set) applyAll(l *lane.Lane, m *message.Lent) error {
-	if m.Form == message.Bytes && !s.stage.IsStep() {
-		if parsed, _, err := xmldoc.Parse("", m.AppendBody(nil)); err == nil {
-			defer func(bytes xmldoc.Node) { m.Document = bytes }(m.Document)
-			m.Document = parsed
-		}
+// parsedIfXML lets a pipeline's component look into bytes that are passed through.
+func parsedIfXML(m *message.Lent) xmldoc.Node {
+	parsed, _, err := xmldoc.Parse("", m.AppendBody(nil))
+	if err != nil {
+		return m.Document
 	}
-	for i := range s.assignments {
-		if err := s.assignments[i].apply(l, m); err != nil {
-			return err
-		}
-	}
-	return nil
+	return parsed
 }
 
 // apply leaves a property as it was if its path selects nothing, as promotion does.
