@@ -133,7 +133,7 @@ func comparison(op string, t *typ) operation {
 	switch {
 	case t == tString && equality:
 		return func(in *Instance, a, b value) value { return ofBool(in.sameText(a, b) == wantEqual) }
-	case t == tType && equality:
+	case (t == tType || t == tXName || t == tXNamespace) && equality:
 		return func(in *Instance, a, b value) value { return ofBool(in.equal(a, b) == wantEqual) }
 	case t.holdsNull() && equality:
 		return func(_ *Instance, a, b value) value { return ofBool(sameReference(a, b) == wantEqual) }
@@ -177,8 +177,10 @@ func (in *Instance) equal(a, b value) bool {
 		return false
 	case t.declared != nil && t.kind != enumKind:
 		return in.equalObjects(a, b)
-	case t == tType:
+	case t == tType || t == tXName || t == tXNamespace:
 		return a.object().data == b.object().data
+	case t.properties != nil:
+		return keyOf(a, false) == keyOf(b, false)
 	case t.isValue() && a.object() == nil && b.object() == nil:
 		return in.compare(a, b) == 0
 	}
@@ -237,6 +239,10 @@ func keyOf(v value, ignoreCase bool) hashKey {
 		return hashKey{ref: t}
 	case t == tNull:
 		return hashKey{ref: t}
+	case t == tType || t == tXName || t == tXNamespace:
+		return hashKey{ref: v.Data()}
+	case t.properties != nil:
+		return anonymous{}.key(v.object())
 	}
 	return hashKey{n: v.n, ref: v.ref}
 }

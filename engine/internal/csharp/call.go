@@ -60,6 +60,8 @@ func (c *compiler) invocation(x *syntax.CallExpr) operand {
 	callee, isMember := fn.(*syntax.DotExpr)
 	v := c.variableNamed(fn)
 	switch name := ownName(fn); {
+	case v != nil && v.t.isOutside:
+		return c.callOutside(c.memberUse(c.expression(fn), "Invoke"), c.arguments(x.Args), x.Span())
 	case v != nil && v.t.signature != nil || name == "" && !isMember:
 		return c.invokeDelegate(c.expression(fn), x.Args, x.Span())
 	case !isMember || name != "" && !c.isLenient:
@@ -102,13 +104,21 @@ func (c *compiler) indirectCall(x *syntax.CallExpr, callee *syntax.DotExpr, t *t
 		return c.invokeDelegate(c.call(members[:1], receiver, nil, callee.Span()), x.Args, x.Span()), true
 	case receiver == nil && t.name == "Enum" && callee.Name == "TryParse":
 		return c.enumTryParse(x), true
+	case members == nil && c.isMachines(t, callee.Name):
+		return c.callOutside(c.libraryUse(t, callee.Name, receiver), c.arguments(x.Args), x.Span()), true
 	case receiver == nil:
 		return o, false
 	case t.signature != nil && callee.Name == "Invoke":
 		return c.invokeDelegate(*receiver, x.Args, x.Span()), true
 	}
-	if extensions := c.extensionMethods(callee.Name); members == nil && extensions != nil {
+	if extensions := c.extensionMethods(callee.Name); extensions != nil {
 		args := append(plainArguments(*receiver), c.arguments(x.Args)...)
+		own := slices.DeleteFunc(slices.Clone(members), func(f *callable) bool { return f.static || f.property })
+		if own = c.applicable(own, x.TypeArgs, args[1:]); own != nil {
+			if _, fits := choose(own, args[1:]); fits {
+				return c.call(own, new(c.changeable(callee.X, *receiver)), args[1:], x.Span()), true
+			}
+		}
 		overloads := c.applicable(extensions, x.TypeArgs, args)
 		args = inPlaces(overloads, args, x.Span())
 		if _, fits := choose(overloads, args); fits {

@@ -106,7 +106,7 @@ func catalogue() []*typ {
 	for _, t := range [...]*typ{tSByte, tByte, tShort, tUShort, tInt, tUInt, tLong, tULong} {
 		types = append(types, with(t, integerMembers(t)))
 	}
-	return slices.Concat(types, streamTypes(), xmlTypes(), enums(), exceptions())
+	return slices.Concat(types, streamTypes(), xmlTypes(), xlinqTypes(), enums(), exceptions())
 }
 
 func streamTypes() []*typ {
@@ -165,6 +165,8 @@ func enums() (types []*typ) {
 	add("System.StringSplitOptions", true, "None RemoveEmptyEntries")
 	add("System.Base64FormattingOptions", true, "None InsertLineBreaks")
 	add("System.Xml.XmlDateTimeSerializationMode", false, "Local Utc Unspecified RoundtripKind")
+	add(inXLinq+"SaveOptions", true, "None DisableFormatting")
+	add(inXLinq+"LoadOptions", true, "None PreserveWhitespace")
 	add("System.IO.SeekOrigin", false, "Begin Current End")
 	add("System.Xml.Formatting", false, "None Indented")
 	add("System.Xml.ConformanceLevel", false, "Auto Fragment Document")

@@ -113,19 +113,19 @@ func (c *compiler) within(where context, m *Method, compile func()) {
 // typeFor returns the one type for some declarations and type arguments.
 func (c *compiler) typeFor(full string, parts []*syntax.TypeDecl, outer *typ, args []*typ) *typ {
 	full += argumentsKey(args)
-	if t := c.declaredTypes[full]; t != nil {
+	if t := c.class.declaredTypes[full]; t != nil {
 		return t
 	}
 	first := parts[0]
 	c.descend(first.Name)
 	defer func() { c.depth-- }()
-	d := &declared{compiler: c, parts: parts, outer: outer, typeArgs: map[string]*typ{}, byName: map[string][]*memberSource{}, index: len(c.declaredTypes)}
+	d := &declared{compiler: c, parts: parts, outer: outer, typeArgs: map[string]*typ{}, byName: map[string][]*memberSource{}, index: len(c.class.declaredTypes)}
 	t := &typ{name: first.Name.Name + argumentsKey(args), full: full, declared: d}
 	for i, name := range first.TypeParams {
 		c.countApplication(first.Name.Span())
 		d.typeArgs[name] = args[i]
 	}
-	c.declaredTypes[full] = t
+	c.class.declaredTypes[full] = t
 	if first.Keyword == "struct" {
 		t.kind = structKind
 	}

@@ -127,17 +127,28 @@ func (c *compiler) memberBody(f *callable) statement {
 		return returning(c.memberStandIn(f).eval)
 	case source.hasStorage():
 		return c.storageBody(f)
+	case written.Yields():
+		return c.iteratorBody(written)
 	case !written.HasBody() && source.Is("partial"):
 		return skip
 	case !written.HasBody():
 		return returning(c.memberStandIn(f).eval)
 	}
 	body := c.writtenBody(written)
+	if slices.ContainsFunc(c.method.needs, readsSSO) {
+		c.method.needs = nil
+		c.method.callees = nil
+		return returning(c.memberStandIn(f).eval)
+	}
 	if d := f.owner.declared; f.static && d.byName[staticConstructor] != nil {
 		return inOrder([]statement{c.initialising(f.owner), body})
 	}
 	return body
 }
+
+// readsSSO knows the call that answers by filling in its argument, which no stand-in can do. So the method that makes it
+// is what takes one.
+func readsSSO(need *Need) bool { return strings.HasSuffix(need.StandIn, ".GetConfigInfo") }
 
 func returning(result evaluator) statement {
 	return func(in *Instance) flow {
@@ -166,7 +177,7 @@ func (c *compiler) isStoodIn(f *callable) bool {
 func (c *compiler) memberStandIn(f *callable) operand {
 	var args []argument
 	for i, p := range f.params {
-		v := c.locals[len(c.locals)-len(f.params)+i]
+		v := c.locals[ofBool(!f.static).int()+i]
 		a := argument{operand: v.operand(), mode: p.mode}
 		a.place = &place{get: a.operand, set: v.setter()}
 		args = append(args, a)

@@ -250,6 +250,9 @@ func (in *Instance) equalObjects(a, b value) bool {
 	if t.kind != structKind {
 		return a == b
 	}
+	const goFrames = 2
+	in.enter(t.name+".Equals", goFrames, callCost)
+	defer in.leave(goFrames)
 	for _, source := range t.declared.sources {
 		if !source.hasStorage() || source.isStatic() {
 			continue

@@ -49,13 +49,14 @@ type Options struct {
 
 // Class is the compiled script blocks of one map. It is safe for concurrent use.
 type Class struct {
-	types    *typeSet
-	sources  []Source
-	starts   []int // the offset of each source
-	accepted diag.Accepted
-	extern   func(qualifiedName string) func(args []string) (string, error)
-	methods  map[string][]*callable
-	fields   []*variable // in the order of their slots
+	types         *typeSet
+	sources       []Source
+	starts        []int // the offset of each source
+	accepted      diag.Accepted
+	extern        func(qualifiedName string) func(args []string) (string, error)
+	methods       map[string][]*callable
+	declaredTypes map[string]*typ // from .cs files, by their full names
+	fields        []*variable     // in the order of their slots
 	// These run the initialisers: of static fields once, and of the others for each message.
 	setStatics, setFields *Method
 	keepsState            bool
@@ -190,7 +191,6 @@ type compiler struct {
 	setOutside    map[string]bool  // the properties of outside objects that the code sets
 	// What is known of the source tree; see class.go.
 	tree            *sourceTree
-	declaredTypes   map[string]*typ
 	appliedMethods  map[application]*callable
 	applications    int
 	implementations map[string]*callable
@@ -214,6 +214,7 @@ type methodState struct {
 	isInitialiser bool      // of static fields
 	lambda        *lambda   // the innermost one being compiled
 	frame         *variable // see lambda.go
+	consumer      *variable // see iterator.go
 }
 
 // Compile makes one class of all the blocks. Its error is a diag.List of all that it refuses. If all of that
@@ -252,21 +253,22 @@ func Compile(sources []Source, o Options) (*Class, error) {
 func newCompiler(o Options) *compiler {
 	libraryTypes()
 	class := &Class{
-		accepted: o.Accept,
-		extern:   o.Extern,
-		types:    newTypeSet(),
-		methods:  map[string][]*callable{},
-		sites:    []site{{method: "the host"}}, // where a script is before it starts
-		cache:    map[cacheKey]any{},
+		accepted:      o.Accept,
+		extern:        o.Extern,
+		declaredTypes: map[string]*typ{},
+		types:         newTypeSet(),
+		methods:       map[string][]*callable{},
+		sites:         []site{{method: "the host"}}, // where a script is before it starts
+		cache:         map[cacheKey]any{},
 	}
 	return &compiler{
-		class:           class,
-		types:           class.types,
-		options:         o,
-		fields:          map[string]*variable{},
-		strings:         map[string]value{},
-		setOutside:      map[string]bool{},
-		declaredTypes:   map[string]*typ{},
+		class:      class,
+		types:      class.types,
+		options:    o,
+		fields:     map[string]*variable{},
+		strings:    map[string]value{},
+		setOutside: map[string]bool{},
+
 		appliedMethods:  map[application]*callable{},
 		implementations: map[string]*callable{},
 	}

@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"sync"
@@ -20,12 +21,21 @@ func newTypeSet() *typeSet { return &typeSet{byName: map[string]*typ{}, defined:
 func (s *typeSet) intern(t *typ) *typ {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	key := t.name + " " + t.full
+	key := t.key()
 	if s.byName[key] == nil {
 		s.byName[key] = t
 	}
 	return s.byName[key]
 }
+
+// known is intern for a type whose name may have come from a message, and so must not be kept.
+func (s *typeSet) known(t *typ) *typ {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return cmp.Or(s.byName[t.key()], t)
+}
+
+func (t *typ) key() string { return t.name + " " + t.full }
 
 func (s *typeSet) arrayOf(element *typ, rank int) *typ {
 	brackets := "[" + strings.Repeat(",", rank-1) + "]"

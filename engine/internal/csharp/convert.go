@@ -45,8 +45,9 @@ func convertible(o operand, to *typ) bool {
 	case o.standIn && (to.isNumeric() || to == tBool || to == tDateTime):
 		return true
 	default:
-		isUnknown := from.isOutside && to.isOutside && !from.isA(tException) // either may derive from the other
-		return isUnknown || ownConversion("implicit", from, to) != nil || widens(from, to) || from.isA(to) || from == tDateTime && to == tDateTimeOffset
+		// What an outside type derives from is not known.
+		isUnknown := from.outsideBase() != nil && !from.isA(tException) && (to.isOutside || to.name == "Stream" && from.isOutside)
+		return isUnknown || from == tString && linqConversion(from, to) != nil || ownConversion("implicit", from, to) != nil || widens(from, to) || from.isA(to) || from == tDateTime && to == tDateTimeOffset
 	}
 }
 
@@ -123,6 +124,8 @@ func conversion(from, to *typ, checked bool) (converter, bool) {
 		return nil, true
 	case to == tText:
 		return func(_ *Instance, v value) value { return charString(v) }, from == tChar
+	case linqConversion(from, to) != nil:
+		return linqConversion(from, to), true
 	case from.isA(to) && from.isValue():
 		return func(_ *Instance, v value) value { return v.boxed(from) }, true
 	case from.isA(to):

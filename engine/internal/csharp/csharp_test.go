@@ -39,7 +39,7 @@ func TestRefusals(t *testing.T) {
 		{`return TimeZoneInfo.FindSystemTimeZoneById("Mars");`, "script-unsupported", "the time zone Mars"},
 		{`int n = 0; G(ref n, ref n); return n; } void G(ref int a, ref int b) {`, "script-unsupported", "twice"},
 		{`G(ref n); return n; } int n; void G(ref int a) { H(); } void H() { n++;`, "script-unsupported", "also names it"},
-		{`return new List<int>().Find(x => new { x });`, "script-unsupported", "anonymous type"},
+		{`yield return 1;`, "script-unsupported", "yield"},
 		{`return 1; } class Inner { int x;`, "script-unsupported", "class"},
 		{`"a".Length = 1; return 1;`, "script-unsupported", "setting System.String.Length"},
 		{`int i = 1.5; return i;`, "script-invalid", "write the cast (int)"},

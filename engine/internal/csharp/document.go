@@ -25,13 +25,25 @@ var nodeTypeNames = map[dom.Kind]string{
 	dom.Whitespace: "XmlWhitespace", dom.Declaration: "XmlDeclaration",
 }
 
+func isNode(v value) bool {
+	switch v.Data().(type) {
+	case xmlNode, unopened:
+		return true
+	}
+	return false
+}
+
 // ofDOM returns the one object of a node, or null.
 func ofDOM(n *dom.Node) value {
 	if n == nil {
 		return value{}
 	}
 	if n.Object == nil {
-		n.Object = &object{t: findType(nodeTypeNames[n.Kind], 0), data: xmlNode{n}}
+		names := nodeTypeNames
+		if n.Owner.IsLinq {
+			names = linqTypeNames
+		}
+		n.Object = &object{t: findType(names[n.Kind], 0), data: xmlNode{n}}
 	}
 	return value{ref: n.Object}
 }
@@ -88,7 +100,7 @@ func (in *Instance) XML(v Value) (n xmldoc.Node, ok bool) {
 	if waiting, ok := v.Data().(unopened); ok && waiting.document.Kind() == xmldoc.Document {
 		return waiting.document, true
 	}
-	if !v.typ().isA(tXMLNode) {
+	if !isNode(v) {
 		return n, false
 	}
 	original := in.domOf(v)

@@ -1,6 +1,11 @@
 package csharp
 
-import "github.com/debatch/debatch/engine/internal/dotnet"
+import (
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/csharp/syntax"
+	"github.com/debatch/debatch/engine/internal/dotnet"
+)
 
 // A Type is a C# type. Types compare as pointers.
 type Type = typ
@@ -19,6 +24,11 @@ func (t *typ) IsOutside() bool { return t.isOutside }
 
 // IsDeclared is true for a type from a .cs file.
 func (t *typ) IsDeclared() bool { return t.declared != nil }
+
+// HasAttribute reports whether a type from a .cs file has an attribute, such as CustomFormatter.
+func (t *typ) HasAttribute(name string) bool {
+	return t.declared != nil && slices.ContainsFunc(t.declared.parts, func(part *syntax.TypeDecl) bool { return attributeNamed(part.Attributes, name) != nil })
+}
 
 // A Value is any C# value. Those that the functions here make are boxed, which serves everywhere.
 type Value = value

@@ -149,6 +149,8 @@ func (c *compiler) expressionByKind(x syntax.Expr) operand {
 		return c.element(operands[0], operands[1:], x.Span())
 	case *syntax.NewObject:
 		return c.newObject(x)
+	case *syntax.NewAnonymous:
+		return c.newAnonymous(x)
 	case *syntax.NewArray:
 		return c.newArray(x)
 	case *syntax.CastExpr:

@@ -74,11 +74,17 @@ func (in *Instance) objectText(o *object, t *typ) string {
 
 // plainText is the ToString of an object that does not override it.
 func (in *Instance) plainText(o *object, t *typ) string {
-	if _, isOutside := o.data.(keptProperties); isOutside {
-		return in.textOfOutside(t)
-	}
-	if _, isWriter := o.data.(writerText); isWriter {
+	switch data := o.data.(type) {
+	case keptProperties:
+		return in.askFor(t.full + ".ToString")
+	case writerText:
 		o = o.items[0].object()
+	case anonymous:
+		return data.describe(in, o)
+	case xmlNode:
+		if data.Owner.IsLinq {
+			return in.linqMarkup(data.Node, value{})
+		}
 	}
 	if printer, ok := o.data.(interface{ text() string }); ok {
 		text := printer.text()

@@ -145,8 +145,7 @@ func (in *Instance) invoke(m *Method, base, frames int) value {
 	in.base, in.top = base, base+m.slots
 	m.body(in)
 	in.base = caller
-	in.calls--
-	in.frames -= frames
+	in.leave(frames)
 	return in.result
 }
 
@@ -161,6 +160,12 @@ func (in *Instance) enter(name string, frames, cost int) {
 	in.frames += frames
 	hoststack.DescendBy(frames, in.frames, framesBetweenUnwinding)
 	in.spend(cost)
+}
+
+// leave undoes enter. An exception needs no such call, since protect restores the counts.
+func (in *Instance) leave(frames int) {
+	in.calls--
+	in.frames -= frames
 }
 
 // spend counts steps. It is called very often, so it only counts down to the next poll.

@@ -13,6 +13,7 @@ import (
 // jumpTargets is where break, continue and goto may lead from the statement being compiled.
 type jumpTargets struct {
 	inLoop, inSwitch bool
+	isOnOutside      bool        // the innermost switch is on the text of a stand-in
 	switchType       *typ        // of the innermost switch
 	labels           []jumpLabel // in reach, the innermost last
 	labelCount       flow        // in the method so far
@@ -62,7 +63,15 @@ func (c *compiler) labelKey(s syntax.Stmt) any {
 	if x == nil {
 		return nil
 	}
-	o := c.valueFor(x, c.jumps.switchType)
+	t := c.jumps.switchType
+	if t.isOutside { // an enum, whose values are their names
+		t = tString
+	}
+	o := c.expression(x)
+	if t != c.jumps.switchType || c.jumps.isOnOutside {
+		o = c.outsideArgument(o)
+	}
+	o = c.convert(o, t)
 	if !o.constant {
 		panic(syntax.Invalid(s.Span(), "a case needs a constant"))
 	}
@@ -132,9 +141,11 @@ func (c *compiler) switchStatement(s *syntax.SwitchStmt) statement {
 	outer := c.jumps
 	c.jumps.inSwitch = true
 	c.jumps.switchType = subject.t
+	c.jumps.isOnOutside = subject.outside != nil
 	body := c.labelled(s.Body, true)
 	c.jumps.inSwitch = outer.inSwitch
 	c.jumps.switchType = outer.switchType
+	c.jumps.isOnOutside = outer.isOnOutside
 
 	cases := map[hashKey]int{}
 	fallback := len(body.steps)

@@ -222,8 +222,7 @@ func (in *Instance) callDelegate(delegate value, args ...value) value {
 	in.enter("a lambda expression", goFrames, l.cost)
 	in.base = base
 	l.body(in)
-	in.calls--
-	in.frames -= goFrames
+	in.leave(goFrames)
 	in.base = caller
 	in.top = top
 	in.site = site

@@ -52,6 +52,7 @@ func threadCulture(in *Instance, a []value) value {
 func threadMembers() []member {
 	return []member{
 		{"const Self CurrentThread", func(*Instance, []value) value { return ofData(nil) }},
+		{"static void Sleep(int)", nothing}, {"static void Sleep(TimeSpan)", nothing},
 		{"CultureInfo CurrentCulture", threadCulture},
 		{"set CultureInfo CurrentCulture", func(in *Instance, a []value) value {
 			in.culture = in.notNull(a[1], "value").object().data.(*cultureCell)

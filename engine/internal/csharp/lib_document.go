@@ -160,7 +160,9 @@ func nodeEditingMembers() []member {
 	return []member{
 		change("set string InnerText", setInnerText),
 		change("set string InnerXml", func(in *Instance, n *dom.Node, a []value) { in.setInnerXML(n, a[1].string()) }),
-		change("set string Prefix", func(_ *Instance, n *dom.Node, a []value) { n.SetPrefix(strings.Clone(a[1].string())) }),
+		change("set string Prefix", func(_ *Instance, n *dom.Node, a []value) {
+			n.Rename(dom.Name{Prefix: strings.Clone(a[1].string()), Local: n.Local, Space: n.Space})
+		}),
 		change("set string Value", func(in *Instance, n *dom.Node, a []value) {
 			if n.IsContainer() {
 				panic(in.exception("InvalidOperationException", "Cannot set a value on node type '%s'.", enumName(findType("XmlNodeType", 0), int64(n.Kind))))

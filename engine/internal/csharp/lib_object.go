@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -46,9 +47,30 @@ func objectMembers() []member {
 
 func (in *Instance) typeArgument(v value) *typ { return in.notNull(v, "type").object().data.(*typ) }
 
+// typeCalled finds a type by its full name while code runs. One that no code has named is an outside type, which is enough for
+// a pipeline or a schema.
+func (c *Class) typeCalled(name string) *typ {
+	if t := cmp.Or(c.declaredTypes[name], c.types.defined[name], findType(name, 0)); t != nil {
+		return t
+	}
+	t := &typ{full: name, isOutside: true, element: tObject}
+	t.name = t.shortName()
+	return c.types.known(t)
+}
+
 func typeMembers() []member {
 	return []member{
 		{"string Name", func(in *Instance, a []value) value { return ofString(in.typeArgument(a[0]).shortName()) }},
+		{"static Type GetType(string, [bool], [bool])", func(in *Instance, a []value) value {
+			name, _, _ := strings.Cut(in.notNull(a[0], "typeName").string(), ",")
+			return TypeValue(in.class.typeCalled(strings.Clone(strings.TrimSpace(name))))
+		}},
+		{"string Namespace", func(in *Instance, a []value) value {
+			name, _, _ := strings.Cut(in.typeArgument(a[0]).full, "`")
+			return ofString(name[:max(strings.LastIndexByte(name, '.'), 0)])
+		}},
+		{"bool IsEnum", func(in *Instance, a []value) value { return ofBool(in.typeArgument(a[0]).kind == enumKind) }},
+		{"bool IsAssignableFrom(Type)", func(in *Instance, a []value) value { return ofBool(in.typeArgument(a[1]).isA(in.typeArgument(a[0]))) }},
 		{"string FullName", func(in *Instance, a []value) value { return ofString(in.typeArgument(a[0]).full) }},
 	}
 }

@@ -94,10 +94,40 @@ func pathMembers() []member {
 		return name(path)
 	}
 	return []member{
+		{"static string Combine(params string[])", combinePaths},
+		constant("char DirectorySeparatorChar", ofInt('\\')),
+		{"static string GetDirectoryName(string)", func(_ *Instance, a []value) value {
+			path := strings.ReplaceAll(a[0].string(), "/", `\`)
+			folder := strings.TrimSuffix(path, name(path))
+			if trimmed := strings.TrimRight(folder, `\`); trimmed != "" && !strings.HasSuffix(trimmed, ":") {
+				return ofString(trimmed)
+			}
+			if folder == path { // a root has no folder
+				return value{}
+			}
+			return ofString(folder)
+		}},
 		textFunction("GetFileName", 1, name),
 		textFunction("GetFileNameWithoutExtension", 1, stem),
 		textFunction("GetExtension", 1, func(path string) string { return strings.TrimSuffix(name(path)[len(stem(path)):], ".") }),
 	}
+}
+
+// combinePaths is Path.Combine on Windows: a part that starts at a root drops those before it.
+func combinePaths(in *Instance, a []value) value {
+	path := ""
+	for _, item := range in.items(a[0]) {
+		switch part := in.notNull(item, "path").string(); {
+		case part == "":
+		case path == "" || part[0] == '\\' || part[0] == '/' || len(part) > 1 && part[1] == ':':
+			path = part
+		case strings.ContainsAny(path[len(path)-1:], `\/:`):
+			path = in.join(path, part).string()
+		default:
+			path = in.join(path, `\`, part).string()
+		}
+	}
+	return ofString(path)
 }
 
 func informationMembers() []member {

@@ -18,7 +18,7 @@ type cursor struct {
 
 func newXMLReader(in *Instance, a []value) value {
 	top := a[0]
-	if !top.typ().isA(tXMLNode) {
+	if !isNode(top) {
 		document := dom.NewDocument()
 		document.KeepsSpace = true
 		in.loadDocument(document, in.xmlText(top))

@@ -128,6 +128,9 @@ func (m member) name() string {
 
 // lookup returns the overloads of a member, with those that it inherits last.
 func (s *typeSet) lookup(t *typ, name string) (found []*callable) {
+	if i := slices.IndexFunc(t.properties, func(f *callable) bool { return f.name == name }); i >= 0 {
+		return []*callable{t.properties[i]}
+	}
 	self := t // the type to which the library's members apply
 	if t.kind != enumKind {
 		self = t.libraryBase()

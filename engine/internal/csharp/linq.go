@@ -26,14 +26,15 @@ type queryCall struct {
 func (c *compiler) query(x *syntax.CallExpr, name string, source operand, own []*callable) (o operand, ok bool) {
 	hasLambda := slices.ContainsFunc(x.Args, func(arg syntax.Expr) bool {
 		_, isLambda := arg.(*syntax.Lambda)
-		return isLambda
+		_, members := c.ownerOf(Path(arg))
+		return isLambda || members != nil && !members[0].property && c.variable(Path(arg)) == nil
 	})
 	hasOwn := slices.ContainsFunc(own, func(f *callable) bool { return !f.property && !f.static })
 	if source.t.element == nil || source.t.kind == nullableKind || hasOwn && (!hasLambda || source.t.declared != nil) {
 		return o, false
 	}
 	q := &queryCall{compiler: c, written: x, name: name, element: source.t.element, inputs: []operand{source}}
-	for _, family := range [...]func() operand{q.filter, q.projection, q.choice, q.summary, q.collection, q.listMethod} {
+	for _, family := range [...]func() operand{q.filter, q.projection, q.choice, q.summary, q.collection, q.listMethod, q.axes} {
 		o = family()
 		if o.t == nil {
 			continue
@@ -133,8 +134,7 @@ func (d *deferred) all(in *Instance, o *object) iter.Seq2[int, value] {
 			i++
 			return yield(i, v)
 		})
-		in.calls--
-		in.frames -= goFrames
+		in.leave(goFrames)
 	}
 }
 

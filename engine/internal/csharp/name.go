@@ -106,7 +106,11 @@ func (c *compiler) name(x syntax.Expr) operand {
 			return known(t, value{n: number})
 		}
 	}
-	if all := c.types.lookup(t, dot.Name); all != nil && all[0].source != nil && !all[0].property {
+	all := c.types.lookup(t, dot.Name)
+	if all == nil && c.isMachines(t, dot.Name) {
+		return c.readOutside(c.libraryUse(t, dot.Name, receiver), x.Span())
+	}
+	if all != nil && all[0].source != nil && !all[0].property {
 		return c.pendingFunction(x)
 	}
 	return c.call(c.members(t, dot.Name, receiver, true, dot.Span()), receiver, nil, dot.Span())

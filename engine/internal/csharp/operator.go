@@ -74,7 +74,7 @@ func (c *compiler) binary(op string, left, right operand, at diag.Span) operand 
 		return c.coalesce(left, right)
 	case op == "|" && left.t == tString && right.t == tString && constant && c.isLenient:
 		return known(tString, c.intern(left.value.string()+", "+right.value.string()))
-	case op == "+" && (left.t == tString || right.t == tString):
+	case op == "+" && (left.t == tString || right.t == tString) && left.t != tXNamespace:
 		return c.fold(c.concatenation(left, right, at), constant && left.t == right.t)
 	case (op == "==" || op == "!=") && right.t == tNull && left.t.holdsNull():
 		eval, wanted := left.eval, op == "=="
@@ -94,7 +94,8 @@ func (c *compiler) matched(op string, o, other operand) operand {
 		return o
 	}
 	isTyped := other.t.isValue() || other.t == tString && o.t == tObject || other.t.isOutside
-	if op == "|" && other.outside != nil && other.outside.isStaticName { // flags of an outside enum
+	isEnumCompared := (op == "==" || op == "!=") && other.outside != nil && !other.outside.isStaticName
+	if op == "|" && other.t == tString || isEnumCompared { // an outside enum
 		return c.outsideArgument(o)
 	}
 	if isTyped && o.flexesTo(other.t) && (op != "+" || o.t != tString) {
@@ -199,6 +200,7 @@ func (c *compiler) operation(op string, a, b operand) (run operation, first, sec
 		t = tInt
 	case a.t.kind == enumKind && (op == "+" || op == "-") && convertible(b, tInt):
 		t = a.t
+	case a.t == tXNamespace && op == "+":
 	case convertible(b, a.t):
 		t = a.t
 	case convertible(a, b.t):

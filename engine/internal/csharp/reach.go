@@ -36,7 +36,7 @@ func (r *reachability) completes(s syntax.Stmt) bool {
 
 func (r *reachability) completesByKind(s syntax.Stmt) bool {
 	switch s := s.(type) {
-	case *syntax.BreakStmt, *syntax.ContinueStmt, *syntax.GotoStmt, *syntax.ReturnStmt, *syntax.ThrowStmt:
+	case *syntax.BreakStmt, *syntax.ContinueStmt, *syntax.GotoStmt, *syntax.ReturnStmt, *syntax.ThrowStmt, *syntax.YieldStmt:
 		return false
 	case *syntax.BlockStmt:
 		isReached := true

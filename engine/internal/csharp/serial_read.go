@@ -48,10 +48,7 @@ func (s slot) holds(n xmldoc.Node) bool {
 func (in *Instance) readElement(n xmldoc.Node, as slot) value {
 	const goFrames = 8
 	in.enter("XmlSerializer", goFrames, heavyCost)
-	defer func() {
-		in.calls--
-		in.frames -= goFrames
-	}()
+	defer in.leave(goFrames)
 	t := as.t
 	if named := n.Attr(instanceNamespace, "type"); named.Valid() {
 		t = derivedNamed(t, dom.NameOf(named.Text(), "").Local, map[*typ]bool{})

@@ -66,8 +66,7 @@ func (s *serialiser) element(v value, as slot) {
 	s.content(v, as)
 	s.out.End(false)
 	s.open = s.open[:len(s.open)-1]
-	s.calls--
-	s.frames -= goFrames
+	s.leave(goFrames)
 }
 
 func (s *serialiser) content(v value, as slot) {

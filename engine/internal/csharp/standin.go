@@ -43,14 +43,44 @@ func (c *compiler) outsideType(name string) *typ {
 	t := &typ{full: qualify(name), isOutside: true, element: tObject}
 	t.name = t.shortName()
 	if strings.HasSuffix(name, "Exception") {
-		t = &typ{name: t.name, full: t.full, isOutside: true, base: tException, members: exceptionConstructors}
+		t = &typ{name: t.name, full: t.full, isOutside: true, base: tException, members: outsideExceptionMembers}
 	}
 	return c.types.intern(t)
+}
+
+// outsideExceptionMembers has a constructor that takes anything: the first string is the message, and an exception the inner one.
+func outsideExceptionMembers() []member {
+	return []member{{"new(params object[])", func(in *Instance, a []value) value {
+		var message, inner value
+		for _, arg := range slices.Backward(a[0].Items()) {
+			if arg.isString() {
+				message = arg
+			} else if arg.typ().isA(tException) {
+				inner = arg
+			}
+		}
+		return in.newException(message, inner, value{})
+	}}}
 }
 
 // takesStandIn reports whether a member of a value lies outside.
 func (c *compiler) takesStandIn(o operand, member string) bool {
 	return c.isLenient && (o.outside != nil || o.t.outsideBase() != nil) && c.types.lookup(o.t, member) == nil
+}
+
+// isMachines reports whether a member that the library lacks takes a stand-in: because the user has given one, or
+// because it tells of the machine.
+func (c *compiler) isMachines(t *typ, member string) bool {
+	return c.isLenient && t.outsideBase() == nil && (t.full == "System.Environment" || t.full == "System.IO.Path" || c.standIn(t.full+"."+member) != nil)
+}
+
+// libraryUse is the use of such a member. Its receiver, if any, is the first argument.
+func (c *compiler) libraryUse(t *typ, member string, receiver *operand) outsideUse {
+	use := outsideUse{name: t.full + "." + member}
+	if receiver != nil {
+		use.args = []operand{{t: tString, eval: c.asText(*receiver)}}
+	}
+	return use
 }
 
 // outsideBase returns the outside type that a type is or derives from, or nil.
@@ -129,9 +159,8 @@ func textForOutside(in *Instance, a []value) value {
 	return ofString(in.toString(a[0]))
 }
 
-// textOfOutside is the ToString of an outside object, which can be reached without being named.
-func (in *Instance) textOfOutside(t *typ) string {
-	name := t.full + ".ToString"
+// askFor calls a stand-in that the code needs without naming it, as when it prints an outside object.
+func (in *Instance) askFor(name string) string {
 	if in.class.extern == nil || in.class.extern(name) == nil {
 		in.refuse(missingStandIn(diag.Span{}, name))
 	}
@@ -167,6 +196,9 @@ func (c *compiler) readOutside(use outsideUse, at diag.Span) operand {
 		answer = func(*Instance, []string) value { return value{} }
 	default:
 		fault := c.class.resolve(missingStandIn(at, name))
+		if caller := c.method; caller.source != nil && caller.name != "new" && caller.standInName() != name {
+			fault.Notef("or", diag.Location{}, "stand in for all of %s", caller.standInName())
+		}
 		use.need = &Need{StandIn: name, Fault: fault}
 		c.method.needs = append(c.method.needs, use.need)
 		if use.owner != nil && len(use.args) == 0 && c.setOutside[name] {
@@ -217,12 +249,39 @@ func (c *compiler) fromOutside(use *outsideUse, at diag.Span, text evaluator) op
 	return o
 }
 
-// fromStandIn converts a stand-in's text. Any class that is not a string is read from XML, and is null if the text is empty.
+// outsideItems compiles something outside that foreach goes over. Its stand-in has an item on each line.
+func (c *compiler) outsideItems(o operand) operand {
+	if o.outside == nil {
+		o = c.readOutside(c.memberUse(o, "GetEnumerator"), o.span)
+	}
+	return o.flexible.as(c.types.arrayOf(c.outsideType(o.outside.name+".Current"), 1))
+}
+
+// fromStandIn converts a stand-in's text. A stream or a byte[] gets it as UTF-8, and another array has an item on each
+// line. Any other class is read from XML, and is null if the text is empty.
 func (in *Instance) fromStandIn(text value, to *typ) value {
-	switch t := to.underlying(); {
-	case !text.isString() || t == tString || t == tObject || t.isOutside:
+	t := to.underlying()
+	if _, isOutside := text.Data().(keptProperties); isOutside && t.name == "Stream" { // a FileStream, say
+		text = ofString(in.askFor(text.typ().full))
+	}
+	switch {
+	case text.null() || t == tVoid:
+		return value{}
+	case !text.isString():
+		return in.downcast(text, to)
+	case t == tString || t == tObject || t.isOutside:
 		return text
-	case t == tVoid || text.n == 0 && to.holdsNull():
+	case t.isA(findType("Stream", 0)):
+		return in.NewStream([]byte(text.string()))
+	case isBinary(t):
+		return List(t, in.ofBytes([]byte(text.string())).Items())
+	case t.rank == 1:
+		var items []value
+		for line := range strings.Lines(text.string()) {
+			items = append(items, in.fromStandIn(ofString(strings.TrimRight(line, "\r\n")), t.element))
+		}
+		return List(t, items)
+	case text.n == 0 && to.holdsNull():
 		return value{}
 	case t.kind == enumKind:
 		return in.parseEnum(t, text.string(), false)

@@ -69,6 +69,8 @@ func (c *compiler) statementByKind(s syntax.Stmt) statement {
 		return c.gotoStatement(s)
 	case *syntax.ReturnStmt:
 		return c.returnStatement(s)
+	case *syntax.YieldStmt:
+		return c.yield(s)
 	case *syntax.ThrowStmt:
 		return c.throw(s)
 	case *syntax.TryStmt:
@@ -228,8 +230,8 @@ func (c *compiler) forEach(s *syntax.ForEachStmt) statement {
 	itemType := tFaulty
 	c.try(func() {
 		collection = c.expression(s.Collection)
-		if collection.outside != nil || collection.t.isOutside {
-			panic(syntax.Unsupported(collection.span, "foreach over something outside the source"))
+		if collection.outside != nil || collection.t.outsideBase() != nil {
+			collection = c.outsideItems(collection)
 		}
 		if collection.t.element == nil || collection.t.kind == nullableKind {
 			panic(syntax.Invalid(collection.span, "foreach needs a collection, not %s", collection.t.name))

@@ -105,7 +105,7 @@ func (f *callable) isUnrepeatable() bool {
 // keepsState gives the verdict, once everything has been compiled.
 func (c *compiler) keepsState() bool {
 	initialisers := c.class.setStatics.reachable()
-	for _, t := range c.declaredTypes {
+	for _, t := range c.class.declaredTypes {
 		if m := t.declared.setStatics; m != nil {
 			initialisers = append(initialisers, m.reachable()...)
 		}

@@ -32,14 +32,15 @@ type typ struct {
 	args    []*typ
 	rank    int // of an array
 	// abstract marks an interface that every collection of the right elements has.
-	abstract  bool
-	values    string // an enum's members: Name=number, or Name for the next number
-	flags     bool
-	cost      int // steps that a call to a member takes beyond the usual
-	members   func() []member
-	declared  *declared  // for a type from a .cs file
-	isOutside bool       // see standin.go
-	signature *signature // of a delegate type
+	abstract   bool
+	values     string // an enum's members: Name=number, or Name for the next number
+	flags      bool
+	cost       int // steps that a call to a member takes beyond the usual
+	members    func() []member
+	declared   *declared   // for a type from a .cs file
+	isOutside  bool        // see standin.go
+	signature  *signature  // of a delegate type
+	properties []*callable // of an anonymous type
 }
 
 // The types that the interpreter itself knows. The catalogue gives them their members.

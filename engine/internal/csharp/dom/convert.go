@@ -172,7 +172,7 @@ func (s *Snapshot) build(n *Node) (document xmldoc.Node) {
 		case Element:
 			depth++
 			s.Depth = max(s.Depth, depth)
-			element := tree.Open(named(at.Name))
+			element := tree.Open(named(at.writtenName()))
 			if at.HasEndTag { // so that HasEndTag says the same of the copy
 				element.SetSpan(0, len("<></>")+2*len(element.Name().Qualified))
 			}
@@ -180,7 +180,7 @@ func (s *Snapshot) build(n *Node) (document xmldoc.Node) {
 				if a.Space == XMLNS {
 					tree.Declare(named(Name{Local: a.declared()}), a.Value)
 				} else {
-					tree.Attribute(named(a.Name), a.Value)
+					tree.Attribute(named(a.writtenName()), a.Value)
 				}
 			}
 		case Text, Whitespace:

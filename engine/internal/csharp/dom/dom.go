@@ -76,7 +76,9 @@ type Node struct {
 	HasEndTag bool
 	// KeepsSpace is a document's PreserveWhitespace.
 	KeepsSpace bool
-	Value      string
+	// IsLinq marks a document of LINQ to XML. Its names take their prefixes from the declarations around them.
+	IsLinq bool
+	Value  string
 	// Parent is, for an attribute, its element.
 	Parent, First, Last, Previous, Next *Node
 	Attributes                          []*Node
@@ -195,10 +197,37 @@ func (n *Node) SetValue(value string) {
 	n.changed()
 }
 
-// SetPrefix changes the prefix, and not the namespace.
-func (n *Node) SetPrefix(prefix string) {
-	n.Prefix = prefix
+// Rename changes the name.
+func (n *Node) Rename(name Name) {
+	n.Name = name
 	n.changed()
+}
+
+// Adopt gives a node and all below it to another document, and returns how many nodes that are.
+func (n *Node) Adopt(owner *Node) (count int) {
+	n.Walk(func(at *Node) {
+		count++
+		at.Owner = owner
+		for _, attribute := range at.Attributes {
+			attribute.Owner = owner
+		}
+	}, nil)
+	return count
+}
+
+// writtenName returns the name with the prefix that it is written with.
+func (n *Node) writtenName() Name {
+	if !n.Owner.IsLinq || n.Space == "" || n.Space == XMLNS || n.Space == XML {
+		return n.Name
+	}
+	for around := n; around != nil; around = around.Parent {
+		for _, a := range around.Attributes {
+			if a.Space == XMLNS && a.Value == n.Space && (a.Prefix != "" || n.Kind == Element) {
+				return Name{a.declared(), n.Local, n.Space}
+			}
+		}
+	}
+	return Name{Local: n.Local, Space: n.Space}
 }
 
 // Remove takes a child or an attribute from its parent, if it has one.
@@ -216,7 +245,7 @@ func (n *Node) Remove() {
 	*linkAfter(parent, n.Previous) = n.Next
 	*linkBefore(parent, n.Next) = n.Previous
 	n.Previous, n.Next = nil, nil
-	parent.HasEndTag = true
+	parent.HasEndTag = !parent.Owner.IsLinq
 	parent.Version++
 }
 
@@ -325,6 +354,7 @@ func (n *Node) Clone(owner *Node, deep bool, copied func(original, twin *Node)) 
 		}
 		twin.HasEndTag = original.HasEndTag
 		twin.KeepsSpace = original.KeepsSpace
+		twin.IsLinq = original.IsLinq
 		if copied != nil {
 			copied(original, twin)
 		}

@@ -218,9 +218,9 @@ func (w *Writer) Node(n *Node) {
 	n.Walk(func(at *Node) {
 		switch at.Kind {
 		case Element:
-			w.Start(at.Name)
+			w.Start(at.writtenName())
 			for _, a := range at.Attributes {
-				w.Attribute(a.Name, a.Value)
+				w.Attribute(a.writtenName(), a.Value)
 			}
 		case Attribute:
 			w.put(at.Qualified(), `="`, attributeEscaper.Replace(at.Value), `"`)

@@ -37,6 +37,16 @@ func Parse(text string, base int) (file *File, faults diag.List) {
 // HasBody is false for a header alone, by which a functoid calls another functoid's method.
 func (m *Method) HasBody() bool { return m.body != nil }
 
+// Yields reports whether the body has a yield statement.
+func (m *Method) Yields() bool {
+	for i, t := range m.body {
+		if t.isName("yield") && m.body[i+1].is("return", "break") {
+			return true
+		}
+	}
+	return false
+}
+
 // ParseBody returns the method's block, or the statement that its => stands for.
 func (m *Method) ParseBody() (body Stmt, fault *diag.Diagnostic) {
 	p := parser{tokens: m.body}

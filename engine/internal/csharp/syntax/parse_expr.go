@@ -278,7 +278,8 @@ func (p *parser) primary() Expr {
 func (p *parser) creation() Expr {
 	first := p.next().span
 	if p.peek(0).is("{") {
-		panic(Unsupported(first, "an anonymous type"))
+		items := p.list().Items
+		return &NewAnonymous{p.exprFrom(first), items}
 	}
 	if p.take("[") {
 		p.expect("]")

@@ -109,7 +109,9 @@ func (p *parser) statement() Stmt {
 		body := p.statement()
 		return &BlockStmt{p.stmtFrom(t.span), []Stmt{resource, body}}
 	case t.isName("yield") && p.peek(1).is("return", "break"):
-		panic(Unsupported(t.span, "yield"))
+		p.at += 2
+		result := p.expressionBefore(";")
+		return &YieldStmt{p.stmtFrom(t.span), result}
 	}
 	return p.simpleStatement(";")
 }

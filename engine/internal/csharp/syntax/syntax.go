@@ -217,6 +217,12 @@ type (
 		Setup []Expr
 	}
 
+	// A NewAnonymous is new { Items }.
+	NewAnonymous struct {
+		exprNode
+		Items []Expr
+	}
+
 	// A NewArray is new T[Sizes] or new T[] Items.
 	NewArray struct {
 		exprNode
@@ -411,6 +417,12 @@ type (
 	ReturnStmt struct {
 		stmtNode
 		Result Expr // or nil
+	}
+
+	// A YieldStmt is yield return Result, or yield break if that is nil.
+	YieldStmt struct {
+		stmtNode
+		Result Expr
 	}
 
 	// A ThrowStmt is throw X.

@@ -15,7 +15,9 @@ namespace Acme
         static void All<T>(IEnumerable<T> items) { Say(string.Join(",", items)); }
         static Func<int> Counter(int from) { return () => from++; }
         static R Twice<T, R>(T x, Func<T, R> f) { f(x); return f(x); }
-        static bool IsEven(int n) { return n % 2 == 0; }
+        static IEnumerable<int> From(int n) { try { while (true) { if (n > 50) yield break; yield return n++; } } finally { Say("done at " + n); } }
+static int Backwards(int a, int b) { return b - a; }
+static bool IsEven(int n) { return n % 2 == 0; }
         public static string Run()
         {
             var one = Counter(1); var other = Counter(10); one();
@@ -44,6 +46,10 @@ namespace Acme
             Say(calls + " " + numbers.Find(delegate(int n) { return n < 3; }) + numbers.FindIndex(n => n == 3));
             Say(Regex.Replace("a1b22", @"\d+", m => "<" + m.Length + ">"));
             try { Action fail = () => { throw new FormatException("inside"); }; fail(); } catch (FormatException e) { Say(e.Message + calls); }
+            foreach (int a in From(1)) { foreach (int b in From(49).Where(n => n > a)) said += a + ":" + b + " "; if (a == 2) break; }
+            try { foreach (int a in From(7)) throw new FormatException("at " + a); } catch (FormatException e) { Say(e.Message); }
+            All(lines.GroupBy(l => new { l.Item, Many = l.Count > 0 }).Select(g => new { g.Key, Size = g.Count() }));
+            numbers.Add(7); numbers.Sort(Backwards); All(numbers);
             return said;
         }
     }
