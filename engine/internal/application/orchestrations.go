@@ -36,6 +36,18 @@ func (r *run) Send(s *host.Sending) (err error) {
 	return err
 }
 
+// Try implements host.Host.
+func (r *run) Try(s *host.Sending) (err error) {
+	m := &message.Owned{Parts: s.Message.Parts}
+	if m.Context, err = r.contextOf(s); err != nil {
+		return err
+	}
+	if len(r.subscribersOf(m)) == 0 {
+		return r.noSubscriber(m)
+	}
+	return nil
+}
+
 // contextOf returns the context of what an orchestration sends. Little of it is promoted, or a forwarded message would
 // match the subscription that it came by.
 func (r *run) contextOf(s *host.Sending) (property.List, error) {

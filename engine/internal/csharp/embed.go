@@ -81,6 +81,7 @@ func (p *Program) Define(fullName string, base *Type, members ...Member) *Type {
 type Scope struct {
 	program   *Program
 	forms     Forms
+	namespace *syntax.Namespace
 	outer     *Scope
 	variables map[string]*variable
 	size      *int // shared with the scopes around and inside
@@ -91,9 +92,24 @@ func (p *Program) NewScope(forms Forms) *Scope {
 	return &Scope{program: p, forms: forms, variables: map[string]*variable{}, size: new(int)}
 }
 
+// In puts a new scope in a namespace, whose types it can then name without that.
+func (s *Scope) In(namespace string) *Scope {
+	s.namespace = &syntax.Namespace{Name: namespace}
+	return s
+}
+
+// Type is Program.Type for a name that is written in the scope's namespace.
+func (s *Scope) Type(name string) *Type {
+	c := s.program.c
+	outer := c.namespace
+	c.namespace = s.namespace
+	defer func() { c.namespace = outer }()
+	return s.program.Type(name)
+}
+
 // Inner returns a scope that also sees the variables of this one.
 func (s *Scope) Inner() *Scope {
-	return &Scope{program: s.program, forms: s.forms, outer: s, variables: map[string]*variable{}, size: s.size}
+	return &Scope{program: s.program, forms: s.forms, namespace: s.namespace, outer: s, variables: map[string]*variable{}, size: s.size}
 }
 
 // Declare adds a variable, and returns its index among an instance's values.
@@ -151,6 +167,7 @@ func (s *Scope) compile(source Source, result *typ, body func(c *compiler, base 
 	outer := c.methodState
 	c.methodState = lenientState(m)
 	c.scope = s
+	c.namespace = s.namespace
 	m.entry = c.site(diag.Span{Start: base, End: base + len(source.Text)})
 	m.body = c.withFrame(c.orRefusal(func() statement { return body(c, base) }))
 	m.cost = c.size + callCost

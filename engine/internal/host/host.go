@@ -76,6 +76,8 @@ type Host interface {
 	// Send publishes a message. It fails with the code no-subscriber if nothing takes it.
 	// What then fails in a send port suspends the message there, and is no error here.
 	Send(*Sending) error
+	// Try returns the error that Send would, and publishes nothing.
+	Try(*Sending) error
 
 	// Transform applies a map, by its .NET name, to one part for each of its sources. It returns one for each target.
 	Transform(by *Instance, mapName string, sources []*message.Part) ([]message.Part, error)

@@ -137,6 +137,8 @@ type Promotion struct {
 	Distinguished, Sensitive bool
 	// Builtin is the property's type in its property schema or, if that is not at hand, the field's own type.
 	Builtin string
+	// FieldType is the built-in type of the node that the path names, or "".
+	FieldType string
 	// Default is the default or fixed value of the node that the path names, or "".
 	Default  string
 	Location diag.Location

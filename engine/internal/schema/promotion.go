@@ -163,6 +163,9 @@ func (p *Promotion) takeFromField(field place) {
 	if implied != nil {
 		p.Default = *implied
 	}
+	if t.text != nil {
+		p.FieldType = t.Builtin
+	}
 	if p.Builtin == "" && !p.Distinguished && t.text != nil {
 		p.Builtin = t.Builtin
 	}

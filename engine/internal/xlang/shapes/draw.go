@@ -100,6 +100,8 @@ func textOf(statement syntax.Statement) string {
 		return braced(s.Body)
 	case *syntax.Construct:
 		return braced(s.Body)
+	case *syntax.Omission:
+		return "#error " + s.Reason
 	case *syntax.Transform:
 		return "transform " + s.Map.Text + ";"
 	}

@@ -19,13 +19,32 @@ func (p *parser) descend() (ascend func()) {
 }
 
 func (p *parser) block() (block Block) {
-	p.inBraces(func() {
+	p.expect("{")
+	for {
+		block = append(block, p.omissions()...)
+		if p.take("}") {
+			return block
+		}
+		if p.take(";") {
+			continue
+		}
 		shape := p.shape()
+		block = append(block, p.omissions()...)
 		// An empty shape leaves its position behind, with no statement.
 		if !p.at("}", ";") {
 			block = append(block, p.statement(shape))
 		}
-	})
+	}
+}
+
+// omissions returns a statement for the first #error line before the next word, if there is any.
+func (p *parser) omissions() (block Block) {
+	for len(p.errors) > 0 && p.errors[0].Span.Start < p.next().Span.Start {
+		if line := p.errors[0]; line.Span.Start >= p.read && block == nil {
+			block = Block{&Omission{Shape: Shape{Span: line.Span}, Reason: line.Text}}
+		}
+		p.errors = p.errors[1:]
+	}
 	return block
 }
 

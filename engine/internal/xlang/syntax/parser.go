@@ -29,6 +29,7 @@ func Parse(name string, data []byte) (*File, error) {
 		file.Designer = diag.Span{Start: start, End: end + len(designerEnd)}
 	}
 	p := &parser{text: text, words: csharp.Words(file.withoutDirectives(), file.Designer.End)}
+	p.errors = file.Errors
 	fault := csharp.Attempt(func() {
 		file.Modules = append(file.Modules, p.module())
 		for !p.atEnd() {
@@ -64,6 +65,8 @@ type parser struct {
 	// read is where the last word that was read ends.
 	read  int
 	depth int
+	// errors are the #error lines that are not yet known to lie behind.
+	errors []Code
 }
 
 func (p *parser) next() csharp.Word { return p.words[0] }

@@ -175,6 +175,12 @@ type Suspend struct {
 	Reason Code
 }
 
+// Omission is an #error line among statements. It stands for those that the designer could not write.
+type Omission struct {
+	Shape
+	Reason string
+}
+
 // Group is statements in braces of their own.
 type Group struct {
 	Shape
