@@ -133,7 +133,7 @@ func comparison(op string, t *typ) operation {
 	switch {
 	case t == tString && equality:
 		return func(in *Instance, a, b value) value { return ofBool(in.sameText(a, b) == wantEqual) }
-	case (t == tType || t == tXName || t == tXNamespace) && equality:
+	case (t == tType || t == tXName || t == tXNamespace || t.full == "System.Uri") && equality:
 		return func(in *Instance, a, b value) value { return ofBool(in.equal(a, b) == wantEqual) }
 	case t.holdsNull() && equality:
 		return func(_ *Instance, a, b value) value { return ofBool(sameReference(a, b) == wantEqual) }
@@ -179,7 +179,7 @@ func (in *Instance) equal(a, b value) bool {
 		return in.equalObjects(a, b)
 	case t == tType || t == tXName || t == tXNamespace:
 		return a.object().data == b.object().data
-	case t.properties != nil:
+	case t.properties != nil || t.full == "System.Uri":
 		return keyOf(a, false) == keyOf(b, false)
 	case t.isValue() && a.object() == nil && b.object() == nil:
 		return in.compare(a, b) == 0
@@ -241,6 +241,8 @@ func keyOf(v value, ignoreCase bool) hashKey {
 		return hashKey{ref: t}
 	case t == tType || t == tXName || t == tXNamespace:
 		return hashKey{ref: v.Data()}
+	case t.full == "System.Uri":
+		return hashKey{text: v.Data().(address).text(), ref: t}
 	case t.properties != nil:
 		return anonymous{}.key(v.object())
 	}

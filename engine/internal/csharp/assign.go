@@ -63,7 +63,7 @@ func (c *compiler) place(x syntax.Expr) place {
 			return c.propertyPlace(x)
 		}
 		if path := c.path(x); c.isLenient && !c.startsAtType(path) {
-			return c.outsidePlace(outsideUse{name: qualify(path)}, nil, x.Span())
+			return c.outsidePlace(outsideUse{name: c.outsideFullName(path)}, nil, x.Span())
 		}
 	}
 	c.expression(x) // which may have a better fault to report

@@ -57,6 +57,9 @@ func (c *compiler) argument(x syntax.Expr) argument {
 // invocation compiles a call to a delegate, to a method, to a stand-in or to the library.
 func (c *compiler) invocation(x *syntax.CallExpr) operand {
 	fn := c.qualified(x.Fn)
+	if name, ok := x.Fn.(*syntax.Ident); ok && fn != x.Fn && len(x.Args) == 2 && name.Name == "Equals" && !c.owner.declaresEqualsOfTwo() {
+		fn = syntax.OfType(name, tObject)
+	}
 	callee, isMember := fn.(*syntax.DotExpr)
 	v := c.variableNamed(fn)
 	switch name := ownName(fn); {
@@ -73,7 +76,7 @@ func (c *compiler) invocation(x *syntax.CallExpr) operand {
 	isTextOfOutside := isOutside && callee.Name == "ToString" && strings.Count(path, ".") > 1
 	switch {
 	case c.isLenient && (standIn != nil || isOutside && !isTextOfOutside):
-		return c.callOutside(outsideUse{name: qualify(path)}, c.arguments(x.Args), x.Span())
+		return c.callOutside(outsideUse{name: c.outsideFullName(path)}, c.arguments(x.Args), x.Span())
 	case standIn != nil:
 		return c.callStandIn(standIn, path, x)
 	}
@@ -146,6 +149,9 @@ func (c *compiler) methodOf(x *syntax.CallExpr, callee *syntax.DotExpr, t *typ, 
 	overloads = c.applicable(overloads, x.TypeArgs, args)
 	if overloads == nil {
 		panic(syntax.Unsupported(callee.Span(), "the generic method "+callee.Name+" with these arguments"))
+	}
+	if _, fits := choose(overloads, args); !fits && receiver != nil && receiver.outside != nil { // it only shares a name with a method of string
+		return c.callOutside(c.memberUse(*receiver, callee.Name), args, x.Span())
 	}
 	if receiver != nil {
 		receiver = new(c.changeable(callee.X, *receiver))

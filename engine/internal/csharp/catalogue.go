@@ -19,6 +19,12 @@ var aliases = [...]struct {
 	{inCollections + "IDictionary", "Hashtable", 0},
 	{inGeneric + "IList", "List", 1},
 	{inGeneric + "IDictionary", "Dictionary", 2},
+	{inGeneric + "IReadOnlyList", "List", 1},
+	{inGeneric + "IReadOnlyCollection", "ICollection", 1},
+	{inGeneric + "IReadOnlyDictionary", "Dictionary", 2},
+	{inGeneric + "ISet", "HashSet", 1},
+	{"System.Xml.IXmlNamespaceResolver", "XmlNamespaceManager", 0},
+	{inCollections + "ObjectModel.Collection", "List", 1},
 	{"System.Xml.XPath.IXPathNavigable", "XPathNavigator", 0},
 	{inCollections + "IDictionaryEnumerator", "IEnumerator", 0},
 	{"System.Xml.NameTable", "XmlNameTable", 0},
@@ -65,6 +71,8 @@ func catalogue() []*typ {
 		{full: "System.Xml.XPath.XPathDocument", members: xpathDocumentMembers, cost: heavyCost},
 		{full: "System.Diagnostics.Debug", members: traceMembers},
 		{full: "System.Diagnostics.Trace", members: traceMembers},
+		{full: "System.Diagnostics.Stopwatch", members: stopwatchMembers},
+		{full: "System.Linq.Enumerable", members: enumerableMembers},
 		{full: "System.Console", members: traceMembers},
 		{full: "System.Security.SecurityElement", members: securityMembers},
 		{full: "System.Xml.XmlConvert", members: xmlConvertMembers, cost: heavyCost},
@@ -191,10 +199,11 @@ func exceptions() (types []*typ) {
 		return types[len(types)-1]
 	}
 	system := add(tException, "Application", "System")
+	add(add(system, "Format"), "UriFormat")
 	add(add(system, "Arithmetic"), "DivideByZero", "Overflow")
 	add(add(system, "Argument"), "ArgumentNull", "ArgumentOutOfRange", "Globalization.CultureNotFound")
-	add(system, "ArrayTypeMismatch", "Format", "IndexOutOfRange", "InvalidCast", "InvalidOperation", "NotImplemented", "NotSupported", "NullReference",
-		"TypeInitialization", "Timeout", "IO.IO",
+	add(system, "ArrayTypeMismatch", "IndexOutOfRange", "InvalidCast", "InvalidOperation", "NotImplemented", "NotSupported", "NullReference",
+		"TypeInitialization", "Timeout", "IO.IO", "UnauthorizedAccess",
 		"Collections.Generic.KeyNotFound", "Xml.Xml", "Xml.XPath.XPath")
 	return types
 }

@@ -348,6 +348,6 @@ func (c *compiler) compileRequested() {
 	for len(c.requests) > 0 {
 		next := c.requests[0]
 		c.requests = c.requests[1:]
-		c.firstFault(next) // a body keeps its own faults, and a type that has any is refused where it is used
+		_ = c.firstFault(next) // a body keeps its own faults, and a type that has any is refused where it is used
 	}
 }

@@ -345,3 +345,8 @@ func disposeOf(in *Instance, a []value) value {
 	}
 	return value{}
 }
+
+// declaresEqualsOfTwo tells a type's own Equals(a, b) from the static one that every type inherits.
+func (t *typ) declaresEqualsOfTwo() bool {
+	return slices.ContainsFunc(t.declared.membersNamed("Equals"), func(f *callable) bool { return len(f.params) == 2 })
+}

@@ -47,6 +47,7 @@ func convertible(o operand, to *typ) bool {
 	default:
 		// What an outside type derives from is not known.
 		isUnknown := from.outsideBase() != nil && !from.isA(tException) && (to.isOutside || to.name == "Stream" && from.isOutside)
+		isUnknown = isUnknown || from.isOutside && strings.HasSuffix(from.full, itemSuffix)
 		return isUnknown || from == tString && linqConversion(from, to) != nil || ownConversion("implicit", from, to) != nil || widens(from, to) || from.isA(to) || from == tDateTime && to == tDateTimeOffset
 	}
 }

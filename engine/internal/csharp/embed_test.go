@@ -108,6 +108,7 @@ func TestWhatLiesOutsideTakesStandIns(t *testing.T) {
 		`switch (new Far.Away().Level) { case Levels.Low: return 1; case Levels.High: return 2; } return 0;`: "2",
 		`return new Far.Away().Level == Levels.High;`:                                                        "True",
 		`Pair p = Far.Get(); int n; Far.Try(out n); return p.N + n + Slow();`:                                "15",
+		`int n = Far.Try() + 1; return n + "/" + Far.Try() + 1;`:                                             "8/71",
 		`return Read("app", "key");`:                                                                         "sso app+key",
 		`try { throw new FaultException(1, "m"); } catch (FaultException e) { return e.Message; }`:           "m",
 		`var made = new Unknown(); made.Add(1); return "" + made;`:                                           "needs-stand-in: Unknown.ToString reaches outside the source, and has no stand-in",
@@ -125,8 +126,8 @@ func TestWhatLiesOutsideTakesStandIns(t *testing.T) {
 }
 
 func TestLogsAreRecorded(t *testing.T) {
-	h := newHost(`using log4net; class A {
-		static readonly ILog log = LogManager.GetLogger(typeof(A));
+	h := newHost(`using NLog; class A {
+static readonly Logger log = LogManager.GetLogger(typeof(A));
 		public static void F() { if (log.IsInfoEnabled) log.InfoFormat("{0} of {1}", 1, 2); }
 	}`, nil, nil)
 	var got []string

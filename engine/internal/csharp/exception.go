@@ -24,7 +24,7 @@ func (in *Instance) exception(name, format string, args ...any) *object {
 	if count := in.class.sites[in.site].args; count <= in.top {
 		from.args = append(from.args, in.stack[in.top-count:in.top]...)
 	}
-	return &object{t: findType(name, 0), items: []value{ofString(from.message.String()), {}, {}}, data: from}
+	return &object{t: findType(name, 0), items: []value{ofString(from.message.String()), {}, {}, {}}, data: from}
 }
 
 func (in *Instance) badArgument(name, param, message string) *object {

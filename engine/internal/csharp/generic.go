@@ -38,7 +38,7 @@ func (c *compiler) inferred(generic *memberSource, args []argument) []*typ {
 	found := make([]*typ, len(generic.TypeParams))
 	var match func(written syntax.Type, t *typ)
 	match = func(written syntax.Type, t *typ) {
-		if t == nil || t == tNull || t == tLambda {
+		if t == nil || t == tNull || t == tLambda || t == tVoid {
 			return
 		}
 		switch written := written.(type) {

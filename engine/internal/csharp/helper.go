@@ -24,7 +24,7 @@ func (p *Program) Helper(class, name string, arity int) *Method {
 	c := p.c
 	var target *callable
 	var t *typ
-	c.firstFault(func() {
+	_ = c.firstFault(func() { // a class with a fault has no such method
 		t = c.declaredType(strings.ReplaceAll(class, "+", "."), nil)
 		if t != nil {
 			target = callableFromXSLT(c.types.lookup(t, name), arity)

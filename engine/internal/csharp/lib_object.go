@@ -195,13 +195,18 @@ const (
 	messageItem = iota
 	innerItem
 	paramItem
+	sourceItem
 	exceptionItems
 )
 
 func exceptionMembers() []member {
 	return append(exceptionConstructors(), []member{
 		{"string Message", func(in *Instance, a []value) value { return ofString(in.Message(a[0])) }},
-		{"string Source", func(*Instance, []value) value { return ofString("") }},
+		{"string Source", func(_ *Instance, a []value) value { return ofString(a[0].Items()[sourceItem].string()) }},
+		{"set string Source", func(_ *Instance, a []value) value {
+			a[0].Items()[sourceItem] = a[1]
+			return value{}
+		}},
 		{"Exception GetBaseException()", func(in *Instance, a []value) value {
 			for !a[0].Items()[innerItem].null() {
 				in.spend(1)
@@ -248,7 +253,7 @@ func (in *Instance) newException(message, inner, param value) value {
 	} else {
 		param = value{}
 	}
-	return ofItems([]value{message, inner, param})
+	return ofItems([]value{message, inner, param, {}})
 }
 
 func standardMessage(t *typ) value { return ofString("Exception of type '" + t.full + "' was thrown.") }

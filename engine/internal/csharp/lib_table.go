@@ -157,15 +157,20 @@ func newTable(comparer value, sorted, isSet bool) value {
 	return ofData(&table{slots: map[hashKey]int{}, mode: comparerMode(comparer), sorted: sorted, isSet: isSet})
 }
 
+// emptyTable makes one for the constructor that is running.
+func (in *Instance) emptyTable(capacity, comparer value, sorted, isSet bool) value {
+	created := newTable(comparer, sorted, isSet)
+	if in.class.sites[in.site].callee.owner.name == "Hashtable" && comparer.object() == nil {
+		in.allocate(in.count(capacity, "capacity") * valueSize)
+		tableOf(created).buckets = newBuckets(capacity.int())
+	}
+	return created
+}
+
 func tableMembers(sorted, isSet bool) []member {
 	return []member{
 		{"new([int], [StringComparer])", func(in *Instance, a []value) value {
-			created := newTable(a[1], sorted, isSet)
-			if in.class.sites[in.site].callee.owner.name == "Hashtable" && a[1].object() == nil {
-				in.allocate(in.count(a[0], "capacity") * valueSize)
-				tableOf(created).buckets = newBuckets(a[0].int())
-			}
-			return created
+			return in.emptyTable(a[0], a[1], sorted, isSet)
 		}},
 		{"int Count", func(_ *Instance, a []value) value { return ofInt(len(tableOf(a[0]).slots)) }},
 		{"bool Contains(K)", hasKey},
@@ -223,6 +228,13 @@ func mapMembers(sorted bool) func() []member {
 	}
 	return func() []member {
 		return append(tableMembers(sorted, false), []member{
+			{"new(Self, [StringComparer])", func(in *Instance, a []value) value {
+				copied := in.emptyTable(ofInt(len(tableOf(in.notNull(a[0], "dictionary")).slots)), a[1], sorted, false)
+				for _, entry := range in.collect(a[0]) {
+					addEntry(in, append([]value{copied}, entry.Items()...))
+				}
+				return copied
+			}},
 			{"bool ContainsKey(K)", hasKey},
 			{"bool ContainsValue(V)", func(in *Instance, a []value) value {
 				return ofBool(slices.ContainsFunc(in.column(a[0].object(), true), func(v value) bool { return in.equal(v, a[1]) }))
@@ -265,7 +277,7 @@ func addEntry(in *Instance, a []value) value {
 	case added:
 		*slot = a[2]
 		return value{}
-	case a[0].typ().args != nil:
+	case a[0].typ() == nil || a[0].typ().args != nil:
 		panic(in.exception("ArgumentException", "An item with the same key has already been added."))
 	}
 	panic(in.exception("ArgumentException", "Item has already been added. Key in dictionary: '%[1]s'  Key being added: '%[1]s'", diag.Value(in.toString(a[1]))))

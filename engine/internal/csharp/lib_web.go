@@ -48,11 +48,11 @@ func percentDecode(s string) string {
 }
 
 func uriMembers() []member {
-	return []member{
+	return append(addressMembers(), []member{
 		textFunction("EscapeDataString", 16, func(s string) string { return percentEncode(s, "-.~") }),
 		textFunction("EscapeUriString", 16, func(s string) string { return percentEncode(s, "-.~:/?#[]@!$&'()*+,;=") }),
 		textFunction("UnescapeDataString", 16, percentDecode),
-	}
+	}...)
 }
 
 func escapeMarkup(s, apostrophe string) string {

@@ -247,6 +247,12 @@ func navigatorMembers() []member {
 			const all = 9
 			return ofNodes(slices.DeleteFunc(in.selectNodes(nodeOf(a[0]), ofString("node()"), value{}), func(n xmldoc.Node) bool { return a[1].n != all && nodeType(n) != a[1].int() }))
 		}},
+		{"XmlReader ReadSubtree()", func(in *Instance, a []value) value {
+			if nodeOf(a[0]).Kind() > xmldoc.Element {
+				panic(in.exception("InvalidOperationException", "Operation is not valid due to the current position of the navigator."))
+			}
+			return newXMLReader(in, []value{in.NewDocument(xmldoc.Clone(nodeOf(a[0])))})
+		}},
 		{"object  Evaluate(string, [XmlNamespaceManager])", evaluate},
 	}...)
 }

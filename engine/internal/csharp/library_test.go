@@ -38,7 +38,7 @@ func samples(t *typ) []string {
 		"TextReader": `new StringReader("<a/>")`, "TextWriter": `new StringWriter()`, "XmlWriter": `XmlWriter.Create(new MemoryStream())`,
 		"XmlReader": `XmlReader.Create(new StringReader("<a/>"))`, "XmlTextWriter": `new XmlTextWriter(new StringWriter())`,
 		"StreamReader": `new StreamReader(new MemoryStream())`, "StreamWriter": `new StreamWriter(new MemoryStream())`,
-		"XName": `XName.Get("a")`, "XNamespace": `XNamespace.Xmlns`, "XElement": `XElement.Parse("<a><b/></a>")`, "XContainer": `new XDocument()`,
+		"Uri": `new Uri("http://a/b")`, "XName": `XName.Get("a")`, "XNamespace": `XNamespace.Xmlns`, "XElement": `XElement.Parse("<a><b/></a>")`, "XContainer": `new XDocument()`,
 		"XNode": `new XText("a")`, "XAttribute": `new XAttribute("a", 1)`, "XDocument": `XDocument.Parse("<a/>")`,
 		"XmlSerializer": `new XmlSerializer(typeof(int))`, "XmlNamespaceManager": `new XmlNamespaceManager(null)`,
 		"XmlNodeList": `new XmlDocument().ChildNodes`, "IEnumerator": `new Hashtable().GetEnumerator()`,

@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -214,4 +215,16 @@ func (q *queryCall) grouped() operand {
 			}
 		})
 	}))
+}
+
+func enumerableMembers() []member {
+	count := &deferred{each: func(_ *Instance, a []value, yield func(value) bool) {
+		for i := 0; i < a[1].int() && yield(Int(a[0].int()+i)); {
+			i++
+		}
+	}}
+	return []member{{"static IEnumerable<int> Range(int, int)", func(in *Instance, a []value) value {
+		in.position(a[1], math.MaxInt32-max(a[0].int()-1, 0), "count")
+		return value{ref: &object{items: slices.Clone(a), data: count}}
+	}}}
 }

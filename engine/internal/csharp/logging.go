@@ -18,6 +18,20 @@ func isLogging(name string) bool {
 	return slices.ContainsFunc(logNamespaces[:], func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
+// outsideFullName gives an outside name its namespace where that is known: for well-known types, and for the usual
+// names of loggers in a file that imports a logging library.
+func (c *compiler) outsideFullName(path string) string {
+	first, _, _ := strings.Cut(path, ".")
+	if hasWord(" Log Logger ILog ILogger LogManager LogEntry LogWriter TelemetryClient ", first) {
+		for _, space := range c.usings() {
+			if isLogging(space + ".") {
+				return space + "." + path
+			}
+		}
+	}
+	return qualify(path)
+}
+
 // record answers a call to a log. Every level is enabled and every source exists. Any other result is its type's default.
 func (in *Instance) record(name string, args []string) value {
 	member := lastName(name)
@@ -76,4 +90,13 @@ func traceMembers() []member {
 		members = append(members, member{"static void " + name + "()", nothing})
 	}
 	return members
+}
+
+// stopwatchMembers measure no time, since code takes none on the virtual clock.
+func stopwatchMembers() []member {
+	return append(emptyObjectMembers(), []member{
+		{"static Self StartNew()", func(*Instance, []value) value { return ofData(nil) }},
+		{"void Start()", nothing}, {"void Stop()", nothing}, {"void Reset()", nothing}, {"void Restart()", nothing},
+		{"TimeSpan Elapsed", nothing}, {"long ElapsedMilliseconds", nothing}, {"long ElapsedTicks", nothing},
+	}...)
 }

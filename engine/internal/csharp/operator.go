@@ -74,6 +74,8 @@ func (c *compiler) binary(op string, left, right operand, at diag.Span) operand 
 		return c.coalesce(left, right)
 	case op == "|" && left.t == tString && right.t == tString && constant && c.isLenient:
 		return known(tString, c.intern(left.value.string()+", "+right.value.string()))
+	case op == "+" && (left.outside != nil && right.t.isNumeric() || right.outside != nil && left.t.isNumeric()):
+		return c.sumOrConcatenation(left, right, at)
 	case op == "+" && (left.t == tString || right.t == tString) && left.t != tXNamespace:
 		return c.fold(c.concatenation(left, right, at), constant && left.t == right.t)
 	case (op == "==" || op == "!=") && right.t == tNull && left.t.holdsNull():

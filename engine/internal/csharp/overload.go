@@ -65,10 +65,17 @@ func (b binding) beats(other binding, args []argument) bool {
 		if prefer(a.t, other.types[i], b.types[i]) {
 			return false
 		}
-		better = better || prefer(a.t, b.types[i], other.types[i])
+		better = better || prefer(a.t, b.types[i], other.types[i]) || a.t == tLambda && b.usesResult(i) && !other.usesResult(i)
 	}
 	return better || other.expanded && !b.expanded ||
 		b.callee.method != nil && !b.expanded && len(b.callee.params) < len(other.callee.params)
+}
+
+// usesResult reports whether a generic method takes a lambda as a Func. Its type arguments were then found from the
+// lambda's result, so that has one, and this is better than taking it as an Action.
+func (b binding) usesResult(argument int) bool {
+	shape := b.types[argument].signature
+	return shape != nil && shape.result != tVoid && b.callee.source != nil && b.callee.source.TypeParams != nil
 }
 
 // prefer reports whether converting to one type is better than converting to another.

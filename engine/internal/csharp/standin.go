@@ -40,7 +40,7 @@ func (u *outsideUse) drop() {
 
 // outsideType returns the one type of a name that nobody defines.
 func (c *compiler) outsideType(name string) *typ {
-	t := &typ{full: qualify(name), isOutside: true, element: tObject}
+	t := &typ{full: c.outsideFullName(name), isOutside: true, element: tObject}
 	t.name = t.shortName()
 	if strings.HasSuffix(name, "Exception") {
 		t = &typ{name: t.name, full: t.full, isOutside: true, base: tException, members: outsideExceptionMembers}
@@ -249,12 +249,25 @@ func (c *compiler) fromOutside(use *outsideUse, at diag.Span, text evaluator) op
 	return o
 }
 
+// itemSuffix ends the name of the type of an item of something outside. That converts to any other.
+const itemSuffix = ".Current"
+
 // outsideItems compiles something outside that foreach goes over. Its stand-in has an item on each line.
 func (c *compiler) outsideItems(o operand) operand {
 	if o.outside == nil {
 		o = c.readOutside(c.memberUse(o, "GetEnumerator"), o.span)
 	}
-	return o.flexible.as(c.types.arrayOf(c.outsideType(o.outside.name+".Current"), 1))
+	return o.flexible.as(c.types.arrayOf(c.outsideType(o.outside.name+itemSuffix), 1))
+}
+
+// sumOrConcatenation compiles + between a number and the text of a stand-in, which is a number too if that is wanted.
+func (c *compiler) sumOrConcatenation(left, right operand, at diag.Span) operand {
+	joined := c.concatenation(left, right, at)
+	joined.terms = nil
+	joined.flexible = &flexible{converts: (*typ).isNumeric, as: func(to *typ) operand {
+		return c.cast(c.binary("+", c.cast(left, to), c.cast(right, to), at), to)
+	}}
+	return joined
 }
 
 // fromStandIn converts a stand-in's text. A stream or a byte[] gets it as UTF-8, and another array has an item on each
@@ -391,5 +404,5 @@ func (c *compiler) fileContent(f *callable, name argument, at diag.Span) operand
 
 // outsideName compiles a dotted name that starts at no variable and passes through no type.
 func (c *compiler) outsideName(path string, x syntax.Expr) operand {
-	return c.readOutside(outsideUse{name: qualify(path), isStaticName: true}, x.Span())
+	return c.readOutside(outsideUse{name: c.outsideFullName(path), isStaticName: true}, x.Span())
 }

@@ -249,6 +249,10 @@ func (p *parser) primary() Expr {
 	case p.take("throw"):
 		x := p.expression()
 		return &ThrowExpr{p.exprFrom(t.span), x}
+	case t.is("string", "object") && p.peek(1).is("."): // which a variable such as @string must not hide
+		p.next()
+		here := p.exprFrom(t.span)
+		return &DotExpr{here, &Ident{here, "System"}, strings.ToUpper(t.text[:1]) + t.text[1:]}
 	case t.kind == nameToken || t.isTypeKeyword():
 		p.next()
 		return &Ident{p.exprFrom(t.span), t.text}

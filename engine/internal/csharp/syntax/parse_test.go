@@ -59,7 +59,7 @@ func TestExpressions(t *testing.T) {
 		`a is int ? b : c`:        `(CondExpr (TypeTest a is (NamedType int)) b c)`,
 		`a?.b[1]`:                 `(NullGuard a (IndexExpr (DotExpr (Subject) b) 1))`,
 		`G(out var n, i++)`:       `(CallExpr G (RefArg out n (NamedType var)) (IncDecExpr ++ i true))`,
-		`$"a{b,3:N}"`:             `(CallExpr (DotExpr string Format) a{0,3:N} b)`,
+		`$"a{b,3:N}"`:             `(CallExpr (DotExpr (DotExpr System String) Format) a{0,3:N} b)`,
 		`new int[2, 3][]`:         `(NewArray (ArrayType (ArrayType (NamedType int) 1) 2) 2 3)`,
 		`new T { A = 1, {2, 3} }`: `(NewObject (NamedType T) (AssignExpr (DotExpr (Subject) A) 1) (CallExpr (DotExpr (Subject) Add) 2 3))`,
 	} {

@@ -83,7 +83,7 @@ func ParseUnit(text string, base int) []*TypeDecl {
 }
 
 func (p *parser) namespaceBody(space *Namespace) (types []*TypeDecl) {
-	p.declarations(func() {
+	_ = p.declarations(func() { // a type that cannot be read is as good as missing
 		defer p.restoreDepth(p.depth)
 		p.descend()
 		switch {

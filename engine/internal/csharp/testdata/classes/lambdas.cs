@@ -14,10 +14,11 @@ namespace Acme
         static void Say(object o) { said += o + "\n"; }
         static void All<T>(IEnumerable<T> items) { Say(string.Join(",", items)); }
         static Func<int> Counter(int from) { return () => from++; }
-        static R Twice<T, R>(T x, Func<T, R> f) { f(x); return f(x); }
         static IEnumerable<int> From(int n) { try { while (true) { if (n > 50) yield break; yield return n++; } } finally { Say("done at " + n); } }
-static int Backwards(int a, int b) { return b - a; }
-static bool IsEven(int n) { return n % 2 == 0; }
+        static int Backwards(int a, int b) { return b - a; }
+        static void Twice<T>(T x, Action<T> f) { f(x); f(x); }
+        static R Twice<T, R>(T x, Func<T, R> f) { f(x); return f(x); }
+        static bool IsEven(int n) { return n % 2 == 0; }
         public static string Run()
         {
             var one = Counter(1); var other = Counter(10); one();
@@ -50,6 +51,9 @@ static bool IsEven(int n) { return n % 2 == 0; }
             try { foreach (int a in From(7)) throw new FormatException("at " + a); } catch (FormatException e) { Say(e.Message); }
             All(lines.GroupBy(l => new { l.Item, Many = l.Count > 0 }).Select(g => new { g.Key, Size = g.Count() }));
             numbers.Add(7); numbers.Sort(Backwards); All(numbers);
+            var uri = new Uri("HTTP://Example.test:80/a/b?c=1"); Say(uri + uri.Host + uri.Port + uri.PathAndQuery + (uri == new Uri("http://example.test/a/b?c=1")));
+            string @string = string.Empty; Say(Equals(@string, "") + "" + new Dictionary<int, int>(Enumerable.Range(2, 3).ToDictionary(n => n))[4]);
+            Twice(1, n => Say(n));
             return said;
         }
     }
