@@ -17,6 +17,8 @@ const coldPackages = `./app/... ./engine ./engine/author ./engine/design ./engin
 	./engine/internal/pipeline/load ./engine/internal/publish ./engine/internal/roles ./engine/internal/schema
 	./engine/internal/diag ./engine/internal/stage ./engine/internal/trace ./engine/internal/xmledit
 	./engine/internal/export ./engine/internal/outline ./engine/internal/prove/... ./engine/internal/sheet
+	./engine/internal/application ./engine/internal/bindings ./engine/internal/catalogue ./engine/internal/host
+	./engine/internal/pipeline/call ./engine/internal/xlang/... ./samples
 	github.com/beevik/... github.com/dlclark/... github.com/shopspring/... go.yaml.in/... maragu.dev/...
 	archive/... context crypto/... encoding/csv encoding/json encoding/xml fmt log/... math/rand/... net/...
 	os path/... reflect regexp/... syscall testing/... time`

@@ -52,7 +52,7 @@ func run(out, archive string, fast bool) error {
 	if err := site.precompress(fast); err != nil {
 		return err
 	}
-	if err := checkSizes(site, assets); err != nil {
+	if err := checkSizes(site, assets, fast); err != nil {
 		return err
 	}
 	if err := site.writeFolder(out); err != nil {

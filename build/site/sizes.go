@@ -20,8 +20,11 @@ const (
 	maxFirstView = 250_000
 )
 
+// fastExcess is how many per cent larger the engine may be in a fast build, which compresses it less well than a release.
+const fastExcess = 20
+
 // checkSizes returns an error for each limit that the site passes.
-func checkSizes(site output, a assets) error {
+func checkSizes(site output, a assets, fast bool) error {
 	var problems []error
 	check := func(what string, size, limit int) {
 		if size > limit {
@@ -31,7 +34,11 @@ func checkSizes(site output, a assets) error {
 	for _, name := range site.paths() {
 		check(name, len(site[name]), maxFile)
 	}
-	check("the engine", len(site[a.Engine]), maxEngine)
+	engineLimit := maxEngine
+	if fast {
+		engineLimit += maxEngine * fastExcess / 100
+	}
+	check("the engine", len(site[a.Engine]), engineLimit)
 	plain, compressed := firstViewSizes(site, a)
 	check("a first view, from a host that compresses nothing,", plain, maxFirstView)
 	check("a first view, from a host that compresses,", compressed, maxFirstView)

@@ -22,7 +22,7 @@ func TestASiteThatPassesALimitIsRefused(t *testing.T) {
 	} {
 		incompressible := make([]byte, test.size)
 		rand.Read(incompressible)
-		err := checkSizes(output{"index.html": []byte("<debatch-playground>"), test.file: incompressible}, a)
+		err := checkSizes(output{"index.html": []byte("<debatch-playground>"), test.file: incompressible}, a, false)
 		if (err != nil) != (test.problem != "") || err != nil && !strings.Contains(err.Error(), test.problem) {
 			t.Errorf("%s of %d bytes: got %v, want %q", test.file, test.size, err, test.problem)
 		}
