@@ -20,6 +20,7 @@ type initCommand struct {
 	More   []string `arg:"" optional:"" name:"files" help:"Further files for --from."`
 	From   []string `placeholder:"FILES" sep:"none" xor:"source" help:"Work out the workspace from these files, folders or zips."`
 	Sample string   `placeholder:"NAME" xor:"source" help:"The sample to copy. The default is composed-message."`
+	Plain  bool     `help:"With --from, make one pipeline, even of files that have orchestrations or bindings."`
 	List   bool     `help:"List the samples."`
 }
 
@@ -29,7 +30,8 @@ func (*initCommand) Help() string {
     debatch init --list
     debatch init payroll --sample bank-batches
     debatch init orders --from Order.xsd OrderToInvoice.btm Invoice.xsd orders.txt
-    debatch init orders --from Acme.Orders.zip`
+    debatch init orders --from Acme.Orders.zip
+    debatch init orders --from src/Acme.Orders`
 }
 
 func sampleNames() (names []string) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,7 +29,7 @@ func (c *initCommand) deriveFrom(g *globals, sources []string) error {
 	if _, err := fs.Stat(files, configName); err == nil {
 		return usage("those files have a "+configName+", so they are a workspace already", "run their folder as it is, or name only the files to start from")
 	}
-	derived, err := author.Derive(files, author.DeriveOptions{})
+	derived, err := author.Derive(files, author.DeriveOptions{Plain: c.Plain})
 	if err != nil {
 		return err
 	}
@@ -39,19 +40,19 @@ func (c *initCommand) deriveFrom(g *globals, sources []string) error {
 	var sample []byte
 	if derived.LacksInput {
 		// A schema that gives no sample leaves the input empty, for the user to fill.
-		sample, _ = sampleInput(files, derived.Config.Receive)
+		sample, _ = sampleInput(files, derived.SampleFrom)
 	}
 	missing, err := c.missingOf(files, derived)
 	if err != nil {
 		return err
 	}
 	for _, name := range missing {
-		if err := c.copyIn(files, name); err != nil {
+		if err := c.copyIn(files, name, derived.Replaced[name]); err != nil {
 			return err
 		}
 	}
 	if derived.LacksInput {
-		if err := c.create(derived.Config.Input, bytes.NewReader(sample)); err != nil {
+		if err := c.create(derived.InputName(), bytes.NewReader(sample)); err != nil {
 			return err
 		}
 	}
@@ -60,8 +61,9 @@ func (c *initCommand) deriveFrom(g *globals, sources []string) error {
 	}
 	if g.JSON {
 		return printJSON(map[string]any{
-			"workspace": c.Dir, "input": derived.Config.Input, "generated": len(sample) > 0, "problem": derived.Problem,
+			"workspace": c.Dir, "input": derived.InputName(), "generated": len(sample) > 0, "problem": derived.Problem,
 			"used": derived.Used, "leftOut": append([]author.LeftOut{}, derived.LeftOut...),
+			"application": derived.Config.Application != nil, "needs": append([]author.Need{}, derived.Needs...),
 		})
 	}
 	return c.describe(derived, len(sample) > 0)
@@ -88,7 +90,7 @@ func sampleInput(files fs.FS, receive engine.ReceiveConfig) ([]byte, error) {
 func (c *initCommand) missingOf(files fs.FS, derived author.Derived) ([]string, error) {
 	fresh := []string{configName}
 	if derived.LacksInput {
-		fresh = append(fresh, derived.Config.Input)
+		fresh = append(fresh, derived.InputName())
 	}
 	var missing []string
 	for _, name := range slices.Concat(fresh, derived.Used) {
@@ -123,7 +125,11 @@ func isSameContent(a, b fs.FS, name string) bool {
 	return errA == nil && errB == nil && inA == inB
 }
 
-func (c *initCommand) copyIn(files fs.FS, name string) error {
+// copyIn writes a file into the workspace, or else the text that replaces it.
+func (c *initCommand) copyIn(files fs.FS, name string, replacement []byte) error {
+	if replacement != nil {
+		return c.create(name, bytes.NewReader(replacement))
+	}
 	source, err := files.Open(name)
 	if err != nil {
 		return err
@@ -140,14 +146,18 @@ func (c *initCommand) describe(derived author.Derived, isGenerated bool) error {
 			fmt.Fprintf(out, "    %s\t%s\n", role, inspect.Visible(strings.Join(names, ", ")))
 		}
 	}
-	config, input := derived.Config, derived.Config.Input
+	config, input := derived.Config, derived.InputName()
 	if isGenerated {
 		input += " (generated from the schema, as no file is an input)"
 	} else if derived.LacksInput {
 		input += " (empty: put an input in its place)"
 	}
 	fmt.Fprintf(out, "Made %s:\n\n", inspect.Visible(c.Dir))
-	row("input", input)
+	if config.Application != nil {
+		describeApplication(row, derived, input)
+	} else {
+		row("input", input)
+	}
 	row("pipeline", config.Receive.Pipeline)
 	row("header", config.Receive.Header)
 	row("schema", config.Receive.Schema...)
@@ -159,15 +169,38 @@ func (c *initCommand) describe(derived author.Derived, isGenerated bool) error {
 		row("output", slices.Concat([]string{port.Header}, port.Schema, []string{port.Trailer})...)
 	}
 	describeLeftOut(out, derived.LeftOut)
+	if len(derived.Needs) > 0 {
+		fmt.Fprintf(out, "\nTo fill in %s, which has each as a comment:\n\n", configName)
+	}
+	for _, need := range derived.Needs {
+		row(string(need.Kind), need.Name)
+	}
 	if derived.Problem != "" {
 		fmt.Fprintf(out, "\nIt does not run yet: %s\n", inspect.Visible(derived.Problem))
 	}
 	fmt.Fprint(out, "\nTry:\n\n")
-	if derived.Problem != "" && len(config.Receive.Schema) == 0 && config.Receive.Pipeline == "" && len(config.Steps) == 0 {
+	if derived.Problem != "" && config.Application == nil && len(config.Receive.Schema) == 0 && config.Receive.Pipeline == "" && len(config.Steps) == 0 {
 		fmt.Fprintf(out, "    debatch infer %s    # drafts the schema that a flat file needs\n", inspect.Visible(asArgument(filepath.Join(c.Dir, config.Input))))
 	}
 	fmt.Fprintf(out, "    debatch run %[1]s\n    debatch serve %[1]s\n", inspect.Visible(asArgument(c.Dir)))
 	return out.Flush()
+}
+
+// describeApplication prints the rows of an application. firstInput is its first input's name, with any remark.
+func describeApplication(row func(role string, names ...string), derived author.Derived, firstInput string) {
+	config := derived.Config
+	for _, name := range config.Application.Bindings {
+		row("bindings", name+" (without its credentials)")
+	}
+	for i, arrival := range config.Inputs {
+		if i == 0 {
+			arrival.File = firstInput
+		}
+		row("input", arrival.Port+" takes "+arrival.File)
+	}
+	for _, port := range slices.Sorted(maps.Keys(config.Replies)) {
+		row("reply", port+" is answered with "+strings.Join(config.Replies[port], ", "))
+	}
 }
 
 func describeLeftOut(out io.Writer, leftOut []author.LeftOut) {
@@ -176,7 +209,7 @@ func describeLeftOut(out io.Writer, leftOut []author.LeftOut) {
 	}
 	clutter := 0
 	for _, file := range leftOut {
-		if file.Kind == author.Clutter {
+		if file.Kind == author.Clutter || isCode(file.Path) {
 			clutter++
 		} else {
 			fmt.Fprintf(out, "    %s\n", inspect.Visible(file.Path+": "+file.Reason))
@@ -185,4 +218,8 @@ func describeLeftOut(out io.Writer, leftOut []author.LeftOut) {
 	if clutter > 0 {
 		fmt.Fprintf(out, "    code, build output, hidden files and the like: %d (--json lists them)\n", clutter)
 	}
+}
+
+func isCode(name string) bool {
+	return slices.Contains([]string{".cs", ".csproj", ".sln"}, strings.ToLower(filepath.Ext(name))) && author.KindOf(name) == author.SupportFile
 }

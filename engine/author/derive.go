@@ -4,6 +4,7 @@ import (
 	"io/fs"
 
 	"github.com/debatch/debatch/engine"
+	"github.com/debatch/debatch/engine/internal/inventory"
 	"github.com/debatch/debatch/engine/internal/roles"
 )
 
@@ -36,6 +37,8 @@ func IsXML(data []byte) bool { return roles.IsXML(data) }
 type DeriveOptions struct {
 	// Input is the path of the input. The file may be empty or absent.
 	Input string
+	// Plain asks for one pipeline, even of files that would make an application.
+	Plain bool
 }
 
 // Derived is a workspace that was worked out from loose files.
@@ -50,7 +53,25 @@ type Derived struct {
 	// Used lists the files that the workspace reads, and LeftOut all the others. Both are in order of name.
 	Used    []string
 	LeftOut []LeftOut
+	// SampleFrom has the schemas from which a lacking input can be generated. It may have none.
+	SampleFrom engine.ReceiveConfig
+	// Needs are what an application's workspace has still to say. Text has each as a comment, ready to fill.
+	Needs []Need
+	// Replaced has the text that some of Used must have in the workspace: the binding files, without their credentials.
+	Replaced map[string][]byte
 }
+
+// InputName returns the path of the workspace's first input.
+func (d *Derived) InputName() string {
+	if len(d.Config.Inputs) > 0 {
+		return d.Config.Inputs[0].File
+	}
+	return d.Config.Input
+}
+
+// Need is the Kind and Name of something that cannot run here. The kind is "stand-in" for a call, "component" for a
+// custom pipeline component, and "reply" for a two-way send port.
+type Need = inventory.Need
 
 // LeftOut is the Path and Kind of a file that a derived workspace does not read, and the Reason, as a clause
 // that can follow the path and a colon. A hidden folder, or one of a build's output, is listed once, with a final slash.
@@ -58,9 +79,11 @@ type LeftOut = roles.LeftOut
 
 // Derive works out a workspace from all the files in fsys, by trying them on each other: an input, the schemas or
 // pipeline that read it, a map that takes its messages, and a port if a flat-file schema describes the result.
-// It runs the maps. The error is one of listing the files, since a file that does not load is only left out.
+// Files with an orchestration, or with bindings that route messages, give an application, whose inputs and replies
+// are paired with its ports in the same way.
+// It runs maps and orchestrations. The error is one of listing the files, since a file that does not load is only left out.
 func Derive(fsys fs.FS, o DeriveOptions) (Derived, error) {
-	derived, err := roles.Derive(fsys, o.Input)
+	derived, err := roles.Derive(fsys, roles.Options(o))
 	return Derived(derived), err
 }
 

@@ -144,13 +144,15 @@ func safeValue(propertyName, value string) string {
 	return value
 }
 
+// LongestProlog is how much of a file Is looks at.
+const LongestProlog = 64 << 10
+
 // xmlProlog is what may stand before a root element.
 var xmlProlog = regexp.MustCompile(`^(?s:\s+|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^>\[]*(?:\[.*?\])?\s*>)*`)
 
 // Is reports whether a file's root element is that of a binding file. The rest need not be well-formed.
 func Is(data []byte) bool {
-	const longestProlog = 64 << 10
-	head := data[:min(len(data), longestProlog)]
+	head := data[:min(len(data), LongestProlog)]
 	encoding, mark := charset.SniffBOM(head)
 	// Dropping zero bytes reads UTF-16 that has no byte order mark well enough.
 	text := strings.ReplaceAll(cmp.Or(encoding, charset.UTF8).Decode(head[mark:]), "\x00", "")

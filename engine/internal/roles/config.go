@@ -50,6 +50,10 @@ func configFile(c workspace.Config) ([]byte, error) {
 	for _, port := range c.Send {
 		text.Send = append(text.Send, portText{Name: port.Name, Header: port.Header, Schema: oneOrList(port.Schema), Trailer: port.Trailer, Batch: port.Batch})
 	}
+	return dump(text)
+}
+
+func dump(text any) ([]byte, error) {
 	return yaml.Dump(text, yaml.WithV4Defaults(), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1))
 }
 

@@ -27,9 +27,12 @@ const (
 )
 
 var clutterExtensions = strings.Fields(`
-	.dll .exe .pdb .msi .snk .sln .suo .user .cache .cs .vb .csproj .odx .config .resx .vspscc .vssscc .ps1 .bat .cmd
+	.dll .exe .pdb .msi .snk .suo .user .cache .vb .config .resx .vspscc .vssscc .ps1 .bat .cmd
 	.png .jpg .jpeg .gif .ico .pdf .doc .docx .htm .html .nupkg .xls .xlsx
 	.css .js .sql .svc .asmx .aspx .sso .pfx .bak .udl .settings .testsettings .vsmdi`)
+
+// projectExtensions are those of the files that make an application of schemas, maps and pipelines.
+var projectExtensions = []string{".btproj", ".odx", ".cs", ".csproj", ".sln"}
 
 // KindOf classifies a file by its path.
 func KindOf(name string) Kind {
@@ -48,7 +51,7 @@ func KindOf(name string) Kind {
 		return Map
 	case extension == ".btp":
 		return Pipeline
-	case extension == ".btproj" || extension == ".md" || extension == ".yaml" || extension == ".yml":
+	case slices.Contains(projectExtensions, extension) || extension == ".md" || extension == ".yaml" || extension == ".yml":
 		return Support
 	case slices.Contains(clutterExtensions, extension):
 		return Clutter

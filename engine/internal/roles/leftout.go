@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/workspace"
@@ -20,13 +21,13 @@ type LeftOut struct {
 	Reason string `json:"reason"`
 }
 
-func (d *decision) leftOut(used []string) []LeftOut {
+func (s *survey) leftOut(used []string, reason func(name string) string) []LeftOut {
 	var list []LeftOut
-	for _, name := range d.names {
+	for _, name := range s.names {
 		if strings.HasSuffix(name, "/") {
 			list = append(list, LeftOut{Path: name, Kind: Clutter, Reason: "the folder is hidden, or holds a build's output"})
 		} else if !slices.Contains(used, name) {
-			list = append(list, LeftOut{Path: name, Kind: KindOf(name), Reason: d.reason(name)})
+			list = append(list, LeftOut{Path: name, Kind: KindOf(name), Reason: reason(name)})
 		}
 	}
 	return list
@@ -36,6 +37,8 @@ func (d *decision) reason(name string) string {
 	switch kind := KindOf(name); {
 	case kind == Clutter:
 		return "it is no data, schema, map or pipeline"
+	case artefact.HasExtension(name, ".odx"):
+		return "only an application runs orchestrations"
 	case kind == Support:
 		return "nothing that was chosen refers to it"
 	case kind == Config:

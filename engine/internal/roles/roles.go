@@ -10,6 +10,8 @@
 //
 // A reading is one way to read an input, and a mapping is how a map did on it. A choice is an input with both.
 //
+// Files with an orchestration, or with bindings that route messages, become an application instead: see application.go.
+//
 // Whatever the chosen configuration does not read is left out, with the reason.
 package roles
 
@@ -18,6 +20,7 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
+	"github.com/debatch/debatch/engine/internal/inventory"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/workspace"
 )
@@ -34,21 +37,39 @@ type Derived struct {
 	// Used lists the files that the workspace reads, and LeftOut all the others. Both are in order of name.
 	Used    []string
 	LeftOut []LeftOut
+	// SampleFrom has the schemas from which a lacking input can be generated.
+	SampleFrom workspace.Receive
+	// Needs are what an application's workspace has still to say. Text has each as a comment.
+	Needs []inventory.Need
+	// Replaced has the text that some of Used must have in the workspace: the binding files, without their credentials.
+	Replaced map[string][]byte
 }
 
-// Derive works out a workspace from all the files in fsys. If input is "", it also chooses that.
-func Derive(fsys fs.FS, input string) (Derived, error) {
+// Options settle what Derive would otherwise choose.
+type Options struct {
+	Input string
+	Plain bool
+}
+
+// Derive works out a workspace from all the files in fsys.
+func Derive(fsys fs.FS, o Options) (Derived, error) {
 	s, err := newSurvey(fsys)
 	if err != nil {
 		return Derived{}, err
 	}
+	if !o.Plain {
+		if a := s.findApplication(); a != nil {
+			return a.derive(o.Input)
+		}
+	}
 	s.loadMaps()
 	d := &decision{survey: s, data: map[string]dataFile{}, tried: map[string]choice{}}
-	d.choose(input)
+	d.choose(o.Input)
 	derived := Derived{Config: d.config(), LacksInput: d.chosen.input.size == 0}
+	derived.SampleFrom = derived.Config.Receive
 	derived.Problem = d.problem(derived.Config)
 	derived.Used = d.used(derived.Config)
-	derived.LeftOut = d.leftOut(derived.Used)
+	derived.LeftOut = d.leftOut(derived.Used, d.reason)
 	derived.Text, err = configFile(derived.Config)
 	return derived, err
 }

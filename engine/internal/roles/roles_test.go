@@ -77,7 +77,7 @@ func sampleFiles(t *testing.T, list string) fstest.MapFS {
 
 func derive(t *testing.T, files fs.FS, input string) Derived {
 	t.Helper()
-	derived, err := Derive(files, input)
+	derived, err := Derive(files, Options{Input: input})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -69,7 +69,6 @@ func (s *survey) try(config workspace.Config, input sample) trial {
 		return trial{failure: firstError(err)}
 	}
 	t := trial{loaded: true, first: map[int]outline{}}
-	started := time.Now()
 	sink := outcome.Sink{
 		Observe: t.observe,
 		Report: func(d *diag.Diagnostic) {
@@ -79,15 +78,21 @@ func (s *survey) try(config workspace.Config, input sample) trial {
 				t.failure = d
 			}
 		},
-		Interrupt: func() error {
-			if time.Since(started) > maxTrialTime {
-				return errors.New("it did not finish in " + maxTrialTime.String())
-			}
-			return nil
-		},
+		Interrupt: trialDeadline(),
 	}
 	plan.Run(context.Background(), sink, pipeline.Input{Name: input.name, Reader: bytes.NewReader(input.data)})
 	return t
+}
+
+// trialDeadline returns the Interrupt of a trial that starts now.
+func trialDeadline() func() error {
+	started := time.Now()
+	return func() error {
+		if time.Since(started) > maxTrialTime {
+			return errors.New("it did not finish in " + maxTrialTime.String())
+		}
+		return nil
+	}
 }
 
 func firstError(err error) *diag.Diagnostic {

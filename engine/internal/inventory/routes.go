@@ -1,0 +1,277 @@
+package inventory
+
+import (
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/application"
+	"github.com/debatch/debatch/engine/internal/bindings"
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/host"
+	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/stage"
+)
+
+// Take makes the inventory of a compiled application.
+func Take(plan *application.Plan) *Inventory {
+	s := &surveyor{plan: plan, parts: newParts(plan.NewLoader()), reached: map[stepKey]bool{}}
+	s.checkOrchestrations()
+	inventory := &Inventory{Orchestrations: map[string]Lacks{}}
+	for _, port := range plan.Bindings.ReceivePorts {
+		for _, location := range port.Locations {
+			inventory.Interfaces = append(inventory.Interfaces, s.fromLocation(port, location))
+		}
+	}
+	inventory.Interfaces = append(inventory.Interfaces, s.fromMessageBox()...)
+	for _, o := range plan.Program.Orchestrations() {
+		inventory.Orchestrations[o.Name] = s.lacksWithCallees(o.Name)
+	}
+	inventory.Ports = s.portLacks()
+	return inventory
+}
+
+// surveyor follows the routes of one application.
+type surveyor struct {
+	plan *application.Plan
+	*parts
+	orchestrations map[string]*orchestration
+	// reached has the steps of all interfaces so far, and seen those of the present one. They end the circles of a route.
+	reached, seen map[stepKey]bool
+}
+
+type stepKey struct {
+	kind Kind
+	name string
+}
+
+// enter reports whether the present interface meets a step for the first time, and otherwise marks it as a repeat.
+func (s *surveyor) enter(step *Step) bool {
+	key := stepKey{step.Kind, step.Name}
+	step.IsRepeat = s.seen[key]
+	s.seen[key] = true
+	s.reached[key] = true
+	return !step.IsRepeat
+}
+
+func interfaceFrom(start *Step) *Interface {
+	found := &Interface{Start: start}
+	start.walk(func(step *Step) { found.add(step.lacks) })
+	return found
+}
+
+func (s *surveyor) fromLocation(port *bindings.ReceivePort, location *bindings.ReceiveLocation) *Interface {
+	s.seen = map[stepKey]bool{}
+	start := &Step{Kind: Location, Name: location.Name, Adapter: location.Adapter, Address: location.Address}
+	arriving, takes := s.receive(start, &port.Port, &location.Endpoint)
+	arriving.promoted = property.List{promote(property.ReceivePortName, port.Name)}
+	if location.Adapter != "" {
+		arriving.promoted = append(arriving.promoted, promote(inboundAdapter, location.Adapter), promote(inboundAddress, location.Address))
+	}
+	if arriving.isTyped && len(arriving.types) == 0 {
+		// A pipeline that finds its schemas by type could feed every subscriber of the application. Where the port's maps
+		// and orchestrations show which types it is meant for, the routes are those of these.
+		takes = slices.Concat(takes, s.typesAwaitedAt(port.Name))
+		arriving.types = afterMaps(takes, s.mapsOf(port.InboundMaps))
+		arriving.mayBeOther = true
+	}
+	start.Next = slices.Concat(s.subscribers(arriving), s.absentSubscribers(port.Name))
+	if port.IsTwoWay {
+		response := &Step{Kind: Response, Name: port.Name}
+		s.transmit(response, &port.Port, &location.Endpoint)
+		start.Next = append(start.Next, response)
+	}
+	s.addFailures(start, &port.Port, failedOnReceive)
+	found := interfaceFrom(start)
+	found.Types = takes
+	found.ReadsFlatFiles = start.Uses[0].readsFlatFiles
+	return found
+}
+
+func (s *surveyor) mapsOf(names []string) []*mapPart {
+	loaded := make([]*mapPart, len(names))
+	for i, name := range names {
+		loaded[i] = s.loadMap(name)
+	}
+	return loaded
+}
+
+// receive adds a port's receive pipeline and inbound maps to a step. It returns what they publish, and the types that they are for.
+func (s *surveyor) receive(step *Step, port *bindings.Port, endpoint *bindings.Endpoint) (published *flow, takes []string) {
+	pipeline := s.pipeline(endpoint.ReceivePipeline, stage.Receive)
+	step.Uses = append(step.Uses, pipeline.Step)
+	isTyped := pipeline.givesType || pipeline.isCustom
+	published = &flow{isTyped: isTyped, hasFields: isTyped}
+	if !isTyped {
+		// A port chooses its map by the message's type.
+		return published, nil
+	}
+	maps := s.mapsOf(port.InboundMaps)
+	for _, m := range maps {
+		step.Uses = append(step.Uses, m.Step)
+		if m.source != "" {
+			takes = append(takes, m.source)
+		}
+	}
+	if pipeline.types != nil {
+		takes = pipeline.types
+		published.types = afterMaps(takes, maps)
+	}
+	return published, takes
+}
+
+// transmit adds a port's outbound maps and send pipeline to a step.
+func (s *surveyor) transmit(step *Step, port *bindings.Port, endpoint *bindings.Endpoint) {
+	for _, m := range s.mapsOf(port.OutboundMaps) {
+		step.Uses = append(step.Uses, m.Step)
+	}
+	step.Uses = append(step.Uses, s.pipeline(endpoint.SendPipeline, stage.Port).Step)
+}
+
+// addFailures adds the subscribers to a port's error reports, which name it in a property.
+func (s *surveyor) addFailures(step *Step, port *bindings.Port, portProperty *property.Definition) {
+	if !port.RoutesFailures {
+		return
+	}
+	reports := &flow{isReport: true, promoted: property.List{promote(errorType, "FailedMessage"), promote(portProperty, port.Name)}}
+	if next := s.subscribers(reports); len(next) > 0 {
+		step.Next = append(step.Next, &Step{Kind: Failure, Name: port.Name, Next: next})
+	}
+}
+
+// subscribers returns the orchestrations and send ports that may take a message of a flow.
+func (s *surveyor) subscribers(f *flow) []*Step {
+	var next []*Step
+	for _, o := range s.plan.Enlisted {
+		if step := s.subscription(o, f); step != nil {
+			next = append(next, step)
+		}
+	}
+	for _, port := range s.plan.Bindings.SendPorts {
+		if when, mayPass := f.match(s.plan.PredicateOf(port.Filter)); mayPass {
+			next = append(next, s.sendPort(port.Name, when))
+		}
+	}
+	for _, group := range s.plan.Bindings.Groups {
+		if when, mayPass := f.match(s.plan.PredicateOf(group.Filter)); mayPass {
+			next = append(next, s.members(group.Name, when)...)
+		}
+	}
+	return next
+}
+
+// absentSubscribers returns the orchestrations that the bindings tie to a receive port, and that the source lacks.
+func (s *surveyor) absentSubscribers(port string) []*Step {
+	var next []*Step
+	for _, name := range s.plan.Absent() {
+		for _, bound := range s.plan.Bindings.Orchestrations[name] {
+			if bound.ReceivePort == port {
+				next = append(next, &Step{Kind: Orchestration, Name: name, lacks: missingOrchestration(name)})
+				break
+			}
+		}
+	}
+	return next
+}
+
+func missingOrchestration(name string) Lacks {
+	problem := diag.Errorf("file-not-found", "cannot find the orchestration %s", name).Hintf("add the folder of its project to source")
+	return Lacks{Blockers: diag.List{problem}}
+}
+
+func (s *surveyor) members(group, when string) []*Step {
+	var next []*Step
+	for _, candidate := range s.plan.Bindings.Groups {
+		if candidate.Name != group {
+			continue
+		}
+		for _, member := range candidate.Members {
+			next = append(next, s.sendPort(member, when))
+		}
+	}
+	return next
+}
+
+func (s *surveyor) sendPort(name, when string) *Step {
+	// A plan has a send port for every name that its groups and orchestrations use.
+	ports := s.plan.Bindings.SendPorts
+	port := ports[slices.IndexFunc(ports, func(p *bindings.SendPort) bool { return p.Name == name })]
+	step := &Step{Kind: Port, Name: name, Adapter: port.Adapter, Address: port.Address, When: when}
+	if !s.enter(step) {
+		return step
+	}
+	s.transmit(step, &port.Port, &port.Endpoint)
+	if port.IsTwoWay {
+		reply := &Step{Kind: Reply, Name: name}
+		if len(s.plan.Config().Replies[name]) == 0 {
+			reply.lacks.Needs = []Need{{NeedsReply, name}}
+		}
+		replies, _ := s.receive(reply, &port.Port, &port.Endpoint)
+		replies.promoted = property.List{promote(sendPortName, name)}
+		// Whoever asked gets the reply. Of the others, only those that ask for this port's are meant.
+		reply.Next = s.subscribers(&flow{promoted: replies.promoted, types: replies.types, hasFields: replies.types != nil})
+		step.Next = append(step.Next, reply)
+	}
+	s.addFailures(step, &port.Port, failedOnSend)
+	return step
+}
+
+// fromMessageBox returns an interface for each subscriber that nothing in the application feeds. Another application does.
+func (s *surveyor) fromMessageBox() []*Interface {
+	var found []*Interface
+	add := func(key stepKey, filter property.Predicate, follow func(when string) *Step) {
+		if s.reached[key] || len(filter) == 0 {
+			return
+		}
+		s.seen = map[stepKey]bool{}
+		start := &Step{Kind: MessageBox, Name: key.name, Next: []*Step{follow(filter.Phrase().String())}}
+		found = append(found, interfaceFrom(start))
+	}
+	for _, o := range s.plan.Enlisted {
+		add(stepKey{Orchestration, o.Name}, s.activationOf(o), func(when string) *Step { return s.orchestration(o.Name, when) })
+	}
+	for _, port := range s.plan.Bindings.SendPorts {
+		add(stepKey{Port, port.Name}, s.filterWithGroups(port), func(when string) *Step { return s.sendPort(port.Name, when) })
+	}
+	return found
+}
+
+func (s *surveyor) filterWithGroups(port *bindings.SendPort) property.Predicate {
+	filter := s.plan.PredicateOf(port.Filter)
+	for _, group := range s.plan.Bindings.Groups {
+		if slices.Contains(group.Members, port.Name) {
+			filter = append(filter, s.plan.PredicateOf(group.Filter)...)
+		}
+	}
+	return filter
+}
+
+// portLacks checks the ports of the binding files, whether or not any interface has them.
+func (s *surveyor) portLacks() []PortLacks {
+	var all []PortLacks
+	check := func(port *bindings.Port, endpoint *bindings.Endpoint, isReceivePort bool) {
+		step := &Step{}
+		if isReceivePort || port.IsTwoWay {
+			s.receive(step, port, endpoint)
+		}
+		if !isReceivePort || port.IsTwoWay {
+			s.transmit(step, port, endpoint)
+		}
+		all = append(all, PortLacks{port.Location, interfaceFrom(step).Lacks})
+	}
+	for _, port := range s.plan.Bindings.ReceivePorts {
+		for _, location := range port.Locations {
+			check(&port.Port, &location.Endpoint, true)
+		}
+	}
+	for _, port := range s.plan.Bindings.SendPorts {
+		check(&port.Port, &port.Endpoint, false)
+	}
+	return all
+}
+
+// arrivals returns the condition that the messages of a logical port meet, if it is bound to a receive port.
+func (s *surveyor) arrivals(port *host.Port) []property.Condition {
+	if name := s.plan.BoundTo(port).ReceivePort; name != "" {
+		return []property.Condition{property.Is(property.ReceivePortName, name)}
+	}
+	return nil
+}
