@@ -63,7 +63,7 @@ func (c *initCommand) deriveFrom(g *globals, sources []string) error {
 		return printJSON(map[string]any{
 			"workspace": c.Dir, "input": derived.InputName(), "generated": len(sample) > 0, "problem": derived.Problem,
 			"used": derived.Used, "leftOut": append([]author.LeftOut{}, derived.LeftOut...),
-			"application": derived.Config.Application != nil, "needs": append([]author.Need{}, derived.Needs...),
+			"application": derived.Config.Application != nil, "needs": append([]author.Blank{}, derived.Needs...),
 		})
 	}
 	return c.describe(derived, len(sample) > 0)

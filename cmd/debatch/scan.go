@@ -15,8 +15,9 @@ type scanCommand struct {
 }
 
 func (*scanCommand) Help() string {
-	return `Loads every .xsd, .btm, .xsl, .xslt, .btp and .odx, and lints the schemas. The exit status is 0 whatever the verdicts.
-With --json there is a line for each artefact, then one summary line.
+	return `Loads every .xsd, .btm, .xsl, .xslt, .btp, .odx and binding file, and lints the schemas. Then it lists the interfaces:
+what arrives where, what it crosses, where it goes, and what blocks it. The exit status is 0 whatever the verdicts.
+With --json there is a line for each artefact, then one line with the summary and the applications.
 
 Examples:
 
@@ -39,5 +40,5 @@ func (c *scanCommand) Run(ctx context.Context, g *globals) error {
 			return err
 		}
 	}
-	return printJSON(map[string]any{"summary": report.Totals})
+	return printJSON(map[string]any{"summary": report.Totals, "applications": report.Applications})
 }

@@ -56,7 +56,7 @@ type Derived struct {
 	// SampleFrom has the schemas from which a lacking input can be generated. It may have none.
 	SampleFrom engine.ReceiveConfig
 	// Needs are what an application's workspace has still to say. Text has each as a comment, ready to fill.
-	Needs []Need
+	Needs []Blank
 	// Replaced has the text that some of Used must have in the workspace: the binding files, without their credentials.
 	Replaced map[string][]byte
 }
@@ -69,9 +69,9 @@ func (d *Derived) InputName() string {
 	return d.Config.Input
 }
 
-// Need is the Kind and Name of something that cannot run here. The kind is "stand-in" for a call, "component" for a
+// Blank is the Kind and Name of something that cannot run here. The kind is "stand-in" for a call, "component" for a
 // custom pipeline component, and "reply" for a two-way send port.
-type Need = inventory.Need
+type Blank = inventory.Need
 
 // LeftOut is the Path and Kind of a file that a derived workspace does not read, and the Reason, as a clause
 // that can follow the path and a colon. A hidden folder, or one of a build's output, is listed once, with a final slash.

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"io/fs"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
@@ -16,19 +17,18 @@ import (
 // scanner is shared by the goroutines of one scan, so that each schema loads once.
 type scanner struct {
 	Options
+	fsys    fs.FS
 	files   *artefact.Files
 	schemas *schema.Loader
 }
 
-// examine returns an artefact's errors and warnings.
+// examine returns the errors and warnings of a schema, a pipeline or a map.
 func (s *scanner) examine(a Artefact) diag.List {
 	switch a.Kind {
 	case Schema:
 		return s.schema(a.Path)
 	case Pipeline:
 		return s.pipeline(a.Path)
-	case Orchestration:
-		return s.orchestration(a.Path)
 	}
 	m, err := btm.Load(a.Path, btm.Options{Files: s.files, Schemas: s.schemas, BizTalk: s.BizTalk, Accept: s.Accept})
 	if err != nil {

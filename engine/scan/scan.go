@@ -1,4 +1,5 @@
 // Package scan says which artefacts of a BizTalk source tree run in Debatch, and why the others do not.
+// It also lists the interfaces that they make up.
 //
 // An artefact runs if it loads and compiles. No data is read, so that is no proof of its results.
 package scan
@@ -7,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"path"
 	"runtime"
@@ -16,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
+	"github.com/debatch/debatch/engine/internal/bindings"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/schema"
 )
@@ -29,6 +32,7 @@ const (
 	Map           Kind = "map"
 	Pipeline      Kind = "pipeline"
 	Orchestration Kind = "orchestration"
+	Bindings      Kind = "bindings"
 )
 
 // Status is the verdict on an artefact.
@@ -65,12 +69,15 @@ type Totals struct {
 	Count
 	Kinds    map[Kind]Count `json:"kinds"`
 	Warnings int            `json:"warnings"`
+	// Interfaces are counted apart from the artefacts.
+	Interfaces Count `json:"interfaces"`
 }
 
-// Report is the result of a scan. Artefacts are in the order of their paths.
+// Report is the result of a scan. Artefacts and applications are in the order of their paths.
 type Report struct {
-	Artefacts []Artefact
-	Totals    Totals
+	Artefacts    []Artefact
+	Applications []Application
+	Totals       Totals
 }
 
 // Options change a scan.
@@ -90,10 +97,28 @@ func Tree(ctx context.Context, fsys fs.FS, dir string, o Options) (*Report, erro
 		return nil, err
 	}
 	files := artefact.NewFiles(fsys)
-	s := &scanner{Options: o, files: files, schemas: schema.NewLoader(files)}
+	s := &scanner{Options: o, fsys: fsys, files: files, schemas: schema.NewLoader(files)}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	top := dir
+	isOneFile := artefacts[0].Path == dir
+	if isOneFile {
+		// A file's verdict depends on its solution, which is sought as far as a project's folders usually nest.
+		top = path.Dir(path.Dir(path.Dir(dir)))
+	}
+	solutions := s.solutionsOf(top, artefacts)
+	for _, solution := range solutions {
+		group.Go(func() error {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			return solution.examine()
+		})
+	}
 	for i := range artefacts {
+		if artefacts[i].Kind == Orchestration || artefacts[i].Kind == Bindings {
+			continue
+		}
 		group.Go(func() error {
 			if ctx.Err() == nil {
 				artefacts[i].judge(s.examine(artefacts[i]))
@@ -104,7 +129,12 @@ func Tree(ctx context.Context, fsys fs.FS, dir string, o Options) (*Report, erro
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return &Report{artefacts, totalsOf(artefacts)}, nil
+	report := &Report{Artefacts: artefacts, Applications: []Application{}}
+	if !isOneFile || artefacts[0].Kind == Bindings {
+		report.Applications = applicationsOf(solutions)
+	}
+	report.count()
+	return report, nil
 }
 
 func find(ctx context.Context, fsys fs.FS, dir string) (artefacts []Artefact, err error) {
@@ -116,6 +146,7 @@ func find(ctx context.Context, fsys fs.FS, dir string) (artefacts []Artefact, er
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
+		case kind == Bindings && !isBindingFile(fsys, name):
 		case kind != "":
 			// A link that leads nowhere is listed, so that loading reports it. A folder or a pipe is not.
 			if info, err := fs.Stat(fsys, name); err != nil || info.Mode().IsRegular() {
@@ -125,12 +156,13 @@ func find(ctx context.Context, fsys fs.FS, dir string) (artefacts []Artefact, er
 		return ctx.Err()
 	})
 	if err == nil && len(artefacts) == 0 {
-		return nil, diag.Errorf("scan-empty", "%s holds no schema, map, pipeline or orchestration", dir).
+		return nil, diag.Errorf("scan-empty", "%s holds no schema, map, pipeline, orchestration or binding file", dir).
 			Hintf("name the folder of a BizTalk solution, with its .xsd, .btm, .btp and .odx files")
 	}
 	return artefacts, err
 }
 
+// kindOf goes by the name, so any XML file may be a binding file.
 func kindOf(name string) Kind {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".xsd":
@@ -141,8 +173,24 @@ func kindOf(name string) Kind {
 		return Pipeline
 	case ".odx":
 		return Orchestration
+	case ".xml":
+		return Bindings
 	}
 	return ""
+}
+
+func isBindingFile(fsys fs.FS, name string) bool {
+	// Opening a pipe may never end.
+	if info, err := fs.Stat(fsys, name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := fsys.Open(name)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }() // It was only read.
+	head, _ := io.ReadAll(io.LimitReader(file, bindings.LongestProlog))
+	return bindings.Is(head)
 }
 
 // statusOf returns the best verdict that an artefact with this diagnostic can have.
@@ -174,14 +222,19 @@ func (a *Artefact) judge(found diag.List) {
 	}
 }
 
-func totalsOf(artefacts []Artefact) Totals {
+func (r *Report) count() {
 	totals := Totals{Kinds: map[Kind]Count{}}
-	for _, a := range artefacts {
+	for _, a := range r.Artefacts {
 		totals.Count = totals.with(a.Status)
 		totals.Kinds[a.Kind] = totals.Kinds[a.Kind].with(a.Status)
 		totals.Warnings += len(a.warnings())
 	}
-	return totals
+	for _, application := range r.Applications {
+		for _, i := range application.Interfaces {
+			totals.Interfaces = totals.Interfaces.with(i.Status)
+		}
+	}
+	r.Totals = totals
 }
 
 func (a *Artefact) warnings() []*diag.Diagnostic {

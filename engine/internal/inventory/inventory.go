@@ -41,9 +41,9 @@ type Step struct {
 	Address string `json:"address,omitempty"`
 	// When is what a message must also match to come here, as far as only a run can tell.
 	When string `json:"when,omitempty"`
-	// Uses are the pipelines and maps that the step applies, in order.
+	// Uses are the pipelines, maps and orchestrations that the step applies, calls or starts.
 	Uses []*Step `json:"uses,omitempty"`
-	// Next are the subscribers to what it publishes, and the orchestrations that it calls or starts.
+	// Next are the subscribers to what it publishes.
 	Next []*Step `json:"next,omitempty"`
 	// IsRepeat says that the interface has this step earlier, and Uses and Next only there.
 	IsRepeat bool `json:"repeat,omitempty"`
@@ -112,6 +112,20 @@ const (
 type Need struct {
 	Kind NeedKind `json:"kind"`
 	Name string   `json:"name"`
+}
+
+// Diagnostic words a need as an error without a place.
+func (n Need) Diagnostic() *diag.Diagnostic {
+	switch n.Kind {
+	case NeedsComponent:
+		return diag.Errorf("component-not-run", "the pipeline component %s does not run here", n.Name).
+			Hintf("say under components whether to skip it, what it sets or how it splits").Acceptable(n.Name)
+	case NeedsReply:
+		return diag.Errorf("needs-reply", "the two-way port %s needs a reply", n.Name).Hintf("add replies: {%s: FILE}", n.Name)
+	}
+	problem := diag.Errorf("needs-stand-in", "%s cannot run here", n.Name).Hintf("give it a value or a table under standIns")
+	problem.StandIn = n.Name
+	return problem
 }
 
 // Inventory is all the interfaces of an application.

@@ -79,15 +79,15 @@ func (s *surveyor) subscription(o *host.Orchestration, f *flow) *Step {
 	return nil
 }
 
-// ownStep returns an orchestration with its maps and pipelines, and without what follows it.
+// ownStep returns an orchestration with all that it and its callees use, and without what follows it.
 func (s *surveyor) ownStep(name string) *Step {
 	o := s.orchestrations[name]
-	if o == nil {
-		return &Step{Kind: Orchestration, Name: name, lacks: missingOrchestration(name)}
-	}
 	step := &Step{Kind: Orchestration, Name: name, File: o.File, lacks: Lacks{Blockers: o.Blockers}}
 	for _, call := range o.StandIns {
 		step.lacks.Needs = append(step.lacks.Needs, Need{NeedsStandIn, call})
+	}
+	for _, callee := range o.Invokes {
+		step.Uses = append(step.Uses, &Step{Kind: Orchestration, Name: callee})
 	}
 	for _, pipeline := range o.Pipelines {
 		step.Uses = append(step.Uses, s.calledPipeline(pipeline).Step)
@@ -105,17 +105,7 @@ func (s *surveyor) orchestration(name, when string) *Step {
 	}
 	step := s.ownStep(name)
 	step.When = when
-	o := s.orchestrations[name]
-	if o == nil {
-		return step
-	}
-	for _, callee := range o.Invokes {
-		// The interpreter has named a missing one among the blockers.
-		if s.orchestrations[callee] != nil {
-			step.Next = append(step.Next, s.orchestration(callee, ""))
-		}
-	}
-	for _, departure := range o.Sends {
+	for _, departure := range s.orchestrations[name].Sends {
 		for _, next := range s.destinations(departure) {
 			isListed := func(other *Step) bool { return other.Kind == next.Kind && other.Name == next.Name }
 			if !slices.ContainsFunc(step.Next, isListed) {
@@ -144,19 +134,4 @@ func (s *surveyor) destinations(departure xlang.Departure) []*Step {
 		sent.types = []string{departure.MessageType}
 	}
 	return append(next, s.subscribers(sent)...)
-}
-
-// lacksWithCallees gathers what an orchestration lacks, and all that it calls or starts.
-func (s *surveyor) lacksWithCallees(name string) Lacks {
-	var lacks Lacks
-	names := []string{name}
-	for i := 0; i < len(names); i++ {
-		lacks.add(interfaceFrom(s.ownStep(names[i])).Lacks)
-		for _, callee := range s.orchestrations[names[i]].Invokes {
-			if s.orchestrations[callee] != nil && !slices.Contains(names, callee) {
-				names = append(names, callee)
-			}
-		}
-	}
-	return lacks
 }

@@ -23,7 +23,7 @@ func Take(plan *application.Plan) *Inventory {
 	}
 	inventory.Interfaces = append(inventory.Interfaces, s.fromMessageBox()...)
 	for _, o := range plan.Program.Orchestrations() {
-		inventory.Orchestrations[o.Name] = s.lacksWithCallees(o.Name)
+		inventory.Orchestrations[o.Name] = interfaceFrom(s.ownStep(o.Name)).Lacks
 	}
 	inventory.Ports = s.portLacks()
 	return inventory
@@ -164,7 +164,7 @@ func (s *surveyor) absentSubscribers(port string) []*Step {
 	for _, name := range s.plan.Absent() {
 		for _, bound := range s.plan.Bindings.Orchestrations[name] {
 			if bound.ReceivePort == port {
-				next = append(next, &Step{Kind: Orchestration, Name: name, lacks: missingOrchestration(name)})
+				next = append(next, &Step{Kind: Orchestration, Name: name, lacks: Missing(name)})
 				break
 			}
 		}
@@ -172,7 +172,8 @@ func (s *surveyor) absentSubscribers(port string) []*Step {
 	return next
 }
 
-func missingOrchestration(name string) Lacks {
+// Missing returns the lack of an orchestration that bindings name and the source does not have.
+func Missing(name string) Lacks {
 	problem := diag.Errorf("file-not-found", "cannot find the orchestration %s", name).Hintf("add the folder of its project to source")
 	return Lacks{Blockers: diag.List{problem}}
 }
