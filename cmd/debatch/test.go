@@ -25,8 +25,8 @@ type testCommand struct {
 	Redact bool     `help:"Keep field values out of every report."`
 	Watch  bool     `help:"Run again whenever a file changes."`
 
-	Coverage    bool    `help:"Report the links, conditions, loops and script lines of each map that the tests reach."`
-	MinCoverage float64 `placeholder:"PERCENT" help:"Fail if the tests reach less than this of any map. It implies --coverage."`
+	Coverage    bool    `help:"Report the links, conditions, loops and script lines of each map that the tests reach, and the shapes and branches of each orchestration."`
+	MinCoverage float64 `placeholder:"PERCENT" help:"Fail if the tests reach less than this of any map or orchestration. It implies --coverage."`
 }
 
 func (*testCommand) Help() string {

@@ -7,6 +7,7 @@
 //	expected/            what the input that debatch.yaml names must give
 //	cases/month-end/
 //	    orders.txt       the case's input
+//	    case.yaml        for an application, what arrives at which port
 //	    expected/        snapshots of the outputs, and expect.yaml with counts, properties and errors
 //	    captured/        output files from BizTalk, which are never rewritten
 //

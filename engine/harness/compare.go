@@ -4,9 +4,7 @@ import (
 	"bytes"
 
 	"github.com/debatch/debatch/engine/internal/charset"
-	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/workspace"
 )
 
 // flatEncoding returns the encoding of an output that is a flat file, or nil.
@@ -14,7 +12,7 @@ func (t *test) flatEncoding(got *file) *charset.Encoding {
 	if got.isBody {
 		return nil
 	}
-	if port := t.plan.Graph().SendPort(got.port); port != nil && port.Disassemble != nil {
+	if port := t.subject.flatPort(got.port); port != nil {
 		return port.Encoding
 	}
 	return nil
@@ -75,17 +73,7 @@ func (t *test) isWrongEncoding(want, got *file) bool {
 	if !t.isXML(got) || t.xml.read(want).encoding == t.xml.read(got).encoding || got.isBody {
 		return false
 	}
-	return want.isOurs || t.statesEncoding(got.port)
-}
-
-// statesEncoding reports whether a port names an encoding, itself or in its pipeline's assembler.
-func (t *test) statesEncoding(portName string) bool {
-	port := t.plan.Graph().SendPort(portName).Port
-	if port.Encoding != "" || port.Pipeline == "" {
-		return port.Encoding != ""
-	}
-	btp, err := components.Read(t.artefacts, workspace.Resolve(t.plan.Config().Path, port.Pipeline))
-	return err == nil && btp.Assembler != nil && btp.Assembler.Encoding != ""
+	return want.isOurs || t.subject.statesEncoding(got.port)
 }
 
 func notXML(err error) difference {

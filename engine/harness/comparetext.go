@@ -42,8 +42,8 @@ func (t *test) compareText(want, got *file, report func(difference)) {
 	}
 	var wantFields, gotFields []field
 	if t.flatEncoding(got) != nil {
-		wantFields = fieldsOf(t.plan.Graph().SendPort(got.port), wantText)
-		gotFields = fieldsOf(t.plan.Graph().SendPort(got.port), gotText)
+		wantFields = fieldsOf(t.subject.flatPort(got.port), wantText)
+		gotFields = fieldsOf(t.subject.flatPort(got.port), gotText)
 	}
 	align(linesOf(wantText, wantFields), linesOf(gotText, gotFields), func(l line) string { return l.text }, nil,
 		func(want, got []line) { compareLines(want, got, report) })

@@ -13,7 +13,7 @@ import (
 )
 
 type (
-	// MapCoverage is how much of one map the tests reached. To get it, set Options.Engine.Coverage.
+	// MapCoverage is how much of one map or .odx the tests reached. To get it, set Options.Engine.Coverage.
 	MapCoverage = coverage.Map
 	// CoverageItem is one link, outcome of a condition, loop or line.
 	CoverageItem = coverage.Item
@@ -25,7 +25,7 @@ type (
 func CoverageText(maps []*MapCoverage) string {
 	const mostListed = 20
 	if len(maps) == 0 {
-		return "coverage: these tests load no map\n"
+		return "coverage: these tests load no map or orchestration\n"
 	}
 	var text strings.Builder
 	for _, m := range maps {

@@ -21,6 +21,8 @@ type expectations struct {
 	Errors     []expectedProblem  `yaml:"errors"`
 	Warnings   []expectedProblem  `yaml:"warnings"`
 	Properties []expectedProperty `yaml:"properties"`
+	// Instances are those of an application, in the order in which they begin. If it is nil, each must complete.
+	Instances []expectedInstances `yaml:"instances"`
 	// Ignore has XPaths of the nodes that a comparison of XML leaves out.
 	Ignore workspace.Names `yaml:"ignore"`
 	// Snapshots names the files that an update wrote. It is nil until one has run, and in the folders of version 1.
@@ -180,6 +182,11 @@ func (f *caseFolder) readFixture(fsys fs.FS, e entry, fixture *file) error {
 	if err := workspace.Decode(e.path, data, &f.expectations); err != nil {
 		return err
 	}
+	for _, instances := range f.Instances {
+		if err := instances.check(); err != nil {
+			return fmt.Errorf("%s: %w", e.path, err)
+		}
+	}
 	documents, err := workspace.Documents(data)
 	if err != nil || len(documents) == 0 {
 		return err
@@ -192,7 +199,7 @@ func (f *caseFolder) readFixture(fsys fs.FS, e entry, fixture *file) error {
 
 // keyWithoutValue finds a key that reads as a check, but that YAML takes as absent.
 func keyWithoutValue(node *yaml.Node) *yaml.Node {
-	checks := []string{"messages", "suspended", "warnings", "message", "value", "promoted", "line"}
+	checks := []string{"messages", "suspended", "warnings", "message", "value", "promoted", "line", "instances", "count"}
 	for i, child := range node.Content {
 		isValue := node.Kind == yaml.MappingNode && i%2 == 1
 		if isValue && child.ShortTag() == "!!null" && slices.Contains(checks, node.Content[i-1].Value) {
@@ -205,7 +212,7 @@ func keyWithoutValue(node *yaml.Node) *yaml.Node {
 	return nil
 }
 
-// checksRun reports whether expect.yaml says anything about the counts, problems or properties.
+// checksRun reports whether expect.yaml says anything about the counts, problems, properties or instances.
 func (e *expectations) checksRun() bool {
-	return e.Messages != nil || e.Suspended != nil || len(e.Errors)+len(e.Warnings)+len(e.Properties) > 0
+	return e.Messages != nil || e.Suspended != nil || e.Instances != nil || len(e.Errors)+len(e.Warnings)+len(e.Properties) > 0
 }

@@ -28,7 +28,7 @@ func (d difference) between(want, got string) difference {
 
 // hidesValues reports whether only the shape of data may be shown. One sensitive property is enough,
 // since a map may have put its value anywhere.
-func (t *test) hidesValues() bool { return t.Redact || t.plan != nil && t.plan.HasSensitive() }
+func (t *test) hidesValues() bool { return t.Redact || t.subject != nil && t.subject.HasSensitive() }
 
 func (t *test) show(p diag.Phrase) string {
 	if t.hidesValues() {
@@ -74,7 +74,7 @@ func (t *test) notef(format string, args ...any) {
 // failToRun reports what is wrong with the test's own files. That is needed to mend them, so Redact leaves it.
 func (t *test) failToRun(err error) {
 	for _, d := range diag.From(err) {
-		if t.plan != nil && t.hidesValues() {
+		if t.subject != nil && t.hidesValues() {
 			// The artefacts have loaded, so the line is one of expect.yaml, which may hold a value.
 			d.Excerpt = diag.Shape(d.Excerpt)
 		}

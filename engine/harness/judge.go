@@ -12,7 +12,7 @@ import (
 // judge compares what the run gave with what is expected.
 func (t *test) judge() (err error) {
 	e := &t.folder.expectations
-	t.xml, err = newXMLReader(e.Ignore, t.plan.Config().Namespaces)
+	t.xml, err = newXMLReader(e.Ignore, t.subject.Config().Namespaces)
 	if err != nil {
 		return diag.From(err)[0].At(diag.Span{}).In(&diag.Source{Name: t.folder.expectPath})
 	}
@@ -42,6 +42,9 @@ func (t *test) judge() (err error) {
 	}
 	if e.Suspended != nil && *e.Suspended != t.summary.Suspended {
 		t.failf("%d messages were suspended, but %d are expected", t.summary.Suspended, *e.Suspended)
+	}
+	for _, failure := range t.instanceFailures() {
+		t.fail(failure)
 	}
 	for _, want := range e.Properties {
 		t.checkProperty(want)
@@ -90,7 +93,7 @@ func (t *test) checkProblems(severity diag.Severity, expected []expectedProblem)
 // Where they gave only a warning, the input was read as if it had the right ones, so the cause lies elsewhere.
 func (t *test) blameLineEnds() {
 	i := slices.IndexFunc(t.diagnostics, func(d *diag.Diagnostic) bool {
-		return strings.HasPrefix(d.Code, "line-end") && (d.Severity == diag.Error || t.plan.Config().BizTalk || t.folder.Warnings != nil)
+		return strings.HasPrefix(d.Code, "line-end") && (d.Severity == diag.Error || t.subject.Config().BizTalk || t.folder.Warnings != nil)
 	})
 	if i >= 0 && len(t.Failures) > 0 {
 		t.failf("%s has other line ends than its schema; %s", t.diagnostics[i].File, gitAdvice)

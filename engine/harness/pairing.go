@@ -70,7 +70,7 @@ func (t *test) pairCaptures(captures, outputs []*file) []pair {
 			continue
 		}
 		pairs[i].isMisrouted = !p.routes.allows(want, got)
-		if !p.routes.places(want) && len(t.plan.Config().Send) > 1 && !got.isBody {
+		if !p.routes.places(want) && len(p.routes.ports) > 1 && !got.isBody {
 			t.notef("which port sent each file was not compared: put the captures of each port in captured/PORT/")
 		}
 	}

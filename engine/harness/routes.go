@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/debatch/debatch/engine/internal/stage"
 )
 
 // routes reads from a capture's folder and name where BizTalk sent it. All its texts are in lower case.
@@ -25,13 +23,10 @@ func (t *test) routesOf(outputs []*file) *routes {
 	for _, got := range outputs {
 		r.folders[folderOf(got)] = true
 	}
-	for _, at := range t.plan.Graph() {
-		if at.Kind != stage.Port {
-			continue
-		}
-		name := strings.ToLower(at.PortName())
+	for port, fileName := range t.subject.sendPorts() {
+		name := strings.ToLower(port)
 		r.ports[name] = true
-		pattern := macro.ReplaceAllString(path.Base(strings.ToLower(strings.ReplaceAll(at.Port.File, `\`, "/"))), "%")
+		pattern := macro.ReplaceAllString(path.Base(strings.ToLower(strings.ReplaceAll(fileName, `\`, "/"))), "%")
 		if strings.ContainsFunc(strings.TrimSuffix(pattern, path.Ext(pattern)), unicode.IsLetter) {
 			r.patterns[name] = regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), "%", ".*") + "$")
 		}

@@ -4,21 +4,16 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"iter"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/debatch/debatch/engine"
-	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/outcome"
-	"github.com/debatch/debatch/engine/internal/pipeline"
 )
 
 // Options say how to run tests.
@@ -77,13 +72,13 @@ func Run(ctx context.Context, fsys fs.FS, cases []Case, o Options) iter.Seq[Resu
 		o.Engine.Seed = new(int64(1))
 	}
 	return func(yield func(Result) bool) {
-		pipelines := map[string]*sharedPipeline{}
+		subjects := map[string]*sharedSubject{}
 		results := make([]chan Result, len(cases))
 		for i, c := range cases {
-			if pipelines[c.Workspace] == nil {
-				pipelines[c.Workspace] = &sharedPipeline{load: sync.OnceValues(func() (*engine.Pipeline, error) { return o.load(fsys, c.Workspace) })}
+			if subjects[c.Workspace] == nil {
+				subjects[c.Workspace] = &sharedSubject{load: sync.OnceValues(func() (subject, error) { return o.load(fsys, c.Workspace) })}
 			}
-			pipelines[c.Workspace].users.Add(1)
+			subjects[c.Workspace].users.Add(1)
 			results[i] = make(chan Result, 1)
 		}
 		// Each worker takes the next case that none has taken. A channel for each case puts the results back in order.
@@ -95,8 +90,8 @@ func Run(ctx context.Context, fsys fs.FS, cases []Case, o Options) iter.Seq[Resu
 		for range min(runtime.GOMAXPROCS(0), len(cases)) {
 			workers.Go(func() {
 				for i := next.Add(1) - 1; i < int64(len(cases)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-					t := &test{Result: Result{Case: cases[i]}, Options: o, fsys: fsys, artefacts: artefact.NewFiles(fsys)}
-					results[i] <- pipelines[t.Workspace].run(ctx, t)
+					t := &test{Result: Result{Case: cases[i]}, Options: o, fsys: fsys}
+					results[i] <- subjects[t.Workspace].run(ctx, t)
 				}
 			})
 		}
@@ -113,23 +108,13 @@ func Run(ctx context.Context, fsys fs.FS, cases []Case, o Options) iter.Seq[Resu
 	}
 }
 
-func (o *Options) load(fsys fs.FS, folder string) (*engine.Pipeline, error) {
-	config, err := engine.ReadConfig(fsys, folder)
-	if err != nil {
-		return nil, err
-	}
-	config.BizTalk = config.BizTalk || o.BizTalk
-	config.Accept = slices.Concat(config.Accept, o.Accept)
-	return engine.New(fsys, config, o.Engine)
-}
-
-// sharedPipeline is compiled once for all the cases of a workspace, and let go after the last.
-type sharedPipeline struct {
-	load  func() (*engine.Pipeline, error)
+// sharedSubject is compiled once for all the cases of a workspace, and let go after the last.
+type sharedSubject struct {
+	load  func() (subject, error)
 	users atomic.Int32
 }
 
-func (s *sharedPipeline) run(ctx context.Context, t *test) Result {
+func (s *sharedSubject) run(ctx context.Context, t *test) Result {
 	start := time.Now()
 	t.Failures = []Failure{}
 	if err := t.run(ctx, s.load); err != nil {
@@ -147,10 +132,9 @@ func (s *sharedPipeline) run(ctx context.Context, t *test) Result {
 type test struct {
 	Result
 	Options
-	fsys      fs.FS
-	artefacts *artefact.Files
-	plan      *pipeline.Plan
-	folder    *caseFolder
+	fsys    fs.FS
+	subject subject
+	folder  *caseFolder
 
 	// What the run gave.
 	summary     engine.Summary
@@ -179,58 +163,25 @@ type file struct {
 
 func (*file) Close() error { return nil }
 
-func (t *test) run(ctx context.Context, load func() (*engine.Pipeline, error)) error {
+func (t *test) run(ctx context.Context, load func() (subject, error)) error {
 	if t.fault != "" {
 		return errors.New(t.fault)
 	}
-	p, err := load()
+	loaded, err := load()
 	if err != nil {
 		return err
 	}
-	t.plan = (*pipeline.Plan)(p)
+	t.subject = loaded
 	t.folder, err = readCase(t.fsys, t.Case)
 	if err != nil {
 		return err
 	}
-	names := t.folder.inputs
-	if t.Name == t.Workspace {
-		// This opens the input that the configuration names.
-		names = []string{""}
+	if err := t.subject.run(ctx, t); err != nil {
+		return err
 	}
-	var inputs []engine.Input
-	for _, name := range names {
-		input, opened, err := t.plan.Open(name)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = opened.Close() }()
-		inputs = append(inputs, input)
-	}
-	// The error repeats what Report has seen.
-	t.summary, _ = p.Write(ctx, t.output(), inputs...)
 	t.Messages = t.summary.Read
 	if t.summary.Failed {
 		t.outputs = nil
 	}
 	return t.judge()
-}
-
-func (t *test) output() engine.Output {
-	out := engine.Output{
-		Report: func(d *engine.Diagnostic) { t.diagnostics = append(t.diagnostics, d) },
-		Create: func(name, port string) (io.WriteCloser, error) {
-			created := &file{name: name, port: port, number: len(t.outputs) + 1}
-			if !strings.HasPrefix(name, outcome.SuspendedFolder+"/") {
-				t.outputs = append(t.outputs, created)
-			}
-			return created, nil
-		},
-	}
-	if len(t.folder.Properties) > 0 || t.folder.hasMessages {
-		out.Message = func(m engine.Message) error {
-			t.messages = append(t.messages, m)
-			return nil
-		}
-	}
-	return out
 }

@@ -173,7 +173,7 @@ func (s *search) namesInput(folder string) bool {
 		return true
 	}
 	config, err := workspace.Parse(workspace.FileName, data)
-	return err != nil || config.Input != ""
+	return err != nil || config.Input != "" || len(config.Inputs) > 0
 }
 
 // addStray looks at a folder that is neither a workspace nor a case. Other tools have expected folders too,

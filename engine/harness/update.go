@@ -20,7 +20,7 @@ func (t *test) update(outputs, bodies *fileSet) error {
 	files := map[string][]byte{}
 	owned := slices.Concat(t.updateSnapshots(outputs, files), t.updateSnapshots(bodies, files))
 	slices.Sort(owned)
-	keys := t.updateCounts()
+	keys := slices.Concat(t.updateCounts(), t.updateInstances())
 	e := &t.folder.expectations
 	var presumed []string
 	for _, fixture := range t.folder.fixtures {

@@ -5,6 +5,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/workspace"
 )
 
 // NewLoader returns a loader that finds pipelines and maps as a run does, for checking them without one.
@@ -20,3 +21,10 @@ func (p *Plan) PredicateOf(filter bindings.Filter) property.Predicate { return p
 
 // Absent returns the orchestrations that the bindings name and the source lacks.
 func (p *Plan) Absent() []string { return p.absent }
+
+// WithInputs returns the plan as if its configuration had other inputs.
+func (p *Plan) WithInputs(inputs []workspace.Arrival) *Plan {
+	other := *p
+	other.config.Inputs = inputs
+	return &other
+}

@@ -1,5 +1,6 @@
 // Package coverage says how much of a map some runs have reached. It counts links, both outcomes of each condition,
 // loops and lines of scripts or XSLT, all alike. What no input could reach is listed apart, and does not count.
+// Of an orchestration it counts shapes and branches.
 package coverage
 
 import (
@@ -12,15 +13,17 @@ import (
 	"github.com/debatch/debatch/engine/internal/trace"
 )
 
-// Map is the coverage of one map.
+// Map is the coverage of one map, or of the orchestrations of one .odx.
 type Map struct {
 	File string `json:"file"`
-	// Share is the sum of the four that follow.
+	// Share is the sum of those that follow.
 	Share
 	Links      Share `json:"links"`
 	Conditions Share `json:"conditions"`
 	Loops      Share `json:"loops"`
 	Lines      Share `json:"lines"`
+	Shapes     Share `json:"shapes,omitzero"`
+	Branches   Share `json:"branches,omitzero"`
 	// Items are in the order of the files.
 	Items []Item `json:"items"`
 
@@ -41,9 +44,9 @@ func (s Share) Percent() float64 {
 	return float64(1000*s.Reached/s.Total) / 10
 }
 
-// Item is one link, outcome of a condition, loop or line.
+// Item is one link, outcome of a condition, loop, line, shape or branch.
 type Item struct {
-	// Kind is link, condition, loop or line, and Outcome is true or false for a condition.
+	// Kind is link, condition, loop, line, shape or branch, and Outcome is true or false for a condition.
 	Kind    string `json:"kind"`
 	Outcome string `json:"outcome,omitempty"`
 	Text    string `json:"text"`
@@ -53,9 +56,14 @@ type Item struct {
 	LinkID     string `json:"linkId,omitempty"`
 	FunctoidID string `json:"functoidId,omitempty"`
 	ScriptLine int    `json:"scriptLine,omitempty"`
-	IsReached  bool   `json:"reached"`
+	// ShapeID is the designer's OID of a shape or a branch.
+	ShapeID   string `json:"shapeId,omitempty"`
+	IsReached bool   `json:"reached"`
 	// Unreachable says why no input can reach the item, or is "".
 	Unreachable string `json:"unreachable,omitempty"`
+
+	// order ranks the shapes that start on one line.
+	order int
 }
 
 // IsMissed reports whether an input could reach the item, and none has.
@@ -68,8 +76,10 @@ func (i *Item) Gap() string {
 		return "never " + i.Outcome
 	case trace.Loop:
 		return "never looped on"
-	case trace.Line:
+	case trace.Line, shapeKind:
 		return "never run"
+	case branchKind:
+		return "never taken"
 	}
 	return "never used"
 }
@@ -120,7 +130,10 @@ func (m *Map) add(item *Item) {
 	if item.Unreachable != "" {
 		return
 	}
-	ofKind := map[trace.Kind]*Share{trace.Link: &m.Links, trace.Condition: &m.Conditions, trace.Loop: &m.Loops, trace.Line: &m.Lines}
+	ofKind := map[trace.Kind]*Share{
+		trace.Link: &m.Links, trace.Condition: &m.Conditions, trace.Loop: &m.Loops, trace.Line: &m.Lines,
+		shapeKind: &m.Shapes, branchKind: &m.Branches,
+	}
 	for _, share := range []*Share{&m.Share, ofKind[trace.Kind(item.Kind)]} {
 		share.Total++
 		if item.IsReached {
@@ -191,7 +204,7 @@ func (m *Map) Shares() string {
 	for _, kind := range []struct {
 		Share
 		name string
-	}{{m.Links, "links"}, {m.Conditions, "condition outcomes"}, {m.Loops, "loops"}, {m.Lines, "lines"}} {
+	}{{m.Links, "links"}, {m.Conditions, "condition outcomes"}, {m.Loops, "loops"}, {m.Lines, "lines"}, {m.Shapes, "shapes"}, {m.Branches, "branches"}} {
 		if kind.Total > 0 {
 			shares = append(shares, fmt.Sprintf("%d/%d %s", kind.Reached, kind.Total, kind.name))
 		}

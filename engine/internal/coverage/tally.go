@@ -8,10 +8,12 @@ import (
 	"github.com/debatch/debatch/engine/internal/trace"
 )
 
-// Tally gathers the coverage of maps over any number of pipelines and runs. The zero value is ready for concurrent use.
+// Tally gathers the coverage of maps and orchestrations over any number of pipelines and runs. The zero value is ready for concurrent use.
 type Tally struct {
 	lock   sync.Mutex
 	byFile map[string]*reached
+	// shapesByFile has the items of each .odx, by the IDs of their shapes.
+	shapesByFile map[string]map[string]*Item
 }
 
 // reached holds the points of one map, and 1 for each that was reached. Each pipeline compiles the map for itself, and its
@@ -69,13 +71,16 @@ func (r *reached) indexOf(p trace.Point) int {
 	return index
 }
 
-// Maps returns the coverage so far of each map that has been loaded, in order of path. It is never nil.
+// Maps returns the coverage so far of each map that has been loaded, and then of each .odx, in order of path. It is never nil.
 func (t *Tally) Maps() []*Map {
 	t.lock.Lock()
 	defer t.lock.Unlock()
 	all := []*Map{}
 	for _, file := range slices.Sorted(maps.Keys(t.byFile)) {
 		all = append(all, Of(file, t.byFile[file].points, t.byFile[file].counts))
+	}
+	for _, file := range slices.Sorted(maps.Keys(t.shapesByFile)) {
+		all = append(all, ofShapes(file, t.shapesByFile[file]))
 	}
 	return all
 }

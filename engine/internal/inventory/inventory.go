@@ -114,6 +114,11 @@ type Need struct {
 	Name string   `json:"name"`
 }
 
+// IsNeed reports whether an error of a run is for want of a stand-in, a component or a reply.
+func IsNeed(d *diag.Diagnostic) bool {
+	return slices.Contains([]string{"needs-stand-in", "needs-reply", "component-not-run", "component-unsupported"}, d.Code)
+}
+
 // Diagnostic words a need as an error without a place.
 func (n Need) Diagnostic() *diag.Diagnostic {
 	switch n.Kind {

@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/debatch/debatch/engine/internal/application"
 	"github.com/debatch/debatch/engine/internal/artefact"
-	"github.com/debatch/debatch/engine/internal/btm"
 	"github.com/debatch/debatch/engine/internal/catalogue"
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -148,15 +146,6 @@ func (p *parts) loadMap(name string) *mapPart {
 		}
 	}
 	return part
-}
-
-// LoadMaps loads every map of an application, so that its Files know all that those read.
-func LoadMaps(plan *application.Plan) {
-	loader := plan.NewLoader()
-	options := load.MapOptions(loader.Config, loader.Options)
-	for _, item := range plan.Catalogue.Items(catalogue.Map) {
-		_, _ = btm.Load(item.Path, options) // One that fails has still read its files.
-	}
 }
 
 func soleType(roots []*schema.Element) string {

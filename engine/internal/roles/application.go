@@ -9,7 +9,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/application"
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/bindings"
-	"github.com/debatch/debatch/engine/internal/catalogue"
 	"github.com/debatch/debatch/engine/internal/inventory"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/schema"
@@ -25,10 +24,13 @@ type solution struct {
 	*survey
 	plan      *application.Plan
 	inventory *inventory.Inventory
+	// source lists the files of the application, in order.
+	source []string
 	// entrances are the interfaces that start at a receive location and lead somewhere.
 	entrances []*inventory.Interface
 	// reasons says, of the binding files and data files that were looked at, why they are left out.
 	reasons map[string]string
+	// cleaned has the text of each chosen binding file, without its credentials.
 	cleaned map[string][]byte
 }
 
@@ -88,8 +90,7 @@ func (a *solution) readBindingFiles() map[string]*bindings.Bindings {
 }
 
 func (a *solution) derive(input string) (derived Derived, err error) {
-	// A map that no port or orchestration names today must still find its stylesheet tomorrow.
-	inventory.LoadMaps(a.plan)
+	a.source = inventory.SourceFiles(a.plan)
 	p := newPairing(a, input)
 	p.pairInputs()
 	config := a.plan.Config()
@@ -159,31 +160,15 @@ func (a *solution) idleEntrances() []string {
 	return names
 }
 
-// used lists the whole source, since a run loads an artefact only when a message needs it, and the files that the configuration names.
+// used returns the source, and the data that the configuration names.
 func (a *solution) used() []string {
-	config, source := a.plan.Config(), a.plan.Catalogue
-	isUsed := map[string]bool{}
-	add := func(names ...string) {
-		for _, name := range names {
-			isUsed[name] = true
-		}
-	}
-	for _, kind := range []catalogue.Kind{catalogue.Schema, catalogue.Map, catalogue.Pipeline, catalogue.Orchestration, catalogue.Class} {
-		for _, item := range source.Items(kind) {
-			add(item.Path)
-		}
-	}
-	add(source.Files.Used()...)
-	add(config.Application.Bindings...)
-	for _, input := range config.Inputs {
-		add(input.File)
-	}
-	for _, files := range config.Replies {
-		add(files...)
-	}
-	return slices.DeleteFunc(slices.Clone(a.names), func(name string) bool {
-		return !isUsed[name] && !artefact.HasExtension(name, ".btproj", ".csproj", ".sln") || a.reasons[name] != ""
-	})
+	data := inventory.DataFiles(a.plan.Config())
+	return slices.DeleteFunc(slices.Clone(a.names), func(name string) bool { return !a.isSource(name) && !slices.Contains(data, name) })
+}
+
+func (a *solution) isSource(name string) bool {
+	_, isFound := slices.BinarySearch(a.source, name)
+	return isFound
 }
 
 func (a *solution) reason(name string, p *pairing) string {

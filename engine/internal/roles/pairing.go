@@ -41,12 +41,8 @@ type attempt struct {
 
 func newPairing(a *solution, given string) *pairing {
 	p := &pairing{solution: a, given: given, best: map[string]attempt{}}
-	isArtefact := map[string]bool{}
-	for _, name := range a.used() {
-		isArtefact[name] = true
-	}
 	for _, name := range a.filled(Data) {
-		if isArtefact[name] || a.reasons[name] != "" {
+		if a.isSource(name) || a.reasons[name] != "" {
 			continue
 		}
 		file := a.examine(name)

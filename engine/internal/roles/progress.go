@@ -9,6 +9,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/application"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/host"
+	"github.com/debatch/debatch/engine/internal/inventory"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/workspace"
@@ -127,10 +128,9 @@ func (w *watcher) report(d *diag.Diagnostic) {
 		return
 	}
 	w.failure = cmp.Or(w.failure, d)
-	switch d.Code {
-	case "needs-stand-in", "needs-reply", "component-not-run", "component-unsupported":
+	if inventory.IsNeed(d) {
 		w.isWaylaid = true
-	default:
+	} else {
 		w.isFailed = true
 	}
 }
