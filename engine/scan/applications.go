@@ -22,35 +22,33 @@ import (
 // and several versions of one, so each is compiled as an application of its own.
 type solution struct {
 	*scanner
-	folder    string
+	// source starts with its own folder. The others are projects of neighbouring solutions that it uses.
+	source    []string
 	artefacts []*Artefact
 	// found is what the scan has to say of it, or nil if it has no interface.
 	found *Application
 }
 
-// solutionsOf groups the orchestrations and binding files below a top folder. Outer solutions come first.
-func (s *scanner) solutionsOf(top string, artefacts []Artefact) []*solution {
+// solutionsOf groups the orchestrations and binding files. Outer solutions come first.
+func (s *scanner) solutionsOf(artefacts []Artefact) []*solution {
 	byFolder := map[string]*solution{}
 	for i, a := range artefacts {
 		if a.Kind != Orchestration && a.Kind != Bindings {
 			continue
 		}
-		folder := s.solutionFolder(top, a)
+		folder := s.solutionFolder(a.Path)
 		if byFolder[folder] == nil {
-			byFolder[folder] = &solution{scanner: s, folder: folder}
+			byFolder[folder] = &solution{scanner: s, source: []string{folder}}
 		}
 		byFolder[folder].artefacts = append(byFolder[folder].artefacts, &artefacts[i])
 	}
-	return slices.SortedFunc(maps.Values(byFolder), func(a, b *solution) int { return strings.Compare(a.folder, b.folder) })
+	return slices.SortedFunc(maps.Values(byFolder), func(a, b *solution) int { return strings.Compare(a.source[0], b.source[0]) })
 }
 
 // solutionFolder returns the nearest folder around a file that has a .sln. Failing that, it is the folder above
-// an orchestration's project, or the nearest around a binding file that has any project below it.
-func (s *scanner) solutionFolder(top string, a Artefact) string {
-	folders := []string{path.Dir(a.Path)}
-	for last := folders[0]; last != top && last != path.Dir(last); last = path.Dir(last) {
-		folders = append(folders, path.Dir(last))
-	}
+// the file's project, or else the nearest that has any project or schema below it.
+func (s *scanner) solutionFolder(file string) string {
+	folders := foldersAround(file, s.top)
 	if i := slices.IndexFunc(folders, func(folder string) bool { return s.holds(folder, ".sln", ".slnx") }); i >= 0 {
 		return folders[i]
 	}
@@ -62,6 +60,15 @@ func (s *scanner) solutionFolder(top string, a Artefact) string {
 	return folders[max(slices.IndexFunc(folders, hasSource), 0)]
 }
 
+// foldersAround returns a file's folder and those above it, up to a top one.
+func foldersAround(file, top string) []string {
+	folders := []string{path.Dir(file)}
+	for last := folders[0]; last != top && last != path.Dir(last); last = path.Dir(last) {
+		folders = append(folders, path.Dir(last))
+	}
+	return folders
+}
+
 func (s *scanner) holds(folder string, extensions ...string) bool {
 	entries, _ := fs.ReadDir(s.fsys, folder) // The scan has listed it already.
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return artefact.HasExtension(entry.Name(), extensions...) })
@@ -70,7 +77,7 @@ func (s *scanner) holds(folder string, extensions ...string) bool {
 // compile loads the solution as a workspace with these keys would.
 func (s *solution) compile(bindingFiles ...string) (*application.Plan, error) {
 	config := workspace.Config{
-		Application: &workspace.Application{Source: []string{s.folder}, Bindings: bindingFiles},
+		Application: &workspace.Application{Source: s.source, Bindings: bindingFiles},
 		BizTalk:     s.BizTalk,
 		Accept:      s.Accept,
 	}
@@ -89,6 +96,11 @@ func (s *solution) examine() error {
 			return err
 		}
 	}
+	if s.borrow(plan) {
+		if plan, err = s.compile(chosen...); err != nil {
+			return err
+		}
+	}
 	taken := inventory.Take(plan)
 	for _, a := range s.artefacts {
 		switch {
@@ -103,9 +115,23 @@ func (s *solution) examine() error {
 		}
 	}
 	if len(taken.Interfaces) > 0 {
-		s.found = &Application{Source: s.folder, Bindings: append([]string{}, chosen...), Interfaces: interfacesOf(taken)}
+		s.found = &Application{Source: s.source, Bindings: append([]string{}, chosen...), Interfaces: interfacesOf(taken)}
 	}
 	return nil
+}
+
+// borrow adds to the source the projects of the scanned tree that have what a plan lacks. It reports whether there were any.
+func (s *solution) borrow(plan *application.Plan) bool {
+	before := len(s.source)
+	for _, file := range inventory.Borrowed(plan, s.wholeTree) {
+		folders := foldersAround(file, s.top)
+		i := slices.IndexFunc(folders, func(folder string) bool { return s.holds(folder, ".btproj") })
+		// Without a project, a file is known only by its name, which says too little across solutions.
+		if i >= 0 && !slices.Contains(s.source, folders[i]) {
+			s.source = append(s.source, folders[i])
+		}
+	}
+	return len(s.source) > before
 }
 
 // readBindings returns the binding files that parse, and judges the others.

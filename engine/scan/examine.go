@@ -6,6 +6,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/btm"
+	"github.com/debatch/debatch/engine/internal/catalogue"
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/flatfile"
@@ -20,6 +21,9 @@ type scanner struct {
 	fsys    fs.FS
 	files   *artefact.Files
 	schemas *schema.Loader
+	// top is the folder in which solutions are sought, and wholeTree has all that lies below it.
+	top       string
+	wholeTree func() *catalogue.Catalogue
 }
 
 // examine returns the errors and warnings of a schema, a pipeline or a map.

@@ -8,8 +8,9 @@ import (
 )
 
 // Application is one solution of a tree. Source and Bindings are the keys of the workspace that the scan has judged it by.
+// Source starts with its own folder, and goes on with the projects of other solutions that it uses.
 type Application struct {
-	Source     string      `json:"source"`
+	Source     []string    `json:"source"`
 	Bindings   []string    `json:"bindings"`
 	Interfaces []Interface `json:"interfaces"`
 }

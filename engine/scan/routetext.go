@@ -10,7 +10,10 @@ import (
 
 // write adds an application to a report: each interface as a tree of steps, and then what it lacks.
 func (a *Application) write(out *strings.Builder, verbose bool) {
-	fmt.Fprintf(out, "\napplication %s\n", diag.Visible(a.Source))
+	fmt.Fprintf(out, "\napplication %s\n", diag.Visible(a.Source[0]))
+	for _, folder := range a.Source[1:] {
+		fmt.Fprintf(out, "uses        %s\n", diag.Visible(folder))
+	}
 	for _, file := range a.Bindings {
 		fmt.Fprintf(out, "bindings    %s\n", diag.Visible(file))
 	}

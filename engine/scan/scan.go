@@ -14,11 +14,13 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/bindings"
+	"github.com/debatch/debatch/engine/internal/catalogue"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/schema"
 )
@@ -100,13 +102,14 @@ func Tree(ctx context.Context, fsys fs.FS, dir string, o Options) (*Report, erro
 	s := &scanner{Options: o, fsys: fsys, files: files, schemas: schema.NewLoader(files)}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	top := dir
+	s.top = dir
 	isOneFile := artefacts[0].Path == dir
 	if isOneFile {
 		// A file's verdict depends on its solution, which is sought as far as a project's folders usually nest.
-		top = path.Dir(path.Dir(path.Dir(dir)))
+		s.top = path.Dir(path.Dir(path.Dir(dir)))
 	}
-	solutions := s.solutionsOf(top, artefacts)
+	s.wholeTree = sync.OnceValue(func() *catalogue.Catalogue { return catalogue.Open(files, s.schemas, s.top) })
+	solutions := s.solutionsOf(artefacts)
 	for _, solution := range solutions {
 		group.Go(func() error {
 			if ctx.Err() != nil {

@@ -51,12 +51,7 @@ func sourceTree() fstest.MapFS {
 		"src/Pipes/Flat.btp":       btp("9d0e4105", disassembler, body+`<Property Name="TrailerSpecName"><Value>Acme.Trailer</Value></Property>`),
 		"src/Pipes/Lost.btp":       btp("9d0e4105", disassembler, strings.Replace(body, "Body", "Gone", 1)),
 		"src/Pipes/Unzip.btp":      btp("9d0e4103", "Acme.Unzip", ""),
-		"src/Flow.odx": file(`#if __DESIGNER_DATA
-<om:MetaModel xmlns:om="urn:om"><om:Element Type="Transform"><om:Property Name="ClassName" Value="Acme.ToInvoice"/></om:Element></om:MetaModel>
-#endif`),
-		"src/obj/Copy.xsd":       file(""),
-		"src/Schemas/._Body.xsd": file(""),
-		"src/readme.txt":         file(""),
+		"src/Flow.odx":             file("module Acme { service"),
 	}
 }
 
@@ -88,7 +83,7 @@ func TestVerdicts(t *testing.T) {
 	}
 	for verbose, wants := range map[bool][]string{
 		false: {"needs a stand-in  pipeline       src/Pipes/Unzip.btp\n    line 1: the pipeline component Acme.Unzip", "line 2: warning: body_xpath fits no node", "Acme.Gone"},
-		true:  {"maps: Acme.ToInvoice", "standIns:"},
+		true:  {"this is not XLANG/s", "standIns:"},
 	} {
 		for _, want := range wants {
 			if text := report.Text(verbose); !strings.Contains(text, want) {

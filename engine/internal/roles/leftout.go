@@ -38,7 +38,9 @@ func (d *decision) reason(name string) string {
 	case kind == Clutter:
 		return "it is no data, schema, map or pipeline"
 	case artefact.HasExtension(name, ".odx"):
-		return "only an application runs orchestrations"
+		return "it is an orchestration, and the workspace is no application"
+	case artefact.HasExtension(name, ".cs", ".csproj", ".sln") && kind == Support:
+		return "it is no data, schema, map or pipeline"
 	case kind == Support:
 		return "nothing that was chosen refers to it"
 	case kind == Config:
