@@ -52,6 +52,9 @@ func sourceTree() fstest.MapFS {
 		"src/Pipes/Lost.btp":       btp("9d0e4105", disassembler, strings.Replace(body, "Body", "Gone", 1)),
 		"src/Pipes/Unzip.btp":      btp("9d0e4103", "Acme.Unzip", ""),
 		"src/Flow.odx":             file("module Acme { service"),
+		"src/obj/Copy.xsd":         file(""),
+		"src/Schemas/._Body.xsd":   file(""),
+		"src/readme.txt":           file(""),
 	}
 }
 

@@ -2,6 +2,7 @@ package roles
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,11 +47,22 @@ func newPairing(a *solution, given string) *pairing {
 			continue
 		}
 		file := a.examine(name)
+		if name != given && a.mayHoldSecrets(file) {
+			a.reasons[name] = "it may hold a password or a connection string, and no schema is for it"
+			continue
+		}
 		if name == given || !file.isToolFile() && !file.isBinary && !looksLikeProse(name) && file.size <= maxPairedFileSize {
 			p.files = append(p.files, file)
 		}
 	}
 	return p
+}
+
+var secretWords = regexp.MustCompile(`(?i)password|pwd\s*=|connection\s*string|secret|accesskey|apikey`)
+
+// mayHoldSecrets keeps the settings of a deployment out of the trials. A port that takes any bytes would take those too.
+func (a *solution) mayHoldSecrets(file dataFile) bool {
+	return len(a.describing(file)) == 0 && file.size <= maxPairedFileSize && secretWords.MatchString(textOf(a.start(file.path, file.size)))
 }
 
 func (p *pairing) pairInputs() {
