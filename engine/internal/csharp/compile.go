@@ -1,4 +1,5 @@
-// Package csharp runs the C# that maps hold, in scripting functoids and in msxsl:script.
+// Package csharp runs C#: the scripts of maps, the expressions of a host such as an orchestration (see embed.go), and
+// the classes in .cs files that those call (see class.go).
 //
 // Package syntax parses a script. One pass over the tree then checks it against static types and compiles it
 // to closures. Overloads, conversions and library members are all settled then, so whatever lies outside the
@@ -8,6 +9,7 @@
 // Some words have a fixed meaning here:
 //
 //   - A fault is something wrong with a script that is found at load.
+//   - Lenient code is all but the scripts of maps. Its faults wait until they are reached.
 //   - An operand is a compiled expression, and a place one that can be assigned to.
 //   - A site is a spot in the script where it can fail. A closure sets Instance.site before it does what may throw.
 //   - A step is about one operator's work, and the unit of the budget that stops a script which runs away.

@@ -94,6 +94,7 @@ func TestWhatLiesOutsideTakesStandIns(t *testing.T) {
 		"Far.Rows":                                                                     "a\nb\n",
 		"Far.Away.Level":                                                               "High",
 		"Far.Get":                                                                      "<Pair><N>3</N></Pair>",
+		"System.Type.GetTypeFromProgID":                                                "Com.ARGS",
 		"Far.Try":                                                                      "7",
 		"A.Read":                                                                       "sso ARGS",
 		"A.Slow":                                                                       "5",
@@ -109,6 +110,8 @@ func TestWhatLiesOutsideTakesStandIns(t *testing.T) {
 		`return new Far.Away().Level == Levels.High;`:                                                        "True",
 		`Pair p = Far.Get(); int n; Far.Try(out n); return p.N + n + Slow();`:                                "15",
 		`int n = Far.Try() + 1; return n + "/" + Far.Try() + 1;`:                                             "8/71",
+		`Type com = Type.GetTypeFromProgID("x"); return com.Name;`:                                           "x",
+		`new XmlTextWriter("f", null).Close(); return 1;`:                                                    "needs-stand-in: System.Xml.XmlTextWriter reaches outside the source, and has no stand-in",
 		`return Read("app", "key");`:                                                                         "sso app+key",
 		`try { throw new FaultException(1, "m"); } catch (FaultException e) { return e.Message; }`:           "m",
 		`var made = new Unknown(); made.Add(1); return "" + made;`:                                           "needs-stand-in: Unknown.ToString reaches outside the source, and has no stand-in",
@@ -146,7 +149,7 @@ static readonly Logger log = LogManager.GetLogger(typeof(A));
 func TestTheHostThrowsCatchesAndGivesForms(t *testing.T) {
 	var stored Value
 	forms := func(_ *Scope, x syntax.Expr) *Form {
-		if Path(x) != "slot.Text" {
+		if Path(x) != "slot.interface" {
 			return nil
 		}
 		return &Form{
@@ -161,8 +164,8 @@ func TestTheHostThrowsCatchesAndGivesForms(t *testing.T) {
 		m.Throw(m.NewException(late, a[0].Text()))
 		return Value{}
 	}})
-	h.do(t, `slot.Text = "41"; n = slot.Text; n++;`)
-	if got := h.text(`n + "" + (slot.Text > 40)`); got != "42True" {
+	h.do(t, `slot.interface = "41"; n = slot.interface; n++;`)
+	if got := h.text(`n + "" + (slot.interface > 40)`); got != "42True" {
 		t.Errorf("got %s", got)
 	}
 	for code, want := range map[string]string{`Host.Clock.Wait("late");`: "late", `throw new Own();`: "own"} {

@@ -206,6 +206,9 @@ func xmlWriterMembers() []member {
 	}
 	return append(closingMembers(), []member{
 		{"static Self Create(Stream, [XmlWriterSettings])", createXMLWriter}, {"static Self Create(TextWriter, [XmlWriterSettings])", createXMLWriter},
+		{"outside static Self Create(string, [XmlWriterSettings])", func(in *Instance, a []value) value {
+			return createXMLWriter(in, []value{in.NewStream(nil), a[1]})
+		}},
 		{"static Self Create(StringBuilder, [XmlWriterSettings])", createXMLWriter},
 		{"void WriteStartDocument([bool])", func(in *Instance, a []value) value {
 			switch w := a[0].Data().(*xmlWriter); {
@@ -257,6 +260,9 @@ func xmlTextWriterMembers() []member {
 				w.encoding = ""
 			}
 			return value{ref: w.object}
+		}},
+		{"outside new(string, Encoding)", func(in *Instance, a []value) value {
+			return value{ref: in.newXMLWriter(in.NewStream(nil), a[1]).object}
 		}},
 		{"Formatting Formatting", func(_ *Instance, a []value) value { return ofBool(of(a).Indent != "") }},
 		{"set Formatting Formatting", func(_ *Instance, a []value) value {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
 // Lenient code may name types that nobody defines. Nothing is known of such an outside type, so:
@@ -48,21 +47,6 @@ func (c *compiler) outsideType(name string) *typ {
 	return c.types.intern(t)
 }
 
-// outsideExceptionMembers has a constructor that takes anything: the first string is the message, and an exception the inner one.
-func outsideExceptionMembers() []member {
-	return []member{{"new(params object[])", func(in *Instance, a []value) value {
-		var message, inner value
-		for _, arg := range slices.Backward(a[0].Items()) {
-			if arg.isString() {
-				message = arg
-			} else if arg.typ().isA(tException) {
-				inner = arg
-			}
-		}
-		return in.newException(message, inner, value{})
-	}}}
-}
-
 // takesStandIn reports whether a member of a value lies outside.
 func (c *compiler) takesStandIn(o operand, member string) bool {
 	return c.isLenient && (o.outside != nil || o.t.outsideBase() != nil) && c.types.lookup(o.t, member) == nil
@@ -71,7 +55,8 @@ func (c *compiler) takesStandIn(o operand, member string) bool {
 // isMachines reports whether a member that the library lacks takes a stand-in: because the user has given one, or
 // because it tells of the machine.
 func (c *compiler) isMachines(t *typ, member string) bool {
-	return c.isLenient && t.outsideBase() == nil && (t.full == "System.Environment" || t.full == "System.IO.Path" || c.standIn(t.full+"."+member) != nil)
+	tellsOfMachine := t.full == "System.Environment" || t.full == "System.IO.Path" || t == tType && strings.HasPrefix(member, "GetTypeFrom")
+	return c.isLenient && t.outsideBase() == nil && (tellsOfMachine || c.standIn(t.full+"."+member) != nil)
 }
 
 // libraryUse is the use of such a member. Its receiver, if any, is the first argument.
@@ -159,14 +144,6 @@ func textForOutside(in *Instance, a []value) value {
 	return ofString(in.toString(a[0]))
 }
 
-// askFor calls a stand-in that the code needs without naming it, as when it prints an outside object.
-func (in *Instance) askFor(name string) string {
-	if in.class.extern == nil || in.class.extern(name) == nil {
-		in.refuse(missingStandIn(diag.Span{}, name))
-	}
-	return in.ask(in.class.extern(name), name, nil).string()
-}
-
 // joinedItems compiles the text of an array, such as BAM's names and values.
 func (c *compiler) joinedItems(array operand) operand {
 	return operand{t: tString, eval: func(in *Instance) value {
@@ -231,166 +208,6 @@ func textsOf(values []value) []string {
 		texts[i] = v.string()
 	}
 	return texts
-}
-
-// fromOutside returns an operand for the text that a use gives.
-func (c *compiler) fromOutside(use *outsideUse, at diag.Span, text evaluator) operand {
-	o := operand{t: tString, span: at, eval: text, outside: use}
-	o.flexible = &flexible{converts: func(to *typ) bool { return to != tVoid && to != tText }, as: func(to *typ) operand {
-		c.complete(to)
-		source := operand{t: tString, eval: text}
-		if to.isOutside && use.isStaticName {
-			source = c.outsideArgument(o)
-		}
-		return operand{t: to, span: at, eval: c.withArguments([]operand{source}, at, func(in *Instance, a []value) value {
-			return in.fromStandIn(a[0], to)
-		})}
-	}}
-	return o
-}
-
-// itemSuffix ends the name of the type of an item of something outside. That converts to any other.
-const itemSuffix = ".Current"
-
-// outsideItems compiles something outside that foreach goes over. Its stand-in has an item on each line.
-func (c *compiler) outsideItems(o operand) operand {
-	if o.outside == nil {
-		o = c.readOutside(c.memberUse(o, "GetEnumerator"), o.span)
-	}
-	return o.flexible.as(c.types.arrayOf(c.outsideType(o.outside.name+itemSuffix), 1))
-}
-
-// sumOrConcatenation compiles + between a number and the text of a stand-in, which is a number too if that is wanted.
-func (c *compiler) sumOrConcatenation(left, right operand, at diag.Span) operand {
-	joined := c.concatenation(left, right, at)
-	joined.terms = nil
-	joined.flexible = &flexible{converts: (*typ).isNumeric, as: func(to *typ) operand {
-		return c.cast(c.binary("+", c.cast(left, to), c.cast(right, to), at), to)
-	}}
-	return joined
-}
-
-// fromStandIn converts a stand-in's text. A stream or a byte[] gets it as UTF-8, and another array has an item on each
-// line. Any other class is read from XML, and is null if the text is empty.
-func (in *Instance) fromStandIn(text value, to *typ) value {
-	t := to.underlying()
-	if _, isOutside := text.Data().(keptProperties); isOutside && t.name == "Stream" { // a FileStream, say
-		text = ofString(in.askFor(text.typ().full))
-	}
-	switch {
-	case text.null() || t == tVoid:
-		return value{}
-	case !text.isString():
-		return in.downcast(text, to)
-	case t == tString || t == tObject || t.isOutside:
-		return text
-	case t.isA(findType("Stream", 0)):
-		return in.NewStream([]byte(text.string()))
-	case isBinary(t):
-		return List(t, in.ofBytes([]byte(text.string())).Items())
-	case t.rank == 1:
-		var items []value
-		for line := range strings.Lines(text.string()) {
-			items = append(items, in.fromStandIn(ofString(strings.TrimRight(line, "\r\n")), t.element))
-		}
-		return List(t, items)
-	case text.n == 0 && to.holdsNull():
-		return value{}
-	case t.kind == enumKind:
-		return in.parseEnum(t, text.string(), false)
-	case t.isValue() && t.declared == nil:
-		return in.changeType(text, t, dotnet.Invariant).boxed(t)
-	}
-	return in.Deserialize(in.parseXML(text.string()), to)
-}
-
-// ask calls a stand-in.
-func (in *Instance) ask(standIn func([]string) (string, error), name string, args []string) value {
-	result, err := standIn(args)
-	if err != nil { // the script must not take this for the real method's exception
-		in.refuse(diag.Errorf("script-exception", "the stand-in for %s failed: %v", name, Maskable(err)))
-	}
-	if in.OnStandIn != nil {
-		in.OnStandIn(name, args, result)
-	}
-	return ofString(result)
-}
-
-func missingStandIn(at diag.Span, name string) *diag.Diagnostic {
-	d := diag.Errorf("needs-stand-in", "%s reaches outside the source, and has no stand-in", name).At(at)
-	d.StandIn = name
-	return d.Hintf("give its result in debatch.yaml: standIns: {%s: {value: \"…\"}}", name)
-}
-
-// newOutside compiles the making of an outside object. Its arguments are evaluated, and forgotten.
-func (c *compiler) newOutside(t *typ, args []argument, at diag.Span) operand {
-	var given []operand
-	for _, a := range args {
-		if a.t != tLambda {
-			given = append(given, c.outsideArgument(a.operand))
-		}
-	}
-	return operand{t: t, eval: c.withArguments(given, at, func(in *Instance, _ []value) value {
-		in.allocate(objectSize)
-		return value{ref: &object{t: t, data: keptProperties{}}}
-	})}
-}
-
-// keptProperties marks an outside object. Its items are the names and the texts of the properties that were set.
-type keptProperties struct{}
-
-func propertyKey(name string, args []string) string {
-	return name + "\x00" + strings.Join(args, "\x00")
-}
-
-// keptProperty returns where an outside object keeps a property, or nil.
-func keptProperty(owner value, name string, args []string) *value {
-	if _, ok := owner.Data().(keptProperties); !ok {
-		return nil
-	}
-	items, key := owner.Items(), propertyKey(name, args)
-	for i := 0; i < len(items); i += 2 {
-		if items[i].string() == key {
-			return &items[i+1]
-		}
-	}
-	return nil
-}
-
-// outsidePlace compiles a property or an element of something outside, as the target of an assignment.
-func (c *compiler) outsidePlace(use outsideUse, indexes []operand, at diag.Span) (p place) {
-	owner := known(tObject, value{})
-	if use.owner != nil {
-		owner = c.hold(&p, *use.owner)
-		use.owner = &owner
-	}
-	p.get = c.callOutside(use, plainArguments(indexes...), at)
-	p.get.outside.drop()
-	p.takes = tObject
-	p.isOutside = true
-	c.setOutside[use.name] = true
-	p.set = c.storing(tObject, func(v operand) evaluator {
-		return c.withArguments(append([]operand{owner, v}, p.get.outside.args...), at, func(in *Instance, a []value) value {
-			args, text := textsOf(a[2:]), textForOutside(in, a[1:])
-			_, canKeep := a[0].Data().(keptProperties)
-			in.spend(len(a[0].Items()))
-			if kept := keptProperty(a[0], use.name, args); kept != nil {
-				*kept = text
-			} else if canKeep {
-				in.edit(a[0], 0, 0, ofString(propertyKey(use.name, args)), text)
-			}
-			if isLogging(use.name) {
-				in.record(use.name, append(args, text.string()))
-			}
-			return value{}
-		})
-	})
-	return p
-}
-
-// isHousekeeping knows the methods of an outside object that only prepare it or put it away.
-func isHousekeeping(method string) bool {
-	return hasWord(" Add AddWithValue AddRange Clear Close Dispose Flush ", method)
 }
 
 // fileContent compiles the stand-in for a member of the library that is given the name of a file.

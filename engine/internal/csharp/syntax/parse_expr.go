@@ -140,7 +140,7 @@ func (p *parser) suffixes(x Expr) Expr {
 		start := x.Span()
 		switch t := p.peek(0); {
 		case p.take("."):
-			name := p.name().Name
+			name := p.nameAfterDot()
 			x = &DotExpr{p.exprFrom(start), x, name}
 		case t.is("<") && p.startsTypeArguments():
 			x = p.generic(x)

@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // These parse what a host embeds, and panic with a diagnostic: see Attempt. Beyond C#, they read two forms of
 // XLANG/s: the argument * as an Ident, and exists as the operator of a BinaryExpr.
 
@@ -10,6 +12,14 @@ func parsePiece[T any](text string, base int, read func(*parser) T) T {
 		panic(p.unexpected("the end"))
 	}
 	return piece
+}
+
+// nameAfterDot reads a member's name. XLANG/s reserves fewer words than C#, so there it may be one of C#'s keywords.
+func (p *parser) nameAfterDot() string {
+	if t := p.peek(0); p.isEmbedded && t.kind == markToken && slices.Contains(keywords, t.text) {
+		return p.next().text
+	}
+	return p.name().Name
 }
 
 // ParseType reads a type.
