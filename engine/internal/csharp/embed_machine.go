@@ -162,3 +162,6 @@ func (t *twins) of(o *object) *object {
 	}
 	return twin
 }
+
+// SetXML gives an XmlDocument other content.
+func (in *Instance) SetXML(document Value, text string) { in.setInnerXML(in.domOf(document), text) }

@@ -81,6 +81,8 @@ type compiler struct {
 	parallels  map[*receive]*syntax.Parallel
 	// outcomes has, for each transaction so far, the slot that says whether it has committed.
 	outcomes map[string]int
+	// keywords are the names of variables that C# reserves.
+	keywords []string
 	// receivers are the expressions whose members are asked for. A message among them stands for its object.
 	receivers map[expr.Expr]bool
 	// pipelines are the expressions that must name one.
@@ -120,6 +122,9 @@ func (c *compiler) enter() (leave func()) {
 
 func (c *compiler) declare(declared *syntax.Variable) *variable {
 	v := &variable{Variable: declared, name: declared.Name.Text}
+	if expr.Attempt(func() { expr.ParseExpression(v.name, 0) }) != nil {
+		c.keywords = append(c.keywords, v.name)
+	}
 	if v.Kind == syntax.Object {
 		v.class = c.names.code.Type(v.Type.Text)
 		v.slot = c.names.code.Declare(v.name, v.class)
@@ -192,9 +197,22 @@ func (c *compiler) refusal(fault *diag.Diagnostic, at diag.Span) action {
 
 func (c *compiler) source(code syntax.Code, suffix string) csharp.Source {
 	file := c.service.unit.file.Source
-	return csharp.Source{Text: code.Text + suffix, Locate: func(span diag.Span) diag.Location {
+	return csharp.Source{Text: c.escaped(code.Text) + suffix, Locate: func(span diag.Span) diag.Location {
 		return file.Locate(diag.Span{Start: min(code.Span.Start+span.Start, code.Span.End), End: min(code.Span.Start+span.End, code.Span.End)})
 	}}
+}
+
+// escaped puts an @ before each variable whose name is a keyword in C# and not in XLANG/s, such as interface.
+func (c *compiler) escaped(text string) string {
+	if len(c.keywords) == 0 {
+		return text
+	}
+	for _, word := range slices.Backward(expr.Words(text, 0)) {
+		if !word.IsLiteral && slices.Contains(c.keywords, word.Text) {
+			text = text[:word.Span.Start] + "@" + text[word.Span.Start:]
+		}
+	}
+	return text
 }
 
 // expression compiles code whose value is converted to a type, unless that is nil.

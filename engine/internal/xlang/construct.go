@@ -1,6 +1,7 @@
 package xlang
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/catalogue"
@@ -45,6 +46,18 @@ func (c *compiler) construct(s *syntax.Construct, at *step) action {
 	}
 }
 
+var wholeAssignment = regexp.MustCompile(`^([\pL\pN_]+)\s*=[^=]`)
+
+// constructsAlone matches the assignment of a whole message outside its construct shape, which needs none.
+func (c *compiler) constructsAlone(s *syntax.Expression) (syntax.Name, bool) {
+	match := wholeAssignment.FindStringSubmatch(s.Code.Text)
+	if match == nil {
+		return syntax.Name{}, false
+	}
+	v := c.names.find(match[1])
+	return syntax.Name{Text: match[1]}, v != nil && v.Kind == syntax.Message && !slices.Contains(c.constructing, v)
+}
+
 func (f *constructFrame) resume(t *task) error {
 	for _, v := range f.messages {
 		t.call.values[v.slot].Data().(*draft).isOpen = false
@@ -60,11 +73,12 @@ func (f *constructFrame) unwind(t *task, _ *exception) bool {
 	return false
 }
 
-// inherit takes the declared parts of the message that a variable held before, but not its context.
+// inherit takes the declared parts of the message that a variable held before. Its context comes only with m = m.
 func (m *draft) inherit(old *draft) {
 	for i := range min(len(m.parts), len(old.parts)) {
-		m.parts[i].copyFrom(&old.parts[i])
+		m.parts[i] = old.parts[i]
 	}
+	m.former = old.context
 }
 
 // transform is a transform shape, or the same statement with a variable that holds the map's type.

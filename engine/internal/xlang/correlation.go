@@ -18,7 +18,7 @@ type correlationSet struct {
 }
 
 func (c *compiler) correlationType(name string) (properties []*contextProperty) {
-	declared, home := findType(c.Program, c.service.unit, name,
+	declared, home := findType(c.service.unit, name,
 		func(u *unit) []*syntax.CorrelationType { return u.CorrelationTypes }, func(t *syntax.CorrelationType) syntax.Name { return t.Name })
 	if declared == nil {
 		panic(missing("correlation type", name))

@@ -53,7 +53,7 @@ func (m *draft) target(r *run, index int, path *xpath.Expr, named string, docume
 func (m *draft) replace(r *run, index int, document xmldoc.Node) {
 	p := &m.parts[index]
 	if !p.object.IsNull() && p.object.Type().IsA(r.library.document) {
-		r.machine.SetMember(p.object, "InnerXml", csharp.String(string(xmldoc.Append(nil, document))))
+		r.machine.SetXML(p.object, string(xmldoc.Append(nil, document)))
 		return
 	}
 	p.setContent(message.Part{Form: message.XML, Tree: document})

@@ -23,7 +23,14 @@ func (c *compiler) filter(code syntax.Code) property.Predicate {
 	if code.Text == "" {
 		return nil
 	}
-	return c.predicate(expr.ParseExpression(code.Text, code.Span.Start))
+	// C# has no operator that follows its operand, so "exists" becomes "!=null", which is as long and so moves nothing.
+	text := []byte(code.Text)
+	for _, word := range expr.Words(code.Text, 0) {
+		if word.Text == "exists" && !word.IsLiteral {
+			copy(text[word.Span.Start:], "!=null")
+		}
+	}
+	return c.predicate(expr.ParseExpression(string(text), code.Span.Start))
 }
 
 func (c *compiler) predicate(x expr.Expr) (predicate property.Predicate) {
@@ -47,7 +54,7 @@ func (c *compiler) predicate(x expr.Expr) (predicate property.Predicate) {
 		return predicate
 	}
 	condition := property.Condition{Definition: c.property(csharp.Path(binary.X)).Definition, Operator: property.Exists}
-	if binary.Op != "exists" {
+	if operand, ok := binary.Y.(*expr.Literal); !ok || operand.Kind != expr.Null {
 		condition.Operator, ok = operators[binary.Op]
 		if !ok {
 			panic(invalid("a filter cannot use %s", binary.Op))

@@ -105,10 +105,10 @@ func (c *compiler) assignment(x *expr.AssignExpr) *csharp.Form {
 	case !ok:
 		return nil
 	case to.isWhole && from.isWhole:
-		return effectForm(func(m *csharp.Machine, _ []csharp.Value) { to.in(m).copyFrom(from.in(m)) })
+		return effectForm(func(m *csharp.Machine, _ []csharp.Value) { to.in(m).copyFrom(runOf(m), from.in(m)) })
 	}
 	return effectForm(func(m *csharp.Machine, _ []csharp.Value) {
-		to.in(m).parts[to.index].copyFrom(&from.in(m).parts[from.index])
+		to.in(m).parts[to.index].copyFrom(runOf(m), &from.in(m).parts[from.index])
 	})
 }
 
@@ -170,7 +170,9 @@ func (c *compiler) partForm(ref reference, isReceiver bool) *csharp.Form {
 	if ref.isWhole {
 		handle = l.message
 	}
-	form := &csharp.Form{Type: own, Converts: func(to *csharp.Type) bool { return to == handle || to == l.part || to != l.object && own.IsA(to) }}
+	form := &csharp.Form{Type: own, Converts: func(to *csharp.Type) bool {
+		return to == handle || to == l.part || to != l.object && own.IsA(to) || own == l.document && to.IsDeclared()
+	}}
 	if ref.isWhole && ref.message.isMultiPart || own == l.document && !isReceiver {
 		form.Type = handle
 	}
@@ -181,11 +183,15 @@ func (c *compiler) partForm(ref reference, isReceiver bool) *csharp.Form {
 		case l.part:
 			return csharp.Wrap(l.part, &partRef{ref.in(m), ref.index})
 		}
+		if !own.IsA(want) {
+			// XML is read into whichever class receives it.
+			return m.Deserialize(ref.in(m).document(runOf(m), ref.index), want)
+		}
 		return ref.in(m).as(runOf(m), ref.index, own)
 	}
 	form.Set = func(m *csharp.Machine, _ []csharp.Value, value csharp.Value) {
 		if from, ok := value.Data().(*draft); ok && ref.isWhole {
-			ref.in(m).copyFrom(from)
+			ref.in(m).copyFrom(runOf(m), from)
 			return
 		}
 		if own.IsValue() && !value.IsNull() && value.Type() != l.part {

@@ -90,7 +90,7 @@ func (i *invocation) values(t *task) (values []csharp.Value, err error) {
 // passed returns a copy of a message for another variable, whose type may be looser or stricter.
 func (r *run) passed(m *draft, to *variable) csharp.Value {
 	copied := newDraft(to.name, to.message)
-	copied.copyFrom(m)
+	copied.copyFrom(r, m)
 	return copied.value(r)
 }
 

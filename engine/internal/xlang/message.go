@@ -20,6 +20,8 @@ type draft struct {
 	typ     *messageType
 	parts   []part
 	context property.List
+	// former is the context of the message that this one replaces in its variable.
+	former property.List
 	// isOpen says that its construct shape is running.
 	isOpen bool
 }
@@ -76,18 +78,18 @@ func (m *draft) CopyData() any {
 }
 
 // copyFrom is the assignment of a whole message, with its context and any parts that were added to it.
-func (m *draft) copyFrom(from *draft) {
+func (m *draft) copyFrom(r *run, from *draft) {
 	if m == from {
+		m.copyContext(&draft{context: m.former})
 		return
 	}
 	m.context = from.context
 	m.parts = m.parts[:len(m.typ.parts)]
 	for i := range from.parts {
-		if i < len(m.parts) {
-			m.parts[i].copyFrom(&from.parts[i])
-		} else {
+		if i == len(m.parts) {
 			m.parts = append(m.parts, from.parts[i])
 		}
+		m.parts[i].copyFrom(r, &from.parts[i])
 	}
 }
 
@@ -131,8 +133,12 @@ func (p *part) setContent(content message.Part) {
 	p.isSet = true
 }
 
-func (p *part) copyFrom(from *part) {
+// copyFrom copies any object too: only the assignment of an object keeps a reference.
+func (p *part) copyFrom(r *run, from *part) {
 	object, isSet := from.object, from.isSet
+	if !object.IsNull() {
+		object = r.machine.Copy([]csharp.Value{object})[0]
+	}
 	p.setContent(from.Part)
 	p.object = object
 	p.isSet = isSet
@@ -150,10 +156,10 @@ func (m *draft) content(r *run, index int) *message.Part {
 	if isRawString(p.object.Type()) {
 		return &message.Part{Name: p.Name, Form: message.Bytes, Data: []byte(r.machine.ToString(p.object))}
 	}
-	node, isXML := r.machine.XML(p.object)
-	if !isXML {
-		node = r.machine.Serialize(p.object)
+	if class := p.object.Type(); class.HasAttribute("CustomFormatter") {
+		r.throw(diag.Errorf("script-unsupported", "%s is a %s, whose custom formatter is not supported", m.nameOf(index), class.FullName()))
 	}
+	node := r.machine.Serialize(p.object)
 	if !node.Valid() || !rootOf(node).Valid() {
 		r.throwNew(r.library.emptyPart, "%s is an XmlDocument with no root element", m.nameOf(index))
 	}
@@ -224,10 +230,10 @@ func (m *draft) assign(r *run, index int, value csharp.Value) {
 	}
 	switch from := value.Data().(type) {
 	case *draft:
-		p.copyFrom(&from.parts[0])
+		p.copyFrom(r, &from.parts[0])
 		return
 	case *partRef:
-		p.copyFrom(&from.message.parts[from.index])
+		p.copyFrom(r, &from.message.parts[from.index])
 		return
 	}
 	switch class := value.Type(); {

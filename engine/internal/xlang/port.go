@@ -85,7 +85,7 @@ func (c *compiler) bindDirectly(p *port, arguments []syntax.Code) {
 }
 
 func (c *compiler) giveType(p *port, from *unit, name string) {
-	declared, home := findType(c.Program, from, name,
+	declared, home := findType(from, name,
 		func(u *unit) []*syntax.PortType { return u.PortTypes }, func(t *syntax.PortType) syntax.Name { return t.Name })
 	if declared == nil {
 		panic(missing("port type", name))
@@ -107,7 +107,7 @@ func (c *compiler) giveType(p *port, from *unit, name string) {
 // the role that its declaration names, and does the opposite with the other.
 func (c *compiler) declareLink(v *variable) {
 	dot := max(strings.LastIndexByte(v.Type.Text, '.'), 0)
-	declared, home := findType(c.Program, c.service.unit, v.Type.Text[:dot],
+	declared, home := findType(c.service.unit, v.Type.Text[:dot],
 		func(u *unit) []*syntax.ServiceLinkType { return u.ServiceLinkTypes }, func(t *syntax.ServiceLinkType) syntax.Name { return t.Name })
 	if declared == nil {
 		panic(missing("role link type", v.Type.Text))

@@ -9,11 +9,8 @@ package xlang
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/catalogue"
-	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/csharp"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/host"
@@ -46,6 +43,8 @@ type Program struct {
 type unit struct {
 	*syntax.Module
 	file *syntax.File
+	// nearestFirst are all units, starting with those in its own folder, since two projects may declare the same name.
+	nearestFirst []*unit
 }
 
 // Load compiles all the orchestrations of a catalogue.
@@ -59,6 +58,10 @@ func Load(c *catalogue.Catalogue, o Options) *Program {
 	p.library.define(p.code)
 	for _, path := range paths {
 		p.read(path)
+	}
+	for _, u := range p.units {
+		u.nearestFirst = slices.Clone(p.units)
+		slices.SortStableFunc(u.nearestFirst, func(a, b *unit) int { return u.nearness(b) - u.nearness(a) })
 	}
 	// All parameters are declared before any body is compiled, since orchestrations call each other.
 	compilers := make([]*compiler, len(p.services))
@@ -75,11 +78,7 @@ func classesOf(c *catalogue.Catalogue) (files []csharp.File) {
 	for _, path := range c.Paths(catalogue.Class) {
 		// A class whose file cannot be read is missing like any other.
 		if data, err := c.Files.Read(path); err == nil {
-			encoding, mark := charset.SniffBOM(data)
-			if encoding == nil {
-				encoding = charset.UTF8
-			}
-			files = append(files, csharp.File{Name: path, Text: encoding.Decode(data[mark:])})
+			files = append(files, csharp.NewFile(path, data))
 		}
 	}
 	return files
@@ -135,51 +134,4 @@ func (p *Program) Outline(name string) *shapes.Outline {
 		return s.outline
 	}
 	return nil
-}
-
-// meanings returns the full names that a name may stand for in a module: the designer leaves out as much of a namespace
-// as it shares with the module's.
-func (u *unit) meanings(name string) (names []string) {
-	for space := u.Name.Text; space != ""; space = space[:max(strings.LastIndexByte(space, '.'), 0)] {
-		names = append(names, space+"."+name)
-	}
-	return append(names, name)
-}
-
-// resolve returns the first meaning of a name that can be found. Failing all, it returns the name and its error.
-func resolve[T any](from *unit, name string, find func(string) (T, error)) (fullName string, found T, err error) {
-	for _, fullName = range from.meanings(name) {
-		if found, err = find(fullName); err == nil {
-			break
-		}
-	}
-	return fullName, found, err
-}
-
-// findType looks for a type that a module declares. Those of the module that asks come first.
-func findType[T any](p *Program, from *unit, name string, list func(*unit) []T, declared func(T) syntax.Name) (T, *unit) {
-	for _, fullName := range from.meanings(name) {
-		for _, u := range append([]*unit{from}, p.units...) {
-			own, isInside := strings.CutPrefix(fullName, u.Name.Text+".")
-			index := slices.IndexFunc(list(u), func(candidate T) bool { return declared(candidate).Text == own })
-			if isInside && index >= 0 {
-				return list(u)[index], u
-			}
-		}
-	}
-	var none T
-	return none, nil
-}
-
-// findArtefact returns the full name of a map or a pipeline. A project's word for it counts before a file's name does.
-func (c *compiler) findArtefact(kind catalogue.Kind, name string) (string, error) {
-	items := c.catalogue.Items(kind)
-	for _, fullName := range c.service.unit.meanings(name) {
-		if slices.ContainsFunc(items, func(item artefact.Item) bool { return item.TypeName == fullName }) {
-			name = fullName
-			break
-		}
-	}
-	_, err := c.catalogue.Find(kind, name)
-	return name, err
 }

@@ -56,6 +56,9 @@ func (c *compiler) fill(s *step, compile func() action) bool {
 func (c *compiler) statement(statement syntax.Statement, at *step) action {
 	switch s := statement.(type) {
 	case *syntax.Expression:
+		if name, ok := c.constructsAlone(s); ok {
+			return c.construct(&syntax.Construct{Messages: []syntax.Name{name}, Body: syntax.Block{&syntax.Expression{Shape: syntax.Shape{Span: s.Span}, Code: s.Code}}}, at)
+		}
 		return c.statements(s.Code)
 	case *syntax.Receive:
 		return c.receive(s, at).run

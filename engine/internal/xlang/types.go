@@ -58,7 +58,7 @@ func (m *messageType) require() {
 
 func (c *compiler) messageType(from *unit, name string) *messageType {
 	t := &messageType{}
-	declared, home := findType(c.Program, from, name,
+	declared, home := findType(from, name,
 		func(u *unit) []*syntax.MessageType { return u.MessageTypes }, func(t *syntax.MessageType) syntax.Name { return t.Name })
 	if declared == nil {
 		t.parts = []declaredPart{{partType: c.partType(from, name)}}

@@ -182,11 +182,7 @@ func (r *run) nodesOf(value csharp.Value) (nodes []xmldoc.Node, isXML bool) {
 		items = value.Items()
 	}
 	for _, item := range items {
-		node, isNode := r.machine.XML(item)
-		if !isNode {
-			node = r.machine.Serialize(item)
-		}
-		nodes = append(nodes, rootOf(node))
+		nodes = append(nodes, rootOf(r.machine.Serialize(item)))
 	}
 	return nodes, true
 }
