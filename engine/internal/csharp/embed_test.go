@@ -149,7 +149,7 @@ static readonly Logger log = LogManager.GetLogger(typeof(A));
 func TestTheHostThrowsCatchesAndGivesForms(t *testing.T) {
 	var stored Value
 	forms := func(_ *Scope, x syntax.Expr) *Form {
-		if Path(x) != "slot.interface" {
+		if Path(x) != "interface.Text" {
 			return nil
 		}
 		return &Form{
@@ -164,8 +164,8 @@ func TestTheHostThrowsCatchesAndGivesForms(t *testing.T) {
 		m.Throw(m.NewException(late, a[0].Text()))
 		return Value{}
 	}})
-	h.do(t, `slot.interface = "41"; n = slot.interface; n++;`)
-	if got := h.text(`n + "" + (slot.interface > 40)`); got != "42True" {
+	h.do(t, `interface.Text = "41"; n = interface.Text; n++;`)
+	if got := h.text(`n + "" + (interface.Text > 40)`); got != "42True" {
 		t.Errorf("got %s", got)
 	}
 	for code, want := range map[string]string{`Host.Clock.Wait("late");`: "late", `throw new Own();`: "own"} {

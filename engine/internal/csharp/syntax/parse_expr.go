@@ -140,7 +140,7 @@ func (p *parser) suffixes(x Expr) Expr {
 		start := x.Span()
 		switch t := p.peek(0); {
 		case p.take("."):
-			name := p.nameAfterDot()
+			name := p.name().Name
 			x = &DotExpr{p.exprFrom(start), x, name}
 		case t.is("<") && p.startsTypeArguments():
 			x = p.generic(x)

@@ -1,25 +1,22 @@
 package syntax
 
-import "slices"
-
 // These parse what a host embeds, and panic with a diagnostic: see Attempt. Beyond C#, they read two forms of
 // XLANG/s: the argument * as an Ident, and exists as the operator of a BinaryExpr.
 
 func parsePiece[T any](text string, base int, read func(*parser) T) T {
 	p := &parser{tokens: tokenize(text, base), isEmbedded: true}
+	for i, t := range p.tokens {
+		// XLANG/s reserves fewer words than C#. Those that only declarations need can name its variables.
+		if t.is("abstract", "class", "enum", "event", "explicit", "extern", "fixed", "implicit", "interface", "namespace", "operator",
+			"override", "params", "readonly", "sealed", "static", "struct", "unsafe", "virtual", "volatile") {
+			p.tokens[i].kind = nameToken
+		}
+	}
 	piece := read(p)
 	if p.peek(0).kind != endToken {
 		panic(p.unexpected("the end"))
 	}
 	return piece
-}
-
-// nameAfterDot reads a member's name. XLANG/s reserves fewer words than C#, so there it may be one of C#'s keywords.
-func (p *parser) nameAfterDot() string {
-	if t := p.peek(0); p.isEmbedded && t.kind == markToken && slices.Contains(keywords, t.text) {
-		return p.next().text
-	}
-	return p.name().Name
 }
 
 // ParseType reads a type.
