@@ -12,7 +12,7 @@ import (
 )
 
 // Lacking returns the files that a workspace needs next, for a caller that can fetch a file by its name but cannot
-// Lacking a folder. The caller adds those that exist to fsys and the others to absent, and asks again until none is
+// list a folder. The caller adds those that exist to fsys and the others to absent, and asks again until none is
 // returned. No name leads outside fsys.
 //
 // The names are whatever loading the workspace tried to open, so every kind of reference is followed as a run follows it.
@@ -47,7 +47,7 @@ func Lacking(fsys fs.FS, absent []string) []string {
 func artefactsAlone(config Config) []Config {
 	receive := config.Receive
 	schemas := slices.Concat(receive.Schema, receive.Envelope, []string{receive.Header, receive.Trailer})
-	var maps []string
+	maps := slices.Clone(receive.Maps)
 	parts := []Config{{Receive: workspace.Receive{Pipeline: receive.Pipeline}}}
 	for _, step := range config.Steps {
 		schemas = append(schemas, step.Schema...)
@@ -59,6 +59,7 @@ func artefactsAlone(config Config) []Config {
 	}
 	for _, port := range config.Send {
 		schemas = slices.Concat(schemas, port.Schema, port.Envelope, []string{port.Header, port.Trailer})
+		maps = append(maps, port.Maps...)
 		parts = append(parts, Config{Send: []workspace.Port{{Pipeline: port.Pipeline}}})
 	}
 	isUnset := func(name string) bool { return name == "" }

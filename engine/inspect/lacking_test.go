@@ -63,6 +63,10 @@ func TestLackingFollowsEveryReference(t *testing.T) {
 			"debatch.yaml": "receive: {schema: Broken.xsd, header: Head.xsd, recoverible: true}\nsend: [{filter: '(', schema: Out.xsd}]",
 			"Broken.xsd":   "<", "Head.xsd": schema("Head", ""), "Out.xsd": schema("Out", ""),
 		}},
+		"the maps of ports, after a mistake": {files: map[string]string{
+			"debatch.yaml": "receive: {schema: Broken.xsd, maps: in.btm}\nsend: [maps: out.btm]",
+			"Broken.xsd":   "<", "in.btm": "<", "out.btm": "<",
+		}},
 		"nothing outside": {files: map[string]string{
 			"debatch.yaml": "input: ../secret.txt\nreceive: {schema: [/etc/A.xsd, ../B.xsd]}",
 		}},

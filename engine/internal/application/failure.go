@@ -20,7 +20,10 @@ import (
 func (r *run) fail(at place, m *message.Owned, err error) {
 	problems := r.copyOf(err)
 	problems[0].Notef("port", at.port.Location, "%s", at.port.Name)
-	defer r.refuse(m, err)
+	// A one-way send port has only a copy of a request, which another subscriber may still answer.
+	if at.port.IsTwoWay {
+		defer r.refuse(m, err)
+	}
 	if at.port.RoutesFailures && wouldFailInBizTalk(err) && m.Context.Promoted(errorType.ID) == "" {
 		report := r.errorReportOf(at, m, problems)
 		if len(r.subscribersOf(report)) > 0 {
@@ -126,4 +129,5 @@ func (r *run) keep(m *message.Owned, problems diag.List) {
 	}
 	file := outcome.File{Name: r.fileNames.Unique(outcome.SuspendedFolder + "/" + name), Seq: m.Seq, Explanation: explanation.String()}
 	r.write(file, m.Body().Bytes())
+	r.writeOtherParts(file, m)
 }

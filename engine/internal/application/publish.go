@@ -19,6 +19,9 @@ type subscriber struct {
 	isCancelled bool
 }
 
+// activates reports whether a delivery begins an instance.
+func (s *subscriber) activates() bool { return s.Instance == nil && s.Convoy != "" }
+
 // Subscribe implements host.Host.
 func (r *run) Subscribe(s *host.Subscription) (cancel func()) { return r.subscribe("", s) }
 
@@ -30,10 +33,14 @@ func (r *run) subscribe(port string, s *host.Subscription) (cancel func()) {
 	}
 	added := &subscriber{Subscription: s, port: port}
 	remove := r.box.Add(s.Filter, added)
-	return func() {
+	cancel = func() {
 		added.isCancelled = true
 		remove()
 	}
+	if r.rehearsal != nil {
+		r.rehearsal.cancels = append(r.rehearsal.cancels, cancel)
+	}
+	return cancel
 }
 
 // subscribersOf returns those that take a message. A running instance of a convoy keeps it from starting another.
@@ -45,7 +52,7 @@ func (r *run) subscribersOf(m *message.Owned) []*subscriber {
 			running = append(running, s.Convoy)
 		}
 	}
-	return slices.DeleteFunc(matching, func(s *subscriber) bool { return s.Instance == nil && slices.Contains(running, s.Convoy) })
+	return slices.DeleteFunc(matching, func(s *subscriber) bool { return s.activates() && slices.Contains(running, s.Convoy) })
 }
 
 // publish numbers a new message, and gives it to every subscriber. It fails only if there is none.

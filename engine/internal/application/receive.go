@@ -1,7 +1,7 @@
 package application
 
 import (
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
@@ -72,6 +72,7 @@ func (r *run) admit(in *inbound) {
 		result, err := r.applyMaps(in.port.InboundMaps, m)
 		switch {
 		case err == nil:
+			in.promoteType(result)
 			mapped = append(mapped, result)
 		case isWhole:
 			r.fail(in.place, in.interchange, err)
@@ -94,19 +95,16 @@ func (r *run) admit(in *inbound) {
 	}
 }
 
-// checkRoutable finds, before any is published, a message of an interchange that nothing would take.
-// It cannot see past one that starts a convoy, whose instance may then subscribe to those that follow.
-func (r *run) checkRoutable(messages []*message.Owned) error {
-	for _, m := range messages {
-		subscribers := r.subscribersOf(m)
-		if len(subscribers) == 0 {
-			return r.noSubscriber(m)
-		}
-		if slices.ContainsFunc(subscribers, func(s *subscriber) bool { return s.Instance == nil && s.Convoy != "" }) {
-			break
-		}
+// promoteType does what the SOAP adapter does for a published orchestration, whose location has no disassembler.
+// That type serves subscriptions, but not the port's maps.
+func (in *inbound) promoteType(m *message.Owned) {
+	if !strings.EqualFold(in.endpoint.Adapter, "SOAP") || m.Context.Promoted(property.MessageType.ID) != "" {
+		return
 	}
-	return nil
+	body := *m.Body()
+	if document, err := body.XML(); err == nil {
+		m.Context.Set(promoted(property.MessageType, document.FirstElement().Name().MessageType()))
+	}
 }
 
 func (r *run) applyMaps(names []string, m *message.Owned) (*message.Owned, error) {

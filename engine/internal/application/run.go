@@ -35,6 +35,8 @@ type run struct {
 	trace  func(*host.Event)
 
 	box messagebox.Index[*subscriber]
+	// rehearsal is nil unless activations are being tried out: see checkRoutable.
+	rehearsal *rehearsal
 	// requests are those that await their responses, by their tokens.
 	requests map[string]*request
 	// calledPipelines has one value for each name, since the caller knows a pipeline by its address.
@@ -50,6 +52,8 @@ type run struct {
 	// outputs counts the files of each port, and replies those that it has been answered with.
 	outputs, replies map[string]int
 	fileNames        filename.Used
+	// hasDroppedParts has the ports that have warned of sending only a body.
+	hasDroppedParts map[string]bool
 }
 
 // Run feeds the arrivals to the application, each once all before it has gone as far as it can. Then the clock
@@ -80,6 +84,7 @@ func (p *Plan) start(ctx context.Context, sink outcome.Sink, trace func(*host.Ev
 		suspended:       map[int]bool{},
 		outputs:         map[string]int{},
 		replies:         map[string]int{},
+		hasDroppedParts: map[string]bool{},
 	}
 	r.now = p.options.Now()
 	now := func() time.Time { return r.now }

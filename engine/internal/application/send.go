@@ -1,25 +1,21 @@
 package application
 
 import (
-	"io"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/bindings"
+	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/host"
 	"github.com/debatch/debatch/engine/internal/message"
-	"github.com/debatch/debatch/engine/internal/outcome"
-	"github.com/debatch/debatch/engine/internal/pipeline/call"
-	"github.com/debatch/debatch/engine/internal/pipeline/filename"
 	"github.com/debatch/debatch/engine/internal/property"
 )
 
 // enlistPorts subscribes each send port to its filter and to what orchestrations send it, and again for each group that it is in.
 func (r *run) enlistPorts() {
 	enlist := func(port *bindings.SendPort, name string, filter bindings.Filter, addressed property.Condition) {
-		decidable, secret := splitOffSecrets(r.plan.predicateOf(filter))
+		decidable, secret := r.plan.splitOffSecrets(r.plan.predicateOf(filter))
 		r.subscribe(port.Name, &host.Subscription{
 			Name:    name,
 			Filter:  append(decidable, []property.Condition{addressed}),
@@ -44,12 +40,19 @@ func (r *run) enlistPorts() {
 
 // splitOffSecrets sets apart the groups of a filter that compare with a value which was not kept, because it could be
 // a credential. In those, such a comparison only asks that the property exists.
-func splitOffSecrets(filter property.Predicate) (decidable, secret property.Predicate) {
+func (p *Plan) splitOffSecrets(filter property.Predicate) (decidable, secret property.Predicate) {
 	for _, group := range filter {
 		hasSecret := false
 		for i, c := range group {
-			if c.Value == property.Mask && c.Operator != property.Exists {
+			switch {
+			case c.Operator == property.Exists:
+			case c.Value == property.Mask:
 				group[i].Operator = property.Exists
+				hasSecret = true
+			case strings.HasSuffix(c.Name, inboundAddress.Name) && p.isSharedAddress(c.Value):
+				if c.Operator != property.Equal {
+					group[i].Operator = property.Exists
+				}
 				hasSecret = true
 			}
 		}
@@ -60,6 +63,20 @@ func splitOffSecrets(filter property.Predicate) (decidable, secret property.Pred
 		}
 	}
 	return decidable, secret
+}
+
+// isSharedAddress reports whether several receive locations have an address. BizTalk allows no such thing, so they
+// differ in a part that was not kept, such as the query.
+func (p *Plan) isSharedAddress(address string) bool {
+	count := 0
+	for _, port := range p.Bindings.ReceivePorts {
+		for _, location := range port.Locations {
+			if strings.EqualFold(location.Address, address) {
+				count++
+			}
+		}
+	}
+	return count > 1
 }
 
 // enlistUndecidable suspends the messages that a port might take, rather than guess whether it does.
@@ -107,6 +124,7 @@ func (r *run) send(port *bindings.SendPort, m *message.Owned) {
 	for _, d := range []*property.Definition{property.MessageType, property.SourceCharset, property.PreservedHeader} {
 		context.Remove(d.ID)
 	}
+	components.ForgetSchemas(&context)
 	context.Set(promoted(sendPortName, port.Name))
 	markAsResponse(&context, m)
 	in := &inbound{place: at, file: file, interchange: bytesMessage(data, context)}
@@ -148,58 +166,7 @@ func (r *run) transmit(at place, m *message.Owned) bool {
 		output.Seq = m.Seq
 		r.note(host.Event{Kind: host.Sent, Name: at.port.Name, Detail: address, Message: output})
 	}
-	file := outcome.File{Port: at.port.Name, Seq: m.Seq}
-	if r.shared.Sink.Create != nil {
-		file.Name, file.HasDefaultName = r.nameOutput(at, address, assembled)
-	} else if mapped.Body().Form == message.XML && assembled.IsPassedThrough {
-		// In a stream, each document has a line of its own.
-		assembled.Data = append(slices.Clip(assembled.Data), '\n')
-	}
-	r.write(file, assembled.Data)
+	mapped = &message.Owned{Seq: m.Seq, Parts: mapped.Parts}
+	r.output(at, address, mapped, assembled)
 	return true
 }
-
-func (r *run) write(file outcome.File, data []byte) {
-	r.shared.Do(func() error {
-		return r.shared.WriteFile(file, func(w io.Writer) error {
-			_, err := w.Write(data)
-			return err
-		})
-	})
-}
-
-// nameOutput puts each port's files in a folder of its name. They are named as the port's address says, if that is
-// a file's, and otherwise numbered. So are they for %MessageID%, which would differ from one run to the next.
-func (r *run) nameOutput(at place, address string, assembled call.Assembly) (name string, isDefault bool) {
-	r.outputs[at.port.Name]++
-	name = "%MessageNumber%" + assembled.Extension
-	isFile := slices.Contains([]string{"FILE", "FTP", "SFTP"}, strings.ToUpper(at.endpoint.Adapter)) || strings.HasPrefix(strings.ToLower(address), "file:")
-	own := baseName(address)
-	isDefault = !isFile || at.isReceivePort || !strings.ContainsAny(own, ".%")
-	if !isDefault {
-		name = strings.ReplaceAll(own, "%MessageID%", "%MessageNumber%")
-	}
-	// The port's name is no pattern, even if it has a %. Expand keeps the folder from being taken for that of suspended messages.
-	folder := strings.ReplaceAll(filename.SafeSegment(filename.SafeValue(at.port.Name)), "%", "_")
-	name, err := r.expand(folder+"/"+name, assembled.Context)
-	if err != nil {
-		name, _ = r.expand(folder+"/%MessageNumber%"+assembled.Extension, assembled.Context) // Nothing in this one can be wrong.
-	}
-	return r.fileNames.Unique(filename.WithNumber(name, r.outputs[at.port.Name])), isDefault
-}
-
-func (r *run) expand(pattern string, context property.List) (string, error) {
-	compiled, err := filename.Compile(pattern, r.shared.Catalog, true)
-	if err != nil {
-		return "", err
-	}
-	// An orchestration may have set a whole path, as the FILE adapter does.
-	context = slices.Clone(context)
-	if source := context.Get(property.ReceivedFileName.ID); source != nil {
-		source.Value = baseName(source.Value)
-	}
-	return compiled.Expand(filename.Facts{Env: &r.env, Properties: context, SourceName: "%SourceFileName%"})
-}
-
-// baseName returns the last name of a path from any system.
-func baseName(file string) string { return path.Base(strings.ReplaceAll(file, `\`, "/")) }

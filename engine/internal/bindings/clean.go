@@ -129,6 +129,7 @@ func (c *cleaner) copyComponent(component xmldoc.Node) {
 
 var (
 	secretProperty  = regexp.MustCompile(`(?i)password|pwd|secret|connectionstring|apikey|accesskey|headers$`)
+	secretValue     = regexp.MustCompile(`(?i)(password|pwd|secret|accountkey|accesskey|apikey)\s*=`)
 	addressProperty = regexp.MustCompile(`(?i)TransportLocation$|^WCF\.To$`)
 )
 
@@ -140,6 +141,8 @@ func safeValue(propertyName, value string) string {
 		return property.Mask
 	case addressProperty.MatchString(propertyName):
 		return SafeAddress(value)
+	case secretValue.MatchString(value):
+		return property.Mask
 	}
 	return value
 }

@@ -105,8 +105,6 @@ func nameAt(from xmldoc.Node, path ...string) string {
 	return ""
 }
 
-func isTrue(text string) bool { return strings.EqualFold(text, "true") || text == "1" || text == "-1" }
-
 func orchestrationsOf(root xmldoc.Node) map[string]map[string]Bound {
 	all := map[string]map[string]Bound{}
 	for service := range below(root, "ModuleRefCollection", "ModuleRef", "Services", "Service") {
@@ -128,10 +126,10 @@ func orchestrationsOf(root xmldoc.Node) map[string]map[string]Bound {
 func (r *reader) port(element xmldoc.Node, inbound, outbound string) Port {
 	return Port{
 		Name:           element.AttrText("Name"),
-		IsTwoWay:       isTrue(element.AttrText("IsTwoWay")),
+		IsTwoWay:       components.IsTrue(element.AttrText("IsTwoWay")),
 		InboundMaps:    mapsOf(element, inbound),
 		OutboundMaps:   mapsOf(element, outbound),
-		RoutesFailures: isTrue(textAt(element, "RouteFailedMessage")),
+		RoutesFailures: components.IsTrue(textAt(element, "RouteFailedMessage")),
 		Location:       r.locate(element),
 	}
 }
@@ -249,15 +247,18 @@ func (r *reader) pipeline(of xmldoc.Node, name, settings string) components.Use 
 	return use
 }
 
-// valuesOf returns a component's settings as a .btp would spell them.
+// valuesOf returns a component's settings as a .btp would spell them. One that is null leaves the pipeline's own.
 func valuesOf(component xmldoc.Node) map[string]string {
-	const booleanVariant = "11"
+	const nullVariant, booleanVariant = "1", "11"
 	values := map[string]string{}
 	for properties := range below(component, "Properties") {
 		for setting := range properties.Elements() {
 			value := strings.TrimSpace(setting.Text())
-			if setting.AttrText("vt") == booleanVariant {
-				value = strconv.FormatBool(isTrue(value))
+			switch setting.AttrText("vt") {
+			case nullVariant:
+				continue
+			case booleanVariant:
+				value = strconv.FormatBool(components.IsTrue(value))
 			}
 			values[setting.Name().Local] = value
 		}

@@ -92,6 +92,10 @@ func (c *Catalogue) findMessageTypes() *messageTypes {
 			continue
 		}
 		for _, root := range loaded.Roots {
+			if err := property.CheckPromotions(root); err != nil {
+				types.broken[root.Name.ID] = err
+				continue
+			}
 			// A schema that includes another has its roots too, but not their promotions.
 			known := types.byID[root.Name.ID]
 			if known == nil || known.Location.File != known.Schema.Path && root.Location.File == loaded.Path {

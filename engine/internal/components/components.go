@@ -2,6 +2,7 @@
 package components
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -139,7 +140,18 @@ func settingsOf(component xmldoc.Node) settings {
 	return s
 }
 
-func (s settings) flag(name string) bool { return strings.EqualFold(s[name], "true") }
+// replace takes in other values. The pipeline's code page goes with its charset, or it would hide a new one.
+func (s settings) replace(values settings) {
+	if charset := values["TargetCharset"]; charset != "" && charset != s["TargetCharset"] {
+		delete(s, "TargetCodePage")
+	}
+	maps.Copy(s, values)
+}
+
+// IsTrue reads a boolean as pipelines, bindings and contexts write it.
+func IsTrue(text string) bool { return strings.EqualFold(text, "true") || text == "1" || text == "-1" }
+
+func (s settings) flag(name string) bool { return IsTrue(s[name]) }
 
 // names leaves out the type Any, which a generic pipeline has in the place of the schema that its bindings give.
 func (s settings) names(name string) workspace.Names {

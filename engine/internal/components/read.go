@@ -1,7 +1,6 @@
 package components
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -30,6 +29,8 @@ type Use struct {
 type Override struct {
 	Component string
 	Values    map[string]string
+	// IsForEach says that it serves every such component, after any other override.
+	IsForEach bool
 }
 
 // component is one entry of a stage.
@@ -118,11 +119,7 @@ func (o Options) build(p *Pipeline, list []component, source *diag.Source) (*Pip
 	overrides := slices.Clone(o.Overrides)
 	var missing diag.List
 	for _, c := range list {
-		// An override for a component that the pipeline lacks is a leftover, and is never taken.
-		if i := slices.IndexFunc(overrides, func(o Override) bool { return o.Component == c.name }); i >= 0 {
-			maps.Copy(c.settings, overrides[i].Values)
-			overrides = slices.Delete(overrides, i, i+1)
-		}
+		overrides = c.take(overrides)
 		if key := o.declarationOf(c.name); key != "" {
 			if err := p.declare(key, o.Declared[key]); err != nil {
 				return nil, err
@@ -150,6 +147,21 @@ func (o Options) build(p *Pipeline, list []component, source *diag.Source) (*Pip
 		return nil, missing
 	}
 	return p, nil
+}
+
+// take applies the overrides for a component, and returns those that remain for the components after it.
+// One for a component that the pipeline lacks is a leftover, and is never taken.
+func (c *component) take(overrides []Override) []Override {
+	if i := slices.IndexFunc(overrides, func(o Override) bool { return o.Component == c.name && !o.IsForEach }); i >= 0 {
+		c.settings.replace(overrides[i].Values)
+		overrides = slices.Delete(overrides, i, i+1)
+	}
+	for _, o := range overrides {
+		if o.IsForEach && o.Component == c.name {
+			c.settings.replace(o.Values)
+		}
+	}
+	return overrides
 }
 
 // declarationOf returns the key under which a component is declared, or "".

@@ -105,11 +105,12 @@ type Subscription struct {
 	Filter property.Predicate
 	// Instance is nil if the subscription activates.
 	Instance *Instance
-	// Convoy, if not empty, ties activating subscriptions to those of the instances that they made.
+	// Convoy is set on every activating subscription of an orchestration, and on those of its instances that form a convoy.
 	// A message that an instance's subscription takes is kept from the activating ones of the same convoy.
 	Convoy string
 	// Deliver is called while the message is published, so that an instance which it begins can subscribe before the
 	// next message is. It may call Begin, Subscribe and cancel subscriptions, and must leave all else to Schedule.
+	// The host may undo an activation by forgetting the instance, its subscriptions and its work, and then repeat it.
 	Deliver func(*message.Owned)
 }
 

@@ -46,11 +46,9 @@ func (c *Catalog) DemotedFields(root *schema.Element) (Fields, error) {
 func (c *Catalog) compileFields(root *schema.Element, define func(space, name, builtin string, sensitive bool) *Definition) (Fields, error) {
 	var fields Fields
 	for _, p := range root.Promotions {
-		path, err := xpath.Compile(p.XPath, xpath.Env{})
-		if err != nil || !path.IsNodeSet() {
-			problem := diag.Errorf("promotion-invalid", "the XPath of a promoted field does not select a node: %s", p.XPath)
-			problem.Location = p.Location
-			return nil, problem
+		path, err := compilePromotion(p)
+		if err != nil {
+			return nil, err
 		}
 		definition := define(p.Space, p.Name, p.Builtin, p.Sensitive)
 		fields = append(fields, Field{
@@ -64,6 +62,26 @@ func (c *Catalog) compileFields(root *schema.Element, define func(space, name, b
 		})
 	}
 	return fields, nil
+}
+
+func compilePromotion(p schema.Promotion) (*xpath.Expr, error) {
+	path, err := xpath.Compile(p.XPath, xpath.Env{})
+	if err != nil || !path.IsNodeSet() {
+		problem := diag.Errorf("promotion-invalid", "the XPath of a promoted field does not select a node: %s", p.XPath)
+		problem.Location = p.Location
+		return nil, problem
+	}
+	return path, nil
+}
+
+// CheckPromotions returns the error that compiling a root element's fields would, and adds nothing to any catalog.
+func CheckPromotions(root *schema.Element) error {
+	for _, p := range root.Promotions {
+		if _, err := compilePromotion(p); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Only returns the fields whose property is wanted.

@@ -1,6 +1,9 @@
 package property
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	spacePrefix      = "http://schemas.microsoft.com/BizTalk/"
@@ -69,6 +72,14 @@ func OfBizTalk(name string) *Definition {
 	}
 	d := Define(bizTalkSpaces[name[:dot]], name[dot+1:])
 	d.Type = bizTalkTypes[name]
-	d.Sensitive = strings.HasSuffix(strings.ToLower(d.Name), "password")
+	d.Sensitive = isCredential(d.Name)
 	return d
+}
+
+// isCredential reports whether one of the adapters' properties may hold a password or a key.
+func isCredential(name string) bool {
+	lower := strings.ToLower(name)
+	return slices.ContainsFunc([]string{"password", "connectionstring", "secret", "accesskey"}, func(ending string) bool {
+		return strings.HasSuffix(lower, ending)
+	})
 }

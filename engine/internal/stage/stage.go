@@ -64,6 +64,8 @@ type Loaded struct {
 	Layouts []*flatfile.Layout
 	// Encoding is what a send port writes. For a receive port it is what its settings or schemas state, or nil.
 	Encoding *charset.Encoding
+	// StatesEncoding says that a send port names its encoding, itself or in its pipeline's assembler.
+	StatesEncoding bool
 	// Assemble says how a send port writes flat files, or how to write back what a receive port read.
 	Assemble flatfile.AssembleOptions
 	// Disassemble says how to read back the flat files of a send port. It is nil for any other format.

@@ -20,6 +20,7 @@ import (
 type receiverKey struct {
 	pipeline *components.Use
 	encoding string
+	stated   components.Stated
 }
 
 // Disassembly is what a receive pipeline made of an interchange.
@@ -40,11 +41,15 @@ type Failure struct {
 // Disassemble runs a receive pipeline. Every message gets the interchange's context.
 // The error says that the interchange failed as a whole. A pipeline is known by its address in memory.
 func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange *message.Owned) (*Disassembly, error) {
-	port, err := c.receiver(receiverKey{pipeline, statedEncoding(interchange)})
+	port, err := c.receiver(receiverKey{pipeline, statedEncoding(interchange), components.StatedIn(interchange.Context)})
 	if err != nil {
 		return nil, err
 	}
-	opened, err := port.Open(receive.Input{Name: name, Reader: bytes.NewReader(interchange.Body().Bytes())})
+	data := interchange.Body().Bytes()
+	if len(data) == 0 && port.Stage.PassThrough != "" && isReply(interchange) {
+		return &Disassembly{Messages: []*message.Owned{interchange}}, nil
+	}
+	opened, err := port.Open(receive.Input{Name: name, Reader: bytes.NewReader(data)})
 	if err != nil {
 		for _, d := range diag.From(err) {
 			d.In(&diag.Source{Name: name})
@@ -75,6 +80,11 @@ func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange 
 	return &d.Disassembly, nil
 }
 
+var sendPortName = property.OfBizTalk("BTS.SPName")
+
+// isReply reports whether a send port has received a message. Unlike an input, such a one is often empty on purpose.
+func isReply(m *message.Owned) bool { return m.Context.Promoted(sendPortName.ID) != "" }
+
 // causeOf looks behind a failure for an unknown type. The interchange may have an element whose schema does not load.
 func (c *Caller) causeOf(failure error, interchange *message.Part) error {
 	first := diag.From(failure)[0]
@@ -83,6 +93,11 @@ func (c *Caller) causeOf(failure error, interchange *message.Part) error {
 	}
 	if first.Code != "unknown-message-type" {
 		return failure
+	}
+	// The usual advice is about flags, and its list of known types starts with SOAP's.
+	if i := slices.IndexFunc(first.Notes, func(n diag.Note) bool { return n.Label == "known" }); i >= 0 {
+		first.Notes = slices.Delete(first.Notes, i, i+1)
+		first.Hintf("add the folder of its schema's project to source; inside an envelope, check that body_xpath selects the parent of the messages")
 	}
 	document, err := interchange.XML()
 	if err != nil {
@@ -110,7 +125,7 @@ func statedEncoding(interchange *message.Owned) string {
 
 func (c *Caller) receiver(key receiverKey) (*receive.Port, error) {
 	return c.receivers.get(c, key, func() (*receive.Port, error) {
-		at := &stage.Stage{Kind: stage.Receive, Overrides: key.pipeline.Overrides}
+		at := &stage.Stage{Kind: stage.Receive, Overrides: slices.Concat(key.pipeline.Overrides, key.stated.Overrides())}
 		return receive.Compile(c.loader, at, workspace.Receive{Pipeline: key.pipeline.Name, Encoding: key.encoding})
 	})
 }
@@ -134,7 +149,11 @@ func (d *disassembling) bind(l *lane.Lane) lane.Handler {
 
 // Commit implements lane.Committer.
 func (d *disassembling) Commit(_ *lane.Lane, e *lane.Event) error {
-	d.Messages = append(d.Messages, e.Extra.(*message.Owned))
+	m := e.Extra.(*message.Owned)
+	if m.Body().Form == message.XML {
+		components.ForgetSchemas(&m.Context)
+	}
+	d.Messages = append(d.Messages, m)
 	return nil
 }
 

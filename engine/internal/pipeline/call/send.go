@@ -33,6 +33,7 @@ type senderKey struct {
 	header *schema.Element
 	// source and target are the names of encodings.
 	source, target string
+	stated         components.Stated
 }
 
 // sender is a compiled send port that writes into memory.
@@ -58,6 +59,8 @@ type Assembly struct {
 type sendPipeline struct {
 	// readsXML is false for one that passes messages through.
 	readsXML bool
+	// onlyAssemblesXML says that nothing but an XML assembler reads them.
+	onlyAssemblesXML bool
 	// set runs what stands for its custom components, and leaves their result in the caller's lent message. It may be nil.
 	set lane.Handler
 }
@@ -69,6 +72,7 @@ func (c *Caller) compileSendPipeline(pipeline *components.Use) (*sendPipeline, e
 		return nil, err
 	}
 	compiled := &sendPipeline{readsXML: btp.Assembler != nil || btp.Encoder != nil || len(btp.Validators) > 0}
+	compiled.onlyAssemblesXML = btp.Encoder == nil && len(btp.Validators) == 0 && !btp.AssemblesFlatFile
 	if len(btp.Setters) == 0 {
 		return compiled, nil
 	}
@@ -83,36 +87,63 @@ func (c *Caller) Assemble(pipeline *components.Use, messages ...*message.Owned) 
 	if err != nil {
 		return assembly, err
 	}
-	if compiled.readsXML {
-		assembly, err = c.assemble(pipeline, messages)
-	} else {
-		assembly, err = passThrough(messages)
-	}
-	first := messages[0]
-	assembly.Context = first.Context
-	if err != nil || compiled.set == nil {
-		return assembly, err
-	}
-	// A port keeps to itself what its components set, but the adapter must see that too, as it may be the file's name.
-	document, err := first.Body().Document(&xmldoc.Tree{})
+	context, err := c.afterSetters(compiled, messages[0])
 	if err != nil {
 		return assembly, err
 	}
-	lent := c.lend(document, first.Context)
-	lent.Form = first.Body().Form
-	err = compiled.set(lent)
-	assembly.Context = lent.Properties.Clone()
-	return assembly, settle(c.lane, err)
+	if compiled.passes(messages[0].Body(), context) {
+		assembly, err = passThrough(messages)
+	} else {
+		assembly, err = c.assemble(pipeline, messages, context)
+	}
+	assembly.Context = context
+	return assembly, err
 }
 
-func (c *Caller) assemble(pipeline *components.Use, messages []*message.Owned) (_ Assembly, err error) {
+// passes reports whether a pipeline leaves a body as it is.
+func (p *sendPipeline) passes(body *message.Part, context property.List) bool {
+	if !p.readsXML {
+		return true
+	}
+	if stated := components.StatedIn(context); !p.onlyAssemblesXML || !stated.PassesUnrecognized() {
+		return false
+	}
+	_, err := body.XML()
+	return err != nil
+}
+
+// afterSetters returns a message's context as a pipeline's custom components leave it. A port keeps that to itself,
+// but it may hold settings for the assembler, and the name that the adapter gives the file.
+func (c *Caller) afterSetters(pipeline *sendPipeline, m *message.Owned) (property.List, error) {
+	if pipeline.set == nil {
+		return m.Context, nil
+	}
+	body := *m.Body()
+	if pipeline.readsXML {
+		if _, err := body.XML(); err == nil {
+			body.Form = message.XML
+		}
+	}
+	document, err := body.Document(&xmldoc.Tree{})
+	if err != nil {
+		return nil, err
+	}
+	lent := c.lend(document, m.Context)
+	lent.Form = body.Form
+	err = pipeline.set(lent)
+	context := lent.Properties.Clone()
+	return context, settle(c.lane, err)
+}
+
+// assemble takes its settings from one context, which is the first message's.
+func (c *Caller) assemble(pipeline *components.Use, messages []*message.Owned, context property.List) (_ Assembly, err error) {
 	documents := make([]xmldoc.Node, len(messages))
 	for i, m := range messages {
 		if documents[i], err = m.Body().XML(); err != nil {
 			return Assembly{}, err
 		}
 	}
-	s, err := c.senderFor(pipeline, documents, messages[0].Context)
+	s, err := c.senderFor(pipeline, documents, context)
 	if err != nil {
 		return Assembly{}, err
 	}
@@ -136,10 +167,15 @@ func passThrough(messages []*message.Owned) (Assembly, error) {
 		return Assembly{}, diag.Errorf("pipeline-invalid", "the send pipeline has no assembler, so it cannot make one interchange of %d messages", len(messages))
 	}
 	data := messages[0].Body().Bytes()
+	return Assembly{Data: data, Extension: ExtensionOf(data), IsPassedThrough: true}, nil
+}
+
+// ExtensionOf returns one that suits a file of bytes which no assembler has written.
+func ExtensionOf(data []byte) string {
 	if bytes.HasPrefix(bytes.TrimPrefix(data, []byte(xmldoc.ByteOrderMark)), []byte("<")) {
-		return Assembly{Data: data, Extension: ".xml", IsPassedThrough: true}, nil
+		return ".xml"
 	}
-	return Assembly{Data: data, Extension: ".txt", IsPassedThrough: true}, nil
+	return ".txt"
 }
 
 func (c *Caller) senderFor(pipeline *components.Use, documents []xmldoc.Node, context property.List) (*sender, error) {
@@ -157,6 +193,7 @@ func (c *Caller) senderFor(pipeline *components.Use, documents []xmldoc.Node, co
 		types:    strings.Join(types, "\n"),
 		source:   context.Value(property.SourceCharset.ID),
 		target:   context.Value(targetCharset.ID),
+		stated:   components.StatedIn(context),
 	}
 	if preserved := context.Value(property.PreservedHeader.ID); preserved != "" {
 		header, err := xmldoc.ParseText(&xmldoc.Tree{}, preserved)
@@ -191,8 +228,9 @@ func (c *Caller) compileSender(key senderKey, roots []*schema.Element) (_ *sende
 		source.Preserved = header.Bodies
 	}
 	settings := &workspace.Port{Pipeline: key.pipeline.Name, Batch: key.isBatch, Encoding: key.target}
+	overrides := slices.Concat(key.pipeline.Overrides, key.stated.Overrides())
 	s := &sender{}
-	if s.port, err = send.Compile(c.loader, &stage.Stage{Kind: stage.Port, From: source, Port: settings, Overrides: key.pipeline.Overrides}); err != nil {
+	if s.port, err = send.Compile(c.loader, &stage.Stage{Kind: stage.Port, From: source, Port: settings, Overrides: overrides}); err != nil {
 		return nil, err
 	}
 	run := c.newRun(outcome.Sink{Stream: &s.written, Report: c.warn})

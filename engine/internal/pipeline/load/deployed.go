@@ -6,6 +6,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/envelope"
+	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -84,7 +85,8 @@ func (l *Loader) messageRoots(files []string) []*schema.Element {
 		}
 		// A global element that comes from an included file counts for that file.
 		roots = append(roots, slices.DeleteFunc(slices.Clone(loaded.Roots), func(root *schema.Element) bool {
-			return root.Location.File != loaded.Path && slices.Contains(files, root.Location.File)
+			isIncluded := root.Location.File != loaded.Path && slices.Contains(files, root.Location.File)
+			return isIncluded || property.CheckPromotions(root) != nil
 		})...)
 	}
 	return roots

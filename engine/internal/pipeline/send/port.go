@@ -88,6 +88,7 @@ func Compile(l *load.Loader, at *stage.Stage) (_ *Port, err error) {
 	at.Roots = s.Roots()
 	at.Layouts = s.Layouts()
 	at.Encoding = p.Traits.Encoding
+	at.StatesEncoding = s.Stated != nil
 	at.MarksFailure = p.Traits.FailedMark != ""
 	return p, nil
 }
