@@ -94,8 +94,14 @@ func (h *webHost) hold(file string) (release func()) {
 
 func (h *webHost) expectOneDownload(t *testing.T) {
 	t.Helper()
-	if requests, size := h.engineRequests.Load(), h.engineSent.Load(); requests != 1 || size > 6_000_000 {
-		t.Errorf("the engine took %d requests and %d bytes", requests, size)
+	// The build holds that file to its limit.
+	engines, _ := filepath.Glob(filepath.Join(siteDir, "assets", "*.wasm.pack"))
+	packed, err := os.Stat(engines[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	if requests, size := h.engineRequests.Load(), h.engineSent.Load(); requests != 1 || size > packed.Size() {
+		t.Errorf("the engine took %d requests and %d bytes, and its file has %d", requests, size, packed.Size())
 	}
 }
 
