@@ -40,3 +40,11 @@ func TestAPieceOfAMapsTextLightsItsOwnSource(t *testing.T) {
 		t.Errorf("%q and %q are lit", input, output)
 	}
 }
+
+func TestAHeaderThatAPortWritesLightsItsSource(t *testing.T) {
+	p := newPage(t, "sample=header-properties")
+	p.point(scene.OutputPane, "B0317")
+	if input, output := p.marked(scene.InputPane, "lit"), p.marked(scene.OutputPane, "lit"); input != "B0317" || output != "B0317" {
+		t.Errorf("%q and %q are lit", input, output)
+	}
+}

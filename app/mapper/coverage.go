@@ -55,6 +55,9 @@ func coverageButton(s *scene.Scene) g.Node {
 // caption says what the marks on the drawing stand for, or why there are none.
 func caption(s *scene.Scene) g.Node {
 	text := runOf(s).Note
+	if text != "" {
+		text = ui.Sentence(text)
+	}
 	if coverage := shownCoverage(s); coverage != nil {
 		text = coverage.Summary()
 	}

@@ -47,7 +47,7 @@ func (a DuplicateFunctoids) Do(s *scene.Scene) error {
 			copies = append(copies, "f"+id)
 		}
 		if len(copies) > 0 {
-			choose(s, copies...)
+			chooseEdited(s, copies...)
 			focusOn(s, copies[0])
 		}
 		return nil

@@ -87,7 +87,7 @@ func link(s *scene.Scene, from, to string) error {
 	if err := cmp.Or(startErr, endErr); err != nil {
 		return err
 	}
-	choose(s, to)
+	chooseEdited(s, to)
 	return edit(s, func(m *author.MapEditor) error {
 		_, err := m.AddLink(s.View.Map.Page, start, end)
 		return err
@@ -219,7 +219,7 @@ func linkThrough(s *scene.Scene, fid int, source, target *inspect.TreeNode) erro
 		if err != nil {
 			return err
 		}
-		choose(s, "f"+id)
+		chooseEdited(s, "f"+id)
 		_, inErr := m.AddLink(s.View.Map.Page, source.Path(), id)
 		_, outErr := m.AddLink(s.View.Map.Page, id, target.Path())
 		return cmp.Or(inErr, outErr)
@@ -261,7 +261,7 @@ func (DeleteInDrawing) Intent() work.Intent { return work.Intent{Label: "the del
 func (a DeleteInDrawing) Do(s *scene.Scene) error {
 	ids, page := aimedAt(s, a.Item), currentPage(s)
 	if len(ids) > 0 && ids[0] == s.View.Map.Item && (isLink(ids[0]) || isFunctoid(ids[0])) {
-		choose(s)
+		chooseEdited(s)
 		focusOn(s, "")
 	}
 	return edit(s, func(m *author.MapEditor) error {

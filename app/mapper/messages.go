@@ -17,7 +17,7 @@ import (
 func stageOf(s *scene.Scene) *inspect.PlannedStage {
 	var found *inspect.PlannedStage
 	for _, stage := range s.Load().Pipeline.Loaded() {
-		if slices.Contains(stage.Maps, s.Tab()) && stage.From != nil && (found == nil || stage.ID == s.ViewedStage()) {
+		if slices.Contains(inspect.ReplayedMaps(stage), s.Tab()) && (found == nil || stage.ID == s.ViewedStage()) {
 			found = stage
 		}
 	}
@@ -99,7 +99,7 @@ func followSelection(s *scene.Scene) {
 }
 
 // selectInMessages selects, in the other panes, the node of the selected message that an item reads or writes in the
-// turn in view. A node without a value there stands for its first occurrence.
+// turn in view. A node without links, or on a page without loops, stands for its first occurrence.
 func selectInMessages(s *scene.Scene, id string) {
 	if stageOf(s) == nil || id == "" {
 		return
@@ -117,7 +117,7 @@ func selectInMessages(s *scene.Scene, id string) {
 	for _, link := range linksAt(currentPage(s), id) {
 		carriers = append(carriers, link.ID)
 	}
-	_, indexes := shownValues(s)
+	shown, indexes := shownValues(s)
 	for _, carrier := range carriers {
 		index, hasValue := indexes[carrier]
 		if !hasValue {
@@ -134,7 +134,9 @@ func selectInMessages(s *scene.Scene, id string) {
 		}
 	}
 	at := messageAt(s, side.ID)
-	if m := s.MessageAt(at); m != nil && wanted != nil {
+	// The first occurrence of a node that this turn lacks would be another turn's.
+	isLackedByTurn := len(shown) > 0 && len(carriers) > 1
+	if m := s.MessageAt(at); m != nil && wanted != nil && !isLackedByTurn {
 		for at.Node = range m.Nodes {
 			if m.Nodes[at.Node].LocalName() == wanted.Name && isWanted(at) {
 				selectSpot(s, at)
@@ -142,7 +144,11 @@ func selectInMessages(s *scene.Scene, id string) {
 			}
 		}
 	}
+	deselectNode(s)
 }
+
+// deselectNode leaves only the message selected in the other panes, so that they light nothing that the drawing does not.
+func deselectNode(s *scene.Scene) { s.View.Selection.Node = -1 }
 
 // selectSpot selects one node, and not all those of its declaration as a selection in a schema does.
 func selectSpot(s *scene.Scene, at scene.Spot) {

@@ -134,7 +134,7 @@ func (a AddFunctoid) Do(s *scene.Scene) error {
 		if err == nil && into != nil && kindOf(inspect.Functoid{FID: a.FID}).Max > 0 {
 			err = m.Interpose(inFile(into.ID), id)
 		}
-		choose(s, "f"+id)
+		chooseEdited(s, "f"+id)
 		focusOn(s, "f"+id)
 		return err
 	})

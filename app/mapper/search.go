@@ -90,7 +90,7 @@ type SearchMap struct {
 func (a SearchMap) Do(s *scene.Scene) error {
 	s.View.Map.Search = a.Text
 	if ids := found(s); len(ids) > 0 {
-		reveal(s, graphOf(s), ids[0])
+		showFound(s, ids[0])
 	}
 	return nil
 }
@@ -110,7 +110,7 @@ func (a FindInMap) Do(s *scene.Scene) error {
 	if at := slices.Index(ids, s.View.Map.Item); at >= 0 {
 		next = (at + a.By%len(ids) + len(ids)) % len(ids)
 	}
-	reveal(s, graphOf(s), ids[next])
+	showFound(s, ids[next])
 	return nil
 }
 
@@ -124,4 +124,11 @@ func searchBox(s *scene.Scene) g.Node {
 		ui.TextBox("text", s.View.Map.Search, h.ID("map-search"), h.Placeholder("Search"), h.Aria("label", "Search the map"), ui.Does(SearchMap{})),
 		g.If(s.View.Map.Search != "", h.Span(h.ID("map-found"), h.Class("hint"), h.Role("status"), g.Text(count))),
 		g.If(len(ids) > 1, ui.IconButton("next", "Next match", h.ID("map-next"), ui.Does(FindInMap{By: 1}), ui.Repeats())))
+}
+
+// showFound selects a match in the drawing, and what it reads or writes in the other panes.
+func showFound(s *scene.Scene, id string) {
+	reveal(s, graphOf(s), id)
+	selectInMessages(s, id)
+	s.View.Map.Followed = s.View.Selection
 }

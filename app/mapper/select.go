@@ -27,6 +27,12 @@ func choose(s *scene.Scene, ids ...string) {
 	}
 }
 
+// chooseEdited selects what an edit has made. The other panes let go of their node, whose place the edit may have changed.
+func chooseEdited(s *scene.Scene, ids ...string) {
+	deselectNode(s)
+	choose(s, ids...)
+}
+
 // aimedAt returns what a key acts on: the selection, unless the keyboard is on an item outside it.
 func aimedAt(s *scene.Scene, focused string) []string {
 	if focused == "" || slices.Contains(selected(s), focused) {

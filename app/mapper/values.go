@@ -121,18 +121,8 @@ func markValues(s *scene.Scene, marks drawing.Marks) {
 		}
 	}
 	for _, page := range graph.Pages {
-		for _, link := range page.Links {
-			if !marks[link.ID].HasValue {
-				continue
-			}
-			if isSource(link.From) && link.Copies == "" {
-				marks.SetValue(link.From, marks[link.ID].Value)
-			}
-			// A logical functoid decides whether a node is written, and gives it no value.
-			if feeder, _ := functoidOf(graph, link.From); isTarget(link.To) && (feeder == nil || feeder.Category != "logical") {
-				marks.SetValue(link.To, marks[link.ID].Value)
-			}
-		}
+		markEnds(graph, page, marks)
+		markUnreadInputs(page, indexes, marks)
 	}
 	for _, absence := range run.Absences {
 		if !shown.agreesWith(absence.Turns) {
@@ -141,6 +131,46 @@ func markValues(s *scene.Scene, marks drawing.Marks) {
 		if node := nodeAt(graph.Target.Root, strings.Split(absence.Target, "/")); node != nil {
 			marks.Add(node.ID, "absent", "Not written: "+absence.Reason+".")
 			marks.DropValue(node.ID)
+		}
+	}
+}
+
+// markEnds gives the value of each of a page's links to the nodes at its ends.
+func markEnds(graph *inspect.Graph, page inspect.Page, marks drawing.Marks) {
+	// A logical functoid decides whether a node is written, and gives it no value.
+	isLogical := map[string]bool{}
+	for _, f := range page.Functoids {
+		isLogical[f.ID] = f.Category == "logical"
+	}
+	give := func(id, value string) {
+		// A record is not empty for having no text of its own.
+		if node := graph.Node(id); node != nil && (value != "" || node.HasText) {
+			marks.SetValue(id, value)
+		}
+	}
+	for _, link := range page.Links {
+		carried := marks[link.ID]
+		if carried.HasValue && isSource(link.From) && link.Copies == "" {
+			give(link.From, carried.Value)
+		}
+		if carried.HasValue && isTarget(link.To) && !isLogical[link.From] {
+			give(link.To, carried.Value)
+		}
+	}
+}
+
+// markUnreadInputs says why a link into a Logical AND or OR has no value, though the functoid has one.
+func markUnreadInputs(page inspect.Page, evaluated map[string]int, marks drawing.Marks) {
+	for _, f := range page.Functoids {
+		if f.Name != "Logical AND" && f.Name != "Logical OR" || !marks[f.ID].HasValue {
+			continue
+		}
+		for i, input := range f.Inputs {
+			if _, isEvaluated := evaluated[input.Link]; input.Link != "" && !isEvaluated {
+				note := fmt.Sprintf("Input %d of %s was not read, since the result was settled without it.", i+1, f.Name)
+				marks.Add(input.Link, "unread", note)
+				marks.Add(f.ID, "unread", note)
+			}
 		}
 	}
 }

@@ -113,7 +113,7 @@ func (s *Scene) StageAt(id inspect.StageID) *inspect.Stage { return s.Run().Stag
 
 // MessageAt returns nil if the run has no such message.
 func (s *Scene) MessageAt(at Spot) *inspect.Message {
-	if stage := s.StageAt(at.Stage); stage != nil && at.Row >= 0 && at.Row < stage.Len() {
+	if stage := s.StageAt(at.Stage); stage != nil && stage.Has(at.Row) {
 		return stage.Message(at.Row)
 	}
 	return nil

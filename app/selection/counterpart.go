@@ -95,7 +95,11 @@ func Counterpart(s *scene.Scene, stage inspect.StageID) scene.Spot {
 func tiedSpot(s *scene.Scene, stage inspect.StageID) scene.Spot {
 	at := scene.Spot{Stage: stage, Row: -1, Node: -1}
 	ties := Path(s).Ties[stage]
-	first := slices.IndexFunc(ties, func(t inspect.Tie) bool { return t.Role == inspect.Gives })
+	isDirect := func(t inspect.Tie) bool { return t.Role == inspect.Gives && !t.IsByPort }
+	first := slices.IndexFunc(ties, isDirect)
+	if first < 0 {
+		first = slices.IndexFunc(ties, func(t inspect.Tie) bool { return t.Role == inspect.Gives })
+	}
 	if first < 0 {
 		return at
 	}
@@ -106,7 +110,7 @@ func tiedSpot(s *scene.Scene, stage inspect.StageID) scene.Spot {
 	}
 	nodes := s.MessageAt(at).Nodes
 	for _, tie := range TiesIn(s, stage, at.Row) {
-		for tie.Role == inspect.Gives && nodes[at.Node].End <= tie.Node && nodes[at.Node].Parent >= 0 {
+		for isDirect(tie) && nodes[at.Node].End <= tie.Node && nodes[at.Node].Parent >= 0 {
 			at.Node = nodes[at.Node].Parent
 		}
 	}

@@ -34,16 +34,16 @@ func (a SelectSpot) Do(s *scene.Scene) error {
 }
 
 // Explanation says in words where the selected node came from, where it goes, and what a map left out of it.
-// It is nil unless a map has to do with the selection.
+// It is nil unless a map, a total or a property has to do with the selection.
 func Explanation(s *scene.Scene) g.Node {
 	at := s.Selection()
 	m := s.MessageAt(at)
-	if m == nil || m.Role != "" || !s.Run().Done {
+	if m == nil || !s.Run().Done {
 		return nil
 	}
 	var lines g.Group
 	if at.Node >= 0 && holdsValue(&m.Nodes[at.Node]) {
-		lines = slices.Concat(origin(s), destination(s, at))
+		lines = slices.Concat(origin(s), destination(s, at), atPorts(s))
 	}
 	if note := Path(s).Note; note != "" {
 		lines = append(lines, line("Not traced", ui.UserText(note)))
@@ -78,6 +78,7 @@ func origin(s *scene.Scene) (lines g.Group) {
 			conditions = append(conditions, passage.Conditions()...)
 		}
 	}
+	through = append(through, p.Ways...)
 	if len(through) == 0 {
 		return nil
 	}
@@ -125,7 +126,7 @@ func destination(s *scene.Scene, at scene.Spot) (lines g.Group) {
 	var last *inspect.PlannedStage
 	for _, planned := range s.Run().Graph() {
 		isAfter := slices.ContainsFunc(planned.Upstream(), func(before *inspect.PlannedStage) bool { return before.ID == at.Stage })
-		if isAfter && len(planned.Maps) > 0 && RelatedMessage(s, at, planned.ID).Row >= 0 {
+		if isAfter && len(inspect.ReplayedMaps(planned)) > 0 && RelatedMessage(s, at, planned.ID).Row >= 0 {
 			last = planned
 		}
 	}
@@ -146,9 +147,23 @@ func destination(s *scene.Scene, at scene.Spot) (lines g.Group) {
 	return lines
 }
 
-// nodeButtons returns a button for each of the first nodes with a role at a stage, or nil if there are none.
+// atPorts names the totals that the selection counts towards, and the fields that take it from a property.
+func atPorts(s *scene.Scene) (lines g.Group) {
+	for _, stage := range s.Run().Stages {
+		if buttons := tieButtons(s, stage.ID(), func(t inspect.Tie) bool { return t.IsByPort && t.Role == inspect.Gives }); buttons != nil {
+			lines = append(lines, line("Port fills", buttons, ui.UserText("at "+s.CardOf(stage.ID()).Name)))
+		}
+	}
+	return lines
+}
+
 func nodeButtons(s *scene.Scene, stage inspect.StageID, role inspect.Role) g.Node {
-	ties := slices.DeleteFunc(slices.Clone(Path(s).Ties[stage]), func(t inspect.Tie) bool { return t.Role != role })
+	return tieButtons(s, stage, func(t inspect.Tie) bool { return t.Role == role && !t.IsByPort })
+}
+
+// tieButtons returns a button for each of the first of some ties at a stage, or nil if there are none.
+func tieButtons(s *scene.Scene, stage inspect.StageID, isWanted func(inspect.Tie) bool) g.Node {
+	ties := slices.DeleteFunc(slices.Clone(Path(s).Ties[stage]), func(t inspect.Tie) bool { return !isWanted(t) })
 	if len(ties) == 0 {
 		return nil
 	}

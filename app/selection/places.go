@@ -53,7 +53,7 @@ func Innermost(m *inspect.Message, offset int, spanOf func(node int) inspect.Spa
 }
 
 // ChooseDeclared selects a node of the innermost declaration around an offset in a schema. It looks in the
-// ChooseDeclared message first.
+// selected message first.
 func ChooseDeclared(s *scene.Scene, file string, offset int) {
 	const rowsTried = 20
 	var places []scene.Spot

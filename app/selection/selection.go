@@ -48,7 +48,10 @@ func Choose(s *scene.Scene, at scene.Spot, from string) {
 func revealViewed(s *scene.Scene) {
 	at := Viewed(s)
 	if m := s.MessageAt(at); m != nil {
-		s.Reveal(scene.MessageList, at.Row, false)
+		// The list lacks the header and the trailer of a port's file.
+		if at.Row < s.StageAt(at.Stage).Len() {
+			s.Reveal(scene.MessageList, at.Row, false)
+		}
 		s.Reveal(scene.XMLList, LinesOf(s, m).LineOf(at.Node), false)
 	}
 }
@@ -134,7 +137,7 @@ func selectedPiece(s *scene.Scene, output *inspect.Output) (inspect.Piece, bool)
 	}
 	row := Counterpart(s, output.Stage.ID()).Row
 	pieces := output.Pieces()
-	if i := sort.Search(len(pieces), func(i int) bool { return pieces[i].Row >= row }); i < len(pieces) && pieces[i].Row == row {
+	if i := slices.IndexFunc(pieces, func(piece inspect.Piece) bool { return piece.Row == row }); i >= 0 {
 		return pieces[i], true
 	}
 	return inspect.Piece{}, false

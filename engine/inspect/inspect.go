@@ -17,6 +17,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/internal/xpath"
 	"github.com/debatch/debatch/engine/workspace"
 )
 
@@ -99,8 +100,9 @@ type Pipeline struct {
 	// blame has the first stage that has each of the Problems.
 	blame map[fault]StageID
 	// These are made when a message is first traced.
-	replayLoader *load.Loader
-	tracedMaps   map[string]*tracedMap
+	replayLoader   *load.Loader
+	tracedMaps     map[string]*tracedMap
+	replayedXPaths map[string]*xpath.Expr
 }
 
 // fault tells one problem from another across compilations.

@@ -74,8 +74,8 @@ func TestEveryFieldIsWhereItIsSaidToBe(t *testing.T) {
 		check(string(input.Data), m, func(i int) inspect.Span { return m.Nodes[i].Source })
 	}
 	output := run.Outputs[0]
-	if len(output.Pieces()) != 903 {
-		t.Fatalf("%d messages are placed in the output", len(output.Pieces()))
+	if len(output.Pieces()) != 904 {
+		t.Fatalf("%d messages and headers are placed in the output", len(output.Pieces()))
 	}
 	for _, piece := range output.Pieces() {
 		check(output.Text(), output.Stage.Message(piece.Row), func(i int) inspect.Span { return output.Spans(piece)[i] })

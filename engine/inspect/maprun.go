@@ -72,10 +72,10 @@ func (r *Run) MapRun(file string, at Place, path *Path) *MapRun {
 	}
 	// The stage of the place comes first, since several may apply one map.
 	for _, s := range slices.Concat([]*Stage{from}, r.Stages) {
-		if !slices.Contains(s.plan.Maps, file) {
+		if !slices.Contains(ReplayedMaps(s.plan), file) {
 			continue
 		}
-		rows := slices.DeleteFunc(from.RowsAt(at.Row, s), func(row int) bool { return s.record(row).isSkipped })
+		rows := slices.DeleteFunc(from.RowsAt(at.Row, s), func(row int) bool { return !s.mayMap(row) })
 		if path != nil && len(path.Ties[s.ID()]) > 0 && slices.Contains(rows, path.Ties[s.ID()][0].Row) {
 			return s.mapRun(file, path.Ties[s.ID()][0].Row, path)
 		}
@@ -130,7 +130,7 @@ func turnsOf(step *trace.Step) []Turn {
 func (r *Run) Absences(at Place, path *Path) []Absence {
 	from := r.Stage(at.Stage)
 	s := from
-	for s != nil && len(s.plan.Maps) == 0 {
+	for s != nil && len(ReplayedMaps(s.plan)) == 0 {
 		s = s.before()
 	}
 	if s == nil || at.Row < 0 || at.Row >= from.Len() {
@@ -143,35 +143,42 @@ func (r *Run) Absences(at Place, path *Path) []Absence {
 	}
 	var found []Absence
 	for _, row := range new(Path).affordable(s, rows) {
-		last := -1
-		for i, l := range s.derive(row).legs {
-			if l.trace != nil {
-				last = i
-			}
-		}
-		if last < 0 {
-			continue
-		}
 		isTied := map[int]bool{}
 		for _, tie := range ties[row] {
 			isTied[tie.Node] = true
 		}
-		found = append(found, slices.DeleteFunc(s.absences(row, last), func(a Absence) bool {
-			return a.Parent.Row < 0 || at.Node >= 0 && !isTied[a.Parent.Node]
-		})...)
+		for i, l := range s.derive(row).legs {
+			if l.trace == nil {
+				continue
+			}
+			found = append(found, slices.DeleteFunc(s.absences(row, i), func(a Absence) bool {
+				return a.Parent.Row < 0 || at.Node >= 0 && !isTied[a.Parent.Node]
+			})...)
+		}
 	}
 	return found
 }
 
-func (s *Stage) absences(row, leg int) []Absence {
-	d := s.derive(row)
-	// Only what the last map wrote is in the result, by way of one copy.
-	kept := map[xmldoc.Node]xmldoc.Node{}
-	if leg == len(d.legs)-2 {
-		for duplicate, original := range d.legs[leg+1].originals {
-			kept[original] = duplicate
+// keptAs returns the node of the result that is a copy of one that a map wrote. What goes through a further map has none.
+func (d *derivation) keptAs(written xmldoc.Node) (kept xmldoc.Node, isKept bool) {
+	if d.kept == nil {
+		d.kept = map[xmldoc.Node]xmldoc.Node{}
+		for _, l := range slices.Backward(d.legs) {
+			for duplicate, original := range l.originals {
+				if duplicate.Tree() == d.result.document.Tree() {
+					d.kept[original] = duplicate
+				} else if last, isKept := d.kept[duplicate]; isKept {
+					d.kept[original] = last
+				}
+			}
 		}
 	}
+	kept, isKept = d.kept[written]
+	return kept, isKept
+}
+
+func (s *Stage) absences(row, leg int) []Absence {
+	d := s.derive(row)
 	var found []Absence
 	for _, omission := range d.legs[leg].trace.Omissions() {
 		cause := omission.Step.Within
@@ -183,7 +190,7 @@ func (s *Stage) absences(row, leg int) []Absence {
 			a.LinkID = cause.Point.LinkID
 			a.FunctoidID = cause.Point.FunctoidID
 		}
-		if parent, isKept := kept[omission.Step.Node]; isKept {
+		if parent, isKept := d.keptAs(omission.Step.Node); isKept {
 			a.Parent = Place{s.ID(), row, d.result.indexOf(parent)}
 		}
 		found = append(found, a)

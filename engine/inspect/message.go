@@ -39,7 +39,7 @@ type Node struct {
 	Name, Value string
 	// Parent is -1 at the top. End is the index after the node's last descendant.
 	Depth, Parent, End int
-	// Source is the node's place in the input. Only the disassembler's stage has it.
+	// Source is the node's place in the input. Only the disassembler's stage has it, and a port's header or trailer in its output.
 	Source Span
 
 	node xmldoc.Node
@@ -81,7 +81,7 @@ func (s *Stage) unpack(row int) *Message {
 	b.document = b.tree.OpenDocument()
 	tokens := s.run.store.tokens(r.document)
 	for t, ok := tokens.next(); ok; t, ok = tokens.next() {
-		if s.Kind() == ReceiveKind && tokens.withSpans {
+		if tokens.withSpans && (s.Kind() == ReceiveKind || b.Role != "") {
 			t.span = Span{Start: b.Source.Start + t.span.Start, End: b.Source.Start + t.span.End}
 		} else {
 			t.span = Span{}

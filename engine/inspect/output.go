@@ -18,9 +18,13 @@ type Output struct {
 	Stage *Stage
 	Port  string
 
-	seq    int
+	seq int
+	// index is its place among the files of its port.
+	index  int
 	text   string
 	pieces []Piece
+	// framed is pieces, with the header and the trailer.
+	framed []Piece
 	// placed says that pieces is complete.
 	placed bool
 }
@@ -55,8 +59,22 @@ func (o *Output) Text() string {
 	return o.text
 }
 
-// Pieces returns the messages in the file, in order.
+// Pieces returns the messages in the file, with its header and its trailer, in order.
 func (o *Output) Pieces() []Piece {
+	if o.Stage == nil || o.Stage.Kind() != PortKind {
+		return o.messages()
+	}
+	if o.framed == nil {
+		o.framed = slices.Clone(o.messages())
+		for _, row := range o.Stage.framesOf(o) {
+			o.framed = append(o.framed, Piece{row, o.Stage.Row(row).Source})
+		}
+		slices.SortStableFunc(o.framed, func(a, b Piece) int { return a.Span.Start - b.Span.Start })
+	}
+	return o.framed
+}
+
+func (o *Output) messages() []Piece {
 	if !o.placed && o.Stage != nil {
 		o.Stage.place()
 	}
@@ -65,6 +83,9 @@ func (o *Output) Pieces() []Piece {
 
 // OutputOf returns the file that a port wrote a message to, or nil.
 func (s *Stage) OutputOf(row int) *Output {
+	if row >= s.length {
+		return s.fileOfFrame(row)
+	}
 	s.place()
 	return s.placed[row]
 }
@@ -126,6 +147,12 @@ func (o *Output) Spans(piece Piece) []Span {
 		return m.spans
 	}
 	spans := make([]Span, len(m.Nodes))
+	if piece.Row >= o.Stage.length {
+		for i := range m.Nodes {
+			spans[i] = m.Nodes[i].Source
+		}
+		return spans
+	}
 	onNode := func(n xmldoc.Node, span diag.Span) {
 		if i := m.indexOf(n); i >= 0 {
 			spans[i] = Span{Start: piece.Span.Start + span.Start, End: piece.Span.Start + span.End}

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/debatch/debatch/engine/internal/totals"
 	"github.com/debatch/debatch/engine/internal/trace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -36,6 +35,8 @@ type Tie struct {
 	Role      Role
 	// Text, unless it is empty, narrows the tie to part of a message that a map wrote as text.
 	Text Span
+	// IsByPort says that a port wrote the node from the others on the path, as a total or from a property.
+	IsByPort bool
 }
 
 // Path is all that one node came from, at the stages before its own, and all that it went into, at those after.
@@ -45,6 +46,8 @@ type Path struct {
 	Ties map[StageID][]Tie
 	// Passages are the ways through maps, upstream and nearest first, and then downstream.
 	Passages []Passage
+	// Ways say how a port wrote the node, if it did so itself, such as "the property Region".
+	Ways []string
 	// Note says why some of the path is not known, or is "".
 	Note string
 }
@@ -79,7 +82,7 @@ func (ps parts) add(p part, role Role) {
 func (r *Run) PathOf(at Place, offset int) *Path {
 	p := &Path{Ties: map[StageID][]Tie{}}
 	stage := r.Stage(at.Stage)
-	if stage == nil || at.Row < 0 || at.Row >= stage.Len() {
+	if stage == nil || !stage.Has(at.Row) {
 		return p
 	}
 	m := stage.Message(at.Row)
@@ -89,21 +92,41 @@ func (r *Run) PathOf(at Place, offset int) *Path {
 	for node := at.Node; node < m.Nodes[at.Node].End; node++ {
 		p.Ties[at.Stage] = append(p.Ties[at.Stage], Tie{Row: at.Row, Node: node, Role: Gives})
 	}
-	if m.Role != "" {
-		return p // a header or a trailer goes no further
-	}
 	if m.IsText() && offset >= 0 {
 		p.Ties[at.Stage][0].Text = stage.pieceAt(at.Row, offset)
 	}
+	selected := slices.Clone(p.Ties[at.Stage])
 	for s := stage; s.before() != nil; s = s.before() {
-		p.Ties[s.before().ID()] = p.back(s, p.Ties[s.ID()])
+		ties := p.Ties[s.ID()]
+		if s.Kind() == PortKind {
+			ties = p.backAtPort(s)
+		}
+		// A property may have led to the stage before already.
+		p.Ties[s.before().ID()] = inOrder(append(p.Ties[s.before().ID()], p.back(s, ties)...))
 	}
+	reached := map[Place]Role{}
+	reach := func(s *Stage, ties []Tie) {
+		for _, tie := range ties {
+			reached[Place{s.ID(), tie.Row, tie.Node}] = tie.Role
+		}
+	}
+	reach(stage, selected)
 	// Each stage comes after the one that it takes from. So this reaches the later stages, and the ports beside a port.
 	for _, s := range r.Stages {
 		if _, isDone := p.Ties[s.ID()]; !isDone {
-			p.Ties[s.ID()] = p.forward(s, p.Ties[s.before().ID()])
+			// The sources of a field that a port wrote itself are not that field, so no other port shows them.
+			if len(p.Ways) == 0 || m.Nodes[at.Node].Kind == Record {
+				p.Ties[s.ID()] = p.forward(s, p.Ties[s.before().ID()])
+				reach(s, p.Ties[s.ID()])
+			}
+		}
+		isPortFrame := at.Row >= stage.Len()
+		if s.Kind() == PortKind && !isPortFrame {
+			p.forwardAtPort(s, stage, at.Row, reached)
+			p.Ties[s.ID()] = inOrder(p.Ties[s.ID()])
 		}
 	}
+	p.Ties[at.Stage] = inOrder(p.Ties[at.Stage])
 	return p
 }
 
@@ -123,7 +146,7 @@ func (s *Stage) pieceAt(row, offset int) Span {
 				}
 			}
 		}
-		if len(s.plan.Maps) > 0 && !s.record(row).isSkipped {
+		if s.mayMap(row) {
 			break
 		}
 		row = s.parents(row)[0]
@@ -164,11 +187,7 @@ func (p *Path) derive(s *Stage, row int) *derivation {
 // back returns what some nodes of a stage came from, at the stage before.
 func (p *Path) back(s *Stage, ties []Tie) []Tie {
 	var found []Tie
-	own := s.withoutTotals(ties)
-	if len(ties) == 1 && len(own) == 0 {
-		p.Note = "the port computes this total"
-	}
-	rows := byRow(own)
+	rows := byRow(ties)
 	for _, row := range p.affordable(s, slices.Sorted(maps.Keys(rows))) {
 		if parent, isPlain := s.plainParent(row); isPlain {
 			found = append(found, sameTies(rows[row], s.Message(row), s.before().Message(parent), parent)...)
@@ -216,30 +235,7 @@ func (p *Path) forward(s *Stage, ties []Tie) []Tie {
 			found = append(found, tiesIn(map[int]*Message{row: d.result}, reached)...)
 		}
 	}
-	return s.withoutTotals(inOrder(found))
-}
-
-// withoutTotals drops the ties to fields that a port computes. Such a field owes nothing to its earlier value, even if that is equal.
-func (s *Stage) withoutTotals(ties []Tie) []Tie {
-	if s.plan.Port == nil {
-		return ties
-	}
-	for _, total := range s.plan.Port.Totals {
-		field, err := s.run.pipeline.loader().XPath(total.Field)
-		if err != nil || totals.Place(total.In) != totals.InMessage {
-			continue
-		}
-		computed := map[[2]int]bool{}
-		for row := range byRow(ties) {
-			m := s.Message(row)
-			nodes, _ := field.Select(&s.run.xpaths, m.document, nil) // a failure selects nothing
-			for _, n := range nodes {
-				computed[[2]int{row, m.indexOf(n)}] = true
-			}
-		}
-		ties = slices.DeleteFunc(slices.Clone(ties), func(t Tie) bool { return computed[[2]int{t.Row, t.Node}] })
-	}
-	return ties
+	return s.withoutPortFields(inOrder(found))
 }
 
 // plainParent returns the row that one merely passes on, with no node added. That needs no replay, whatever its size.

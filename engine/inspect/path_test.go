@@ -29,6 +29,7 @@ var pathFiles = fstest.MapFS{
 	"text.xsl": stylesheet(`<x:output method="text"/><x:template match="/"><x:for-each select="//v"><x:value-of select=". * 2"/>;</x:for-each></x:template>`),
 	"guid.xsl": stylesheet(script(`public string Id() { return Guid.NewGuid().ToString(); }`) +
 		`<x:template match="/"><t id="{u:Id()}"><x:value-of select="//v"/></t></x:template>`),
+	"nothing.xsl": stylesheet(`<x:template match="/"/>`),
 	"static.xsl": stylesheet(script(`static int n; public int Next() { return ++n; }`) +
 		`<x:template match="/"><x:variable name="n" select="u:Next()"/><t><x:value-of select="(//v)[$n]"/></t></x:template>`),
 }
@@ -138,9 +139,7 @@ func TestThePathsOfTheSamplesAgreeBothWays(t *testing.T) {
 				continue
 			}
 			back := run.PathOf(inspect.Place{Stage: port.ID(), Node: node}, -1)
-			// The bank's port computes four fields, whatever the input had in them.
-			isTotal := sample == "bank-batches" && strings.Contains("EntryCount EntryHash TotalDebit TotalCredit", n.Name)
-			if (back.Note != "") != isTotal || isTotal && len(back.Ties[inspect.ReceiveID]) > 0 {
+			if back.Note != "" {
 				t.Fatalf("%s: %s has the note %q", sample, n.Name, back.Note)
 			}
 			for _, tie := range back.Ties[inspect.ReceiveID] {
@@ -190,5 +189,12 @@ func BenchmarkPathThroughAMap(b *testing.B) {
 				run.PathOf(at, -1)
 			}
 		})
+	}
+}
+
+func TestAMapThatWritesNothingIsNotSaidToVary(t *testing.T) {
+	run := runOn(t, "steps: [map: nothing.xsl]", "<m><v>1</v></m>")
+	if m := run.MapRun("nothing.xsl", inspect.Place{Stage: inspect.ReceiveID, Node: -1}, nil); m.Note != "" {
+		t.Errorf("the note is %q", m.Note)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/pipeline/step"
 	"github.com/debatch/debatch/engine/internal/trace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/internal/xpath"
 	"github.com/debatch/debatch/engine/internal/xslt"
 )
 
@@ -40,6 +41,8 @@ type derivation struct {
 	// note says why the way is not known or, if isWhole, what to keep in mind.
 	note    string
 	isWhole bool
+	// kept is what keptAs has worked out.
+	kept map[xmldoc.Node]xmldoc.Node
 }
 
 // leg is a copy, or one run of a map.
@@ -92,7 +95,7 @@ func (s *Stage) costOf(row int) int {
 		size += s.before().record(parent).document.size()
 	}
 	size = max(size, s.record(row).document.size())
-	if len(s.plan.Maps) > 0 {
+	if s.mayMap(row) {
 		return size * mapCost
 	}
 	return size
@@ -111,30 +114,109 @@ func (r *replayer) replay() error {
 	if len(r.inputs) == 0 {
 		return nil
 	}
-	var err error
-	switch kind := s.Kind(); {
-	case s.passesOn(r.row):
-		r.copies(r.inputs[0], r.result.document)
-	case kind == MapKind:
-		err = r.replayMap()
-	case kind == SplitKind:
-		err = r.replaySplit()
-	case kind == GroupKind:
-		err = r.replayGroup()
-	default:
-		err = errors.New("a step that is written in Go cannot be traced")
-	}
+	err := r.replayStage()
 	// A message that fails in a stage may be shown as it came in.
 	if record.failed && len(r.inputs) == 1 && compare(r.inputs[0], r.result.document) == identical {
 		r.copies(r.inputs[0], r.result.document)
+		if errors.Is(err, errOtherResult) {
+			return nil
+		}
 	}
 	return err
 }
 
+func (r *replayer) replayStage() (err error) {
+	s := r.stage
+	if s.before().Kind() == ReceiveKind {
+		for i, input := range r.inputs {
+			if r.inputs[i], err = r.applyPortMap(s.before(), input); err != nil {
+				return err
+			}
+		}
+	}
+	switch kind := s.Kind(); {
+	case kind == PortKind:
+		return r.replayPort()
+	case kind == SetKind, s.record(r.row).isSkipped:
+		return r.passed(r.inputs[0], r.result.document)
+	case kind == MapKind:
+		return r.replayMap()
+	case kind == SplitKind:
+		return r.replaySplit()
+	case kind == GroupKind:
+		return r.replayGroup()
+	}
+	return errors.New("a step that is written in Go cannot be traced")
+}
+
+// ReplayedMaps returns the maps that lie between the messages of the stage before one and its own. A receive port
+// shows its messages as they were read, so its maps count for the stages that follow it.
+func ReplayedMaps(s *PlannedStage) []string {
+	switch {
+	case s.From == nil:
+		return nil
+	case s.From.Kind == ReceiveKind:
+		return slices.Concat(s.From.Maps, s.Maps)
+	}
+	return s.Maps
+}
+
+// mayMap reports whether a map may lie between a row and what it was made from.
+func (s *Stage) mayMap(row int) bool {
+	if s.record(row).isSkipped {
+		return len(ReplayedMaps(s.plan)) > len(s.plan.Maps)
+	}
+	return len(ReplayedMaps(s.plan)) > 0
+}
+
 // passesOn reports whether a row is the message of the stage before, but for what a port may write into it.
 func (s *Stage) passesOn(row int) bool {
-	return s.record(row).isSkipped || s.Kind() == PortKind || s.Kind() == SetKind
+	return !s.mayMap(row) && (s.record(row).isSkipped || s.Kind() == PortKind || s.Kind() == SetKind)
 }
+
+// applyPortMap applies the one of a port's maps that has a document's type as its source. With none, the document passes.
+func (r *replayer) applyPortMap(port *Stage, document xmldoc.Node) (xmldoc.Node, error) {
+	for _, file := range port.plan.Maps {
+		m, err := r.stage.run.pipeline.traced(file)
+		if err != nil {
+			return document, err
+		}
+		if root := document.FirstElement(); !root.Valid() || root.Name().ID != m.Sources[0].Name.ID {
+			continue
+		}
+		if m.Stylesheet.KeepsState() && r.stage.Row(r.row).Seq > 1 {
+			return document, errors.New("a port's map with static fields is traced only for the first message")
+		}
+		return r.apply(m, m.Stylesheet.NewRunner(), document)
+	}
+	return document, nil
+}
+
+// replayPort leaves out of the copy each empty field that the port has filled from a property.
+func (r *replayer) replayPort() error {
+	mapped, err := r.applyPortMap(r.stage, r.inputs[0])
+	if err != nil {
+		return err
+	}
+	if len(r.legs) > 0 && compare(mapped, r.result.document) == unlike {
+		return errOtherResult
+	}
+	originals := map[xmldoc.Node]xmldoc.Node{}
+	pair(mapped, r.result.document, func(a, b xmldoc.Node) bool { return a.Text() != "" || hasSameText(a, b) }, originals)
+	r.legs = append(r.legs, leg{originals: originals})
+	return nil
+}
+
+// passed ends the replay of a step that leaves a body alone, though the receive port may have mapped it.
+func (r *replayer) passed(input, kept xmldoc.Node) error {
+	if len(r.legs) > 0 {
+		return r.gave(input, kept)
+	}
+	r.copies(input, kept)
+	return nil
+}
+
+var errOtherResult = errors.New("the map gives another result when it runs again, so this one cannot be traced")
 
 // copies adds a leg in which one node, and all inside it, is a copy of another.
 func (r *replayer) copies(original, duplicate xmldoc.Node) {
@@ -147,18 +229,18 @@ func (r *replayer) copies(original, duplicate xmldoc.Node) {
 func (r *replayer) gave(replayed, kept xmldoc.Node) error {
 	switch likeness := compare(replayed, kept); {
 	case likeness == unlike, likeness == sameShape && r.isExact:
-		return errors.New("the map gives another result when it runs again, so this one cannot be traced")
+		return errOtherResult
 	case likeness == sameShape:
 		r.note = "values that come from the clock or are GUIDs are those of a second run"
 	}
 	originals := map[xmldoc.Node]xmldoc.Node{}
-	pair(replayed, kept, func(_, _ xmldoc.Node) bool { return true }, originals)
+	pair(replayed, kept, always, originals)
 	r.legs = append(r.legs, leg{originals: originals})
 	return nil
 }
 
 func (r *replayer) replaySplit() error {
-	selector, err := r.stage.run.pipeline.loader().XPath(r.stage.plan.Step.Split.XPath)
+	selector, err := r.stage.run.pipeline.replayedXPath(r.stage.plan.Step.Split.XPath)
 	if err != nil {
 		return err
 	}
@@ -208,10 +290,24 @@ func (r *replayer) warmUp(runner *xslt.Runner) error {
 	for row := range r.row - int(s.record(r.row).rank) {
 		if earlier := s.record(row); earlier.rank == 0 && earlier.from >= 0 && !earlier.isSkipped {
 			// A message that fails now failed then too.
-			_, _, _ = runner.Run(r.env(), s.before().Message(int(earlier.from)).document, new(xmldoc.Tree))
+			_, _, _ = runner.Run(r.env(), r.arriving(int(earlier.from)), new(xmldoc.Tree))
 		}
 	}
 	return nil
+}
+
+// arriving returns a row of the stage before as it reached this one, and adds no leg.
+func (r *replayer) arriving(parent int) xmldoc.Node {
+	before := r.stage.before()
+	document := before.Message(parent).document
+	if before.Kind() != ReceiveKind {
+		return document
+	}
+	aside := &replayer{derivation: &derivation{}, stage: r.stage, row: r.row}
+	if mapped, err := aside.applyPortMap(before, document); err == nil {
+		return mapped
+	}
+	return document
 }
 
 func (r *replayer) env() *dotnet.Env {
@@ -361,6 +457,22 @@ func (p *Pipeline) loader() *load.Loader {
 		p.replayLoader = p.plan.NewLoader()
 	}
 	return p.replayLoader
+}
+
+// replayedXPath compiles an expression of the configuration or of a promotion, when it is first asked for.
+func (p *Pipeline) replayedXPath(text string) (*xpath.Expr, error) {
+	if known := p.replayedXPaths[text]; known != nil {
+		return known, nil
+	}
+	compiled, err := p.loader().XPath(text)
+	if err != nil {
+		return nil, err
+	}
+	if p.replayedXPaths == nil {
+		p.replayedXPaths = map[string]*xpath.Expr{}
+	}
+	p.replayedXPaths[text] = compiled
+	return compiled, nil
 }
 
 // traced compiles a map for tracing, when it is first asked for.

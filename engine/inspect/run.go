@@ -205,6 +205,7 @@ func (r *Run) create(file outcome.File) (io.WriteCloser, error) {
 func (r *Run) addOutput(port *Stage, output *Output) outputWriter {
 	output.Stage = port
 	output.Encoding = port.plan.Encoding
+	output.index = len(port.outputs)
 	port.outputs = append(port.outputs, output)
 	r.Outputs = append(r.Outputs, output)
 	return outputWriter{output}

@@ -20,7 +20,8 @@ type Row struct {
 	Role string
 	// Failed says that the message was suspended in this stage.
 	Failed bool
-	// Source is the message's origin in the input. It is empty after a group.
+	// Source is the message's origin in the input. It is empty after a group. For a port's header or trailer,
+	// it is the place in the output.
 	Source Span
 	// Group is the last that the message was in. Merged says that it is that group, and not one of its members.
 	Group  *Group
@@ -49,6 +50,8 @@ type Stage struct {
 	lastGroup *Group
 	outputs   []*Output
 	placed    []*Output // by row
+	// frames holds the headers and trailers that have been read back from outputs, by row.
+	frames map[int]*record
 	// cache holds the messages unpacked lately, and cached counts their nodes.
 	cache  map[int]*Message
 	cached int
@@ -80,7 +83,12 @@ type record struct {
 	document, context     extent
 }
 
-func (s *Stage) record(row int) *record { return &s.blocks[row/blockSize][row%blockSize] }
+func (s *Stage) record(row int) *record {
+	if row >= s.length {
+		return s.frame(row)
+	}
+	return &s.blocks[row/blockSize][row%blockSize]
+}
 
 func (s *Stage) add(o *outcome.Observation, document extent) {
 	if s.length%blockSize == 0 {
