@@ -5,6 +5,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/internal/enginetest"
 )
 
@@ -82,4 +83,27 @@ func TestAnOrchestrationTellsTheAssemblerWhatToWrite(t *testing.T) {
 		send (Out.Pay, copy);`
 	r := run(t, withService(source("", boundOut(port{Name: "Out", Send: "XMLTransmit"})), "message Acme.Pay copy;", wrapping), at("S.In", pay("EU")))
 	r.mustHave(t, map[string]string{"Out/000001.xml": "<Box><For>EU</For><In>" + pay("EU") + "</In></Box>\n"})
+}
+
+func TestTheCredentialsOfADynamicSendAreInNoRecord(t *testing.T) {
+	const sending = `activate receive (In.Pay, pay);
+		construct copy {
+			copy = pay;
+			copy(FTP.Password) = "hunter2";
+			copy(SQL.connectionString) = "Pwd=hunter2";
+			copy(WCF.HttpHeaders) = "Authorization: hunter2";
+		}
+		Anywhere(Microsoft.XLANGs.BaseTypes.Address) = "ftp://me:hunter2@example.com/a.xml";
+		send (Anywhere.Pay, copy);`
+	files := withService(source("", "<BindingInfo/>"), "port uses dynamic Giving Anywhere; message Acme.Pay copy;", sending)
+	app, err := engine.LoadApplication(files, ".", engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var all strings.Builder
+	_, err = app.Write(t.Context(), engine.Output{JSON: &all, Trace: func(e engine.Event) { all.WriteString(e.String()) }}, at("S.In", pay("EU")))
+	if err != nil || strings.Contains(all.String(), "hunter2") {
+		t.Errorf("got %v:\n%s", err, &all)
+	}
+	enginetest.MustContain(t, all.String(), "HttpHeaders", "ftp://example.com/a.xml")
 }

@@ -64,8 +64,9 @@ func (r *run) admit(in *inbound) {
 	for _, failure := range found.Failures {
 		r.fail(in.place, failure.Message, failure.Cause)
 	}
+	// Unless it is recoverable, an interchange is published whole or not at all, so every message is mapped and checked first.
 	// A message that is all of its interchange fails as itself, with the type and properties that it has by then.
-	isWhole := !found.IsRecoverable && len(found.Messages) > 1
+	isAllOrNothing := !found.IsRecoverable && len(found.Messages) > 1
 	mapped := found.Messages[:0]
 	for _, m := range found.Messages {
 		r.notePiped(nil, pipeline.Name, m)
@@ -74,14 +75,14 @@ func (r *run) admit(in *inbound) {
 		case err == nil:
 			in.promoteType(result)
 			mapped = append(mapped, result)
-		case isWhole:
+		case isAllOrNothing:
 			r.fail(in.place, in.interchange, err)
 			return
 		default:
 			r.fail(in.place, m, err)
 		}
 	}
-	if isWhole {
+	if isAllOrNothing {
 		if err := r.checkRoutable(mapped); err != nil {
 			r.fail(in.place, in.interchange, err)
 			return

@@ -1,9 +1,6 @@
 package application
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/debatch/debatch/engine/internal/bindings"
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -11,101 +8,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/property"
 )
-
-// enlistPorts subscribes each send port to its filter and to what orchestrations send it, and again for each group that it is in.
-func (r *run) enlistPorts() {
-	enlist := func(port *bindings.SendPort, name string, filter bindings.Filter, addressed property.Condition) {
-		decidable, secret := r.plan.splitOffSecrets(r.plan.predicateOf(filter))
-		r.subscribe(port.Name, &host.Subscription{
-			Name:    name,
-			Filter:  append(decidable, []property.Condition{addressed}),
-			Deliver: func(m *message.Owned) { r.Schedule(func() { r.send(port, m) }) },
-		})
-		if len(secret) > 0 {
-			r.enlistUndecidable(port, secret)
-		}
-	}
-	for _, port := range r.plan.Bindings.SendPorts {
-		enlist(port, "port "+port.Name, port.Filter, property.Is(sendPortID, port.Name))
-	}
-	for _, group := range r.plan.Bindings.Groups {
-		for _, member := range group.Members {
-			enlist(r.plan.sendPort(member), "port "+member+" in group "+group.Name, group.Filter, property.Is(groupID, group.Name))
-		}
-	}
-	for _, name := range r.plan.absent {
-		r.enlistAbsent(name)
-	}
-}
-
-// splitOffSecrets sets apart the groups of a filter that compare with a value which was not kept, because it could be
-// a credential. In those, such a comparison only asks that the property exists.
-func (p *Plan) splitOffSecrets(filter property.Predicate) (decidable, secret property.Predicate) {
-	for _, group := range filter {
-		hasSecret := false
-		for i, c := range group {
-			switch {
-			case c.Operator == property.Exists:
-			case c.Value == property.Mask:
-				group[i].Operator = property.Exists
-				hasSecret = true
-			case strings.HasSuffix(c.Name, inboundAddress.Name) && p.isSharedAddress(c.Value):
-				if c.Operator != property.Equal {
-					group[i].Operator = property.Exists
-				}
-				hasSecret = true
-			}
-		}
-		if hasSecret {
-			secret = append(secret, group)
-		} else {
-			decidable = append(decidable, group)
-		}
-	}
-	return decidable, secret
-}
-
-// isSharedAddress reports whether several receive locations have an address. BizTalk allows no such thing, so they
-// differ in a part that was not kept, such as the query.
-func (p *Plan) isSharedAddress(address string) bool {
-	count := 0
-	for _, port := range p.Bindings.ReceivePorts {
-		for _, location := range port.Locations {
-			if strings.EqualFold(location.Address, address) {
-				count++
-			}
-		}
-	}
-	return count > 1
-}
-
-// enlistUndecidable suspends the messages that a port might take, rather than guess whether it does.
-func (r *run) enlistUndecidable(port *bindings.SendPort, filter property.Predicate) {
-	r.Subscribe(&host.Subscription{Name: "port " + port.Name, Filter: filter, Deliver: func(m *message.Owned) {
-		problem := diag.Errorf("bindings-invalid", "the filter of %s compares with what could be a credential, which is never read", port.Name).
-			Hintf("in a copy of the bindings, filter on another property, such as BTS.ReceivePortName")
-		problem.Location = port.Location
-		r.suspend(port.Name, m, diag.List{problem})
-	}})
-}
-
-// enlistAbsent stands in for an orchestration that the source lacks, by suspending what arrives at its receive ports.
-// Otherwise a run could end well without the outputs that the orchestration would have made.
-func (r *run) enlistAbsent(orchestration string) {
-	var filter property.Predicate
-	for _, bound := range r.plan.Bindings.Orchestrations[orchestration] {
-		if bound.ReceivePort != "" {
-			filter = append(filter, []property.Condition{property.Is(property.ReceivePortName, bound.ReceivePort)})
-		}
-	}
-	slices.SortFunc(filter, func(a, b []property.Condition) int { return strings.Compare(a[0].Value, b[0].Value) })
-	r.Subscribe(&host.Subscription{Name: orchestration, Filter: filter, Deliver: func(m *message.Owned) {
-		r.suspend(orchestration, m, diag.List{
-			diag.Errorf("file-not-found", "the bindings give this message to the orchestration %s, which the source lacks", orchestration).
-				Hintf("add the folder of its project to source, or leave it out by listing the others under orchestrations"),
-		})
-	}})
-}
 
 // send is the work of a send port.
 func (r *run) send(port *bindings.SendPort, m *message.Owned) {
@@ -166,7 +68,6 @@ func (r *run) transmit(at place, m *message.Owned) bool {
 		output.Seq = m.Seq
 		r.note(host.Event{Kind: host.Sent, Name: at.port.Name, Detail: address, Message: output})
 	}
-	mapped = &message.Owned{Seq: m.Seq, Parts: mapped.Parts}
-	r.output(at, address, mapped, assembled)
+	r.output(at, address, &message.Owned{Seq: m.Seq, Parts: mapped.Parts}, assembled)
 	return true
 }

@@ -75,3 +75,31 @@ func TestTheAdviceOnAnUnknownTypeSuitsAnApplication(t *testing.T) {
 	r := run(t, source("", enginetest.Bindings([]port{{Name: "In"}}, nil, "")), at("In", "<Unheard/>"))
 	enginetest.MustContain(t, r.reports, "message type Unheard", "its schema's project to source")
 }
+
+func TestOfTwoMapsForOneTypeNeitherIsApplied(t *testing.T) {
+	files := source("", enginetest.Bindings([]port{{Name: "In", Inbound: []string{"Acme.PayToNote", "Acme.NoteToTail"}}}, []port{{Name: "Out", Filter: fromIn}}, ""))
+	files["b.btm"].Data = []byte(enginetest.Map("Pay.xsd", "Pay/R/Id", "Tail.xsd", "Tail/R/Count"))
+	r := run(t, files, at("In", pay("EU")))
+	r.mustHave(t, map[string]string{"suspended/in.000001.txt.xml": pay("EU")})
+	enginetest.MustContain(t, r.reports, "a.btm and b.btm both map Pay")
+}
+
+func TestAFlatFileAssemblerNamesATypeThatItCannotWrite(t *testing.T) {
+	files := source("", enginetest.Bindings([]port{{Name: "In", Receive: "PassThruReceive"}}, []port{{Name: "Out", Filter: fromIn, Send: "Acme.WriteFlat"}}, ""))
+	enginetest.MustContain(t, run(t, files, at("In", "<Odd/>")).reports, "no flat-file schema has this message's type")
+}
+
+func TestAMissingOrchestrationWithOnlyDirectPortsIsNamed(t *testing.T) {
+	service := `<ModuleRefCollection><ModuleRef><Services><Service Name="Acme.Gone"><Ports><Port Name="P"/></Ports></Service></Services></ModuleRef></ModuleRefCollection>`
+	r := run(t, source("", enginetest.Bindings([]port{{Name: "In"}}, []port{{Name: "Out", Filter: fromIn}}, service)), at("In", pay("EU")))
+	enginetest.MustContain(t, r.reports, "Acme.Gone, which the source lacks")
+}
+
+func TestPerInstanceSettingsReplaceTheCodePageButNotWithNull(t *testing.T) {
+	settings := `<Root><Stages><Stage><Components><Component Name="Microsoft.BizTalk.Component.FFAsmComp"><Properties>` +
+		`<TargetCharset vt="8">windows-1252</TargetCharset><TrailerSpecName vt="1"/></Properties></Component></Components></Stage></Stages></Root>`
+	ports := enginetest.Bindings([]port{{Name: "In"}}, []port{{Name: "Out", Filter: fromIn, Send: "Acme.WriteFlat"}}, "")
+	files := source("", strings.Replace(ports, "<PrimaryTransport>", "<SendPipelineData>"+settings+"</SendPipelineData><PrimaryTransport>", 1))
+	files["WriteFlatFile.btp"].Data = []byte(enginetest.Pipeline([]string{"7", "FFAsmComp", "TargetCharset=utf-8", "TargetCodePage=65001", "TrailerSpecName=Acme.Tail"}))
+	run(t, files, at("In", pay("Zürich"))).mustHave(t, map[string]string{"Out/000001.txt": "P,1,Z\xFCrich,2\nT,,\n"})
+}

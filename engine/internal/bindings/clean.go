@@ -89,20 +89,12 @@ func (c *cleaner) copy(element xmldoc.Node) {
 
 // cleanInner returns the cleaned text of the XML that an element holds.
 func cleanInner(holder xmldoc.Node) string {
-	root := holder.FirstElement()
+	root, isWellFormed := innerRoot(holder)
+	if !isWellFormed {
+		return "left out, as it was not well-formed XML"
+	}
 	if !root.Valid() {
-		text := strings.TrimSpace(holder.Text())
-		if text == "" {
-			return ""
-		}
-		if _, rest, isDeclared := strings.Cut(text, "?>"); isDeclared && strings.HasPrefix(text, "<?xml") {
-			text = rest
-		}
-		document, err := xmldoc.ParseText(&xmldoc.Tree{}, text)
-		if err != nil {
-			return "left out, as it was not well-formed XML"
-		}
-		root = document.FirstElement()
+		return ""
 	}
 	var c cleaner
 	cleaned := c.OpenDocument()
@@ -128,7 +120,6 @@ func (c *cleaner) copyComponent(component xmldoc.Node) {
 }
 
 var (
-	secretProperty  = regexp.MustCompile(`(?i)password|pwd|secret|connectionstring|apikey|accesskey|headers$`)
 	secretValue     = regexp.MustCompile(`(?i)(password|pwd|secret|accountkey|accesskey|apikey)\s*=`)
 	addressProperty = regexp.MustCompile(`(?i)TransportLocation$|^WCF\.To$`)
 )
@@ -137,7 +128,7 @@ var (
 // An address is made safe as its location's is, so that the two still compare equal.
 func safeValue(propertyName, value string) string {
 	switch {
-	case value != "" && secretProperty.MatchString(propertyName):
+	case value != "" && property.IsCredential(propertyName):
 		return property.Mask
 	case addressProperty.MatchString(propertyName):
 		return SafeAddress(value)

@@ -204,32 +204,37 @@ func (r *reader) group(element xmldoc.Node) *Group {
 	return group
 }
 
-// inner yields the root of the XML that a child of an element holds, if any. BizTalk escapes it as text.
-// The master file of a deployment framework has it as elements.
+// inner yields the root of the XML that a child of an element holds, if any.
 func (r *reader) inner(of xmldoc.Node, name string) iter.Seq[xmldoc.Node] {
 	return func(yield func(xmldoc.Node) bool) {
 		for holder := range below(of, name) {
-			text := strings.TrimSpace(holder.Text())
-			if root := holder.FirstElement(); root.Valid() {
-				yield(root)
-				return
-			}
-			if text == "" {
-				return
-			}
-			// The declaration may name any encoding, and is no longer true.
-			if _, rest, isDeclared := strings.Cut(text, "?>"); isDeclared && strings.HasPrefix(text, "<?xml") {
-				text = rest
-			}
-			document, err := xmldoc.ParseText(&xmldoc.Tree{}, text)
-			if err != nil {
+			root, isWellFormed := innerRoot(holder)
+			if !isWellFormed {
 				r.problems = append(r.problems, invalidAt(r.locate(holder), "the %s of %s is not well-formed XML", name, of.AttrText("Name")))
-				return
+			} else if root.Valid() {
+				yield(root)
 			}
-			yield(document.FirstElement())
 			return
 		}
 	}
+}
+
+// innerRoot returns the root of the XML that an element holds, which is not valid if there is none. BizTalk escapes
+// that XML as text. The master file of a deployment framework has it as elements.
+func innerRoot(holder xmldoc.Node) (root xmldoc.Node, isWellFormed bool) {
+	text := strings.TrimSpace(holder.Text())
+	if holder.FirstElement().Valid() || text == "" {
+		return holder.FirstElement(), true
+	}
+	// The declaration may name any encoding, and is no longer true.
+	if _, rest, isDeclared := strings.Cut(text, "?>"); isDeclared && strings.HasPrefix(text, "<?xml") {
+		text = rest
+	}
+	document, err := xmldoc.ParseText(&xmldoc.Tree{}, text)
+	if err != nil {
+		return xmldoc.Node{}, false
+	}
+	return document.FirstElement(), true
 }
 
 func (r *reader) pipeline(of xmldoc.Node, name, settings string) components.Use {

@@ -33,7 +33,8 @@ func (c *Catalogue) LocateSchema(name string) (file, root string, err error) {
 		// If this fails too, the first error names the type as it was asked for.
 		file, _ = c.Find(Schema, outer)
 	}
-	if root = c.Files.RootNamed(file, inner); root == "" {
+	root = c.Files.RootNamed(file, inner)
+	if root == "" {
 		return "", "", err
 	}
 	return file, root, nil

@@ -1,8 +1,9 @@
 package property
 
 import (
-	"slices"
+	"regexp"
 	"strings"
+	"sync"
 )
 
 const (
@@ -72,14 +73,13 @@ func OfBizTalk(name string) *Definition {
 	}
 	d := Define(bizTalkSpaces[name[:dot]], name[dot+1:])
 	d.Type = bizTalkTypes[name]
-	d.Sensitive = isCredential(d.Name)
+	d.Sensitive = IsCredential(name)
 	return d
 }
 
-// isCredential reports whether one of the adapters' properties may hold a password or a key.
-func isCredential(name string) bool {
-	lower := strings.ToLower(name)
-	return slices.ContainsFunc([]string{"password", "connectionstring", "secret", "accesskey"}, func(ending string) bool {
-		return strings.HasSuffix(lower, ending)
-	})
-}
+var credentialName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)password|pwd|secret|connectionstring|apikey|accesskey|headers$`)
+})
+
+// IsCredential reports whether a property, by its .NET name, may hold a password or a key.
+func IsCredential(name string) bool { return credentialName().MatchString(name) }

@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/charset"
@@ -58,13 +60,36 @@ func checkSyntax(text string) *diag.Diagnostic {
 		return diag.Errorf("json-invalid", "the JSON is not in UTF-8").Hintf("save it as UTF-8, or as UTF-16 with a byte order mark").At(diag.Span{Start: at})
 	}
 	if json.Valid([]byte(text)) {
-		return nil
+		return checkSurrogates(text)
 	}
 	problem := diag.Errorf("json-invalid", "the input is not JSON")
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
 		problem.Restatef("the input is not JSON: %s", diag.Value(syntax.Error())).At(diag.Span{Start: max(int(syntax.Offset)-1, 0)})
 	}
 	return problem.Hintf("the port's pipeline has a JSON decoder, which takes one object")
+}
+
+// escape matches one in a JSON string. Its group is a surrogate that lacks its other half.
+var escape = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\\(?i:ud[89ab]..\\ud[c-f]..|(ud[89a-f]..)|.)`)
+})
+
+// checkSurrogates refuses half a character, which encoding/json would replace with U+FFFD in silence.
+func checkSurrogates(text string) *diag.Diagnostic {
+	if !strings.Contains(text, `\ud`) && !strings.Contains(text, `\uD`) {
+		return nil
+	}
+	for at := 0; ; {
+		found := escape().FindStringSubmatchIndex(text[at:])
+		if found == nil {
+			return nil
+		}
+		if isHalf := found[2] >= 0; isHalf {
+			return diag.Errorf("json-invalid", "this escape is half of a character, which XML cannot hold").
+				Hintf("whatever wrote it has probably cut a text short").At(diag.Span{Start: at + found[0], End: at + found[1]})
+		}
+		at += found[1]
+	}
 }
 
 // element is one on its way to the tree. A tree takes attributes before children, and JSON may have them in any order.
@@ -106,10 +131,18 @@ func (d *decoder) next() json.Token {
 
 // members reads the rest of an object into an element.
 func (d *decoder) members(into *element, depth int) error {
+	// Other members may repeat, as their elements can.
+	unrepeatable := map[string]bool{}
 	for d.tokens.More() {
 		key, _ := d.next().(string)
 		if key == "" || key == "@" {
 			return diag.Errorf("json-invalid", "a member with no name cannot become XML")
+		}
+		if unrepeatable[key] {
+			return diag.Errorf("json-invalid", "the object has the member %s twice, and XML can hold only one", diag.Value(key))
+		}
+		if key == textMember || key[0] == '@' {
+			unrepeatable[key] = true
 		}
 		if err := d.member(into, key, d.next(), depth); err != nil {
 			return err

@@ -13,6 +13,7 @@ func TestDecode(t *testing.T) {
 	for input, want := range map[string]string{
 		`{"a":[1.10,true,null],"b":[]}`:                 "<a>1.10</a><a>true</a><a/>",
 		`{"a":{"b":"<","@id":7,"#text":"x"}}`:           `<a id="7">x<b>&lt;</b></a>`,
+		`{"a":"\uD83D\ude00\\ud83d"}`:                   "<a>\U0001F600\\ud83d</a>",
 		`{"a":[[1,2],[3]]}`:                             "<a><a>1</a><a>2</a></a><a><a>3</a></a>",
 		`{"1 a:b":12345678901234567890123}`:             "<_x0031__x0020_a_x003A_b>12345678901234567890123</_x0031__x0020_a_x003A_b>",
 		"\xFF\xFE{\x00\"\x00a\x00\"\x00:\x001\x00}\x00": "<a>1</a>",
@@ -26,13 +27,16 @@ func TestDecode(t *testing.T) {
 
 func TestDecodeNamesWhatIsWrong(t *testing.T) {
 	for input, want := range map[string]string{
-		"{\n\"a\":1,}":     "in.json:2:7",
-		`{} {}`:            "not JSON",
-		``:                 "not JSON",
-		`[1]`:              "takes an object",
-		`{"":1}`:           "no name",
-		`{"a":"\u0001"}`:   "U+0001",
-		"{\"a\":\"\xFC\"}": "not in UTF-8",
+		"{\n\"a\":1,}":          "in.json:2:7",
+		`{} {}`:                 "not JSON",
+		``:                      "not JSON",
+		`[1]`:                   "takes an object",
+		`{"@a":1,"@a":2}`:       "@a twice",
+		`{"#text":1,"#text":2}`: "#text twice",
+		`{"a":"\ud83d!"}`:       "in.json:1:7: error: this escape is half",
+		`{"":1}`:                "no name",
+		`{"a":"\u0001"}`:        "U+0001",
+		"{\"a\":\"\xFC\"}":      "not in UTF-8",
 		strings.Repeat(`{"a":`, 300) + "1" + strings.Repeat("}", 300): "limit of 256",
 	} {
 		_, err := json.Decode("in.json", strings.NewReader(input), "Root", "")

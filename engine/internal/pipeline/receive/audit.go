@@ -48,7 +48,9 @@ func (t *intake) auditMessage(m *message.Lent) error {
 
 // auditFrame takes in the header, trailer or filler at hand.
 func (t *intake) auditFrame() {
-	item, found, window := t.item, &t.found.totals, t.lane.Source
+	item := t.item
+	found := &t.found.totals
+	window := t.lane.Source
 	lines := t.settings.Totals.Lines(t.itemText())
 	if item.Role == interchange.Filler {
 		found.filler += lines

@@ -154,6 +154,10 @@ func (p *Port) findFlatSchemas(l *load.Loader) error {
 			return err
 		}
 	}
+	if len(p.settings.Bodies) == 0 && l.Application != nil {
+		return load.Invalid("the pipeline's flat-file assembler names no schema, and no flat-file schema has this message's type").
+			Hintf("give the port a map to a flat-file schema, or add the folder of that schema's project to source")
+	}
 	if len(p.settings.Bodies) == 0 {
 		return load.Invalid("the pipeline's flat-file assembler names no schema").Hintf("add schema beside pipeline")
 	}

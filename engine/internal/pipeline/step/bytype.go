@@ -22,9 +22,10 @@ type ByType struct {
 func CompileByType(l *load.Loader, at *stage.Stage, names []string) (*ByType, error) {
 	b := &ByType{stage: at, bySource: map[xmldoc.ID]*Map{}}
 	knownBefore := len(at.Roots)
+	first := map[xmldoc.ID]*Map{}
 	var problems diag.List
 	for _, name := range names {
-		problems = append(problems, diag.From(l.Blame(b.add(l, name), at.Key("maps")))...)
+		problems = append(problems, diag.From(l.Blame(b.add(l, name, first), at.Key("maps")))...)
 	}
 	var err error
 	if b.targets, err = promote.Compile(l.Catalog, at.Roots[knownBefore:], false); err != nil {
@@ -33,7 +34,8 @@ func CompileByType(l *load.Loader, at *stage.Stage, names []string) (*ByType, er
 	return b, append(problems, diag.From(err)...).Err()
 }
 
-func (b *ByType) add(l *load.Loader, name string) error {
+// add loads one map. first has the map that came first for each type, even if a second has ruled it out.
+func (b *ByType) add(l *load.Loader, name string, first map[xmldoc.ID]*Map) error {
 	m, err := LoadMap(l, b.stage, "maps", name)
 	if err != nil {
 		return err
@@ -43,9 +45,12 @@ func (b *ByType) add(l *load.Loader, name string) error {
 			Hintf("apply it in a step instead")
 	}
 	source := m.Sources[0].Name
-	if other := b.bySource[source.ID]; other != nil {
+	if other := first[source.ID]; other != nil {
+		// Neither is applied, since nothing says which was meant.
+		delete(b.bySource, source.ID)
 		return load.Invalid("%s and %s both map %s, and a port has one map for each type", other.name, m.name, source.MessageType())
 	}
+	first[source.ID] = m
 	b.bySource[source.ID] = m
 	return nil
 }

@@ -145,6 +145,10 @@ func (p *Mapper) isEmpty(result xmldoc.Node) bool {
 
 func (p *Mapper) wroteNothing(m *message.Lent, result xmldoc.Node) error {
 	problem := diag.Errorf("map-no-document", "%s wrote nothing for this %s", p.name, m.Type()).Hintf(message.NoDocumentHint).Acceptable(p.name)
+	if len(p.Sources) > 0 && !p.bizTalk {
+		// Check has matched the root, so no namespace is at fault.
+		problem.Hintf("the map has no link or constant yet, or a condition or loop keeps its root out")
+	}
 	if !xmldoc.IsBlank(result.Text()) {
 		problem.Restatef("%s wrote text but no element for this %s", p.name, m.Type()).
 			Hintf(`%s; if text is what it should write, add <xsl:output method="text"/>`, message.NoDocumentHint)

@@ -2,6 +2,7 @@ package step_test
 
 import (
 	"errors"
+	"regexp"
 	"testing"
 
 	"github.com/debatch/debatch/engine"
@@ -36,6 +37,10 @@ func TestSplit(t *testing.T) {
 
 func TestMap(t *testing.T) {
 	enginetest.Cases{
+		"nothing, from a .btm": {
+			Config: "steps: [map: empty.btm]", Inputs: []string{"<Pay/>"}, Fails: true, Says: "the map has no link or constant yet",
+			Extra: map[string]string{"empty.btm": regexp.MustCompile(`<Link .*?/>`).ReplaceAllString(enginetest.Map("Pay.xsd", "Pay", "Note.xsd", "Note"), "")},
+		},
 		"nothing":              {Config: "steps: [map: nothing.xsl]", Inputs: []string{"<a/>"}, Fails: true, Says: "wrote nothing for this a"},
 		"nothing, accepted":    {Config: "accept: [map-no-document:nothing.xsl]\nsteps: [map: nothing.xsl]", Inputs: []string{"<a/>"}, Stream: "\n"},
 		"stray text":           {Config: "steps: [map: stray.xsl]", Inputs: []string{"<a>x</a>"}, Fails: true, Says: "wrote text but no element"},
