@@ -23,7 +23,9 @@ type kind struct {
 	isWhole bool
 	// continues is set if the lines have no tag, and continue those of another kind.
 	continues *kind
-	record    *model.Record
+	// twin is an earlier kind that has the same layout, or nil.
+	twin   *kind
+	record *model.Record
 }
 
 func (k *kind) node() *model.Node { return &model.Node{Name: k.name, Record: k.record} }
@@ -55,12 +57,16 @@ func (r reading) build(o Options) (*builder, error) {
 	return b, nil
 }
 
-// addFiller adds the record for lines that pad the file. A trailer cannot be absent, so if there is no other they end the last message.
+// addFiller adds the record for lines that pad the file. They are the end of its trailer.
+// The parser takes no block filler for a whole trailer, so if there is no other record that ends the last message.
 func (b *builder) addFiller() {
 	m := b.model
 	field := model.Field{Name: "Text", Width: len(b.filler), Default: b.filler}
 	filler := &model.Node{Name: "Filler", Optional: true, Repeats: true, Record: &model.Record{Tag: b.filler, Positional: true, Fields: []model.Field{field}}}
 	switch {
+	case b.isEmptyRow(b.filler):
+		filler.Name, filler.Record = "EmptyRow", &model.Record{Tag: strings.TrimRight(b.filler, " ")}
+		m.Trailer = append(m.Trailer, filler)
 	case len(m.Trailer) > 0:
 		m.Trailer = append(m.Trailer, filler)
 	case m.Body.Record == nil && !m.Body.IsChoice:
@@ -84,22 +90,56 @@ func (b *builder) buildTagged() error {
 	if err != nil {
 		return err
 	}
-	if b.isPositional() {
+	if b.isPositional() && !b.tags.isWord {
 		completeTags(b.kinds)
 	}
 	names := model.Names{}
 	for _, k := range b.kinds {
 		k.name = nameOfTag(k.tag.text)
-		if k.continues != nil {
+		var titles *kind
+		switch {
+		case b.holdsTitles(k):
+			k.name = "Titles"
+		case k.continues != nil && b.holdsTitles(k.continues):
+			k.name, titles = "Row", k.continues
+		case k.continues != nil:
 			k.name = k.continues.name + "Continued"
 		}
 		k.name = names.Unique(k.name)
-		b.findFields(k, nil)
+		b.findFields(k, titles)
 	}
+	b.findTwins()
 	nodes, _ := nest([][]*kind{placeKinds(sequence)})
-	arrange(b.model, withoutIdleGroups(addContinuations(nodes, continuations), false))
+	b.arrange(withoutIdleGroups(addContinuations(nodes, continuations), false))
 	b.fixHeaderLength()
 	return nil
+}
+
+// findTwins links the kinds whose lines differ only in their tags, as credits and debits do.
+func (b *builder) findTwins() {
+	const fewestValues = 4
+	firsts := make([]line, len(b.kinds))
+	for i, k := range b.kinds {
+		first := b.measure(k.lines[0])
+		firsts[i] = first
+		isTwin := func(other line) bool {
+			if b.isPositional() {
+				return len(other.cells) == len(first.cells) && !b.differ(first, other) && startAlike(first, other)
+			}
+			return len(first.values) > fewestValues && slices.Equal(first.shape, other.shape)
+		}
+		if at := slices.IndexFunc(firsts[:i], isTwin); at >= 0 && !b.isLabelled && isLetter(k.lines[0][0]) {
+			k.twin = b.kinds[at]
+		}
+	}
+}
+
+// holdsTitles reports whether a kind is the same words in each section of a file.
+func (b *builder) holdsTitles(k *kind) bool {
+	if b.tags.heads == nil || k.tag.text == "" || slices.ContainsFunc(k.lines, func(text string) bool { return text != k.lines[0] }) {
+		return false
+	}
+	return b.titleCount(profileOf(b.scored), b.measure(k.lines[0])) > 0
 }
 
 // sortLines returns the kind of each line. A line without a tag continues the record before it, and is left out of the
@@ -139,7 +179,7 @@ func (b *builder) sortLines() (sequence []*kind, continuations map[*model.Record
 		if len(b.kinds) > maxKinds {
 			return nil, nil, errTooManyKinds
 		}
-		k.isWhole = b.isLabelled
+		k.isWhole = b.isLabelled || k.continues != nil && b.tags.skipsProse
 		k.lines = append(k.lines, text)
 		k.cells = append(k.cells, l.cells)
 	}

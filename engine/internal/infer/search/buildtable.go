@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func (b *builder) buildTable() {
 		case b.head+i >= len(b.lines)-b.tail:
 			k := b.kindAround(text, "Footer")
 			if k.tag.text == "" {
-				k.tag.text = leadingWord(text)
+				k.tag.text = cmp.Or(leadingWord(text), b.leadingSeparators(text))
 			}
 			b.findFields(k, nil)
 			b.model.Trailer = append(b.model.Trailer, k.node())
@@ -84,7 +85,7 @@ func (b *builder) kindAround(text, fallback string) *kind {
 // tagAmongRows returns the name and tag of a line that is plainly no row, or no name.
 func (b *builder) tagAmongRows(text string, titles *kind) (string, tag) {
 	switch {
-	case b.separator != "" && strings.Trim(text, b.separator+b.quote+" ") == "":
+	case b.isEmptyRow(text):
 		return "EmptyRow", tag{text: strings.TrimRight(text, " ")}
 	case isRule(text):
 		return "Rule", tag{text: text[:3]}
@@ -114,4 +115,13 @@ func (b *builder) fillTitles(titles, rows *kind) {
 			field.Name = rows.record.Fields[i].Name
 		}
 	}
+}
+
+// leadingSeparators returns the empty values that start a line, but for the last separator, which then follows this tag.
+func (d dialect) leadingSeparators(text string) string {
+	if d.separator == "" {
+		return ""
+	}
+	empty := text[:len(text)-len(strings.TrimLeft(text, d.separator))]
+	return cmp.Or(strings.TrimSuffix(empty, d.separator), empty)
 }

@@ -53,9 +53,27 @@ var cases = []struct{ name, text, outline, fields string }{
 	{"a record in two places", strings.Repeat("H|1|Ann\nN|x\nL|a|2|3\nN|y\nL|b|3|4\nL|c|3|4\nN|z\nE|7|8|9|1\n", 3), "(H N (L N?)+ E)+", "int string"},
 	{"columns", "001Ann Lee   Oslo    12.50\n002Bo        Rome   110.00\n", "Row+", "string3 string10 string6 >decimal7"},
 	{"columns of bytes", "Zoë   12\nAnn    13\n", "Row+", "string7 int2"},
+	{"an amount that sometimes touches a code", "PO-64990  64.74Ann\nPO-783247695.66Bo \nPO-89254 709.76Cy \nPO-25595 169.31Di \n", "Row+", "string8 >decimal7 string3"},
 	{"short lines", "Ann   Oslo\nBo    Rio\n", "Row+", "string6 string4"},
 	{"a date amid digits", "44120240131\n90720231201\n15320240229\n", "Row+", "int3 date=yyyyMMdd8"},
 	{"one kind with a tag", "DTL000125LEE    \nDTL000126KIM    \nDTL000127OKAFOR \nDTL000128LEE    \nDTL000129BERG   \n", "Row+", "string9 string7"},
+	{"empty rows at the end", "Id,Name,Sum\n1,Ann,2.5\n2,Bo,3\n3,Cy,1\n" + strings.Repeat(",,\n", 14), "Titles Row+ ,,*", "Id:int Name:string Sum:decimal"},
+	{"totals without a label", "Ann,Oslo,2,4.50\nBo,Rome,1,3.00\nCy,Bern,4,1.25\n,,7,8.75\n", "Row+ ,", "string string int decimal"},
+	{"totals that only add up", "Ann,Oslo,4.50\nBo,Rome,3.00\nCy,Bern,1.25\nEveryone,All,8.75\n", "Row+ Everyone", "string string decimal"},
+	{"a last row that does not add up", "Ann,Oslo,4.50\nBo,Rome,3.00\nCy,Bern,1.25\nEve,Hull,8.70\n", "Row+", "string string decimal"},
+	{"words in place of the last number", "1,Ann,2,4.50\n2,Bo,1,3.00\n3,Cy,4,1.25\nBalance,,,90.00\n", "Row+ Balance", "int string int decimal"},
+	{"remarks among tagged lines", "HDR|7\nORD|1|Ann\nLIN|a|2|3\nUrgent\nORD|2|Bo\nLIN|b|1|4\nLIN|c|1|2\nfragile\nORD|3|Cy\nLIN|d|5|1\nTRL|3|4|9|1\n", "HDR (ORD (LIN LINContinued*)+)+ TRL", "int string"},
+	{"two kinds with one layout", strings.Repeat("ORD,443729,240501\nBILL,Ann Lee,Oslo,10878\nSHIP,Bo Eze,Rome,63992\nLN,hose,6,42.50\n", 2), "(ORD BILL SHIP LN)+", ""},
+	{"twins in any order", "HD,7\nCR,1,Ann,Oslo,2.50\nDR,2,Bo,Rome,1.00\nCR,3,Cy,Bern,4.00\nCR,4,Di,Hull,3.25\nDR,5,Ed,Cork,2.00\nTR,5,9,1\n", "HD (CR | DR)+ TR", ""},
+	{"a table for each account", "Account,4471,EUR\nDay,Text,Amount,Balance\n2024-01-02,Rent,4.50,9.00\n2024-01-09,Pay,1.50,7.50\n2024-01-11,Fee,1.00,6.50\n" +
+		"Account,5120,GBP\nDay,Text,Amount,Balance\n2024-01-03,Gas,2.50,3.00\n2024-01-04,Tax,1.00,2.00\n2024-01-21,Fee,1.00,1.00\n", "(Account Day Row*)+", "int string"},
+	{"a record that only the last group has", "100,Tern,7\n200,A1,kWh,30\n300,1,2,3,4,5\n300,2,2,3,4,6\n200,B2,kWh,30\n300,1,2,3,4,5\n300,5,2,1,4,5\n400,S,Fault\n900\n", "100 (200 300+ 400?)+ 900", ""},
+	{"a continuation in two places", "01,Tern,7/\n" + strings.Repeat("03,44,USD,1,2,3/\n88,5,6/\n16,1,250,Z,a/\n88,Rent, with gas/\n16,2,100,Z,b/\n88,Pay/\n49,350,6,1/\n", 2) + "99,700,2,1,4/\n", "01 (03 88 (16 88)+ 49)+ 99", ""},
+	{"tags that stand in for each other", ":20:a\n:60F:C1\n:61:x\n:62F:C2\n:20:b\n:60M:C1\n:62M:D2\n:20:c\n:60F:C1\n:62F:C4\n", "(:20: :60F:? :60M:? :61:? :62F:? :62M:?)+", ""},
+	{"tags that differ in their last digit", strings.Repeat("074Ann Lee         240105+\n075000004471000012500240106Rent\n075000005120000000990240107Fee \n", 2), "(074 075+)+", ""},
+	{"long names as tags", strings.Repeat("DOC_HD40    100Ann Lee   \nSEG_LN01    1000000100002\nSEG_LN19    100hose      \nSEG_LN01    1000000200014\nSEG_LN19    100rake      \n", 2), "(DOC_HD40 (SEG_LN01 SEG_LN19)+)+", ""},
+	{"labels around rows of digits", "VOL1 Tern\nHDR1 May payments\n35331861737828ACME      Ann Lee   \n87268197484879ACME      Bo Eze    \n37242266175120ACME      Cy Berg   \n" +
+		"16014635200284ACME      Di Hall   \n94069545529649ACME      Ed Roe    \nEOF1 May payments\nUTL1 5\n", "Caption Caption Row+ EOF UTL", ""},
 	{"text that runs on before a trailer", ":10:A\n:20:1,5\n:30:one\nmore\n:20:2,5\n:30:two\n:80:4\n:90:x\n", ":10: (:20: :30: Record30Continued*)+ :80: :90:", ""},
 }
 
@@ -125,6 +143,20 @@ func TestCloseReadingsAreOffered(t *testing.T) {
 		}
 		if !strings.HasPrefix(got, want) || want == "" && got != "" {
 			t.Errorf("%q has the alternative %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestALaterFileMayHaveAnyNumberOfEmptyRows(t *testing.T) {
+	const rows = "Id,Name,Sum\n1,Ann,2.5\n2,Bo,3\n3,Cy,1\n"
+	drafts, err := Drafts(rows+",,\n", byRows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, empty := range []int{0, 1, 5} {
+		messages, err := messagesOf(drafts[0], rows+strings.Repeat(",,\n", empty))
+		if err != nil || len(messages) != 3 || len(messages[2]) != 3 {
+			t.Errorf("with %d empty rows: %q, %v", empty, messages, err)
 		}
 	}
 }

@@ -19,6 +19,7 @@ const (
 	spaceBits       = 1.2
 	figureSpaceBits = 3.2
 	offEdgeBits     = 3
+	unevenBits      = 0.1
 	// emptinessWeight multiplies the entropy of whether a field is filled.
 	emptinessWeight = 1.5
 )
@@ -337,6 +338,14 @@ func (t *trial) bits() float64 {
 		offLeft += float64(min(t.atRight, t.filled-t.atRight)) / 3
 	}
 	bits := fieldBits + t.gapBits + offEdgeBits*min(offLeft, float64(offRight))
+	// Words seldom keep right.
+	if t.words*2 > t.filled && t.offLeft > offRight {
+		bits += offEdgeBits
+	}
+	// Of two equal cuts, take the one that leaves values of one length.
+	if t.atRight < t.filled {
+		bits += unevenBits
+	}
 	for _, count := range []int{t.filled, len(t.grid) - t.filled} {
 		if count > 0 {
 			bits += emptinessWeight * float64(count) * math.Log2(float64(len(t.grid))/float64(count))

@@ -108,7 +108,7 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 func newCutting(d dialect, f framing) *cutting {
 	c := &cutting{dialect: d, framing: f}
 	last := f.lines[len(f.lines)-1]
-	if isFiller(last) && !isRule(last) && last[:1] != d.separator && f.lines[0] != last {
+	if (isFiller(last) && !isRule(last) || d.isEmptyRow(last)) && f.lines[0] != last {
 		c.filler = last
 		for c.lines[len(c.lines)-1] == last {
 			c.lines = c.lines[:len(c.lines)-1]
@@ -240,6 +240,11 @@ func (d dialect) quotedLength(text string) int {
 		}
 	}
 	return 0
+}
+
+// isEmptyRow reports whether a line has separators and no value, as a spreadsheet saves a row that was cleared.
+func (d dialect) isEmptyRow(text string) bool {
+	return d.separator != "" && strings.Trim(text, d.separator+d.quote+" ") == ""
 }
 
 func (d dialect) isQuoted(value string) bool {

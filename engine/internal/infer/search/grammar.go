@@ -81,6 +81,10 @@ func describe(members []*kind, parts [][]*kind) (*model.Node, float64) {
 			}
 		}
 	}
+	// Neither of two twins belongs to the other, unless they always come as a pair.
+	if len(members) == 2 && members[1].twin == members[0] && slices.ContainsFunc(occurrences, func(run []*kind) bool { return len(run) != 2 }) {
+		return anyOrder(members), anyOrderBits
+	}
 	children, bits := nest(occurrences)
 	bits += nodeBits + choiceBits(len(parts), len(occurrences))
 	// An opener that foretells nothing, and is not much rarer than the other kinds, opens nothing: they come in any order.
@@ -160,7 +164,8 @@ func cycles(runs [][]*kind) (components [][]*kind) {
 			}
 		}
 	}
-	// Take, again and again, the first kind that no other component still leads to.
+	// Take, again and again, a kind that no other component still leads to. If there are several, the sample does not show
+	// their order. One whose tag starts like the last that was taken probably stands in for that, and otherwise the first will do.
 	isPlaced := make([]bool, len(kinds))
 	isNext := func(i int) bool {
 		for other := range kinds {
@@ -170,52 +175,31 @@ func cycles(runs [][]*kind) (components [][]*kind) {
 		}
 		return !isPlaced[i]
 	}
-	for i := 0; i < len(kinds); i++ {
-		if !isNext(i) {
-			continue
+	lastTag := ""
+	for slices.Contains(isPlaced, false) {
+		next := -1
+		for i, k := range kinds {
+			if isNext(i) && (next < 0 || sharedLength(k.tag.text, lastTag) > sharedLength(kinds[next].tag.text, lastTag)) {
+				next = i
+			}
 		}
 		var members []*kind
 		for other, k := range kinds {
-			if reaches[i][other] && reaches[other][i] {
+			if reaches[next][other] && reaches[other][next] {
 				isPlaced[other] = true
 				members = append(members, k)
 			}
 		}
 		components = append(components, members)
-		i = -1
+		lastTag = kinds[next].tag.text
 	}
 	return components
 }
 
-// arrange divides the outermost nodes of a file into its header, the part that repeats, and its trailer.
-// Groups come before single records as the part that repeats. If several nodes do, a message is any one of them.
-func arrange(m *model.Model, nodes []*model.Node) {
-	isGroup := func(n *model.Node) bool { return n.Record == nil && !n.IsChoice }
-	isBody := func(n *model.Node) bool { return n.Repeats && (n.Record == nil || n.Record.Tag != "") }
-	if slices.ContainsFunc(nodes, isGroup) {
-		isBody = isGroup
+// sharedLength returns the length of the start that two texts have in common.
+func sharedLength(a, b string) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
 	}
-	first := slices.IndexFunc(nodes, isBody)
-	if first < 0 {
-		m.Body = &model.Node{Children: nodes}
-		return
-	}
-	last := len(nodes) - 1
-	for !isBody(nodes[last]) {
-		last--
-	}
-	m.Header, m.Body, m.Trailer = nodes[:first], nodes[first], slices.Clone(nodes[last+1:])
-	if first == last {
-		return
-	}
-	m.Body = &model.Node{IsChoice: true, Repeats: true}
-	for _, n := range nodes[first : last+1] {
-		n.Repeats = false
-		if n.IsChoice {
-			m.Body.Children = append(m.Body.Children, n.Children...)
-		} else {
-			m.Body.Children = append(m.Body.Children, n)
-		}
-	}
-	sortedChoice(m.Body)
+	return length
 }

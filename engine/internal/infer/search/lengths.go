@@ -44,7 +44,8 @@ func bestLength(whole framing) framing {
 			}
 			limit *= multiple
 		}
-		if bits := perCharacter(width); bits < limit {
+		// A few records of many kinds save little, but tags that sort them all are evidence enough.
+		if bits := perCharacter(width); bits < limit || best == 0 && isSorted[width] {
 			best, shortest = width, bits
 		}
 	}

@@ -39,15 +39,24 @@ func bestDivision(sequence []*kind) (best, after *kind) {
 	}
 	tried := 0
 	for _, k := range kinds {
-		if len(predecessors[k]) < 2 || opensMessages(nodes, k) {
+		if len(predecessors[k]) < 2 {
 			continue
 		}
-		// In a small sample, dividing a kind that repeats may only spell out the turns of its loop.
-		margin := 0.0
-		if repeats[k] {
-			margin = 2 * nodeBits
+		// Numbers rise within a group. So a low one opens it, and one far above the next more likely ends what came before.
+		own, next := numbersAtOpening(nodes, k)
+		isStray := own > 2*next
+		if own < next || !isStray && opensMessages(nodes, k) || endsMessages(nodes, k) {
+			continue
 		}
-		for _, predecessor := range predecessors[k] {
+		for i, predecessor := range predecessors[k] {
+			margin := 0.0
+			switch {
+			case isStray && i == 0:
+				margin = -3 * nodeBits
+			case repeats[k]:
+				// In a small sample, dividing a kind that repeats may only spell out the turns of its loop.
+				margin = 2 * nodeBits
+			}
 			tried++
 			if tried > mostTried {
 				return best, after
@@ -60,12 +69,35 @@ func bestDivision(sequence []*kind) (best, after *kind) {
 	return best, after
 }
 
+// numbersAtOpening returns the numbers in the tags of a kind, and of the next record in a group that the kind can start.
+// Both are 0 if it starts no group, or the tags are no numbers.
+func numbersAtOpening(nodes []*model.Node, k *kind) (own, next int) {
+	for _, n := range nodes {
+		place := slices.IndexFunc(n.Children, func(child *model.Node) bool { return child.Record == k.record })
+		if len(n.Children) > 1 && (place == 0 || place == 1 && n.IsChoice) {
+			own, next = tagNumber(n.Children[place]), tagNumber(n.Children[1-place])
+		} else {
+			own, next = numbersAtOpening(n.Children, k)
+		}
+		if own > 0 && next > 0 {
+			return own, next
+		}
+	}
+	return 0, 0
+}
+
 // opensMessages reports whether a kind can start one of the outermost nodes that repeat.
 func opensMessages(nodes []*model.Node, k *kind) bool {
 	return slices.ContainsFunc(nodes, func(n *model.Node) bool {
 		isOwn := func(child *model.Node) bool { return child.Record == k.record }
 		return n.Record == nil && (isOwn(n.Children[0]) || n.IsChoice && slices.ContainsFunc(n.Children, isOwn))
 	})
+}
+
+// endsMessages reports whether a kind ends the file, and every occurrence of the group that repeats up to there.
+func endsMessages(nodes []*model.Node, k *kind) bool {
+	children := nodes[len(nodes)-1].Children
+	return len(children) > 0 && children[len(children)-1].Record == k.record && !children[len(children)-1].Optional
 }
 
 // divide replaces a kind with a copy of it wherever it follows another. The copy shares its record.

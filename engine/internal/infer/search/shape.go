@@ -84,15 +84,7 @@ func filledCount(l line) (count int) {
 // levelText fills to its end each column of text that nearly all fixed-width lines share.
 // Otherwise names that recur would look like tags, since each foretells its own length.
 func levelText(lines []line) {
-	share := func(test func(line) bool) float64 {
-		count := 0
-		for _, l := range lines {
-			if test(l) {
-				count++
-			}
-		}
-		return float64(count) / float64(len(lines))
-	}
+	share := func(test func(line) bool) float64 { return float64(countLines(lines, test)) / float64(len(lines)) }
 	width := widthOf(lines)
 	for start := 0; start < width; start++ {
 		if share(func(l line) bool { return l.classAt(start) == letter && l.classAt(start-1) != letter }) < 0.8 {
@@ -317,4 +309,13 @@ func groupBy(lines []line, key func(line) string) (groups [][]line) {
 		groups[index[k]] = append(groups[index[k]], l)
 	}
 	return groups
+}
+
+func countLines(lines []line, test func(line) bool) (passed int) {
+	for _, l := range lines {
+		if test(l) {
+			passed++
+		}
+	}
+	return passed
 }

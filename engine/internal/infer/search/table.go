@@ -81,6 +81,11 @@ func (c *cutting) isRow(p profile, l line) bool {
 		}
 	}
 	if c.isPositional() {
+		// Labels such as VOL1 stand around rows that start with a number.
+		middle := c.scored[len(c.scored)/2]
+		if middle.classAt(0) == digit && c.startsWithCode(l) && (len(l.cells) != len(middle.cells) || c.differ(l, middle)) {
+			return false
+		}
 		return figures == 0 || (worded+missing)*3 < figures*2 || worded == 0 && missing < figures
 	}
 	isShort := len(l.values) != p.count
@@ -103,27 +108,6 @@ func isRule(text string) bool {
 // isFiller reports whether a line is one character many times over, as is written to fill a block.
 func isFiller(text string) bool {
 	return len(text) >= 10 && text[0] > ' ' && text[0] <= '~' && strings.Trim(text, text[:1]) == ""
-}
-
-var totalWords = strings.Fields("total totals subtotal sub-total sum summe gesamt gesamtsumme zwischensumme totaal totale totalt grand")
-
-// totalLabel returns the start of a line up to the end of a word such as Total, if only figures follow it. Otherwise it returns "".
-func (c *cutting) totalLabel(text string) string {
-	label := leadingWord(text)
-	word := strings.TrimLeftFunc(label, func(r rune) bool { return !unicode.IsLetter(r) })
-	if len(word) < 3 || !slices.ContainsFunc(totalWords, func(total string) bool { return strings.EqualFold(total, word) }) {
-		return ""
-	}
-	rest := text[len(label):]
-	if c.isPositional() {
-		_, rest, _ = strings.Cut(rest, "  ")
-	} else {
-		_, rest, _ = strings.Cut(rest, c.separator)
-	}
-	if strings.ContainsFunc(rest, unicode.IsLower) {
-		return ""
-	}
-	return label
 }
 
 // leadingWord returns a line up to the end of its first word, or "" if a digit comes first.
@@ -152,7 +136,7 @@ func (c *cutting) tableSortings() (sortings []sorting) {
 	}
 	for s.tail < min(len(lines)-s.head-1, mostBelow) {
 		last := lines[len(lines)-1-s.tail]
-		if c.isRow(p, last) && c.totalLabel(last.text) == "" {
+		if c.isRow(p, last) && c.totalLabel(last.text) == "" && (s.tail > 0 || !c.endsInTotals(s.head)) {
 			break
 		}
 		s.tail++
@@ -202,18 +186,29 @@ func (c *cutting) titlesBelowDetails(p profile, lines []line) int {
 func (c *cutting) tableBits(s sorting) float64 {
 	const titlesBits = -16 // A table usually has titles.
 	end := len(c.scored) - s.tail
-	bits := kindBits + c.shapeBits(c.scored[s.head:end])
+	bits := kindBits + c.shapeBits(c.scored[s.head:end]) + lengthBits(c.scored[s.head:end])
 	for i, l := range c.scored {
 		switch {
 		case i >= s.head && i < end:
 		case i+1 == s.titles && !c.startsLikeTag(l, c.scored[s.head:end]):
 			bits += titlesBits + c.shapeBits([]line{l})
 		case isSeparatorLine(l.text) || isRule(l.text) || i >= end && c.totalLabel(l.text) != "":
+		case i >= end && i == len(c.scored)-1 && c.endsInTotals(s.head):
 		default:
 			bits += aroundBits + c.shapeBits([]line{l})
 		}
 	}
 	return bits
+}
+
+// lengthBits is what rows pay for having many different numbers of values. A table seldom has more than a few optional columns.
+func lengthBits(rows []line) float64 {
+	const usual, eachFurther = 3, 6
+	lengths := map[int]bool{}
+	for _, l := range rows {
+		lengths[len(l.values)] = true
+	}
+	return eachFurther * float64(max(len(lengths)-usual, 0))
 }
 
 // startsLikeTag reports whether a line starts with a code, above rows that all start with one other code of that length.

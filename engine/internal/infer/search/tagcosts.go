@@ -87,11 +87,17 @@ func (c *cutting) orderBits(rule *tagRule) (saved float64) {
 	// Numbered records run from a low number in the header to a 9 in the trailer.
 	if strings.Trim(first, "01") == "" && first != "" && strings.HasPrefix(last, "9") && len(counts) < 9 {
 		saved += frameBits / 2
+		if !c.isPositional() && c.scored[0].isEnd && c.scored[len(sequence)-1].isEnd {
+			saved += frameBits
+		}
 	}
 	if slices.Max(counts) == 1 {
 		return saved + c.onceEachBits(rule)
 	}
 	if counts[sequence[0]] == 1 && counts[sequence[len(sequence)-1]] == 1 && len(counts) <= len(sequence)/2+2 && (c.scored[0].isEnd || c.scored[len(sequence)-1].isEnd) {
+		saved += frameBits
+	}
+	if c.formsGroups(sequence, counts) {
 		saved += frameBits
 	}
 	// A sorted column foretells itself too, so only the changes of kind count.
@@ -121,4 +127,49 @@ func (c *cutting) onceEachBits(rule *tagRule) (saved float64) {
 		}
 	}
 	return saved
+}
+
+// formsGroups reports whether the first kind that recurs opens groups. Each time, it is followed by the same other kind,
+// and that has plainly another layout.
+func (c *cutting) formsGroups(sequence, counts []int) bool {
+	first := slices.IndexFunc(sequence, func(kind int) bool { return counts[kind] > 1 })
+	if first+1 == len(sequence) {
+		return false
+	}
+	opener, second := sequence[first], sequence[first+1]
+	for i, kind := range sequence {
+		if kind == opener && (i+1 == len(sequence) || sequence[i+1] != second || !c.differ(c.scored[i], c.scored[i+1])) {
+			return false
+		}
+	}
+	return opener != second
+}
+
+// loneBits is what a rule pays for digits that mark one fixed-width line alone, although its neighbour has the same layout.
+// They are more likely part of a number.
+func (c *cutting) loneBits(rule *tagRule) (bits float64) {
+	if !c.hasOnlyColumns() {
+		return 0
+	}
+	counts := map[tag]int{}
+	for _, l := range c.scored {
+		counts[c.tagOf(rule, l)]++
+	}
+	isLone := func(l line) bool {
+		t := c.tagOf(rule, l)
+		return counts[t] == 1 && t.text != "" && isDigit(t.text[0])
+	}
+	for i, l := range c.scored[1:] {
+		before := c.scored[i]
+		if (isLone(before) || isLone(l)) && !before.isEnd && !l.isEnd && !c.differ(before, l) && startAlike(before, l) {
+			bits += 2 * frameBits
+		}
+	}
+	return bits
+}
+
+// startAlike reports whether two fixed-width lines have the same classes in their first columns.
+func startAlike(a, b line) bool {
+	const columns = 24
+	return slices.Equal(a.shape[:min(len(a.shape), columns)], b.shape[:min(len(b.shape), columns)])
 }

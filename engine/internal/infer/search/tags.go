@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // Tags are found by growing a tree of questions, and pruning it wherever a question costs more than it saves.
@@ -19,6 +18,12 @@ type tagRule struct {
 	further   map[string]*tagRule
 	// wantsCode says that only a line that starts with capitals has a tag.
 	wantsCode bool
+	// heads, if set, has the only first values that are tags.
+	heads map[string]bool
+	// isWord says that the tag of a fixed-width line is all up to its first space.
+	isWord bool
+	// skipsProse says that a line of plain words has no tag.
+	skipsProse bool
 }
 
 // tag is the text that marks a kind of line. Lines that have none share the zero tag.
@@ -45,8 +50,17 @@ func (c *cutting) tagOf(rule *tagRule, l line) tag {
 	if c.isLabelled {
 		return tag{text: c.labelOf(l.text)}
 	}
-	if rule.wantsCode && !c.startsWithCode(l) {
+	if rule.wantsCode && !c.startsWithCode(l) || rule.skipsProse && c.isProse(l) {
 		return tag{}
+	}
+	if rule.isWord {
+		return tag{text: firstWord(l)}
+	}
+	if rule.heads != nil && !rule.heads[l.values[0]] {
+		return tag{}
+	}
+	if rule.heads != nil {
+		return tag{text: l.values[0]}
 	}
 	answer := c.answer(l, rule.start, rule.at)
 	if next := rule.further[answer]; next != nil {
@@ -102,11 +116,21 @@ func (c *cutting) tagSortings() (sortings []sorting) {
 		}
 		bits += c.startBits(c.scored, start) + c.askFurtherOn(rule, c.scored)
 		c.evenOut(rule)
-		sortings = append(sortings, sorting{tags: rule, bits: bits - c.orderBits(rule)})
+		bits += c.loneBits(rule) - c.orderBits(rule)
+		sortings = append(sortings, sorting{tags: rule, bits: bits})
+		// The parser cannot always tell remarks from records. Their first letters are then the only tags that work.
+		if start == 0 && c.hasProseAmongCodes() {
+			withProse := *rule
+			withProse.skipsProse = true
+			sortings = append(sortings, sorting{tags: &withProse, bits: bits - 2*closeBits})
+		}
 	}
-	if s, ok := c.partlyTagged(); ok {
-		sortings = append(sortings, s)
+	for _, propose := range []func() (sorting, bool){c.partlyTagged, c.inSections, c.byFirstWord} {
+		if s, ok := propose(); ok {
+			sortings = append(sortings, s)
+		}
 	}
+	c.preferFirstColumn(sortings)
 	// Of two tags that sort the lines alike, only the cheaper is of interest.
 	slices.SortStableFunc(sortings, func(a, b sorting) int { return cmp.Compare(a.bits, b.bits) })
 	return slices.CompactFunc(sortings, func(a, b sorting) bool { return slices.Equal(c.kindNumbers(a.tags), c.kindNumbers(b.tags)) })
@@ -120,44 +144,6 @@ func (c *cutting) numbersRows(rule *tagRule) bool {
 	// A spreadsheet pads every kind of line to one width, but with empty values.
 	isPadded := slices.ContainsFunc(c.scored, func(l line) bool { return filledCount(l)*3 <= len(l.shape) })
 	return isEven && !isPadded && len(c.scored) >= fewest && slices.Max(c.kindNumbers(rule))*3 >= len(c.scored)*2
-}
-
-// startsWithCode reports whether a line starts with capitals that are no part of a word.
-func (c *cutting) startsWithCode(l line) bool {
-	text := strings.TrimPrefix(l.text, `"`)
-	return text != "" && isUpper(text[0]) && (len(text) == 1 || !isLower(text[1]) && text[1] < utf8.RuneSelf)
-}
-
-// partlyTagged sorts a file in which lines with a tag of capitals head rows that have none.
-func (c *cutting) partlyTagged() (sorting, bool) {
-	const latestStart = 3
-	var coded, plain []line
-	heads := 0
-	for i, l := range c.scored {
-		if c.startsWithCode(l) {
-			coded = append(coded, l)
-			continue
-		}
-		plain = append(plain, l)
-		if i > 0 && c.startsWithCode(c.scored[i-1]) {
-			heads++
-		}
-	}
-	if heads < 2 || slices.IndexFunc(c.scored, c.startsWithCode) > latestStart {
-		return sorting{}, false
-	}
-	rule, bits := c.ask(coded, 0, 0)
-	if whole := (&tagRule{}); len(groupBy(coded, func(l line) string { return c.answer(l, 0, 0) })) == 1 {
-		if own := c.shapeBits(coded) + c.tagBits(whole, coded); own < bits {
-			rule, bits = whole, own
-		}
-	}
-	if rule == nil {
-		return sorting{}, false
-	}
-	rule.wantsCode = true
-	bits += 2*kindBits + c.shapeBits(plain) + tagWeight*choiceBits(len(coded), len(c.scored))
-	return sorting{tags: rule, bits: bits - c.orderBits(rule)}, true
 }
 
 // ask returns the best tree that starts by asking for one place, and the cost of the lines under it.
@@ -239,11 +225,31 @@ func (c *cutting) tagStarts(lines []line, from int) []int {
 		}
 	}
 	slices.SortStableFunc(starts, func(a, b int) int { return cmp.Compare(bits[a], bits[b]) })
-	starts = starts[:min(len(starts), kept)]
-	if from == 0 {
-		return append([]int{0}, starts...)
+	best := slices.Clone(starts[:min(len(starts), kept)])
+	if from > 0 {
+		return best
 	}
-	return starts
+	// A true tag may need a second one to divide the lines fully, while a digit of some value that each kind repeats does
+	// so by chance. So the best place that has the same fields before it in every line is tried too.
+	// So is the place before that, since the second digit of a tag may divide the lines better than its first.
+	if shared := slices.IndexFunc(starts, func(at int) bool { return sharesFieldsBefore(lines, at) }); shared >= 0 {
+		best = append(best, starts[shared])
+		if before := starts[shared] - 1; slices.Contains(starts, before) {
+			best = append(best, before)
+		}
+	}
+	slices.Sort(best)
+	return append([]int{0}, slices.Compact(best)...)
+}
+
+// sharesFieldsBefore reports whether each column before a place holds one class of character in all lines.
+func sharesFieldsBefore(lines []line, place int) bool {
+	for at := range place {
+		if slices.ContainsFunc(lines, func(l line) bool { return classOf(rune(l.cells[at])) != classOf(rune(lines[0].cells[at])) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // askFurtherOn lets each kind of fixed-width line be divided again by a second tag, and returns the change in bits.

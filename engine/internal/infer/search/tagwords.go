@@ -18,6 +18,7 @@ func (c *cutting) evenOut(rule *tagRule) {
 	for _, lines := range kinds {
 		t := c.tagOf(rule, lines[0])
 		second := func(l line) string { return c.answer(l, rule.start, rule.at+1) }
+		isOfKind := func(l line) bool { return c.tagOf(rule, l) == t }
 		answers := groupBy(lines, second)
 		goesOn := t.text != "" && !slices.ContainsFunc(answers, func(group []line) bool {
 			answer := second(group[0])
@@ -29,7 +30,7 @@ func (c *cutting) evenOut(rule *tagRule) {
 		case !goesOn || t.offset != rule.start:
 		case len(t.text) > 1, isUpper(t.text[0]) && len(answers) == 1:
 			long++
-		case len(answers) > 1 && len(answers) <= mostAnswers:
+		case len(answers) > 1 && len(answers) <= mostAnswers && (isUpper(t.text[0]) || c.goesOnInTurn(answers, isOfKind, second)):
 			open = append(open, lines)
 		}
 	}
@@ -69,6 +70,34 @@ func takeFirstWords(kinds []*kind) bool {
 	return true
 }
 
+// takeStarts makes tags of the first few characters of the lines, in place of tags that start just after them.
+// The search settles for the 4 and 5 of 074 and 075, since those are cheaper. It reports whether it did.
+func takeStarts(kinds []*kind) bool {
+	const longest = 4
+	isLate := func(k *kind) bool { return k.tag.offset > 0 && k.tag.offset <= longest+1 }
+	if slices.ContainsFunc(kinds, func(k *kind) bool { return !isLate(k) }) || !slices.ContainsFunc(kinds, func(k *kind) bool { return len(k.cells) > 2 }) {
+		return false
+	}
+	for length := 1; length <= longest; length++ {
+		starts := map[string]bool{}
+		for _, k := range kinds {
+			start := k.cells[0][:min(length, len(k.cells[0]))]
+			isCode := !strings.ContainsFunc(start, func(r rune) bool { return r <= ' ' || r > '~' })
+			if !isCode || slices.ContainsFunc(k.cells, func(text string) bool { return !strings.HasPrefix(text, start) }) {
+				return false
+			}
+			starts[start] = true
+		}
+		if len(starts) == len(kinds) {
+			for _, k := range kinds {
+				k.tag = tag{text: k.cells[0][:min(length, len(k.cells[0]))]}
+			}
+			return true
+		}
+	}
+	return false
+}
+
 // frameWords are the tags that are whole words, even where the other tags are shorter.
 var frameWords = strings.Fields("HEADER TRAILER FOOTER TOTAL TOTALS HEAD TAIL HDR TRL TLR FTR EOF END BEGIN START")
 
@@ -78,7 +107,7 @@ var frameWords = strings.Fields("HEADER TRAILER FOOTER TOTAL TOTALS HEAD TAIL HD
 // starts, so it gets the length that all tags can have. A tag of digits is as long as the file's first, or as any other whose length all can have.
 func completeTags(kinds []*kind) {
 	kinds = slices.DeleteFunc(slices.Clone(kinds), func(k *kind) bool { return strings.TrimSpace(k.tag.text) == "" })
-	if takeFirstWords(kinds) {
+	if takeFirstWords(kinds) || takeStarts(kinds) {
 		return
 	}
 	const longestWord = 10
@@ -133,4 +162,39 @@ func isSpace(b byte) bool { return b == ' ' }
 func (k *kind) isFollowedBy(word string, isOfSort func(byte) bool) bool {
 	end := k.tag.offset + len(word)
 	return !slices.ContainsFunc(k.cells, func(text string) bool { return end < len(text) && !isOfSort(text[end]) })
+}
+
+// isProse reports whether a line is only words as people write them, with no code before them and no separator or padding.
+func (c *cutting) isProse(l line) bool {
+	text := strings.TrimRight(l.text, " ")
+	startsWithWord := len(text) > 1 && isLetter(text[0]) && (isLower(text[0]) || isLower(text[1]))
+	return startsWithWord && !strings.Contains(text, "  ") && (c.isPositional() || len(l.values) == 1)
+}
+
+// hasProseAmongCodes reports whether the lines start with codes of two characters or more, except for some remarks among them.
+// The first letters of those would divide the lines as well as tags do.
+func (c *cutting) hasProseAmongCodes() bool {
+	isCode := func(b byte) bool { return isUpper(b) || isDigit(b) }
+	starts := map[string]bool{}
+	for i, l := range c.scored {
+		switch {
+		case c.isProse(l) && i > 0 && i < len(c.scored)-1:
+			starts[leadingWord(l.text)] = true
+		case len(l.text) < 2 || !isCode(l.text[0]) || !isCode(l.text[1]):
+			return false
+		}
+	}
+	// A word that starts every such line, and more than one, may well be their tag.
+	return len(starts) > 1 || len(starts) == 1 && countLines(c.scored, c.isProse) == 1
+}
+
+// goesOnInTurn reports whether the lines of a kind follow each other with different answers, as the parts of one entry do,
+// or else every answer recurs. If neither holds, the answers are the first digit or letter of a value.
+func (c *cutting) goesOnInTurn(answers [][]line, isOfKind func(line) bool, answer func(line) string) bool {
+	for i, l := range c.scored[1:] {
+		if before := c.scored[i]; isOfKind(before) && isOfKind(l) && answer(before) != answer(l) {
+			return true
+		}
+	}
+	return !slices.ContainsFunc(answers, func(lines []line) bool { return len(lines) == 1 })
 }

@@ -84,6 +84,10 @@ func (b *builder) findValues(k, titles *kind) {
 		}
 		field := b.valueField(k, taken.Unique(name), column)
 		field.Optional = len(column) < len(rests)
+		// Free text may hold the separator, and the space after that belongs to no value.
+		if r.Prefix && i > 0 && field.Type == "string" && field.Wrap == "" && slices.ContainsFunc(column, followsPhrase) {
+			field.Right, field.KeepsSpaces = true, false
+		}
 		r.Fields = append(r.Fields, field)
 	}
 	// Rows may stop before columns that have titles.
@@ -91,6 +95,9 @@ func (b *builder) findValues(k, titles *kind) {
 		r.Fields = append(r.Fields, model.Field{Name: taken.Unique(model.NameFrom(names[i], fieldName(i))), Optional: true})
 	}
 }
+
+// followsPhrase reports whether a value starts with one space, as the words after a comma do.
+func followsPhrase(value string) bool { return len(value) > 1 && value[0] == ' ' && value[1] != ' ' }
 
 func appendRow(columns [][]string, values []string) [][]string {
 	for i, value := range values {

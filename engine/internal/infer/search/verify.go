@@ -19,6 +19,10 @@ func (r reading) verified(text string, o Options) (Draft, error) {
 	if err != nil && diag.From(err)[0].Code == "header-fits-body" && b.tagHeader() {
 		return b.try(text, nil)
 	}
+	if err != nil && diag.From(err)[0].Code == "line-fits-two-records" && b.tags != nil && b.tags.skipsProse {
+		b.boundRemarks()
+		return b.try(text, nil)
+	}
 	if err != nil && b.joinParts() {
 		if whole, failure := b.try(text, nil); failure == nil {
 			whole.Notes = append(whole.Notes, "The file is one message, since lines without a tag would keep the parser from finding its header or trailer.")
@@ -26,6 +30,20 @@ func (r reading) verified(text string, o Options) (Draft, error) {
 		}
 	}
 	return draft, err
+}
+
+// boundRemarks gives the records for remarks the width of the longest, so that a longer line with a tag does not fit them too.
+func (b *builder) boundRemarks() {
+	remarks := slices.DeleteFunc(slices.Clone(b.kinds), func(k *kind) bool { return k.continues == nil })
+	width := 0
+	for _, k := range remarks {
+		for _, text := range k.lines {
+			width = max(width, len(b.columns(text)))
+		}
+	}
+	for _, k := range remarks {
+		*k.record = model.Record{Positional: true, EndsEarly: true, Fields: []model.Field{{Name: "Value", Width: width}}}
+	}
 }
 
 // joinParts makes the header and the trailer part of the message, if some record has no tag. It reports whether it did.
@@ -43,6 +61,8 @@ func (b *builder) joinParts() bool {
 // accepting is verified for a sample with lines that the parser doubts. It accepts each doubt, as narrowly as the parser offers.
 func (r reading) accepting(text string, o Options) (Draft, bool) {
 	const mostAccepted = 4
+	// Accepted, this would let a record without a tag take the lines of all others.
+	const swallowsLines = "line-fits-two-records"
 	b, err := r.build(o)
 	if err != nil {
 		return Draft{}, false
@@ -54,7 +74,7 @@ func (r reading) accepting(text string, o Options) (Draft, bool) {
 			return draft, true
 		}
 		entry := diag.From(err)[0].Accept
-		if entry == "" || slices.Contains(accept, entry) {
+		if entry == "" || slices.Contains(accept, entry) || diag.From(err)[0].Code == swallowsLines {
 			break
 		}
 		accept = append(accept, entry)

@@ -1,0 +1,94 @@
+package search
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/infer/model"
+)
+
+// arrange divides the outermost nodes of a file into its header, the part that repeats, and its trailer.
+// Groups come before single records as the part that repeats. If several nodes do, a message is any one of them.
+func (b *builder) arrange(nodes []*model.Node) {
+	m := b.model
+	isGroup := func(n *model.Node) bool { return n.Record == nil && !n.IsChoice }
+	isBody := func(n *model.Node) bool { return n.Repeats && (n.Record == nil || n.Record.Tag != "") }
+	if slices.ContainsFunc(nodes, isGroup) {
+		isBody = isGroup
+	}
+	first := slices.IndexFunc(nodes, isBody)
+	if first < 0 {
+		m.Body = &model.Node{Children: nodes}
+		return
+	}
+	last := len(nodes) - 1
+	for !isBody(nodes[last]) {
+		last--
+	}
+	// A twin of the record that repeats is a message too, even if the sample has only one. The outermost lines are no twins.
+	for first > 1 && b.areTwins(nodes[first-1], nodes[first]) {
+		first--
+	}
+	for last+2 < len(nodes) && b.areTwins(nodes[last], nodes[last+1]) {
+		last++
+	}
+	m.Header, m.Body, m.Trailer = nodes[:first], nodes[first], slices.Clone(nodes[last+1:])
+	if first == last {
+		b.reclaimRecords()
+		return
+	}
+	m.Body = &model.Node{IsChoice: true, Repeats: true}
+	for _, n := range nodes[first : last+1] {
+		n.Repeats = false
+		if n.IsChoice {
+			m.Body.Children = append(m.Body.Children, n.Children...)
+		} else {
+			m.Body.Children = append(m.Body.Children, n)
+		}
+	}
+	sortedChoice(m.Body)
+}
+
+func (b *builder) areTwins(earlier, later *model.Node) bool {
+	return slices.ContainsFunc(b.kinds, func(k *kind) bool { return k.record == later.Record && k.twin != nil && k.twin.record == earlier.Record })
+}
+
+// reclaimRecords moves records from the start of the trailer to the end of the group that repeats.
+//
+// An optional record that only the last group has looks like a trailer, and its data would be in no message. Numbered tags
+// tell the two apart, since a trailer's stand well above the rest. Totals stay in the trailer, which also keeps as many records as the header has.
+func (b *builder) reclaimRecords() {
+	m := b.model
+	if m.Body.Record != nil || m.Body.IsChoice {
+		return
+	}
+	highest := -1
+	for _, n := range model.Records(m.Body) {
+		highest = max(highest, tagNumber(n))
+	}
+	for len(m.Trailer) > len(m.Header) && highest >= 0 {
+		first, last := m.Trailer[0], m.Trailer[len(m.Trailer)-1]
+		number, end := tagNumber(first), tagNumber(last)
+		isNearer := number >= 0 && number-highest < end-number
+		// Without a header, there is hardly a trailer unless it has the highest number.
+		isStray := len(m.Header) == 0 && end <= highest && (end >= 0 || last.Record != nil && last.Record.Tag == "")
+		holdsTotals := slices.ContainsFunc(b.kinds, func(k *kind) bool { return k.record == first.Record && k.holdsTotals() })
+		if !isNearer && !isStray || holdsTotals {
+			return
+		}
+		first.Optional = true
+		m.Body.Children = append(m.Body.Children, first)
+		m.Trailer = m.Trailer[1:]
+	}
+}
+
+// tagNumber returns the number in the tag of a node's first record, or -1.
+func tagNumber(n *model.Node) int {
+	isNoDigit := func(r rune) bool { return classOf(r) != digit }
+	number, err := strconv.Atoi(strings.TrimFunc(model.Records(n)[0].Record.Tag, isNoDigit))
+	if err != nil {
+		return -1
+	}
+	return number
+}

@@ -1,0 +1,141 @@
+package search
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Some sortings are out of the reach of a tree of questions: those in which only some lines have a tag, and those with long tags.
+
+// startsWithCode reports whether a line starts with capitals that are no part of a word.
+func (c *cutting) startsWithCode(l line) bool {
+	text := strings.TrimPrefix(l.text, `"`)
+	return text != "" && isUpper(text[0]) && (len(text) == 1 || !isLower(text[1]) && text[1] < utf8.RuneSelf)
+}
+
+// partlyTagged sorts a file in which lines with a tag of capitals head rows that have none.
+func (c *cutting) partlyTagged() (sorting, bool) {
+	const latestStart = 3
+	var coded, plain []line
+	heads := 0
+	for i, l := range c.scored {
+		if c.startsWithCode(l) {
+			coded = append(coded, l)
+			continue
+		}
+		plain = append(plain, l)
+		if i > 0 && c.startsWithCode(c.scored[i-1]) {
+			heads++
+		}
+	}
+	if heads < 2 || slices.IndexFunc(c.scored, c.startsWithCode) > latestStart {
+		return sorting{}, false
+	}
+	rule, bits := c.ask(coded, 0, 0)
+	if whole := (&tagRule{}); len(groupBy(coded, func(l line) string { return c.answer(l, 0, 0) })) == 1 {
+		if own := c.shapeBits(coded) + c.tagBits(whole, coded); own < bits {
+			rule, bits = whole, own
+		}
+	}
+	if rule == nil {
+		return sorting{}, false
+	}
+	rule.wantsCode = true
+	bits += 2*kindBits + c.shapeBits(plain) + tagWeight*choiceBits(len(coded), len(c.scored))
+	return sorting{tags: rule, bits: bits - c.orderBits(rule)}, true
+}
+
+// inSections sorts a file of several tables, in which lines that are no rows recur among the rows: an account, and titles.
+func (c *cutting) inSections() (sorting, bool) {
+	const latestStart = 3
+	if c.separator == "" {
+		return sorting{}, false
+	}
+	p := profileOf(c.scored)
+	rule := &tagRule{heads: map[string]bool{}}
+	for _, lines := range groupBy(c.scored, func(l line) string { return l.values[0] }) {
+		if len(lines) > 1 && lines[0].classAt(0) == letter && !slices.ContainsFunc(lines, func(l line) bool { return c.isRow(p, l) }) {
+			rule.heads[lines[0].values[0]] = true
+		}
+	}
+	isHead := func(l line) bool { return rule.heads[l.values[0]] }
+	// Titles that are merely repeated, as on each page of a report, start no section.
+	varies := func(lines []line) bool {
+		return isHead(lines[0]) && slices.ContainsFunc(lines, func(l line) bool { return l.text != lines[0].text })
+	}
+	kinds := groupBy(c.scored, func(l line) string { return c.tagOf(rule, l).text })
+	first := slices.IndexFunc(c.scored, isHead)
+	if first < 0 || first > latestStart || !varies(kinds[min(first, 1)]) || countLines(c.scored, isHead)*3 > len(c.scored)*2 {
+		return sorting{}, false
+	}
+	// If the rows start with a few words too, all lines have tags.
+	rows := slices.DeleteFunc(slices.Clone(c.scored), isHead)
+	if rows[0].classAt(0) != sign && len(groupBy(rows, func(l line) string { return l.values[0] }))*3 <= len(rows)*2 {
+		return sorting{}, false
+	}
+	return sorting{tags: rule, bits: c.kindsBits(kinds) - frameBits - c.orderBits(rule)}, true
+}
+
+// byFirstWord sorts fixed-width lines that all start with a long name of capitals and digits, padded with spaces.
+func (c *cutting) byFirstWord() (sorting, bool) {
+	const shortest = 5
+	isName := func(l line) bool {
+		word := firstWord(l)
+		return len(word) >= shortest && isUpper(word[0]) && word == strings.ToUpper(word) && strings.HasPrefix(l.cells[len(word):], "  ")
+	}
+	if !c.hasOnlyColumns() || countLines(c.scored, isName) < len(c.scored) {
+		return sorting{}, false
+	}
+	kinds := groupBy(c.scored, firstWord)
+	if len(kinds) < 2 || len(kinds)*3 > len(c.scored)*2 {
+		return sorting{}, false
+	}
+	rule := &tagRule{isWord: true}
+	return sorting{tags: rule, bits: c.kindsBits(kinds) - c.orderBits(rule)}, true
+}
+
+func firstWord(l line) string {
+	word, _, _ := strings.Cut(l.cells, " ")
+	return word
+}
+
+// kindsBits is the cost of the scored lines in some kinds, whatever their tags are.
+func (c *cutting) kindsBits(kinds [][]line) (bits float64) {
+	for _, lines := range kinds {
+		share := float64(len(lines)) / float64(len(c.scored))
+		bits += 2*kindBits + c.shapeBits(lines) - tagWeight*float64(len(lines))*math.Log2(share)
+	}
+	return bits
+}
+
+// preferFirstColumn lets letters at the start of the lines win over a tag further on that only echoes them.
+// That may be cheaper, since it can join kinds that have one layout.
+func (c *cutting) preferFirstColumn(sortings []sorting) {
+	const mostJoined = 2
+	for i, first := range sortings {
+		if first.tags.start > 0 || !c.hasOnlyColumns() || countLines(c.scored, c.startsWithCode) < len(c.scored) {
+			continue
+		}
+		fine := c.kindNumbers(first.tags)
+		for _, other := range sortings {
+			coarse := c.kindNumbers(other.tags)
+			if other.tags.start > 0 && slices.Max(fine) <= slices.Max(coarse)+mostJoined && slices.Max(fine) < len(fine)-1 && foretells(fine, coarse) {
+				sortings[i].bits = min(sortings[i].bits, other.bits-2*closeBits)
+			}
+		}
+	}
+}
+
+// foretells reports whether lines of one kind in the first sorting are always of one kind in the second.
+func foretells(first, second []int) bool {
+	known := map[int]int{}
+	for i, kind := range first {
+		if other, isKnown := known[kind]; isKnown && other != second[i] {
+			return false
+		}
+		known[kind] = second[i]
+	}
+	return true
+}

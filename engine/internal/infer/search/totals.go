@@ -1,0 +1,103 @@
+package search
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A row of totals shows itself by its label, by having nothing but figures, or by adding up.
+
+var totalWords = strings.Fields("total totals subtotal sub-total sum summe gesamt gesamtsumme zwischensumme totaal totale totalt grand")
+
+func isTotalWord(word string) bool {
+	return slices.ContainsFunc(totalWords, func(total string) bool { return strings.EqualFold(total, word) })
+}
+
+// totalLabel returns the start of a line up to the end of a word such as Total, if only figures follow it. Otherwise it returns "".
+func (c *cutting) totalLabel(text string) string {
+	label := leadingWord(text)
+	word := strings.TrimLeftFunc(label, func(r rune) bool { return !unicode.IsLetter(r) })
+	if !isTotalWord(word) {
+		return ""
+	}
+	rest := text[len(label):]
+	if c.isPositional() {
+		_, rest, _ = strings.Cut(rest, "  ")
+	} else {
+		_, rest, _ = strings.Cut(rest, c.separator)
+	}
+	if strings.ContainsFunc(rest, unicode.IsLower) {
+		return ""
+	}
+	return label
+}
+
+// endsInTotals reports whether the last line of a table holds the totals of the rows, whatever its label.
+// The rows start after a number of other lines.
+func (c *cutting) endsInTotals(head int) bool {
+	const fewestRows = 2
+	if c.separator == "" || len(c.scored) < head+fewestRows+1 {
+		return false
+	}
+	rows, last := c.scored[head:len(c.scored)-1], c.scored[len(c.scored)-1]
+	lacksFirst := func(l line) bool { return l.classAt(0) == blank }
+	if lacksFirst(last) && !slices.ContainsFunc(rows, lacksFirst) && !slices.Contains(last.shape, letter) && !slices.Contains(last.shape, mixed) {
+		return true
+	}
+	// Words stand where every row has its number, and little else is filled.
+	isNumbered := !slices.ContainsFunc(rows, func(l line) bool { return l.classAt(0) != digit })
+	if isNumbered && last.classAt(0) == letter && (filledCount(last) < filledCount(rows[0]) || isTotalWord(leadingWord(c.unquoted(last.values[0])))) {
+		return true
+	}
+	// A row may equal the sum of two others by chance, but not if it also starts unlike all of them.
+	if last.classAt(0) == digit || last.classAt(0) == rows[0].classAt(0) && filledCount(last) == filledCount(rows[0]) && len(rows) == fewestRows {
+		return false
+	}
+	for place, class := range last.shape {
+		if class == digit && c.addsUp(head, place) {
+			return true
+		}
+	}
+	return false
+}
+
+// addsUp reports whether a figure of the last line is the sum of those above it, and too large to be so by chance.
+func (c *cutting) addsUp(head, place int) bool {
+	const smallest = 100
+	total, isFigure := c.figure(c.scored[len(c.scored)-1].values[place])
+	if !isFigure || math.Abs(total) < smallest && total == math.Trunc(total) {
+		return false
+	}
+	var values []string
+	sum, terms := 0.0, 0
+	for _, text := range c.lines[head : len(c.lines)-1] {
+		values = c.split(values[:0], text)
+		if place >= len(values) || values[place] == "" {
+			continue
+		}
+		term, isFigure := c.figure(values[place])
+		if !isFigure {
+			return false
+		}
+		sum += term
+		if term != 0 {
+			terms++
+		}
+	}
+	return terms > 1 && math.Abs(sum-total) < 0.001
+}
+
+// figure reads a number. Its last dot or comma is the decimal sign, unless three digits follow that.
+func (c *cutting) figure(value string) (float64, bool) {
+	whole, fraction := strings.TrimSpace(c.unquoted(value)), ""
+	if at := strings.LastIndexAny(whole, ".,"); at >= 0 && len(whole)-at-1 != 3 {
+		whole, fraction = whole[:at], whole[at+1:]
+	}
+	number, err := strconv.ParseFloat(withoutMarks.Replace(whole)+"."+fraction, 64)
+	return number, err == nil
+}
+
+var withoutMarks = strings.NewReplacer(",", "", ".", "", "'", "", " ", "", "$", "", "€", "", "£", "")
