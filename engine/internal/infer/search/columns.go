@@ -340,7 +340,7 @@ func (t *trial) bits() float64 {
 	bits := fieldBits + t.gapBits + offEdgeBits*min(offLeft, float64(offRight))
 	// Words seldom keep right.
 	if t.words*2 > t.filled && t.offLeft > offRight {
-		bits += offEdgeBits
+		bits += 2 * offEdgeBits
 	}
 	// Of two equal cuts, take the one that leaves values of one length.
 	if t.atRight < t.filled {
