@@ -20,12 +20,16 @@ func (l *Layout) Room() schema.Room {
 
 func (l *Layout) roomOf(n *node) schema.Room {
 	if n.kind == recordNode {
+		// Members are mostly asked for in order, so each search starts where the last one ended.
+		last := 0
 		return schema.Room{Positional: n.positional, Inside: func(name *xmldoc.Name, declared diag.Location) schema.Room {
-			i := slices.IndexFunc(n.members, func(member *node) bool { return member.name.ID == name.ID && member.location == declared })
-			if i < 0 {
-				return schema.Room{}
+			for range n.members {
+				if member := n.members[last]; member.name.ID == name.ID && member.location == declared {
+					return l.roomOf(member)
+				}
+				last = (last + 1) % len(n.members)
 			}
-			return l.roomOf(n.members[i])
+			return schema.Room{}
 		}}
 	}
 	if n.date != nil {
@@ -58,6 +62,9 @@ type tagPiece struct {
 // tagsOver returns the pieces of the tags of positional records that overlap a field's first occurrence.
 func tagsOver(n *node) (pieces []tagPiece) {
 	for record := n.owner; record != nil && record.positional; record = record.owner {
+		if record.tag == "" {
+			continue
+		}
 		start, tag := columnOf(n, record), []rune(record.tag)
 		from := max(start, record.tagOffset)
 		to := min(start+n.width, record.tagOffset+len(tag))

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -57,7 +56,12 @@ func (g *generator) plausible(name, builtin string) string {
 }
 
 func mentions(name, words string) bool {
-	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(name, word) })
+	for word := range strings.FieldsSeq(words) {
+		if strings.Contains(name, word) {
+			return true
+		}
+	}
+	return false
 }
 
 // usualMaximum returns how large the numbers in a field of this name tend to be.

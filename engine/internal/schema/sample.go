@@ -229,6 +229,8 @@ func (g *generator) date(s *simple, attempt int) string {
 	return time.Unix(seconds, 0).UTC().Format(dateLayout(s.builtin))
 }
 
+var withoutMarks = strings.NewReplacer("-", "", ":", "")
+
 // words cuts a plausible text to the longest that is allowed, and pads it with letters to the shortest.
 func (g *generator) words(f field, s *simple, attempt int) string {
 	room := s.maxLength
@@ -240,7 +242,7 @@ func (g *generator) words(f field, s *simple, attempt int) string {
 		text = g.code(1 + (attempt+2)%6)
 	}
 	if len(text) > room {
-		text = strings.NewReplacer("-", "", ":", "").Replace(text)
+		text = withoutMarks.Replace(text)
 	}
 	if runes := []rune(text); len(runes) > room {
 		text = strings.TrimSpace(string(runes[:room]))
