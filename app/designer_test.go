@@ -191,6 +191,38 @@ func TestRenamingOffersToUpdateTheMap(t *testing.T) {
 	}
 }
 
+func TestOneOfferCoversSeveralNamesAndMoves(t *testing.T) {
+	p := designing(t, "composed-message", "Order.xsd")
+	original, output := p.workFiles(), p.texts[scene.OutputPane]
+	p.point(scene.InputPane, "Quarry")
+	p.set("", design.Name, "Road")
+	p.do(designer.WalkTree{Key: "ArrowDown"})
+	p.step(designer.Restructure{How: designer.WrapInRecord})
+	p.set("", design.Name, "Place")
+	p.do(designer.WalkTree{Key: "ArrowLeft"}, designer.WalkTree{Key: "ArrowLeft"})
+	p.set("", design.Name, "Outer")
+	p.see("Old names or places are still in OrderToInvoice.btm")
+	p.step(designer.UpdatePaths{})
+	if p.texts[scene.OutputPane] != output {
+		t.Errorf("the output is now:\n%s\n%s", p.texts[scene.OutputPane], p.words())
+	}
+	for range 5 {
+		p.undo()
+	}
+	p.seeFiles(original)
+}
+
+func TestAMoveThatIsUndoneLeavesNoOffer(t *testing.T) {
+	p := designing(t, "composed-message", "Order.xsd")
+	p.point(scene.InputPane, "Quarry")
+	p.step(designer.ShiftNode{To: designer.Out})
+	p.see("Use the new ones there")
+	p.undo()
+	if strings.Contains(p.frame.HTML, "update-paths") {
+		t.Error("the offer is still there")
+	}
+}
+
 func TestRenamingUpdatesTheConfiguration(t *testing.T) {
 	p := designing(t, "max-occurs", "Stock.xsd")
 	p.do(selection.SelectTab{Tab: inspect.ConfigName})
@@ -353,6 +385,15 @@ func BenchmarkDesigner(b *testing.B) {
 		session := NewSession(&quietHost{})
 		session.Handle(requests(opening.Open{Fragment: "new"}, dropOn("", files), selection.SelectTab{Tab: "Wide.xsd"}))
 		session.Handle(requests(designer.WalkTree{Key: "End"}))
+		// Without an input, the playground makes one from the schema.
+		unfed := NewSession(&quietHost{})
+		unfed.Handle(requests(opening.Open{Fragment: "new"}, dropOn("", map[string][]byte{"Wide.xsd": files["Wide.xsd"]}), selection.SelectTab{Tab: "Wide.xsd"}))
+		unfed.Handle(requests(designer.WalkTree{Key: "End"}))
+		b.Run(fmt.Sprint("generated/", fields), func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				unfed.Handle(requests(designer.SetProperty{Key: design.Justification, Value: []string{"right", "left"}[i%2]}))
+			}
+		})
 		for name, actions := range map[string][]scene.Action{
 			"select": {designer.WalkTree{Key: "ArrowUp"}, designer.WalkTree{Key: "ArrowDown"}},
 			"edit":   {designer.SetProperty{Key: design.Justification, Value: "right"}, designer.SetProperty{Key: design.Justification, Value: "left"}},

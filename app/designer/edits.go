@@ -36,7 +36,8 @@ func (a SetProperty) Do(s *scene.Scene) error {
 		a.Value = fmt.Sprint(*a.Checked)
 	}
 	n := selected(s)
-	oldName := n.Name()
+	oldID, oldName := n.ID(), n.Name()
+	earlier := pending(s)
 	var lines []string
 	if isDraft(s, s.Tab()) && isLayout(n, a.Key) {
 		lines = textsOf(s, n)
@@ -55,7 +56,7 @@ func (a SetProperty) Do(s *scene.Scene) error {
 		return n, nil
 	})
 	if err == nil && a.Key == design.Name {
-		noteRenaming(s, oldName)
+		noteRenaming(s, earlier, oldID, oldName)
 	}
 	return err
 }
@@ -132,7 +133,7 @@ func (ShiftNode) Intent() work.Intent { return work.Intent{Label: "moving the no
 
 // Do implements scene.Action.
 func (a ShiftNode) Do(s *scene.Scene) error {
-	return changeSelected(s, func(n *design.Node) (*design.Node, error) {
+	return moveSelected(s, itself, func(n *design.Node) (*design.Node, error) {
 		if n.Kind == design.Top {
 			return n, nil
 		}
@@ -165,7 +166,8 @@ func (DropNode) Intent() work.Intent { return ShiftNode{}.Intent() }
 
 // Do implements scene.Action.
 func (a DropNode) Do(s *scene.Scene) error {
-	return changeSelected(s, func(current *design.Node) (*design.Node, error) {
+	dragged := func(current *design.Node) []*design.Node { return itself(current.Schema().Find(a.Node)) }
+	return moveSelected(s, dragged, func(current *design.Node) (*design.Node, error) {
 		n, target := current.Schema().Find(a.Node), current.Schema().Find(a.Target)
 		if n == target || n.ID() != a.Node || target.ID() != a.Target || n.Kind == design.Top {
 			return current, nil
@@ -239,7 +241,11 @@ func (a Restructure) Do(s *scene.Scene) error {
 	if a.How == FitToData && ShowsTree(s) {
 		lines = textsOf(s, selected(s))
 	}
-	return changeSelected(s, func(n *design.Node) (*design.Node, error) {
+	moving := itself
+	if a.How == Dissolve {
+		moving = (*design.Node).Children
+	}
+	return moveSelected(s, moving, func(n *design.Node) (*design.Node, error) {
 		if n.Kind == design.Top {
 			return nil, errors.New("select a record or a field first")
 		}

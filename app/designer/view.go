@@ -44,18 +44,18 @@ func View(s *scene.Scene) g.Node {
 			ui.IconButton("download", "Download this file", h.ID("download-file"), ui.Does(download.SaveFile{File: s.Tab()}))))
 }
 
-// remarks tells what the last edit did besides the obvious, and offers what may follow a new name.
+// remarks tells what the last edit did besides the obvious, and offers what may follow a new name or place.
 func remarks(s *scene.Scene) g.Node {
 	sentences, class := s.View.Passing.Remarks, "banner"
 	var offer g.Node
-	if renamed := pendingRenaming(s); renamed != nil {
+	entries := pending(s)
+	if sentence, label := offerAbout(entries); sentence != "" {
 		class = "banner warn"
-		if len(renamed.Files) > 0 {
-			sentences = append(slices.Clip(sentences), "The old name, "+renamed.From+", is still in "+listFiles(renamed.Files)+".")
-			offer = ui.Button("button small", h.ID("update-paths"), ui.Does(UpdatePaths{}), g.Text("Use the new name there"))
-		} else {
-			sentences = append(slices.Clip(sentences), doubtsAbout(renamed))
-		}
+		sentences = append(slices.Clip(sentences), sentence)
+		offer = ui.Button("button small", h.ID("update-paths"), ui.Does(UpdatePaths{}), g.Text(label))
+	} else if doubts := doubtsAbout(entries); doubts != nil {
+		class = "banner warn"
+		sentences = slices.Concat(sentences, doubts)
 	}
 	return h.Div(h.ID("remarks"), h.Role("status"), g.If(len(sentences) > 0,
 		ui.Box(class, h.P(ui.UserText(strings.Join(sentences, " "))), offer, ui.IconButton("close", "Dismiss", ui.Does(DismissRemarks{})))))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"strconv"
-	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -26,7 +25,17 @@ func Verdict(s *scene.Scene) g.Node {
 	if draft == nil || !work.IsDraft(s.Tab()) || draft.Reading >= len(draft.Readings) {
 		return nil
 	}
-	text := strings.Join(append([]string{draft.Readings[draft.Reading].Summary}, draft.Notes...), " ")
+	var notes g.Group
+	for _, note := range draft.Notes {
+		notes = append(notes, h.P(ui.UserText(note)))
+	}
+	// The notes are folded away, since they would take the tree's room.
+	verdict := g.Group{h.B(g.Text("A guess: ")), ui.UserText(draft.Readings[draft.Reading].Summary)}
+	if len(notes) > 0 {
+		verdict = g.Group{h.Details(h.Summary(verdict, g.Text(" "), h.U(g.Text(ui.Plural(len(notes), "note")))), notes)}
+	} else {
+		verdict = g.Group{h.P(verdict)}
+	}
 	var others g.Group
 	for i, reading := range draft.Readings {
 		if i != draft.Reading {
@@ -35,7 +44,7 @@ func Verdict(s *scene.Scene) g.Node {
 				offer("reading-"+strconv.Itoa(i), "Read it so", Redraft{Reading: i, IsWhole: draft.IsWhole})))
 		}
 	}
-	return h.Div(h.ID("verdict"), ui.Box("banner", h.P(h.B(g.Text("A guess: ")), ui.UserText(text))), others)
+	return h.Div(h.ID("verdict"), ui.Box("banner", verdict), others)
 }
 
 // Banner offers the ways to a schema, above a schema's tab that is empty or holds something else.

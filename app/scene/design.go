@@ -19,9 +19,12 @@ type DesignView struct {
 	Followed int
 }
 
-// Renamed is a node that other files still know by an old name.
-type Renamed struct {
-	File, Node, From string
-	// Files can be updated. Those in Doubtful have a path that may mean this node or another.
+// Outdated is a node that other files still know by an old name, or in an old place.
+type Outdated struct {
+	// Before and After are its IDs in the schema File.
+	File, Before, After string
+	// OldName is "" if the node has moved.
+	OldName string `json:",omitempty"`
+	// Files can be updated. Those in Doubtful are for the user to look at.
 	Files, Doubtful []string
 }

@@ -94,9 +94,9 @@ type Passing struct {
 	Blocking []string `json:",omitempty"`
 	// Marked is the selection in the input's editor, as offsets in its text. It is nil until the user points there.
 	Marked *Window `json:",omitempty"`
-	// Remarks are what the designer's last edit had to say, and Renamed its offer to use a new name elsewhere.
-	Remarks []string `json:",omitempty"`
-	Renamed *Renamed `json:",omitempty"`
+	// Remarks are what the designer's last edit had to say, and Outdated what other files have yet to follow, oldest first.
+	Remarks  []string   `json:",omitempty"`
+	Outdated []Outdated `json:",omitempty"`
 	// WholeDeclaration says that the selection was made in a schema, and so stands for every node of its declaration.
 	WholeDeclaration bool
 }
