@@ -17,7 +17,7 @@ var contents = []struct {
 		"tutorials/composed-message", "tutorials/debatching", "tutorials/header-properties",
 		"tutorials/separator-rows", "tutorials/convoy", "tutorials/bank-file", "tutorials/draw-a-map",
 	}},
-	{"Guides", []string{"install", "playground", "designer", "mapper", "testing", "verifying", "embedding", "library"}},
+	{"Guides", []string{"install", "playground", "designer", "mapper", "inventory", "testing", "verifying", "embedding", "library"}},
 	{"Reference", []string{"cli", "configuration", "annotations", "envelopes", "maps", "exporting", "csharp", "xslt", "diagnostics", "limits"}},
 	{"About", []string{"compatibility", "performance", "architecture"}},
 }
