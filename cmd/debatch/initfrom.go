@@ -189,9 +189,7 @@ func (c *initCommand) describe(derived author.Derived, isGenerated bool) error {
 // describeApplication prints the rows of an application. firstInput is its first input's name, with any remark.
 func describeApplication(row func(role string, names ...string), derived author.Derived, firstInput string) {
 	config := derived.Config
-	for _, name := range config.Application.Bindings {
-		row("bindings", name+" (without its credentials)")
-	}
+	row("bindings", slices.Clone(config.Application.Bindings)...)
 	for i, arrival := range config.Inputs {
 		if i == 0 {
 			arrival.File = firstInput

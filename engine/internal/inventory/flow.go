@@ -74,8 +74,8 @@ func (f *flow) judge(c *property.Condition) verdict {
 		return never
 	case c.ID == property.MessageType.ID:
 		return f.judgeType(c)
-	case f.hasFields || c.Label() != c.Name:
-		// Only BizTalk's own properties have a longer label, and an adapter may promote those.
+	case f.isReport || f.hasFields || !isOfContent(c):
+		// An adapter may promote BizTalk's own properties.
 		return open
 	}
 	return never
@@ -110,16 +110,23 @@ func (f *flow) match(filter property.Predicate) (when string, mayPass bool) {
 }
 
 func (f *flow) judgeGroup(group []property.Condition) (undecided []property.Condition, isPossible bool) {
-	namesPort := slices.ContainsFunc(group, func(c property.Condition) bool { return c.ID == property.ReceivePortName.ID })
+	// A filter that names the port is meant for its messages, whatever they turn out to hold.
+	namesPort := slices.ContainsFunc(group, func(c property.Condition) bool { return c.ID == property.ReceivePortName.ID || c.ID == sendPortName.ID })
 	for _, c := range group {
 		switch verdict := f.judge(&c); {
-		case verdict == open, verdict == never && c.ID == property.MessageType.ID && f.mayBeOther && namesPort:
+		case verdict == open, verdict == never && f.mayBeOther && namesPort && isOfContent(&c):
 			undecided = append(undecided, c)
 		case verdict == never:
 			return nil, false
 		}
 	}
 	return undecided, len(group) > 0
+}
+
+// isOfContent reports whether a condition is on a message's type, or on a property that is not BizTalk's own.
+// Only those have a prefix in their label.
+func isOfContent(c *property.Condition) bool {
+	return c.ID == property.MessageType.ID || c.Label() == c.Name
 }
 
 func describe(conditions []property.Condition) string {

@@ -124,7 +124,7 @@ func (s *surveyor) destinations(departure xlang.Departure) []*Step {
 		next = append(next, s.sendPort(bound.SendPort, ""))
 	}
 	if bound.Group != "" {
-		next = s.members(bound.Group, "")
+		next = s.members(bound.Group)
 	}
 	sent := &flow{hasFields: true}
 	for _, p := range departure.Promoted {

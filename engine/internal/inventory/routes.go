@@ -15,6 +15,7 @@ import (
 func Take(plan *application.Plan) *Inventory {
 	s := &surveyor{plan: plan, parts: newParts(plan.NewLoader()), reached: map[stepKey]bool{}}
 	s.checkOrchestrations()
+	s.ports = portSubscriptions(plan)
 	inventory := &Inventory{Orchestrations: map[string]Lacks{}}
 	for _, port := range plan.Bindings.ReceivePorts {
 		for _, location := range port.Locations {
@@ -34,8 +35,28 @@ type surveyor struct {
 	plan *application.Plan
 	*parts
 	orchestrations map[string]*orchestration
+	ports          []portSubscription
 	// reached has the steps of all interfaces so far, and seen those of the present one. They end the circles of a route.
 	reached, seen map[stepKey]bool
+}
+
+// portSubscription is a send port's own filter, or that of a group which it is in.
+type portSubscription struct {
+	port   string
+	filter property.Predicate
+}
+
+func portSubscriptions(plan *application.Plan) []portSubscription {
+	var all []portSubscription
+	for _, port := range plan.Bindings.SendPorts {
+		all = append(all, portSubscription{port.Name, plan.PredicateOf(port.Filter)})
+	}
+	for _, group := range plan.Bindings.Groups {
+		for _, member := range group.Members {
+			all = append(all, portSubscription{member, plan.PredicateOf(group.Filter)})
+		}
+	}
+	return all
 }
 
 type stepKey struct {
@@ -145,14 +166,9 @@ func (s *surveyor) subscribers(f *flow) []*Step {
 			next = append(next, step)
 		}
 	}
-	for _, port := range s.plan.Bindings.SendPorts {
-		if when, mayPass := f.match(s.plan.PredicateOf(port.Filter)); mayPass {
-			next = append(next, s.sendPort(port.Name, when))
-		}
-	}
-	for _, group := range s.plan.Bindings.Groups {
-		if when, mayPass := f.match(s.plan.PredicateOf(group.Filter)); mayPass {
-			next = append(next, s.members(group.Name, when)...)
+	for _, subscription := range s.ports {
+		if when, mayPass := f.match(subscription.filter); mayPass {
+			next = append(next, s.sendPort(subscription.port, when))
 		}
 	}
 	return next
@@ -178,14 +194,14 @@ func Missing(name string) Lacks {
 	return Lacks{Blockers: diag.List{problem}}
 }
 
-func (s *surveyor) members(group, when string) []*Step {
+func (s *surveyor) members(group string) []*Step {
 	var next []*Step
 	for _, candidate := range s.plan.Bindings.Groups {
 		if candidate.Name != group {
 			continue
 		}
 		for _, member := range candidate.Members {
-			next = append(next, s.sendPort(member, when))
+			next = append(next, s.sendPort(member, ""))
 		}
 	}
 	return next
@@ -206,9 +222,12 @@ func (s *surveyor) sendPort(name, when string) *Step {
 			reply.lacks.Needs = []Need{{NeedsReply, name}}
 		}
 		replies, _ := s.receive(reply, &port.Port, &port.Endpoint)
+		// Whoever asked gets the reply. Where its type is unknown, only those that name this port are shown beside.
 		replies.promoted = property.List{promote(sendPortName, name)}
-		// Whoever asked gets the reply. Of the others, only those that ask for this port's are meant.
-		reply.Next = s.subscribers(&flow{promoted: replies.promoted, types: replies.types, hasFields: replies.types != nil})
+		replies.mayBeOther = replies.isTyped && replies.types == nil
+		replies.isTyped = false
+		replies.hasFields = replies.types != nil
+		reply.Next = s.subscribers(replies)
 		step.Next = append(step.Next, reply)
 	}
 	s.addFailures(step, &port.Port, failedOnSend)
@@ -229,20 +248,10 @@ func (s *surveyor) fromMessageBox() []*Interface {
 	for _, o := range s.plan.Enlisted {
 		add(stepKey{Orchestration, o.Name}, s.activationOf(o), func(when string) *Step { return s.orchestration(o.Name, when) })
 	}
-	for _, port := range s.plan.Bindings.SendPorts {
-		add(stepKey{Port, port.Name}, s.filterWithGroups(port), func(when string) *Step { return s.sendPort(port.Name, when) })
+	for _, subscription := range s.ports {
+		add(stepKey{Port, subscription.port}, subscription.filter, func(when string) *Step { return s.sendPort(subscription.port, when) })
 	}
 	return found
-}
-
-func (s *surveyor) filterWithGroups(port *bindings.SendPort) property.Predicate {
-	filter := s.plan.PredicateOf(port.Filter)
-	for _, group := range s.plan.Bindings.Groups {
-		if slices.Contains(group.Members, port.Name) {
-			filter = append(filter, s.plan.PredicateOf(group.Filter)...)
-		}
-	}
-	return filter
 }
 
 // portLacks checks the ports of the binding files, whether or not any interface has them.
