@@ -5,6 +5,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,10 +74,6 @@ func runNatively(t *testing.T, name string) (map[string][]byte, engine.Summary) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	pipeline, err := engine.New(samples.FS, config, engine.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
 	written := map[string]*collected{}
 	output := engine.Output{Create: func(name, port string) (io.WriteCloser, error) {
 		file := &collected{}
@@ -83,16 +82,35 @@ func runNatively(t *testing.T, name string) (map[string][]byte, engine.Summary) 
 		}
 		return file, nil
 	}}
-	if len(config.Send) == 0 {
+	if len(config.Send) == 0 && config.Application == nil {
 		written["messages.xml"] = &collected{}
 		output = engine.Output{Stream: written["messages.xml"]}
 	}
-	summary, _ := pipeline.Write(context.Background(), output)
+	summary := writeNatively(t, config, output)
 	files := map[string][]byte{}
 	for name, file := range written {
 		files[name] = file.Bytes()
 	}
 	return files, summary
+}
+
+// writeNatively drops the error of a run, as some samples fail on purpose.
+func writeNatively(t *testing.T, config engine.Config, output engine.Output) engine.Summary {
+	t.Helper()
+	if config.Application != nil {
+		application, err := engine.NewApplication(samples.FS, config, engine.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		summary, _ := application.Write(context.Background(), output)
+		return summary
+	}
+	pipeline, err := engine.New(samples.FS, config, engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	summary, _ := pipeline.Write(context.Background(), output)
+	return summary
 }
 
 func unzip(t *testing.T, data []byte) map[string][]byte {
@@ -125,6 +143,10 @@ func TestEverySampleInTheGalleryGivesTheNativeBytes(t *testing.T) {
 		got := map[string][]byte{name: data}
 		if len(want) > 1 {
 			got = unzip(t, data)
+		} else {
+			// A file alone is saved without the folder of its port.
+			only := slices.Collect(maps.Keys(want))[0]
+			want = map[string][]byte{path.Base(only): want[only]}
 		}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s (-native +browser):\n%s", sample.Name, diff)

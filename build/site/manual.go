@@ -16,6 +16,7 @@ var contents = []struct {
 	{"Tutorials", []string{
 		"tutorials/composed-message", "tutorials/debatching", "tutorials/header-properties",
 		"tutorials/separator-rows", "tutorials/convoy", "tutorials/bank-file", "tutorials/draw-a-map",
+		"tutorials/orchestrations",
 	}},
 	{"Guides", []string{"install", "playground", "designer", "mapper", "inventory", "testing", "verifying", "embedding", "library"}},
 	{"Reference", []string{"cli", "configuration", "annotations", "envelopes", "maps", "exporting", "csharp", "xslt", "diagnostics", "limits"}},

@@ -4,14 +4,15 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/debatch/debatch/engine/internal/application"
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/bindings"
 	"github.com/debatch/debatch/engine/internal/catalogue"
-	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/host"
 	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/xlang"
 	"github.com/debatch/debatch/engine/internal/xlang/shapes"
 )
 
@@ -92,18 +93,18 @@ type Application struct {
 	// Entrances are the names at which an input can arrive.
 	Entrances []string
 
-	plan       *application.Plan
-	messageBox *Part
-	byID       map[string]*Part
+	plan            *application.Plan
+	program         *xlang.Program
+	missingStandIns func() []string
+	messageBox      *Part
+	byID            map[string]*Part
 	// byEntrance has the receive port of each location.
 	byEntrance map[string]*Part
 }
 
-// outliner is a program that can draw its orchestrations.
-type outliner interface{ Outline(name string) *Outline }
-
 func newApplication(plan *application.Plan) *Application {
-	a := &Application{plan: plan, byID: map[string]*Part{}, byEntrance: map[string]*Part{}}
+	a := &Application{plan: plan, program: plan.Program.(*xlang.Program), byID: map[string]*Part{}, byEntrance: map[string]*Part{}}
+	a.missingStandIns = sync.OnceValue(a.findMissingStandIns)
 	for _, port := range plan.Bindings.ReceivePorts {
 		a.addReceivePort(port)
 	}
@@ -234,13 +235,7 @@ func (a *Application) subscribe(port *Part, label string, filter bindings.Filter
 }
 
 func (a *Application) addOrchestration(o *host.Orchestration) {
-	part := a.add(&Part{Kind: OrchestrationPart, Name: o.Name, shapes: map[string]*Shape{}})
-	if program, canDraw := a.plan.Program.(outliner); canDraw {
-		part.Outline = program.Outline(o.Name)
-	}
-	if part.Outline == nil {
-		part.Outline = &Outline{Name: o.Name, Source: &diag.Source{Name: o.File}}
-	}
+	part := a.add(&Part{Kind: OrchestrationPart, Name: o.Name, Outline: a.program.Outline(o.Name), shapes: map[string]*Shape{}})
 	shapes.Walk(part.Outline.Shapes, func(shape *Shape) { part.shapes[shape.ID] = shape })
 }
 
@@ -277,11 +272,14 @@ func (a *Application) Sources() []string {
 
 // MissingStandIns returns the calls that reach outside and have no stand-in, whether or not a run gets to them.
 func (a *Application) MissingStandIns() []string {
+	return a.missingStandIns()
+}
+
+func (a *Application) findMissingStandIns() []string {
 	var calls []string
-	for _, d := range a.plan.Warnings() {
-		if d.StandIn != "" {
-			calls = append(calls, d.StandIn)
-		}
+	for _, o := range a.plan.Enlisted {
+		calls = append(calls, a.program.Check(o.Name).StandIns...)
 	}
-	return calls
+	slices.Sort(calls)
+	return slices.Compact(calls)
 }

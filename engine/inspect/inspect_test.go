@@ -23,6 +23,9 @@ func load(t testing.TB, sample string, replacements ...string) (*inspect.Pipelin
 		t.Fatal(err)
 	}
 	p := inspect.Open(folder).Load([]byte(strings.NewReplacer(replacements...).Replace(string(config))))
+	if p.Application != nil {
+		return p, inspect.Input{}
+	}
 	data, err := fs.ReadFile(folder, p.InputName())
 	if err != nil {
 		t.Fatal(err)

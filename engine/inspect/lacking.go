@@ -16,12 +16,16 @@ import (
 // returned. No name leads outside fsys.
 //
 // The names are whatever loading the workspace tried to open, so every kind of reference is followed as a run follows it.
+// An application's source is a folder, so of an application it finds only the bindings, inputs and replies.
 func Lacking(fsys fs.FS, absent []string) []string {
 	watched := &watchedFS{FS: fsys}
 	if text, err := fs.ReadFile(watched, ConfigName); err == nil {
 		// A configuration with a wrong key or value still gives all its others.
 		config, _ := workspace.Parse(ConfigName, text)
 		_, _ = fs.Stat(watched, config.InputPath())
+		for _, name := range filesOfApplication(config) {
+			_, _ = fs.Stat(watched, workspace.Resolve(ConfigName, name))
+		}
 		w := Open(watched)
 		for _, part := range append(artefactsAlone(config), config) {
 			// What is wrong with the workspace is for its run to report.
@@ -40,6 +44,21 @@ func Lacking(fsys fs.FS, absent []string) []string {
 		}
 	}
 	return lacking
+}
+
+func filesOfApplication(config Config) []string {
+	if config.Application == nil {
+		return nil
+	}
+	names := slices.Clone(config.Application.Bindings)
+	for _, input := range config.Inputs {
+		names = append(names, input.File)
+	}
+	for _, replies := range config.Replies {
+		names = append(names, replies...)
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 // artefactsAlone returns a configuration for each artefact that one names. A stage stops loading at its first error,

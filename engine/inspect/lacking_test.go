@@ -94,8 +94,12 @@ func TestLackingFindsAllThatEachSampleReads(t *testing.T) {
 		}
 		fetched, _ := fetchAll(folder)
 		whole := inspect.Open(folder)
-		input := whole.Load(fetched[inspect.ConfigName].Data).InputName()
-		for _, name := range append(whole.Used(), input) {
+		loaded := whole.Load(fetched[inspect.ConfigName].Data)
+		needed := append(whole.Used(), loaded.InputName())
+		if application := loaded.Config.Application; application != nil {
+			needed = append(application.Bindings, loaded.Config.Inputs[0].File)
+		}
+		for _, name := range needed {
 			if fetched[name] == nil {
 				t.Errorf("%s: %s was not asked for", sample.Name, name)
 			}
