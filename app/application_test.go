@@ -49,7 +49,7 @@ func (p *page) link() string {
 	return share.Prefix + fragment
 }
 
-func (p *page) seeOutput(text string) {
+func (p *page) seeInOutput(text string) {
 	p.t.Helper()
 	if !strings.Contains(p.texts[scene.OutputPane], text) {
 		p.t.Errorf("the output pane lacks %q:\n%s", text, p.texts[scene.OutputPane])
@@ -59,16 +59,16 @@ func (p *page) seeOutput(text string) {
 func TestSteppingFollowsAFileThroughPortsAndShapes(t *testing.T) {
 	p := newPage(t, invoices)
 	p.see("Receive ports", "1 completed", "2 messages = 2 delivered")
-	p.seeOutput("276.00")
+	p.seeInOutput("276.00")
 	p.stepTo("arrived OrdersFolder")
-	p.seeOutput("FROM:Larch")
+	p.seeInOutput("FROM:Larch")
 	p.stepTo("mapped OrderToInvoice")
 	p.see("For each order", "Order to invoice ×3", "Example.Invoicing.OrderToInvoice")
-	p.seeOutput("<OrderNumber>PO-1041</OrderNumber>")
+	p.seeInOutput("<OrderNumber>PO-1041</OrderNumber>")
 	p.do(stepping.ShowAspect{Aspect: scene.VariablesAspect})
 	p.see("OneOrderPO-1041")
 	p.do(stepping.ShowVariable{Variable: "OneOrder"})
-	p.seeOutput("<Number>PO-1041</Number>")
+	p.seeInOutput("<Number>PO-1041</Number>")
 	p.stepTo("sent Invoices")
 	p.see("Receive ports", "Invoices/invoices-for-orders.txt")
 	p.do(stepping.ShowAspect{Aspect: scene.ContextAspect})
@@ -110,7 +110,7 @@ func TestAZombieLeadsToItsUnreadMessage(t *testing.T) {
 		t.Fatalf("%d messages are unread", len(unread))
 	}
 	p.do(stepping.SelectStep{Index: unread[0]})
-	p.seeOutput("21.7")
+	p.seeInOutput("21.7")
 }
 
 func TestAMessageWithNoSubscriberIsExplainedAtItsPort(t *testing.T) {
@@ -219,7 +219,7 @@ func TestSavedWorkOpensOnItsStep(t *testing.T) {
 	p.stepTo("stand-in Read")
 	later := newPage(t, "new")
 	later.do(opening.OpenSaved{State: p.frame.State, Attached: attach(p.files)})
-	later.see("2 completed", "gave 10", "count4")
+	later.see("2 completed", "gave 10", "ListTR-017")
 }
 
 func TestALateInstanceOfManyShowsItsVariables(t *testing.T) {
@@ -248,5 +248,5 @@ func TestASolutionWithoutAConfigurationRunsAsAnApplication(t *testing.T) {
 	p := newPage(t, "new")
 	p.do(dropOn("", solution))
 	p.see("InvoiceOrders 1 completed")
-	p.seeOutput("276.00")
+	p.seeInOutput("276.00")
 }

@@ -50,8 +50,13 @@ func unfinished(s *scene.Scene) g.Node {
 
 func tally(s *scene.Scene) g.Node {
 	run := s.Run()
+	all := run.Summary.Read
 	if !run.Done && run.Journal != nil {
-		return ui.Tally("messages", run.Journal.Whole.Messages, 0)
+		all = run.Journal.Whole.Messages
 	}
-	return ui.Tally("messages", run.Summary.Read, run.Summary.Suspended)
+	label := "messages"
+	if all == 1 {
+		label = "message"
+	}
+	return ui.Tally(label, all, run.Summary.Suspended)
 }

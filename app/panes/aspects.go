@@ -85,6 +85,9 @@ func variablesView(s *scene.Scene) g.Node {
 	var rows g.Group
 	for i, v := range variables {
 		value := ui.UserText(v.Value)
+		if v.Value == "" && v.Message == nil {
+			value = ui.Span("hint", "nothing")
+		}
 		if v.Message != nil {
 			value = ui.Button("place", h.ID("variable-"+strconv.Itoa(i)), ui.Does(stepping.ShowVariable{Variable: v.Name}), ui.UserText(cmp.Or(v.Message.Glimpse(), "A message")))
 		}

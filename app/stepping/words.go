@@ -64,8 +64,8 @@ func Describe(e *inspect.Event) Line {
 		line.Verb = "pipeline"
 		line.Subject = ShortName(e.Name)
 	case inspect.Mapped:
-		name, _, _ := strings.Cut(e.Name, ",")
-		line.Subject = ShortName(name)
+		// A port names its map by the file, and an orchestration by the .NET type.
+		line.Subject = ShortName(strings.TrimSuffix(path.Base(e.Name), ".btm"))
 	case inspect.Published:
 		line.Subject = describeMessage(e.Message())
 		line.More = "from " + e.Name

@@ -223,7 +223,7 @@ func (j *Journal) begin(of *Part) {
 
 // foldsIntoEntry reports whether an event needs no step of its own. A reader wants one step for a shape, which shows
 // its result. So the leaving of a shape is merged with its entry if nothing of the instance came between them.
-// Otherwise it is kept only if it brings a message.
+// Otherwise it is kept only if it brings a new message.
 func (j *Journal) foldsIntoEntry(e *Event) bool {
 	if e.Kind != Left {
 		return false
@@ -234,11 +234,15 @@ func (j *Journal) foldsIntoEntry(e *Event) bool {
 		return e.message == nil
 	}
 	entry := instance.inside[at]
-	// An exception, or the first branch of a listen to fire, leaves the shapes inside without a word.
+	// An exception leaves the shapes inside without an event.
 	instance.inside = slices.DeleteFunc(instance.inside, func(index int) bool { return holds(e.Shape, j.Events[index].Shape) })
 	if entered := j.Events[entry]; entry == instance.Events[len(instance.Events)-1] && entered.Elapsed == e.Elapsed {
 		entered.message = cmp.Or(e.message, entered.message)
 		entered.serial = e.serial
+		return true
+	}
+	if e.Shape.Kind == SendShape {
+		j.Events[entry].message = e.message
 		return true
 	}
 	return e.message == nil
@@ -258,8 +262,6 @@ func (j *Journal) noteInInstance(index int, problems diag.List) {
 		if e.Shape != nil {
 			instance.inside = append(instance.inside, index)
 		}
-	case Chose:
-		j.leaveOtherBranches(e)
 	case Ended:
 		instance.State = InstanceState(e.Detail)
 		instance.IsZombie = slices.ContainsFunc(problems, func(d *Diagnostic) bool { return d.Code == "zombie" })
@@ -270,33 +272,13 @@ func (j *Journal) noteInInstance(index int, problems diag.List) {
 	}
 }
 
-// leaveOtherBranches ends the waits of a listen's branches, once one of them has been chosen.
-func (j *Journal) leaveOtherBranches(chosen *Event) {
-	instance := chosen.Instance
-	for _, index := range instance.inside {
-		if fork := j.Events[index].Shape; slices.Contains(fork.Children, chosen.Shape) {
-			instance.inside = slices.DeleteFunc(instance.inside, func(index int) bool {
-				shape := j.Events[index].Shape
-				return shape != fork && holds(fork, shape) && !holds(chosen.Shape, shape)
-			})
-			return
-		}
-	}
-}
-
-// Unread returns the events that gave a zombie the messages which it never received.
+// Unread returns the events that gave a zombie the messages which it never received. Those are suspended with it.
 func (j *Journal) Unread(instance *Instance) []int {
 	if !instance.IsZombie {
 		return nil
 	}
-	received := map[int]bool{}
-	for _, index := range instance.Events {
-		if e := j.Events[index]; e.Shape != nil && e.Shape.Kind == ReceiveShape && e.message != nil {
-			received[e.message.Seq] = true
-		}
-	}
 	return slices.DeleteFunc(slices.Clone(instance.Events), func(index int) bool {
 		e := j.Events[index]
-		return e.Kind != Delivered || received[e.message.Seq]
+		return e.Kind != Delivered || !j.run.suspended[e.message.Seq]
 	})
 }
