@@ -105,7 +105,7 @@ func ending(s *scene.Scene) g.Node {
 	case instance.State == inspect.Waiting && !s.Run().Summary.Failed:
 		awaits := instance.Awaits[:min(len(instance.Awaits), most)]
 		return h.Div(h.ID("waiting"), h.Class("banner warn"), ui.Icon("clock"), h.P(h.B(g.Text("Still waiting. ")),
-			g.Text("The inputs ran out before it got what it needs."),
+			g.Text("The run ended before this came:"),
 			g.Map(awaits, func(wait string) g.Node { return h.Span(h.Class("awaited"), ui.UserText(wait)) })))
 	case instance.IsZombie:
 		unread := s.Journal().Unread(instance)

@@ -47,9 +47,9 @@ func orchestration(s *scene.Scene, drawn *inspect.Part) g.Node {
 		}
 	}
 	return ui.Box(ui.Classes("orchestration", map[string]bool{"traced": instance != nil}),
-		ui.Span("terminal start", ""),
+		ui.Span("terminal opening", ""),
 		p.flow(drawn.Outline.Shapes),
-		ui.Span(ui.Classes("terminal stop", map[string]bool{"past": isComplete}), ""))
+		ui.Span(ui.Classes("terminal closing", map[string]bool{"past": isComplete}), ""))
 }
 
 func (p *painter) flow(shapes []*inspect.Shape) g.Node {

@@ -23,7 +23,7 @@ const mostRows = 200
 func applicationForm(s *scene.Scene) g.Node {
 	return h.Div(h.ID("options"), h.Class("scroll form feeding"), h.TabIndex("0"), h.Role("group"), h.Aria("label", "Options"),
 		h.FieldSet(g.If(s.IsLocked(inspect.ConfigName), h.Disabled()),
-			h.Legend(h.H3(g.Text("Inputs, in the order of arrival"))), inputList(s), replies(s), standIns(s),
+			h.Legend(h.H3(g.Text("Inputs, in the order of arrival"))), inputList(s), standIns(s), replies(s),
 			ui.Section("Clock", ui.Labelled("application.until", "Stop after", "Without it, the clock runs on until no delay or timeout is left.",
 				optionBox(s, "application.until", h.Placeholder("2d"))))))
 }

@@ -84,7 +84,7 @@ func variablesView(s *scene.Scene) g.Node {
 	}
 	var rows g.Group
 	for i, v := range variables {
-		value := ui.UserText(v.Value)
+		value := ui.UserText(ui.Shorten(v.Value, 120))
 		if v.Value == "" && v.Message == nil {
 			value = ui.Span("hint", "nothing")
 		}
@@ -92,7 +92,7 @@ func variablesView(s *scene.Scene) g.Node {
 			value = ui.Button("place", h.ID("variable-"+strconv.Itoa(i)), ui.Does(stepping.ShowVariable{Variable: v.Name}), ui.UserText(cmp.Or(v.Message.Glimpse(), "A message")))
 		}
 		rows = append(rows, h.Tr(h.Td(breakable(v.Name)), h.Td(h.Class("value"), h.Title(ui.Shorten(v.Value, 2000)), value),
-			h.Td(h.Class("origin"), h.Title(v.Type), ui.UserText(ui.Shorten(stepping.ShortName(v.Type), 22)))))
+			h.Td(h.Class("origin"), h.Title(v.Type), ui.UserText(stepping.ShortName(v.Type)))))
 	}
 	return table("variables", "Variables", []string{"Variable", "Value", "Type"}, rows)
 }

@@ -29,21 +29,25 @@ func Input(s *scene.Scene) g.Node {
 	span, isNode := selection.InputSpan(s)
 	foot := designer.DataTools(s)
 	title := h.Span(h.Class("file"), ui.UserText(path.Base(name)))
+	format := files.FormatControls(scene.InputPane, d, s.IsLocked(name))
+	footEnd := caret(s, scene.InputPane)
 	if s.IsApplication() {
+		// The column is narrow, and the menu of files takes the room that those of the format would have.
 		title = feeding.Menu(s)
 		foot = h.Span(h.Class("hint"), ui.UserText(feeding.Arrival(s)))
+		footEnd = ui.Box("tools", format)
+		format = nil
 	} else if foot == nil {
 		foot = whereabouts(s, selection.Counterpart(s, inspect.ReceiveID), "Click a field to find it in the XML, the schema and the output.")
 	}
 	return g.Group{
-		ui.PaneHead(h.H2(g.Text("Input")), title, ui.Box("tools",
-			files.FormatControls(scene.InputPane, d, s.IsLocked(name)), editors.HexButton(s, scene.InputPane),
+		ui.PaneHead(h.H2(g.Text("Input")), title, ui.Box("tools", format, editors.HexButton(s, scene.InputPane),
 			ui.IconButton("download", "Download the input", h.ID("download-input"), ui.Does(download.SaveFile{File: name})))),
 		g.If(s.Generated, ui.Box("banner", h.P(g.Text("This sample was made from the schema. Paste your own data over it.")),
 			ui.Button("button small", ui.Does(adapt.MakeAnotherSample{}), g.Text("Make another")))),
 		editors.Host(scene.InputPane, !s.View.Hex[scene.InputPane]),
 		g.Iff(s.View.Hex[scene.InputPane], func() g.Node { return editors.HexView(s, scene.InputPane, d, span, isNode) }),
-		ui.PaneFoot(foot, caret(s, scene.InputPane)),
+		ui.PaneFoot(foot, footEnd),
 	}
 }
 

@@ -66,7 +66,7 @@ func (c *Carried) Glimpse() string {
 	}
 	part := c.Parts[0]
 	document, err := part.Document(&xmldoc.Tree{})
-	if err != nil || !document.Valid() {
+	if err != nil || !document.Valid() || !document.FirstElement().Valid() {
 		data := part.Bytes()
 		line, _, _ := strings.Cut(string(data[:min(len(data), mostBytes)]), "\n")
 		return strings.ToValidUTF8(strings.TrimSpace(line), "")
@@ -85,5 +85,5 @@ func (c *Carried) Glimpse() string {
 		}
 	}
 	gather(document)
-	return cmp.Or(strings.Join(values, ", "), c.Root())
+	return cmp.Or(strings.Join(values, ", "), document.FirstElement().Name().Local)
 }
