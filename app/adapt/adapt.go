@@ -13,6 +13,7 @@ import (
 	"github.com/debatch/debatch/app/scene"
 	"github.com/debatch/debatch/app/ui"
 	"github.com/debatch/debatch/app/work"
+	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/author"
 	"github.com/debatch/debatch/engine/inspect"
 )
@@ -80,7 +81,10 @@ func rootOf(s *scene.Scene, name string) string {
 
 // generate fills the input with a sample of the schemas that would read it.
 func generate(s *scene.Scene, seed uint64) error {
-	receive := s.Load().Pipeline.Config.Receive
+	return generateFor(s, s.Load().Pipeline.Config.Receive, seed)
+}
+
+func generateFor(s *scene.Scene, receive engine.ReceiveConfig, seed uint64) error {
 	schemas := slices.Concat(receive.Envelope, receive.Schema)
 	if len(schemas) == 0 {
 		return errors.New("there is no schema to make a sample of")

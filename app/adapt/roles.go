@@ -45,31 +45,37 @@ func amendApplication(s *scene.Scene) error {
 }
 
 func derive(s *scene.Scene) error {
-	derived, err := workOut(s)
+	derived, found, err := workOut(s)
 	if err != nil {
 		return err
 	}
-	if s.Draft != nil && !s.HasOwnSchema() && !derived.Has("application") {
+	isApplication := found.Config.Application != nil
+	if s.Draft != nil && !s.HasOwnSchema() && !isApplication {
 		drafts.ReadWith(s, derived)
 	}
 	if err := s.Write(inspect.ConfigName, []byte(derived.String())); err != nil {
 		return err
 	}
+	if isApplication && found.LacksInput {
+		// Without a schema that gives a sample, the input waits to be pasted.
+		_ = generateFor(s, found.SampleFrom, 1)
+	}
 	return keepEncoding(s)
 }
 
 // workOut tries the files on each other, and notes which were left out. A draft gives way to any schema of the user's.
-func workOut(s *scene.Scene) (*config.Document, error) {
+func workOut(s *scene.Scene) (*config.Document, author.Derived, error) {
 	files := maps.Clone(s.Files)
 	if s.Has(work.DraftBody) && (s.Draft != nil || s.HasOwnSchema()) {
 		maps.DeleteFunc(files, func(name string, _ []byte) bool { return work.IsDraft(name) })
 	}
-	derived, err := author.Derive(work.FS(files), author.DeriveOptions{Input: s.Input})
+	derived, err := author.Derive(work.FS(files), author.DeriveOptions{Input: s.Input, Plain: !s.Derived})
 	if err != nil {
-		return nil, err
+		return nil, derived, err
 	}
 	noteLeftOut(s, derived.LeftOut)
-	return config.Parse(string(derived.Text))
+	parsed, err := config.Parse(string(derived.Text))
+	return parsed, derived, err
 }
 
 // amend gives files their roles in a configuration that the user has made their own, and leaves all else in it alone.
@@ -124,7 +130,7 @@ func adopt(s *scene.Scene) error {
 	if len(newcomers) == 0 {
 		return nil
 	}
-	derived, err := workOut(s)
+	derived, _, err := workOut(s)
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func Input(s *scene.Scene) g.Node {
 		ui.PaneHead(h.H2(g.Text("Input")), title, ui.Box("tools", format, editors.HexButton(s, scene.InputPane),
 			ui.IconButton("download", "Download the input", h.ID("download-input"), ui.Does(download.SaveFile{File: name})))),
 		g.If(s.Generated, ui.Box("banner", h.P(g.Text("This sample was made from the schema. Paste your own data over it.")),
-			ui.Button("button small", ui.Does(adapt.MakeAnotherSample{}), g.Text("Make another")))),
+			g.If(!s.IsApplication(), ui.Button("button small", ui.Does(adapt.MakeAnotherSample{}), g.Text("Make another"))))),
 		editors.Host(scene.InputPane, !s.View.Hex[scene.InputPane]),
 		g.Iff(s.View.Hex[scene.InputPane], func() g.Node { return editors.HexView(s, scene.InputPane, d, span, isNode) }),
 		ui.PaneFoot(foot, footEnd),

@@ -44,6 +44,9 @@ func Trace(s *scene.Scene) g.Node {
 
 func stepList(s *scene.Scene) g.Node {
 	steps := stepping.Listed(s)
+	if steps.Len == 0 && s.Run().Done && len(s.Files[s.InputName()]) == 0 {
+		return ui.Empty("Give it an input", "Paste a message into the input, or drop files there. Options say at which port each arrives.")
+	}
 	if steps.Len == 0 {
 		return g.If(s.Run().Done, ui.Empty("Nothing happened here", "No message got this far."))
 	}

@@ -1,0 +1,1 @@
+﻿<?xml version="1.0" encoding="utf-8"?><ns0:Statement xmlns:ns0="urn:example:statement"><Supplier>Tidal Power</Supplier><Entry><Meter>M-31902</Meter><Date>2026-02-01</Date><Usage>7.9</Usage></Entry><Entry><Meter>M-31902</Meter><Date>2026-02-02</Date><Usage>8.3</Usage></Entry></ns0:Statement>

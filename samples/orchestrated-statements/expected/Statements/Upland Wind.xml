@@ -1,0 +1,1 @@
+﻿<?xml version="1.0" encoding="utf-8"?><ns0:Statement xmlns:ns0="urn:example:statement"><Supplier>Upland Wind</Supplier><Entry><Meter>M-48110</Meter><Date>2026-02-02</Date><Usage>4.2</Usage></Entry><Entry><Meter>M-48110</Meter><Date>2026-02-03</Date><Usage>5.0</Usage></Entry></ns0:Statement>
