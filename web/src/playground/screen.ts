@@ -75,6 +75,9 @@ const pageAttributes: Record<string, string> = {
   open: "dialog",
   "aria-valuenow": ".divider",
   "aria-pressed": "[data-maximise]",
+  d: ".wires path",
+  "data-beyond": ".link",
+  "data-named": ".functoid-box",
 };
 
 function ownedByPage(attribute: string, element: Element): boolean {
