@@ -250,3 +250,18 @@ func TestASolutionWithoutAConfigurationRunsAsAnApplication(t *testing.T) {
 	p.see("InvoiceOrders 1 completed")
 	p.seeInOutput("276.00")
 }
+
+func TestASolutionWithoutAnInputGetsASampleThatADroppedFileReplaces(t *testing.T) {
+	solution := newPage(t, restocking).workFiles()
+	list := solution["stock.xml"]
+	for _, name := range []string{inspect.ConfigName, "stock.xml", "hoses.xml", "wheelbarrows.xml"} {
+		delete(solution, name)
+	}
+	p := newPage(t, "new")
+	p.do(dropOn("", solution))
+	p.see("This sample was made from the schema", "Add the stand-in")
+	p.do(dropOn(scene.InputPane, map[string][]byte{"today.xml": list}))
+	if fed := p.session.scene.FedFiles(); len(fed) != 1 || fed[0].Name != "today.xml" {
+		t.Errorf("the inputs are %v", fed)
+	}
+}

@@ -94,7 +94,8 @@ func generateFor(s *scene.Scene, receive engine.ReceiveConfig, seed uint64) erro
 		if name == "" {
 			continue
 		}
-		part, err := author.Sample(work.FS(s.Files), name, author.SampleOptions{Seed: seed, Repeat: 3})
+		file, root, _ := strings.Cut(name, "#")
+		part, err := author.Sample(work.FS(s.Files), file, author.SampleOptions{Root: root, Seed: seed, Repeat: 3})
 		if err != nil {
 			return err
 		}

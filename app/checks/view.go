@@ -77,13 +77,17 @@ func coverageView(m *harness.MapCoverage) g.Node {
 	if len(missed) > 0 {
 		tone = "tag warn"
 	}
+	show := "Show the map"
+	if strings.EqualFold(path.Ext(m.File), ".odx") {
+		show = "Show its text"
+	}
 	var rows g.Group
 	for _, item := range missed[:min(len(missed), mostListed)] {
 		rows = append(rows, h.Tr(h.Td(ui.UserText(fmt.Sprint(path.Base(item.File), ":", item.Line))), h.Td(g.Text(item.Gap())), h.Td(ui.UserText(item.Text))))
 	}
 	return h.Section(h.Class("coverage"),
 		ui.Box("title", h.H3(g.Text("Coverage of "), ui.UserText(path.Base(m.File))), ui.Span(tone, fmt.Sprintf("%g%%", m.Percent())),
-			ui.Button("button small", ui.Does(selection.SelectTab{Tab: m.File}), g.Text("Show the map"))),
+			ui.Button("button small", ui.Does(selection.SelectTab{Tab: m.File}), g.Text(show))),
 		h.P(h.Class("hint"), g.Text(m.Shares())),
 		g.If(len(rows) > 0, h.Table(h.Class("table"), h.THead(h.Tr(h.Th(g.Text("Where")), h.Th(g.Text("Gap")), h.Th(g.Text("What")))), h.TBody(rows))),
 		g.If(len(missed) > mostListed, h.P(h.Class("hint"), g.Text("And "+ui.Count(len(missed)-mostListed)+" more."))))
