@@ -140,12 +140,11 @@ func (session *Session) apply(requests []Request) {
 	}
 }
 
-// inputOf returns what a run is given, and whether there is nothing to run. An application finds its inputs itself,
-// unless a test case's takes their place.
+// inputOf returns what a run is given, and whether there is nothing to run. An application finds its inputs itself.
 func inputOf(s *scene.Scene) (input inspect.Input, isEmpty bool) {
 	name := s.InputName()
 	isEmpty = len(s.Files[name]) == 0
-	if s.IsApplication() && s.Case == "" {
+	if s.IsApplication() {
 		return input, isEmpty && len(s.FedFiles()) <= 1
 	}
 	return inspect.Input{Name: name, Data: s.Files[name], RoundTrip: s.ShowsRoundTrip()}, isEmpty

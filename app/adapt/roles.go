@@ -38,7 +38,7 @@ func rederive(s *scene.Scene) error {
 // amendApplication makes an input of what was pasted into an application that had none.
 func amendApplication(s *scene.Scene) error {
 	name := s.InputName()
-	if s.Case != "" || s.IsFed(name) || len(s.Files[name]) == 0 {
+	if s.IsFed(name) || len(s.Files[name]) == 0 {
 		return nil
 	}
 	return feeding.Take(s, name)

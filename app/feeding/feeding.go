@@ -33,10 +33,6 @@ func (a ShowFedFile) Do(s *scene.Scene) error {
 }
 
 func show(s *scene.Scene, name string) {
-	if s.Case != "" {
-		s.Case = ""
-		s.Rerun()
-	}
 	s.Input = name
 	s.Generated = false
 	s.Reveal(scene.InputPane, 0, false)

@@ -145,7 +145,7 @@ func showPlace(s *scene.Scene, place inspect.Location, focus bool) {
 	if _, exists := s.Files[place.File]; !exists || place.Line == 0 {
 		return
 	}
-	if s.IsFed(place.File) && s.Case == "" {
+	if s.IsFed(place.File) {
 		s.Input = place.File
 	}
 	pane := scene.InputPane

@@ -72,11 +72,11 @@ func (s *Scene) InputName() string {
 	if !s.View.Passing.Stopped {
 		s.Load()
 	}
-	if s.Case != "" {
-		return s.Case
-	}
 	if s.IsApplication() {
 		return s.shownFedFile()
+	}
+	if s.Case != "" {
+		return s.Case
 	}
 	if s.Input == "" {
 		s.Input = append(s.Named(author.DataFile), work.BlankInput)[0]

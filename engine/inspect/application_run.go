@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"math/rand/v2"
@@ -38,14 +37,10 @@ func (r *Run) doApplication(poll func() error) {
 	}
 }
 
-// runApplication feeds the application the run's own input or, if that has no name, the inputs of its configuration.
+// runApplication feeds the application the inputs of its configuration.
 func (r *Run) runApplication(sink outcome.Sink, trace func(*host.Event)) Summary {
 	plan := r.pipeline.Application.plan
-	var inputs []application.Input
-	if r.input.Name != "" {
-		inputs = append(inputs, application.Input{Name: r.input.Name, Reader: bytes.NewReader(r.input.Data)})
-	}
-	arrivals, err := plan.Arrivals(inputs...)
+	arrivals, err := plan.Arrivals()
 	if err != nil {
 		for _, d := range diag.From(err) {
 			r.report(d)

@@ -18,7 +18,7 @@ const maxWarnings = 1000
 // Summary counts messages as they left the disassembler.
 type Summary = outcome.Summary
 
-// Input is an interchange. An application that is given one with no name takes the inputs of its configuration.
+// Input is an interchange. An application ignores it, and takes the inputs of its configuration.
 type Input struct {
 	Name string
 	Data []byte

@@ -161,7 +161,8 @@ func (d *decoder) mapping(node *yaml.Node, into reflect.Value, key string) {
 func keysOf(t reflect.Type) map[string]reflect.StructField {
 	fields := map[string]reflect.StructField{}
 	for field := range t.Fields() {
-		if name := field.Tag.Get("yaml"); name != "" && name != "-" {
+		name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		if name != "" && name != "-" {
 			fields[name] = field
 		}
 	}
