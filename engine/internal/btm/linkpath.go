@@ -71,18 +71,41 @@ func withoutPrefix(label string) string {
 	return opening + label[max(strings.LastIndex(label, ":"), 0)+1:]
 }
 
+// anyPseudoLabel stands for all labels such as <Sequence>, which a step may spell in more than one way.
+const anyPseudoLabel = "<"
+
+func indexKey(label string) string {
+	if strings.HasPrefix(label, anyPseudoLabel) {
+		return anyPseudoLabel
+	}
+	return label
+}
+
+// childrenLike returns, in order, the children that a step with a label may match. An index keeps a record with
+// thousands of fields from being searched once for each link.
+func (n *node) childrenLike(label string) []*node {
+	if n.byLabel == nil {
+		n.byLabel = map[string][]*node{}
+		for _, child := range n.childNodes() {
+			key := indexKey(child.label)
+			n.byLabel[key] = append(n.byLabel[key], child)
+		}
+	}
+	return n.byLabel[indexKey(label)]
+}
+
 // among returns the child of a node that the step names, looking inside groups if no child does.
 func (s step) among(parent *node) *node {
 	var found *node
 	// Among children of one name, the position chooses. If there are fewer than that, the last serves.
 	seen := 0
-	for _, child := range parent.childNodes() {
+	for _, child := range parent.childrenLike(s.label) {
 		if s.matches(child) && seen < max(s.position, 1) {
 			found = child
 			seen++
 		}
 	}
-	for _, child := range parent.childNodes() {
+	for _, child := range parent.childrenLike(anyPseudoLabel) {
 		if found == nil && child.kind == groupNode {
 			found = s.among(child)
 		}

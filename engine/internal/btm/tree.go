@@ -41,6 +41,7 @@ type node struct {
 	hasNamesake bool
 
 	children   []*node
+	byLabel    map[string][]*node // see childrenLike
 	expanded   bool
 	equivalent *node
 
