@@ -29,6 +29,7 @@ type sketch struct {
 	// inside holds the XML inside a functoid, such as its script, by its ID.
 	inside map[string]string
 	files  map[string]string
+	times  map[string]time.Time
 }
 
 var fids = map[string]int{
@@ -157,6 +158,9 @@ func (s sketch) options(standIns map[string]StandIn) Options {
 	fsys := fstest.MapFS{"map.btm": {Data: []byte(s.btm())}, "from.xsd": {Data: []byte(xsd(s.from))}, "to.xsd": {Data: []byte(xsd(s.to))}}
 	for name, text := range s.files {
 		fsys[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	for name, written := range s.times {
+		fsys[name].ModTime = written
 	}
 	files := artefact.NewFiles(fsys)
 	return Options{Files: files, Schemas: schema.NewLoader(files), StandIn: func(name string) StandIn { return standIns[name] }}

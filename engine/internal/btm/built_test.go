@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 )
@@ -87,15 +88,27 @@ func TestThirdPartyFunctoidsTakeTheirCodeFromTheBuiltMap(t *testing.T) {
 		t.Errorf("lacks %v", lacks)
 	}
 	for name, calls := range map[string][]string{
-		"another constant": {strings.Replace(pad, "0", "9", 1)},
-		"another field":    {strings.Replace(pad, "Id", "Name", 1)},
-		"two methods":      {pad, strings.Replace(pad, "Pad", "Fill", 1)},
+		"another constant":   {strings.Replace(pad, "0", "9", 1)},
+		"another field":      {strings.Replace(pad, "Id", "Name", 1)},
+		"a method left over": {pad, strings.NewReplacer("Pad", "Fill", "Id", "Name").Replace(pad)},
+		"two methods":        {pad, strings.Replace(pad, "Pad", "Fill", 1)},
 	} {
 		_, err := Load("map.btm", builtSketch(grid, builtFile(calling(calls...), padding)).options(nil))
 		if got := render(diag.From(err)); !strings.Contains(got, "the code of Functoid 9001 is not in the map") {
 			t.Errorf("with %s: %s", name, got)
 		}
 	}
+}
+
+func TestThirdPartyCodeIsNotTakenFromAnOlderBuild(t *testing.T) {
+	s := builtSketch("1 = Custom(S/Id, '0') > T/A", builtFile(calling("userCSharp:Pad(string(Id/text()) , &quot;0&quot;)"), padding))
+	built := time.Date(2024, time.May, 1, 9, 0, 0, 0, time.UTC)
+	s.times = map[string]time.Time{"map.btm.cs": built, "map.btm": built.Add(time.Minute)}
+	wantOutput(t, mustLoad(t, "map.btm", s.options(nil)), "<T><A>007</A></T>")
+
+	s.times["map.btm"] = built.Add(time.Hour)
+	_, err := Load("map.btm", s.options(nil))
+	wantText(t, render(diag.From(err)), "needs-stand-in", "map.btm.cs is older than the map")
 }
 
 func TestABuiltMapTakesTheDatabaseStandInsOfItsMap(t *testing.T) {

@@ -26,7 +26,12 @@ func (g *generator) callCustom(sh *shape, s scope) functoid.Operand {
 	if class := sh.element.AttrText("Functoid-CLSID"); class != "" {
 		reason += ", but in an assembly with the CLSID " + class
 	}
-	reason += "; it is taken from " + g.linker.mapName + ".cs only if that lies beside the map and has the same calls"
+	if g.thirdParty != nil && g.thirdParty.isOlder {
+		reason += "; " + g.linker.mapName + ".cs is older than the map and may hold another functoid's, so build the project again, " +
+			"or touch that file if no functoid has been replaced"
+	} else {
+		reason += "; it is taken from " + g.linker.mapName + ".cs only if that lies beside the map and has the same calls"
+	}
 	function := g.standInFunction(sh.name(), resultOrFailure, reason)
 	return g.variable(sh, functoid.Invoke(function, functoid.String, g.inputValues(sh.inputs, s)))
 }

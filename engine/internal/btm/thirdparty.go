@@ -1,6 +1,7 @@
 package btm
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,9 @@ import (
 // So the method is found by its calls. Those of BizTalk's own functoids and of the map's scripts are set aside. A method
 // is the functoid's if, for every use of the functoid, it has a call with the same constants and source fields in the
 // same places, and if no other method does. Otherwise the .btm.cs may be of an older map, and a stand-in is needed.
+//
+// A functoid may also have replaced another with the same inputs since the build, which the calls cannot show. So no
+// method is taken if the map was saved after the build, nor if one with as many inputs is left over.
 
 // thirdPartyNamespace keeps the C# of the .btm.cs apart from the map's own, much of which it repeats.
 const thirdPartyNamespace = "urn:debatch:third-party"
@@ -25,6 +29,8 @@ type thirdParty struct {
 	methods map[string]*btmcs.Call
 	classes map[string]string
 	csharp  string
+	// isOlder says that the map was saved after the .btm.cs, of which nothing is then known.
+	isOlder bool
 	// isCalled says that the stylesheet needs the C#.
 	isCalled bool
 }
@@ -33,6 +39,10 @@ func (g *generator) readThirdParty() *thirdParty {
 	found := &thirdParty{methods: map[string]*btmcs.Call{}}
 	file, err := g.linker.options.Files.Locate(g.document.path, path.Base(g.document.path)+".cs")
 	if err != nil {
+		return found
+	}
+	found.isOlder = btmcs.IsOlder(g.linker.options.Files.ModTime(file), g.linker.options.Files.ModTime(g.document.path))
+	if found.isOlder {
 		return found
 	}
 	built, root, err := readBuilt(file, g.linker.options)
@@ -53,6 +63,7 @@ func (g *generator) readThirdParty() *thirdParty {
 		found.methods[name] = onlyMethodFor(shapes, unexplained)
 	}
 	found.dropShared()
+	found.dropRivalled(unexplained)
 	return found
 }
 
@@ -126,6 +137,18 @@ func (t *thirdParty) dropShared() {
 	for _, name := range shared {
 		delete(t.methods, name)
 	}
+}
+
+// dropRivalled forgets a method if the .btm.cs calls another with as many inputs, which nothing in the map accounts for.
+// That may be the functoid's own, from before its inputs were changed.
+func (t *thirdParty) dropRivalled(calls []*btmcs.Call) {
+	leftOver := slices.Clone(calls)
+	for _, method := range t.methods {
+		leftOver = slices.DeleteFunc(leftOver, func(call *btmcs.Call) bool { return method != nil && isSameMethod(call, method) })
+	}
+	maps.DeleteFunc(t.methods, func(_ string, method *btmcs.Call) bool {
+		return method != nil && slices.ContainsFunc(leftOver, func(call *btmcs.Call) bool { return len(call.Args) == len(method.Args) })
+	})
 }
 
 // thirdPartyFunction returns the qualified name of the function that the .btm.cs has for a functoid, or "".
