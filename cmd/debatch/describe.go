@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine"
@@ -57,10 +58,18 @@ func (c *describeCommand) Run(g *globals) error {
 }
 
 func (c *describeCommand) write(text []byte) error {
-	if out, err := os.Stat(c.Out); err == nil {
-		if described, err := os.Stat(c.Map); err == nil && os.SameFile(out, described) {
-			return usage("the sheet would replace the map "+c.Map, "give --out another name")
-		}
+	if isSameFile(c.Out, c.Map) {
+		return usage("the sheet would replace the map "+c.Map, "give --out another name")
+	}
+	artefacts := []string{".btm", ".btp", ".cs", ".xsd", ".xsl", ".xslt", ".xml", ".yaml"}
+	if _, err := os.Stat(c.Out); err == nil && slices.Contains(artefacts, strings.ToLower(filepath.Ext(c.Out))) {
+		return usage("the sheet would replace "+c.Out+", which is no sheet", "give --out another name")
 	}
 	return os.WriteFile(c.Out, text, 0o666)
+}
+
+func isSameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

@@ -61,7 +61,7 @@ func (c *generateCommand) cover(ctx context.Context, g *globals) error {
 		return err
 	}
 	if c.Out != "" {
-		if err := author.WriteFolder(c.Out, set.Files, c.Force); err != nil {
+		if err := writeInputs(c.Out, set.Files, options.Samples, c.Force); err != nil {
 			return err
 		}
 	}

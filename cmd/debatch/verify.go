@@ -42,6 +42,18 @@ func (f *searchFlags) options(ctx context.Context, g *globals, inputs []string) 
 	return o, err
 }
 
+// writeInputs writes what a search has found. Even with force, it replaces none of the inputs that the search started from.
+func writeInputs(dir string, files, samples []author.Document, force bool) error {
+	for _, file := range files {
+		for _, sample := range samples {
+			if force && isSameFile(filepath.Join(dir, file.Name), sample.Name) {
+				return usage("--out would replace your input "+sample.Name, "choose another folder, or give that input another name")
+			}
+		}
+	}
+	return author.WriteFolder(dir, files, force)
+}
+
 // readSamples reads files whole. A folder stands for its .xml files, in order of name.
 func readSamples(ctx context.Context, names []string) (samples []author.Document, err error) {
 	var files []string
@@ -129,7 +141,7 @@ func (c *verifyCommand) Run(ctx context.Context, g *globals) error {
 		_, err = fmt.Print(verdict)
 	}
 	if err == nil && c.Out != "" && verdict.Input != nil {
-		err = author.WriteFolder(c.Out, verdict.Input, c.Force)
+		err = writeInputs(c.Out, verdict.Input, search.Samples, c.Force)
 	}
 	if err != nil {
 		return err
