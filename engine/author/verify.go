@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/debatch/debatch/engine"
+	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/btmcs"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/prove"
@@ -114,7 +115,7 @@ func Verify(ctx context.Context, fsys fs.FS, mapPath string, o VerifyOptions) (*
 		v.demand(usualMinCoverage)
 	}
 	if btmcs.Is(v.Against) && strings.EqualFold(path.Ext(mapPath), ".btm") {
-		v.Stale = signsOfAge(fsys, v, found)
+		v.Stale = signsOfAge(options.Maps.Files, v, found)
 	}
 	return v, nil
 }
@@ -172,14 +173,11 @@ func (v *Verdict) demand(percent float64) {
 }
 
 // signsOfAge looks at the files' times, and at the names that only one of a differing pair has.
-func signsOfAge(fsys fs.FS, v *Verdict, f *prove.Finding) (signs []string) {
-	// A checkout or a copy gives the two files times that are moments apart, in either order.
-	const leeway = 10 * time.Minute
-	drawn, drawnErr := fs.Stat(fsys, v.Map)
-	built, builtErr := fs.Stat(fsys, v.Against)
-	if drawnErr == nil && builtErr == nil && drawn.ModTime().Sub(built.ModTime()) > leeway {
+func signsOfAge(files *artefact.Files, v *Verdict, f *prove.Finding) (signs []string) {
+	built, saved := files.ModTime(v.Against), files.ModTime(v.Map)
+	if btmcs.IsOlder(built, saved) {
 		const layout = "2006-01-02 15:04"
-		signs = append(signs, fmt.Sprintf("it was written at %s, and the map at %s", built.ModTime().Format(layout), drawn.ModTime().Format(layout)))
+		signs = append(signs, fmt.Sprintf("it was written at %s, and the map at %s", built.Format(layout), saved.Format(layout)))
 	}
 	const mostNames = 6
 	for i, names := range [][]string{f.Unmatched, f.Surplus} {
@@ -241,7 +239,11 @@ func (v *Verdict) writeCounterexample(text *strings.Builder) {
 	if v.Sample != "" {
 		origin = ", cut down from " + diag.Visible(v.Sample)
 	}
-	fmt.Fprintf(text, "\nThe smallest input that shows it%s:\n", origin)
+	if v.Outcome == Differ {
+		fmt.Fprintf(text, "\nThe smallest input that shows it%s:\n", origin)
+	} else {
+		fmt.Fprintf(text, "\nThe input%s:\n", origin)
+	}
 	for _, part := range v.Input {
 		for line := range strings.Lines(part.Text) {
 			text.WriteString("  " + diag.Visible(strings.TrimSuffix(line, "\n")) + "\n")

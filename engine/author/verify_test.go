@@ -164,6 +164,69 @@ func TestPlantedChangesAreFound(t *testing.T) {
 	}
 }
 
+// verifyBodies compares two bodies of the template for a parcel. What follows @@ in a body is its C#.
+func verifyBodies(t *testing.T, ours, theirs string) *Verdict {
+	t.Helper()
+	fsys := parcelFiles()
+	heading, _, _ := strings.Cut(parcelStylesheet, "<Label")
+	for name, body := range map[string]string{"ours.xsl": ours, "theirs.xsl": theirs} {
+		body, script, _ := strings.Cut(body, "@@")
+		fsys[name].Data = []byte(heading + `<R xmlns:xsi="` + xmldoc.InstanceNamespace + `">` + body +
+			`</R></xsl:template><msxsl:script language="C#" implements-prefix="cs"><![CDATA[` + script + `]]></msxsl:script></xsl:stylesheet>`)
+	}
+	return mustVerify(t, fsys, VerifyOptions{SearchOptions: ofParcels})
+}
+
+func field(expression string) string { return `<V><xsl:value-of select="` + expression + `"/></V>` }
+
+const newID = `@@public string Id() { return Guid.NewGuid().ToString(); }`
+
+func TestDifferencesThatCoverageCannotShowAreFound(t *testing.T) {
+	loop := func(over, body string) string {
+		return `<xsl:for-each select="` + over + `">` + body + `</xsl:for-each>`
+	}
+	script := func(code string) string {
+		return field("cs:F(To)") + "@@public string F(string s) { return " + code + "; }"
+	}
+	counter := field("cs:Next()") + "@@int n; public int Next() { return ++n; }"
+	for name, pair := range map[string][2]string{
+		"a blank value":     {field("To = ''"), field("normalize-space(To) = ''")},
+		"a tab":             {script("s.Trim()"), script("s.Trim(' ')")},
+		"a long value":      {field("To"), field("substring(To, 1, 4000)")},
+		"an extreme":        {field("Item/Weight * 0 = 0"), field("Item[1]/Weight * 2 &lt; 3000000000")},
+		"nil as false":      {field("Note/@xsi:nil = 'true'"), field("boolean(Note/@xsi:nil)")},
+		"a birthday":        {script(`(DateTime.Parse(s).Date < DateTime.Today).ToString()`), script(`(DateTime.Parse(s).Date <= DateTime.Today).ToString()`)},
+		"a space in text":   {"x<b/><xsl:text> </xsl:text><b/>", "x<b/><b/>"},
+		"a limit to a loop": {loop("Item", field("Kind")), loop("Item[position() &lt; 250]", field("Kind"))},
+		"three digits":      {loop("Item", field("format-number(position(), '00')")), loop("Item", field("substring(10 * 10 + position(), 2)"))},
+		"a static field":    {counter, strings.Replace(counter, "int n", "static int n", 1)},
+		"UTC":               {script("DateTime.Now.Year.ToString()"), script("DateTime.UtcNow.Year.ToString()")},
+		"a leading zero":    {script(`DateTime.Now.ToString("H:mm")`), script(`DateTime.Now.ToString("HH:mm")`)},
+		"a repeated GUID":   {field("cs:Id()") + field("cs:Id()") + newID, `<xsl:variable name="id" select="cs:Id()"/>` + field("$id") + field("$id") + newID},
+	} {
+		if v := verifyBodies(t, pair[0], pair[1]); v.Outcome != Differ {
+			t.Errorf("%s was missed:\n%s", name, v)
+		}
+		if v := verifyBodies(t, pair[1], pair[1]); v.Outcome != Agree {
+			t.Errorf("%s differs from itself:\n%s", name, v)
+		}
+	}
+}
+
+func TestGUIDsMayBeMadeInAnyOrder(t *testing.T) {
+	early := `<xsl:variable name="id" select="cs:Id()"/>` + field("cs:Id()") + field("$id")
+	if v := verifyBodies(t, field("cs:Id()")+field("cs:Id()")+newID, early+newID); v.Outcome != Agree {
+		t.Error(v)
+	}
+}
+
+func TestASideThatNeverEndsDoesNotAgree(t *testing.T) {
+	const script = `@@public string F(string s) { while (s == "Oslo") { } return s; }`
+	if v := verifyBodies(t, field("To"), field("cs:F(To)")+script); v.Outcome != Unsure || !strings.Contains(v.String(), "<To>Oslo</To>") {
+		t.Error(v)
+	}
+}
+
 func TestTheInputThatDiffersIsTheSmallest(t *testing.T) {
 	v := mustVerify(t, parcelFiles("n * 3", "n * 4"), VerifyOptions{SearchOptions: ofParcels})
 	input := v.Input[0].Text
@@ -270,6 +333,19 @@ func TestWithoutASchemaInputsFollowThePaths(t *testing.T) {
 	if v := mustVerify(t, parcelFiles("n > 12", "n > 13"), VerifyOptions{}); v.Outcome != Differ {
 		t.Errorf("a change:\n%s", v)
 	}
+}
+
+func TestAGlobalElementInOpenContentFitsItsDeclaration(t *testing.T) {
+	const seal = `<element name="Seal"><complexType><sequence><element name="Kind" type="string"/><element name="Made" type="gYear"/>
+		<element name="Key" type="hexBinary"/></sequence></complexType></element>`
+	fsys := parcelFiles(`select="Code"/>`, `select="Code"/><xsl:value-of select="Extra/p:Seal/Kind"/>`)
+	open := strings.NewReplacer("<choice>", `<element name="Extra"/><choice>`, `<complexType name="Part">`, seal+`<complexType name="Part">`)
+	fsys["parcel.xsd"].Data = []byte(open.Replace(parcelSchema))
+	v := mustVerify(t, fsys, VerifyOptions{SearchOptions: ofParcels})
+	if v.Outcome != Differ {
+		t.Error(v)
+	}
+	wantValid(t, fsys, v.Input)
 }
 
 func TestOpenContentGetsWhatIsReadFromIt(t *testing.T) {

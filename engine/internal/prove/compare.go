@@ -19,8 +19,8 @@ type Difference struct {
 // mostDifferences keeps a report short. The first is usually the cause of the rest.
 const mostDifferences = 10
 
-// comparison finds where two outputs differ as XML. Prefixes, the order of attributes, CDATA and the white space between
-// elements do not count; names, namespaces, order, text, comments and instructions do.
+// comparison finds where two outputs differ as XML. Prefixes, the order of attributes, CDATA and the white space that
+// only lays out elements do not count; names, namespaces, order, text, comments and instructions do.
 type comparison struct {
 	found []Difference
 	// excuses, if set, is asked about each difference, which it may keep out of the list.
@@ -121,7 +121,12 @@ func contentOf(parent xmldoc.Node) (children []child) {
 			children = append(children, child{n, n.Text()})
 		}
 	}
-	return slices.DeleteFunc(children, func(c child) bool { return c.Kind() == xmldoc.Text && xmldoc.IsBlank(c.text) })
+	// Among words, or where there is no element to lay out, only white space with a line end can be indentation.
+	hasWords := slices.ContainsFunc(children, func(c child) bool { return !xmldoc.IsBlank(c.text) })
+	holdsText := parent.Kind() == xmldoc.Element && (hasWords || !parent.FirstElement().Valid())
+	return slices.DeleteFunc(children, func(c child) bool {
+		return c.Kind() == xmldoc.Text && xmldoc.IsBlank(c.text) && (!holdsText || strings.Contains(c.text, "\n"))
+	})
 }
 
 func (a child) isLike(b child) bool { return a.Kind() == b.Kind() && a.Name().Local == b.Name().Local }

@@ -70,6 +70,8 @@ type search struct {
 	polls int
 	// differing is the first specimen on which the sides differ, which ends the search.
 	differing *trial
+	// lopsided is the first specimen on which only one side ran away.
+	lopsided *trial
 }
 
 // trial is a specimen and what came of it.
@@ -81,6 +83,8 @@ type trial struct {
 	differences []Difference
 	// ourFailure and theirFailure say why a side gave no output.
 	ourFailure, theirFailure *diag.Diagnostic
+	// isLopsided says that one side gave an output, and the other was stopped for taking too long.
+	isLopsided bool
 }
 
 type outcome uint8
@@ -132,6 +136,7 @@ func newSearch(ctx context.Context, ours, theirs *side, o Options) *search {
 		}
 	}
 	s.maker = specimen.NewMaker(s.Sources, ours.MultiPartIn, &s.book, o.Now, s.random)
+	s.maker.TriesOddities = theirs != nil
 	return s
 }
 
@@ -206,13 +211,14 @@ func (s *search) run(document xmldoc.Node, poll func() error) *trial {
 	s.polls = 0
 	theirs := s.theirs.run(document, s.world, poll)
 	t.theirFailure = theirs.failure
+	t.isLopsided = ours.ranAway && theirs.failure == nil || theirs.ranAway && ours.failure == nil
 	switch {
 	case ours.isUnsure, theirs.isUnsure, ours.failure != nil && theirs.failure != nil, s.ctx.Err() != nil:
 	case ours.failure != nil, theirs.failure != nil:
 		t.outcome = oneFailed
 	case s.fellShort(s.ours, ours) && s.fellShort(s.theirs, theirs):
 	default:
-		var c comparison
+		c := s.world.comparison()
 		c.nodes(ours.document, theirs.document)
 		t.differences = c.found
 		t.outcome = passed
@@ -238,6 +244,9 @@ func (s *search) record(t *trial) {
 	isFurthest := s.attempted.add(t.features)
 	switch t.outcome {
 	case void:
+		if t.isLopsided && s.lopsided == nil {
+			s.lopsided = t
+		}
 		if isFurthest || s.stuck == nil {
 			s.stuck = append(s.stuck, t)
 			s.idle = 0
@@ -284,21 +293,6 @@ func (s *search) explore(samples []*specimen.Node) {
 	s.work = 0
 	for !s.mustStop() && s.work < mostWork*s.Effort && s.idle < s.patience() && len(s.kept)+len(s.stuck) > 0 {
 		s.step()
-	}
-}
-
-// sweep tries each specimen that was kept in every style. The search has reached each point once, with whatever values
-// it had then, and a change such as a trim shows only with some.
-func (s *search) sweep() {
-	limit := s.work + mostWork*s.Effort/2
-	kept := slices.Clone(s.kept)
-	for style := range specimen.Styles {
-		for _, t := range slices.Backward(kept) {
-			if s.mustStop() || s.work > limit {
-				return
-			}
-			s.record(s.try(s.maker.Restyled(t.specimen, style), 0))
-		}
 	}
 }
 

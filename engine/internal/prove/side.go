@@ -8,12 +8,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/debatch/debatch/engine/internal/btm"
 	"github.com/debatch/debatch/engine/internal/coverage"
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/prove/clue"
 	"github.com/debatch/debatch/engine/internal/trace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -31,6 +29,9 @@ type side struct {
 	dummies, called []string
 	// supplied holds the names for which the user has a stand-in.
 	supplied []string
+
+	// readsClock and makesGUIDs say what any run so far has done.
+	readsClock, makesGUIDs bool
 
 	runner *xslt.Runner
 	output xmldoc.Tree
@@ -156,32 +157,14 @@ func dummyResult(name string, args []string) string {
 	return fmt.Sprint(lowest + hash.Sum32()%(9*lowest))
 }
 
-// world is all that a run can learn besides its input. Both sides get the same.
-type world struct {
-	now time.Time
-	// guid is every new GUID, since two sides that agree need not ask for theirs in the same order.
-	guid [16]byte
-}
-
-func worldAt(now time.Time) world {
-	return world{now, [16]byte{0x1f, 0x3a, 0x5c, 0x7e, 0x9b, 0x2d, 0x4f, 0x61, 0x83, 0xa5, 0xc7, 0xe9, 0x0b, 0x2d, 0x4e, 0x6f}}
-}
-
-// other returns a world in which every part of the clock, and every digit of a GUID, is different.
-func (w world) other() world {
-	w.now = w.now.AddDate(1, 1, 2).Add(13*time.Hour + 7*time.Minute + 11*time.Second + 123456700*time.Nanosecond)
-	for i := range w.guid {
-		w.guid[i] ^= 0x11
-	}
-	return w
-}
-
 // result is what one side gave for an input. Its document lasts until the side runs again.
 type result struct {
 	document xmldoc.Node
 	failure  *diag.Diagnostic
 	// isUnsure says that the failure is Debatch's own caution or limit, and so shows nothing about the map.
 	isUnsure bool
+	// ranAway says that the limit was the search's own.
+	ranAway bool
 }
 
 var errRunaway = errors.New("the run took too long for a search, and was stopped")
@@ -191,15 +174,20 @@ func (s *side) run(document xmldoc.Node, w world, poll func() error) result {
 	if s.Stylesheet.KeepsState() {
 		s.runner = s.Stylesheet.NewRunner()
 	}
+	env := w.env(s, poll)
+	if w.followsItself {
+		s.output.Reset()
+		_, _, _ = s.runner.Run(env, document, &s.output) // It is run only for what it leaves in static fields.
+	}
 	s.output.Reset()
 	s.called = s.called[:0]
-	env := &dotnet.Env{Now: func() time.Time { return w.now }, NewGUID: func() [16]byte { return w.guid }, Interrupt: poll}
 	output, _, err := s.runner.Run(env, document, &s.output)
 	if err == nil {
 		return result{document: output}
 	}
 	failure := diag.From(err)[0]
-	return result{failure: failure, isUnsure: failure.Accept != "" || errors.Is(err, errRunaway)}
+	ranAway := errors.Is(err, errRunaway)
+	return result{failure: failure, isUnsure: failure.Accept != "" || ranAway, ranAway: ranAway}
 }
 
 // isBlank reports whether a run wrote nothing, as a map does for a message of another type.

@@ -68,7 +68,7 @@ func Verify(ctx context.Context, file, against string, onlySamples bool, o Optio
 		samples, notes := s.adopt(inputs)
 		f.Notes = append(f.Notes, notes...)
 		s.explore(samples)
-		s.sweep()
+		f.Notes = append(f.Notes, s.sweep()...)
 		if s.differing != nil {
 			f.Counterexample = s.counterexample(s.shrink(s.differing, s.try, mostShrinkingRuns))
 		}
@@ -167,6 +167,10 @@ func (s *search) conclude(f *Finding) {
 		f.Void--
 	case s.compared == 0:
 		f.Doubt = s.nothingPassed()
+	case s.lopsided != nil:
+		f.Counterexample = s.counterexample(s.lopsided)
+		f.Doubt = diag.Errorf("verify-coverage", "one side was stopped on an input for which the other gave an output, so it may never end").
+			Hintf("save that input with --out, and name it after the map with --no-generate, which lets it run to its end")
 	case s.blockedLinks() > 0:
 		cause := *s.obstacle()
 		f.Doubt = cause.Restatef("%d of the map's links were used only in runs that failed, so what they write was never compared: %s", s.blockedLinks(), cause.Statement()).

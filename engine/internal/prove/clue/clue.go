@@ -6,6 +6,7 @@
 package clue
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -65,6 +66,13 @@ type Book struct {
 	Written, Methods map[string]bool
 	// Functions holds the local name of every extension function that is called, and Constants every constant in XPath.
 	Functions, Constants map[string]bool
+	// inScripts holds the constants of the methods that are called.
+	inScripts []string
+}
+
+// AllConstants returns the constants of XPath and of the scripts, in no order.
+func (b *Book) AllConstants() []string {
+	return slices.AppendSeq(slices.Clone(b.inScripts), maps.Keys(b.Constants))
 }
 
 // mostItems bounds each list of a clue, since one value may be made of all the rest.

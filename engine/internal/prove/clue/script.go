@@ -204,6 +204,7 @@ func (m *method) noteConversion(index int, before, after []string) {
 func (p *parser) callMethod(found *Clue, m *method, args []*Clue) {
 	found.Constants = add(found.Constants, p.constantsOf(m, map[*method]bool{})...)
 	found.Constants = add(found.Constants, p.methods[outsideMethods].constants...)
+	p.inScripts = add(p.inScripts, found.Constants...)
 	for i, arg := range args[:min(len(args), len(m.parameters))] {
 		p.expect(arg.Fields, m.parameters[i].form)
 		for _, name := range arg.Fields {

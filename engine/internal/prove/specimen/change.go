@@ -75,27 +75,6 @@ func (m *Maker) Revalue(original *Node) *Node {
 	return c.root
 }
 
-// Styles is how many specimens Restyled can make of one.
-const Styles = len(styles)
-
-var styles = [...]form{padded, long, words, fraction, marked, empty, tie, signed, short}
-
-// Restyled returns a specimen with its values in one of the Styles. Those that a clue gave it stay, since they probably
-// decide which way the map goes. So whatever is written on that way is seen in every form.
-func (m *Maker) Restyled(original *Node, style int) *Node {
-	root := original.Clone()
-	for n := range root.all() {
-		field := m.fieldOf(n)
-		mayDecide := len(field.Compared) > 0 || n.form == nearConstant && len(field.Near) > 0 || n.form == present
-		// A function that wants a number or a date would fail on most styles, and hide all the rest.
-		mayFail := field.Form != clue.Unknown || n.place != nil && n.place.usual != words && !n.typ.IsNumeric()
-		if n.holdsText() && !mayDecide && !mayFail {
-			m.draw(n, styles[style])
-		}
-	}
-	return root
-}
-
 // Cross returns a specimen with some values or records of another, so that one may come to show what both do.
 func (m *Maker) Cross(original, donor *Node) *Node {
 	c := m.newChange(original.Clone())
@@ -242,18 +221,18 @@ func (c *change) some(fits func(member) bool) (member, bool) {
 	return pick(c.Maker, fitting), true
 }
 
-// drop removes a node, or all of its place.
+// drop removes a node, or all of its name and place.
 func (c *change) drop() {
 	chosen, ok := c.some(member.mayGo)
 	if !ok {
 		return
 	}
 	chosen.parent.remove(chosen.Node)
-	if chosen.place == nil || c.chance(0.5) {
+	if c.chance(0.5) {
 		return
 	}
 	for _, n := range c.nodes {
-		if n.place == chosen.place && n.mayGo() {
+		if n.place == chosen.place && n.name.ID == chosen.name.ID && n.mayGo() {
 			n.parent.remove(n.Node)
 		}
 	}
@@ -275,6 +254,7 @@ func (c *change) nullify() {
 	for _, n := range c.nodes {
 		if n.place != nil && n.place.element != nil && n.place.element.Nillable && n.place.fixed == nil {
 			n.isNil = c.chance(share)
+			n.spellsNilOddly = c.TriesOddities && c.chance(0.3)
 			if !n.isNil && n.text == "" && n.holdsText() {
 				c.draw(n.Node, n.place.usual)
 			}
@@ -301,13 +281,7 @@ func (c *change) duplicate() {
 		return
 	}
 	for range min(pick(c.Maker, []int{1, 1, 2, 5, 11}), max(c.Room()/n.Size(), 1)) {
-		twin := n.Clone()
-		share := c.random.Float64()
-		for inside := range twin.all() {
-			if inside.holdsText() && inside.form.isOwn() && c.chance(share) {
-				c.draw(inside, inside.form)
-			}
-		}
+		twin := c.twin(n.Node, c.random.Float64())
 		if at := slices.Index(n.parent.children, n.Node); at >= 0 {
 			n.parent.children = slices.Insert(n.parent.children, at+1, twin)
 		}

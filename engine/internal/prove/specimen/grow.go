@@ -227,7 +227,7 @@ func (f *filling) count(p *schema.Particle, places []*place) int {
 func (f *filling) particle(p *schema.Particle) {
 	places := f.within(p)
 	count := f.count(p, places)
-	for turn := 0; turn < p.Max && (turn < count || f.owes(places) || p.Kind == schema.Any && f.oldAt(nil) >= 0) && f.room > -mostRequired; turn++ {
+	for turn := 0; turn < p.Max && (turn < count || f.owes(places) || p.Kind == schema.Any && f.oldInOpenContent() >= 0) && f.room > -mostRequired; turn++ {
 		before := len(f.parent.children)
 		switch p.Kind {
 		case schema.ElementParticle:

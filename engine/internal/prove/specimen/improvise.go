@@ -1,6 +1,7 @@
 package specimen
 
 import (
+	"math"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/prove/clue"
@@ -20,8 +21,12 @@ func (m *Maker) namedRoots() []clue.Step {
 }
 
 func (g *growth) improvise(step clue.Step, depth int) *Node {
+	name := g.prefixed(xmldoc.NewName(step.Space, "", step.Local))
+	if at := g.globalPlace(name); at != nil && !step.IsAttribute {
+		return g.node(at, depth)
+	}
 	g.room--
-	n := &Node{name: g.prefixed(xmldoc.NewName(step.Space, "", step.Local)), isAttribute: step.IsAttribute}
+	n := &Node{name: name, isAttribute: step.IsAttribute}
 	if !n.isAttribute {
 		g.improviseInside(n, depth)
 	}
@@ -29,6 +34,25 @@ func (g *growth) improvise(step clue.Step, depth int) *Node {
 		g.drawInStyle(n)
 	}
 	return n
+}
+
+// globalPlace returns the place of the global element with a name, or nil. Even in open content, it must fit its declaration.
+func (m *Maker) globalPlace(name *xmldoc.Name) *place {
+	for _, root := range m.roots {
+		e := root.element.Schema.Root(name.ID)
+		if e == nil || e.Abstract {
+			continue
+		}
+		if m.globals[e] == nil {
+			at := m.elementPlace(nil, e)
+			at.particle = &schema.Particle{Kind: schema.ElementParticle, Element: e, Max: math.MaxInt}
+			at.isOptional = true
+			at.repeats = true
+			m.globals[e] = at
+		}
+		return m.globals[e]
+	}
+	return nil
 }
 
 func isElement(n *Node) bool { return !n.isAttribute }
@@ -59,10 +83,15 @@ func (f *filling) undeclared(w *schema.Wildcard) []clue.Step {
 	})
 }
 
+// oldInOpenContent returns the index of a child that the element had, and which its own type does not declare, or -1.
+func (f *filling) oldInOpenContent() int {
+	return slices.IndexFunc(f.old, func(n *Node) bool { return n.place == nil || n.place.parent == nil })
+}
+
 // wildcard adds an element that is read there. Failing that it adds one with an attribute and a child, so that copying either shows.
 func (f *filling) wildcard(w *schema.Wildcard) {
-	if f.oldAt(nil) >= 0 {
-		f.add(nil)
+	if i := f.oldInOpenContent(); i >= 0 {
+		f.add(f.old[i].place)
 		return
 	}
 	if named := f.undeclared(w); len(named) > 0 {

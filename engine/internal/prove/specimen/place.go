@@ -15,6 +15,10 @@ import (
 
 // Maker makes the specimens for one map. It is for one goroutine, and what it makes follows from its source of chance.
 type Maker struct {
+	// TriesOddities allows what is valid, but what XML readers treat in different ways: a value that is only white space,
+	// other white space than spaces around a value, and xsi:nil as 1 or false. It is for inputs that only Debatch will read.
+	TriesOddities bool
+
 	random *rand.Rand
 	book   *clue.Book
 	now    time.Time
@@ -26,6 +30,8 @@ type Maker struct {
 	// prefixes holds the prefix of each namespace, and names each name with that prefix.
 	prefixes map[string]string
 	names    map[xmldoc.ID]*xmldoc.Name
+	// globals holds the places of the global elements that open content has been given.
+	globals map[*schema.Element]*place
 	// leadsToRead remembers the answers of holdsRead.
 	leadsToRead map[*schema.Type]bool
 	// traits is how many have been given a number, and shown which of them a specimen that was run has had.
@@ -39,7 +45,7 @@ func NewMaker(roots []*schema.Element, isMultiPart bool, book *clue.Book, now ti
 		random: random, book: book, now: now, drawer: schema.NewDrawer(random, roots...), isMultiPart: isMultiPart,
 		prefixes:    map[string]string{"": "", xmldoc.XMLNamespace: "xml", xmldoc.InstanceNamespace: "xsi"},
 		names:       map[xmldoc.ID]*xmldoc.Name{},
-		leadsToRead: map[*schema.Type]bool{}, shown: map[int]bool{},
+		leadsToRead: map[*schema.Type]bool{}, shown: map[int]bool{}, globals: map[*schema.Element]*place{},
 	}
 	for _, root := range roots {
 		at := m.elementPlace(nil, root)

@@ -22,12 +22,22 @@ type Node struct {
 	place              *place
 	typ                *schema.Type
 	isAttribute, isNil bool
+	// spellsNilOddly writes xsi:nil as 1 or, if the element is not nil, as false.
+	spellsNilOddly bool
 	// text comes before any child elements. Its form is how it was drawn.
 	text string
 	form form
 	// children holds the attributes, and then the elements.
 	children []*Node
 }
+
+// spot tells nodes apart by their place or, if they have none, by their name.
+type spot struct {
+	at   *place
+	name xmldoc.ID
+}
+
+func (n *Node) spot() spot { return spot{n.place, n.name.ID} }
 
 // Clone returns a copy that shares nothing that can change.
 func (n *Node) Clone() *Node {
@@ -135,8 +145,13 @@ func (m *Maker) write(t *xmldoc.Tree, n *Node, number *int) {
 		}
 		t.Attribute(xsiType, typeName.Qualified)
 	}
-	if n.isNil {
+	switch {
+	case n.isNil && n.spellsNilOddly:
+		t.Attribute(xsiNil, "1")
+	case n.isNil:
 		t.Attribute(xsiNil, "true")
+	case n.spellsNilOddly:
+		t.Attribute(xsiNil, "false")
 	}
 	attributes := 0
 	for ; attributes < len(n.children) && n.children[attributes].isAttribute; attributes++ {
@@ -223,6 +238,7 @@ func (m *Maker) adopt(element xmldoc.Node, at *place) *Node {
 		switch {
 		case name.ID == xsiNil.ID:
 			n.isNil = attribute.Text() == "true" || attribute.Text() == "1"
+			n.spellsNilOddly = m.TriesOddities && attribute.Text() != "true"
 		case name.Space != xmldoc.InstanceNamespace || at == nil:
 			child := &Node{name: m.prefixed(name), place: m.childOf(n, name, true), isAttribute: true, text: attribute.Text(), form: given}
 			if child.place != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -40,6 +41,8 @@ const (
 	short
 	marked  // with punctuation, markup and letters beyond ASCII
 	present // the time on the clock, or near it, or a part of it
+	blank   // white space alone
+	extreme // at the end of what a usual type holds
 	nearConstant
 	lastForm = nearConstant
 )
@@ -87,10 +90,13 @@ func (m *Maker) usualFormOf(n *Node) form {
 func (m *Maker) draw(n *Node, wanted form) {
 	if wanted == padded {
 		m.draw(n, m.usualFormOf(n))
-		m.set(n, pick(m, []string{"  ", " "})+n.text+"  ", padded)
+		m.set(n, " "+m.space()+n.text+m.space()+" ", padded)
 		return
 	}
 	if n.typ != nil && wanted == long && !m.drawer.Accepts(n.typ, "x") && m.set(n, m.longLiteral(n), long) {
+		return
+	}
+	if wanted == extreme && m.setAny(n, extremes, extreme) {
 		return
 	}
 	forms := []form{wanted, m.usualFormOf(n)}
@@ -110,6 +116,24 @@ func (m *Maker) draw(n *Node, wanted form) {
 	n.form = drawn
 }
 
+// space returns what may stand around a value. XPath, .NET and hand-written code disagree on which characters are white space.
+func (m *Maker) space() string {
+	if m.TriesOddities && m.chance(0.3) {
+		return pick(m, []string{"\t", "\n", "\u00A0"})
+	}
+	return " "
+}
+
+var extremes = []string{
+	"32767", "-32768", "2147483647", "-2147483648", "2147483648", "9007199254740993", "9223372036854775807", "0.0000001", "-0.001",
+	"0001-01-01", "9999-12-31", "2024-02-29", "0001-01-01T00:00:00", "9999-12-31T23:59:59", "2024-02-29T12:00:00", "00:00:00", "23:59:59",
+}
+
+// setAny gives a node one of some values, and reports whether its type allows any.
+func (m *Maker) setAny(n *Node, texts []string, f form) bool {
+	return slices.ContainsFunc(m.random.Perm(len(texts)), func(i int) bool { return m.set(n, texts[i], f) })
+}
+
 // longLiteral returns a long way to write a number or a time that the node's type allows, or else any text.
 func (m *Maker) longLiteral(n *Node) string {
 	fraction, zone := "."+m.figures(7), pick(m, []string{"Z", "+02:00", "-05:30"})
@@ -125,9 +149,10 @@ func (m *Maker) longLiteral(n *Node) string {
 	return m.value(n, long)
 }
 
-// set gives a node a value, if its type allows it. White space alone is no value: XML readers differ on whether it is kept.
+// set gives a node a value, if its type allows it.
 func (m *Maker) set(n *Node, text string, f form) bool {
-	if text != "" && xmldoc.IsBlank(text) || xmldoc.InvalidAt(text) >= 0 || !m.drawer.Accepts(n.typ, text) {
+	isOdd := text != "" && xmldoc.IsBlank(text)
+	if isOdd && !m.TriesOddities || xmldoc.InvalidAt(text) >= 0 || !m.drawer.Accepts(n.typ, text) {
 		return false
 	}
 	n.text = text
@@ -196,9 +221,11 @@ func (m *Maker) value(n *Node, f form) string {
 	case formattedDate:
 		return m.dateIn(cmp.Or(field.DateFormat, pick(m, []string{"yyyyMMdd", "yyyyMMdd", "MM/dd/yyyy", "dd-MM-yyyy", "yyyy-MM-dd HH:mm:ss", "HH:mm:ss"})))
 	case long:
-		return m.code(30 << m.random.IntN(5))
+		return m.code(max(30<<m.random.IntN(5), longestLimit(field)+1))
 	case present:
 		return m.nearNow()
+	case blank:
+		return m.space()
 	case small:
 		return pick(m, []string{"0", "0", "1", "1", "2", "3", "0.0", "0.5", "01", "007", strconv.Itoa(m.random.IntN(13)), strconv.Itoa(m.random.IntN(32))})
 	case signed:
@@ -210,7 +237,7 @@ func (m *Maker) value(n *Node, f form) string {
 	case short:
 		return m.code(1 + m.random.IntN(5))
 	case marked:
-		return m.code(2) + pick(m, []string{"é&<Ü>", "'x\"", "-a_b/c.d", "@b.example", ";b|c:d", "  two  spaces", "\\z#(1)"}) + m.code(3)
+		return m.code(2) + pick(m, []string{"é&<Ü>", "'x\"", "-a_b/c.d", "@b.example", ";b|c:d", "  two  spaces", "\\z#(1)", "<b/>&amp;"}) + m.code(3)
 	case nearConstant:
 		if constants := pick(m, [][]string{field.Compared, field.Near}); len(constants) > 0 {
 			return m.near(pick(m, constants))
@@ -220,10 +247,21 @@ func (m *Maker) value(n *Node, f form) string {
 	return ""
 }
 
+const longestText = 10_000
+
+// longestLimit returns the greatest constant near a field that may be a limit to its length, or 0.
+func longestLimit(field *clue.Field) (limit int) {
+	for _, constant := range field.Near {
+		if number, err := strconv.Atoi(constant); err == nil && number < longestText {
+			limit = max(limit, number)
+		}
+	}
+	return limit
+}
+
 // near returns a constant, or a value that it suggests: a constant may be a bound, a length, a format, a pattern, a
 // delimiter, a list, or a part of the value.
 func (m *Maker) near(constant string) string {
-	const longestText = 2000
 	number, err := strconv.ParseFloat(constant, 64)
 	isNumber := err == nil && math.Abs(number) < 1e15
 	switch {
