@@ -1,6 +1,7 @@
 package application_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -39,12 +40,16 @@ func TestAnInterchangeThatActivatesIsStillPublishedWholeOrNotAtAll(t *testing.T)
 	}
 }
 
-func TestTheLaterMessagesOfAConvoyCountAsSubscribed(t *testing.T) {
+func convoyOfPayAndNote() fstest.MapFS {
 	const convoy = `activate receive (In.Pay, pay, initialize region); receive (In.Note, note, region); send (Out.Pay, pay);`
 	files := withService(source("", "<BindingInfo/>"), "message Acme.Note note; correlation ByRegion region;", convoy)
 	files["Note.xsd"].Data = []byte(enginetest.LineSchema("Note", "N", "From>Region"))
+	return files
+}
+
+func TestTheLaterMessagesOfAConvoyCountAsSubscribed(t *testing.T) {
 	stray := box(pay("EU"), note("EU"), note("US"))
-	r := run(t, files, at("S.In", stray), at("S.In", note("EU")), at("S.In", box(pay("US"), note("US"))))
+	r := run(t, convoyOfPayAndNote(), at("S.In", stray), at("S.In", note("EU")), at("S.In", box(pay("US"), note("US"))))
 	r.mustHave(t, map[string]string{"suspended/in.000001.txt": stray, "suspended/in.000002.txt.xml": note("EU"), "S.Out/000001.xml": pay("US")})
 	if len(r.Instances) != 1 || r.Instances[0].State != "completed" {
 		t.Errorf("got %+v", r.Instances)
@@ -106,4 +111,26 @@ func TestTheCredentialsOfADynamicSendAreInNoRecord(t *testing.T) {
 		t.Errorf("got %v:\n%s", err, &all)
 	}
 	enginetest.MustContain(t, all.String(), "HttpHeaders", "ftp://example.com/a.xml")
+}
+
+// BenchmarkRehearsedConvoys publishes one interchange whose every second message has no subscriber until the one before it activates.
+func BenchmarkRehearsedConvoys(b *testing.B) {
+	app, err := engine.LoadApplication(convoyOfPayAndNote(), ".", engine.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, count := range []int{2_000, 20_000} {
+		var pairs strings.Builder
+		for i := range count {
+			pairs.WriteString(pay(strconv.Itoa(i)) + note(strconv.Itoa(i)))
+		}
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			for b.Loop() {
+				summary, err := app.Write(b.Context(), engine.Output{}, at("S.In", box(pairs.String())))
+				if len(summary.Instances) != count || summary.HasSuspended() {
+					b.Fatal(len(summary.Instances), err)
+				}
+			}
+		})
+	}
 }

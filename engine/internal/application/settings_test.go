@@ -1,6 +1,7 @@
 package application_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -102,4 +103,9 @@ func TestPerInstanceSettingsReplaceTheCodePageButNotWithNull(t *testing.T) {
 	files := source("", strings.Replace(ports, "<PrimaryTransport>", "<SendPipelineData>"+settings+"</SendPipelineData><PrimaryTransport>", 1))
 	files["WriteFlatFile.btp"].Data = []byte(enginetest.Pipeline([]string{"7", "FFAsmComp", "TargetCharset=utf-8", "TargetCodePage=65001", "TrailerSpecName=Acme.Tail"}))
 	run(t, files, at("In", pay("Zürich"))).mustHave(t, map[string]string{"Out/000001.txt": "P,1,Z\xFCrich,2\nT,,\n"})
+}
+
+func TestAnEmptyBindingFileIsNamedAsSuch(t *testing.T) {
+	_, err := engine.LoadApplication(source("", "\n"), ".", engine.Options{})
+	enginetest.MustContain(t, fmt.Sprint(err), "the binding file is empty")
 }

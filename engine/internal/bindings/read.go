@@ -15,8 +15,13 @@ import (
 
 const rootName = "BindingInfo"
 
+const exportHint = "export one with BTSTask ExportBindings, or from the administration console"
+
 // Parse reads one binding file.
 func Parse(name string, data []byte) (*Bindings, error) {
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, invalidAt(diag.Location{File: name}, "the binding file is empty").Hintf(exportHint)
+	}
 	document, source, err := xmldoc.Parse(name, withTrueDeclaration(data))
 	if err != nil {
 		// Even the parser's words may quote the file.
@@ -27,7 +32,7 @@ func Parse(name string, data []byte) (*Bindings, error) {
 	root := document.FirstElement()
 	if root.Name().Local != rootName {
 		return nil, invalidAt(r.locate(root), "this is not a binding file: its root is not %s", rootName).
-			Hintf("export one with BTSTask ExportBindings, or from the administration console")
+			Hintf(exportHint)
 	}
 	var found Bindings
 	found.Orchestrations = orchestrationsOf(root)

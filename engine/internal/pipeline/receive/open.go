@@ -63,7 +63,7 @@ func (p *Port) Open(input Input) (*Opened, error) {
 }
 
 func (p *Port) open(input Input) (*Opened, error) {
-	head := make([]byte, headSize)
+	head := make([]byte, roomForHead(input.Reader))
 	size, err := io.ReadFull(input.Reader, head)
 	head = head[:size]
 	rest := input.Reader
@@ -93,6 +93,15 @@ func (p *Port) open(input Input) (*Opened, error) {
 	in.isBlank = size < headSize && strings.Trim(in.Encoding.Decode(head), " \t\r\n\x1A") == ""
 	in.text = in.decode(io.MultiReader(bytes.NewReader(head), rest))
 	return in, nil
+}
+
+// roomForHead is less than headSize for a short input in memory, of which an application may have very many.
+// The byte to spare lets one read find the input's end.
+func roomForHead(input io.Reader) int {
+	if inMemory, ok := input.(*bytes.Reader); ok {
+		return min(headSize, inMemory.Len()+1)
+	}
+	return headSize
 }
 
 // choose returns the first reader that recognises the start of an input.
