@@ -231,3 +231,20 @@ func TestTheDrawingShowsWhatTheTestsReach(t *testing.T) {
 		t.Errorf("%q are not reached in full, and %q are", short, p.drawn("reached"))
 	}
 }
+
+func TestTheOtherPanesLetGoOfANodeThatTheDrawingHasLeft(t *testing.T) {
+	p := openDespatchMap(t)
+	p.do(mapper.SelectInDrawing{Items: []string{"t/Despatch/Carrier"}})
+	p.do(mapper.DrawLink{From: "s/Order/Placed", To: "t/Despatch/Warehouse"})
+	if lit := p.marked(scene.OutputPane, "lit"); lit != "" {
+		t.Errorf("the output lights %q", lit)
+	}
+}
+
+func TestAPageWithoutALoopShowsThatLoopsFirstTurn(t *testing.T) {
+	p := openDespatchMap(t)
+	// Only a later item gives no parcel.
+	if absent := p.drawn("absent"); slices.Contains(absent, "t/Despatch/Parcel") {
+		t.Errorf("%q are struck through", absent)
+	}
+}

@@ -31,9 +31,14 @@ func (t turn) String() string {
 	return strings.Join(loops, " › ")
 }
 
+// agreesWith reports whether what happened in another turn is in view in this one.
 func (t turn) agreesWith(other turn) bool {
-	for _, mine := range t {
-		if slices.ContainsFunc(other, func(loop inspect.Turn) bool { return loop.Source == mine.Source && loop.Position != mine.Position }) {
+	for _, loop := range other {
+		shown := 1
+		if i := slices.IndexFunc(t, func(mine inspect.Turn) bool { return mine.Source == loop.Source }); i >= 0 {
+			shown = t[i].Position
+		}
+		if loop.Position != shown {
 			return false
 		}
 	}

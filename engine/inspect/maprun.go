@@ -114,14 +114,22 @@ func (p *Path) passes(t *trace.Trace) bool {
 	})
 }
 
-// turnsOf leaves out the turns of template rules, which a .btm does not show.
+// turnsOf counts each row of a Table Looping grid as a turn. It leaves out the turns of template rules, which a .btm does not show.
 func turnsOf(step *trace.Step) []Turn {
 	var turns []Turn
-	for _, turn := range step.Turns() {
-		if turn.Point != nil {
-			turns = append(turns, Turn{turn.Point.Text, turn.Position, turn.Size})
+	for around := step.Within; around != nil; around = around.Within {
+		switch {
+		case around.Action == trace.Turned && around.Point != nil:
+			turns = append(turns, Turn{around.Point.Text, around.Position, around.Size})
+		case around.Action == trace.WentInto:
+			for _, way := range around.Inputs {
+				if p := way.Point; p != nil && p.Row > 0 {
+					turns = append(turns, Turn{"table " + p.FunctoidID + "/Row", p.Row, p.Rows})
+				}
+			}
 		}
 	}
+	slices.Reverse(turns)
 	return turns
 }
 

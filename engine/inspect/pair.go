@@ -48,6 +48,7 @@ func sameAttribute(element, like xmldoc.Node) xmldoc.Node {
 // hasSameText compares nodes that hold only text. Those with elements inside are compared by way of their elements.
 func hasSameText(a, b xmldoc.Node) bool { return a.FirstElement().Valid() || a.Text() == b.Text() }
 
+// always takes any two nodes for copies.
 func always(_, _ xmldoc.Node) bool { return true }
 
 // pair notes that a node is a copy of another, and likewise for all inside it. A port may add a node or give it the value of a

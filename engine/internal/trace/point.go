@@ -60,6 +60,8 @@ type Point struct {
 	SourcePath string
 	// ScriptLine counts from 1 in the script of the functoid. It is 0 outside one.
 	ScriptLine int
+	// Row counts from 1 among the Rows of a Table Looping grid, for the point that starts one. It is 0 for any other.
+	Row, Rows int
 	// Source and Span are where the point is written.
 	Source *diag.Source
 	Span   diag.Span
