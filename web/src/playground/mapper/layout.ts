@@ -44,6 +44,8 @@ export class Layout {
       if (target instanceof Element && target.matches("#drawing .map-tree")) this.drawLinks();
     };
     root.addEventListener("scroll", followScroll, { capture: true });
+    // A first frame may be there already, and the worker's own then changes nothing.
+    this.refresh();
   }
 
   get middle(): Point {
