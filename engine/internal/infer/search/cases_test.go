@@ -71,6 +71,8 @@ var cases = []struct{ name, text, outline, fields string }{
 	{"a continuation in two places", "01,Tern,7/\n" + strings.Repeat("03,44,USD,1,2,3/\n88,5,6/\n16,1,250,Z,a/\n88,Rent, with gas/\n16,2,100,Z,b/\n88,Pay/\n49,350,6,1/\n", 2) + "99,700,2,1,4/\n", "01 (03 88 (16 88)+ 49)+ 99", ""},
 	{"tags that stand in for each other", ":20:a\n:60F:C1\n:61:x\n:62F:C2\n:20:b\n:60M:C1\n:62M:D2\n:20:c\n:60F:C1\n:62F:C4\n", "(:20: :60F:? :60M:? :61:? :62F:? :62M:?)+", ""},
 	{"tags that differ in their last digit", strings.Repeat("074Ann Lee         240105+\n075000004471000012500240106Rent\n075000005120000000990240107Fee \n", 2), "(074 075+)+", ""},
+	{"a batch many times over", "1FILE  240105\n" + strings.Repeat("5Tern Ltd    PAY 240106\n6224471     000012500Ann Lee   \n7Rent for May\n627512098123000000990Bo        \n7REF 4471 2210\n"+
+		"6229        000220000Cy van Berg\n8000003000000233490\n", 60) + "9000060\n", "1 (5 (6 7?)+ 8)+ 9", ""},
 	{"long names as tags", strings.Repeat("DOC_HD40    100Ann Lee   \nSEG_LN01    1000000100002\nSEG_LN19    100hose      \nSEG_LN01    1000000200014\nSEG_LN19    100rake      \n", 2), "(DOC_HD40 (SEG_LN01 SEG_LN19)+)+", ""},
 	{"labels around rows of digits", "VOL1 Tern\nHDR1 May payments\n35331861737828ACME      Ann Lee   \n87268197484879ACME      Bo Eze    \n37242266175120ACME      Cy Berg   \n" +
 		"16014635200284ACME      Di Hall   \n94069545529649ACME      Ed Roe    \nEOF1 May payments\nUTL1 5\n", "Caption Caption Row+ EOF UTL", ""},

@@ -146,10 +146,34 @@ func scoredRange(lines []string) []string {
 		size += len(text) + 1
 	}
 	count := min(max(budget*min(len(lines), most)/size, fewest), most)
+	// Copies say nothing new, and would make every value in them look like a tag.
+	if fresh := linesBeforeCopies(lines[:min(len(lines), count)]); fresh > 0 {
+		trailer := len(lines)
+		for trailer > len(lines)-fewest/6 && !slices.Contains(lines[:fresh], lines[trailer-1]) {
+			trailer--
+		}
+		return slices.Concat(lines[:fresh], lines[trailer:])
+	}
 	if len(lines) <= count {
 		return lines
 	}
 	return slices.Concat(lines[:count*2/3], lines[len(lines)-count/3:])
+}
+
+// linesBeforeCopies returns the number of lines after which a long run only repeats earlier ones, or 0 if there is no such run.
+func linesBeforeCopies(lines []string) int {
+	const fewestFresh, fewestCopies = 6, 40
+	isSeen := map[string]bool{}
+	fresh := 0
+	for i, text := range lines[:len(lines)*9/10] {
+		if !isSeen[text] {
+			isSeen[text], fresh = true, i+1
+		}
+	}
+	if fresh < fewestFresh || len(lines)*9/10-fresh < max(fewestCopies, fresh) {
+		return 0
+	}
+	return fresh
 }
 
 // isCommon reports whether enough lines hold a separator for it to be tried.
