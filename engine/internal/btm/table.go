@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/functoid"
+	"github.com/debatch/debatch/engine/internal/trace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/internal/xslt"
 )
 
 // row is one row of a Table Looping grid, while its target is being written.
@@ -55,19 +57,32 @@ func (g *generator) writeRows(l *link, t *node, s scope) {
 		}
 	}
 	g.through(l, s, table.first())
-	for number, element := range descend(grids[0], "Row") {
+	rows := descend(grids[0], "Row")
+	for number, element := range rows {
 		depth := g.depth()
 		inner := s
 		r := row{table, t, g.cellsOf(table, element), number + 1}
 		inner.explicit = t
 		inner.rows = append(slices.Clip(s.rows), r)
 		g.isolate()
+		g.watchRow(table, number+1, len(rows))
 		if strings.EqualFold(grids[0].AttrText("Gated"), "Yes") && len(r.cells) > 0 {
 			g.when(gateOfRow(table, number, g.cellValue(r.cells[0], inner)))
 		}
 		g.writeOccurrence(t, inner, false)
 		g.closeTo(depth)
 	}
+}
+
+// watchRow opens a test that always holds, by which a trace tells the rows of a grid apart.
+func (g *generator) watchRow(table *shape, row, rows int) {
+	if g.points == nil {
+		return
+	}
+	p := g.pointOfShape(trace.Functoid, table, "row "+strconv.Itoa(row)+" of "+table.title())
+	p.Row = row
+	p.Rows = rows
+	g.open("xsl:if", "test", probe(xslt.ProbePass, g.points.Add(p), "1"))
 }
 
 // cellsOf returns the inputs that the cells of a row name by their GUIDs.
