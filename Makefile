@@ -12,7 +12,7 @@ BROWSER_PACKAGES := ./app/... ./engine/...
 build: site
 	CGO_ENABLED=0 go build -trimpath -tags playground -ldflags "-s -w -X main.version=$(VERSION)" -o bin/debatch ./cmd/debatch
 
-# The static site in dist/. Compressing the engine takes about a minute, once for each change to it.
+# The static site in dist/. Compressing the engine takes about three minutes, once for each change to it.
 site: $(NPM)
 	go run ./build/site -out dist -zip internal/siteserver/site.zip
 

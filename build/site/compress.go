@@ -98,7 +98,7 @@ func compress(data []byte, quality int) ([]byte, error) {
 	return buffer.Bytes(), err
 }
 
-// compressCached compresses as well as brotli can. The engine takes most of a minute, so results are kept.
+// compressCached compresses as well as brotli can. The engine takes minutes, so results are kept.
 func compressCached(data []byte) ([]byte, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
