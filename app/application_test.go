@@ -222,15 +222,19 @@ func TestSavedWorkOpensOnItsStep(t *testing.T) {
 	later.see("2 completed", "gave 10", "ListTR-017")
 }
 
-func TestALateInstanceOfManyShowsItsVariables(t *testing.T) {
-	const suppliers = 1500
-	p := newPage(t, statements)
+// readingsOf returns an input for the convoy with one row for each of some suppliers.
+func readingsOf(suppliers int) string {
 	rows := []string{"Meter,Date,kWh,Supplier"}
 	for i := range suppliers {
 		rows = append(rows, fmt.Sprintf("M-%d,2026-02-01,1.5,Supplier %[1]d", i+1))
 	}
-	lineEnd := p.editors[scene.InputPane].LineEnd
-	p.edit(scene.InputPane, "", strings.Join(rows, lineEnd))
+	return strings.Join(rows, "\r\n")
+}
+
+func TestALateInstanceOfManyShowsItsVariables(t *testing.T) {
+	const suppliers = 1500
+	p := newPage(t, statements)
+	p.edit(scene.InputPane, "", readingsOf(suppliers))
 	p.do(stepping.SelectInstance{Number: suppliers, Opens: true}, stepping.ShowAspect{Aspect: scene.VariablesAspect})
 	p.see("#1,500 completed", "Supplier = Supplier 1500")
 	if size := len(p.frame.HTML); size > 100_000 {

@@ -58,11 +58,13 @@ func View(s *scene.Scene) g.Node {
 		return g.Group{ui.PaneHead(h.H2(g.Text("Application"))), problems.View(s), canvas("application", "The application", overview(s)), partFacts(s)}
 	}
 	level := min(max(s.View.Application.Zoom, 0), smallest)
+	problem, _, hasProblem := s.Problem()
 	return g.Group{
 		ui.PaneHead(h.H2(h.Title(drawn.Name), ui.UserText(stepping.TitleOf(drawn))), instancePager(s), ui.Box("tools",
 			ui.IconButton("less", "Zoom out", h.ID("zoom-out"), ui.Does(Zoom{level + 1}), ui.Repeats()),
 			ui.IconButton("add", "Zoom in", h.ID("zoom-in"), ui.Does(Zoom{level - 1}), ui.Repeats()))),
-		problems.View(s),
+		// A warning can wait in the application's view, and leave the room to the shapes.
+		g.If(hasProblem && inspect.IsError(problem.Diagnostic), problems.View(s)),
 		ending(s),
 		canvas("orchestration", "The orchestration "+drawn.Name, ui.Box("zoom-"+strconv.Itoa(level), orchestration(s, drawn))),
 		shapeFacts(s, drawn),
