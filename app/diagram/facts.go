@@ -46,7 +46,7 @@ func shapeFacts(s *scene.Scene, drawn *inspect.Part) g.Node {
 	if shape == nil {
 		return ui.PaneFoot(ui.Span("hint", "Select a shape, or press F8 to step."))
 	}
-	var detail g.Node = h.Pre(g.Text(ui.VisibleLines(strings.ReplaceAll(ui.Shorten(shape.Detail, longest), "\r", ""))))
+	detail := h.Pre(g.Text(ui.VisibleLines(strings.ReplaceAll(ui.Shorten(shape.Detail, longest), "\r", ""))))
 	switch shape.Kind {
 	case inspect.TransformShape:
 		detail = fileLink(shape.Detail, s.Application().MapFile(shape.Detail))

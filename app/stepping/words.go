@@ -39,9 +39,9 @@ var States = []inspect.InstanceState{inspect.Suspended, inspect.Waiting, inspect
 func Census(activity *inspect.Activity) (text, tone string) {
 	all := len(activity.Instances)
 	for _, state := range States {
-		switch count := activity.States[state]; {
-		case count == 0:
-		case count == all:
+		switch count := activity.States[state]; count {
+		case 0:
+		case all:
 			return ui.Count(all) + " " + string(state), ToneOf(state)
 		default:
 			return ui.Count(count) + " of " + ui.Count(all) + " " + string(state), ToneOf(state)

@@ -1,7 +1,5 @@
 package inspect
 
-import ()
-
 // Schema is the outline of an XSD.
 type Schema struct {
 	Path string
