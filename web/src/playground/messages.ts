@@ -1295,7 +1295,7 @@ export interface UndoAction {
   name: "undo";
 }
 
-/** UpdatePaths takes up the offer to use a node's new name in the maps, schemas and settings that had the old one. */
+/** UpdatePaths takes up the offer to use new names and places in the maps, schemas and settings that have the old ones. */
 export interface UpdatePathsAction {
   name: "update-paths";
 }
