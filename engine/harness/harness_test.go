@@ -99,7 +99,10 @@ func TestAnEncodingThatAPipelineStatesIsCompared(t *testing.T) {
 			<Name>Microsoft.BizTalk.Component.XmlAsmComp</Name><Properties><Property Name="TargetCharset"><Value>utf-16</Value></Property></Properties>
 			</Component></Components></Stage></Stages></Document>`,
 	})
-	checkSays(t, failuresOf(run(t, fsys, harness.Options{})[0]), "the fixture is in utf-8, but the output in utf-16")
+	for _, name := range []string{"Send.btp", "Acme.Send"} {
+		fsys["debatch.yaml"].Data = []byte("input: in.xml\nsend: [pipeline: " + name + "]")
+		checkSays(t, failuresOf(run(t, fsys, harness.Options{})[0]), "the fixture is in utf-8, but the output in utf-16")
+	}
 }
 
 func TestAPortWithoutANameIsKnownByItsSettings(t *testing.T) {

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine"
-	"github.com/debatch/debatch/engine/internal/artefact"
-	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/stage"
@@ -44,13 +42,12 @@ func (o *Options) load(fsys fs.FS, folder string) (subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plainSubject{(*pipeline.Plan)(compiled), artefact.NewFiles(fsys)}, nil
+	return plainSubject{(*pipeline.Plan)(compiled)}, nil
 }
 
 // plainSubject is a workspace that is one pipeline.
 type plainSubject struct {
 	*pipeline.Plan
-	files *artefact.Files
 }
 
 func (p plainSubject) run(ctx context.Context, t *test) error {
@@ -98,12 +95,7 @@ func (p plainSubject) flatPort(name string) *stage.Stage {
 }
 
 func (p plainSubject) statesEncoding(name string) bool {
-	port := p.Graph().SendPort(name).Port
-	if port.Encoding != "" || port.Pipeline == "" {
-		return port.Encoding != ""
-	}
-	btp, err := components.Read(p.files, workspace.Resolve(p.Config().Path, port.Pipeline))
-	return err == nil && btp.Assembler != nil && btp.Assembler.Encoding != ""
+	return p.Graph().SendPort(name).StatesEncoding
 }
 
 func (t *test) report(d *engine.Diagnostic) { t.diagnostics = append(t.diagnostics, d) }
