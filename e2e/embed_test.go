@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
-	"github.com/debatch/debatch/app/archive"
+	"github.com/debatch/debatch/internal/app/archive"
 	"github.com/debatch/debatch/samples"
 )
 

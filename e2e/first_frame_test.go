@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/debatch/debatch/app/archive"
+	"github.com/debatch/debatch/internal/app/archive"
 	"github.com/debatch/debatch/samples"
 )
 

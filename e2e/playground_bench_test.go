@@ -10,7 +10,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/debatch/debatch/build/features"
+	"github.com/debatch/debatch/internal/features"
 )
 
 // The benchmarks time the page with its own clock. For true sizes, set DEBATCH_SITE to a site from `make site`.

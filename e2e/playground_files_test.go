@@ -13,8 +13,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
-	"github.com/debatch/debatch/app/archive"
 	"github.com/debatch/debatch/engine/harness"
+	"github.com/debatch/debatch/internal/app/archive"
 )
 
 func TestTheRolesOfADroppedFolderOrZipAreWorkedOut(t *testing.T) {
@@ -173,7 +173,7 @@ func TestWorkSurvivesAndNothingLeavesTheTab(t *testing.T) {
 		t.Error("the link holds a file that the run did not read")
 	}
 
-	fixture, err := os.ReadFile("../app/share/testdata/v1-orders.txt")
+	fixture, err := os.ReadFile("../internal/app/share/testdata/v1-orders.txt")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/debatch/debatch/app/share"
+	"github.com/debatch/debatch/internal/app/share"
 )
 
 func (b *tab) playFiles(title string, files map[string]string) {

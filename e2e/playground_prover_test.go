@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/debatch/debatch/app/archive"
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/author"
+	"github.com/debatch/debatch/internal/app/archive"
 )
 
 func TestInputsAreGeneratedForAMapAndRun(t *testing.T) {

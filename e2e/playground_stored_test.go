@@ -8,8 +8,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/debatch/debatch/app/archive"
-	"github.com/debatch/debatch/app/share"
+	"github.com/debatch/debatch/internal/app/archive"
+	"github.com/debatch/debatch/internal/app/share"
 )
 
 // withVersion1Work returns a tab whose storage is testdata/saved-work-v1.json, after a script has changed each `work`.
@@ -81,7 +81,7 @@ func TestWorkSavedByVersion1OpensWhole(t *testing.T) {
 }
 
 func TestALinkOfVersion1OpensWhole(t *testing.T) {
-	link, err := os.ReadFile("../app/share/testdata/v1-orders.txt")
+	link, err := os.ReadFile("../internal/app/share/testdata/v1-orders.txt")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,8 +16,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/debatch/debatch/app/archive"
 	"github.com/debatch/debatch/engine"
+	"github.com/debatch/debatch/internal/app/archive"
 	"github.com/debatch/debatch/samples"
 )
 

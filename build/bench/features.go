@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/debatch/debatch/build/features"
 	"github.com/debatch/debatch/engine"
+	"github.com/debatch/debatch/internal/features"
 	"github.com/debatch/debatch/samples"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
 
-	"github.com/debatch/debatch/app/annotation"
+	"github.com/debatch/debatch/internal/app/annotation"
 )
 
 // anchor gives a node an id, numbered as GitHub does if it is taken.

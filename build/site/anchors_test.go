@@ -9,7 +9,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
 
-	"github.com/debatch/debatch/app/annotation"
+	"github.com/debatch/debatch/internal/app/annotation"
 )
 
 func pagesOfTheManual(t *testing.T) map[string]*document {
@@ -51,7 +51,7 @@ func TestTheEditorKnowsEveryAnnotationOfTheManual(t *testing.T) {
 			for _, code := range descendants[*ast.CodeSpan](row.FirstChild()) {
 				checked++
 				if name := d.nameIn(code); isName.MatchString(name) && !known[name] {
-					t.Errorf("%s describes %s, which app/annotation/annotations.tsv lacks", d.Source, name)
+					t.Errorf("%s describes %s, which internal/app/annotation/annotations.tsv lacks", d.Source, name)
 				}
 			}
 		}

@@ -11,7 +11,7 @@ import (
 
 // coldPackages do little for each message, so they are compiled without inlining, which makes the download a tenth
 // smaller. Doing that to every package would save another tenth, and make large files three times as slow.
-const coldPackages = `./app/... ./engine ./engine/author ./engine/design ./engine/harness ./engine/workspace
+const coldPackages = `./internal/app/... ./engine ./engine/author ./engine/design ./engine/harness ./engine/workspace
 	./engine/internal/artefact ./engine/internal/btm/... ./engine/internal/btmedit ./engine/internal/btmcs ./engine/internal/components
 	./engine/internal/coverage ./engine/internal/csharp/... ./engine/internal/functoid ./engine/internal/infer/...
 	./engine/internal/pipeline/load ./engine/internal/publish ./engine/internal/roles ./engine/internal/schema
@@ -24,7 +24,7 @@ const coldPackages = `./app/... ./engine ./engine/author ./engine/design ./engin
 	os path/... reflect regexp/... syscall testing/... time`
 
 // hotPackages are the exceptions among those: they go through every byte of a file.
-const hotPackages = "./app/text ./app/work"
+const hotPackages = "./internal/app/text ./internal/app/work"
 
 // buildEngine returns the playground's WebAssembly and the script from the same Go toolchain that starts it.
 func buildEngine() (wasm, loader []byte, err error) {
@@ -42,7 +42,7 @@ func buildEngine() (wasm, loader []byte, err error) {
 	for pattern := range strings.FieldsSeq(hotPackages) {
 		args = append(args, "-gcflags="+pattern+"=")
 	}
-	if _, err := goForBrowser(append(args, "./app/wasm")...); err != nil {
+	if _, err := goForBrowser(append(args, "./internal/app/wasm")...); err != nil {
 		return nil, nil, err
 	}
 	wasm, err = os.ReadFile(file)

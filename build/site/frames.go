@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/debatch/debatch/app"
-	"github.com/debatch/debatch/app/opening"
-	"github.com/debatch/debatch/app/protocol"
+	"github.com/debatch/debatch/internal/app"
+	"github.com/debatch/debatch/internal/app/opening"
+	"github.com/debatch/debatch/internal/app/protocol"
 	"github.com/debatch/debatch/samples"
 )
 

@@ -24,7 +24,7 @@ func collectLicenses(bundled []string) ([]byte, error) {
 		}
 	}
 	modules, err := goForBrowser("list", "-deps", "-e", "-f",
-		"{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./app/wasm", "./cmd/debatch")
+		"{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./internal/app/wasm", "./cmd/debatch")
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/debatch/debatch/app/archive"
+	"github.com/debatch/debatch/internal/app/archive"
 )
 
 // sourceArchive is how a reader of the site gets the command: see docs/install.md.
@@ -51,7 +51,7 @@ func goSources() ([]string, error) {
 		{{end}}{{range .EmbedFiles}}.{{$folder}}/{{.}}
 		{{end}}`
 	// The pattern passes over a package that is only for the browser, so that is named.
-	listed, err := runGo(nil, "list", "-e", "-f", eachFile, "./...", "./app/wasm")
+	listed, err := runGo(nil, "list", "-e", "-f", eachFile, "./...", "./internal/app/wasm")
 	var names []string
 	for line := range strings.Lines(listed) {
 		if name := strings.TrimSpace(line); name != "" && !strings.HasSuffix(name, "_test.go") {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/debatch/debatch/app/archive"
+	"github.com/debatch/debatch/internal/app/archive"
 )
 
 func TestZipsAndFoldersAreLaidOutAsOne(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"github.com/debatch/debatch/app/archive"
 	"github.com/debatch/debatch/engine/author"
+	"github.com/debatch/debatch/internal/app/archive"
 )
 
 // looseFiles presents the files, folders and zips of a command line as one folder.

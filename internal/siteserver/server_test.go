@@ -17,7 +17,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/debatch/debatch/app/archive"
+	"github.com/debatch/debatch/internal/app/archive"
 )
 
 var generated = fstest.MapFS{

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/debatch/debatch/app/archive"
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/harness"
+	"github.com/debatch/debatch/internal/app/archive"
 )
 
 const configName = "debatch.yaml"

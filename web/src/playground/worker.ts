@@ -1,4 +1,4 @@
-// Starts the Go program and lends it the three things that it needs of a worker: see app/wasm.
+// Starts the Go program and lends it the three things that it needs of a worker: see internal/app/wasm.
 
 import type { Bytes, FromWorker, ToWorker } from "./protocol";
 

@@ -51,7 +51,9 @@ func (b *builder) arrange(nodes []*model.Node) {
 }
 
 func (b *builder) areTwins(earlier, later *model.Node) bool {
-	return slices.ContainsFunc(b.kinds, func(k *kind) bool { return k.record == later.Record && k.twin != nil && k.twin.record == earlier.Record })
+	return slices.ContainsFunc(b.kinds, func(k *kind) bool {
+		return k.record == later.Record && k.twin != nil && k.twin.record == earlier.Record
+	})
 }
 
 // reclaimRecords moves records from the start of the trailer to the end of the group that repeats.

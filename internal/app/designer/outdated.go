@@ -1,0 +1,224 @@
+package designer
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/debatch/debatch/engine/author"
+	"github.com/debatch/debatch/engine/design"
+	"github.com/debatch/debatch/internal/app/config"
+	"github.com/debatch/debatch/internal/app/scene"
+	"github.com/debatch/debatch/internal/app/ui"
+	"github.com/debatch/debatch/internal/app/work"
+)
+
+// New names and places are kept in a list until the user has other files follow them, so that one offer covers several edits.
+
+// pending returns that list. Its last entries are dropped while their nodes are not there, as after an undo.
+func pending(s *scene.Scene) []scene.Outdated {
+	all := s.View.Passing.Outdated
+	for len(all) > 0 && nodeOf(s, all[len(all)-1].File, all[len(all)-1].After) == nil {
+		all = all[:len(all)-1]
+	}
+	return slices.Clone(all)
+}
+
+func nodeOf(s *scene.Scene, file, id string) *design.Node {
+	if schema := open(s, file).schema; schema != nil && schema.Find(id).ID() == id {
+		return schema.Find(id)
+	}
+	return nil
+}
+
+// noteRenaming adds the selected node's new name to the list from before the edit.
+func noteRenaming(s *scene.Scene, earlier []scene.Outdated, oldID, oldName string) {
+	n := selected(s)
+	entry := scene.Outdated{File: s.Tab(), Before: oldID, After: n.ID(), OldName: oldName}
+	// Other files have never heard of a name that is replaced at once.
+	if last := len(earlier) - 1; last >= 0 && earlier[last].File == entry.File && earlier[last].After == oldID && earlier[last].OldName != "" {
+		entry.Before, entry.OldName = earlier[last].Before, earlier[last].OldName
+		earlier = earlier[:last]
+	}
+	if entry.OldName != n.Name() {
+		u := updateForName(s, n, entry.OldName)
+		entry.Files, entry.Doubtful = u.names(), u.doubtful
+		earlier = append(earlier, entry)
+	}
+	s.View.Passing.Outdated = earlier
+}
+
+// moveSelected is changeSelected for an edit that may move some nodes.
+func moveSelected(s *scene.Scene, moving func(current *design.Node) []*design.Node, edit func(*design.Node) (*design.Node, error)) error {
+	earlier := pending(s)
+	var moves []design.Move
+	err := changeSelected(s, func(current *design.Node) (*design.Node, error) {
+		nodes := slices.Clone(moving(current))
+		before := placesOf(nodes)
+		shown, err := edit(current)
+		if err != nil {
+			return nil, err
+		}
+		after := placesOf(nodes)
+		for i := range min(len(before), len(after)) {
+			moves = append(moves, design.Move{From: before[i], To: after[i]})
+		}
+		return shown, nil
+	})
+	if err != nil {
+		return err
+	}
+	// Even a move that no message shows changes the node's ID, by which the list knows it.
+	for _, m := range moves {
+		if m.From != m.To {
+			earlier = append(earlier, scene.Outdated{File: s.Tab(), Before: m.From, After: m.To})
+		}
+	}
+	if slices.ContainsFunc(moves, design.Move.IsSeen) {
+		u := updateForPaths(s, s.Tab(), earlier)
+		last := &earlier[len(earlier)-1]
+		last.Files, last.Doubtful = u.names(), u.doubtful
+	}
+	s.View.Passing.Outdated = earlier
+	return nil
+}
+
+func itself(n *design.Node) []*design.Node { return []*design.Node{n} }
+
+func placesOf(nodes []*design.Node) (ids []string) {
+	for _, n := range nodes {
+		ids = append(ids, n.Places()...)
+	}
+	return ids
+}
+
+// updateForPaths returns the maps with their links taken through a schema's entries, in order.
+func updateForPaths(s *scene.Scene, file string, entries []scene.Outdated) *update {
+	var moves []design.Move
+	for _, entry := range entries {
+		if m := (design.Move{From: entry.Before, To: entry.After}); entry.File == file && m.IsSeen() {
+			moves = append(moves, m)
+		}
+	}
+	u := &update{files: map[string][]byte{}}
+	schema := open(s, file).schema
+	if schema == nil {
+		return u
+	}
+	for _, name := range s.Named(author.MapFile) {
+		data, isDoubtful := schema.FollowMoves(name, moves)
+		if data != nil {
+			u.files[name] = data
+		}
+		u.doubt(name, isDoubtful && s.IsRead(name))
+	}
+	return u
+}
+
+// UpdatePaths takes up the offer to use new names and places in the maps, schemas and settings that have the old ones.
+type UpdatePaths struct{}
+
+// Intent implements scene.Undoable.
+func (UpdatePaths) Intent() work.Intent { return work.Intent{Label: "updating the paths"} }
+
+// Do implements scene.Action.
+func (UpdatePaths) Do(s *scene.Scene) error {
+	entries := pending(s)
+	if len(entries) == 0 {
+		return nil
+	}
+	// Links are moved first, by their text alone. Names are then found by following paths through the schema as it is now,
+	// so an ancestor's must come before those below it.
+	var renamed []scene.Outdated
+	movedIn := map[string]bool{}
+	for i, entry := range entries {
+		if entry.OldName != "" {
+			entry.After = presentID(entry, entries[i+1:])
+			renamed = append(renamed, entry)
+		} else if !movedIn[entry.File] {
+			movedIn[entry.File] = true
+			if err := write(s, updateForPaths(s, entry.File, entries).files); err != nil {
+				return err
+			}
+		}
+	}
+	slices.SortStableFunc(renamed, func(a, b scene.Outdated) int { return strings.Count(a.After, "/") - strings.Count(b.After, "/") })
+	for _, entry := range renamed {
+		if n := nodeOf(s, entry.File, entry.After); n != nil {
+			if err := updateForName(s, n, entry.OldName).apply(s); err != nil {
+				return err
+			}
+		}
+	}
+	s.View.Passing.Outdated = nil
+	s.View.Passing.Remarks = doubtsAbout(entries)
+	s.Focus(treeList)
+	return nil
+}
+
+// presentID returns the ID that an entry's node has after some later edits of it or its ancestors.
+func presentID(entry scene.Outdated, later []scene.Outdated) string {
+	id := entry.After
+	for _, each := range later {
+		if rest, isBelow := strings.CutPrefix(id+"/", each.Before+"/"); isBelow && each.File == entry.File {
+			id = strings.TrimSuffix(each.After+"/"+rest, "/")
+		}
+	}
+	return id
+}
+
+func (u *update) apply(s *scene.Scene) error {
+	if err := write(s, u.files); err != nil || len(u.settings) == 0 {
+		return err
+	}
+	return s.Reconfigure(func(c *config.Document) {
+		for at, value := range u.settings {
+			c.Set(at, config.Scalar(value))
+		}
+	})
+}
+
+// offerAbout says which files can follow some entries, and has the label of the button. Both are "" if none can.
+func offerAbout(entries []scene.Outdated) (sentence, label string) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(entry scene.Outdated) bool { return len(entry.Files) == 0 })
+	var files []string
+	for _, entry := range entries {
+		files = append(files, entry.Files...)
+	}
+	where := listFiles(slices.Compact(slices.Sorted(slices.Values(files))))
+	switch {
+	case len(entries) == 0:
+		return "", ""
+	case len(entries) == 1 && entries[0].OldName != "":
+		return "The old name, " + entries[0].OldName + ", is still in " + where + ".", "Use the new name there"
+	}
+	return "Old names or places are still in " + where + ".", "Use the new ones there"
+}
+
+func doubtsAbout(entries []scene.Outdated) (sentences []string) {
+	for _, entry := range entries {
+		switch {
+		case len(entry.Doubtful) == 0:
+		case entry.OldName != "":
+			sentences = append(sentences, "In "+listFiles(entry.Doubtful)+", "+entry.OldName+" may mean this node or another, so look there yourself.")
+		default:
+			sentences = append(sentences, "Paths in "+listFiles(entry.Doubtful)+" may still lead to the old place, so look there yourself.")
+		}
+	}
+	return slices.Compact(sentences)
+}
+
+func listFiles(names []string) string {
+	const most = 3
+	var bases []string
+	for _, name := range names[:min(len(names), most)] {
+		bases = append(bases, path.Base(name))
+	}
+	if len(names) > most {
+		bases = append(bases, ui.Plural(len(names)-most, "more file"))
+	}
+	if last := len(bases) - 1; last > 0 {
+		return strings.Join(bases[:last], ", ") + " and " + bases[last]
+	}
+	return strings.Join(bases, "")
+}

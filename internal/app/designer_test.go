@@ -1,0 +1,411 @@
+package app
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/debatch/debatch/engine"
+	"github.com/debatch/debatch/engine/author"
+	"github.com/debatch/debatch/engine/design"
+	"github.com/debatch/debatch/engine/inspect"
+	"github.com/debatch/debatch/internal/app/designer"
+	"github.com/debatch/debatch/internal/app/drafts"
+	"github.com/debatch/debatch/internal/app/editors"
+	"github.com/debatch/debatch/internal/app/opening"
+	"github.com/debatch/debatch/internal/app/scene"
+	"github.com/debatch/debatch/internal/app/selection"
+	"github.com/debatch/debatch/internal/app/sharing"
+	"github.com/debatch/debatch/internal/app/work"
+)
+
+// designing opens the tree of a sample's schema.
+func designing(t *testing.T, sample, schema string) *page {
+	t.Helper()
+	p := newPage(t, "sample="+sample)
+	p.do(selection.SelectTab{Tab: schema}, designer.ShowSchemaAs{Form: scene.TreeForm})
+	return p
+}
+
+// drafting pastes some data, and opens the tree of its draft.
+func drafting(t *testing.T, data string) *page {
+	t.Helper()
+	p := newPage(t, "new")
+	p.edit(scene.InputPane, "", data)
+	p.do(selection.SelectTab{Tab: work.DraftBody})
+	return p
+}
+
+// fromScratch pastes some data beside a schema that takes each line for one field.
+func fromScratch(t *testing.T, data string) *page {
+	t.Helper()
+	p := newPage(t, "new")
+	p.edit(scene.InputPane, "", data)
+	p.do(drafts.StartSchema{File: work.BlankSchema, IsFlat: true})
+	return p
+}
+
+// step does an action that must be accepted, and be one step of the history that can be taken back.
+func (p *page) step(action scene.Action) {
+	p.t.Helper()
+	s := p.session.scene
+	before, done := p.workFiles(), s.Done
+	p.do(action)
+	if notice := s.View.Passing.Notice; notice != "" || s.Done != done+1 {
+		p.t.Fatalf("%T%v made %d steps: %s", action, action, s.Done-done, notice)
+	}
+	if maps.EqualFunc(before, p.workFiles(), bytes.Equal) {
+		p.t.Fatalf("%T%v changed no file", action, action)
+	}
+}
+
+func (p *page) set(node, key, value string) {
+	p.t.Helper()
+	if node != "" {
+		p.do(designer.SelectInTree{Node: node})
+	}
+	p.step(designer.SetProperty{Key: key, Value: value})
+}
+
+// mark selects in the input the part of a text that stands between square brackets.
+func (p *page) mark(text string) {
+	p.t.Helper()
+	before, rest, _ := strings.Cut(text, "[")
+	inside, after, _ := strings.Cut(rest, "]")
+	at := strings.Index(p.texts[scene.InputPane], before+inside+after)
+	if at < 0 {
+		p.t.Fatalf("the input has no %s", text)
+	}
+	from := units(p.texts[scene.InputPane][:at] + before)
+	p.do(editors.Point{Pane: scene.InputPane, At: from, To: from + units(inside)})
+}
+
+// seeMessages wants a run without errors, with some number of messages that together have some XML.
+func (p *page) seeMessages(count int, parts ...string) {
+	p.t.Helper()
+	s := p.session.scene
+	stage := s.StageAt(inspect.ReceiveID)
+	if problems := s.Problems(); len(problems) > 0 && inspect.IsError(problems[0].Diagnostic) || stage.Messages != count {
+		p.t.Fatalf("want %d messages:\n%s\n%s\n%s", count, p.words(), p.files[inspect.ConfigName], p.files[s.Tab()])
+	}
+	var all []byte
+	for row := range stage.Len() {
+		all = append(all, stage.Message(row).Body()...)
+	}
+	for _, part := range parts {
+		if !bytes.Contains(all, []byte(part)) {
+			p.t.Fatalf("no %s in:\n%s", part, all)
+		}
+	}
+}
+
+const payroll = "HDR20240531\r\nDTL000125LEE   0125\r\nDTL000126OKAFOR0098\r\nDTL000127NG    0221\r\nTRL3\r\n"
+
+func TestASchemaIsBuiltOnTheDataAlone(t *testing.T) {
+	p := fromScratch(t, payroll)
+	p.seeMessages(5)
+	p.mark("[]HDR")
+	p.step(designer.MarkLine{Role: "header"})
+	p.mark("[]TRL")
+	p.step(designer.MarkLine{Role: "trailer"})
+	p.mark("[DTL]000125")
+	p.step(designer.UseSelection{As: designer.AsTag})
+	p.mark("125[LEE   ]")
+	p.step(designer.UseSelection{As: designer.AsField})
+	p.set("", design.Name, "Name")
+	p.seeMessages(3, ">20240531<", ">000126<", "<Name>OKAFOR</Name>", ">0098<", ">3<")
+	p.see("The same bytes came back")
+
+	p.step(designer.MoveStop{Field: 0, Column: 8})
+	p.seeMessages(3, "<Name>6OKAFOR</Name>")
+	p.step(designer.NudgeStop{Field: 0, By: 1})
+	p.step(designer.RemoveStop{Field: 1})
+	p.seeMessages(3, "<Name>OKAFOR0098</Name>")
+	p.step(designer.AddStop{Column: 15})
+	p.seeMessages(3, "<Name>OKAFOR</Name>")
+}
+
+func TestEachTagGetsARecordWhichCanBecomeAFrame(t *testing.T) {
+	p := fromScratch(t, "H;2024\nD;a;1\nD;b;2\nT;2\n")
+	p.mark("D[;]a")
+	p.step(designer.UseSelection{As: designer.AsDelimiter})
+	for _, tag := range []string{"[H];2024", "[T];2"} {
+		p.mark(tag)
+		p.step(designer.UseSelection{As: designer.AsTag})
+	}
+	p.seeMessages(4, `<H xmlns=""><Field`, ">2024<")
+	p.step(designer.GiveRole{Role: "trailer"})
+	p.do(designer.SelectInTree{Node: "/Root/<Choice>/H"})
+	p.step(designer.GiveRole{Role: "header"})
+	p.seeMessages(2, "<RootHeader", "<RootTrailer", ">b<")
+	if strings.Contains(string(p.files[work.BlankSchema]), "choice") {
+		t.Errorf("a choice of one is left in:\n%s", p.files[work.BlankSchema])
+	}
+}
+
+func TestADraftTakesAnotherDelimiterAndTitles(t *testing.T) {
+	p := drafting(t, "Last name;Home town\r\nMüller, Jörg;Bonn\r\nRossi, Ada;Pisa\r\nLee, Kim;Leeds\r\n")
+	p.see("A guess")
+	if p.session.scene.Has(work.DraftHeader) {
+		p.mark("[]Last name")
+		p.step(designer.MarkLine{Role: "schema"})
+	}
+	p.do(designer.SetProperty{Key: design.ChildDelimiter, Value: ","})
+	p.mark("Jörg[;]")
+	p.step(designer.UseSelection{As: designer.AsDelimiter})
+	p.mark("[]Last name")
+	p.step(designer.MarkLine{Role: "titles"})
+	p.seeMessages(3, "<LastName>Müller, Jörg</LastName><HomeTown>Bonn</HomeTown>")
+
+	// The user's draft outlasts the data that it was made from.
+	p.edit(scene.InputPane, "", "Last name;Home town\r\nNg, Al;Oslo\r\n")
+	p.seeMessages(1, "<HomeTown>Oslo</HomeTown>")
+}
+
+func TestOneMessageEachMakesTheFrames(t *testing.T) {
+	p := drafting(t, payroll)
+	p.step(drafts.Redraft{IsWhole: true})
+	p.seeMessages(1)
+	p.point(scene.InputPane, "DTL000126")
+	p.step(designer.GiveRole{Role: "schema"})
+	p.seeMessages(3)
+	p.seeInConfig("header: draft-header.xsd", "trailer: draft-trailer.xsd")
+	p.see("The same bytes came back")
+	p.undo()
+	p.seeMessages(1)
+}
+
+func TestRenamingOffersToUpdateTheMap(t *testing.T) {
+	p := designing(t, "composed-message", "Order.xsd")
+	output := p.texts[scene.OutputPane]
+	p.point(scene.InputPane, "Quarry")
+	p.set("", design.Name, "Road")
+	p.set("", design.Name, "Lane")
+	p.see("The old name, Street, is still in OrderToInvoice.btm")
+	p.step(designer.UpdatePaths{})
+	if p.texts[scene.OutputPane] != output {
+		t.Errorf("the output is now:\n%s\n%s", p.texts[scene.OutputPane], p.words())
+	}
+}
+
+func TestOneOfferCoversSeveralNamesAndMoves(t *testing.T) {
+	p := designing(t, "composed-message", "Order.xsd")
+	original, output := p.workFiles(), p.texts[scene.OutputPane]
+	p.point(scene.InputPane, "Quarry")
+	p.set("", design.Name, "Road")
+	p.do(designer.WalkTree{Key: "ArrowDown"})
+	p.step(designer.Restructure{How: designer.WrapInRecord})
+	p.set("", design.Name, "Place")
+	p.do(designer.WalkTree{Key: "ArrowLeft"}, designer.WalkTree{Key: "ArrowLeft"})
+	p.set("", design.Name, "Outer")
+	p.see("Old names or places are still in OrderToInvoice.btm")
+	p.step(designer.UpdatePaths{})
+	if p.texts[scene.OutputPane] != output {
+		t.Errorf("the output is now:\n%s\n%s", p.texts[scene.OutputPane], p.words())
+	}
+	for range 5 {
+		p.undo()
+	}
+	p.seeFiles(original)
+}
+
+func TestAMoveThatIsUndoneLeavesNoOffer(t *testing.T) {
+	p := designing(t, "composed-message", "Order.xsd")
+	p.point(scene.InputPane, "Quarry")
+	p.step(designer.ShiftNode{To: designer.Out})
+	p.see("Use the new ones there")
+	p.undo()
+	if strings.Contains(p.frame.HTML, "update-paths") {
+		t.Error("the offer is still there")
+	}
+}
+
+func TestRenamingUpdatesTheConfiguration(t *testing.T) {
+	p := designing(t, "max-occurs", "Stock.xsd")
+	p.do(selection.SelectTab{Tab: inspect.ConfigName})
+	p.edit(scene.FilesPane, "", "input: stock.csv\nreceive: {schema: Stock.xsd}\nsteps:\n  - set:\n      Count: sum(/*/Row[Count > 1]/Count)\n")
+	p.do(selection.SelectTab{Tab: "Stock.xsd"})
+	p.set("/Stock/Row/Count", design.Name, "Pieces")
+	p.step(designer.UpdatePaths{})
+	p.seeInConfig("Count: sum(/*/Row[Pieces > 1]/Pieces)")
+}
+
+func TestPromotingMakesThePropertySchema(t *testing.T) {
+	p := designing(t, "max-occurs", "Stock.xsd")
+	p.do(designer.SelectInTree{Node: "/Stock/Row/Name"}, designer.SetProperty{Key: design.Promoted, Checked: new(true)})
+	p.see("A property has one value, but Row repeats")
+	p.do(designer.SelectInTree{Node: "/Stock/Row"})
+	p.step(designer.GiveRole{Role: "schema"})
+	p.set("/Stock/Row/Name", design.Promoted, "true")
+	p.set("/Stock/Row", design.Name, "Item")
+	properties := p.session.scene.StageAt(inspect.ReceiveID).Message(1).Properties
+	if got := fmt.Sprint(properties); !strings.Contains(got, ".PropertySchema Hand trowel") || !p.session.scene.Has("PropertySchema.xsd") {
+		t.Errorf("the properties are %s", got)
+	}
+}
+
+func TestAnXMLSampleBecomesASchemaAndAnEnvelope(t *testing.T) {
+	for name, test := range map[string]struct{ xml, node, setting string }{
+		"no namespace": {`<Orders><Order id="1"><Item>a</Item></Order><Order id="2"><Item>b</Item></Order></Orders>`, "/Orders/Order", "envelope:"},
+		"qualified":    {`<Orders xmlns="urn:o"><List><Order><Item>a</Item></Order><Order><Item>b</Item></Order></List></Orders>`, "/Orders/List/Order", "envelope:"},
+		"unqualified":  {`<o:Orders xmlns:o="urn:o"><Order><Item>a</Item></Order><Order><Item>b</Item></Order></o:Orders>`, "/Orders/Order", "envelope:"},
+		"a sibling":    {`<Orders><Date>x</Date><Order><Item>a</Item></Order><Order><Item>b</Item></Order></Orders>`, "/Orders/Order", "xpath:"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newPage(t, "new")
+			p.edit(scene.FilesPane, "", test.xml)
+			p.see("This looks like an XML message")
+			p.step(drafts.ConvertToSchema{File: work.BlankSchema})
+			p.seeMessages(1)
+			p.do(designer.SelectInTree{Node: test.node})
+			p.see("One message each", "Itemab")
+			p.step(designer.GiveRole{Role: "schema"})
+			p.seeMessages(2, "<Item>b</Item>")
+			p.seeInConfig(test.setting, "schema: Order.xsd")
+			p.see("Itemab")
+		})
+	}
+}
+
+func TestALayoutTableBecomesASchema(t *testing.T) {
+	p := newPage(t, "new")
+	p.edit(scene.InputPane, "", "A1Bonn \r\nB2Leeds\r\n")
+	p.edit(scene.FilesPane, "", "Name\tStart\tLength\tType\nCode\t1\t2\tAN\nTown\t3\t5\tAN\n")
+	p.see("This looks like a table of fields")
+	p.step(drafts.ConvertToSchema{File: work.BlankSchema})
+	p.seeMessages(2, "<Code>B2</Code><Town>Leeds</Town>")
+}
+
+func TestTheTreeIsWalkedAndReshapedByKeys(t *testing.T) {
+	p := designing(t, "max-occurs", "Stock.xsd")
+	original := p.workFiles()
+	p.do(designer.WalkTree{Key: "ArrowRight"}, designer.WalkTree{Key: "ArrowDown"})
+	p.step(designer.ShiftNode{To: designer.Up})
+	p.seeMessages(1, "<Name>HS-204</Name>")
+	p.step(designer.ShiftNode{To: designer.Down})
+	p.step(designer.Restructure{How: designer.WrapInRecord})
+	p.seeMessages(1, "<Record><Name>Garden hose</Name></Record>")
+	p.step(designer.DropNode{Node: "/Stock/Row/Count", Target: "/Stock/Row/Record", Where: "inside"})
+	p.seeMessages(1, "<Count>31</Count></Record>")
+	p.step(designer.ShiftNode{To: designer.Out})
+	p.step(designer.DeleteNode{})
+	p.step(designer.AddNode{Kind: design.Field})
+	for range 7 {
+		p.undo()
+	}
+	p.seeFiles(original)
+}
+
+func TestBothOfTwoCloseReadingsAreOffered(t *testing.T) {
+	p := drafting(t, "a,b;c\r\nd,e;f\r\ng,h;i\r\n")
+	p.see("It could also be read so")
+	first := p.files[work.DraftBody]
+	p.press("Read it so")
+	if bytes.Equal(first, p.files[work.DraftBody]) {
+		t.Error("the draft is the same")
+	}
+	p.press("Read it so")
+	p.seeFile(work.DraftBody, string(first))
+}
+
+func TestTypingIsNotInterruptedByTheTree(t *testing.T) {
+	p := designing(t, "max-occurs", "Stock.xsd")
+	p.do(sharing.Share{})
+	if !designer.ShowsTree(p.recipient().session.scene) {
+		t.Error("a link has lost the tree")
+	}
+	p.pasteSchema(stockSchema(t))
+	if designer.ShowsTree(p.session.scene) {
+		t.Error("the text that was just pasted is hidden")
+	}
+}
+
+func TestTheManualsWalkThrough(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/designer.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(string(manual), "```text\n")
+	data, _, _ := strings.Cut(rest, "```")
+	p := drafting(t, data)
+	for role, line := range map[string]string{"header": "[]PAYROLL", "trailer": "[]END"} {
+		if !p.session.scene.Outline.Has("receive." + role) {
+			p.mark(line)
+			p.step(designer.MarkLine{Role: role})
+		}
+	}
+	p.mark("012500[1]")
+	p.step(designer.UseSelection{As: designer.AsField})
+	p.set("", design.Name, "Grade")
+	p.seeMessages(3, "<Grade>2</Grade>")
+}
+
+func TestLinesWithoutTagsAreToldApartByTheRun(t *testing.T) {
+	p := fromScratch(t, "title\r\nAB12\r\ntitle\r\nCD34\r\n")
+	p.do(designer.SelectInTree{Node: "/Root"})
+	p.step(designer.AddNode{Kind: design.Field})
+	p.step(designer.ShiftNode{To: designer.Up})
+	p.mark("C[D]3")
+	p.step(designer.UseSelection{As: designer.AsField})
+	p.seeMessages(2, ">title<", ">B<", ">34<")
+	p.see("A\nC", "B\nD", "12\n34")
+}
+
+func TestALockedSchemaIsNotChanged(t *testing.T) {
+	p := designing(t, "max-occurs", "Stock.xsd")
+	original := p.workFiles()
+	p.session.scene.Embedding = &Embedding{ReadOnly: new("Stock.xsd")}
+	p.do(designer.SetProperty{Key: design.Name, Value: "Item"})
+	p.see("Stock.xsd is read-only here")
+	p.seeFiles(original)
+	if strings.Contains(p.frame.HTML, "/Stock/Item") {
+		t.Error("the tree shows the change that was refused")
+	}
+}
+
+// wideWork is a positional schema of some number of fields, with ten rows.
+func wideWork(fields int) (map[string][]byte, error) {
+	table := "Name\tStart\tLength\n"
+	for i := range fields {
+		table += fmt.Sprintf("F%d\t%d\t4\n", i, 4*i+1)
+	}
+	inferred, err := author.InferLayout(engine.Input{Name: "Wide", Reader: strings.NewReader(table)}, author.InferOptions{Rows: true})
+	return map[string][]byte{"Wide.xsd": inferred.Schema, "wide.txt": bytes.Repeat([]byte(strings.Repeat("abcd", fields)+"\r\n"), 10)}, err
+}
+
+func BenchmarkDesigner(b *testing.B) {
+	for _, fields := range []int{20, 200, 2000} {
+		files, err := wideWork(fields)
+		if err != nil {
+			b.Fatal(err)
+		}
+		session := NewSession(&quietHost{})
+		session.Handle(requests(opening.Open{Fragment: "new"}, dropOn("", files), selection.SelectTab{Tab: "Wide.xsd"}))
+		session.Handle(requests(designer.WalkTree{Key: "End"}))
+		// Without an input, the playground makes one from the schema.
+		unfed := NewSession(&quietHost{})
+		unfed.Handle(requests(opening.Open{Fragment: "new"}, dropOn("", map[string][]byte{"Wide.xsd": files["Wide.xsd"]}), selection.SelectTab{Tab: "Wide.xsd"}))
+		unfed.Handle(requests(designer.WalkTree{Key: "End"}))
+		b.Run(fmt.Sprint("generated/", fields), func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				unfed.Handle(requests(designer.SetProperty{Key: design.Justification, Value: []string{"right", "left"}[i%2]}))
+			}
+		})
+		for name, actions := range map[string][]scene.Action{
+			"select": {designer.WalkTree{Key: "ArrowUp"}, designer.WalkTree{Key: "ArrowDown"}},
+			"edit":   {designer.SetProperty{Key: design.Justification, Value: "right"}, designer.SetProperty{Key: design.Justification, Value: "left"}},
+		} {
+			b.Run(fmt.Sprint(name, "/", fields), func(b *testing.B) {
+				for i := 0; b.Loop(); i++ {
+					session.Handle(requests(actions[i%2]))
+				}
+				if !designer.ShowsTree(session.scene) || session.scene.View.Passing.Notice != "" {
+					b.Fatal("no tree: ", session.scene.View.Passing.Notice)
+				}
+			})
+		}
+	}
+}

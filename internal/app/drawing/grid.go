@@ -1,0 +1,50 @@
+package drawing
+
+import (
+	"cmp"
+	"slices"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"github.com/debatch/debatch/engine/inspect"
+	"github.com/debatch/debatch/internal/app/ui"
+)
+
+// grid draws the functoids over the links.
+func (p *picture) grid() g.Node {
+	// The keyboard goes through the functoids in reading order.
+	functoids := slices.SortedStableFunc(slices.Values(p.page.Functoids), func(a, b inspect.Functoid) int {
+		return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X))
+	})
+	ids := make([]string, len(functoids))
+	for i, f := range functoids {
+		ids[i] = f.ID
+	}
+	stop := p.tabStop(ids)
+	return h.Div(h.ID(GridID), h.Class("map-grid"), h.Role("group"), h.Aria("label", "Functoids and links"), tabIndex(stop == ""),
+		g.El("svg", h.ID("map-wires"), h.Class("wires"), h.Aria("hidden", "true"), g.Map(p.wires, p.link), g.El("path", h.ID("map-band"), h.Class("band"))),
+		g.Map(functoids, func(f inspect.Functoid) g.Node { return p.functoid(f, f.ID == stop) }),
+		g.If(len(p.wires)+len(functoids) == 0, p.Hint))
+}
+
+func (p *picture) link(link inspect.Link) g.Node {
+	label := inspect.Visible(ui.Shorten(link.Label, 30))
+	if p.Marks[link.ID].HasValue && p.lit[link.ID] {
+		label = p.shortValue(link.ID, 24)
+	}
+	return g.El("g", p.item(link.ID, "link"), h.Data("from", link.From), h.Data("to", link.To),
+		g.El("title", g.Text(p.tip(link.ID, link.FromName+" → "+link.ToName, link.Label))),
+		// The first path is wide and unseen, for the pointer to hit.
+		g.El("path", h.Class("reach")),
+		g.El("path"),
+		g.If(label != "", g.El("text", g.Text(label))))
+}
+
+func (p *picture) functoid(f inspect.Functoid, isTabStop bool) g.Node {
+	name := inspect.Visible(ui.Shorten(cmp.Or(f.Label, f.Name), 60))
+	return h.Button(h.Type("button"), p.item(f.ID, "functoid-box", f.Category), tabIndex(isTabStop),
+		ui.Attr("data-x", f.X), ui.Attr("data-y", f.Y), ui.Pressed(slices.Contains(p.Selected, f.ID)),
+		h.Title(p.tip(f.ID, f.Name, f.Label)),
+		ui.Span("sign", p.Sign(f)), ui.Span("name", name), p.value(f.ID))
+}

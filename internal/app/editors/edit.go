@@ -1,0 +1,195 @@
+// Package editors is the worker's side of the text editors: what they show, their marks, and what is typed in them.
+package editors
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/debatch/debatch/engine/author"
+	"github.com/debatch/debatch/engine/inspect"
+	"github.com/debatch/debatch/internal/app/annotation"
+	"github.com/debatch/debatch/internal/app/files"
+	"github.com/debatch/debatch/internal/app/mapper"
+	"github.com/debatch/debatch/internal/app/protocol"
+	"github.com/debatch/debatch/internal/app/scene"
+	"github.com/debatch/debatch/internal/app/selection"
+	"github.com/debatch/debatch/internal/app/text"
+	"github.com/debatch/debatch/internal/app/work"
+)
+
+// Feature is the editors.
+var Feature = scene.Feature{Actions: []scene.Action{Edit{}, Retyped{}, Point{}, Viewport{}, ToggleHex{}}}
+
+// pasteSize is the length from which any edit counts as a paste, rather than as typing.
+const pasteSize = 24
+
+// Edit is a change that an editor has made to its text. Saved work holds edits that were still on their way,
+// so the names of its fields must stay.
+type Edit struct {
+	scene.Passive
+	Pane string `json:"target"`
+	// Key is that of the text which the edit was made on.
+	Key   string              `json:"value"`
+	Edits []protocol.TextEdit `json:"edits"`
+	// Number is the editor's own count of its edits.
+	Number int `json:"number,omitempty"`
+	// Joins says that the edit is undone together with the one before.
+	Joins  bool `json:"joins,omitempty"`
+	Pasted bool `json:"pasted,omitempty"`
+}
+
+// Intent implements scene.Undoable.
+func (a Edit) Intent() work.Intent {
+	name, _ := scene.SplitKey(a.Key)
+	label := "typing in "
+	if a.Pasted {
+		label = "pasting into "
+	}
+	return work.Intent{Label: label + path.Base(name), Joins: a.Joins, Topic: "/" + name, KeepsView: a.Pane == scene.InputPane}
+}
+
+// Do implements scene.Action.
+func (a Edit) Do(s *scene.Scene) error {
+	s.Sent[a.Pane] = a.Key
+	name, encodingName := scene.SplitKey(a.Key)
+	encoding := s.EncodingNamed(encodingName)
+	if encoding == nil || a.Key != s.KeyOf(name, encoding) || len(a.Edits) == 0 {
+		// The file changed under the editor, which is about to be sent the new text.
+		s.HasStaleEdits = true
+		return nil
+	}
+	s.View.Passing.Typed[a.Pane] = a.Number
+	d := s.DocumentIn(name, encoding)
+	isLong := slices.ContainsFunc(a.Edits, func(e protocol.TextEdit) bool { return len(e.Insert) >= pasteSize })
+	isPaste := a.Pasted || isLong
+	isSample := name == s.Input && s.Generated
+	// Whoever selects part of a sample and pastes a word means to edit it. Any other paste is their own data.
+	if first := a.Edits[0]; isSample && (isLong || a.Pasted && first.From == first.To) {
+		s.Revisions[name]++
+		a.Edits = []protocol.TextEdit{{To: d.Units(len(d.Text)), Insert: first.Insert}}
+	}
+	if err := splice(s, name, d, a.Edits); err != nil {
+		s.Revisions[name]++
+		return err
+	}
+	if isSample {
+		s.Generated = false
+	}
+	delete(s.View.Passing.Carets, a.Pane)
+	s.Touched(name)
+	if a.Pane == scene.FilesPane && s.View.Design.Form == scene.TreeForm && author.KindOf(name) == author.SchemaFile {
+		// The text was shown because it had no tree, and must not give way to one under the user's hands.
+		s.View.Design.Form = ""
+	}
+	isWhole := a.Edits[0].From == 0 && d.Offset(a.Edits[0].To) == len(d.Text)
+	if isPaste && isWhole {
+		renamed, err := showPasted(s, a.Pane, name)
+		if err != nil {
+			return err
+		}
+		name = renamed
+	}
+	if isPaste || d.Text == "" || len(s.Files[name]) == 0 {
+		s.Arrived(name)
+	}
+	return nil
+}
+
+func splice(s *scene.Scene, name string, d *text.Document, edits []protocol.TextEdit) error {
+	var splices []text.Splice
+	for _, e := range slices.Backward(edits) {
+		splice, err := d.Splice(inspect.Span{Start: d.Offset(e.From), End: d.Offset(e.To)}, e.Insert)
+		if err != nil {
+			return err
+		}
+		splices = append(splices, splice)
+	}
+	for _, splice := range splices {
+		if err := s.Type(name, splice); err != nil {
+			return err
+		}
+	}
+	// The edit may have taken away what showed the encoding.
+	s.NoteEncoding(name, d)
+	// The editor must start afresh if a byte order mark was pasted, which is no part of the text, or if lines now break elsewhere.
+	if now := s.DocumentIn(name, d.Encoding); len(now.BOM) != len(d.BOM) || now.LineEnds().Break() != d.LineEnds().Break() {
+		s.Revisions[name]++
+	}
+	return nil
+}
+
+// showPasted scrolls back to the start of a file that was pasted whole. It returns the file's name, since a .btm that
+// was pasted in place of a stylesheet gets the extension that the engine goes by.
+func showPasted(s *scene.Scene, pane, name string) (string, error) {
+	s.Reveal(pane, 0, false)
+	if pane == scene.InputPane {
+		s.Seek()
+		return name, nil
+	}
+	text := s.PlainDocument(name).Text
+	if author.KindOf(name) != author.MapFile || mapper.IsDrawn(name) || !strings.Contains(text[:min(len(text), 1024)], "<mapsource") {
+		return name, nil
+	}
+	btm := s.FreeName(strings.TrimSuffix(name, path.Ext(name)) + ".btm")
+	return btm, files.RenameFile{File: name, To: btm}.Do(s)
+}
+
+// Retyped follows the edits that the editors have made again after a frame asked for them.
+type Retyped struct {
+	scene.Passive
+	Number int `json:"number"`
+}
+
+// Do implements scene.Action. The session itself waits for this one.
+func (Retyped) Do(*scene.Scene) error { return nil }
+
+// Point selects what is at an editor's cursor.
+type Point struct {
+	scene.Passive
+	Pane string `json:"target"`
+	At   int    `json:"from"`
+	// To is the end of the selection, if there is one.
+	To int `json:"to,omitempty"`
+}
+
+// Do implements scene.Action.
+func (a Point) Do(s *scene.Scene) error {
+	d := ShownIn(s, a.Pane).Document
+	if d == nil {
+		return nil
+	}
+	offset := d.Offset(a.At)
+	line, column := d.Position(offset)
+	s.View.Passing.Carets[a.Pane] = fmt.Sprintf("Ln %d, Col %d", line, column)
+	switch a.Pane {
+	case scene.InputPane:
+		s.View.Passing.Marked = &scene.Window{From: offset, To: max(d.Offset(a.To), offset)}
+		selection.ChooseInInput(s, offset, scene.InputPane)
+	case scene.OutputPane:
+		selection.ChooseInOutput(s, offset)
+	default:
+		s.View.Passing.Manual = ""
+		if found, isFound := annotation.At(d.Text, offset); isFound && author.KindOf(s.Tab()) == author.SchemaFile {
+			s.View.Passing.Carets[scene.FilesPane] = found.Explanation
+			s.View.Passing.Manual = found.Link
+		}
+		selection.ChooseDeclared(s, s.Tab(), offset)
+	}
+	return nil
+}
+
+// Viewport says what part of an editor's text is drawn.
+type Viewport struct {
+	scene.Passive
+	Pane string `json:"target"`
+	From int    `json:"from"`
+	To   int    `json:"to"`
+}
+
+// Do implements scene.Action.
+func (a Viewport) Do(s *scene.Scene) error {
+	s.View.Passing.Windows[a.Pane] = scene.Window{From: a.From, To: a.To}
+	return nil
+}

@@ -1,0 +1,207 @@
+package editors
+
+import (
+	"strings"
+
+	"github.com/debatch/debatch/engine/author"
+	"github.com/debatch/debatch/engine/inspect"
+	"github.com/debatch/debatch/internal/app/annotation"
+	"github.com/debatch/debatch/internal/app/protocol"
+	"github.com/debatch/debatch/internal/app/scene"
+	"github.com/debatch/debatch/internal/app/selection"
+	"github.com/debatch/debatch/internal/app/text"
+)
+
+// The part of a text that gets marks, in bytes: before the editor has said what it shows, and at most.
+const (
+	firstWindow = 6000
+	maxWindow   = 100_000
+)
+
+// marker gathers the marks for the part of a text that is in view.
+type marker struct {
+	*text.Document
+	view  inspect.Span
+	marks []protocol.Mark
+}
+
+func marks(s *scene.Scene, pane string, view Shown) []protocol.Mark {
+	d := view.Document
+	w := s.View.Passing.Windows[pane]
+	k := &marker{Document: d, view: inspect.Span{Start: d.Offset(w.From)}}
+	// Typing moves the end of the text in view without scrolling.
+	k.view.End = d.Offset(min(max(w.To+200, w.From+firstWindow), w.From+maxWindow))
+	switch {
+	case pane == scene.InputPane:
+		tintInput(s, k)
+	case pane == scene.OutputPane && s.Output().Stage != nil:
+		tintOutput(s, k)
+	case author.KindOf(view.File) == author.SchemaFile:
+		markSchema(s, k, view.File)
+	}
+	if pane == scene.FilesPane {
+		markTracedLines(s, k, view.File)
+	}
+	markProblems(s, k, view.File)
+	isWholeTrip := s.ShowsRoundTrip() && s.Output() != nil && s.Run().Summary.Suspended == 0
+	if trip := s.Run().RoundTrip; pane != scene.FilesPane && isWholeTrip && trip.Difference != nil {
+		k.flag(inspect.Span{Start: trip.Difference.Text}, "warning", "The round trip first differs here.")
+	}
+	return k.marks
+}
+
+func (k *marker) sees(span inspect.Span) bool {
+	return span.End >= k.view.Start && span.Start <= k.view.End
+}
+
+func (k *marker) add(span inspect.Span, mark protocol.Mark) {
+	mark.From = k.Units(max(span.Start, k.view.Start))
+	mark.To = k.Units(min(span.End, k.view.End))
+	if mark.From < mark.To {
+		k.marks = append(k.marks, mark)
+	}
+}
+
+// lines gives a class to each line of a span.
+func (k *marker) lines(span inspect.Span, class string) {
+	for at := max(k.Clamp(span.Start), k.view.Start); k.sees(span); {
+		k.marks = append(k.marks, protocol.Mark{From: k.Units(at), To: k.Units(at), Class: class})
+		next := strings.Index(k.Text[at:max(at, min(span.End-1, k.view.End))], k.LineEnds().Break())
+		if next < 0 {
+			return
+		}
+		at += next + 1
+	}
+}
+
+// flag underlines the start of a span, and marks its line.
+func (k *marker) flag(span inspect.Span, severity, tip string) {
+	start := k.Clamp(span.Start)
+	line, _, _ := strings.Cut(k.Text[start:k.Clamp(max(span.End, start+1))], "\n")
+	k.lines(inspect.Span{Start: start, End: start}, severity+"-line")
+	k.add(inspect.Span{Start: start, End: start + len(line)}, protocol.Mark{Class: severity, Tip: tip})
+}
+
+func markProblems(s *scene.Scene, k *marker, file string) {
+	const most = 200
+	marked := 0
+	for _, p := range s.Problems() {
+		if p.File == file && p.Line > 0 && k.sees(p.Span) && marked < most {
+			k.flag(p.Span, string(p.Severity), strings.TrimSpace(inspect.Visible(p.Message)+"\n"+inspect.Visible(p.Hint)))
+			marked++
+		}
+	}
+	if p, _, found := s.Problem(); found {
+		for _, note := range p.Notes {
+			if note.File == file && note.Line > 0 {
+				k.lines(inspect.Span{Start: note.Span.Start, End: note.Span.Start}, "declared")
+			}
+		}
+	}
+}
+
+func markSchema(s *scene.Scene, k *marker, file string) {
+	for a := range annotation.In(k.Text, k.view) {
+		k.add(a.Name, protocol.Mark{Class: "annotation", Tip: a.Explanation})
+	}
+	if d := selection.DeclarationIn(s, file); d != nil {
+		span := d.Location.Span
+		k.lines(span, "declared")
+		k.add(inspect.Span{Start: span.Start, End: span.Start + strings.IndexByte(k.Text[k.Clamp(span.Start):], '>') + 1}, protocol.Mark{Class: "lit"})
+	}
+}
+
+// markTracedLines marks the lines of XSLT that wrote what is on the selection's path.
+func markTracedLines(s *scene.Scene, k *marker, file string) {
+	const mostPassages = 10
+	passages := selection.Path(s).Passages
+	for _, passage := range passages[:min(len(passages), mostPassages)] {
+		for _, line := range passage.Lines() {
+			if line.File == file {
+				k.lines(inspect.Span{Start: line.Span.Start, End: line.Span.Start}, "declared")
+			}
+		}
+	}
+}
+
+func tintInput(s *scene.Scene, k *marker) {
+	stage := s.StageAt(inspect.ReceiveID)
+	if stage == nil {
+		return
+	}
+	for row := stage.RowAfter(k.view.Start); row < stage.Len() && stage.Row(row).Source.Start < k.view.End; row++ {
+		m := stage.Message(row)
+		tint(s, k, scene.Spot{Stage: inspect.ReceiveID, Row: row, Node: -1}, m.Source, func(node int) inspect.Span { return m.Nodes[node].Source })
+	}
+}
+
+func tintOutput(s *scene.Scene, k *marker) {
+	output := s.Output()
+	pieces := output.Pieces()
+	if len(pieces) > 0 {
+		k.add(inspect.Span{End: pieces[0].Span.Start}, protocol.Mark{Class: "hue-frame record"})
+		k.add(inspect.Span{Start: pieces[len(pieces)-1].Span.End, End: len(k.Text)}, protocol.Mark{Class: "hue-frame record"})
+	}
+	for _, piece := range pieces[selection.PieceAfter(pieces, k.view.Start):] {
+		if piece.Span.Start >= k.view.End {
+			break
+		}
+		spans := output.Spans(piece)
+		tint(s, k, scene.Spot{Stage: output.Stage.ID(), Row: piece.Row, Node: -1}, piece.Span, func(node int) inspect.Span { return spans[node] })
+		for _, tie := range selection.TiesIn(s, output.Stage.ID(), piece.Row) {
+			span := inspect.Span{Start: piece.Span.Start + tie.Text.Start, End: piece.Span.Start + tie.Text.End}
+			if tie.Text.End > 0 && k.sees(span) && output.IsTextOf(piece) {
+				k.add(span, protocol.Mark{Class: selection.ClassOf(tie.Role)})
+			}
+		}
+	}
+}
+
+// tint colours one message. Each byte goes to the innermost node around it, so no two marks overlap.
+func tint(s *scene.Scene, k *marker, at scene.Spot, whole inspect.Span, spanOf func(node int) inspect.Span) {
+	m := s.MessageAt(at)
+	from := max(whole.Start, k.view.Start)
+	to := min(whole.End, k.view.End)
+	owners := make([]int32, max(to-from, 0)) // one more than the node's index
+	for node := 0; node < len(m.Nodes); node++ {
+		span := spanOf(node)
+		if span.End > span.Start && !k.sees(span) {
+			node = m.Nodes[node].End - 1
+		}
+		for i := max(span.Start, from); i < min(span.End, to); i++ {
+			owners[i-from] = int32(node + 1)
+		}
+	}
+	hue := selection.HueOf(s, at.Stage, at.Row)
+	selected := selection.Counterpart(s, at.Stage)
+	var declared *inspect.Declaration
+	if s.View.Passing.WholeDeclaration {
+		declared = selection.DeclarationAt(s, selected)
+	}
+	ties := selection.TiesIn(s, at.Stage, at.Row)
+	if selected.Row == at.Row || len(ties) > 0 {
+		k.lines(whole, "chosen")
+	}
+	for start, end := 0, 0; start < len(owners); start = end {
+		for end < len(owners) && owners[end] == owners[start] {
+			end++
+		}
+		at.Node = int(owners[start]) - 1
+		mark := protocol.Mark{Class: hue + " record", Link: selection.LinkOf(at), Tip: selection.TitleOf(m.Row)}
+		if at.Node >= 0 {
+			node := &m.Nodes[at.Node]
+			mark.Tip += " › " + selection.PathOf(m, at.Node)
+			if node.Kind != inspect.Record {
+				mark.Class = hue + " field"
+			} else if spanOf(at.Node).Start == from+start && from+start > 0 && k.Text[from+start-1] >= ' ' {
+				mark.Class += " first"
+			}
+			if class := ties.ClassOf(at.Node); class != "" {
+				mark.Class += " " + class
+			} else if declared != nil && m.Declarations()[at.Node] == declared {
+				mark.Class += " kin"
+			}
+		}
+		k.add(inspect.Span{Start: from + start, End: from + end}, mark)
+	}
+}

@@ -1,0 +1,90 @@
+//go:build js && wasm
+
+// Command wasm is the playground's worker. web/src/playground/worker.ts starts it and provides debatchHost.
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"runtime/debug"
+	"syscall/js"
+
+	"github.com/debatch/debatch/internal/app"
+)
+
+type host struct {
+	object  js.Value
+	waiting []app.Request
+	// arrived and resumed each hold at most one signal.
+	arrived, resumed chan struct{}
+	resume           js.Func
+}
+
+func main() {
+	// The collector shares the one thread, so it trades memory for time until the tab's memory runs short.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(1 << 30)
+
+	h := &host{object: js.Global().Get("debatchHost"), arrived: make(chan struct{}, 1), resumed: make(chan struct{}, 1)}
+	h.resume = js.FuncOf(func(js.Value, []js.Value) any {
+		h.resumed <- struct{}{}
+		return nil
+	})
+	h.object.Call("listen", js.FuncOf(h.receive))
+	session := app.NewSession(h)
+	for range h.arrived {
+		if len(h.waiting) > 0 {
+			session.Handle(h.take())
+		}
+	}
+}
+
+func (h *host) receive(_ js.Value, args []js.Value) any {
+	var requests []app.Request
+	if err := json.Unmarshal([]byte(args[0].String()), &requests); err != nil {
+		panic(err)
+	}
+	for i := range requests {
+		blobs := args[1].Index(i)
+		for j := range blobs.Length() {
+			blob := make([]byte, blobs.Index(j).Length())
+			js.CopyBytesToGo(blob, blobs.Index(j))
+			requests[i].Blobs = append(requests[i].Blobs, blob)
+		}
+	}
+	h.waiting = append(h.waiting, requests...)
+	select {
+	case h.arrived <- struct{}{}:
+	default:
+	}
+	return nil
+}
+
+func (h *host) take() []app.Request {
+	taken := h.waiting
+	h.waiting = nil
+	return taken
+}
+
+// Poll gives the thread back to the browser for a moment, in which it delivers the page's messages.
+func (h *host) Poll() []app.Request {
+	h.object.Call("pause", h.resume)
+	<-h.resumed
+	return h.take()
+}
+
+func (h *host) Post(frame *app.Frame) {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(frame); err != nil {
+		panic(err)
+	}
+	blobs := make([]any, len(frame.Blobs))
+	for i, blob := range frame.Blobs {
+		array := js.Global().Get("Uint8Array").New(len(blob))
+		js.CopyBytesToJS(array, blob)
+		blobs[i] = array
+	}
+	h.object.Call("post", encoded.String(), blobs)
+}

@@ -1,0 +1,43 @@
+package work
+
+import (
+	"slices"
+
+	"github.com/debatch/debatch/internal/app/text"
+)
+
+// patch turns a file as it is into another version of it. A file that does not exist counts as empty.
+type patch struct {
+	From, To int
+	Insert   []byte `json:",omitempty"`
+	// Removes says that the other version has no such file.
+	Removes bool `json:",omitempty"`
+}
+
+func (p *patch) apply(data []byte) []byte {
+	return text.Splice{From: p.From, To: p.To, Insert: p.Insert}.Apply(data)
+}
+
+// fold makes the patch lead to the same version after a splice has changed the data.
+// It grows to span both ranges, and takes in the bytes that it gains as they were before the splice.
+func (p *patch) fold(data []byte, splice text.Splice) {
+	from := min(p.From, splice.From)
+	to := max(p.To, splice.To)
+	p.Insert = slices.Concat(data[from:p.From], p.Insert, data[p.To:to])
+	p.From = from
+	p.To = to + len(splice.Insert) - (splice.To - splice.From)
+}
+
+// difference returns the one splice that turns old into data, without the start and the end that they share.
+func difference(old, data []byte) text.Splice {
+	shorter := min(len(old), len(data))
+	start := 0
+	for start < shorter && old[start] == data[start] {
+		start++
+	}
+	end := 0
+	for end < shorter-start && old[len(old)-1-end] == data[len(data)-1-end] {
+		end++
+	}
+	return text.Splice{From: start, To: len(old) - end, Insert: data[start : len(data)-end]}
+}
