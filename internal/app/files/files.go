@@ -145,13 +145,14 @@ func list(s *scene.Scene) g.Node {
 	row := func(name string) g.Node {
 		_, isRead := read[name]
 		isInput := name == s.InputName() || s.IsFed(name)
+		hasOtherRole := isRead && s.IsApplication()
 		isFixed := name == inspect.ConfigName || s.IsLocked(name)
 		return h.Li(h.ID("file-"+hex.EncodeToString([]byte(name))),
 			ui.TextBox("text", name, h.Aria("label", "Name of "+name), ui.Does(RenameFile{File: name}), ui.WhenDone(), g.If(isFixed, h.ReadOnly())),
 			ui.Span("hint", ui.Size(len(s.Files[name]))),
 			g.If(isInput, ui.Span("tag accent", "input")),
 			g.If(!isRead && !author.IsExpectation(name), ui.Span("tag", "not read")),
-			g.If(!isInput && !(isRead && s.IsApplication()) && canAdd && author.KindOf(name) == author.DataFile,
+			g.If(!isInput && !hasOtherRole && canAdd && author.KindOf(name) == author.DataFile,
 				ui.Button("button small", ui.Does(UseInput{File: name}), ui.Command("close"), g.Text("Use as input"))),
 			ui.IconButton("next", "Open "+name, ui.Does(selection.SelectTab{Tab: name}), g.If(name == s.InputName(), h.Disabled())),
 			ui.IconButton("download", "Download "+name, ui.Does(download.SaveFile{File: name})),
