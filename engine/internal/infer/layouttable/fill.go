@@ -2,6 +2,7 @@ package layouttable
 
 import (
 	"cmp"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,11 +18,13 @@ const digitsDoubt datatype.Doubt = "digits may be a code with leading zeros, or 
 // Fill gives a model the records that a table lists. An error is pending, at a line of the text.
 func Fill(m *model.Model, text string) (summary string, notes []string, err error) {
 	entries, _ := read(text)
+	dropOrdinals(entries)
 	if len(entries) == 0 {
 		return "", nil, diag.Errorf("unfit-sample", "the text is not a layout table").
 			Hintf("give a line for each field, under titles such as Name, Start, Length and Type")
 	}
 	groups := byRecord(entries)
+	endsAfter := endsAreExclusive(entries)
 	var nodes []*model.Node
 	var digits []string
 	for i, group := range groups {
@@ -29,12 +32,9 @@ func Fill(m *model.Model, text string) (summary string, notes []string, err erro
 		if len(groups) > 1 {
 			name = model.NameFrom(cmp.Or(group[0].record, group[0].caption), "Record"+strconv.Itoa(i+1))
 		}
-		record, own, err := recordOf(group)
+		record, own, err := recordOf(withoutTotal(group), endsAfter)
 		if err != nil {
 			return "", nil, err
-		}
-		if len(groups) > 1 {
-			findTag(record, group)
 		}
 		nodes = append(nodes, &model.Node{Name: name, Record: record})
 		digits = append(digits, own...)
@@ -43,6 +43,7 @@ func Fill(m *model.Model, text string) (summary string, notes []string, err erro
 		notes = append(notes, digitsDoubt.Note(digits))
 	}
 	if len(nodes) > 1 {
+		findTags(nodes, groups)
 		notes = append(notes, "A table does not say how its records repeat and nest. Check that against the specification.")
 		if slices.ContainsFunc(nodes, func(n *model.Node) bool { return n.Record.Tag == "" }) {
 			notes = append(notes, "Some records have no tag, since the table gives no constant for them. Give each a tag_name.")
@@ -52,25 +53,90 @@ func Fill(m *model.Model, text string) (summary string, notes []string, err erro
 	return "Columns of fixed width, in " + model.Count(len(entries), "field") + ". The records are " + m.Outline() + ".", notes, nil
 }
 
-// byRecord starts a new record where the positions start again, or where the table names another.
+// dropOrdinals forgets starts that only number the fields, as a column called "Pos." often does.
+func dropOrdinals(entries []entry) {
+	const fewest = 3
+	overlaps := 0
+	for i, e := range entries {
+		if e.start != i+1 || e.end >= 0 || e.length < 0 {
+			return
+		}
+		if e.length > 1 {
+			overlaps++
+		}
+	}
+	if overlaps >= fewest {
+		for i := range entries {
+			entries[i].start = -1
+		}
+	}
+}
+
+// byRecord cuts the entries into those of each record.
 func byRecord(entries []entry) (groups [][]entry) {
 	start := 0
 	for i := 1; i <= len(entries); i++ {
-		if i < len(entries) {
-			e, first := entries[i], entries[start]
-			startsAgain := e.start >= 0 && e.start <= first.start || e.start < 0 && e.caption != ""
-			if !startsAgain && (e.record == "" || e.record == first.record) {
-				continue
-			}
+		if i == len(entries) || startsRecord(entries[i], entries[start:i]) {
+			groups = append(groups, entries[start:i])
+			start = i
 		}
-		groups = append(groups, entries[start:i])
-		start = i
 	}
 	return groups
 }
 
+var recordWords = regexp.MustCompile(`(?i)\b(?:record|segment|header|detail|trailer|footer)\b|satz\b`)
+
+// startsRecord reports whether an entry starts another record than that of the entries before it.
+func startsRecord(e entry, before []entry) bool {
+	first := before[0]
+	switch {
+	case e.record != "" && e.record != first.record:
+		return true
+	case e.start >= 0:
+		// A start that the line above has too is a part of that field, and is refused as an overlap.
+		return e.start <= first.start && (len(before) > 1 || e.caption != "")
+	}
+	// Without positions only a caption shows a record. Other text is the rest of a description that took two lines.
+	isNamedAsFirst := e.name == first.name
+	return first.start < 0 && e.caption != "" && (isNamedAsFirst || recordWords.MatchString(e.caption) || e.followsTitles)
+}
+
+// endsAreExclusive reports whether the table gives the first column after each field as its end.
+// It must do so throughout, since one such field among others is an overlap.
+func endsAreExclusive(entries []entry) (found bool) {
+	for i := 1; i < len(entries); i++ {
+		before := entries[i-1]
+		if before.end < 0 {
+			continue
+		}
+		if before.end+1 == entries[i].start || before.end == before.start {
+			return false
+		}
+		found = found || before.end == entries[i].start
+	}
+	return found
+}
+
+var totalWords = regexp.MustCompile(`(?i)^(?:total|sum|summe|gesamt|totaal|record length|total (?:record )?length|satzlänge):?$`)
+
+// withoutTotal drops a last row that only adds up the lengths.
+func withoutTotal(entries []entry) []entry {
+	fields, last := entries[:len(entries)-1], entries[len(entries)-1]
+	if len(fields) == 0 || last.start >= 0 || last.name != "" && !totalWords.MatchString(last.name) {
+		return entries
+	}
+	sum := 0
+	for _, e := range fields {
+		sum += e.length
+	}
+	if fields[0].start >= 0 || last.length == sum && last.format == "" {
+		return fields
+	}
+	return entries
+}
+
 // recordOf returns the record of some entries, and the names of the fields that hold digits as text.
-func recordOf(entries []entry) (record *model.Record, digits []string, err error) {
+func recordOf(entries []entry, endsAfter bool) (record *model.Record, digits []string, err error) {
 	record = &model.Record{Positional: true}
 	next := 1 // the first column that no field has, as the table counts
 	if entries[0].start == 0 {
@@ -81,7 +147,10 @@ func recordOf(entries []entry) (record *model.Record, digits []string, err error
 		if start < 0 {
 			start = next
 		}
-		width, err := widthOf(e, start, entries[i+1:])
+		if err := checkPlain(e); err != nil {
+			return nil, nil, err
+		}
+		width, err := widthOf(e, start, entries[i+1:], endsAfter)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -102,13 +171,29 @@ func recordOf(entries []entry) (record *model.Record, digits []string, err error
 	return record, digits, nil
 }
 
-func widthOf(e entry, start int, later []entry) (int, error) {
+// checkPlain refuses a field that is not one run of text, since its length would be wrong, and so would each column after it.
+func checkPlain(e entry) error {
+	times := e.times
+	if match := occursClause.FindStringSubmatch(e.format); match != nil {
+		times = match[1]
+	}
+	if count, _ := strconv.Atoi(times); count > 1 {
+		return diag.Errorf("unfit-sample", "%s occurs %d times", diag.Value(e.name), count).
+			At(e.span).Hintf("give each occurrence a line of its own")
+	}
+	if binaryUsage.MatchString(e.format) {
+		return diag.Errorf("unfit-sample", "%s is packed or binary, and a flat-file schema reads only text", diag.Value(e.name)).
+			At(e.span).Hintf("ask for the file with its numbers as text; if they already are, take the usage out of the table")
+	}
+	return nil
+}
+
+func widthOf(e entry, start int, later []entry, endsAfter bool) (int, error) {
 	width := e.length
 	switch {
 	case e.end >= 0 && e.length < 0:
 		width = e.end - start + 1
-		// Some tables give the first column after the field as its end.
-		if len(later) > 0 && later[0].start == e.end && e.end > start {
+		if endsAfter {
 			width--
 		}
 	case e.end >= 0 && e.end-start+1 != e.length && e.end-start != e.length:
@@ -124,34 +209,67 @@ func widthOf(e entry, start int, later []entry) (int, error) {
 }
 
 var (
-	quotedConstant = regexp.MustCompile(`["'‘“]([^"'’”]+)["'’”]`)
+	quotedConstant = regexp.MustCompile(`(?:^|[^\pL])["'‘“„]([^"'’”“]+)["'’”“]`)
 	statedConstant = regexp.MustCompile(`(?i:always|constant|value|must be|fixed|=) *:? *([A-Z0-9]+)\b`)
 )
 
-// findTag makes a tag of a record's first constant that fits its field. The field stays, and is written with that value.
-func findTag(record *model.Record, entries []entry) {
-	offset := 0
-	for i := range record.Fields {
-		field := &record.Fields[i]
-		at := slices.IndexFunc(entries, func(e entry) bool { return model.NameFrom(e.name, "") == field.Name })
-		if at >= 0 {
-			if constant := constantOf(entries[at]); constant != "" && len(constant) <= field.Width && field.DateFormat == "" {
-				record.Tag, record.TagOffset = constant, offset
-				field.Default, field.Type, field.Right = constant, "", false
-				return
+// constant is a value that a field always has.
+type constant struct {
+	text   string
+	offset int
+}
+
+// findTags gives each record as its tag the first constant that not all records share. The field stays, and is written with that value.
+func findTags(nodes []*model.Node, groups [][]entry) {
+	holders := map[constant]int{}
+	for i, n := range nodes {
+		for c := range constantsOf(n.Record, groups[i]) {
+			holders[c]++
+		}
+	}
+	for i, n := range nodes {
+		for c, field := range constantsOf(n.Record, groups[i]) {
+			if holders[c] < len(nodes) {
+				n.Record.Tag, n.Record.TagOffset = c.text, c.offset
+				field.Default, field.Type, field.Right = c.text, "", false
+				break
 			}
 		}
-		offset += field.Width
 	}
 }
 
-func constantOf(e entry) string {
-	for _, pattern := range []*regexp.Regexp{quotedConstant, statedConstant} {
-		if match := pattern.FindStringSubmatch(e.constant + " " + e.description); match != nil {
-			return match[1]
+// constantsOf yields the constants of a record that fit their fields.
+func constantsOf(record *model.Record, entries []entry) iter.Seq2[constant, *model.Field] {
+	texts := map[string]string{}
+	for _, e := range slices.Backward(entries) {
+		texts[model.NameFrom(e.name, "")] = constantOf(e)
+	}
+	return func(yield func(constant, *model.Field) bool) {
+		offset := 0
+		for i := range record.Fields {
+			field := &record.Fields[i]
+			text := texts[field.Name]
+			fits := text != "" && len(text) <= field.Width && field.DateFormat == ""
+			if fits && !yield(constant{text: text, offset: offset}, field) {
+				return
+			}
+			offset += field.Width
 		}
 	}
-	return model.When(!strings.Contains(e.constant, " ") && e.constant == strings.ToUpper(e.constant), e.constant)
+}
+
+// constantOf returns the one value that an entry allows. A list such as "Y" or "N" gives none.
+func constantOf(e entry) string {
+	for _, pattern := range []*regexp.Regexp{quotedConstant, statedConstant} {
+		switch matches := pattern.FindAllStringSubmatch(e.constant+" "+e.description, -1); {
+		case len(matches) == 1:
+			return matches[0][1]
+		case len(matches) > 1:
+			isOneValue := !slices.ContainsFunc(matches, func(match []string) bool { return match[1] != matches[0][1] })
+			return model.When(isOneValue, matches[0][1])
+		}
+	}
+	return model.When(!strings.ContainsAny(e.constant, " /,") && e.constant == strings.ToUpper(e.constant), e.constant)
 }
 
 // arrange takes a first and a last record for the header and trailer if they are called so. The others repeat.

@@ -10,26 +10,72 @@ import (
 )
 
 var (
-	// picture is COBOL's way to state a format, such as X(10) or S9(7)V99.
-	picture     = regexp.MustCompile(`(?i)\bS?[X9A] ?\(\d{1,7}\)(V9\(\d{1,2}\)|V9+)?`)
-	pictureRun  = regexp.MustCompile(`(?i)[X9A](?: ?\((\d+)\))?`)
-	datePattern = regexp.MustCompile(`(?i)\b(?:(?:YYYY|CCYY|JJJJ|AAAA)[-./]?MM[-./]?(?:DD|TT)|(?:DD|TT)[-./]?MM[-./]?(?:YYYY|CCYY|JJJJ|AAAA)|MM[-./]?DD[-./]?(?:YYYY|CCYY))\b`)
-	dateLetters = strings.NewReplacer("Y", "y", "C", "y", "J", "y", "A", "y", "D", "d", "T", "d")
+	// picture finds COBOL's way to state a format, such as X(10) or S9(7)V99, among other words.
+	picture = regexp.MustCompile(`(?i)\bS?[X9A] ?\(\d{1,7}\)`)
+	// wholePicture is a cell that holds a picture. Its groups are the picture and the clauses after it.
+	wholePicture = regexp.MustCompile(`(?i)^(?:PIC(?:TURE)? +)?(S?(?:[-+$*.,/]*[X9AZV](?: ?\(\d{1,7}\))?)+[-+]?)\.?( .*)?$`)
+	// pictureRun is a sign that takes a column, and how often. The S and V of a picture take none.
+	pictureRun = regexp.MustCompile(`(?i)[-+$*.,/X9AZ](?: ?\((\d+)\))?`)
+	// sizedFormat is a type with a length, such as CHAR(10) or AN10.
+	sizedFormat = regexp.MustCompile(`(?i)^(?:[a-z]+ ?\((\d{1,7})\)|(?:an|a|n) ?(\d{1,7}))$`)
+	// countedLength is a length with its unit or its kind, such as "8 bytes" or "10 AN".
+	countedLength = regexp.MustCompile(`(?i)^(\d{1,8}) ?(?:bytes?|chars?|characters?|digits?|an|a|n)?$`)
+	binaryUsage   = regexp.MustCompile(`(?i)\b(?:COMP(?:UTATIONAL)?(?:-\d)?|PACKED(?:-DECIMAL)?|BINARY)\b`)
+	occursClause  = regexp.MustCompile(`(?i)\bOCCURS +(\d+)`)
+	datePattern   = regexp.MustCompile(`(?i)\b(?:(?:YYYY|CCYY|JJJJ|AAAA)[-./]?MM[-./]?(?:DD|TT)|(?:DD|TT)[-./]?MM[-./]?(?:YYYY|CCYY|JJJJ|AAAA)|MM[-./]?DD[-./]?(?:YYYY|CCYY))\b`)
+	dateLetters   = strings.NewReplacer("Y", "y", "C", "y", "J", "y", "A", "y", "D", "d", "T", "d")
 )
 
-// pictureLength returns the number of columns that a picture describes, or -1.
-func pictureLength(format string) int {
-	found := picture.FindString(format)
-	if found == "" {
+// statedLength returns the number of columns that a cell of lengths gives, or -1.
+func statedLength(cell string) int {
+	if match := countedLength.FindStringSubmatch(cell); match != nil {
+		length, _ := strconv.Atoi(match[1]) // the pattern allows only digits
+		return length
+	}
+	if !strings.Contains(cell, "(") {
 		return -1
 	}
-	length := 0
-	for _, run := range pictureRun.FindAllStringSubmatch(found, -1) {
+	return formatLength(cell)
+}
+
+// formatLength returns the number of columns that a format describes, or -1.
+func formatLength(format string) int {
+	if isPicture(format) {
+		return pictureLength(format)
+	}
+	if match := sizedFormat.FindStringSubmatch(format); match != nil {
+		length, _ := strconv.Atoi(match[1] + match[2]) // one of them is digits, and the other empty
+		return length
+	}
+	// A picture may follow another word, as in "Numeric 9(5)".
+	if _, rest, hasMore := strings.Cut(format, " "); hasMore && picture.MatchString(rest) {
+		return formatLength(rest)
+	}
+	return -1
+}
+
+// isPicture reports whether a format is a picture. A lone A is not, since it more often means letters of any length.
+func isPicture(format string) bool {
+	match := wholePicture.FindStringSubmatch(format)
+	return match != nil && strings.ContainsAny(match[1], "Xx9(") && !isLetterAndLength(match[1])
+}
+
+// isLetterAndLength tells A9, which is nine letters, from a picture.
+func isLetterAndLength(format string) bool {
+	return sizedFormat.MatchString(format) && !strings.Contains(format, "(")
+}
+
+func pictureLength(format string) (length int) {
+	match := wholePicture.FindStringSubmatch(format)
+	for _, run := range pictureRun.FindAllStringSubmatch(match[1], -1) {
 		count, err := strconv.Atoi(run[1])
 		if err != nil {
 			count = 1
 		}
 		length += count
+	}
+	if strings.Contains(strings.ToUpper(match[2]), "SEPARATE") {
+		length++ // the sign has a column of its own
 	}
 	return length
 }

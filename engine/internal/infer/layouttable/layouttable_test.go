@@ -50,6 +50,38 @@ func TestTables(t *testing.T) {
 	}
 }
 
+func TestTablesAsSpecificationsHaveThem(t *testing.T) {
+	for _, c := range []struct{ name, table, want string }{
+		{"ends after the field", "Name,Start,End\nId,0,4\nTown,4,14\nFlag,14,15\n", "Row+ Id:4 Town:10 Flag:1"},
+		{"one title for a range", "Name\tFrom - To\tLength\nId\t1-4\t4\nTown\t7-16\t10\n", "Row+ Id:4 Filler:2 Town:10"},
+		{"a remark in a title", "Name\tStart (1-based)\tNo. of chars\nId\t1\t4\nTown\t7\t10\n", "Row+ Id:4 Filler:2 Town:10"},
+		{"a total", "Name\tStart\tLength\nId\t1\t4\nTown\t5\t10\nTotal\t\t14\n", "Row+ Id:4 Town:10"},
+		{"a total of lengths alone", "Name\tLength\nId\t4\nTown\t10\nTotal\t14\n", "Row+ Id:4 Town:10"},
+		{"a field called Total", "Name\tLength\nId\t4\nTotal\t9\n", "Row+ Id:4 Total:9"},
+		{"a description of two lines", "Name\tLength\tNotes\nId\t4\tGiven by us,\nnever reused\nTown\t10\t\n", "Row+ Id:4 Town:10"},
+		{"a cell of two lines", "Name\tNotes\tLength\r\nId\t\"Ours\nor theirs\"\t4\r\nTown\t\"A\" to \"Z\"\t10\r\n", "Row+ Id:4 Town:10"},
+		{"lengths with units", "Name\tLength\nId\t4\nTown\t10 bytes\nFlag\t1\n", "Row+ Id:4 Town:10 Flag:1"},
+		{"types with lengths", "Name\tType\nId\tN4\nTown\tCHAR(10)\nCode\tA9\n", "Row+ Id:4> Town:10 Code:9"},
+		{"every kind of picture", "Field\tPicture\nA\tPIC X\nB\tXX\nC\t9(3)V9(2)\nD\t-9(5).99\nE\tS9(4) SIGN LEADING SEPARATE\nF\tPIC X(3).\n", "Row+ A:1 B:2 C:5> D:9 E:5> F:3"},
+		{"empty cells in padding", "Name    From  To  Length\nId      1     4   4\nFlag    5         1\nTown    6     15  10\n", "Row+ Id:4 Flag:1 Town:10"},
+		{"positions that number the fields", "Pos.\tFeld\tLänge\n1\tId\t4\n2\tOrt\t10\n3\tLand\t2\n", "Row+ Id:4 Ort:10 Land:2"},
+		{"numbers in names, over two pages", "Field Start Length Type\nId 1 6 N\nAddress line 1 7 30 AN\nPage 1 of 9\nAddress line 2 37 30 AN\nTown 67 9 AN\nLand 76 2 AN\n",
+			"Row+ Id:6> AddressLine1:30 AddressLine2:30 Town:9 Land:2"},
+		{"a constant that all records have", "Record,Field,Start,Length,Value\nOrder,Bank,1,2,77\nOrder,Paid,3,1,Y/N\nOrder,Kind,4,1,O\nLine,Bank,1,2,77\nLine,Sent,3,1,'Y' or 'N'\nLine,Kind,4,1,L\n",
+			"(O | L)+ Bank:2 Paid:1 Kind:1"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			m := &model.Model{Root: "File", PerRow: true}
+			if _, _, err := Fill(m, c.table); err != nil {
+				t.Fatal(err)
+			}
+			if got := describe(m); got != c.want {
+				t.Errorf("got  %s\nwant %s", got, c.want)
+			}
+		})
+	}
+}
+
 func TestDataIsNoTable(t *testing.T) {
 	for _, text := range []string{
 		"", "Name,Length,Type\nThames,346,river\nSevern,354,river\n", "1,Ann,1\n2,Bo,1\n3,Cy,1\n4,Di,1\n", "Name;Start;End\nAnn;9;17\nBo;8;16\n",
@@ -63,10 +95,15 @@ func TestDataIsNoTable(t *testing.T) {
 
 func TestContradictionsAreErrors(t *testing.T) {
 	for table, says := range map[string]string{
-		"Name,Start,Length\nId,1,5\nTown,4,10\n":        "Town starts at 4, inside the field before it",
-		"Name,From,To,Length\nId,1,5,5\nTown,6,15,12\n": "Town runs from 6 to 15, but its length is given as 12",
-		"Name,Start\nId,1\nTown,6\n":                    "gives Town no length",
-		"hello":                                         "not a layout table",
+		"Name,Start,Length\nId,1,5\nTown,4,10\n":            "Town starts at 4, inside the field before it",
+		"Name,From,To,Length\nId,1,5,5\nTown,6,15,12\n":     "Town runs from 6 to 15, but its length is given as 12",
+		"Name,Start\nId,1\nTown,6\n":                        "gives Town no length",
+		"Name,From,To\nId,1,5\nTown,5,9\nFlag,10,10\n":      "Town starts at 5, inside the field before it",
+		"Name,Start,Length\nDay,1,8\nYear,1,4\nMonth,5,2\n": "Year starts at 1, inside the field before it",
+		"Name;Length\nId;4\nSum;9,2\nTown;10\n":             "gives Sum no length",
+		"Name,Picture\nId,X(4)\nSum,S9(7)V99 COMP-3\n":      "Sum is packed or binary",
+		"Name,Picture\nId,X(4)\nCode,X(2) OCCURS 3 TIMES\n": "Code occurs 3 times",
+		"hello": "not a layout table",
 	} {
 		if _, _, err := Fill(&model.Model{}, table); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%q gave %v", table, err)

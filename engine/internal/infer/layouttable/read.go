@@ -6,29 +6,24 @@
 package layouttable
 
 import (
-	"encoding/csv"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/debatch/debatch/engine/internal/diag"
 )
-
-// row is a line of the table.
-type row struct {
-	cells []string
-	span  diag.Span
-}
 
 // entry is what a row says of a field. A number that it does not give is -1.
 type entry struct {
 	row
 	name, format, constant, record, description string
 	start, end, length                          int
+	// lengthText is the cell of the length, and times the one that says how often the field stands in its record.
+	lengthText, times string
 	// caption is the last line of other text above the row, such as the name of its record.
 	caption string
+	// followsTitles says that the row is the first under a row of titles.
+	followsTitles bool
 }
 
 type role int
@@ -43,6 +38,7 @@ const (
 	constantRole
 	recordRole
 	descriptionRole
+	timesRole
 )
 
 // roleWords are the words of titles. An earlier entry wins, so that "Field length" is a length and "Record type" a record.
@@ -50,16 +46,21 @@ var roleWords = []struct {
 	role  role
 	words string
 }{
-	{noRole, "no nr number # seq decimals dec required mandatory"},
-	{lengthRole, "length len size width bytes chars länge laenge lengte longueur tamanho longitud"},
-	{endRole, "end to last bis tot fin até"},
-	{startRole, "start from pos position positions offset begin column columns col cols von van début positie posição"},
+	{timesRole, "occurs occurrences repeats"},
+	{noRole, "decimals decimal dec min minimum"},
+	{lengthRole, "length len size width bytes chars characters länge laenge lengte longueur tamanho longitud"},
+	{noRole, "no nr number # seq required mandatory"},
+	{endRole, "end ending stop thru through to last bis tot fin até"},
+	{startRole, "start starting first from pos position positions offset begin column columns col cols von van début positie posição"},
 	{recordRole, "record segment satzart"},
 	{formatRole, "type format picture pic datatype typ formato tipo"},
 	{constantRole, "value constant content contents default wert"},
 	{descriptionRole, "description comment comments notes remarks beschreibung omschrijving"},
 	{nameRole, "name field fieldname element item feld feldname bezeichnung veld naam champ nom campo"},
 }
+
+// aside is a remark in a title, as in "Start (1-based)".
+var aside = regexp.MustCompile(`\([^)]*\)`)
 
 func roleOf(title string) role {
 	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && r != '#' })
@@ -75,10 +76,11 @@ func roleOf(title string) role {
 // titlesOf returns the role of each cell, or nil if the row does not title a layout.
 func titlesOf(r row) (roles []role) {
 	for _, cell := range r.cells {
-		if strings.ContainsAny(cell, "0123456789") {
+		title := aside.ReplaceAllString(cell, "")
+		if strings.ContainsAny(title, "0123456789") || isPicture(cell) {
 			return nil
 		}
-		roles = append(roles, roleOf(cell))
+		roles = append(roles, roleOf(title))
 	}
 	has := func(wanted role) bool { return slices.Contains(roles, wanted) }
 	if !has(nameRole) && has(descriptionRole) {
@@ -90,97 +92,37 @@ func titlesOf(r row) (roles []role) {
 	return roles
 }
 
-var (
-	padding  = regexp.MustCompile(` {2,}`)
-	numbers  = regexp.MustCompile(`^(\d{1,8})(?: *(?:-|–|—|\.\.|to|/) *(\d{1,8}))?$`)
-	dashOnly = regexp.MustCompile(`(\d) +[-–] +(\d)`)
-)
-
-// rowsOf cuts the lines into cells, at whichever separator most lines with a number have.
-func rowsOf(text string) (rows []row) {
-	var lines []string
-	offset := 0
-	for line := range strings.Lines(text) {
-		if strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-			line := strings.TrimRight(line, "\r\n")
-			rows = append(rows, row{span: diag.Span{Start: offset, End: offset + len(line)}})
-			lines = append(lines, strings.ReplaceAll(line, "\u00A0", " "))
-		}
-		offset += len(line)
-	}
-	separator := ""
-	for _, candidate := range []string{"\t", "|", ";", ",", "  "} {
-		holders := 0
-		for _, line := range lines {
-			if slices.ContainsFunc(cellsOf(line, candidate), numbers.MatchString) || strings.Contains(line, candidate) && picture.MatchString(line) {
-				holders++
-			}
-		}
-		if holders*2 >= len(lines) {
-			separator = candidate
-			break
-		}
-	}
-	for i, line := range lines {
-		rows[i].cells = cellsOf(line, separator)
-	}
-	return rows
-}
-
-func cellsOf(line, separator string) (cells []string) {
-	switch separator {
-	case "":
-		return wordCells(line)
-	case "  ":
-		cells = padding.Split(strings.TrimSpace(line), -1)
-	default:
-		reader := csv.NewReader(strings.NewReader(line))
-		reader.Comma, reader.LazyQuotes = rune(separator[0]), true
-		cells, _ = reader.Read() // a line that is no CSV has no cells
-	}
-	for i, cell := range cells {
-		cells[i] = strings.Trim(cell, " *`")
-	}
-	return cells
-}
-
-// wordCells cuts a line that has only single spaces: each number and each format is a cell, and so is each run of other words.
-func wordCells(line string) (cells []string) {
-	isInPhrase := false
-	for i, word := range strings.Fields(dashOnly.ReplaceAllString(line, "$1-$2")) {
-		standsAlone := numbers.MatchString(word) || i > 0 && !isInPhrase && isFormat(word) || picture.MatchString(word)
-		if isInPhrase && !standsAlone {
-			cells[len(cells)-1] += " " + word
-		} else {
-			cells = append(cells, word)
-		}
-		isInPhrase = !standsAlone
-	}
-	return cells
-}
-
 // read returns the fields that a table lists, and whether it has titles.
 func read(text string) (entries []entry, isTitled bool) {
 	rows := rowsOf(text)
+	var titles row
 	var roles []role
 	caption := ""
-	for _, r := range rows {
-		if titles := titlesOf(r); titles != nil {
-			roles = titles
+	for i, r := range rows {
+		if own := titlesOf(r); own != nil {
+			titles, roles = r, own
 			continue
 		}
-		e := titledEntry(r, roles)
-		if e.start < 0 && e.length < 0 {
+		e := titledEntry(r.under(titles), roles)
+		if !e.isField() {
 			caption = strings.TrimSpace(strings.Join(r.cells, " "))
 			continue
 		}
 		e.caption, caption = caption, ""
+		e.followsTitles = i > 0 && rows[i-1].span == titles.span
 		entries = append(entries, e)
 	}
-	if len(entries) > 0 {
+	if slices.ContainsFunc(entries, entry.hasNumber) {
 		return entries, true
 	}
 	return untitledEntries(rows), false
+}
+
+func (e entry) hasNumber() bool { return e.start >= 0 || e.end >= 0 || e.length >= 0 }
+
+// isField tells a field from a caption. A field whose length cannot be read is one all the same, since leaving it out would move the rest.
+func (e entry) isField() bool {
+	return e.hasNumber() || e.name != "" && (e.lengthText != "" || isFormat(e.format))
 }
 
 func titledEntry(r row, roles []role) entry {
@@ -188,14 +130,17 @@ func titledEntry(r row, roles []role) entry {
 	for i, cell := range r.cells[:min(len(r.cells), len(roles))] {
 		figures := figuresOf(cell)
 		switch role := roles[i]; {
-		case role == startRole && len(figures) == 2:
+		case (role == startRole || role == endRole) && len(figures) == 2:
 			e.start, e.end = figures[0], figures[1]
 		case role == startRole && len(figures) == 1:
 			e.start = figures[0]
 		case role == endRole && len(figures) == 1:
 			e.end = figures[0]
-		case role == lengthRole && len(figures) == 1:
-			e.length = figures[0]
+		case role == lengthRole && cell != "":
+			e.lengthText = cell
+			e.length = statedLength(cell)
+		case role == timesRole:
+			e.times = cell
 		case role == nameRole && figures == nil && e.name == "":
 			e.name = cell
 		case role == formatRole:
@@ -208,8 +153,8 @@ func titledEntry(r row, roles []role) entry {
 			e.description = cell
 		}
 	}
-	if e.length < 0 && e.end < 0 {
-		e.length = pictureLength(e.format)
+	if e.lengthText == "" && e.end < 0 {
+		e.length = formatLength(e.format)
 	}
 	return e
 }
@@ -244,47 +189,67 @@ func untitledEntries(rows []row) (best []entry) {
 	return best
 }
 
-// entriesBy reads rows by the places of two of their numbers. A row that lacks the second takes its length from a picture such as X(10).
+// entriesBy reads rows by the places of two of their numbers.
 func entriesBy(rows []row, start, other int, isEnd bool) (entries []entry) {
 	caption := ""
 	for _, r := range rows {
-		e := entry{row: r, end: -1, length: -1}
-		var figures []int
-		for _, cell := range r.cells {
-			switch own := figuresOf(cell); {
-			case own != nil:
-				figures = append(figures, own...)
-			case isFormat(cell) && (e.name != "" || picture.MatchString(cell)):
-				e.format = strings.TrimSpace(e.format + " " + cell)
-			case e.name == "":
-				e.name = cell
-			default:
-				e.description = strings.TrimSpace(e.description + " " + cell)
+		e, isField := entryBy(r, start, other, isEnd)
+		// The number in "Address line 2" belongs to the name if the field joins up only without it.
+		if last := len(entries) - 1; isField && last >= 0 && !joins(entries[last], e) {
+			if renamed, ok := entryBy(r.withNumberInName(), start, other, isEnd); ok && joins(entries[last], renamed) {
+				e = renamed
 			}
 		}
-		switch {
-		case other >= len(figures):
-			e.length = pictureLength(e.format)
-		case isEnd:
-			e.end = figures[other]
-		default:
-			e.length = figures[other]
-		}
-		if start >= len(figures) || e.name == "" || e.end < 0 && e.length < 0 {
+		if !isField {
 			caption = strings.Join(r.cells, " ")
 			continue
 		}
-		e.start, e.caption, caption = figures[start], caption, ""
+		e.caption, caption = caption, ""
 		entries = append(entries, e)
 	}
 	return entries
 }
 
+// entryBy reads one such row. If it lacks the second number, it takes its length from a format such as X(10).
+func entryBy(r row, start, other int, isEnd bool) (e entry, isField bool) {
+	e = entry{row: r, end: -1, length: -1}
+	var figures []int
+	for _, cell := range r.cells {
+		switch own := figuresOf(cell); {
+		case own != nil:
+			figures = append(figures, own...)
+		case isFormat(cell) && (e.name != "" || picture.MatchString(cell)):
+			e.format = strings.TrimSpace(e.format + " " + cell)
+		case e.name == "":
+			e.name = cell
+		default:
+			e.description = strings.TrimSpace(e.description + " " + cell)
+		}
+	}
+	switch {
+	case other >= len(figures):
+		e.length = formatLength(e.format)
+	case isEnd:
+		e.end = figures[other]
+	default:
+		e.length = figures[other]
+	}
+	if start >= len(figures) || e.name == "" || e.end < 0 && e.length < 0 {
+		return e, false
+	}
+	e.start = figures[start]
+	return e, true
+}
+
+// joins reports whether a field starts where the one before it ends.
+func joins(before, e entry) bool {
+	return before.length > 0 && before.start+before.length == e.start || before.end >= before.start && before.end+1 == e.start
+}
+
 // joined counts the fields that start where the one before them ends.
 func joined(entries []entry) (count int) {
 	for i := 1; i < len(entries); i++ {
-		before := entries[i-1]
-		if before.length > 0 && before.start+before.length == entries[i].start || before.end >= before.start && before.end+1 == entries[i].start {
+		if joins(entries[i-1], entries[i]) {
 			count++
 		}
 	}
@@ -302,6 +267,7 @@ func Is(text string) bool {
 	const linesLookedAt = 40
 	lines := strings.SplitAfterN(text, "\n", linesLookedAt+1)
 	entries, isTitled := read(strings.Join(lines[:min(len(lines), linesLookedAt)], ""))
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return !e.hasNumber() })
 	if len(entries) < 2 {
 		return false
 	}
