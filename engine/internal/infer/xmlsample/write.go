@@ -103,6 +103,10 @@ func (w writer) addChildren(complexType *etree.Element, d *declaration) {
 	}
 	for _, u := range children {
 		occurs := []string{"minOccurs", model.When(isOrdered && u.parents < d.count, "0"), "maxOccurs", model.When(isOrdered && u.repeats, "unbounded")}
+		if u.isInlineSchema() {
+			model.Add(group, "xs:any", append([]string{"namespace", u.space, "processContents", "skip"}, occurs...)...)
+			continue
+		}
 		if !u.isGlobal {
 			w.addElement(group, u.declaration, append(occurs, "form", model.When(u.space != "", "qualified")))
 			continue

@@ -38,6 +38,10 @@ func Draft(file string, data []byte) (Drafted, error) {
 		return Drafted{}, err
 	}
 	root := document.FirstElement()
+	if root.Name().Space == model.XSDNamespace {
+		return Drafted{}, diag.Errorf("unfit-sample", "the sample is itself a schema").In(&diag.Source{Name: file}).
+			Hintf("use it as it is, or give a message as the sample")
+	}
 	s := &survey{globals: map[global]*declaration{}}
 	s.visit(root, s.global(nameOf(root), false))
 	if s.declarations > maxDeclarations {
@@ -105,6 +109,9 @@ type use struct {
 	parents           int
 	repeats, isGlobal bool
 }
+
+// isInlineSchema reports whether a child is of XSD itself, as the schema at the top of a .NET DataSet is. No draft can declare that.
+func (u *use) isInlineSchema() bool { return u.space == model.XSDNamespace }
 
 // survey gathers the declarations of a sample.
 type survey struct {
@@ -178,9 +185,11 @@ func (s *survey) visitIn(home string, element xmldoc.Node, d *declaration) {
 			d.follows[[2]*use{previous, u}] = true
 		}
 		present[u], previous = true, u
-		if u.isGlobal {
+		switch {
+		case u.isInlineSchema():
+		case u.isGlobal:
 			s.visit(child, u.declaration)
-		} else {
+		default:
 			s.visitIn(home, child, u.declaration)
 		}
 	}
@@ -189,7 +198,7 @@ func (s *survey) visitIn(home string, element xmldoc.Node, d *declaration) {
 func (s *survey) child(home string, parent *declaration, n name) *use {
 	key := global{name: n}
 	if parent.uses[key] == nil {
-		u := &use{isGlobal: n.space != "" && n.space != home}
+		u := &use{isGlobal: n.space != "" && n.space != home && n.space != model.XSDNamespace}
 		if u.isGlobal {
 			u.declaration = s.global(n, false)
 		} else {

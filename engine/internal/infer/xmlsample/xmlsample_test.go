@@ -25,6 +25,7 @@ func TestDraft(t *testing.T) {
 		{"namespaces within each other", `<a xmlns="urn:a"><b xmlns="urn:b"><c xmlns="urn:a">1</c><d xmlns=""/></b></a>`, 1, []string{`ref="ns1:b"`, `name="c" type="xs:int"`}},
 		{"a root in no namespace", `<a><b xmlns="urn:b"><c/></b></a>`, 1, []string{`schemaLocation="A_1.xsd"`}},
 		{"nil", `<a` + xsi + `><b xsi:nil="true"/><b>1</b></a>`, 0, []string{`nillable="true" maxOccurs="unbounded" type="xs:int"`}},
+		{"an inline schema", `<a><schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="b"/></schema><b>1</b></a>`, 0, []string{`<xs:any namespace=`}},
 		{"named types", `<a` + xsi + `><b xsi:type="Cat"><lives>9</lives></b><b xsi:type="Dog">x</b></a>`, 0, []string{`<xs:complexType name="Cat">`}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -41,6 +42,13 @@ func TestDraft(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestASchemaIsNoSample(t *testing.T) {
+	_, err := Draft("a.xsd", []byte(`<schema xmlns="http://www.w3.org/2001/XMLSchema"/>`))
+	if err == nil || !strings.Contains(err.Error(), "itself a schema") {
+		t.Error(err)
 	}
 }
 
