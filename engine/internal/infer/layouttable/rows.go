@@ -62,7 +62,9 @@ func rowsOf(text string) (rows []row) {
 // separatorOf returns the first separator that sets a number or a length apart in half of the lines with a digit, or none.
 func separatorOf(lines []string) string {
 	withDigits := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !strings.ContainsAny(line, "0123456789") })
-	isMeasure := func(cell string) bool { return numbers.MatchString(cell) || statedLength(cell) >= 0 || formatLength(cell) >= 0 }
+	isMeasure := func(cell string) bool {
+		return numbers.MatchString(cell) || statedLength(cell) >= 0 || formatLength(cell) >= 0
+	}
 	for _, candidate := range []string{"\t", "|", ";", ",", byPadding} {
 		holders := 0
 		for _, line := range withDigits {

@@ -54,6 +54,9 @@ var cases = []struct{ name, text, outline, fields string }{
 	{"columns", "001Ann Lee   Oslo    12.50\n002Bo        Rome   110.00\n", "Row+", "string3 string10 string6 >decimal7"},
 	{"columns of bytes", "Zoë   12\nAnn    13\n", "Row+", "string7 int2"},
 	{"an amount that sometimes touches a code", "PO-64990  64.74Ann\nPO-783247695.66Bo \nPO-89254 709.76Cy \nPO-25595 169.31Di \n", "Row+", "string8 >decimal7 string3"},
+	{"a text that ends in a number, before an empty date", strings.Repeat("101 hose               2024-01-31\n212 rake               2023-12-01\n330 twine              2024-02-29\n"+
+		"415 pot                          \n523 watering can       2024-03-15\n634 spade              2024-05-02\n", 3) +
+		"747 flowerpot.size 12            \n", "Row+", "int4 string19 string10"},
 	{"short lines", "Ann   Oslo\nBo    Rio\n", "Row+", "string6 string4"},
 	{"a date amid digits", "44120240131\n90720231201\n15320240229\n", "Row+", "int3 date=yyyyMMdd8"},
 	{"one kind with a tag", "DTL000125LEE    \nDTL000126KIM    \nDTL000127OKAFOR \nDTL000128LEE    \nDTL000129BERG   \n", "Row+", "string9 string7"},

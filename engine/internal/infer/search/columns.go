@@ -19,6 +19,7 @@ const (
 	spaceBits       = 1.2
 	figureSpaceBits = 3.2
 	offEdgeBits     = 3
+	apartBits       = 6
 	unevenBits      = 0.1
 	// emptinessWeight multiplies the entropy of whether a field is filled.
 	emptinessWeight = 1.5
@@ -278,7 +279,9 @@ type trial struct {
 	words int
 	// atRight counts the rows that reach the rightmost filled column.
 	atRight int
-	gapBits float64
+	// latestStart is the rightmost column at which a value starts.
+	latestStart int
+	gapBits     float64
 }
 
 func newTrial(g grid, start int) *trial {
@@ -295,6 +298,7 @@ func (t *trial) extend() {
 		switch gap := column - t.last[i] - 1; {
 		case t.last[i] < 0:
 			t.filled++
+			t.latestStart = column
 			if classOf(row[column]) == letter {
 				t.words++
 			}
@@ -338,6 +342,7 @@ func (t *trial) bits() float64 {
 		offLeft += float64(min(t.atRight, t.filled-t.atRight)) / 3
 	}
 	bits := fieldBits + t.gapBits + offEdgeBits*min(offLeft, float64(offRight))
+	bits += apartBits * float64(t.apart())
 	// Words seldom keep right.
 	if t.words*2 > t.filled && t.offLeft > offRight {
 		bits += 2 * offEdgeBits
@@ -352,6 +357,21 @@ func (t *trial) bits() float64 {
 		}
 	}
 	return bits
+}
+
+// apart counts the values that lie apart from the rest. Values that keep to either edge all share a column,
+// so one that ends before another starts belongs to the field beside this one.
+func (t *trial) apart() int {
+	if t.offLeft == 0 || t.atRight == t.filled {
+		return 0
+	}
+	before := 0
+	for _, last := range t.last {
+		if last >= 0 && last < t.latestStart {
+			before++
+		}
+	}
+	return min(before, t.filled-before)
 }
 
 // settle decides to which edge each field keeps, and gives the empty columns between two fields to the one that they pad.
