@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/infer/datatype"
@@ -96,9 +98,16 @@ func startsRecord(e entry, before []entry) bool {
 		// A start that the line above has too is a part of that field, and is refused as an overlap.
 		return e.start <= first.start && (len(before) > 1 || e.caption != "")
 	}
-	// Without positions only a caption shows a record. Other text is the rest of a description that took two lines.
-	isNamedAsFirst := e.name == first.name
-	return first.start < 0 && e.caption != "" && (isNamedAsFirst || recordWords.MatchString(e.caption) || e.followsTitles)
+	if first.start >= 0 || e.caption == "" {
+		return false
+	}
+	// Without positions only a caption shows a record, and such a line may also be the rest of the cell above it.
+	if e.name == first.name || e.followsTitles {
+		return true
+	}
+	initial, _ := utf8.DecodeRuneInString(e.caption)
+	followsDescription := before[len(before)-1].description != ""
+	return !unicode.IsLower(initial) && (!followsDescription || recordWords.MatchString(e.caption))
 }
 
 // endsAreExclusive reports whether the table gives the first column after each field as its end.
@@ -143,6 +152,10 @@ func recordOf(entries []entry, endsAfter bool) (record *model.Record, digits []s
 		next = 0
 	}
 	for i, e := range entries {
+		if e.unclearPosition != "" {
+			return nil, nil, diag.Errorf("unfit-sample", "the position of %s is given as %s", diag.Value(e.name), diag.Value(e.unclearPosition)).
+				At(e.span).Hintf("give one whole number, or a range such as 9-28")
+		}
 		start := e.start
 		if start < 0 {
 			start = next

@@ -59,6 +59,9 @@ func TestTablesAsSpecificationsHaveThem(t *testing.T) {
 		{"a total of lengths alone", "Name\tLength\nId\t4\nTown\t10\nTotal\t14\n", "Row+ Id:4 Town:10"},
 		{"a field called Total", "Name\tLength\nId\t4\nTotal\t9\n", "Row+ Id:4 Total:9"},
 		{"a description of two lines", "Name\tLength\tNotes\nId\t4\tGiven by us,\nnever reused\nTown\t10\t\n", "Row+ Id:4 Town:10"},
+		{"a second line that speaks of a record", "Name\tLength\tNotes\nId\t4\tGiven with the\nfirst record\nTown\t10\t\n", "Row+ Id:4 Town:10"},
+		{"captions among lengths alone", "Name\tLength\nOrder\nKind\t1\nDay\t8\nItem\nCode\t1\n", "(Order Item)+ Kind:1 Day:8"},
+		{"thousands", "Name\tStart\tLength\nText\t1\t999\nId\t1,002\t4\n", "Row+ Text:999 Filler:2 Id:4"},
 		{"a cell of two lines", "Name\tNotes\tLength\r\nId\t\"Ours\nor theirs\"\t4\r\nTown\t\"A\" to \"Z\"\t10\r\n", "Row+ Id:4 Town:10"},
 		{"lengths with units", "Name\tLength\nId\t4\nTown\t10 bytes\nFlag\t1\n", "Row+ Id:4 Town:10 Flag:1"},
 		{"types with lengths", "Name\tType\nId\tN4\nTown\tCHAR(10)\nCode\tA9\n", "Row+ Id:4> Town:10 Code:9"},
@@ -103,6 +106,7 @@ func TestContradictionsAreErrors(t *testing.T) {
 		"Name;Length\nId;4\nSum;9,2\nTown;10\n":             "gives Sum no length",
 		"Name,Picture\nId,X(4)\nSum,S9(7)V99 COMP-3\n":      "Sum is packed or binary",
 		"Name,Picture\nId,X(4)\nCode,X(2) OCCURS 3 TIMES\n": "Code occurs 3 times",
+		"Name,Start,Length\nId,1,4\nTown,7 or 9,2\n":        "the position of Town is given as",
 		"hello": "not a layout table",
 	} {
 		if _, _, err := Fill(&model.Model{}, table); err == nil || !strings.Contains(err.Error(), says) {

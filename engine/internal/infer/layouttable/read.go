@@ -20,6 +20,8 @@ type entry struct {
 	start, end, length                          int
 	// lengthText is the cell of the length, and times the one that says how often the field stands in its record.
 	lengthText, times string
+	// unclearPosition is a start or an end that has digits but is no number.
+	unclearPosition string
 	// caption is the last line of other text above the row, such as the name of its record.
 	caption string
 	// followsTitles says that the row is the first under a row of titles.
@@ -136,6 +138,8 @@ func titledEntry(r row, roles []role) entry {
 			e.start = figures[0]
 		case role == endRole && len(figures) == 1:
 			e.end = figures[0]
+		case (role == startRole || role == endRole) && strings.ContainsAny(cell, "0123456789"):
+			e.unclearPosition = cell
 		case role == lengthRole && cell != "":
 			e.lengthText = cell
 			e.length = statedLength(cell)
@@ -159,9 +163,11 @@ func titledEntry(r row, roles []role) entry {
 	return e
 }
 
+var thousands = regexp.MustCompile(`^([1-9]\d?),(\d{3})$`)
+
 // figuresOf returns the number in a cell, or both ends of a range, or nil.
 func figuresOf(cell string) (figures []int) {
-	match := numbers.FindStringSubmatch(cell)
+	match := numbers.FindStringSubmatch(thousands.ReplaceAllString(cell, "$1$2"))
 	for i := 1; i < len(match) && match[i] != ""; i++ {
 		figure, _ := strconv.Atoi(match[i]) // the pattern allows only digits
 		figures = append(figures, figure)
