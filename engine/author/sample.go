@@ -29,12 +29,14 @@ type SampleOptions struct {
 	XML bool
 	// Warn, if set, hears of what looks odd in the schema.
 	Warn func(*engine.Diagnostic)
+	// Cache, if set, saves loading a schema that has been loaded before. See inspect.SchemaCache.
+	Cache *schema.Cache
 }
 
 // Sample returns a valid instance of a schema: a flat file for a flat-file schema, and otherwise XML.
 // If it finds no valid one, it fails.
 func Sample(fsys fs.FS, path string, o SampleOptions) ([]byte, error) {
-	loaded, err := schema.NewLoader(artefact.NewFiles(fsys)).Load(path)
+	loaded, err := o.Cache.NewLoader(artefact.NewFiles(fsys)).Load(path)
 	if err != nil {
 		return nil, err
 	}

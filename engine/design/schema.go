@@ -34,6 +34,8 @@ var ErrNoSchema = errors.New("it is XML, but not a schema")
 // Schema is an XSD with all that it includes and imports.
 type Schema struct {
 	Path string
+	// Cache, if set, keeps the schemas that Change loads to check them, for whoever runs them next. See inspect.SchemaCache.
+	Cache *schema.Cache
 
 	fsys  *overlay
 	files *artefact.Files
@@ -306,7 +308,7 @@ func (s *Schema) finish(changed *Changed) error {
 // checkLoads refuses a change that breaks the schema. One that was broken before may stay so, while it is being mended.
 func (s *Schema) checkLoads(edited *overlay, changed Changed) error {
 	load := func(fsys fs.FS) error {
-		loaded, err := schema.NewLoader(artefact.NewFiles(fsys)).Load(s.Path)
+		loaded, err := s.Cache.NewLoader(artefact.NewFiles(fsys)).Load(s.Path)
 		if err != nil {
 			return err
 		}
@@ -350,6 +352,7 @@ func (s *Schema) companion(path string, data []byte) (*Schema, error) {
 	if data != nil {
 		other.main.saved = nil
 	}
+	other.Cache = s.Cache
 	other.begin()
 	s.companions = append(s.companions, other)
 	return other, nil

@@ -37,6 +37,9 @@ type (
 	Config = workspace.Config
 	// Encoding converts between a file's bytes and its text.
 	Encoding = charset.Encoding
+	// SchemaCache keeps loaded schemas from one version of a workspace to the next. It notices by itself which have
+	// changed, and its zero value is ready to use.
+	SchemaCache = schema.Cache
 )
 
 // IsError reports whether a diagnostic is more than a warning.
@@ -79,9 +82,12 @@ type Workspace struct {
 }
 
 // Open returns the workspace in a file system.
-func Open(fsys fs.FS) *Workspace {
+func Open(fsys fs.FS) *Workspace { return OpenCached(fsys, nil) }
+
+// OpenCached is like Open, but does not load again the schemas that are in a cache and have not changed.
+func OpenCached(fsys fs.FS, cache *SchemaCache) *Workspace {
 	files := artefact.NewFiles(fsys)
-	return &Workspace{fsys, files, schema.NewLoader(files)}
+	return &Workspace{fsys, files, cache.NewLoader(files)}
 }
 
 // Used returns the names of the files that have been read so far.

@@ -1,7 +1,6 @@
 package flatfile
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,14 +24,31 @@ func (c *compiler) check(element string, a *schema.Annotation) {
 		return
 	}
 	c.checked[a] = true
-	for _, name := range slices.Sorted(maps.Keys(a.Attrs)) {
-		known, ok := LookupAnnotation(element, name)
-		if !ok {
-			c.refuseUnknown(element, name, a)
-		} else if word := wordOf(a, name); word != "" && known.Values != "" && !slices.Contains(strings.Fields(known.Values), word) {
-			c.refuseValue(a, name, "one of: "+strings.ReplaceAll(known.Values, " ", ", "))
+	var refused []string
+	for name := range a.Attrs {
+		known, isKnown := LookupAnnotation(element, name)
+		if !isKnown || known.Values != "" && !known.allows(wordOf(a, name)) {
+			refused = append(refused, name)
 		}
 	}
+	slices.Sort(refused)
+	for _, name := range refused {
+		if known, isKnown := LookupAnnotation(element, name); isKnown {
+			c.refuseValue(a, name, "one of: "+strings.ReplaceAll(known.Values, " ", ", "))
+		} else {
+			c.refuseUnknown(element, name, a)
+		}
+	}
+}
+
+// allows reports whether a word is one of the Values, or empty.
+func (a Annotation) allows(word string) bool {
+	for value := range strings.SplitSeq(a.Values, " ") {
+		if value == word {
+			return true
+		}
+	}
+	return word == ""
 }
 
 func (c *compiler) refuseUnknown(element, name string, a *schema.Annotation) {

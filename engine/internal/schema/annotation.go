@@ -2,7 +2,6 @@ package schema
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -89,7 +88,7 @@ func appInfo(component xmldoc.Node, local string) []xmldoc.Node {
 			continue
 		}
 		for info := range annotation.Elements() {
-			found = slices.Concat(found, bizTalkChildren(info, local))
+			found = append(found, bizTalkChildren(info, local)...)
 		}
 	}
 	return found

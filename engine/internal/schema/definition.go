@@ -115,10 +115,10 @@ func (b *builder) follow(units []unit, from unit, n xmldoc.Node) []unit {
 		return units
 	}
 	var d *document
-	file, err := b.loader.files.LocateImport(from.path, location, space)
+	file, err := b.locateImport(from.path, location, space)
 	switch {
 	case err == nil:
-		d, err = b.loader.document(file)
+		d, err = b.document(file)
 	case location == "":
 		err = invalid("%s has no schemaLocation", n.Name().Qualified).Hintf("add one that names the file of %s", describeSpace(space))
 	}

@@ -21,7 +21,7 @@ type Drawer struct {
 func NewDrawer(random *rand.Rand, roots ...*Element) *Drawer {
 	tree := new(xmldoc.Tree)
 	tree.OpenDocument()
-	d := &Drawer{g: generator{random: random}, scope: tree.Open(xmldoc.NewName("", "", "scope")), patterns: map[string]*pattern{}}
+	d := &Drawer{g: generator{random: random, suitable: map[string][]string{}}, scope: tree.Open(xmldoc.NewName("", "", "scope")), patterns: map[string]*pattern{}}
 	heights := map[*Type]int{}
 	for _, root := range roots {
 		d.g.schema = root.Schema

@@ -48,6 +48,8 @@ type generator struct {
 	nodes   int
 	spent   int // bytes of the values that were tried
 	keys    keyPools
+	// suitable holds the answers of valuesFor.
+	suitable map[string][]string
 	// room is that of the innermost open element.
 	room Room
 	// failure is about the first node for which nothing valid was found.
@@ -60,7 +62,7 @@ func Generate(t *xmldoc.Tree, root *Element, o GenerateOptions) (xmldoc.Node, er
 	o.Repeat = cmp.Or(o.Repeat, 2)
 	g := &generator{
 		GenerateOptions: o, schema: root.Schema, tree: t, random: rand.New(rand.NewPCG(o.Seed, 0)),
-		keys: keyPools{},
+		keys: keyPools{}, suitable: map[string][]string{},
 	}
 	g.measure(root)
 	if g.elementHeight(root) >= endless {

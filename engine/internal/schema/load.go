@@ -16,10 +16,14 @@ type Loader struct {
 	documents artefact.Cache[*document]
 	schemas   artefact.Cache[*Schema]
 	partial   bool
+	shared    *Cache
 }
 
 // NewLoader returns a loader that reads through files.
 func NewLoader(files *artefact.Files) *Loader { return &Loader{files: files} }
+
+// NewLoader returns a loader that reads through files, and shares its work with the cache's other loaders.
+func (c *Cache) NewLoader(files *artefact.Files) *Loader { return &Loader{files: files, shared: c} }
 
 // Partial returns a loader for a caller that needs only part of a schema. A missing import does not fail
 // the load: it leaves a Fault in each type that needed it.
@@ -36,7 +40,7 @@ func (l *Loader) Load(file string) (*Schema, error) {
 		if err != nil {
 			return nil, err
 		}
-		return l.build(d)
+		return l.shared.build(l, d)
 	})
 	if err != nil {
 		return nil, copyOf(err)
@@ -50,7 +54,8 @@ func (l *Loader) LoadInline(from string, schemaElement xmldoc.Node, source *diag
 	if err != nil {
 		return nil, err
 	}
-	return l.build(d)
+	built, err := l.build(d)
+	return built.schema, err
 }
 
 func (l *Loader) document(file string) (*document, error) {
@@ -59,7 +64,7 @@ func (l *Loader) document(file string) (*document, error) {
 		if err != nil {
 			return nil, err
 		}
-		return parseDocument(file, data)
+		return l.shared.parse(file, data)
 	})
 }
 
@@ -85,6 +90,8 @@ const maxErrors = 20
 type builder struct {
 	loader *Loader
 	schema *Schema
+	// lookups are all that was asked about other files: see Cache.
+	lookups []lookup
 
 	units       map[unit]bool
 	definitions map[symbol]*definition
@@ -106,7 +113,7 @@ type builder struct {
 	lastFault   *diag.Diagnostic
 }
 
-func (l *Loader) build(d *document) (*Schema, error) {
+func (l *Loader) build(d *document) (builtSchema, error) {
 	s := &Schema{
 		Path: d.path, Namespace: token(d.root, "targetNamespace"), Info: d.annotation(d.root, "schemaInfo"),
 		elements: map[xmldoc.ID]*Element{}, attributes: map[xmldoc.ID]*Attribute{}, types: map[[2]string]*Type{},
@@ -127,12 +134,12 @@ func (l *Loader) build(d *document) (*Schema, error) {
 		b.buildRest(d)
 	}
 	if len(b.errors) > 0 {
-		return nil, b.errors[:min(len(b.errors), maxErrors)]
+		return builtSchema{}, b.errors[:min(len(b.errors), maxErrors)]
 	}
 	for _, global := range s.elements {
 		global.completePromotions()
 	}
-	return s, nil
+	return builtSchema{d, b.lookups, s}, nil
 }
 
 // isFlatFile also knows schemas whose standard was edited by hand, by the editor extension that they name.

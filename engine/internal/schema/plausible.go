@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"slices"
 	"strings"
+	"sync"
 )
 
 // valuesByName gives values by what a field's name contains, most telling first. # stands for a digit.
@@ -28,6 +30,18 @@ description comment note remark text=Standard delivery,Handle with care,Second a
 product item part=Bracket,Gasket,Spindle,Valve
 customer company supplier vendor sender receiver name=Acme Tools,Harbour Foods,Summit Parts,Maple Freight`
 
+// topic is one line of valuesByName.
+type topic struct{ words, values []string }
+
+var topics = sync.OnceValue(func() []topic {
+	var all []topic
+	for line := range strings.SplitSeq(valuesByName, "\n") {
+		words, values, _ := strings.Cut(line, "=")
+		all = append(all, topic{strings.Fields(words), strings.Split(values, ",")})
+	}
+	return all
+})
+
 // plausible returns a text that suits a field's name.
 func (g *generator) plausible(name, builtin string) string {
 	text, lower := name+"##", strings.ReplaceAll(strings.ToLower(name), "_", "")
@@ -40,11 +54,8 @@ func (g *generator) plausible(name, builtin string) string {
 	case lower == "id" || strings.HasSuffix(name, "Id") || strings.HasSuffix(name, "ID") || strings.HasSuffix(name, "_id") || strings.HasSuffix(name, "No"):
 		text = "1####"
 	default:
-		for line := range strings.SplitSeq(valuesByName, "\n") {
-			if words, values, _ := strings.Cut(line, "="); mentions(lower, words) {
-				text = pick(g, strings.Split(values, ","))
-				break
-			}
+		if values := g.valuesFor(lower); values != nil {
+			text = pick(g, values)
 		}
 	}
 	return strings.Map(func(r rune) rune {
@@ -55,22 +66,34 @@ func (g *generator) plausible(name, builtin string) string {
 	}, text)
 }
 
-func mentions(name, words string) bool {
-	for word := range strings.FieldsSeq(words) {
-		if strings.Contains(name, word) {
-			return true
+// valuesFor returns the values of the first topic that a name mentions, or nil.
+// It remembers the answer, since a field is drawn for each occurrence and each attempt.
+func (g *generator) valuesFor(name string) []string {
+	values, isKnown := g.suitable[name]
+	if isKnown {
+		return values
+	}
+	for _, topic := range topics() {
+		if mentions(name, topic.words...) {
+			values = topic.values
+			break
 		}
 	}
-	return false
+	g.suitable[name] = values
+	return values
+}
+
+func mentions(name string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 }
 
 // usualMaximum returns how large the numbers in a field of this name tend to be.
 func usualMaximum(name string) float64 {
 	name = strings.ToLower(name)
 	switch {
-	case mentions(name, "quantity qty count line seq"):
+	case mentions(name, "quantity", "qty", "count", "line", "seq"):
 		return 12
-	case mentions(name, "price amount total cost"):
+	case mentions(name, "price", "amount", "total", "cost"):
 		return 500
 	}
 	return 9999

@@ -66,7 +66,7 @@ func (b *builder) describeProperty(u unit, n xmldoc.Node, name string, p *Promot
 func (b *builder) findProperty(u unit, promotion xmldoc.Node, locations []string, p *Promotion) error {
 	var missing string
 	for _, location := range locations {
-		file, _, err := b.loader.files.LocateSchema(u.path, location, "")
+		file, err := b.locateSchema(u.path, location)
 		if err != nil && diag.From(err)[0].Code == "file-not-found" {
 			missing = location
 			continue
@@ -80,7 +80,7 @@ func (b *builder) findProperty(u unit, promotion xmldoc.Node, locations []string
 	}
 	files, wasSought := b.propertySchemas[p.Space]
 	if !wasSought {
-		files = b.loader.files.DeployedIn(u.path, p.Space)
+		files = b.deployedIn(u.path, p.Space)
 		b.propertySchemas[p.Space] = files
 	}
 	for _, file := range files {
@@ -98,7 +98,7 @@ func (b *builder) findProperty(u unit, promotion xmldoc.Node, locations []string
 
 // readProperty looks for a property in one file.
 func (b *builder) readProperty(file string, p *Promotion) (found bool, err error) {
-	d, err := b.loader.document(file)
+	d, err := b.document(file)
 	if err != nil {
 		return false, err
 	}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/author"
-	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/ui"
 	"github.com/debatch/debatch/internal/app/work"
@@ -72,7 +71,7 @@ func titleFor(s *scene.Scene) string {
 // rootOf returns the name of a schema's first root element, or "" if it does not load.
 func rootOf(s *scene.Scene, name string) string {
 	// A workspace of its own, since looking at a schema is not reading it.
-	schema, err := inspect.Open(work.FS(s.Files)).Schema(name)
+	schema, err := s.NewWorkspace().Schema(name)
 	if err != nil || len(schema.Types) == 0 {
 		return ""
 	}
@@ -95,7 +94,7 @@ func generateFor(s *scene.Scene, receive engine.ReceiveConfig, seed uint64) erro
 			continue
 		}
 		file, root, _ := strings.Cut(name, "#")
-		part, err := author.Sample(work.FS(s.Files), file, author.SampleOptions{Root: root, Seed: seed, Repeat: 3})
+		part, err := author.Sample(work.FS(s.Files), file, author.SampleOptions{Root: root, Seed: seed, Repeat: 3, Cache: s.Schemas})
 		if err != nil {
 			return err
 		}

@@ -58,6 +58,9 @@ func open(s *scene.Scene, name string) *model {
 	}
 	if known.byName[name] == nil {
 		schema, err := design.Open(work.FS(known.files), name)
+		if err == nil {
+			schema.Cache = s.Schemas
+		}
 		known.byName[name] = &model{schema: schema, err: err}
 	}
 	return known.byName[name]

@@ -36,7 +36,7 @@ func rootsOf(s *scene.Scene) []root {
 		return *roots
 	}
 	// A workspace of its own, since looking at a schema is not reading it.
-	workspace := inspect.Open(work.FS(s.Files))
+	workspace := s.NewWorkspace()
 	for _, file := range s.Named(author.SchemaFile) {
 		// A schema that does not load has no roots to offer.
 		schema, _ := workspace.Schema(file)

@@ -31,10 +31,15 @@ type Result struct {
 	Memo Memo
 }
 
+// NewWorkspace returns the files as they are now, with none of them counted as read.
+func (s *Scene) NewWorkspace() *inspect.Workspace {
+	return inspect.OpenCached(work.FS(s.Files), s.Schemas)
+}
+
 // Load compiles the configuration, unless it has been since the artefacts last changed.
 func (s *Scene) Load() *Loaded {
 	if s.loaded == nil {
-		workspace := inspect.Open(work.FS(s.Files))
+		workspace := s.NewWorkspace()
 		s.loaded = &Loaded{Workspace: workspace, Pipeline: workspace.Load(s.Files[inspect.ConfigName]), Memo: Memo{}}
 		s.loaded.IsYAML = s.readOutline()
 		if name := s.loaded.Pipeline.InputName(); name != "" {

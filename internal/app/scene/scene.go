@@ -38,6 +38,8 @@ type Scene struct {
 	Result *Result
 	// Memo lasts as long as the workspace is open in this worker.
 	Memo Memo
+	// Schemas lasts as long as Memo. With it an edit, the sample and the run load a schema once between them.
+	Schemas *inspect.SchemaCache
 
 	// loaded is nil after an artefact changes.
 	loaded    *Loaded
@@ -68,6 +70,7 @@ func (s *Scene) Resume(state State, contents map[string][]byte) {
 	s.setOutline(config.New())
 	s.Sent = map[string]string{}
 	s.Memo = Memo{}
+	s.Schemas = &inspect.SchemaCache{}
 	s.Unload()
 	s.readOutline()
 	state.firstRelease.convert(s)

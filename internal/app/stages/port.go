@@ -136,7 +136,7 @@ func wholeInput(s *scene.Scene) *inspect.Stage {
 		alone.Set("steps", nil)
 		alone.Set("send", nil)
 		input := inspect.Input{Name: s.InputName(), Data: s.Files[s.InputName()]}
-		run = inspect.Open(work.FS(s.Files)).Load([]byte(alone.String())).Run(input)
+		run = s.NewWorkspace().Load([]byte(alone.String())).Run(input)
 		run.Do(func() error { return nil })
 	}
 	read := run.Stage(inspect.ReceiveID)
