@@ -376,6 +376,21 @@ func wideWork(fields int) (map[string][]byte, error) {
 	return map[string][]byte{"Wide.xsd": inferred.Schema, "wide.txt": bytes.Repeat([]byte(strings.Repeat("abcd", fields)+"\r\n"), 10)}, err
 }
 
+func TestAWideSchemaAloneGetsASampleThatFollowsItsEdits(t *testing.T) {
+	files, err := wideWork(200)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := newPage(t, "new")
+	p.do(dropOn("", map[string][]byte{"Wide.xsd": files["Wide.xsd"]}), selection.SelectTab{Tab: "Wide.xsd"})
+	p.seeMessages(1, "<F199>")
+	p.do(designer.WalkTree{Key: "End"})
+	p.set("", design.Name, "Last")
+	p.seeMessages(1, "<Last>")
+	p.set("", "pos_length", "9")
+	p.seeMessages(1, "<Last>Last")
+}
+
 func BenchmarkDesigner(b *testing.B) {
 	for _, fields := range []int{20, 200, 2000} {
 		files, err := wideWork(fields)
@@ -392,6 +407,9 @@ func BenchmarkDesigner(b *testing.B) {
 		b.Run(fmt.Sprint("generated/", fields), func(b *testing.B) {
 			for i := 0; b.Loop(); i++ {
 				unfed.Handle(requests(designer.SetProperty{Key: design.Justification, Value: []string{"right", "left"}[i%2]}))
+			}
+			if !unfed.scene.Generated {
+				b.Fatal("no sample was made")
 			}
 		})
 		for name, actions := range map[string][]scene.Action{

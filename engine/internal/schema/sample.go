@@ -229,6 +229,14 @@ func (g *generator) date(s *simple, attempt int) string {
 	return time.Unix(seconds, 0).UTC().Format(dateLayout(s.builtin))
 }
 
+// isLikeTitle reports whether a value that was cut short is its field's name, or may be that of a numbered neighbour.
+// A line of such values would be read as a row of column titles.
+func isLikeTitle(text, name string) bool {
+	const digits = "0123456789"
+	stem := strings.TrimRight(name, digits)
+	return text == name || stem != name && strings.TrimRight(text, digits) == stem
+}
+
 var withoutMarks = strings.NewReplacer("-", "", ":", "")
 
 // words cuts a plausible text to the longest that is allowed, and pads it with letters to the shortest.
@@ -246,6 +254,9 @@ func (g *generator) words(f field, s *simple, attempt int) string {
 	}
 	if runes := []rune(text); len(runes) > room {
 		text = strings.TrimSpace(string(runes[:room]))
+		if isLikeTitle(text, f.name) {
+			text = g.code(room)
+		}
 	}
 	least := s.clamp(0)
 	if !f.room.Padded && attempt < attempts/2 {
