@@ -91,7 +91,7 @@ func roundTripVerdict(s *scene.Scene) g.Node {
 	case trip.Difference == nil && s.Draft != nil:
 		return verdict("", "idea", h.P(h.B(g.Text("The same bytes came back. ")), g.Text("A wrong draft can do that too, so check the messages.")))
 	case trip.Difference == nil:
-		return verdict("good", "check", h.P(h.B(g.Text("The same bytes came back. ")), g.Text("All "+ui.Count(len(trip.Data))+" of them.")))
+		return verdict("good", "check", h.P(h.B(g.Text("The same bytes came back. ")), g.Text("All "+ui.Count(len(trip.Data))+" of them. Only the messages show whether each value is in its field.")))
 	case run.Stage(inspect.ReceiveID).Failed > 0:
 		return verdict("warn", "alert", h.P(h.B(g.Text("Not the whole file. ")), g.Text("It lacks the "+ui.Plural(run.Stage(inspect.ReceiveID).Failed, "message")+" that could not be read.")))
 	default:
