@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -151,8 +152,11 @@ func TestAnEmbedOnAPhoneShowsItsDialogsAndNoticesOnScreen(t *testing.T) {
 	embed.waitFor(isReady + " && " + fitsItsFrame + " && innerHeight > 1500")
 	expectOnScreen := func(selector string) {
 		t.Helper()
-		top := eval[float64](b, embed.iframe+".getBoundingClientRect().top")
-		embed.waitFor(fmt.Sprintf(`(r => r.height > 0 && r.top + %v >= 0 && r.bottom + %[1]v <= 844)(%s.getBoundingClientRect())`, top, element(selector)))
+		b.waitUntil(selector+" to be on the screen", func(ctx context.Context) (bool, error) {
+			top := eval[float64](b, embed.iframe+".getBoundingClientRect().top")
+			isOnScreen := fmt.Sprintf(`(r => r.height > 0 && r.top + %v >= 0 && r.bottom + %[1]v <= 844)(%s.getBoundingClientRect())`, top, element(selector))
+			return evaluateIn[bool](ctx, embed, truthy(isOnScreen))
+		})
 	}
 
 	// The list of files is opened from the last pane, and a step is added from the first.
@@ -168,6 +172,8 @@ func TestAnEmbedOnAPhoneShowsItsDialogsAndNoticesOnScreen(t *testing.T) {
 	}
 
 	embed.paste(inputContent, "Łukasz")
+	// The editor scrolls the page to the caret in a later frame. A reader sees that before reaching for the menu.
+	embed.waitFor(element("#problem") + " && " + fitsItsFrame)
 	embed.expect(`Object.assign(` + element("#encoding-input") + `, {value: "convert Windows-1252"}).dispatchEvent(new Event("change", {bubbles: true}))`)
 	expectOnScreen(".notice")
 }

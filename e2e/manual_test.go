@@ -55,7 +55,10 @@ func TestEveryEmbedInTheManualRunsAndOpensItsFile(t *testing.T) {
 		for n, file := range eval[[]string](b, `[...document.querySelectorAll("debatch-playground")].map(e => e.getAttribute("tab") ?? "")`) {
 			embed := b.reveal(n)
 			embed.waitFor(isReady)
-			embed.expect(fmt.Sprintf(`%s.includes(%q)`, openFile, file))
+			// A file may show as a drawing, with no editor, and an application opens on no file.
+			if file != "" {
+				embed.expect(fmt.Sprintf(`%s.textContent.includes(%q)`, element(".tab[aria-current=true]"), file))
+			}
 		}
 	}
 }
