@@ -68,11 +68,16 @@ func (o *Owned) Part(name string) Part {
 
 // Document adds a part to a tree, as the body of a Lent message. The tree then points into the part.
 func (p Part) Document(tree *xmldoc.Tree) (xmldoc.Node, error) {
+	return p.DocumentBy(new(xmldoc.Reader), tree)
+}
+
+// DocumentBy is Document with a reader that is kept from one part to the next, which is much quicker for small ones.
+func (p Part) DocumentBy(reader *xmldoc.Reader, tree *xmldoc.Tree) (xmldoc.Node, error) {
 	if p.Form == XML && p.Tree.Valid() {
 		return p.Tree, nil
 	}
 	if p.Form == XML {
-		return xmldoc.ParseText(tree, xmldoc.String(p.Data))
+		return reader.ParseText(tree, xmldoc.String(p.Data))
 	}
 	return Holding(tree, xmldoc.String(p.Data)), nil
 }

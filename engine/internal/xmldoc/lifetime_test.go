@@ -11,7 +11,7 @@ func TestAReaderKeepsNothingOfItsLastText(t *testing.T) {
 		`<p:a xmlns:p="urn:1"/>`, `<q:a xmlns:q="urn:1"/>`,
 	} {
 		buffer = append(buffer[:0], text...)
-		document, err := reader.parse(&Tree{}, String(buffer))
+		document, err := reader.ParseText(&Tree{}, String(buffer))
 		if err != nil {
 			t.Fatal(err)
 		}

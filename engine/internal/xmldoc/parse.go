@@ -21,7 +21,7 @@ func Parse(name string, data []byte) (document Node, source *diag.Source, err er
 	if err == nil {
 		// Few documents have less than 32 bytes of text for each node.
 		tree := &Tree{entries: make([]entry, 0, len(source.Text)/32+2)}
-		document, err = (&Reader{Encoding: encoding, allowsXMLAlias: true}).parse(tree, source.Text)
+		document, err = (&Reader{Encoding: encoding, allowsXMLAlias: true}).ParseText(tree, source.Text)
 	}
 	if err != nil {
 		return Node{}, source, diag.From(err)[0].In(source)
@@ -44,9 +44,10 @@ func refuseMisdeclared(data []byte, declared *charset.Encoding) error {
 }
 
 // ParseText adds the document in a text to a tree. Its errors are pending.
-func ParseText(t *Tree, text string) (document Node, err error) { return new(Reader).parse(t, text) }
+func ParseText(t *Tree, text string) (document Node, err error) { return new(Reader).ParseText(t, text) }
 
-func (r *Reader) parse(t *Tree, text string) (Node, error) {
+// ParseText is the function of that name for many documents of one kind, whose names the reader then works out only once.
+func (r *Reader) ParseText(t *Tree, text string) (Node, error) {
 	r.Reset(text, true)
 	mark := t.Mark()
 	document, err := r.Document(t)

@@ -169,7 +169,7 @@ func TestManyNamesAndNamespaces(t *testing.T) {
 	}
 	text := "<a" + attributes.String() + ">" + children.String() + "</a>"
 	var r Reader
-	document, err := r.parse(&Tree{}, text)
+	document, err := r.ParseText(&Tree{}, text)
 	if err != nil || string(Append(nil, document)) != text {
 		t.Fatal("not written back as it was read", err)
 	}
@@ -279,7 +279,7 @@ func FuzzReader(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, cut uint) {
 		var r Reader
 		outcome := func(text string) string {
-			document, err := r.parse(&Tree{}, text)
+			document, err := r.ParseText(&Tree{}, text)
 			if err != nil {
 				return fmt.Sprint("!", diag.From(err)[0].Span.Start, err)
 			}

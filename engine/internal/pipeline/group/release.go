@@ -29,6 +29,7 @@ type releaser struct {
 	starter, folder, partsMapper *step.Mapper
 
 	text            bytes.Buffer
+	reader          xmldoc.Reader
 	tree            xmldoc.Tree
 	message, member message.Lent
 }
@@ -123,7 +124,7 @@ func (r *releaser) sendMember(stored *message.Owned, m *message.Lent) error {
 	m.Properties = stored.Context
 	m.Originals = stored.Part(originalsPart).Data
 	r.tree.Reset()
-	document, err := stored.Part("").Document(&r.tree)
+	document, err := stored.Part("").DocumentBy(&r.reader, &r.tree)
 	// Damage to a stored body costs only its own message, whose original is kept apart from it.
 	if err != nil {
 		return r.lane.Fail(r.stage, m, err)
