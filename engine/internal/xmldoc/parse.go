@@ -44,7 +44,9 @@ func refuseMisdeclared(data []byte, declared *charset.Encoding) error {
 }
 
 // ParseText adds the document in a text to a tree. Its errors are pending.
-func ParseText(t *Tree, text string) (document Node, err error) { return new(Reader).ParseText(t, text) }
+func ParseText(t *Tree, text string) (document Node, err error) {
+	return new(Reader).ParseText(t, text)
+}
 
 // ParseText is the function of that name for many documents of one kind, whose names the reader then works out only once.
 func (r *Reader) ParseText(t *Tree, text string) (Node, error) {
