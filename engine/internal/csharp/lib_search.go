@@ -101,7 +101,7 @@ func (in *Instance) checkAccents(text, part string) {
 	var previous rune
 	for _, r := range text {
 		if dotnet.IsCombiningAccent(r) {
-			mayDecide = mayDecide || !isASCII(part) || strings.HasSuffix(mapCase(part, true), string(mapRune(previous, true)))
+			mayDecide = mayDecide || !isASCII(part) || strings.HasSuffix(mapCase(part, true), string(dotnet.Invariant.Upper(previous)))
 		}
 		previous = r
 	}

@@ -147,10 +147,10 @@ func (in *Instance) join(parts ...string) value {
 	return in.concatenate(values)
 }
 
-// mapCase changes case as the invariant culture does: one character for one, and the Turkish i's left alone.
+// mapCase changes case as the invariant culture does.
 func mapCase(s string, upper bool) string { return mapCaseIn(dotnet.Invariant, s, upper) }
 
-// mapCaseIn changes case as a culture does. All but the invariant one turn ı into I, and İ into i.
+// mapCaseIn changes case as a culture does.
 func mapCaseIn(c *dotnet.Culture, s string, upper bool) string {
 	if isASCII(s) {
 		return mapASCII(s, upper)
@@ -174,23 +174,10 @@ func mapUnits(s string, change func(rune) rune) string {
 }
 
 func mapRuneIn(c *dotnet.Culture, r rune, upper bool) rune {
-	switch {
-	case c.Name != "" && upper && r == 'ı':
-		return 'I'
-	case c.Name != "" && !upper && r == 'İ':
-		return 'i'
+	if upper {
+		return c.Upper(r)
 	}
-	return mapRune(r, upper)
-}
-
-func mapRune(r rune, upper bool) rune {
-	switch {
-	case r == 'ı' || r == 'İ' || r == 'µ' || r == 'ſ':
-		return r
-	case upper:
-		return unicode.ToUpper(r)
-	}
-	return unicode.ToLower(r)
+	return c.Lower(r)
 }
 
 // The values of StringComparison. After each comes the same one that ignores case.
@@ -241,8 +228,8 @@ func compareUnits(a, b []uint16, ignoreCase bool) int {
 	for i := range min(len(a), len(b)) {
 		x, y := rune(a[i]), rune(b[i])
 		if ignoreCase {
-			x = mapRune(x, true)
-			y = mapRune(y, true)
+			x = dotnet.Invariant.Upper(x)
+			y = dotnet.Invariant.Upper(y)
 		}
 		if x != y {
 			return int(x - y)

@@ -21,7 +21,7 @@ var anyInput = rapid.OneOf(
 	rapid.StringMatching(` ?[-+]?[0-9,]{0,6}(\.[0-9]{0,17})?(e-?[0-9]{1,2})? ?`),
 	rapid.StringMatching(`(-?[0-9]{0,3}[.,x]?[0-9]{0,3}\|){0,4}`),
 	rapid.StringMatching(`20[0-9]{2}-[01][0-9]-[0-3][0-9](T[0-2][0-9]:30:00(Z|\+02:00)?)?`),
-	rapid.StringMatching(`[abiI1 \t\x{a0}éßıİſ\x{212a}\x{ff21}😀𐐨]{0,6}`),
+	rapid.StringMatching(`[abiI1 \t\x{a0}éßµςǅთıİſ\x{212a}\x{ff21}😀𐐨]{0,6}`),
 	rapid.String(),
 )
 

@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/debatch/debatch/engine/internal/dotnet"
 )
 
 // shortText is the size of the results that are built on the stack.
@@ -76,18 +78,13 @@ func concatenate(a inputs) string {
 
 func trimLeft(a inputs) string  { return strings.TrimLeftFunc(a.text(0), unicode.IsSpace) }
 func trimRight(a inputs) string { return strings.TrimRightFunc(a.text(0), unicode.IsSpace) }
-func upper(a inputs) string     { return changeCase(a, unicode.ToUpper) }
-func lower(a inputs) string     { return changeCase(a, unicode.ToLower) }
+func upper(a inputs) string     { return changeCase(a, dotnet.Invariant.Upper) }
+func lower(a inputs) string     { return changeCase(a, dotnet.Invariant.Lower) }
 
-// changeCase follows the invariant culture, which never turns another letter into an ASCII one. It works on single
-// UTF-16 units, and so leaves alone a letter beyond U+FFFF.
 func changeCase(a inputs, change func(rune) rune) string {
 	text := make([]byte, 0, shortText)
 	for _, r := range a.text(0) {
-		if changed := change(r); r < utf8.RuneSelf || changed >= utf8.RuneSelf && utf16.RuneLen(r) == 1 {
-			r = changed
-		}
-		text = utf8.AppendRune(text, r)
+		text = utf8.AppendRune(text, change(r))
 	}
 	return a.context.Keep(text)
 }
