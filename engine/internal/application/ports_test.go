@@ -241,3 +241,13 @@ func TestAFilterOnACredentialIsNotGuessed(t *testing.T) {
 	r.mustHave(t, map[string]string{"suspended/in.000001.txt.xml": pay("EU")})
 	enginetest.MustContain(t, r.reports, "could be a credential")
 }
+
+// A location keeps its parser from one input to the next.
+func TestAnInputLeavesNothingToTheNext(t *testing.T) {
+	r := run(t, source("", enginetest.Bindings([]port{{Name: "In"}}, []port{{Name: "EU", Filter: "Acme.Region 0 EU"}}, "")),
+		at("In", box(pay("EU"))), at("In", "<Box><For/><In><Pay><R>"), at("In", pay("EU")), at("In", note("EU")), at("In", box(pay("EU"), pay("EU"))))
+	r.mustHave(t, map[string]string{
+		"EU/000001.xml": pay("EU"), "EU/000002.xml": pay("EU"), "EU/000003.xml": pay("EU"), "EU/000004.xml": pay("EU"),
+		"suspended/in.000002.txt": "<Box><For/><In><Pay><R>", "suspended/in.000004.txt.xml": note("EU"),
+	})
+}

@@ -45,6 +45,25 @@ type Options struct {
 	WindowSize int
 	// SeeksLast says that a handler takes the last message to be in the Final window, which a tiny one need not hold.
 	SeeksLast bool
+	// Spare, if not nil, lends the parser and the memory of the last input that was read with it.
+	Spare *Spare
+}
+
+// Spare saves setting up a parser and its buffers for each of many small inputs. It serves one goroutine and one
+// NewParser. The zero value is ready to use.
+type Spare struct{ slot *slot }
+
+// IsEmpty reports whether the last input left nothing, because it was large or failed.
+func (s *Spare) IsEmpty() bool { return s.slot == nil }
+
+// take returns the slot that is kept, or else a new one.
+func (s *Spare) take() *slot {
+	if s == nil || s.IsEmpty() {
+		return &slot{}
+	}
+	kept := s.slot
+	s.slot = nil
+	return kept
 }
 
 const (
@@ -100,12 +119,16 @@ func Read(ctx context.Context, input io.Reader, o Options) error {
 		r.WindowSize = o.usualWindowSize()
 	}
 	r.last <- handoff{before: o.Source.Before}
-	first := &slot{}
+	first := o.Spare.take()
 	r.equip(first)
 	for r.cut(first) {
 		r.parse(first)
 		if err := r.commit(ctx, first); err != nil {
 			return err
+		}
+		// After a larger input the slot has grown, and its memory is better given back.
+		if o.Spare != nil && first.final && first.Source.Before == o.Source.Before && len(first.Text) <= windowSize {
+			o.Spare.slot = first
 		}
 		if !r.Serial && !r.ended && runtime.GOMAXPROCS(0) > 1 {
 			return r.readInParallel(ctx, first)
@@ -115,9 +138,11 @@ func Read(ctx context.Context, input io.Reader, o Options) error {
 }
 
 func (r *reader) equip(s *slot) {
-	s.parser = r.NewParser()
+	if s.parser == nil {
+		s.parser = r.NewParser()
+		s.done = make(chan struct{}, 1)
+	}
 	s.handler = r.NewHandler()
-	s.done = make(chan struct{}, 1)
 }
 
 func (r *reader) commit(ctx context.Context, s *slot) error {

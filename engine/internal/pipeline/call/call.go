@@ -36,15 +36,17 @@ type Caller struct {
 	mappers       cache[string, *step.Mapper]
 	promoters     cache[*schema.Element, *promote.Promoter]
 	portMaps      map[string]*portMaps
-	parsers       receive.Parsers
+	setups        receive.Setups
 	untyped       *promote.Promoter
+	// disassembling is the call of a receive pipeline that is in progress, or nil.
+	disassembling *disassembling
 }
 
 // New returns a caller that shares the clock, the seed and the static fields of a run.
 func New(loader *load.Loader, owner *lane.Run) *Caller {
 	// Any property may be read by an orchestration.
 	loader.Catalog.MarkAllRead()
-	c := &Caller{loader: loader, owner: owner, portMaps: map[string]*portMaps{}, parsers: receive.Parsers{}}
+	c := &Caller{loader: loader, owner: owner, portMaps: map[string]*portMaps{}, setups: receive.Setups{}}
 	c.lane = c.newRun(outcome.Sink{Report: c.warn}).New()
 	c.untyped = new(promote.Types).Bind(c.lane)
 	return c

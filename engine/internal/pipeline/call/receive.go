@@ -57,11 +57,13 @@ func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange 
 		}
 		return nil, err
 	}
-	d := &disassembling{caller: c, Disassembly: Disassembly{IsRecoverable: opened.IsRecoverable()}, failed: map[int]*message.Part{}}
+	d := &disassembling{caller: c, Disassembly: Disassembly{IsRecoverable: opened.IsRecoverable()}}
+	c.disassembling = d
+	defer func() { c.disassembling = nil }()
 	run := c.newRun(outcome.Sink{Report: d.report, Record: d.record, Create: d.create})
 	run.Do(func() error {
 		run.BeginInput(name)
-		return opened.Read(receive.Reading{Run: run, Context: interchange.Context, Onward: d.bind, Kept: c.parsers})
+		return opened.Read(receive.Reading{Run: run, Context: interchange.Context, Onward: c.collect, Kept: c.setups})
 	})
 	if run.Close().Failed {
 		return nil, c.causeOf(d.errors, interchange.Body())
@@ -139,9 +141,10 @@ type disassembling struct {
 	failed map[int]*message.Part
 }
 
-func (d *disassembling) bind(l *lane.Lane) lane.Handler {
+// collect gives the messages of a lane to the call in progress. A lane may serve one call after another.
+func (c *Caller) collect(l *lane.Lane) lane.Handler {
 	return func(m *message.Lent) error {
-		l.Add(lane.Event{To: d, Extra: m.Own()})
+		l.Add(lane.Event{To: c.disassembling, Extra: m.Own()})
 		l.ReportWarnings()
 		return nil
 	}
@@ -167,6 +170,9 @@ func (d *disassembling) report(problem *diag.Diagnostic) {
 
 func (d *disassembling) record(r *outcome.Record) error {
 	failed := &message.Owned{Parts: []message.Part{{Form: message.Bytes}}, Context: r.Properties.Clone()}
+	if d.failed == nil {
+		d.failed = map[int]*message.Part{}
+	}
 	d.failed[r.Seq] = failed.Body()
 	// The warnings among them are reported on their own.
 	errors := slices.DeleteFunc(slices.Clone(r.Diagnostics), func(d *diag.Diagnostic) bool { return d.Severity != diag.Error })

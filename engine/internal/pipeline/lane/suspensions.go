@@ -94,6 +94,9 @@ func (s *Suspensions) add(seq int) {
 
 // Flush writes the waiting messages as files.
 func (s *Suspensions) Flush() error {
+	if s.waiting.Len() == 0 {
+		return nil
+	}
 	defer s.waiting.Release()
 	for stored, err := range message.Read(s.waiting.Reader()) {
 		if err != nil {

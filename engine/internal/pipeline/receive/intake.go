@@ -70,6 +70,15 @@ func (r *reading) newIntake() *intake {
 	return t
 }
 
+// turnTo readies an intake that has served one input for another.
+func (t *intake) turnTo(r *reading) {
+	t.reading = r
+	t.lane.Run = r.Run
+	t.lane.Reset()
+	t.within = nil
+	t.inherited = r.shared
+}
+
 // Process takes each message of a window as far as it can go alone.
 //
 // Whatever a message does is noted on the lane. If it fails, the lane is rewound and notes a suspension instead.

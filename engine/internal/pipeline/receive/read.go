@@ -20,26 +20,36 @@ type Reading struct {
 	Onward func(*lane.Lane) lane.Handler
 	// Context is what an adapter gives each message, beside the name of its file.
 	Context property.List
-	// Kept, if not nil, saves compiling the parsers again for each input. The runs that share it must want the same properties.
-	Kept Parsers
+	// Kept, if not nil, saves setting up again for each input. The readings that share it must have the same Onward,
+	// and runs that differ only in what they have read so far.
+	Kept Setups
 	// Serial keeps all the work on the calling goroutine.
 	Serial bool
 	// Window, if set, sees each window before its messages are processed. It may be called on any goroutine.
 	Window func(*interchange.Batch)
 }
 
-// Parsers keeps what makes the parsers for each way of reading. It serves one goroutine.
-type Parsers map[parsersKey]func() interchange.Parser
+// Setups keeps a setup for each way of reading. It serves one goroutine.
+type Setups map[setupKey]*setup
 
-type parsersKey struct {
+type setupKey struct {
 	reader   *reader
 	encoding *charset.Encoding
+}
+
+// setup is what one input leaves for the next. Making it costs more than reading a small input does.
+type setup struct {
+	newParser func() interchange.Parser
+	spare     interchange.Spare
+	// intake is that of the first window, or nil.
+	intake *intake
 }
 
 // reading is one input as a run goes through it.
 type reading struct {
 	Reading
 	*Opened
+	setup *setup
 	// preceding counts the messages of earlier inputs.
 	preceding int
 	// shared are the system properties that all its messages have.
@@ -63,17 +73,22 @@ func (in *Opened) Read(o Reading) error {
 	run.Summary.Encoding = in.Encoding.Name()
 	r := &reading{Reading: o, Opened: in, preceding: run.Summary.Read, warned: map[string]bool{}}
 	r.shared = r.sharedProperties()
-	parsers, err := r.parsers()
+	var err error
+	r.setup, err = r.findSetup()
 	if err != nil {
 		return err
 	}
 	err = interchange.Read(run.Context, in.text, interchange.Options{
 		Source:     in.start(),
-		NewParser:  parsers,
-		NewHandler: func() interchange.Handler { return r.newIntake() },
+		NewParser:  r.setup.newParser,
+		NewHandler: r.newHandler,
+		Spare:      &r.setup.spare,
 		Serial:     o.Serial || run.IsObserved() || run.Sink.Interrupt != nil,
 		SeeksLast:  run.Catalog.IsNamed(property.LastInterchangeMessage),
 	})
+	if r.setup.spare.IsEmpty() {
+		r.setup.intake = nil // It would keep the last window alive.
+	}
 	if err != nil {
 		return err
 	}
@@ -88,16 +103,33 @@ func (in *Opened) Read(o Reading) error {
 	return run.Suspended.Flush()
 }
 
-func (r *reading) parsers() (func() interchange.Parser, error) {
-	key := parsersKey{r.reader, r.Encoding}
+func (r *reading) findSetup() (*setup, error) {
+	key := setupKey{r.reader, r.Encoding}
 	if kept := r.Kept[key]; kept != nil {
 		return kept, nil
 	}
-	parsers, err := r.Parsers(r.Encoding, r.needsField)
-	if err == nil && r.Kept != nil {
-		r.Kept[key] = parsers
+	newParser, err := r.Parsers(r.Encoding, r.needsField)
+	if err != nil {
+		return nil, err
 	}
-	return parsers, err
+	made := &setup{newParser: newParser}
+	if r.Kept != nil {
+		r.Kept[key] = made
+	}
+	return made, nil
+}
+
+// newHandler gives the first window the setup's intake. It is asked for that one before any other goroutine starts.
+func (r *reading) newHandler() interchange.Handler {
+	switch kept := r.setup.intake; {
+	case kept == nil:
+		r.setup.intake = r.newIntake()
+	case kept.reading != r:
+		kept.turnTo(r)
+	default:
+		return r.newIntake()
+	}
+	return r.setup.intake
 }
 
 // IsRecoverable reports whether a message that fails costs only itself.
@@ -109,10 +141,10 @@ func (r *reading) needsField(field schema.Promotion) bool {
 }
 
 func (r *reading) sharedProperties() property.List {
-	shared := property.List{
+	const own = 4
+	shared := append(make(property.List, 0, own+len(r.Context)),
 		property.System(property.InterchangeID, filename.Braced(r.Run.InterchangeGUID()), false),
-		property.System(property.ReceivedFileName, r.Run.SourceName, false),
-	}
+		property.System(property.ReceivedFileName, r.Run.SourceName, false))
 	if len(r.Mark) == 0 && r.stage.PassThrough == "" {
 		shared.Set(property.System(property.SourceCharset, r.Encoding.Name(), false))
 	}
