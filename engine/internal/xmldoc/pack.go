@@ -1,0 +1,161 @@
+package xmldoc
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// The packed form keeps XML in about the size of its values. It is records, one after another:
+//
+//	record = 0, text            XML as it is
+//	       | 1 + 2n, text...    a root with stencil n, as the value of each hole
+//	       | 2 + 2n, text...    the same, for what is inside the root
+//
+// A number is an unsigned varint, and a text is its size and its bytes. Only the Stencils that a record was packed with
+// can unpack it, so the form never leaves its process.
+const literalRecord = 0
+
+// ErrNotPacked says that bytes are not whole records of the packed form.
+var ErrNotPacked = errors.New("packed XML is damaged")
+
+// Pack appends a record for what Append would write.
+func (m *Matcher) Pack(dst []byte, n Node) []byte {
+	s, root := m.Match(n)
+	if s == nil {
+		m.text = Append(m.text[:0], n)
+		return PackText(dst, m.text)
+	}
+	return s.whole.pack(dst, 1+2*s.number, root)
+}
+
+// PackInside appends a record for what Append would write between the tags of a root. It returns the start tag too.
+func (m *Matcher) PackInside(dst []byte, root Node) (packed []byte, opening string) {
+	s, _ := m.Match(root)
+	if s == nil {
+		m.text = Append(m.text[:0], root)
+		opening, inside := SplitRoot(m.text)
+		return PackText(dst, inside), opening
+	}
+	packed = s.inside.pack(dst, 2+2*s.number, root)
+	if len(s.opening.holes) == 0 {
+		return packed, s.opening.rest
+	}
+	// The start tag has attributes. Their values are packed behind the record, and dropped once they have been used.
+	size := len(packed)
+	packed = s.opening.pack(packed, 0, root)
+	m.text, _ = s.opening.fill(m.text[:0], packed[size+1:])
+	if m.opening != String(m.text) {
+		m.opening = string(m.text)
+	}
+	return packed[:size], m.opening
+}
+
+// PackText appends a record for XML that has been written already.
+func PackText(dst, xml []byte) []byte { return appendSized(append(dst, literalRecord), String(xml)) }
+
+func appendSized(dst []byte, text string) []byte {
+	return append(binary.AppendUvarint(dst, uint64(len(text))), text...)
+}
+
+func (f *form) pack(dst []byte, record int, root Node) []byte {
+	dst = binary.AppendUvarint(dst, uint64(record))
+	entries := root.subtree()
+	for i := range f.holes {
+		dst = appendSized(dst, entries[f.holes[i].entry].value)
+	}
+	return dst
+}
+
+// cutSized returns the first text of some packed bytes, and what follows it. If the text is not all there, rest is nil.
+func cutSized(packed []byte) (text string, rest []byte) {
+	size, width := binary.Uvarint(packed)
+	if width <= 0 || size > uint64(len(packed)-width) {
+		return "", nil
+	}
+	end := width + int(size)
+	return String(packed[width:end]), packed[end:]
+}
+
+// fill appends the form's text with packed values in its holes. If they are not all there, rest is nil.
+func (f *form) fill(dst, values []byte) (filled, rest []byte) {
+	// skipped is the size of an end tag that an empty element does not have.
+	skipped := int32(0)
+	for i := range f.holes {
+		h := &f.holes[i]
+		var value string
+		value, values = cutSized(values)
+		dst = append(dst, h.before[skipped:]...)
+		skipped = 0
+		if value == "" && h.endTagSize > 0 {
+			dst = append(dst[:len(dst)-1], "/>"...)
+			skipped = h.endTagSize
+			continue
+		}
+		dst = appendEscaped(dst, value, h.inAttribute, nil)
+	}
+	return append(dst, f.rest[skipped:]...), values
+}
+
+// Unpack appends the XML of the first records of some packed bytes, until dst is at least some size.
+// It returns the bytes that are left, which may start with a record that is not all there.
+func (all *Stencils) Unpack(dst, packed []byte, enough int) (xml, rest []byte, err error) {
+	stencils := all.list()
+	for len(packed) > 0 && len(dst) < enough {
+		record, width := binary.Uvarint(packed)
+		if width == 0 {
+			break
+		}
+		if width < 0 || record > 2*uint64(len(stencils)) {
+			return dst, packed, ErrNotPacked
+		}
+		switch values := packed[width:]; {
+		case record == literalRecord:
+			var text string
+			text, rest = cutSized(values)
+			xml = append(dst, text...)
+		case record%2 == 1:
+			xml, rest = stencils[record/2].whole.fill(dst, values)
+		default:
+			xml, rest = stencils[record/2-1].inside.fill(dst, values)
+		}
+		if rest == nil {
+			break
+		}
+		dst = xml
+		packed = rest
+	}
+	return dst, packed, nil
+}
+
+// UnpackTree adds the document that a reader would make of the XML of one record from Pack. It points into the record.
+func (all *Stencils) UnpackTree(t *Tree, reader *Reader, packed []byte) (Node, error) {
+	stencils := all.list()
+	record, width := binary.Uvarint(packed)
+	if width <= 0 || record > 2*uint64(len(stencils)) || record != literalRecord && record%2 == 0 {
+		return Node{}, ErrNotPacked
+	}
+	values := packed[width:]
+	if record == literalRecord {
+		text, _ := cutSized(values)
+		return reader.ParseText(t, text)
+	}
+	s, mark := stencils[record/2], t.Mark()
+	document := t.CopyDocument(s.parsed, nil)
+	entries, rest := document.subtree(), values
+	for _, at := range s.parsedHoles {
+		e := &entries[at]
+		e.value, rest = cutSized(rest)
+		switch {
+		case rest == nil:
+			return Node{}, ErrNotPacked
+		case e.value == "" && e.kind == Element:
+			e.flags = SelfClosed
+		case e.value == "" && e.kind == Text:
+			// The text of an element that declares its namespace is a node of its own, which an empty one does not have.
+			t.Rewind(mark)
+			text, _ := s.whole.fill(nil, values)
+			return reader.ParseText(t, String(text))
+		}
+	}
+	return document, nil
+}
