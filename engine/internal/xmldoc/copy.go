@@ -12,14 +12,14 @@ func (t *Tree) Copy(n Node) Node {
 		}
 		return t.Current()
 	case Text:
-		t.FlaggedText(e.value, e.flags)
+		t.FlaggedText(e.value(), e.flags())
 		return t.lastText()
 	case Attribute, Namespace:
-		copied = t.addBeforeContent(e.kind, e.name, e.value)
-		copied.entry().flags = e.flags
+		copied = t.addBeforeContent(e.kind(), e.name, e.value())
+		copied.entry().setFlags(e.flags())
 	case Comment, Instruction:
 		t.unfold()
-		copied = t.add(e.kind, e.name, e.value)
+		copied = t.add(e.kind(), e.name, e.value())
 	case Element:
 		copied = t.Open(e.name)
 		if n.isInner() {
@@ -27,8 +27,8 @@ func (t *Tree) Copy(n Node) Node {
 				t.add(Namespace, d.Name(), d.Text())
 			}
 		}
-		t.appendDescendants(from.entries[n.index()+1:e.end], n.index())
-		t.Text(e.value)
+		t.appendDescendants(from.entries[n.index()+1 : n.end()])
+		t.Text(e.value())
 		t.Close()
 	}
 	copied.SetSpan(int(e.start), int(e.stop))
@@ -44,19 +44,19 @@ func (t *Tree) lastText() Node {
 	return last
 }
 
-// appendDescendants adds, under the open element, the entries that followed the element at an index.
-func (t *Tree) appendDescendants(descendants []entry, of int32) {
-	first := len(t.entries)
-	shift := int32(first) - (of + 1)
+// appendDescendants adds the descendants of an element under the open one.
+func (t *Tree) appendDescendants(descendants []entry) {
+	if cap(t.entries)-len(t.entries) < len(descendants) {
+		t.grow(len(descendants))
+	}
+	first := int32(len(t.entries))
 	t.entries = append(t.entries, descendants...)
-	for i := first; i < len(t.entries); i++ {
-		e := &t.entries[i]
-		e.end += shift
-		if e.parent == of {
-			e.parent = t.open
-		} else {
-			e.parent += shift
-		}
+	if first == t.open+1 {
+		return
+	}
+	// Inherited declarations stand between the children and their parent now.
+	for child := first; int(child) < len(t.entries); child = t.endOf(child) {
+		t.entries[child].setParent(child, t.open)
 	}
 }
 
@@ -77,7 +77,7 @@ func (t *Tree) CopyDocument(n Node, replace func(Node) (text string, ok bool)) N
 // copyReplacing walks the entries in order instead of recursing, and closes each element when its end is reached.
 func (t *Tree) copyReplacing(top Node, replace func(Node) (string, bool)) {
 	from, outside := top.tree, t.open
-	i, end := top.index(), top.entry().end
+	i, end := top.index(), top.end()
 	if top.Kind() == Document {
 		i++
 	}
@@ -86,7 +86,7 @@ func (t *Tree) copyReplacing(top Node, replace func(Node) (string, bool)) {
 	for i < end {
 		n, e := Node{from, i << 1}, from.entries[i]
 		i++
-		if e.kind != Element {
+		if e.kind() != Element {
 			t.Copy(n)
 		} else {
 			t.Open(e.name).SetSpan(int(e.start), int(e.stop))
@@ -97,10 +97,12 @@ func (t *Tree) copyReplacing(top Node, replace func(Node) (string, bool)) {
 			}
 			i = t.copyAttributes(n, replace)
 			if text, ok := replace(n); ok {
-				e.value, i = text, e.end
+				t.Text(text)
+				i = n.end()
+			} else {
+				t.Text(e.value())
 			}
-			t.Text(e.value)
-			ends = append(ends, e.end)
+			ends = append(ends, n.end())
 		}
 		for t.open != outside && ends[len(ends)-1] == i {
 			t.Close()
@@ -112,29 +114,33 @@ func (t *Tree) copyReplacing(top Node, replace func(Node) (string, bool)) {
 // copyAttributes returns the index of the entry after the element's attributes and declarations.
 func (t *Tree) copyAttributes(element Node, replace func(Node) (string, bool)) int32 {
 	from, i := element.tree, element.index()+1
-	for ; i < element.entry().end && from.entries[i].kind >= Attribute; i++ {
+	for ; i < element.end() && from.entries[i].kind() >= Attribute; i++ {
 		a := from.entries[i]
-		if a.kind == Attribute {
+		if a.kind() == Attribute {
 			if text, ok := replace(Node{from, i << 1}); ok {
-				a.value = text
+				a.setValue(text)
 			}
 		}
-		t.entries[t.addSpanned(a.kind, a.name, a.value, int(a.start), int(a.stop))].flags = a.flags
+		t.entries[t.addSpanned(a.kind(), a.name, a.value(), int(a.start), int(a.stop))].setFlags(a.flags())
 	}
 	return i
 }
 
 // Clone copies a document or an element to a document in a tree of its own, which owns its strings.
 func Clone(n Node) Node {
-	t := &Tree{entries: make([]entry, 0, n.entry().end-n.index()+1)}
+	t := &Tree{entries: make([]entry, 0, n.end()-n.index()+1)}
 	document := t.CopyDocument(n, nil)
 	size := 0
 	for i := range t.entries {
-		size += len(t.entries[i].value)
+		size += len(t.entries[i].value())
 	}
 	t.scratch = make([]byte, 0, size)
 	for i := range t.entries {
-		t.entries[i].value = t.Keep(bytesOf(t.entries[i].value))
+		if e := &t.entries[i]; e.hasValue() {
+			e.setValue(t.Keep(bytesOf(e.value())))
+		} else {
+			e.text = nil // Even an empty value would keep its window alive.
+		}
 	}
 	return document
 }

@@ -119,7 +119,7 @@ func (r *Reader) expandContent(t *Tree, e *entity, at, end int) error {
 		}
 		return nil
 	})
-	if joined.kind == Text && joined.parent == t.open {
+	if joined.kind() == Text && joined.parent(int32(first-1)) == t.open {
 		t.entries[first-1].start = joined.start
 		t.entries[first-1].stop = uint32(end)
 	}

@@ -18,31 +18,31 @@ func (r *Reader) DropIndentation(root Node, kinds ContentKinds) {
 	t := root.tree
 	entries := t.entries
 	// One pass moves each entry that stays down over those dropped, and gives it its new parent and end.
-	// An open element keeps its old end until it is closed. All before keepUntil is inside an element whose space is text.
-	open, outside := root.entry().parent, root.entry().parent
-	to, keepUntil := root.index(), int32(0)
-	for from, end := to, root.entry().end; from < end; {
+	// All before keepUntil is inside an element whose space is text.
+	outside := t.parentOf(root.index())
+	open, to, keepUntil := outside, root.index(), int32(0)
+	for from, end := to, root.end(); from < end; {
 		e := &entries[from]
-		if e.kind != Text || from < keepUntil {
-			hasChildren := e.end > from+1
-			if hasChildren && from >= keepUntil && !r.isIndented(t, from, kinds) {
-				keepUntil = e.end
+		if e.kind() != Text || from < keepUntil {
+			oldEnd := e.end(from)
+			if e.hasDescendants() && from >= keepUntil && !r.isIndented(t, from, kinds) {
+				keepUntil = oldEnd
 				if from == root.index() {
 					return
 				}
 			}
 			moved := &entries[to]
 			*moved = *e
-			moved.parent = open
-			if hasChildren {
+			moved.setParent(to, open)
+			if moved.hasDescendants() {
+				// An open element keeps its old end until it is closed.
+				moved.setEnd(to, oldEnd)
 				open = to
-			} else {
-				moved.end = to + 1
 			}
 			to++
 		}
-		for from++; open != outside && entries[open].end == from; open = entries[open].parent {
-			entries[open].end = to
+		for from++; open != outside && entries[open].end(open) == from; open = entries[open].parent(open) {
+			entries[open].setEnd(open, to)
 		}
 	}
 	t.entries = entries[:to]
@@ -57,20 +57,20 @@ func (r *Reader) isIndented(t *Tree, element int32, kinds ContentKinds) bool {
 	hasElements := false
 	hasSpace := false
 	looksIndented := true
-	for i := element + 1; i < t.entries[element].end; i = t.entries[i].end {
-		switch e := &t.entries[i]; e.kind {
+	for i, end := element+1, t.endOf(element); i < end; i = t.endOf(i) {
+		switch e := &t.entries[i]; e.kind() {
 		case Element:
 			hasElements = true
 		case Text:
-			if !IsBlank(e.value) || !IsBlank(r.text[e.start:e.stop]) {
+			if !IsBlank(e.value()) || !IsBlank(r.text[e.start:e.stop]) {
 				return false
 			}
-			if hasElements && !hasSpace || !holdsLineEnd(e.value) {
+			if hasElements && !hasSpace || !holdsLineEnd(e.value()) {
 				looksIndented = false
 			}
 			hasSpace = true
 		case Attribute:
-			if e.value == "preserve" && e.name.Space == XMLNamespace && e.name.Local == "space" {
+			if e.value() == "preserve" && e.name.Space == XMLNamespace && e.name.Local == "space" {
 				return false
 			}
 		}

@@ -14,6 +14,7 @@ type Node struct {
 
 func (n Node) index() int32   { return n.id >> 1 }
 func (n Node) entry() *entry  { return &n.tree.entries[n.id>>1] }
+func (n Node) end() int32     { return n.entry().end(n.index()) }
 func (n Node) isFolded() bool { return n.id&1 != 0 }
 
 // Valid reports whether n refers to a node.
@@ -30,7 +31,7 @@ func (n Node) Kind() Kind {
 	if n.isFolded() {
 		return Text
 	}
-	return n.entry().kind
+	return n.entry().kind()
 }
 
 // Name returns the node's name, which is empty for text, comments and documents.
@@ -42,13 +43,12 @@ func (n Node) Name() *Name {
 }
 
 // Flags returns how a node was or will be written.
-func (n Node) Flags() Flags { return n.entry().flags }
+func (n Node) Flags() Flags { return n.entry().flags() }
 
 // Text returns XPath's string value: for an element or document, all the text inside it.
 func (n Node) Text() string {
-	e := n.entry()
-	if e.end == n.index()+1 {
-		return e.value
+	if e := n.entry(); !e.hasDescendants() {
+		return e.value()
 	}
 	return n.descendantText()
 }
@@ -56,16 +56,16 @@ func (n Node) Text() string {
 func (n Node) descendantText() string {
 	var first string
 	var all strings.Builder
-	for i := n.index() + 1; i < n.entry().end; i++ {
+	for i := n.index() + 1; i < n.end(); i++ {
 		switch e := &n.tree.entries[i]; {
-		case e.kind > Text || e.value == "":
+		case e.kind() > Text || !e.hasValue():
 		case first == "":
-			first = e.value
+			first = e.value()
 		case all.Len() == 0:
 			all.WriteString(first)
 			fallthrough
 		default:
-			all.WriteString(e.value)
+			all.WriteString(e.value())
 		}
 	}
 	if all.Len() == 0 {
@@ -79,7 +79,7 @@ func (n Node) Parent() Node {
 	if n.isFolded() {
 		return Node{n.tree, n.id - 1}
 	}
-	if parent := n.entry().parent; parent >= 0 {
+	if parent := n.tree.parentOf(n.index()); parent != n.index() {
 		return Node{n.tree, parent << 1}
 	}
 	return Node{}
@@ -88,8 +88,8 @@ func (n Node) Parent() Node {
 // Document returns the document that holds the node.
 func (n Node) Document() Node {
 	index := n.index()
-	for n.tree.entries[index].parent >= 0 {
-		index = n.tree.entries[index].parent
+	for n.tree.entries[index].kind() != Document {
+		index = n.tree.parentOf(index)
 	}
 	return Node{n.tree, index << 1}
 }
@@ -97,60 +97,71 @@ func (n Node) Document() Node {
 // FirstChild returns the first element, text, comment or instruction inside the node.
 func (n Node) FirstChild() Node {
 	e := n.entry()
-	if n.isFolded() || e.kind > Element {
+	if n.isFolded() || e.kind() > Element {
 		return Node{}
 	}
-	if e.value != "" {
+	if e.hasValue() {
 		return Node{n.tree, n.id + 1}
 	}
-	for i := n.index() + 1; i < e.end; i++ {
-		if n.tree.entries[i].kind < Attribute {
+	for i := n.index() + 1; i < n.end(); i++ {
+		if n.tree.entries[i].kind() < Attribute {
 			return Node{n.tree, i << 1}
 		}
 	}
 	return Node{}
 }
 
-// NextSibling returns the child that follows this one.
+// NextSibling returns the child that follows this one. It reads the entry's fields itself, to stay small enough to be inlined.
 func (n Node) NextSibling() Node {
-	e := n.entry()
-	if n.isFolded() || e.parent < 0 || e.kind >= Attribute || e.end >= n.tree.entries[e.parent].end {
+	rest := n.tree.entries[n.id>>1:]
+	size := 1 - min(rest[0].extent, 0)
+	// The entry after the descendants is a sibling if it is that much further from its parent.
+	if n.id&1 != 0 || rest[0].link&kindMask >= link(Attribute) || int(size) == len(rest) || rest[size].link>>distanceShift != rest[0].link>>distanceShift+link(size) {
 		return Node{}
 	}
-	return Node{n.tree, e.end << 1}
+	return Node{n.tree, n.id + size<<1}
 }
 
 // PreviousSibling returns the child that precedes this one.
 func (n Node) PreviousSibling() Node {
 	e := n.entry()
-	if n.isFolded() || e.parent < 0 || e.kind >= Attribute || n.index()-1 == e.parent {
+	parent := e.parent(n.index())
+	if n.isFolded() || e.kind() >= Attribute || n.index()-parent <= 1 {
 		return Node{}
 	}
 	index := n.index() - 1
-	for n.tree.entries[index].parent != e.parent {
-		index = n.tree.entries[index].parent
+	for n.tree.parentOf(index) != parent {
+		index = n.tree.parentOf(index)
 	}
-	if n.tree.entries[index].kind >= Attribute {
+	if n.tree.entries[index].kind() >= Attribute {
 		return Node{}
 	}
 	return Node{n.tree, index << 1}
 }
 
 // FirstElement returns the first child element: for a document, its root.
-func (n Node) FirstElement() Node { return n.tree.elementIn(n.index()+1, n.entry().end) }
+func (n Node) FirstElement() Node { return n.tree.elementIn(n.index()+1, n.end()) }
 
 // NextElement returns the next sibling of a child that is an element.
 func (n Node) NextElement() Node {
-	e := n.entry()
-	if n.isFolded() || e.parent < 0 {
+	if n.isFolded() {
 		return Node{}
 	}
-	return n.tree.elementIn(e.end, n.tree.entries[e.parent].end)
+	entries, i := n.tree.entries, n.index()
+	e := &entries[i]
+	parent := e.parent(i)
+	end := entries[parent].end(parent)
+	for i = e.end(i); i < end; i++ {
+		if entries[i].kind() == Element {
+			return Node{n.tree, i << 1}
+		}
+	}
+	return Node{}
 }
 
 func (t *Tree) elementIn(from, end int32) Node {
 	for ; from < end; from++ {
-		if t.entries[from].kind == Element {
+		if t.entries[from].kind() == Element {
 			return Node{t, from << 1}
 		}
 	}
@@ -160,8 +171,8 @@ func (t *Tree) elementIn(from, end int32) Node {
 // Child returns the first child element with the name.
 func (n Node) Child(id ID) Node {
 	entries := n.tree.entries
-	for i, end := n.index()+1, n.entry().end; i < end; i = entries[i].end {
-		if e := &entries[i]; e.name.ID == id && e.kind == Element {
+	for i, end := n.index()+1, n.end(); i < end; i = entries[i].end(i) {
+		if e := &entries[i]; e.name.ID == id && e.kind() == Element {
 			return Node{n.tree, i << 1}
 		}
 	}
@@ -186,8 +197,8 @@ func (n Node) Declarations() iter.Seq[Node] { return n.beforeContent(Namespace) 
 func (n Node) beforeContent(kind Kind) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
 		entries := n.tree.entries
-		for i := n.index() + 1; int(i) < len(entries) && entries[i].kind >= Attribute && entries[i].parent == n.index(); i++ {
-			if entries[i].kind == kind && !yield(Node{n.tree, i << 1}) {
+		for i := n.index() + 1; int(i) < len(entries) && entries[i].kind() >= Attribute && entries[i].parent(i) == n.index(); i++ {
+			if entries[i].kind() == kind && !yield(Node{n.tree, i << 1}) {
 				return
 			}
 		}

@@ -7,8 +7,8 @@ func (n Node) Follow(names []ID) (found Node, isOnly bool) {
 	at := n.index()
 	for _, name := range names {
 		parent := at
-		for i, end := parent+1, entries[parent].end; i < end; i = entries[i].end {
-			if e := &entries[i]; e.name.ID != name || e.kind != Element {
+		for i, end := parent+1, entries[parent].end(parent); i < end; i = entries[i].end(i) {
+			if e := &entries[i]; e.name.ID != name || e.kind() != Element {
 				continue
 			}
 			if at != parent {
@@ -25,11 +25,11 @@ func (n Node) Follow(names []ID) (found Node, isOnly bool) {
 
 // OnlyChild returns the element that is all that a document holds, or no node.
 func (n Node) OnlyChild() Node {
-	first, end := n.index()+1, n.entry().end
+	first, end := n.index()+1, n.end()
 	if first == end {
 		return Node{}
 	}
-	if e := &n.tree.entries[first]; e.kind != Element || e.end != end {
+	if e := &n.tree.entries[first]; e.kind() != Element || e.end(first) != end {
 		return Node{}
 	}
 	return Node{n.tree, first << 1}

@@ -19,16 +19,8 @@ func (t *Tree) BeginFields(most int) Fields {
 
 // Add adds an element with its text and span.
 func (f *Fields) Add(name *Name, text string, start, stop int) {
-	e := &f.entries[f.next]
+	f.entries[f.next].set(name, text, newLink(Element, f.next-f.open), start, stop)
 	f.next++
-	e.name = name
-	e.value = text
-	e.parent = f.open
-	e.end = f.next
-	e.start = uint32(start)
-	e.stop = uint32(stop)
-	e.kind = Element
-	e.flags = 0
 }
 
 // EndFields makes the fields part of the tree.
@@ -44,8 +36,6 @@ func (t *Tree) OpenAt(name *Name, start int) { t.open = t.addSpanned(Element, na
 
 // CloseAt ends the open element or document at an offset.
 func (t *Tree) CloseAt(stop int) {
-	e := &t.entries[t.open]
-	e.stop = uint32(stop)
-	e.end = int32(len(t.entries))
-	t.open = e.parent
+	t.entries[t.open].stop = uint32(stop)
+	t.Close()
 }

@@ -137,6 +137,5 @@ func (n Node) inherited() (declarations []Node) {
 
 // isInner reports whether an element has another around it.
 func (n Node) isInner() bool {
-	parent := n.entry().parent
-	return parent >= 0 && n.tree.entries[parent].kind == Element
+	return n.tree.entries[n.tree.parentOf(n.index())].kind() == Element
 }

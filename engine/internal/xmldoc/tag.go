@@ -64,7 +64,7 @@ func (r *Reader) startTag(t *Tree) error {
 	t.unfold()
 	t.open = t.addSpanned(Element, name, "", start, r.pos)
 	if r.empty {
-		t.entries[t.open].flags = SelfClosed
+		t.entries[t.open].setFlags(SelfClosed)
 	}
 	return r.addAttributes(t)
 }
@@ -163,12 +163,12 @@ func (r *Reader) addAttributes(t *Tree) error {
 			many[name.ID] = true
 		} else {
 			for earlier := int(t.open) + 1; earlier < len(t.entries); earlier++ {
-				if e := &t.entries[earlier]; e.name.ID == name.ID && e.kind == Attribute {
+				if e := &t.entries[earlier]; e.name.ID == name.ID && e.kind() == Attribute {
 					return r.repeated(a)
 				}
 			}
 		}
-		t.entries[t.addSpanned(Attribute, name, a.value, a.start, a.end)].flags = a.flags
+		t.entries[t.addSpanned(Attribute, name, a.value, a.start, a.end)].setFlags(a.flags)
 	}
 	return nil
 }

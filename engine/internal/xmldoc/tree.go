@@ -32,24 +32,13 @@ const (
 // Flags mark how a node was or will be written.
 type Flags uint8
 
-// The flags of text, attributes and elements.
+// The flags of text, elements and attributes. Each of these kinds has room for two.
 const (
-	CDATA      Flags = 1 << iota // written as a CDATA section
-	Unescaped                    // written as it is: XSLT's disable-output-escaping
-	Identifier                   // an attribute that the DOCTYPE gives the type ID
-	SelfClosed                   // an element that was read as <a/>, and not as <a></a>
+	CDATA      Flags = 1 << 0 // text that is written as a CDATA section
+	Unescaped  Flags = 1 << 1 // text that is written as it is: XSLT's disable-output-escaping
+	SelfClosed Flags = 1 << 2 // an element that was read as <a/>, and not as <a></a>
+	Identifier Flags = 1 << 4 // an attribute that the DOCTYPE gives the type ID
 )
-
-// entry is a stored node. Parent and end are indexes of entries, end being the first after its descendants.
-// Start and stop are offsets in the source text.
-type entry struct {
-	name        *Name
-	value       string
-	parent, end int32
-	start, stop uint32
-	kind        Kind
-	flags       Flags
-}
 
 // Tree holds documents and builds them in order. The zero value is ready to use.
 type Tree struct {
@@ -75,32 +64,20 @@ func (t *Tree) Reset() {
 func (t *Tree) Len() int { return len(t.entries) }
 
 func (t *Tree) add(kind Kind, name *Name, value string) Node {
-	index := len(t.entries)
-	if index == cap(t.entries) {
-		t.grow(1)
-	}
-	t.entries = t.entries[:index+1]
-	e := &t.entries[index]
-	e.name = name
-	e.value = value
-	e.parent = t.open
-	e.end = int32(index + 1)
-	e.start = 0
-	e.stop = 0
-	e.kind = kind
-	e.flags = 0
-	return Node{t, int32(index) << 1}
+	return Node{t, t.addSpanned(kind, name, value, 0, 0) << 1}
 }
 
 type tooManyNodes struct{}
 
 func (t *Tree) grow(least int) {
 	more := max(len(t.entries), least, 16)
+	most := maxEntries
 	if t.limit > 0 {
-		more = min(more, int(t.latest)+t.limit-len(t.entries))
-		if more < least {
-			panic(tooManyNodes{})
-		}
+		most = min(most, int(t.latest)+t.limit)
+	}
+	more = min(more, most-len(t.entries))
+	if more < least {
+		panic(tooManyNodes{})
 	}
 	t.entries = append(make([]entry, 0, len(t.entries)+more), t.entries...)
 }
@@ -121,24 +98,23 @@ func (t *Tree) Within(limit int, build func()) (fits bool) {
 
 // OpenDocument starts a document. Close ends it.
 func (t *Tree) OpenDocument() Node {
-	t.open, t.latest = -1, int32(len(t.entries))
-	node := t.add(Document, noName, "")
-	t.open = node.index()
-	return node
+	t.latest = int32(len(t.entries))
+	t.open = t.latest
+	return t.add(Document, noName, "")
 }
 
 // Open starts an element. Close ends it.
 func (t *Tree) Open(name *Name) Node {
 	t.unfold()
-	node := t.add(Element, name, "")
-	t.open = node.index()
-	return node
+	t.open = t.addSpanned(Element, name, "", 0, 0)
+	return t.Current()
 }
 
 // Close ends the open element or document.
 func (t *Tree) Close() {
 	e := &t.entries[t.open]
-	e.end, t.open = int32(len(t.entries)), e.parent
+	e.setEnd(t.open, int32(len(t.entries)))
+	t.open = e.parent(t.open)
 }
 
 // Current returns the open element or document.
@@ -146,17 +122,28 @@ func (t *Tree) Current() Node { return Node{t, t.open << 1} }
 
 // Leaf adds a whole element that holds only text, which may be empty.
 func (t *Tree) Leaf(name *Name, text string) Node {
-	t.unfold()
-	return t.add(Element, name, text)
+	index := int32(len(t.entries))
+	if len(t.entries) == cap(t.entries) || t.entries[t.open].hasValue() {
+		t.unfold()
+		return t.add(Element, name, text)
+	}
+	// Maps add most of their nodes here, so the usual case makes no call.
+	t.entries = t.entries[:index+1]
+	t.entries[index].set(name, text, newLink(Element, index-t.open), 0, 0)
+	return Node{t, index << 1}
 }
 
 // HasContent reports whether the open element already has a child.
 func (t *Tree) HasContent() bool {
-	last := &t.entries[len(t.entries)-1]
-	if int(t.open) == len(t.entries)-1 {
-		return last.value != ""
+	index, last := t.last()
+	if index == t.open {
+		return last.hasValue()
 	}
-	return last.parent != t.open || last.kind < Attribute
+	return last.parent(index) != t.open || last.kind() < Attribute
+}
+
+func (t *Tree) last() (index int32, e *entry) {
+	return int32(len(t.entries) - 1), &t.entries[len(t.entries)-1]
 }
 
 // Attribute adds an attribute to the open element, or replaces the one of the same name.
@@ -174,9 +161,10 @@ func (t *Tree) Declare(prefix *Name, uri string) Node {
 func (t *Tree) addBeforeContent(kind Kind, name *Name, value string) Node {
 	t.unfold()
 	at := t.open + 1
-	for ; int(at) < len(t.entries) && t.entries[at].kind >= Attribute; at++ {
-		if e := &t.entries[at]; e.kind == kind && e.name.ID == name.ID {
-			e.name, e.value = name, value
+	for ; int(at) < len(t.entries) && t.entries[at].kind() >= Attribute; at++ {
+		if e := &t.entries[at]; e.kind() == kind && e.name.ID == name.ID {
+			e.name = name
+			e.setValue(value)
 			return Node{t, at << 1}
 		}
 	}
@@ -187,14 +175,10 @@ func (t *Tree) addBeforeContent(kind Kind, name *Name, value string) Node {
 	// Content has come already, so all of it moves up by one to make room.
 	moved := t.entries[added.index()]
 	copy(t.entries[at+1:], t.entries[at:])
-	moved.end = at + 1
+	moved.setParent(at, t.open)
 	t.entries[at] = moved
-	for i := int(at) + 1; i < len(t.entries); i++ {
-		e := &t.entries[i]
-		e.end++
-		if e.parent >= at {
-			e.parent++
-		}
+	for child := at + 1; int(child) < len(t.entries); child = t.endOf(child) {
+		t.entries[child].setParent(child, t.open)
 	}
 	return Node{t, at << 1}
 }
@@ -207,21 +191,28 @@ func (t *Tree) FlaggedText(text string, flags Flags) {
 	if text == "" {
 		return
 	}
-	last := &t.entries[len(t.entries)-1]
+	index, last := t.last()
 	switch {
-	case int(t.open) == len(t.entries)-1 && last.kind == Element && flags == 0:
-		last.value = t.texts.join(last.value, text)
+	case index == t.open && last.kind() == Element && flags == 0:
+		t.appendText(last, text)
 		return
-	case int(t.open) == len(t.entries)-1:
+	case index == t.open:
 		t.unfold()
-		last = &t.entries[len(t.entries)-1]
+		index, last = t.last()
 	}
-	if last.kind == Text && last.parent == t.open && (last.flags^flags)&Unescaped == 0 {
-		last.value = t.texts.join(last.value, text)
-		last.flags = last.flags & flags
+	if last.kind() == Text && last.parent(index) == t.open && (last.flags()^flags)&Unescaped == 0 {
+		t.appendText(last, text)
+		last.setFlags(last.flags() & flags)
 		return
 	}
-	t.add(Text, noName, text).entry().flags = flags
+	t.add(Text, noName, text).entry().setFlags(flags)
+}
+
+func (t *Tree) appendText(e *entry, text string) {
+	if e.hasValue() {
+		text = t.texts.join(e.value(), text)
+	}
+	e.setValue(text)
 }
 
 // Comment adds a comment.
@@ -238,15 +229,15 @@ func (t *Tree) Instruction(target *Name, data string) Node {
 
 // unfold gives the open element's own text a node, because more is about to follow it.
 func (t *Tree) unfold() {
-	if t.entries[t.open].value != "" {
+	if t.entries[t.open].hasValue() {
 		t.unfoldText()
 	}
 }
 
 func (t *Tree) unfoldText() {
 	e := &t.entries[t.open]
-	text := e.value
-	e.value = ""
+	text := e.value()
+	e.setValue("")
 	t.add(Text, noName, text)
 }
 
@@ -289,30 +280,22 @@ func (t *Tree) addSpanned(kind Kind, name *Name, value string, start, stop int) 
 		t.grow(1)
 	}
 	t.entries = t.entries[:index+1]
-	e := &t.entries[index]
-	e.name = name
-	e.value = value
-	e.parent = t.open
-	e.end = index + 1
-	e.start = uint32(start)
-	e.stop = uint32(stop)
-	e.kind = kind
-	e.flags = 0
+	t.entries[index].set(name, value, newLink(kind, index-t.open), start, stop)
 	return index
 }
 
 // addText adds text that was read from a range of the source.
 func (t *Tree) addText(text string, flags Flags, start, stop int) {
-	last := &t.entries[len(t.entries)-1]
-	if int(t.open) != len(t.entries)-1 && (last.kind != Text || last.parent != t.open) {
+	index, last := t.last()
+	if index != t.open && (last.kind() != Text || last.parent(index) != t.open) {
 		if text != "" {
-			t.entries[t.addSpanned(Text, noName, text, start, stop)].flags = flags
+			t.entries[t.addSpanned(Text, noName, text, start, stop)].setFlags(flags)
 		}
 		return
 	}
 	t.FlaggedText(text, flags)
-	last = &t.entries[len(t.entries)-1]
-	if last.kind == Text && text != "" {
+	_, last = t.last()
+	if last.kind() == Text && text != "" {
 		if last.stop == 0 {
 			last.start = uint32(start)
 		}

@@ -30,7 +30,7 @@ func Append(dst []byte, n Node) []byte {
 
 // IsBare reports whether an element is a root with more than text inside, and nothing but its name in its start tag.
 func (n Node) IsBare() bool {
-	return n.entry().end > n.index()+1 && n.tree.entries[n.index()+1].kind < Attribute && !n.isInner()
+	return n.entry().hasDescendants() && n.tree.entries[n.index()+1].kind() < Attribute && !n.isInner()
 }
 
 // AppendInside writes what Append would between the tags of a bare element.
@@ -40,7 +40,7 @@ func AppendInside(dst []byte, element Node) []byte {
 	if e.name.Space != "" {
 		w.scope.push(e.name.Prefix, e.name.Space, i)
 	}
-	return w.writeEntries(dst, i+1, e.end, i)
+	return w.writeEntries(dst, i+1, element.end(), i)
 }
 
 // AppendWith is Append with options.
@@ -85,9 +85,9 @@ func (w *writer) write(dst []byte, n Node) []byte {
 	}
 	w.tree, w.top = n.tree, n.index()
 	entries := n.tree.entries
-	i, end := w.top, entries[w.top].end
-	outside := entries[i].parent
-	if entries[i].kind == Document {
+	i, end := w.top, n.end()
+	outside := entries[i].parent(i)
+	if entries[i].kind() == Document {
 		if w.indent && holdsText(n) {
 			w.inlineUntil = end
 		}
@@ -106,9 +106,9 @@ func (w *writer) writeEntries(dst []byte, i, end, outside int32) []byte {
 		switch {
 		case i == end && open == outside:
 			return dst
-		case open != outside && i == entries[open].end:
-			dst, open = w.endElement(dst, open), entries[open].parent
-		case entries[i].kind != Element:
+		case open != outside && i == entries[open].end(open):
+			dst, open = w.endElement(dst, open), entries[open].parent(open)
+		case entries[i].kind() != Element:
 			dst, i = w.other(dst, i), i+1
 		default:
 			element, hasChildren := i, false
@@ -127,7 +127,7 @@ func (w *writer) plain(dst []byte, i, open int32) ([]byte, int32, int32) {
 	at := len(dst)
 	stop := w.end
 	if open != w.outside {
-		stop = entries[open].end
+		stop = entries[open].end(open)
 	}
 	// All of dst's capacity is written to directly, and at is its true length. A padded tag is copied whole,
 	// and what follows overwrites the padding.
@@ -146,18 +146,18 @@ func (w *writer) plain(dst []byte, i, open int32) ([]byte, int32, int32) {
 			if w.scope.owner == open {
 				w.undeclare(open)
 			}
-			open, stop = e.parent, w.end
+			open, stop = e.parent(open), w.end
 			if open != w.outside {
-				stop = entries[open].end
+				stop = entries[open].end(open)
 			}
 			continue
 		}
 		e := &entries[i]
 		name := e.name
-		size := len(e.value)
-		isLeaf := e.end == i+1
+		isLeaf := !e.hasDescendants()
+		size := int(max(e.extent, 0))
 		length := len(name.Qualified)
-		if e.kind != Element || length > longestPadded || at+size+2*paddedTag+longestDeclaration > len(dst) || !isLeaf && entries[i+1].kind >= Attribute {
+		if e.kind() != Element || length > longestPadded || at+size+2*paddedTag+longestDeclaration > len(dst) || !isLeaf && entries[i+1].kind() >= Attribute {
 			break
 		}
 		*(*[paddedTag]byte)(dst[at : at+paddedTag]) = name.startTag
@@ -180,18 +180,18 @@ func (w *writer) plain(dst []byte, i, open int32) ([]byte, int32, int32) {
 		at, i = at+len("<>")+length, i+1
 		switch {
 		case !isLeaf:
-			open, stop = i-1, e.end
+			open, stop = i-1, e.end(i-1)
 		case size == 0:
 			// <a> becomes <a/>.
 			dst[at-1] = '/'
 			dst[at] = '>'
 			at = at + 1
-		case copyPlain(dst[at:at+size], e.value):
+		case copyPlain(dst[at:at+size], e.value()):
 			at += size
 			*(*[paddedTag]byte)(dst[at : at+paddedTag]) = name.endTag
 			at += len("</>") + length
 		default:
-			dst = appendEndTag(appendEscaped(dst[:at], e.value, false, nil), name)
+			dst = appendEndTag(appendEscaped(dst[:at], e.value(), false, nil), name)
 			dst, at = dst[:cap(dst)], len(dst)
 		}
 	}
@@ -225,8 +225,8 @@ func (w *writer) startElement(dst []byte, i int32) (out []byte, next int32, hasC
 	dst = appendTagName(dst, e.name)
 	// Declarations come first: the element's own, then those that it inherits if it is written without its ancestors,
 	// then whatever its name still lacks.
-	for next = i + 1; next < e.end && entries[next].kind >= Attribute; next++ {
-		if d := &entries[next]; d.kind == Namespace {
+	for next = i + 1; next < e.end(i) && entries[next].kind() >= Attribute; next++ {
+		if d := &entries[next]; d.kind() == Namespace {
 			dst = w.declare(dst, i, d)
 		}
 	}
@@ -247,18 +247,18 @@ func (w *writer) startElement(dst []byte, i int32) (out []byte, next int32, hasC
 		}
 	}
 	for a := i + 1; a < next; a++ {
-		if entries[a].kind == Attribute {
+		if entries[a].kind() == Attribute {
 			dst = w.attribute(dst, i, a)
 		}
 	}
 	switch {
-	case next < e.end:
+	case next < e.end(i):
 		w.depth++
 		return append(dst, '>'), next, true
-	case e.value == "":
+	case !e.hasValue():
 		dst = append(dst, "/>"...)
 	default:
-		dst = appendEndTag(appendEscaped(append(dst, '>'), e.value, false, w.page), e.name)
+		dst = appendEndTag(appendEscaped(append(dst, '>'), e.value(), false, w.page), e.name)
 	}
 	w.leave(i, len(dst))
 	return dst, next, false
@@ -289,7 +289,7 @@ func (w *writer) leave(i int32, end int) {
 // undeclare drops an element's declarations. The name of its parent is certainly in scope after that.
 func (w *writer) undeclare(element int32) {
 	w.scope.leave(element)
-	if parent := w.tree.entries[element].parent; parent != w.outside {
+	if parent := w.tree.parentOf(element); parent != w.outside {
 		w.bound = w.tree.entries[parent].name.binding
 	} else {
 		w.bound = ID{}
@@ -299,10 +299,10 @@ func (w *writer) undeclare(element int32) {
 // declare writes a declaration, unless it changes nothing or contradicts the element's own name.
 func (w *writer) declare(dst []byte, element int32, d *entry) []byte {
 	prefix, name := d.name.Local, w.tree.entries[element].name
-	if prefix == name.Prefix && d.value != name.Space || d.value == "" && prefix != "" || d.value == XMLNamespace || w.scope.binds(prefix, d.value) {
+	if prefix == name.Prefix && d.value() != name.Space || d.value() == "" && prefix != "" || d.value() == XMLNamespace || w.scope.binds(prefix, d.value()) {
 		return dst
 	}
-	return w.bind(dst, element, prefix, d.value)
+	return w.bind(dst, element, prefix, d.value())
 }
 
 func (w *writer) bind(dst []byte, element int32, prefix, uri string) []byte {
@@ -325,7 +325,7 @@ func (w *writer) attribute(dst []byte, element, i int32) []byte {
 	if prefix != "" {
 		dst = append(append(dst, prefix...), ':')
 	}
-	dst = appendValue(append(dst, a.name.Local...), a.value, w.page)
+	dst = appendValue(append(dst, a.name.Local...), a.value(), w.page)
 	if w.onNode != nil {
 		w.onNode(Node{w.tree, i << 1}, diag.Span{Start: start, End: len(dst)})
 	}
@@ -346,7 +346,7 @@ func (w *writer) attributePrefix(element, i int32) string {
 		return name.Prefix
 	}
 	// An earlier attribute in a namespace may have been given this prefix in place of its own.
-	mayUse := func(e entry) bool { return e.kind == Attribute && e.name.Space == d.uri }
+	mayUse := func(e entry) bool { return e.kind() == Attribute && e.name.Space == d.uri }
 	if d.owner == element || w.tree.entries[element].name.Prefix == name.Prefix || slices.ContainsFunc(w.tree.entries[element:i], mayUse) {
 		return w.scope.prefixFor(name.Space)
 	}
@@ -361,20 +361,20 @@ func (w *writer) other(dst []byte, i int32) []byte {
 	}
 	start := len(dst)
 	switch {
-	case e.kind == Comment:
-		dst = append(append(append(dst, "<!--"...), e.value...), "-->"...)
-	case e.kind == Instruction:
+	case e.kind() == Comment:
+		dst = append(append(append(dst, "<!--"...), e.value()...), "-->"...)
+	case e.kind() == Instruction:
 		dst = append(append(dst, "<?"...), e.name.Local...)
-		if e.value != "" {
-			dst = append(append(dst, ' '), e.value...)
+		if e.hasValue() {
+			dst = append(append(dst, ' '), e.value()...)
 		}
 		dst = append(dst, "?>"...)
-	case e.flags&Unescaped != 0:
-		dst = append(dst, e.value...)
-	case e.flags&CDATA != 0:
-		dst = appendCDATA(dst, e.value, w.page)
+	case e.flags()&Unescaped != 0:
+		dst = append(dst, e.value()...)
+	case e.flags()&CDATA != 0:
+		dst = appendCDATA(dst, e.value(), w.page)
 	default:
-		dst = appendEscaped(dst, e.value, false, w.page)
+		dst = appendEscaped(dst, e.value(), false, w.page)
 	}
 	if w.onNode != nil {
 		w.onNode(Node{w.tree, i << 1}, diag.Span{Start: start, End: len(dst)})
@@ -386,7 +386,7 @@ func (w *writer) beginDetailed(dst []byte, i int32) []byte {
 	if w.indent {
 		dst = w.breakBefore(dst, i)
 		if n := (Node{w.tree, i << 1}); i >= w.inlineUntil && (holdsText(n) || n.PreservesSpace()) {
-			w.inlineFrom, w.inlineUntil = i, n.entry().end
+			w.inlineFrom, w.inlineUntil = i, n.end()
 		}
 	}
 	if w.onNode != nil {

@@ -106,7 +106,7 @@ func TestSpareCapacityChangesNothing(t *testing.T) {
 
 func expandedNames(document Node) (names []ID) {
 	for _, e := range document.tree.entries {
-		if e.kind == Element || e.kind == Attribute {
+		if e.kind() == Element || e.kind() == Attribute {
 			names = append(names, e.name.ID)
 		}
 	}
