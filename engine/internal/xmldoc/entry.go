@@ -47,6 +47,8 @@ func (e *entry) setValue(value string) {
 func (e *entry) hasValue() bool       { return e.extent > 0 }
 func (e *entry) hasDescendants() bool { return e.extent < 0 }
 
+func (e *entry) descendants() int32 { return -min(e.extent, 0) }
+
 // end returns the index of the first entry after the descendants.
 func (e *entry) end(index int32) int32 { return index + 1 - min(e.extent, 0) }
 

@@ -61,7 +61,7 @@ func (f *form) pack(dst []byte, record int, root Node) []byte {
 	dst = binary.AppendUvarint(dst, uint64(record))
 	entries := root.subtree()
 	for i := range f.holes {
-		dst = appendSized(dst, entries[f.holes[i].entry].value)
+		dst = appendSized(dst, entries[f.holes[i].entry].value())
 	}
 	return dst
 }
@@ -144,13 +144,15 @@ func (all *Stencils) UnpackTree(t *Tree, reader *Reader, packed []byte) (Node, e
 	entries, rest := document.subtree(), values
 	for _, at := range s.parsedHoles {
 		e := &entries[at]
-		e.value, rest = cutSized(rest)
+		var value string
+		value, rest = cutSized(rest)
+		e.setValue(value)
 		switch {
 		case rest == nil:
 			return Node{}, ErrNotPacked
-		case e.value == "" && e.kind == Element:
-			e.flags = SelfClosed
-		case e.value == "" && e.kind == Text:
+		case value == "" && e.kind() == Element:
+			e.setFlags(SelfClosed)
+		case value == "" && e.kind() == Text:
 			// The text of an element that declares its namespace is a node of its own, which an empty one does not have.
 			t.Rewind(mark)
 			text, _ := s.whole.fill(nil, values)

@@ -57,16 +57,16 @@ func newStencil(root Node) *Stencil {
 	for i := range entries {
 		e, h := &entries[i], hole{entry: int32(i)}
 		switch {
-		case e.kind == Comment, e.kind == Instruction, e.kind == Text && e.flags != 0:
+		case e.kind() == Comment, e.kind() == Instruction, e.kind() == Text && e.flags() != 0:
 			return nil
-		case e.kind == Namespace, e.kind == Element && e.end > s.shape.index()+int32(i)+1:
+		case e.kind() == Namespace, e.kind() == Element && e.hasDescendants():
 			continue
-		case e.kind == Element:
+		case e.kind() == Element:
 			h.endTagSize = int32(len("</>") + len(e.name.Qualified))
-		case e.kind == Attribute:
+		case e.kind() == Attribute:
 			h.inAttribute = true
 		}
-		e.value = holeMark
+		e.setValue(holeMark)
 		s.whole.holes = append(s.whole.holes, h)
 	}
 	text := Append(nil, s.shape)
@@ -103,7 +103,7 @@ func (s *Stencil) parse(text string) bool {
 		return false
 	}
 	for i, e := range s.parsed.subtree() {
-		if e.kind != Namespace && e.value != "" {
+		if e.kind() != Namespace && e.hasValue() {
 			s.parsedHoles = append(s.parsedHoles, int32(i))
 		}
 	}
@@ -125,7 +125,7 @@ func SplitRoot(xml []byte) (opening string, inside []byte) {
 }
 
 // subtree returns the entries of a node and its descendants.
-func (n Node) subtree() []entry { return n.tree.entries[n.index():n.entry().end] }
+func (n Node) subtree() []entry { return n.tree.entries[n.index():n.end()] }
 
 // fits reports whether a root has the stencil's shape.
 func (s *Stencil) fits(root Node) bool {
@@ -133,15 +133,14 @@ func (s *Stencil) fits(root Node) bool {
 	if len(ours) != len(theirs) {
 		return false
 	}
-	shift := root.index() - s.shape.index()
 	for i := range ours {
 		a, b := &ours[i], &theirs[i]
 		switch {
-		case a.kind != b.kind, a.end+shift != b.end:
+		case a.kind() != b.kind(), a.descendants() != b.descendants():
 			return false
 		case a.name != b.name && (a.name.ID != b.name.ID || a.name.binding != b.name.binding):
 			return false
-		case a.kind == Text && b.flags != 0, a.kind == Namespace && a.value != b.value:
+		case a.kind() == Text && b.flags() != 0, a.kind() == Namespace && a.value() != b.value():
 			return false
 		}
 	}
@@ -156,12 +155,12 @@ func hashShape(root Node) (hash uint64) {
 	for _, e := range root.subtree() {
 		text := e.name.Qualified
 		switch {
-		case e.kind == Namespace:
-			text = e.value
-		case e.kind == Text && e.flags != 0:
+		case e.kind() == Namespace:
+			text = e.value()
+		case e.kind() == Text && e.flags() != 0:
 			text = "special"
 		}
-		hash = (hash ^ maphash.String(shapeSeed, text) ^ uint64(e.end-root.index())<<8 ^ uint64(e.kind)) * prime
+		hash = (hash ^ maphash.String(shapeSeed, text) ^ uint64(e.descendants())<<8 ^ uint64(e.kind())) * prime
 	}
 	return hash ^ maphash.String(shapeSeed, root.Name().Space)
 }
@@ -201,7 +200,7 @@ func (all *Stencils) add(hash uint64, root Node) *Stencil {
 	const costOfEntry = 256
 	spent := all.spent
 	for _, e := range root.subtree() {
-		spent += costOfEntry + len(e.value) + 4*len(e.name.Qualified) + len(e.name.Space)
+		spent += costOfEntry + len(e.value()) + 4*len(e.name.Qualified) + len(e.name.Space)
 	}
 	if spent > stencilBudget {
 		return nil
