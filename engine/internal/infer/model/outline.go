@@ -23,7 +23,7 @@ func outlines(nodes []*Node) (parts []string) {
 			text = outline(n.Children)
 		case n.Record == nil:
 			text = "(" + outline(n.Children) + ")"
-		case strings.TrimSpace(n.Record.Tag) == "" || len(n.Record.Tag) > 24 || n.Name == "Filler":
+		case !readsAsOneWord(n.Record.Tag) || n.Name == "Filler":
 			text = n.Name
 		default:
 			text = diag.Visible(strings.TrimSpace(n.Record.Tag))
@@ -39,6 +39,14 @@ func outlines(nodes []*Node) (parts []string) {
 		parts = append(parts, text)
 	}
 	return parts
+}
+
+// readsAsOneWord reports whether a tag can stand for its record in an outline.
+func readsAsOneWord(tag string) bool {
+	const longest = 24
+	tag = strings.TrimSpace(tag)
+	isLabel := strings.HasSuffix(tag, ":") || strings.HasSuffix(tag, "=")
+	return tag != "" && len(tag) <= longest && (isLabel || !strings.ContainsAny(tag, " \t,;|"))
 }
 
 // Count returns a number of things, such as "3 fields".

@@ -93,11 +93,16 @@ func (b *builder) buildTagged() error {
 	if b.isPositional() && !b.tags.isWord {
 		completeTags(b.kinds)
 	}
+	legend, titlesOfTags := b.buildLegend()
 	names := model.Names{}
 	for _, k := range b.kinds {
 		k.name = nameOfTag(k.tag.text)
-		var titles *kind
+		titles := titlesOfTags[b.unquoted(k.tag.text)]
 		switch {
+		case b.tags.marksIndent && k.tag.text == "":
+			k.name = "Row"
+		case b.tags.marksIndent:
+			k.name = "Detail"
 		case b.holdsTitles(k):
 			k.name = "Titles"
 		case k.continues != nil && b.holdsTitles(k.continues):
@@ -112,6 +117,7 @@ func (b *builder) buildTagged() error {
 	nodes, _ := nest([][]*kind{placeKinds(sequence)})
 	b.arrange(withoutIdleGroups(addContinuations(nodes, continuations), false))
 	b.fixHeaderLength()
+	b.model.Header = append(legend, b.model.Header...)
 	return nil
 }
 
@@ -149,7 +155,7 @@ func (b *builder) sortLines() (sequence []*kind, continuations map[*model.Record
 	continuations = map[*model.Record]*kind{}
 	var previous *kind
 	var l line
-	for _, text := range b.lines {
+	for _, text := range b.lines[b.head:] {
 		l.text = text
 		if b.separator != "" {
 			l.values = b.split(l.values[:0], text)
@@ -161,7 +167,7 @@ func (b *builder) sortLines() (sequence []*kind, continuations map[*model.Record
 			t.text = leadingSigns(text)
 		}
 		var k *kind
-		if t.text == "" && previous != nil && previous.tag.text != "" && text != b.lines[0] {
+		if t.text == "" && previous != nil && previous.tag.text != "" && text != b.lines[0] && !b.tags.marksIndent {
 			if continuations[previous.record] == nil {
 				continuations[previous.record] = b.newContinuation(previous, text)
 			}

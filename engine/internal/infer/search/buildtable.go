@@ -22,6 +22,9 @@ func (b *builder) buildTable() {
 			continue
 		}
 		b.findFields(k, nil)
+		if k.tag.text == "" && len(k.record.Fields) == 1 {
+			b.addBlankLines(b.blanksBefore(i))
+		}
 		node := k.node()
 		node.Repeats = k.name == "Comment"
 		b.model.Header = append(b.model.Header, node)
@@ -51,7 +54,11 @@ func (b *builder) buildTable() {
 			among = append(among, k)
 		}
 	}
-	b.findFields(rows, titles)
+	if b.isList {
+		b.findListValue(rows, titles)
+	} else {
+		b.findFields(rows, titles)
+	}
 	if titles != nil {
 		b.fillTitles(titles, rows)
 	}
@@ -65,6 +72,14 @@ func (b *builder) buildTable() {
 		b.model.Body = &model.Node{Name: "RowGroup", Children: []*model.Node{rows.node(), sortedChoice(others)}}
 	}
 	b.model.Body.Repeats = true
+}
+
+// addBlankLines adds records to the header for blank lines, which the record after them would otherwise take for its one value.
+func (b *builder) addBlankLines(count int) {
+	for range count {
+		blank := &model.Record{Fields: []model.Field{{Name: "Value"}}}
+		b.model.Header = append(b.model.Header, &model.Node{Name: "BlankLine", Record: blank})
+	}
 }
 
 // kindAround returns a kind for one line above or below the rows.

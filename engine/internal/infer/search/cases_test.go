@@ -42,7 +42,7 @@ var cases = []struct{ name, text, outline, fields string }{
 	{"a header of words is no titles", "HDR|Tern|North\nSHP|S-1|120\nSHP|S-2|740\nSHP|S-3|9\nEND|3\n", "HDR SHP+ END", "string int"},
 	{"tagged lines that head plain rows", "INV,Ann Lee,20240105\n101,hose,2,4.50\n212,rake,1,9.00\nINV,Bo Eze,20240106\n330,twine,5,0.50\n101,hose,1,4.50\n415,pot,2,1.25\n", "(INV INVContinued*)+", "string date=yyyyMMdd"},
 	{"a sentence", "This is one line with some simple words in it", "Row+", "string45"},
-	{"empty rows", "a,x,1\n,,\nb,y,2\nc,z,3\n", "(Row (,,)*)+", "string string int"},
+	{"empty rows", "a,x,1\n,,\nb,y,2\nc,z,3\n", "(Row (EmptyRow)*)+", "string string int"},
 	{"units under the titles", "Name,Mass\n,kg\nhose,1\nrake,3\n", "Titles Caption Row+", "Name:string Mass:int"},
 	{"a full row of totals", "Kunde;Ort;Betrag\nM;Bonn;12,50\nSmith;Hull;3,00\nSumme;3;15,50\n", "Titles Row+ Summe", "Kunde:string Ort:string Betrag:string"},
 	{"keys in values", "id=1;town=Oslo\nid=2;town=Rome\n", "Row+", "Id:(Value:int) Town:(Value:string)"},
@@ -60,8 +60,8 @@ var cases = []struct{ name, text, outline, fields string }{
 	{"short lines", "Ann   Oslo\nBo    Rio\n", "Row+", "string6 string4"},
 	{"a date amid digits", "44120240131\n90720231201\n15320240229\n", "Row+", "int3 date=yyyyMMdd8"},
 	{"one kind with a tag", "DTL000125LEE    \nDTL000126KIM    \nDTL000127OKAFOR \nDTL000128LEE    \nDTL000129BERG   \n", "Row+", "string9 string7"},
-	{"empty rows at the end", "Id,Name,Sum\n1,Ann,2.5\n2,Bo,3\n3,Cy,1\n" + strings.Repeat(",,\n", 14), "Titles Row+ ,,*", "Id:int Name:string Sum:decimal"},
-	{"totals without a label", "Ann,Oslo,2,4.50\nBo,Rome,1,3.00\nCy,Bern,4,1.25\n,,7,8.75\n", "Row+ ,", "string string int decimal"},
+	{"empty rows at the end", "Id,Name,Sum\n1,Ann,2.5\n2,Bo,3\n3,Cy,1\n" + strings.Repeat(",,\n", 14), "Titles Row+ EmptyRow*", "Id:int Name:string Sum:decimal"},
+	{"totals without a label", "Ann,Oslo,2,4.50\nBo,Rome,1,3.00\nCy,Bern,4,1.25\n,,7,8.75\n", "Row+ Footer", "string string int decimal"},
 	{"totals that only add up", "Ann,Oslo,4.50\nBo,Rome,3.00\nCy,Bern,1.25\nEveryone,All,8.75\n", "Row+ Everyone", "string string decimal"},
 	{"a last row that does not add up", "Ann,Oslo,4.50\nBo,Rome,3.00\nCy,Bern,1.25\nEve,Hull,8.70\n", "Row+", "string string decimal"},
 	{"words in place of the last number", "1,Ann,2,4.50\n2,Bo,1,3.00\n3,Cy,4,1.25\nBalance,,,90.00\n", "Row+ Balance", "int string int decimal"},
@@ -79,6 +79,19 @@ var cases = []struct{ name, text, outline, fields string }{
 	{"long names as tags", strings.Repeat("DOC_HD40    100Ann Lee   \nSEG_LN01    1000000100002\nSEG_LN19    100hose      \nSEG_LN01    1000000200014\nSEG_LN19    100rake      \n", 2), "(DOC_HD40 (SEG_LN01 SEG_LN19)+)+", ""},
 	{"labels around rows of digits", "VOL1 Tern\nHDR1 May payments\n35331861737828ACME      Ann Lee   \n87268197484879ACME      Bo Eze    \n37242266175120ACME      Cy Berg   \n" +
 		"16014635200284ACME      Di Hall   \n94069545529649ACME      Ed Roe    \nEOF1 May payments\nUTL1 5\n", "Caption Caption Row+ EOF UTL", ""},
+	{"a list of numbers", "12.50\n3.00\n110.25\n7.10\n", "Row+", "Value:decimal"},
+	{"a list of numbers with a title", "ID\n1001\n1002\n1017\n2044\n", "Titles Row+", "ID:int"},
+	{"a list of codes with a title", "Serial\nA100\nB2001\nA17\nC44\n", "Titles Row+", "Serial:string"},
+	{"a list of names with a title", "Name\nAnn Lee\nBo Eze\nCy van Dam\n", "Titles Row+", "Name:string"},
+	{"tags with spaces and accents", strings.Repeat("Auftrag Köpf;1;Ann;2026-01-13\nPos;hose;2;4,50\nPos;rake;1;9,00\n", 3), "(AuftragKöpf Pos+)+", ""},
+	{"titles for each kind", "H,Number,Customer,Day\nD,Item,Qty,Price\nH,1,Ann,20260113\nD,hose,2,4.50\nD,rake,1,9.00\nH,2,Bo,20260114\nD,pot,4,1.25\n",
+		"HTitles DTitles (H D+)+", "Number:int Customer:string Day:date=yyyyMMdd"},
+	{"details that start with an empty value", "11,Ann,Oslo,20260113\n,hose,2\n,rake,1\n12,Bo,Rome,20260114\n,pot,4\n13,Cy,Bern,20260114\n,pot,1\n,hose,3\n", "(Row Detail+)+", ""},
+	{"a last record of figures that is often there", "Name: Ann\nTown: Oslo\nName: Bo\nTown: Rome\nPhone: 4471\nName: Cy\nTown: Bern\nPhone: 5120\n", "(Name: Town: Phone:?)+", ""},
+	{"a report with a blank line above its titles", "Open items\n\nVendor     Invoice   Amount\nACME       10021   1200.50\nTern Ltd   10022     80.00\nKite Co    77       415.10\n",
+		"Caption BlankLine Titles Row+", ""},
+	{"a trailer with the columns of the rows", "D 0001 Ann        12.50\nD 0002 Bo          3.00\nD 0003 Cy        110.00\nT 0003           125.50\n", "Row+ T", ""},
+	{"sections whose first line looks like a row", "Order,1001\nItem,Qty\nhose,2\nrake,1\nOrder,1002\nItem,Qty\npot,4\nspade,1\nOrder,1003\nItem,Qty\ncan,1\ntwine,3\n", "(Order Item Row*)+", ""},
 	{"text that runs on before a trailer", ":10:A\n:20:1,5\n:30:one\nmore\n:20:2,5\n:30:two\n:80:4\n:90:x\n", ":10: (:20: :30: Record30Continued*)+ :80: :90:", ""},
 }
 
@@ -207,4 +220,14 @@ func FuzzDrafts(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestANoteNamesATagThatNoSchemaCanState(t *testing.T) {
+	drafts, err := Drafts("1,H,Ann\n1,D,hose,2,4.50\n1,D,rake,1,9.00\n2,H,Bo\n2,D,pot,4,1.25\n3,H,Cy\n3,D,pot,4,1.25\n", byRows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if notes := strings.Join(drafts[0].Notes, "\n"); !strings.Contains(notes, "Value 2 seems to mark") {
+		t.Errorf("the notes are %q", notes)
+	}
 }

@@ -72,7 +72,7 @@ func (r reading) aroundPhrase() string {
 func (r reading) tagPhrase() string {
 	const mostShown = 6
 	var tags []string
-	for _, lines := range groupBy(r.scored, func(l line) string { return r.tagOf(r.tags, l).text }) {
+	for _, lines := range groupBy(r.scored[r.head:], func(l line) string { return r.tagOf(r.tags, l).text }) {
 		if text := r.tagOf(r.tags, lines[0]).text; text != "" {
 			tags = append(tags, diag.Visible(text))
 		}
@@ -114,8 +114,30 @@ func (b *builder) notes(accept []string) (notes []string) {
 	if slices.ContainsFunc(b.kinds, func(k *kind) bool { return k.record.Positional }) {
 		notes = append(notes, "Check the widths against the file's specification: a sample does not show where two values touch, or whose padding is whose.")
 	}
+	if place := b.lateTagPlace(); place > 0 {
+		notes = append(notes, fmt.Sprintf("Value %d seems to mark kinds of record, but a schema can state only a tag that starts a delimited line. "+
+			"So all rows are one record, and a map or a filter must tell them apart.", place+1))
+	}
 	if len(accept) > 0 {
 		notes = append(notes, "Some lines may be misread, and the sample runs only if you accept "+strings.Join(accept, " and ")+". Run it without, to see them.")
 	}
 	return notes
+}
+
+// lateTagPlace returns the place of a value, after the first, that foretells how many values each row of a table has, or 0.
+func (r reading) lateTagPlace() int {
+	const furthest = 3
+	if r.tags != nil || r.separator == "" {
+		return 0
+	}
+	rows := r.scored[r.head : len(r.scored)-r.tail]
+	for place := 1; place <= furthest && hasUnevenCounts(rows); place++ {
+		answer := func(l line) string { return r.answer(l, 0, place) }
+		kinds := groupBy(rows, answer)
+		allAnswer := !slices.ContainsFunc(rows, func(l line) bool { return answer(l) == "" })
+		if allAnswer && len(kinds)*2 < len(rows) && !slices.ContainsFunc(kinds, hasUnevenCounts) {
+			return place
+		}
+	}
+	return 0
 }

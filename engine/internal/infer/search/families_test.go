@@ -115,7 +115,7 @@ var basicFamilies = []family{
 			m.line("%s;%s;%d;%s", m.keep(m.product()), m.town(), m.IntN(50), m.keep(strings.ReplaceAll(m.amount(), ".", ",")))
 		})
 		m.line("Total;;%d;1234,50", m.IntN(900))
-		m.end("Caption ;;; Titles Row Total")
+		m.end("Caption EmptyRow Titles Row Total")
 	}},
 	{"a statement under its account's details", func(m *maker) {
 		m.line(`"Account:";"%s";`, m.digits(10))

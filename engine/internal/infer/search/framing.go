@@ -32,13 +32,25 @@ type framing struct {
 
 // numberOf returns the number that an editor shows for one of the lines, counting from 1.
 func (f framing) numberOf(index int) int {
-	offset := 0
-	for _, text := range f.lines[:index] {
-		offset += strings.Index(f.text[offset:], text) + len(text)
-	}
-	offset += strings.Index(f.text[offset:], f.lines[index])
-	return 1 + max(strings.Count(f.text[:offset], "\n"), strings.Count(f.text[:offset], "\r"), index)
+	_, start := f.gapBefore(index)
+	return 1 + max(countLineEnds(f.text[:start]), index)
 }
+
+// blanksBefore returns the number of blank lines directly above one of the lines.
+func (f framing) blanksBefore(index int) int {
+	end, start := f.gapBefore(index)
+	return max(countLineEnds(f.text[end:start])-min(index, 1), 0)
+}
+
+// gapBefore returns the offsets at which the line before one of the lines ends, and at which that one starts.
+func (f framing) gapBefore(index int) (end, start int) {
+	for _, text := range f.lines[:index] {
+		end += strings.Index(f.text[end:], text) + len(text)
+	}
+	return end, end + strings.Index(f.text[end:], f.lines[index])
+}
+
+func countLineEnds(text string) int { return max(strings.Count(text, "\n"), strings.Count(text, "\r")) }
 
 // endsInSign reports whether records end in a character of their own, as the segments of EDI do.
 func (f framing) endsInSign() bool { return strings.Trim(f.terminator, "\r\n") != "" }

@@ -105,18 +105,25 @@ func anyOrder(members []*kind) *model.Node {
 }
 
 // closerOf returns the kind that ends each occurrence of a group that has no opening record, or nil.
-// That is a line of totals: it holds no words, comes last, and follows several of the first kind.
+// That is a line of totals: it holds no words, comes last, and follows several of the first kind. Unless those stand
+// next to each other, it must be rare, or it is only the optional end of a group.
 func closerOf(parts [][]*kind) *kind {
 	opener, closer := parts[0][0], parts[0][len(parts[0])-1]
 	if closer == opener || len(closer.lines) >= len(opener.lines) || !closer.holdsTotals() {
 		return nil
 	}
+	const rare = 3
+	hasRun := false
 	for _, part := range parts {
 		for i, k := range part {
+			hasRun = hasRun || k == opener && i > 0 && part[i-1] == opener
 			if k == closer && i+1 < len(part) && part[i+1] != opener || k != closer && i+1 == len(part) {
 				return nil
 			}
 		}
+	}
+	if !hasRun && rare*len(closer.lines) > len(opener.lines) {
+		return nil
 	}
 	return closer
 }

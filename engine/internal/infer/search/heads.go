@@ -60,6 +60,10 @@ func (c *cutting) inSections() (sorting, bool) {
 			rule.heads[lines[0].values[0]] = true
 		}
 	}
+	// The line that opens a section may look like a row, but it stands above the titles each time.
+	if len(c.scored) > 1 && rule.heads[c.scored[1].values[0]] && c.goTogether(c.scored[0].values[0], c.scored[1].values[0]) {
+		rule.heads[c.scored[0].values[0]] = true
+	}
 	isHead := func(l line) bool { return rule.heads[l.values[0]] }
 	// Titles that are merely repeated, as on each page of a report, start no section.
 	varies := func(lines []line) bool {
@@ -75,7 +79,22 @@ func (c *cutting) inSections() (sorting, bool) {
 	if rows[0].classAt(0) != sign && len(groupBy(rows, func(l line) string { return l.values[0] }))*3 <= len(rows)*2 {
 		return sorting{}, false
 	}
-	return sorting{tags: rule, bits: c.kindsBits(kinds) - frameBits - c.orderBits(rule)}, true
+	bits := c.kindsBits(kinds) - frameBits - c.orderBits(rule)
+	areTitles := func(lines []line) bool { return isHead(lines[0]) && !varies(lines) && !hasFigures(lines[0]) }
+	if slices.ContainsFunc(kinds, areTitles) {
+		bits += titlesBits
+	}
+	return sorting{tags: rule, bits: bits}, true
+}
+
+// goTogether reports whether the lines that start with two values only ever come as a pair, in that order.
+func (c *cutting) goTogether(first, second string) bool {
+	for i, l := range c.scored[1:] {
+		if (c.scored[i].values[0] == first) != (l.values[0] == second) {
+			return false
+		}
+	}
+	return true
 }
 
 // byFirstWord sorts fixed-width lines that all start with a long name of capitals and digits, padded with spaces.
@@ -99,6 +118,29 @@ func (c *cutting) byFirstWord() (sorting, bool) {
 func firstWord(l line) string {
 	word, _, _ := strings.Cut(l.cells, " ")
 	return word
+}
+
+// byIndent sorts rows that each head details of another length, which start with an empty value.
+func (c *cutting) byIndent() (sorting, bool) {
+	if c.separator == "" || c.scored[0].values[0] == "" {
+		return sorting{}, false
+	}
+	rule := &tagRule{marksIndent: true}
+	kinds := groupBy(c.scored, func(l line) string { return c.tagOf(rule, l).text })
+	if len(kinds) < 2 || len(kinds[0]) < 2 || len(kinds[1]) < 2 {
+		return sorting{}, false
+	}
+	for _, lines := range kinds {
+		if hasUnevenCounts(lines) {
+			return sorting{}, false
+		}
+	}
+	return sorting{tags: rule, bits: c.kindsBits(kinds) - c.orderBits(rule)}, len(kinds[0][0].values) != len(kinds[1][0].values)
+}
+
+// hasUnevenCounts reports whether some lines differ in their number of values.
+func hasUnevenCounts(lines []line) bool {
+	return slices.ContainsFunc(lines, func(l line) bool { return len(l.values) != len(lines[0].values) })
 }
 
 // kindsBits is the cost of the scored lines in some kinds, whatever their tags are.

@@ -154,10 +154,12 @@ func propose(text string, codePage int) (readings []reading) {
 // sorting is a way to divide lines into kinds: by tags, or else as a table with other lines around it.
 type sorting struct {
 	tags *tagRule
-	// head and tail count the lines before and after the rows of a table.
+	// head and tail count the lines before and after the rows of a table. With tags, head counts those of a legend.
 	head, tail int
 	// titles is the place among the lines, from 1, of the one that names the columns, or 0.
 	titles int
+	// isList says that each row is one value.
+	isList bool
 	bits   float64
 }
 
@@ -169,7 +171,10 @@ func (c *cutting) sortings() []sorting {
 	if c.isMixed {
 		return append(c.tagSortings(), sorting{bits: kindBits + c.shapeBits(c.scored)})
 	}
-	return append(c.tableSortings(), c.tagSortings()...)
+	if list, ok := c.listSorting(); ok {
+		return []sorting{list}
+	}
+	return slices.Concat(c.tableSortings(), c.tagSortings(), c.legendSortings())
 }
 
 func unfit(format string, args ...any) *diag.Diagnostic {

@@ -283,7 +283,7 @@ func (c *cutting) raggedness(s sorting) (bits float64) {
 	const kindBits = 2
 	kinds := [][]line{c.scored[s.head : len(c.scored)-s.tail]}
 	if s.tags != nil {
-		kinds = groupBy(c.scored, func(l line) string { return c.tagOf(s.tags, l).text })
+		kinds = groupBy(c.scored[s.head:], func(l line) string { return c.tagOf(s.tags, l).text })
 	}
 	for _, lines := range kinds {
 		if c.isMixed {

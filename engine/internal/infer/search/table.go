@@ -12,6 +12,9 @@ import (
 // aroundBits is the cost of a line that stands around the rows and has no tag.
 const aroundBits = 12
 
+// titlesBits is the cost of a line of titles. It is a saving, since a table usually has one.
+const titlesBits = -16
+
 // profile is what most rows of a table look like.
 type profile struct {
 	// usual has the class that most rows have in each place, or blank.
@@ -184,7 +187,6 @@ func (c *cutting) titlesBelowDetails(p profile, lines []line) int {
 }
 
 func (c *cutting) tableBits(s sorting) float64 {
-	const titlesBits = -16 // A table usually has titles.
 	end := len(c.scored) - s.tail
 	bits := kindBits + c.shapeBits(c.scored[s.head:end]) + lengthBits(c.scored[s.head:end])
 	for i, l := range c.scored {
@@ -277,14 +279,18 @@ var titleWords = strings.Fields(`id no nr number name first last surname firstna
 	category group user account reference ref unit currency region department role to from
 	vorname nachname ort stadt land kunde datum bezeichnung strasse nom prénom ville pays employé nombre ciudad naam plaats nome`)
 
+func hasTitleWord(text string) bool {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(titleWords, word) })
+}
+
 // titleOdds weighs, in bits, whether a line that could be a row names the columns of the rows below it.
 // A title is a usual word for one, is written unlike its column, and does not recur in it.
 func (c *cutting) titleOdds(first line, rows []line) float64 {
 	odds := -1.5
 	for i, value := range first.values[:len(first.shape)] {
 		title := c.unquoted(value)
-		words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) })
-		if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(titleWords, word) }) {
+		if hasTitleWord(title) {
 			odds += 5
 		}
 		alike, recurs := 0, false

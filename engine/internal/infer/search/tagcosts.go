@@ -27,6 +27,9 @@ func (c *cutting) tagBits(rule *tagRule, lines []line) float64 {
 	if strings.ToUpper(word) != word {
 		bits += 8
 	}
+	if strings.Contains(strings.TrimRight(text, " "), " ") {
+		bits += 8
+	}
 	if isDigit(text[len(text)-1]) {
 		bits += 2
 		if c.isPositional() && len(text) > 2 {

@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/debatch/debatch/engine/internal/infer/model"
 )
 
 // Tags are found by growing a tree of questions, and pruning it wherever a question costs more than it saves.
@@ -24,6 +27,8 @@ type tagRule struct {
 	isWord bool
 	// skipsProse says that a line of plain words has no tag.
 	skipsProse bool
+	// marksIndent says that the only tag is a separator at the start of a line.
+	marksIndent bool
 }
 
 // tag is the text that marks a kind of line. Lines that have none share the zero tag.
@@ -52,6 +57,9 @@ func (c *cutting) tagOf(rule *tagRule, l line) tag {
 	}
 	if rule.wantsCode && !c.startsWithCode(l) || rule.skipsProse && c.isProse(l) {
 		return tag{}
+	}
+	if rule.marksIndent {
+		return tag{text: model.When(l.values[0] == "", c.separator)}
 	}
 	if rule.isWord {
 		return tag{text: firstWord(l)}
@@ -101,10 +109,14 @@ func (c *cutting) answer(l line, start, at int) string {
 	return l.cells[at : at+1]
 }
 
+// isTagLike reports whether a value is a code or a short name, such as "Order Line".
 func isTagLike(value string) bool {
-	const longest = 24
+	const longest, mostSpaces = 24, 2
 	value = strings.TrimRight(value, " ")
-	return value != "" && len(value) <= longest && !strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' || r == ',' || r == '=' })
+	if value == "" || len(value) > longest || value[0] == ' ' || strings.Count(value, " ") > mostSpaces {
+		return false
+	}
+	return !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' && !unicode.IsLetter(r) || r == ',' || r == '=' })
 }
 
 // tagSortings returns the best ways to sort the lines by tags.
@@ -125,7 +137,7 @@ func (c *cutting) tagSortings() (sortings []sorting) {
 			sortings = append(sortings, sorting{tags: &withProse, bits: bits - 2*closeBits})
 		}
 	}
-	for _, propose := range []func() (sorting, bool){c.partlyTagged, c.inSections, c.byFirstWord} {
+	for _, propose := range []func() (sorting, bool){c.partlyTagged, c.inSections, c.byFirstWord, c.byIndent} {
 		if s, ok := propose(); ok {
 			sortings = append(sortings, s)
 		}
@@ -140,7 +152,7 @@ func (c *cutting) tagSortings() (sortings []sorting) {
 // its own, although all have as many values.
 func (c *cutting) numbersRows(rule *tagRule) bool {
 	const fewest = 4
-	isEven := !c.isPositional() && !slices.ContainsFunc(c.scored, func(l line) bool { return len(l.values) != len(c.scored[0].values) })
+	isEven := !c.isPositional() && !hasUnevenCounts(c.scored)
 	// A spreadsheet pads every kind of line to one width, but with empty values.
 	isPadded := slices.ContainsFunc(c.scored, func(l line) bool { return filledCount(l)*3 <= len(l.shape) })
 	return isEven && !isPadded && len(c.scored) >= fewest && slices.Max(c.kindNumbers(rule))*3 >= len(c.scored)*2

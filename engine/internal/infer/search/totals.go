@@ -39,10 +39,13 @@ func (c *cutting) totalLabel(text string) string {
 // The rows start after a number of other lines.
 func (c *cutting) endsInTotals(head int) bool {
 	const fewestRows = 2
-	if c.separator == "" || len(c.scored) < head+fewestRows+1 {
+	if len(c.scored) < head+fewestRows+1 {
 		return false
 	}
 	rows, last := c.scored[head:len(c.scored)-1], c.scored[len(c.scored)-1]
+	if c.separator == "" {
+		return c.hasOwnCodeAndOnlyFigures(last, rows)
+	}
 	lacksFirst := func(l line) bool { return l.classAt(0) == blank }
 	if lacksFirst(last) && !slices.ContainsFunc(rows, lacksFirst) && !slices.Contains(last.shape, letter) && !slices.Contains(last.shape, mixed) {
 		return true
@@ -62,6 +65,14 @@ func (c *cutting) endsInTotals(head int) bool {
 		}
 	}
 	return false
+}
+
+// hasOwnCodeAndOnlyFigures reports whether a fixed-width line has another code than all rows start with, and none of their words.
+func (c *cutting) hasOwnCodeAndOnlyFigures(last line, rows []line) bool {
+	code, own := leadingWord(rows[0].text), leadingWord(last.text)
+	hasWords := func(l line) bool { return strings.ContainsFunc(l.text[len(code):], unicode.IsLetter) }
+	isOther := func(l line) bool { return leadingWord(l.text) != code || !hasWords(l) }
+	return c.startsWithCode(last) && own != code && len(own) == len(code) && !hasWords(last) && !slices.ContainsFunc(rows, isOther)
 }
 
 // addsUp reports whether a figure of the last line is the sum of those above it, and too large to be so by chance.
