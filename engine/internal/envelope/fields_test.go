@@ -1,10 +1,13 @@
 package envelope
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"unsafe"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/schema"
 )
 
@@ -65,6 +68,30 @@ func TestWindowsDoNotConfuseInnerEnvelopes(t *testing.T) {
 		want = append(want, inPiece, inPiece, "<y…", inPiece, inPiece)
 	}
 	expect(t, parserFor(t, o), batch+"<Body>"+text.String()+"</Body></e:Batch>", want...)
+}
+
+func TestAStateDoesNotChangeWithItsBuffer(t *testing.T) {
+	o := batchPromoting(t, "/*/Body", "/*/S")
+	o.Envelopes = append(o.Envelopes, promoting(t, "Piece", "/*/G/Body", "/*/G/S"))
+	parser := parserFor(t, o)()
+
+	// Both windows end inside a piece that starts at the same offset of one buffer.
+	var buffer []byte
+	parse := func(start, sender string, from interchange.State) interchange.State {
+		buffer = fmt.Appendf(buffer[:0], `%-200s<e:Piece><G><S>%s</S><Body/></G><G><Body><x/>`, start, sender)
+		limit := len(buffer)
+		buffer = append(buffer, "<x/><x/>"...)
+		window := &interchange.Window{Text: unsafe.String(&buffer[0], len(buffer)), Limit: limit}
+		_, next, err := parser.Parse(window, from)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return next
+	}
+	first := parse(batch+"<Body>", "a", nil)
+	if second := parse("</Body></G></e:Piece>", "b", first); second == first {
+		t.Error("the piece from b has the state of the piece from a")
+	}
 }
 
 func TestSpaceIsTextInAMixedTypeThatAnInstanceNames(t *testing.T) {
