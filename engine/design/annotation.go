@@ -20,9 +20,15 @@ const sequenceNumber = "sequence_number"
 
 // annotationOf returns one of BizTalk's annotations on a component of a schema, or nil.
 func annotationOf(component *xmledit.Element, name string) *xmledit.Element {
-	for annotation := range component.Named(xsd, "annotation") {
-		for info := range annotation.Named(xsd, "appinfo") {
-			if found := info.Child(bizTalk, name); found != nil {
+	if component == nil {
+		return nil
+	}
+	for _, annotation := range component.Children {
+		if !annotation.Is(xsd, "annotation") {
+			continue
+		}
+		for _, info := range annotation.Children {
+			if found := info.Child(bizTalk, name); found != nil && info.Is(xsd, "appinfo") {
 				return found
 			}
 		}

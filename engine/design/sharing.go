@@ -14,16 +14,24 @@ func (s *Schema) usesOf(definition *xmledit.Element) int {
 	if s.uses == nil {
 		s.uses = map[*xmledit.Element]int{}
 		for _, d := range s.documents {
-			for e := range d.Root.All() {
-				for _, attribute := range []string{"ref", "type", "base", "substitutionGroup"} {
-					if e.Space == xsd {
-						s.uses[s.lookUp(e, attribute)]++
-					}
-				}
-			}
+			s.countUses(d.Root)
 		}
 	}
 	return s.uses[definition]
+}
+
+// countUses adds the references that an element makes, and those inside it.
+func (s *Schema) countUses(e *xmledit.Element) {
+	for _, attribute := range [...]string{"ref", "type", "base", "substitutionGroup"} {
+		if definition := s.lookUp(e, attribute); definition != nil {
+			s.uses[definition]++
+		}
+	}
+	for _, child := range e.Children {
+		if child.Space == xsd && child.Local != "annotation" {
+			s.countUses(child)
+		}
+	}
 }
 
 func usedBy(count int) string {

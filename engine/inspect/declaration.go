@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -96,12 +97,15 @@ func (r *Run) declare(e *schema.Element) *Declaration {
 }
 
 func attributesOf(annotations ...*schema.Annotation) map[string]string {
-	for _, a := range annotations {
-		if a != nil {
-			return a.Attrs
-		}
+	a := cmp.Or(annotations...)
+	if a == nil {
+		return nil
 	}
-	return nil
+	attributes := make(map[string]string, len(a.Attrs))
+	for _, attribute := range a.Attrs {
+		attributes[attribute.Name] = attribute.Value
+	}
+	return attributes
 }
 
 // Children returns how many elements the declaration has directly inside it.

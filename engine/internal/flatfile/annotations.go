@@ -1,5 +1,7 @@
 package flatfile
 
+import "sync"
+
 // Annotation describes one attribute that a flat-file schema may carry.
 type Annotation struct {
 	// Element is schemaInfo, recordInfo, fieldInfo or groupInfo.
@@ -14,13 +16,21 @@ func Annotations() []Annotation { return annotations[:] }
 
 // LookupAnnotation finds an annotation by the local name of its element and its own name.
 func LookupAnnotation(element, name string) (Annotation, bool) {
-	for i := range annotations {
-		if a := &annotations[i]; a.Name == name && a.Element == element {
+	for _, a := range annotationsByName()[name] {
+		if a.Element == element {
 			return *a, true
 		}
 	}
 	return Annotation{}, false
 }
+
+var annotationsByName = sync.OnceValue(func() map[string][]*Annotation {
+	byName := map[string][]*Annotation{}
+	for i := range annotations {
+		byName[annotations[i].Name] = append(byName[annotations[i].Name], &annotations[i])
+	}
+	return byName
+})
 
 const (
 	schemaInfo = "schemaInfo"

@@ -15,18 +15,17 @@ const maxNodes = 200_000
 
 type compiler struct {
 	*Layout
-	info    *schema.Annotation
-	errors  diag.List
-	said    map[string]bool
-	checked map[*schema.Annotation]bool
-	open    []*schema.Type // of the nodes being compiled; nil for a group
+	info   *schema.Annotation
+	errors diag.List
+	said   map[string]bool
+	open   []*schema.Type // of the nodes being compiled; nil for a group
 }
 
 // Compile reads the annotations of a root element and all below it. It reports every fault at once.
 func Compile(root *schema.Element) (*Layout, error) {
 	c := &compiler{
 		Layout: &Layout{element: root}, info: root.Schema.Info,
-		said: map[string]bool{}, checked: map[*schema.Annotation]bool{},
+		said: map[string]bool{},
 	}
 	c.readSettings()
 	c.root = c.compileElement(root, nil, 1, 1)

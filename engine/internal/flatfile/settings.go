@@ -20,12 +20,12 @@ const (
 
 // check refuses the attributes of an annotation that are unknown or hold an unknown word.
 func (c *compiler) check(element string, a *schema.Annotation) {
-	if a == nil || c.checked[a] {
+	if a == nil {
 		return
 	}
-	c.checked[a] = true
 	var refused []string
-	for name := range a.Attrs {
+	for _, attribute := range a.Attrs {
+		name := attribute.Name
 		known, isKnown := LookupAnnotation(element, name)
 		if !isKnown || known.Values != "" && !known.allows(wordOf(a, name)) {
 			refused = append(refused, name)

@@ -1,7 +1,7 @@
 package schema
 
 import (
-	"maps"
+	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -10,8 +10,8 @@ import (
 
 // Annotation is a schemaInfo, recordInfo, fieldInfo or groupInfo element. Get and Location accept nil.
 type Annotation struct {
-	// Attrs holds the attributes that are in no namespace.
-	Attrs map[string]string
+	// Attrs holds the attributes that are in no namespace, each name once. They are too few to be worth a map.
+	Attrs []Attr
 	// Node is the element, in Source. Of merged annotations it is the one that wins.
 	Node   xmldoc.Node
 	Source *diag.Source
@@ -19,13 +19,27 @@ type Annotation struct {
 	locator *locator
 }
 
+// Attr is an attribute of an annotation.
+type Attr struct{ Name, Value string }
+
 // Get returns the value of an attribute.
 func (a *Annotation) Get(name string) (string, bool) {
 	if a == nil {
 		return "", false
 	}
-	value, ok := a.Attrs[name]
-	return value, ok
+	for i := range a.Attrs {
+		if a.Attrs[i].Name == name {
+			return a.Attrs[i].Value, true
+		}
+	}
+	return "", false
+}
+
+// supply adds an attribute unless the annotation has it.
+func (a *Annotation) supply(name, value string) {
+	if _, isStated := a.Get(name); !isStated {
+		a.Attrs = append(a.Attrs, Attr{name, value})
+	}
 }
 
 func (a *Annotation) text(name string) string {
@@ -75,28 +89,29 @@ func (a *Annotation) over(base *Annotation) *Annotation {
 		return a
 	}
 	merged := *a
-	merged.Attrs = maps.Clone(base.Attrs)
-	maps.Copy(merged.Attrs, a.Attrs)
+	merged.Attrs = slices.Clone(a.Attrs)
+	for _, attribute := range base.Attrs {
+		merged.supply(attribute.Name, attribute.Value)
+	}
 	return &merged
 }
 
 // appInfo returns BizTalk's annotations of one kind on a schema component.
 func appInfo(component xmldoc.Node, local string) []xmldoc.Node {
 	var found []xmldoc.Node
-	for annotation := range component.Elements() {
+	for annotation := component.FirstElement(); annotation.Valid(); annotation = annotation.NextElement() {
 		if !isXSD(annotation, "annotation") {
 			continue
 		}
-		for info := range annotation.Elements() {
-			found = append(found, bizTalkChildren(info, local)...)
+		for info := annotation.FirstElement(); info.Valid(); info = info.NextElement() {
+			found = appendBizTalkChildren(found, info, local)
 		}
 	}
 	return found
 }
 
-func bizTalkChildren(parent xmldoc.Node, local string) []xmldoc.Node {
-	var found []xmldoc.Node
-	for child := range parent.Elements() {
+func appendBizTalkChildren(found []xmldoc.Node, parent xmldoc.Node, local string) []xmldoc.Node {
+	for child := parent.FirstElement(); child.Valid(); child = child.NextElement() {
 		if name := child.Name(); name.Local == local && name.Space == BizTalkNamespace {
 			found = append(found, child)
 		}

@@ -95,11 +95,12 @@ func (d *document) annotation(component xmldoc.Node, local string) *Annotation {
 	if len(found) == 0 {
 		return nil
 	}
-	a := &Annotation{Attrs: map[string]string{}, Node: found[0], Source: d.source, locator: d.locator}
-	for _, n := range slices.Backward(found) {
+	const usualAttributes = 4
+	a := &Annotation{Attrs: make([]Attr, 0, usualAttributes), Node: found[0], Source: d.source, locator: d.locator}
+	for _, n := range found {
 		for attribute := range n.Attributes() {
 			if name := attribute.Name(); name.Space == "" {
-				a.Attrs[name.Local] = attribute.Text()
+				a.supply(name.Local, attribute.Text())
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -104,7 +103,8 @@ func (s *Schema) lintAnnotations() (found diag.List) {
 			return
 		}
 		settings += sharedSettings + characterWords
-		for _, name := range slices.Sorted(maps.Keys(a.Attrs)) {
+		for _, attribute := range a.Attrs {
+			name := attribute.Name
 			if hasWord(settings, name) || reported[name] {
 				continue
 			}

@@ -171,7 +171,7 @@ func TestAnnotations(t *testing.T) {
 		t.Fatalf("flat %v, %d globals, %d roots", s.FlatFile, len(s.Globals), len(s.Roots))
 	}
 	f := s.Roots[0].Type.Content.Children[0].Element
-	if diff := cmp.Diff(map[string]string{"pos_length": "4", "notes": "a > b", "sequence_number": "1"}, f.Field.Attrs); diff != "" || !f.Type.IsNumeric() {
+	if diff := cmp.Diff([]Attr{{"sequence_number", "1"}, {"pos_length", "4"}, {"notes", "a > b"}}, f.Field.Attrs); diff != "" || !f.Type.IsNumeric() {
 		t.Error(diff)
 	}
 	for name, want := range map[string]string{

@@ -12,7 +12,7 @@ import (
 // promotions reads the promoted and distinguished fields that an element declares.
 func (b *builder) promotions(u unit, element xmldoc.Node) (found []Promotion) {
 	for _, properties := range appInfo(element, "properties") {
-		for _, n := range bizTalkChildren(properties, "property") {
+		for _, n := range appendBizTalkChildren(nil, properties, "property") {
 			p := Promotion{XPath: token(n, "xpath"), Distinguished: isTrue(token(n, "distinguished")), Location: u.locate(n.Span())}
 			switch name := token(n, "name"); {
 			case p.XPath == "" || name == "" && !p.Distinguished:
@@ -36,7 +36,7 @@ func (b *builder) describeProperty(u unit, n xmldoc.Node, name string, p *Promot
 	// BizTalk lists property schemas in an annotation, which can also supply a prefix that XML does not declare.
 	var locations []string
 	for _, imports := range appInfo(u.root, "imports") {
-		for _, entry := range bizTalkChildren(imports, "namespace") {
+		for _, entry := range appendBizTalkChildren(nil, imports, "namespace") {
 			if token(entry, "prefix") == prefix && (!declared || prefix == "") {
 				space, declared = token(entry, "uri"), true
 			}

@@ -55,8 +55,13 @@ func (e *Element) Is(space string, locals ...string) bool {
 
 // Child returns the first child that has a namespace and one of some local names, or nil.
 func (e *Element) Child(space string, locals ...string) *Element {
-	for child := range e.Named(space, locals...) {
-		return child
+	if e == nil {
+		return nil
+	}
+	for _, child := range e.Children {
+		if child.Is(space, locals...) {
+			return child
+		}
 	}
 	return nil
 }

@@ -8,9 +8,7 @@
 package xmledit
 
 import (
-	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/charset"
@@ -127,15 +125,18 @@ func decodedValue(n xmldoc.Node, name string) string {
 
 // Bytes returns the file as it is now, and brings the spans of its elements up to date.
 func (f *File) Bytes() []byte {
-	if f.isEdited {
-		var text bytes.Buffer
-		text.Grow(len(f.data) + 1024)
-		text.WriteString(f.Root.lead)
-		f.Root.write(&text)
-		text.WriteString(f.epilog)
-		f.data = f.encoding.Restore(slices.Clone(f.bom), xmldoc.String(text.Bytes()))
-		f.isEdited = false
+	if !f.isEdited {
+		return f.data
 	}
+	const roomToGrow = 1024
+	text := append(make([]byte, 0, len(f.data)+roomToGrow), f.Root.lead...)
+	text = append(f.Root.appendTo(text), f.epilog...)
+	if f.encoding == charset.UTF8 && len(f.bom) == 0 {
+		f.data = text
+	} else {
+		f.data = f.encoding.Restore(append(make([]byte, 0, len(f.data)+roomToGrow), f.bom...), xmldoc.String(text))
+	}
+	f.isEdited = false
 	return f.data
 }
 
@@ -144,21 +145,23 @@ func (f *File) CanSpell(name string) bool {
 	return !strings.ContainsFunc(name, func(r rune) bool { return !f.encoding.Has(r) })
 }
 
-func (e *Element) write(text *bytes.Buffer) {
-	start := text.Len()
-	text.WriteByte('<')
-	text.WriteString(e.Name())
-	for _, a := range e.attributes {
-		text.WriteString(a.opening)
-		text.WriteString(a.written)
-		text.WriteByte(a.quote())
+// appendTo writes the element, without its lead, and notes its span.
+func (e *Element) appendTo(text []byte) []byte {
+	start := len(text)
+	text = append(text, '<')
+	if e.Prefix != "" {
+		text = append(append(text, e.Prefix...), ':')
 	}
-	text.WriteString(e.tagEnd)
+	text = append(text, e.Local...)
+	for i := range e.attributes {
+		a := &e.attributes[i]
+		text = append(append(append(text, a.opening...), a.written...), a.quote())
+	}
+	text = append(text, e.tagEnd...)
 	for _, child := range e.Children {
-		text.WriteString(child.lead)
-		child.write(text)
+		text = child.appendTo(append(text, child.lead...))
 	}
-	text.WriteString(e.tail)
-	text.WriteString(e.endTag)
-	e.Span = diag.Span{Start: start, End: text.Len()}
+	text = append(append(text, e.tail...), e.endTag...)
+	e.Span = diag.Span{Start: start, End: len(text)}
+	return text
 }
