@@ -400,6 +400,11 @@ func BenchmarkDesigner(b *testing.B) {
 		session := NewSession(&quietHost{})
 		session.Handle(requests(opening.Open{Fragment: "new"}, dropOn("", files), selection.SelectTab{Tab: "Wide.xsd"}))
 		session.Handle(requests(designer.WalkTree{Key: "End"}))
+		// The editors show the last columns of their first lines.
+		width := 4 * fields
+		for _, pane := range []string{scene.InputPane, scene.OutputPane} {
+			session.Handle(requests(editors.Viewport{Pane: pane, To: 7 * width, Left: max(width-200, 0), Right: width}))
+		}
 		// Without an input, the playground makes one from the schema.
 		unfed := NewSession(&quietHost{})
 		unfed.Handle(requests(opening.Open{Fragment: "new"}, dropOn("", map[string][]byte{"Wide.xsd": files["Wide.xsd"]}), selection.SelectTab{Tab: "Wide.xsd"}))

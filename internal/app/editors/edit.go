@@ -186,10 +186,14 @@ type Viewport struct {
 	Pane string `json:"target"`
 	From int    `json:"from"`
 	To   int    `json:"to"`
+	// Left and Right are the columns in view, if the lines are long. Otherwise both are 0.
+	Left  int `json:"left,omitempty"`
+	Right int `json:"right,omitempty"`
 }
 
 // Do implements scene.Action.
 func (a Viewport) Do(s *scene.Scene) error {
 	s.View.Passing.Windows[a.Pane] = scene.Window{From: a.From, To: a.To}
+	s.View.Passing.Columns[a.Pane] = scene.Window{From: a.Left, To: a.Right}
 	return nil
 }

@@ -1,6 +1,8 @@
 package editors
 
 import (
+	"iter"
+	"sort"
 	"strings"
 
 	"github.com/debatch/debatch/engine/author"
@@ -21,14 +23,16 @@ const (
 // marker gathers the marks for the part of a text that is in view.
 type marker struct {
 	*text.Document
-	view  inspect.Span
-	marks []protocol.Mark
+	view inspect.Span
+	// columns is the part of each line that gets tints, in the editor's units. If it is empty, all of the line does.
+	columns scene.Window
+	marks   []protocol.Mark
 }
 
 func marks(s *scene.Scene, pane string, view Shown) []protocol.Mark {
 	d := view.Document
 	w := s.View.Passing.Windows[pane]
-	k := &marker{Document: d, view: inspect.Span{Start: d.Offset(w.From)}}
+	k := &marker{Document: d, view: inspect.Span{Start: d.Offset(w.From)}, columns: s.View.Passing.Columns[pane]}
 	// Typing moves the end of the text in view without scrolling.
 	k.view.End = d.Offset(min(max(w.To+200, w.From+firstWindow), w.From+maxWindow))
 	switch {
@@ -52,6 +56,25 @@ func marks(s *scene.Scene, pane string, view Shown) []protocol.Mark {
 
 func (k *marker) sees(span inspect.Span) bool {
 	return span.End >= k.view.Start && span.Start <= k.view.End
+}
+
+// inColumns returns the parts of a span that lie in the columns in view, in order.
+func (k *marker) inColumns(span inspect.Span) []inspect.Span {
+	if k.columns.To == 0 {
+		return []inspect.Span{span}
+	}
+	var parts []inspect.Span
+	lineEnd := k.LineEnds().Break()
+	start := strings.LastIndex(k.Text[:k.Clamp(span.Start)], lineEnd) + 1
+	for line := range strings.SplitAfterSeq(k.Text[start:max(start, k.Clamp(span.End))], lineEnd) {
+		first := k.Units(start)
+		start += len(line)
+		part := inspect.Span{Start: max(k.Offset(first+k.columns.From), span.Start), End: min(k.Offset(first+k.columns.To), start)}
+		if part.Start < part.End {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }
 
 func (k *marker) add(span inspect.Span, mark protocol.Mark) {
@@ -157,22 +180,10 @@ func tintOutput(s *scene.Scene, k *marker) {
 	}
 }
 
-// tint colours one message. Each byte goes to the innermost node around it, so no two marks overlap.
+// tint colours what is in view of one message.
 func tint(s *scene.Scene, k *marker, at scene.Spot, whole inspect.Span, spanOf func(node int) inspect.Span) {
 	m := s.MessageAt(at)
-	from := max(whole.Start, k.view.Start)
-	to := min(whole.End, k.view.End)
-	owners := make([]int32, max(to-from, 0)) // one more than the node's index
-	for node := 0; node < len(m.Nodes); node++ {
-		span := spanOf(node)
-		if span.End > span.Start && !k.sees(span) {
-			node = m.Nodes[node].End - 1
-		}
-		for i := max(span.Start, from); i < min(span.End, to); i++ {
-			owners[i-from] = int32(node + 1)
-		}
-	}
-	hue := selection.HueOf(s, at.Stage, at.Row)
+	hue, title := selection.HueOf(s, at.Stage, at.Row), selection.TitleOf(m.Row)
 	selected := selection.Counterpart(s, at.Stage)
 	var declared *inspect.Declaration
 	if s.View.Passing.WholeDeclaration {
@@ -182,26 +193,58 @@ func tint(s *scene.Scene, k *marker, at scene.Spot, whole inspect.Span, spanOf f
 	if selected.Row == at.Row || len(ties) > 0 {
 		k.lines(whole, "chosen")
 	}
-	for start, end := 0, 0; start < len(owners); start = end {
-		for end < len(owners) && owners[end] == owners[start] {
-			end++
-		}
-		at.Node = int(owners[start]) - 1
-		mark := protocol.Mark{Class: hue + " record", Link: selection.LinkOf(at), Tip: selection.TitleOf(m.Row)}
-		if at.Node >= 0 {
-			node := &m.Nodes[at.Node]
-			mark.Tip += " › " + selection.PathOf(m, at.Node)
-			if node.Kind != inspect.Record {
+	inView := inspect.Span{Start: max(whole.Start, k.view.Start), End: min(whole.End, k.view.End)}
+	for span, node := range stretchesOf(m, k.inColumns(inView), spanOf) {
+		at.Node = node
+		mark := protocol.Mark{Class: hue + " record", Link: selection.LinkOf(at), Tip: title}
+		if node >= 0 {
+			mark.Tip += " › " + selection.PathOf(m, node)
+			if m.Nodes[node].Kind != inspect.Record {
 				mark.Class = hue + " field"
-			} else if spanOf(at.Node).Start == from+start && from+start > 0 && k.Text[from+start-1] >= ' ' {
+			} else if spanOf(node).Start == span.Start && span.Start > 0 && k.Text[span.Start-1] >= ' ' {
 				mark.Class += " first"
 			}
-			if class := ties.ClassOf(at.Node); class != "" {
+			if class := ties.ClassOf(node); class != "" {
 				mark.Class += " " + class
-			} else if declared != nil && m.Declarations()[at.Node] == declared {
+			} else if declared != nil && m.Declarations()[node] == declared {
 				mark.Class += " kin"
 			}
 		}
-		k.add(inspect.Span{Start: from + start, End: from + end}, mark)
+		k.add(span, mark)
+	}
+}
+
+// stretchesOf cuts some parts of a message's text, which are in order, into stretches that each belong to one node, or
+// to -1 for none. Each byte goes to the innermost node around it, so no two stretches overlap.
+func stretchesOf(m *inspect.Message, parts []inspect.Span, spanOf func(node int) inspect.Span) iter.Seq2[inspect.Span, int] {
+	return func(yield func(inspect.Span, int) bool) {
+		// owners has, for each byte of each part, one more than the index of its node. A parent comes before its children,
+		// which so write over it.
+		owners := make([][]int32, len(parts))
+		for i, part := range parts {
+			owners[i] = make([]int32, max(part.End-part.Start, 0))
+		}
+		for node := 0; node < len(m.Nodes); node++ {
+			span := spanOf(node)
+			next := sort.Search(len(parts), func(i int) bool { return parts[i].End >= span.Start })
+			if span.End > span.Start && (next == len(parts) || parts[next].Start > span.End) {
+				node = m.Nodes[node].End - 1
+			}
+			for i := next; i < len(parts) && parts[i].Start < span.End; i++ {
+				for at := max(span.Start, parts[i].Start); at < min(span.End, parts[i].End); at++ {
+					owners[i][at-parts[i].Start] = int32(node + 1)
+				}
+			}
+		}
+		for i, owner := range owners {
+			for start, end := 0, 0; start < len(owner); start = end {
+				for end < len(owner) && owner[end] == owner[start] {
+					end++
+				}
+				if !yield(inspect.Span{Start: parts[i].Start + start, End: parts[i].Start + end}, int(owner[start])-1) {
+					return
+				}
+			}
+		}
 	}
 }

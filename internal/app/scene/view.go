@@ -76,6 +76,8 @@ type Passing struct {
 	Unsaved string `json:",omitempty"`
 	// Windows is what is in view: units in an editor, or a list's first row and height in pixels.
 	Windows map[string]Window
+	// Columns is the part of each line that is in view, for an editor whose lines are long.
+	Columns map[string]Window `json:",omitempty"`
 	// Reveals is what to scroll into view, by editor or list. Serial numbers the requests.
 	Reveals map[string]protocol.Reveal
 	Serial  int
@@ -118,6 +120,7 @@ func (v *View) prepare() {
 	v.Stage = cmp.Or(v.Stage, inspect.ReceiveID)
 	ensure(&v.Hex)
 	ensure(&v.Passing.Windows)
+	ensure(&v.Passing.Columns)
 	ensure(&v.Passing.Reveals)
 	ensure(&v.Passing.Carets)
 	ensure(&v.Passing.Typed)

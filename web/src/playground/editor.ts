@@ -15,6 +15,7 @@ import type { Action, Bytes, EditorFrame } from "./protocol";
 import { ruler } from "./ruler";
 import { theme } from "./theme";
 import { type Edit, Typing, textEdits } from "./typing";
+import { drawnPart, hasLongLines, partOnScreen, type Viewport } from "./viewport";
 
 const fromWorker = Annotation.define<boolean>();
 const settings = new Compartment();
@@ -60,6 +61,7 @@ export class Editor {
   /** The last thing that the user did here was to ask for an undo or a redo. */
   private undoing = false;
   private revealed = 0;
+  private reported = "";
 
   constructor(
     readonly host: HTMLElement,
@@ -69,11 +71,15 @@ export class Editor {
     root.adoptedStyleSheets = [hoverSheet];
     this.view = new EditorView({ root, parent: root });
     this.composition = new Composition(this.view, (edit) => this.sendEdit(edit));
+    const followScreen = () => hasLongLines(this.view) && this.reportViewport();
+    this.view.scrollDOM.addEventListener("scroll", followScreen);
+    new ResizeObserver(followScreen).observe(this.view.scrollDOM);
   }
 
   /** Forgets every file, because another workspace is opening. */
   reset(): void {
     this.shown = undefined;
+    this.reported = "";
     this.composition.forget();
     this.typing.forget();
     this.parked.clear();
@@ -222,11 +228,15 @@ export class Editor {
   }
 
   private reportViewport(): void {
-    // In a line of megabytes, the first range is the little that is drawn at its start.
-    const ranges = this.view.visibleRanges;
-    const to = ranges.at(-1)?.to ?? 0;
-    const from = ranges.find((range) => to - range.from < 100_000)?.from ?? 0;
-    if (this.shown) this.send({ name: "viewport", target: this.shown.pane, from, to });
+    const report = (part: Viewport) => {
+      const spelled = JSON.stringify([this.shown?.file, part]);
+      // Each report is answered with a frame, which is wasted if nothing has moved.
+      if (!this.shown || (part.right && spelled === this.reported)) return;
+      this.reported = spelled;
+      this.send({ name: "viewport", target: this.shown.pane, ...part });
+    };
+    if (hasLongLines(this.view)) this.view.requestMeasure({ key: this, read: partOnScreen, write: report });
+    else report(drawnPart(this.view));
   }
 
   /** Scrolls only the editor: CodeMirror's own way would also move the page, and the page around an embed. */

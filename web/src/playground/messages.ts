@@ -1338,6 +1338,9 @@ export interface ViewportAction {
   target: string;
   from: number;
   to: number;
+  /** Left and Right are the columns in view, if the lines are long. Otherwise both are 0. */
+  left?: number;
+  right?: number;
 }
 
 /** VisitProblem puts the cursor at one of the places of the problem in view: its own is 0, and its notes' follow. */
