@@ -120,6 +120,31 @@ func TestAFewValidInputsCoverAMap(t *testing.T) {
 	}
 }
 
+func TestEachInputSaysWhatItAloneCovers(t *testing.T) {
+	cover := func(body string) (all string) {
+		t.Helper()
+		fsys := fstest.MapFS{"a--b.xsl": {Data: []byte(`<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">` +
+			`<xsl:template match="/"><O><xsl:if test="R/Kind = '--&gt;'"><A/></xsl:if>` + body + `</O></xsl:template></xsl:stylesheet>`)}}
+		set, err := Cover(t.Context(), fsys, "a--b.xsl", SearchOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range set.Files {
+			if _, _, err := xmldoc.Parse(file.Name, []byte(file.Text)); err != nil {
+				t.Errorf("%v in:\n%s", err, file.Text)
+			}
+			all += file.Text
+		}
+		return all
+	}
+	if all := cover(""); !strings.HasPrefix(all, "<!-- Input 1 of ") || !strings.Contains(all, "R/Kind = '- ->' is true") {
+		t.Errorf("the inputs are:\n%s", all)
+	}
+	if all := cover(`<xsl:copy-of select="comment()"/>`); strings.Contains(all, "<!--") {
+		t.Errorf("a map that reads comments is given some:\n%s", all)
+	}
+}
+
 const parcelSample = `<p:Parcel xmlns:p="urn:parcel"><From>7-checked-4711</From><To>Bergen</To><Sent>01.02.2024</Sent><Code>AB123</Code><Road>E6</Road>
   <Item id="a"><Kind>wood</Kind><Count>2</Count><Weight>1</Weight></Item></p:Parcel>`
 

@@ -326,11 +326,8 @@ func (r *replayer) apply(m *tracedMap, runner *xslt.Runner, input xmldoc.Node) (
 		return output, err
 	}
 	r.legs = append(r.legs, leg{file: m.file, trace: runner.Trace(), output: output})
-	switch {
-	case err != nil:
+	if err != nil {
 		return output, errors.New("the map failed: " + diag.From(err)[0].Message)
-	case len(runner.Trace().Written) == 0 && output.FirstChild().Valid():
-		return output, errors.New("HTML, and markup that a map writes as text, cannot be traced")
 	}
 	return output, nil
 }

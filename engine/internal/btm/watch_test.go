@@ -146,8 +146,9 @@ func TestPointsAreReachedMissedOrUnreachable(t *testing.T) {
 		"S/B is present|true|",
 		"S/B → T/B||",
 		"Value Mapping 4 → T/C||" + unused,
+		`return "";||nothing calls its method`,
 		`return "none";||`,
-		`string Spare() { return ""; }||nothing calls its method`,
+		`v == ""|true|`,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -41,8 +41,8 @@ type Options struct {
 	Extern func(qualifiedName string) func(args []string) (string, error)
 	// Accept names the methods in which the user takes a value that may differ from .NET's.
 	Accept diag.Accepted
-	// Statement, if set, numbers each statement. Instance.Reach is given the number whenever that runs.
-	Statement func(in *Method, at diag.Location) int
+	// Counter, if set, has the script report what it reaches.
+	Counter *Counter
 	// Files, if set, returns the .cs files whose classes may be used. It is called when a name is first found nowhere else.
 	Files func() []File
 	// OnRead, if set, is told of each of those that is parsed.

@@ -121,7 +121,7 @@ func (c *compiler) condition(x syntax.Expr) evaluator {
 		return func(in *Instance) value { return ofInt(int(refuse(in))) }
 	}
 	var test evaluator
-	c.try(func() { test = c.valueFor(x, tBool).eval })
+	c.try(func() { test = c.countedCondition(x, c.valueFor(x, tBool)).eval })
 	return test
 }
 
@@ -169,7 +169,7 @@ func (c *compiler) expressionByKind(x syntax.Expr) operand {
 	case *syntax.IncDecExpr:
 		return c.increment(x)
 	case *syntax.BinaryExpr:
-		operands := c.expressions(x.X, x.Y)
+		operands := c.countedOperands(x, c.expressions(x.X, x.Y))
 		return c.binary(x.Op, operands[0], operands[1], x.Span()).derivedFrom(operands...)
 	case *syntax.AssignExpr:
 		return c.assignment(x)
@@ -280,7 +280,7 @@ func (c *compiler) commonType(operands []operand, at diag.Span) *typ {
 func (c *compiler) conditional(x *syntax.CondExpr) operand {
 	operands := c.expressions(x.Cond, x.True, x.False)
 	t := c.commonType(slices.DeleteFunc(slices.Clone(operands[1:]), func(o operand) bool { return o.t == tThrown }), x.Span())
-	test := c.convert(operands[0], tBool).eval
+	test := c.countedCondition(x.Cond, c.convert(operands[0], tBool)).eval
 	ifTrue := c.convert(operands[1], t).eval
 	ifFalse := c.convert(operands[2], t).eval
 	return c.fold(operand{t: t, eval: func(in *Instance) value {

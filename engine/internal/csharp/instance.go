@@ -29,8 +29,8 @@ const (
 // Instance is a copy of a class's fields, static ones too, and the machine that runs its methods.
 // It serves one goroutine at a time.
 type Instance struct {
-	// Reach is for Options.Statement. Reset clears it.
-	Reach func(statement int)
+	// Reach is for Options.Counter. Reset clears it.
+	Reach func(number int)
 	Hooks
 
 	class *Class

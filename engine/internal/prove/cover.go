@@ -41,8 +41,8 @@ func Cover(ctx context.Context, file string, o Options) (*Set, error) {
 		return nil, s.nothingPassed()
 	}
 	set := &Set{Coverage: ours.coverage(), Obstacle: s.obstacle(), Notes: notes}
-	for _, t := range chosen {
-		set.Inputs = append(set.Inputs, s.texts(t.specimen))
+	for i := range chosen {
+		set.Inputs = append(set.Inputs, s.commented(chosen, i))
 	}
 	if ours.dummies != nil {
 		set.Notes = append(set.Notes, "made-up results stood in for "+strings.Join(ours.dummies, ", ")+"; with your own stand-ins, the inputs may reach more or less")
@@ -121,11 +121,7 @@ func (s *search) enrich(best *trial, donors []*trial, covered featureSet) *trial
 // withoutRedundant drops each trial whose features the others have, from the last to the first.
 func withoutRedundant(trials []*trial) []*trial {
 	for i := len(trials) - 1; i >= 0; i-- {
-		var others featureSet
-		for _, other := range slices.Concat(trials[:i], trials[i+1:]) {
-			others.add(other.features)
-		}
-		if others.lacks(trials[i].features) == 0 && len(trials) > 1 {
+		if len(ownFeatures(trials, i)) == 0 && len(trials) > 1 {
 			trials = slices.Delete(trials, i, i+1)
 		}
 	}

@@ -77,13 +77,13 @@ func loadSide(file string, o btm.Options, isCompared bool) (*side, error) {
 // generatedMethod matches a method as BizTalk lays out those of its functoids, with tabs inside and none before its braces.
 var generatedMethod = regexp.MustCompile(`(?s)\npublic \w+ (\w+)\([^\n]*\n\{\r?\n\t.*?\n\}`)
 
-// withoutBizTalksCode marks as extra the lines of the C# that BizTalk writes for its functoids. They still guide a search,
+// withoutBizTalksCode marks as extra the points in the C# that BizTalk writes for its functoids. They still guide a search,
 // but they guard against much that cannot happen, and would make the coverage of any generated XSLT look poor.
 func withoutBizTalksCode(points []trace.Point) []trace.Point {
 	points = slices.Clone(points)
 	methodsIn := map[*diag.Source][][]int{}
 	for i, p := range points {
-		if p.Kind != trace.Line || p.FunctoidID != "" {
+		if p.LinkID != "" || p.FunctoidID != "" {
 			continue
 		}
 		methods, isKnown := methodsIn[p.Source]

@@ -72,12 +72,8 @@ func (s *Step) Reason() string {
 	switch {
 	case s.Action == Looped && p == nil:
 		return "nothing is selected"
-	case s.Action == Looped:
-		return "the loop on " + p.Text + " has no turn"
-	case p.Holds != "" && p.Outcome == True:
-		return p.Holds
-	case p.Fails != "" && p.Outcome == False:
-		return p.Fails
+	case s.Action == Looped, p.Holds != "":
+		return p.Event()
 	}
 	const mostValues = 3
 	var values []string
@@ -86,7 +82,7 @@ func (s *Step) Reason() string {
 			values = append(values, fmt.Sprintf("%s is %.40q", source.Node.Name().Local, source.Node.Text()))
 		}
 	}
-	reason := p.Text + " is " + string(p.Outcome)
+	reason := p.Event()
 	if len(values) > 0 {
 		reason += ", where " + strings.Join(values, " and ")
 	}

@@ -5,7 +5,11 @@
 //   - A step is one thing that happened in a run, such as reading a node or computing a functoid.
 package trace
 
-import "github.com/debatch/debatch/engine/internal/diag"
+import (
+	"cmp"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+)
 
 // Level is how closely a map is watched. It is chosen when the map is compiled.
 type Level uint8
@@ -30,7 +34,7 @@ const (
 	Condition Kind = "condition"
 	// A Loop has a point for Entered, followed by one for Repeated and one for Empty.
 	Loop Kind = "loop"
-	// A Line is one of C# or of XSLT that the user wrote, on which a statement or an instruction starts.
+	// A Line is a statement of C#, or a line of XSLT on which an instruction starts. The user must have written it.
 	Line Kind = "line"
 )
 
@@ -73,6 +77,23 @@ type Point struct {
 
 // Counts reports whether the point is part of what coverage measures.
 func (p *Point) Counts() bool { return !p.IsExtra && p.Unreachable == "" }
+
+// Event words the reaching of the point, as in "Order/Note is absent".
+func (p *Point) Event() string {
+	switch p.Outcome {
+	case True:
+		return cmp.Or(p.Holds, p.Text+" is true")
+	case False:
+		return cmp.Or(p.Fails, p.Text+" is false")
+	case Entered:
+		return "the loop on " + p.Text + " has a turn"
+	case Repeated:
+		return "the loop on " + p.Text + " has several turns"
+	case Empty:
+		return "the loop on " + p.Text + " has no turn"
+	}
+	return "the " + string(p.Kind) + " " + p.Text
+}
 
 // Location returns the point's file, line and column. It costs a pass over the file.
 func (p *Point) Location() diag.Location { return p.Source.Locate(p.Span) }

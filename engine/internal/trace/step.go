@@ -51,7 +51,7 @@ type Step struct {
 	Position, Size int
 	// Names are local names of elements, @name for attributes, text() for text, and * for what only a run would tell.
 	Names []string
-	// Start and End are where written text lies in a result whose method is text.
+	// Start and End are where what was written lies in a result whose method is text or html.
 	Start, End int
 }
 
@@ -74,7 +74,7 @@ func (s *Step) Turns() []*Step {
 type Trace struct {
 	// Steps are in the order in which they ended, so each comes after its inputs and what it is within.
 	Steps []*Step
-	// Written holds the steps that wrote each node of the result or its text, or left something out of it. It is empty if the
-	// result is HTML, or has markup that was written as text.
+	// Written holds the steps that wrote each node of the result or its text, or left something out of it.
+	// A result that is text or HTML has one node, its document.
 	Written map[xmldoc.Node][]*Step
 }

@@ -127,7 +127,7 @@ func (c *compiler) operator(s *syntax) *Expr {
 	operands := c.watchedAll(c.compileAll(s.operands), read)
 	switch s.text {
 	case "or", "and":
-		return logical(s.text == "or", operands)
+		return logical(s.text == "or", c.countedOperands(s, operands))
 	case "+", "-", "*", "div", "mod":
 		return Derive(Expr{Type: Number, AsNumber: arithmetic(s.text, operands)}, operands...)
 	}

@@ -46,7 +46,7 @@ func (c *compiler) predicate(s *syntax) predicate {
 			p.bound = p.Expr
 		}
 	}
-	p.Expr = c.selecting(p.Expr)
+	p.Expr = c.countedPredicate(s, c.selecting(p.Expr))
 	p.bound = c.selecting(p.bound)
 	p.cost = 1 + (c.size-sizeBefore)/2
 	return p

@@ -22,6 +22,8 @@ type Env struct {
 	Function func(name *xmldoc.Name, args []*Expr) (*Expr, error)
 	// Watcher, if set, finds whom to tell of the nodes that an evaluation depends on.
 	Watcher func(*Context) Watcher
+	// Condition, if set, is shown each predicate and each operand of and and or. It may return a function to be told the outcomes.
+	Condition func(at diag.Span) func(c *Context, holds bool)
 }
 
 // Compile compiles an expression. The error is a diag.List whose spans are offsets in expr.

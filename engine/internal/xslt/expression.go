@@ -19,11 +19,15 @@ func (r *Runner) stringOf(e expression, n xmldoc.Node) string {
 	return e.AsString(&r.Context, n)
 }
 
-func (c *compiler) env(e element) xpath.Env {
+// env returns what gives names their meaning in an expression, whose text is all or part of an attribute.
+func (c *compiler) env(e element, attribute xmldoc.Node, text string) xpath.Env {
 	env := xpath.Env{
 		Namespaces: e.LookupPrefix,
 		Variable:   c.variableNamed,
 		Function:   func(name *xmldoc.Name, args []*xpath.Expr) (*xpath.Expr, error) { return c.function(e, name, args) },
+	}
+	if c.watch != nil {
+		env.Condition = c.innerConditionCounter(e, attribute, text)
 	}
 	if c.isTracing() {
 		env.Watcher = func(c *xpath.Context) xpath.Watcher { return runnerOf(c).watcher }
@@ -31,23 +35,30 @@ func (c *compiler) env(e element) xpath.Env {
 	return env
 }
 
-// reportXPath places the errors of an expression within its attribute, as exactly as escapes allow.
+// spanInXPath finds part of an expression in the file. If escapes keep it from that, it returns the whole attribute.
+func (e element) spanInXPath(attribute xmldoc.Node, text string, part diag.Span) (span diag.Span, isExact bool) {
+	span = e.spanOf(attribute)
+	written := e.module.source.Text[span.Start:span.End]
+	quote := strings.IndexAny(written, `"'`) + 1
+	at := strings.Index(written[quote:], text)
+	if at < 0 {
+		return span, false
+	}
+	start := span.Start + quote + at
+	return diag.Span{Start: start + part.Start, End: start + part.End}, true
+}
+
+// reportXPath places the errors of an expression within its attribute.
 func (c *compiler) reportXPath(e element, attribute xmldoc.Node, text string, err error) {
 	for _, d := range diag.From(err) {
-		span := e.spanOf(attribute)
-		written := e.module.source.Text[span.Start:span.End]
-		quote := strings.IndexAny(written, `"'`) + 1
-		if at := strings.Index(written[quote:], text); at >= 0 {
-			start := span.Start + quote + at
-			span = diag.Span{Start: start + d.Span.Start, End: start + d.Span.End}
-		}
+		span, _ := e.spanInXPath(attribute, text, d.Span)
 		c.reportAt(e, span, d)
 	}
 }
 
 func (c *compiler) xpath(e element, attribute xmldoc.Node, text string) *xpath.Expr {
 	c.frame.cost += 1 + len(text)/12
-	compiled, err := xpath.Compile(text, c.env(e))
+	compiled, err := xpath.Compile(text, c.env(e, attribute, text))
 	if err != nil {
 		c.reportXPath(e, attribute, text, err)
 		return xpath.Failing(func() error { return err })
@@ -76,7 +87,7 @@ func (c *compiler) patterns(e element, local string) []xpath.Pattern {
 	if !attribute.Valid() {
 		return nil
 	}
-	patterns, err := xpath.CompilePattern(attribute.Text(), c.env(e))
+	patterns, err := xpath.CompilePattern(attribute.Text(), c.env(e, attribute, attribute.Text()))
 	c.reportXPath(e, attribute, attribute.Text(), err)
 	return patterns
 }

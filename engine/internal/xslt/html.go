@@ -21,7 +21,8 @@ func isAmong(names string, n xmldoc.Node) bool {
 	return name.Space == "" && name.Local != "" && strings.Contains(names, " "+strings.ToLower(name.Local)+" ")
 }
 
-func (o *outputRules) appendHTML(dst []byte, document xmldoc.Node) []byte {
+// appendHTML writes a document. It tells onNode where it has put each attribute, each text, and the name in each start tag.
+func (o *outputRules) appendHTML(dst []byte, document xmldoc.Node, onNode func(n xmldoc.Node, start, end int)) []byte {
 	root := document.FirstElement()
 	walk(document, func(n xmldoc.Node) {
 		switch kind := n.Kind(); {
@@ -29,15 +30,15 @@ func (o *outputRules) appendHTML(dst []byte, document xmldoc.Node) []byte {
 			if n == root && o.publicID+o.systemID != "" {
 				dst = append(dst, o.doctype(n.Name().Qualified)...)
 			}
-			dst = o.appendStartTag(dst, n)
+			dst = o.appendStartTag(dst, n, onNode)
 		case kind == xmldoc.Comment:
 			dst = xmldoc.Append(dst, n)
 		case kind == xmldoc.Instruction:
 			dst = fmt.Appendf(dst, "<?%s %s>", n.Name().Local, n.Text())
-		case isAmong(rawElements, n.Parent()), n.Flags()&xmldoc.Unescaped != 0:
-			dst = append(dst, n.Text()...)
 		default:
-			dst = append(dst, o.withReferences(appendHTMLText(nil, n.Text()))...)
+			start := len(dst)
+			dst = o.appendTextOf(dst, n, n.Text())
+			onNode(n, start, len(dst))
 		}
 	}, func(n xmldoc.Node) {
 		if !isAmong(emptyElements, n) {
@@ -47,8 +48,18 @@ func (o *outputRules) appendHTML(dst []byte, document xmldoc.Node) []byte {
 	return dst
 }
 
-func (o *outputRules) appendStartTag(dst []byte, n xmldoc.Node) []byte {
+// appendTextOf writes all or part of a text node.
+func (o *outputRules) appendTextOf(dst []byte, n xmldoc.Node, text string) []byte {
+	if isAmong(rawElements, n.Parent()) || n.Flags()&xmldoc.Unescaped != 0 {
+		return append(dst, text...)
+	}
+	return append(dst, o.withReferences(appendHTMLText(nil, text))...)
+}
+
+func (o *outputRules) appendStartTag(dst []byte, n xmldoc.Node, onNode func(n xmldoc.Node, start, end int)) []byte {
+	start := len(dst)
 	dst = append(append(dst, '<'), n.Name().Qualified...)
+	onNode(n, start, len(dst))
 	declared := map[string]bool{}
 	declare := func(prefix, space string) {
 		if inherited, _ := n.Parent().LookupPrefix(prefix); inherited != space && !declared[prefix] {
@@ -65,12 +76,14 @@ func (o *outputRules) appendStartTag(dst []byte, n xmldoc.Node) []byte {
 		if name.Prefix != "" {
 			declare(name.Prefix, name.Space)
 		}
+		space := len(dst)
 		if isAmong(booleanAttributes, attribute) && strings.EqualFold(attribute.Text(), name.Local) {
 			dst = append(append(dst, ' '), name.Local...)
 		} else {
 			written := appendHTMLAttribute(nil, name.Qualified, attribute.Text(), isAmong(uriAttributes, attribute))
 			dst = append(dst, o.withReferences(written)...)
 		}
+		onNode(attribute, space+1, len(dst))
 	}
 	dst = append(dst, '>')
 	if isAmong(" head ", n) {

@@ -132,7 +132,7 @@ func (r *Runner) finish(draft xmldoc.Node, out *xmldoc.Tree) xmldoc.Node {
 	case "text":
 		out.Text(draft.Text())
 	case "html":
-		out.FlaggedText(xmldoc.String(o.appendHTML(nil, draft)), xmldoc.Unescaped)
+		out.FlaggedText(xmldoc.String(o.appendHTML(nil, draft, func(xmldoc.Node, int, int) {})), xmldoc.Unescaped)
 	default:
 		o.copyXML(out, draft)
 	}

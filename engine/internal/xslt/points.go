@@ -7,6 +7,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/trace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
 // Watch asks for a stylesheet that counts or traces what it does. The compiler then wraps its closures in others, so a
@@ -23,6 +24,15 @@ type Watch struct {
 
 // noPoint is the index for what is not a point.
 const noPoint = -1
+
+// These say why a point cannot be reached.
+const (
+	uncalledTemplate = "nothing calls its template"
+	uncalledMethod   = "nothing calls its method"
+)
+
+// longestPoint bounds the text of a line or of a statement, in bytes.
+const longestPoint = 400
 
 // watchPlan is what the compiler of a watched stylesheet keeps. A point is listed as unreachable, and cleared of that
 // if it is compiled in a template or method that something can call, outside any condition that never holds.
@@ -69,29 +79,53 @@ func (c *compiler) addPoint(p trace.Point) int {
 // pointFor lists the condition or loop that an attribute gives.
 func (c *compiler) pointFor(kind trace.Kind, e element, local string) int {
 	return c.addPoint(trace.Point{
-		Kind: kind, Text: strings.Join(strings.Fields(e.AttrText(local)), " "),
-		Source: e.module.source, Span: e.spanOf(e.attr(local)), Unreachable: "nothing calls its template",
+		Kind: kind, Text: onOneLine(e.AttrText(local)),
+		Source: e.module.source, Span: e.spanOf(e.attr(local)), Unreachable: uncalledTemplate,
 	})
+}
+
+func onOneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// innerConditionCounter serves as xpath.Env.Condition, for an expression whose text is all or part of an attribute.
+func (c *compiler) innerConditionCounter(e element, attribute xmldoc.Node, text string) func(diag.Span) func(*xpath.Context, bool) {
+	return func(part diag.Span) func(*xpath.Context, bool) {
+		span, isExact := e.spanInXPath(attribute, text, part)
+		if !isExact {
+			// Escapes only lengthen a text, so this lies in the attribute, and it tells two like conditions apart.
+			span.Start += part.Start
+		}
+		point := c.addPoint(trace.Point{
+			Kind: trace.Condition, Text: onOneLine(text[part.Start:part.End]), Source: e.module.source, Span: span, Unreachable: uncalledTemplate,
+		})
+		if point == noPoint {
+			return nil
+		}
+		c.mayDecide(point, nil)
+		return func(c *xpath.Context, holds bool) { runnerOf(c).watcher.reach(outcomeOf(point, holds)) }
+	}
 }
 
 // linePoint lists the line that holds an offset. Of a long line it takes only the piece, so that a file without line
 // breaks has more than one point.
-func (c *compiler) linePoint(source *diag.Source, offset int, unreachable string) int {
-	const longest = 400
-	text := source.Text
-	before := text[max(offset-longest, 0):offset]
+func (c *compiler) linePoint(source *diag.Source, offset int) int {
+	before := source.Text[max(offset-longestPoint, 0):offset]
 	start := offset
-	if at := strings.LastIndexAny(before, "\r\n"); at >= 0 || offset <= longest {
+	if at := strings.LastIndexAny(before, "\r\n"); at >= 0 || offset <= longestPoint {
 		start = offset - len(strings.TrimLeft(before[at+1:], " \t"))
 	}
-	line := text[start:min(start+longest, len(text))]
+	return c.addPoint(firstLineOf(source, diag.Span{Start: start, End: len(source.Text)}, uncalledTemplate))
+}
+
+// firstLineOf returns a point for as much of some code as lies on the line where it starts.
+func firstLineOf(source *diag.Source, code diag.Span, unreachable string) trace.Point {
+	line := source.Text[code.Start:min(code.End, code.Start+longestPoint)]
 	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
 		line = line[:end]
 	}
-	return c.addPoint(trace.Point{
+	return trace.Point{
 		Kind: trace.Line, Text: strings.ToValidUTF8(strings.TrimSpace(line), ""),
-		Source: source, Span: diag.Span{Start: start, End: start + len(line)}, Unreachable: unreachable,
-	})
+		Source: source, Span: diag.Span{Start: code.Start, End: code.Start + len(line)}, Unreachable: unreachable,
+	}
 }
 
 // mayReach notes that the code being compiled has a point.
@@ -119,15 +153,29 @@ func (c *compiler) enterUnit(t *template, match xmldoc.Node) {
 	}
 }
 
-// statementCounter returns the function that lists the statements of a script, or nil if they are not counted.
-func (c *compiler) statementCounter(s *script) func(*csharp.Method, diag.Location) int {
+// scriptCounter returns what lists the statements and the conditions of a script, or nil if they are not counted.
+func (c *compiler) scriptCounter(s *script) *csharp.Counter {
 	if c.watch == nil {
 		return nil
 	}
-	return func(m *csharp.Method, at diag.Location) int {
-		point := c.linePoint(s.files[at.File], at.Span.Start, "nothing calls its method")
-		c.watch.byMethod[m] = append(c.watch.byMethod[m], point)
-		return point
+	byMethod := c.watch.byMethod
+	return &csharp.Counter{
+		Statement: func(m *csharp.Method, at diag.Location) int {
+			point := c.addPoint(firstLineOf(s.files[at.File], at.Span, uncalledMethod))
+			byMethod[m] = append(byMethod[m], point)
+			return point
+		},
+		Condition: func(m *csharp.Method, at diag.Location) (ifTrue, ifFalse int) {
+			source := s.files[at.File]
+			point := c.addPoint(trace.Point{
+				Kind: trace.Condition, Text: onOneLine(source.Text[at.Span.Start:at.Span.End]), Source: source, Span: at.Span, Unreachable: uncalledMethod,
+			})
+			if point == noPoint {
+				return noPoint, noPoint
+			}
+			byMethod[m] = append(byMethod[m], outcomeOf(point, true), outcomeOf(point, false))
+			return outcomeOf(point, true), outcomeOf(point, false)
+		},
 	}
 }
 

@@ -127,7 +127,7 @@ func (c *compiler) scriptFunction(s *script, name *xmldoc.Name, arity int) (Func
 		return nil, refusal.Notef("script", s.foreign, "in %s, which is not supported", s.language)
 	}
 	if !s.compiled {
-		class, err := csharp.Compile(s.sources, csharp.Options{Using: s.using, Extern: c.options.Extern, Accept: c.options.Accept, Statement: c.statementCounter(s)})
+		class, err := csharp.Compile(s.sources, csharp.Options{Using: s.using, Extern: c.options.Extern, Accept: c.options.Accept, Counter: c.scriptCounter(s)})
 		s.compiled, s.class = true, class
 		if class == nil {
 			c.problems = append(c.problems, diag.From(err)...)

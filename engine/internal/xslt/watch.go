@@ -14,7 +14,7 @@ import (
 func (c *compiler) watchedInstruction(parent, e element) instruction {
 	line := noPoint
 	if e.Valid() {
-		line = c.linePoint(e.module.source, e.Span().Start, "nothing calls its template")
+		line = c.linePoint(e.module.source, e.Span().Start)
 		c.mayReach(line)
 	}
 	outerLine := c.watch.line

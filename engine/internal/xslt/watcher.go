@@ -22,7 +22,7 @@ type watcher struct {
 	within *trace.Step
 	// written holds the steps that made each node of the result, or of a fragment.
 	written map[xmldoc.Node][]*trace.Step
-	// textSize is how much text has gone into a result whose method is text.
+	// textSize is how much text has gone into a result whose method is text or html.
 	textSize int
 	// These hold the step behind each local variable, argument and global variable, by the index that the Runner gives its value.
 	locals, arguments, globals map[int]*trace.Step
@@ -63,60 +63,6 @@ func (w *watcher) begin() {
 }
 
 func (w *watcher) isTracing() bool { return w.runner.sheet.options.Watch.Level == trace.Tracing }
-
-// end hands over the counts and makes the trace. The stylesheet may have read a copy of the input, and written a draft of the
-// result, so each node is replaced by the one that the caller knows. A run that failed has no result.
-func (w *watcher) end(input, draft, result xmldoc.Node) {
-	if ran := w.runner.sheet.options.Watch.Ran; ran != nil {
-		ran(w.counts)
-	}
-	if !w.isTracing() {
-		return
-	}
-	known := map[xmldoc.Node]xmldoc.Node{}
-	pairNodes(w.runner.document, input, known)
-	method := w.runner.sheet.output.Method
-	switch {
-	case !result.Valid() || method == "html":
-	case method == "text":
-		known[draft] = result
-		walk(draft, func(n xmldoc.Node) { known[n] = result }, nil)
-	case haveSameElements(draft, result):
-		pairNodes(draft, result, known)
-	}
-	w.finished = &trace.Trace{Steps: w.steps, Written: map[xmldoc.Node][]*trace.Step{}}
-	for _, step := range w.steps {
-		isCurrent := len(w.written[step.Node]) != 1 || w.written[step.Node][0] == step // or else its attribute was written again
-		step.Node = known[step.Node]
-		if step.Action >= trace.WroteNode && step.Node.Valid() && isCurrent {
-			w.finished.Written[step.Node] = append(w.finished.Written[step.Node], step)
-		}
-	}
-}
-
-// pairNodes matches the elements and attributes of two trees of the same shape.
-func pairNodes(a, b xmldoc.Node, pairs map[xmldoc.Node]xmldoc.Node) {
-	pairs[a] = b
-	for attribute := range a.Attributes() {
-		pairs[attribute] = b.Attr(attribute.Name().Space, attribute.Name().Local)
-	}
-	other := b.FirstElement()
-	for child := range a.Elements() {
-		pairNodes(child, other, pairs)
-		other = other.NextElement()
-	}
-}
-
-func haveSameElements(a, b xmldoc.Node) bool {
-	other := b.FirstElement()
-	for child := range a.Elements() {
-		if !other.Valid() || child.Name().ID != other.Name().ID || !haveSameElements(child, other) {
-			return false
-		}
-		other = other.NextElement()
-	}
-	return !other.Valid()
-}
 
 func (w *watcher) reach(point int) {
 	if point != noPoint {
@@ -250,13 +196,17 @@ func (w *watcher) wrote(step trace.Step) {
 func (w *watcher) writeText(line int, write func()) {
 	r := w.runner
 	step := trace.Step{Action: trace.WroteText, Point: w.point(line), Node: r.tree.Current()}
-	if r.level > 0 || r.sheet.output.Method != "text" {
+	if r.level > 0 || r.sheet.output.Method == "xml" {
 		write()
 	} else {
-		// The text goes by way of a fragment, to be measured.
+		// The text goes by way of a fragment, to be measured. Only text that is not to be escaped keeps its node there.
 		written := r.fragment(releasing(func(*Runner, xmldoc.Node) { write() }), xmldoc.Node{})
 		text := written.AsString(&r.Context)
-		r.text(text)
+		if len(written.Nodes) > 0 {
+			r.flaggedText(text, xmldoc.Unescaped)
+		} else {
+			r.text(text)
+		}
 		step.Start = w.textSize
 		w.textSize += len(text)
 		step.End = w.textSize

@@ -34,6 +34,8 @@ type Maker struct {
 	globals map[*schema.Element]*place
 	// leadsToRead remembers the answers of holdsRead.
 	leadsToRead map[*schema.Type]bool
+	// places holds all that have been made, and so is in the order of their traits.
+	places []*place
 	// traits is how many have been given a number, and shown which of them a specimen that was run has had.
 	traits int
 	shown  map[int]bool
@@ -108,6 +110,7 @@ func (m *Maker) newPlace(parent *place, name *xmldoc.Name, t *schema.Type) *plac
 	p.isRead = isNamed && (parent == nil || parent.isRead) || m.book.Roams && (isNamed || m.holdsRead(t))
 	p.usual = usualForm(p.field, t)
 	m.traits += fixedTraits + len(p.field.Compared)
+	m.places = append(m.places, p)
 	return p
 }
 

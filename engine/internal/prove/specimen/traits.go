@@ -1,6 +1,10 @@
 package specimen
 
-import "slices"
+import (
+	"slices"
+	"sort"
+	"strconv"
+)
 
 // The traits that every place can have. Each constant that the place is compared with adds one after these.
 const (
@@ -16,6 +20,28 @@ const (
 	hasFraction
 	fixedTraits
 )
+
+var traitWords = [fixedTraits]string{
+	isPresent: "is present", isAbsent: "is absent", isRepeated: "is repeated", isNil: "is nil", isEmpty: "is empty",
+	hasOwnValue: "has a value of its own", hasWords: "has words in mixed case", isPadded: "has spaces around it", hasFraction: "has decimals",
+}
+
+// Describe returns the path of a trait's node, and what the trait says of it, such as "is absent".
+func (m *Maker) Describe(trait int) (path, says string) {
+	at := m.places[sort.Search(len(m.places), func(i int) bool { return m.places[i].firstTrait > trait })-1]
+	path = at.name.Local
+	if at.attribute != nil {
+		path = "@" + path
+	}
+	for above := at.parent; above != nil; above = above.parent {
+		path = above.name.Local + "/" + path
+	}
+	own := trait - at.firstTrait
+	if own < fixedTraits {
+		return path, traitWords[own]
+	}
+	return path, "is " + strconv.Quote(at.field.Compared[own-fixedTraits])
+}
 
 // Traits tells of each trait that a specimen has at a place that is read. Numbers are small, and may come more than once.
 func (m *Maker) Traits(root *Node, has func(trait int)) {
