@@ -8,11 +8,12 @@ import (
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// A frame is the header or the trailer of a flat file that a port wrote. A run does not observe frames, so one is read back
-// from its file when it is first wanted. No list shows it, but it can be selected, and so it has a row number: each of the
-// port's files has two, which follow those of the messages.
+// A frame is the header or the trailer of a flat file that a port wrote, or else the envelopes of an XML file.
+// A run does not observe frames, so one is read back from its file when it is first wanted. No list shows it, but it can be
+// selected, and so it has a row number, after those of the messages. The input has one such row, and each file of a port two.
 
 // frameRoles are in the order of a file's two rows.
 var frameRoles = [...]string{"header", "trailer"}
@@ -34,21 +35,50 @@ func (s *Stage) fileOfFrame(row int) *Output {
 	return nil
 }
 
+// writesFrames reports whether the stage is a port whose files may have frames.
+func (s *Stage) writesFrames() bool {
+	return s.Kind() == PortKind && (s.plan.Disassemble != nil || len(s.envelopeRoots()) > 0)
+}
+
 // frame returns nil if the file has no such part.
 func (s *Stage) frame(row int) *record {
-	o := s.fileOfFrame(row)
-	if o == nil || !s.run.Done || s.plan.Disassemble == nil {
+	if !s.run.Done {
 		return nil
 	}
 	r, isRead := s.frames[row]
 	if !isRead {
-		r = o.readFrame(frameRoles[(row-s.length)%len(frameRoles)])
+		r = s.readFrame(row)
 		if s.frames == nil {
 			s.frames = map[int]*record{}
 		}
 		s.frames[row] = r
 	}
 	return r
+}
+
+func (s *Stage) readFrame(row int) *record {
+	o, part := s.fileOfFrame(row), (row-s.length)%len(frameRoles)
+	switch {
+	case s.Kind() == ReceiveKind && row == s.length:
+		return s.readInputEnvelopes()
+	case o == nil || !s.writesFrames():
+		return nil
+	case s.plan.Disassemble != nil:
+		return o.readFrame(frameRoles[part])
+	case part == 0:
+		return o.readEnvelopes()
+	}
+	return nil
+}
+
+// piecesOfFrame returns the parts of a file that a frame takes up. Envelopes have one before the messages and one after.
+func (o *Output) piecesOfFrame(row int) []Piece {
+	frame := o.Stage.Row(row)
+	if frame.Role != envelopeRole {
+		return []Piece{{row, frame.Source}}
+	}
+	messages := o.messages()
+	return []Piece{{row, Span{End: messages[0].Span.Start}}, {row, Span{Start: messages[len(messages)-1].Span.End, End: frame.Source.End}}}
 }
 
 // readFrame parses the text before a file's first message, or after its last. It returns nil if that is no frame.
@@ -77,12 +107,15 @@ func (o *Output) readFrame(role string) *record {
 	if len(window.Items) == 0 || window.Items[0].Failure != nil {
 		return nil
 	}
-	item := window.Items[0]
-	read := &outcome.Observation{Lent: &message.Lent{Document: item.Document, Span: item.Span}}
-	store := &o.Stage.run.store
+	return o.Stage.frameOf(role, window.Items[0].Document, window.Items[0].Span, start)
+}
+
+// frameOf stores a document that was read back. Its spans count from an offset in its file.
+func (s *Stage) frameOf(role string, document xmldoc.Node, span Span, offset int) *record {
+	read := &outcome.Observation{Lent: &message.Lent{Document: document, Span: span}}
 	return &record{
 		from: -1, role: uint8(slices.Index(roles[:], role)),
-		start: int32(start + item.Span.Start), end: int32(start + item.Span.End),
-		document: store.packDocument(read, true), context: store.packContext(read),
+		start: int32(offset + span.Start), end: int32(offset + span.End),
+		document: s.run.store.packDocument(read, true), context: s.run.store.packContext(read),
 	}
 }

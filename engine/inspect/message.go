@@ -58,6 +58,8 @@ type Message struct {
 	written  *Output
 	spans    []Span
 	document xmldoc.Node
+	// firsts holds the answers of firstUnder.
+	firsts map[pathFrom]int
 }
 
 // binding is a namespace prefix, and the element that brought it into scope.

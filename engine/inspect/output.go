@@ -67,7 +67,7 @@ func (o *Output) Pieces() []Piece {
 	if o.framed == nil {
 		o.framed = slices.Clone(o.messages())
 		for _, row := range o.Stage.framesOf(o) {
-			o.framed = append(o.framed, Piece{row, o.Stage.Row(row).Source})
+			o.framed = append(o.framed, o.piecesOfFrame(row)...)
 		}
 		slices.SortStableFunc(o.framed, func(a, b Piece) int { return a.Span.Start - b.Span.Start })
 	}

@@ -35,7 +35,7 @@ type Tie struct {
 	Role      Role
 	// Text, unless it is empty, narrows the tie to part of a message that a map wrote as text.
 	Text Span
-	// IsByPort says that a port wrote the node from the others on the path, as a total or from a property.
+	// IsByPort says that a port or a group wrote the node from the others on the path, as a total or from a property.
 	IsByPort bool
 }
 
@@ -46,7 +46,7 @@ type Path struct {
 	Ties map[StageID][]Tie
 	// Passages are the ways through maps, upstream and nearest first, and then downstream.
 	Passages []Passage
-	// Ways say how a port wrote the node, if it did so itself, such as "the property Region".
+	// Ways say how a port or a group wrote the node, if one did so itself, such as "the property Region".
 	Ways []string
 	// Note says why some of the path is not known, or is "".
 	Note string
@@ -96,14 +96,31 @@ func (r *Run) PathOf(at Place, offset int) *Path {
 		p.Ties[at.Stage][0].Text = stage.pieceAt(at.Row, offset)
 	}
 	selected := slices.Clone(p.Ties[at.Stage])
+	isWrittenByPort := p.followBack(stage)
+	// The sources of a field that a port wrote itself are not that field, so no other port shows them.
+	p.followForward(stage, at, selected, !isWrittenByPort || m.Nodes[at.Node].Kind == Record)
+	p.Ties[at.Stage] = inOrder(p.Ties[at.Stage])
+	return p
+}
+
+// followBack adds all that the path's ties at a stage came from. It reports whether that stage is a port that wrote one itself.
+func (p *Path) followBack(stage *Stage) (isWrittenByPort bool) {
 	for s := stage; s.before() != nil; s = s.before() {
 		ties := p.Ties[s.ID()]
-		if s.Kind() == PortKind {
+		if s.writesFields() {
 			ties = p.backAtPort(s)
+			isWrittenByPort = isWrittenByPort || s.Kind() == PortKind && len(p.Ways) > 0
+			p.Ties[s.ID()] = inOrder(p.Ties[s.ID()])
 		}
 		// A property may have led to the stage before already.
 		p.Ties[s.before().ID()] = inOrder(append(p.Ties[s.before().ID()], p.back(s, ties)...))
 	}
+	return isWrittenByPort
+}
+
+// followForward adds the fields that are filled from what is selected at a place and, with copies, all else that it went into.
+// Each stage comes after the one that it takes from. So one pass reaches the later stages, and the ports beside a port.
+func (p *Path) followForward(stage *Stage, at Place, selected []Tie, withCopies bool) {
 	reached := map[Place]Role{}
 	reach := func(s *Stage, ties []Tie) {
 		for _, tie := range ties {
@@ -111,23 +128,20 @@ func (r *Run) PathOf(at Place, offset int) *Path {
 		}
 	}
 	reach(stage, selected)
-	// Each stage comes after the one that it takes from. So this reaches the later stages, and the ports beside a port.
-	for _, s := range r.Stages {
-		if _, isDone := p.Ties[s.ID()]; !isDone {
-			// The sources of a field that a port wrote itself are not that field, so no other port shows them.
-			if len(p.Ways) == 0 || m.Nodes[at.Node].Kind == Record {
-				p.Ties[s.ID()] = p.forward(s, p.Ties[s.before().ID()])
-				reach(s, p.Ties[s.ID()])
-			}
+	isPortFrame := stage.Kind() == PortKind && at.Row >= stage.Len()
+	for _, s := range stage.run.Stages {
+		if slices.Contains(stage.plan.Upstream(), s.plan) {
+			continue
 		}
-		isPortFrame := at.Row >= stage.Len()
-		if s.Kind() == PortKind && !isPortFrame {
-			p.forwardAtPort(s, stage, at.Row, reached)
+		if s != stage && withCopies {
+			p.Ties[s.ID()] = p.forward(s, p.Ties[s.before().ID()])
+			reach(s, p.Ties[s.ID()])
+		}
+		if s.writesFields() && !isPortFrame {
+			p.forwardAtPort(s, at, reached)
 			p.Ties[s.ID()] = inOrder(p.Ties[s.ID()])
 		}
 	}
-	p.Ties[at.Stage] = inOrder(p.Ties[at.Stage])
-	return p
 }
 
 // IsText reports whether the message is the text that a map wrote, which is then its only node.

@@ -2,37 +2,48 @@ package inspect
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/debatch/debatch/engine/internal/property"
-	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/workspace"
 )
 
 // A send port writes some fields itself: it computes totals, demotes properties into empty fields, and puts a preserved
-// header back. The way to such a field leaves the row of stages. A total leads to other nodes at the same port, and a
-// property leads straight to the stage that promoted it, whatever lies between.
+// header back. A group likewise demotes properties into its envelopes. The way to such a field leaves the row of stages.
+// A total leads to other nodes at the same port, and a property leads straight to the stage that promoted it, whatever lies between.
 
 // portField is a field that a port wrote itself.
 type portField struct {
 	// way says how, such as "the property Region".
 	way     string
-	sources []Place
+	sources []source
 	// note says why the sources are not known, or is "".
 	note string
+}
+
+// source is a node that such a field owes its value to.
+type source struct {
+	Place
+	role Role
+}
+
+// writesFields reports whether the stage may write fields itself.
+func (s *Stage) writesFields() bool {
+	return s.Kind() == PortKind || s.Kind() == GroupKind && s.plan.Step.Group.Envelope != nil
 }
 
 // portFields returns those of a row, by node. A total of a whole file gets its sources among some of that file's rows.
 func (s *Stage) portFields(row int, among []int) map[int]portField {
 	fields := map[int]portField{}
-	if s.Kind() != PortKind || s.record(row).failed {
+	if !s.writesFields() || s.record(row).failed || s.record(row).isSkipped && s.Kind() != PortKind {
 		return fields
 	}
 	// Each overwrites what those before it wrote, as at the port.
 	s.addDemoted(row, fields)
+	if s.Kind() != PortKind {
+		return fields
+	}
 	if s.Row(row).Role == "header" {
 		s.addPreserved(row, fields)
 	}
@@ -69,10 +80,10 @@ func (s *Stage) addTotal(row int, total workspace.Total, among []int, fields map
 	if total.Count != "" {
 		way, operand = "the port's count of "+total.Count, total.Count
 	}
-	termsIn := func(row int, from xmldoc.Node) []Place {
-		var terms []Place
+	termsIn := func(row int, from xmldoc.Node) []source {
+		var terms []source
 		for _, node := range s.Message(row).selectIn(from, operand) {
-			terms = append(terms, Place{s.ID(), row, node})
+			terms = append(terms, source{Place{s.ID(), row, node}, Gives})
 		}
 		return terms
 	}
@@ -91,63 +102,12 @@ func (s *Stage) addTotal(row int, total workspace.Total, among []int, fields map
 	}
 }
 
-// promotions returns those that the schema of a message has.
-func (m *Message) promotions() []schema.Promotion {
-	if root := m.document.FirstElement(); root.Valid() {
-		if declared := m.stage.root(root.Name().ID); declared != nil {
-			return declared.Promotions
-		}
-	}
-	return nil
-}
-
-// property returns the zero Property if the message has none of a name.
-func (m *Message) property(d *property.Definition) Property {
-	for _, p := range m.Properties {
-		if p.Namespace == d.Space && p.Name == d.Label() {
-			return p
-		}
-	}
-	return Property{}
-}
-
 // contextRow returns the row whose properties one was written with. For a frame it is its file's first message.
 func (s *Stage) contextRow(row int) int {
 	if row < s.length {
 		return row
 	}
 	return s.fileOfFrame(row).messages()[0].Row
-}
-
-func (s *Stage) addDemoted(row int, fields map[int]portField) {
-	m := s.Message(row)
-	for _, promotion := range m.promotions() {
-		nodes := m.selectIn(m.document, promotion.XPath)
-		if promotion.Distinguished || len(nodes) == 0 || m.Nodes[nodes[0]].Value == "" {
-			continue
-		}
-		// A frame starts from its schema's defaults.
-		wasEmpty := promotion.Default == ""
-		if m.Role == "" {
-			wasEmpty = s.cameEmpty(row, nodes[0])
-		}
-		if !wasEmpty {
-			continue
-		}
-		definition, context := property.Define(promotion.Space, promotion.Name), s.contextRow(row)
-		if p := s.Message(context).property(definition); p.Value != "" {
-			field := portField{way: "the property " + p.Name, sources: s.promotedFrom(context, definition, p)}
-			if len(field.sources) == 0 {
-				field.note = fmt.Sprintf("the property %s, from %s, is no field of a message in view", p.Name, originWords[p.Origin])
-			}
-			fields[nodes[0]] = field
-		}
-	}
-}
-
-var originWords = map[string]string{
-	property.FromBody: "a body", property.FromMap: "a map", property.FromSet: "a set", property.FromSystem: "the system",
-	"header": "a header", "envelope": "an envelope",
 }
 
 // cameEmpty reports whether a field that has a value at a port had none before the port filled it.
@@ -161,82 +121,6 @@ func (s *Stage) cameEmpty(row, node int) bool {
 	}
 	_, isCopy := d.legs[len(d.legs)-1].originals[d.result.Nodes[node].node]
 	return !isCopy
-}
-
-// promotedFrom returns the fields that gave a row one of its properties. The latest stage to write a property wins, so the
-// search goes upstream and ends at the first. It passes a group to each of its members, which all have the same value.
-func (s *Stage) promotedFrom(row int, d *property.Definition, p Property) []Place {
-	if s.Kind() == ReceiveKind && p.Origin == "header" {
-		return s.promotingField(s.headerOf(row), d, p)
-	}
-	if path, isSetHere := s.setPath(row, d); isSetHere && p.Origin == property.FromSet {
-		return s.fieldWith(row, path, p)
-	}
-	if p.Origin == s.promotesAs(row) {
-		found := s.promotingField(row, d, p)
-		if len(found) > 0 && (s.Kind() != PortKind || !s.cameEmpty(row, found[0].Node)) {
-			return found
-		}
-	}
-	var found []Place
-	parents := s.parents(row)
-	for _, parent := range parents[:min(len(parents), maxFollowed)] {
-		found = append(found, s.before().promotedFrom(parent, d, p)...)
-	}
-	return found
-}
-
-// promotesAs returns the origin of the properties that the stage promoted from a row, or "" if it promoted none.
-func (s *Stage) promotesAs(row int) string {
-	switch kind := s.Kind(); {
-	case s.record(row).isSkipped, kind == SetKind, kind == PortKind && len(s.plan.Maps) == 0:
-		return ""
-	case kind == MapKind, kind == PortKind:
-		return property.FromMap
-	}
-	return property.FromBody
-}
-
-// setPath returns the XPath with which a set step gave a row a property.
-func (s *Stage) setPath(row int, d *property.Definition) (path string, isSetHere bool) {
-	if s.Kind() != SetKind || s.record(row).isSkipped {
-		return "", false
-	}
-	for name, path := range s.plan.Step.Set {
-		// The forms of a name are Region, Acme.Schemas.Region and namespace#Region.
-		if name == d.Space+"#"+d.Name || !strings.Contains(name, "#") && strings.HasSuffix("."+name, "."+d.Name) {
-			return path, true
-		}
-	}
-	return "", false
-}
-
-func (s *Stage) promotingField(row int, d *property.Definition, p Property) []Place {
-	if row < 0 {
-		return nil
-	}
-	for _, promotion := range s.Message(row).promotions() {
-		if promotion.Space == d.Space && promotion.Name == d.Name {
-			return s.fieldWith(row, promotion.XPath, p)
-		}
-	}
-	return nil
-}
-
-// fieldWith returns the first node that a path selects in a row, if that has a property's value.
-func (s *Stage) fieldWith(row int, path string, p Property) []Place {
-	m := s.Message(row)
-	nodes := m.selectIn(m.document, path)
-	if len(nodes) == 0 {
-		return nil
-	}
-	// A sensitive property is masked, and a time has been changed to UTC.
-	value, declared := m.Nodes[nodes[0]].Value, m.Declarations()[nodes[0]]
-	mayDiffer := p.Value == property.Mask || declared != nil && declared.Type == "dateTime"
-	if value == "" || value != p.Value && !mayDiffer {
-		return nil
-	}
-	return []Place{{s.ID(), row, nodes[0]}}
 }
 
 // headerOf returns the row of the header that a message was read under, or -1.
@@ -262,9 +146,9 @@ func (s *Stage) addPreserved(row int, fields map[int]portField) {
 	clear(fields) // nothing is demoted into a preserved header
 	originals := map[xmldoc.Node]xmldoc.Node{}
 	pair(original.document, written.document, always, originals)
-	for duplicate, source := range originals {
+	for duplicate, read := range originals {
 		if node := written.indexOf(duplicate); node >= 0 {
-			fields[node] = portField{way: "the preserved header", sources: []Place{{ReceiveID, header, original.indexOf(source)}}}
+			fields[node] = portField{way: "the preserved header", sources: []source{{Place{ReceiveID, header, original.indexOf(read)}, Gives}}}
 		}
 	}
 }
@@ -273,7 +157,7 @@ func (s *Stage) addPreserved(row int, fields map[int]portField) {
 // and returns the ties at the port that came from the stage before.
 func (p *Path) backAtPort(s *Stage) []Tie {
 	fieldsOf := map[int]map[int]portField{}
-	isSeen := map[Place]bool{}
+	isSeen := map[source]bool{}
 	var passed []Tie
 	// A total's terms may be totals in turn, so the list grows as it is read.
 	for i := 0; i < len(p.Ties[s.ID()]); i++ {
@@ -292,10 +176,11 @@ func (p *Path) backAtPort(s *Stage) []Tie {
 		if !slices.Contains(p.Ways, field.way) {
 			p.Ways = append(p.Ways, field.way)
 		}
-		for _, source := range field.sources {
-			if !isSeen[source] {
-				isSeen[source] = true
-				p.Ties[source.Stage] = append(p.Ties[source.Stage], Tie{Row: source.Row, Node: source.Node, Role: Gives})
+		for _, from := range field.sources {
+			from.role = max(from.role, tie.Role)
+			if !isSeen[from] {
+				isSeen[from] = true
+				p.Ties[from.Stage] = append(p.Ties[from.Stage], Tie{Row: from.Row, Node: from.Node, Role: from.role})
 			}
 		}
 	}
@@ -309,7 +194,7 @@ func (p *Path) summedRows(s *Stage, tie Tie) []int {
 		isInside := func(node int) bool { return tie.Node <= node && node < m.Nodes[tie.Node].End }
 		return total.In == m.Role && slices.ContainsFunc(m.selectIn(m.document, total.Field), isInside)
 	}
-	if m.Role == "" || !slices.ContainsFunc(s.plan.Port.Totals, isTied) {
+	if m.Role == "" || s.Kind() != PortKind || !slices.ContainsFunc(s.plan.Port.Totals, isTied) {
 		return nil
 	}
 	var rows []int
@@ -320,21 +205,15 @@ func (p *Path) summedRows(s *Stage, tie Tie) []int {
 }
 
 // forwardAtPort adds the fields that a port wrote itself from the nodes that the path has reached. It looks in the
-// messages that the place went into, or in all if that is a header, and in the frames of their files.
-func (p *Path) forwardAtPort(s, from *Stage, row int, reached map[Place]Role) {
-	rows := from.RowsAt(row, s)
-	if from.Row(row).Role != "" {
-		rows = make([]int, min(s.length, maxFollowed))
-		for i := range rows {
-			rows[i] = i
-		}
-	}
-	rows = new(Path).affordable(s, rows)
+// messages that a place went into, and in the frames of their files.
+func (p *Path) forwardAtPort(s *Stage, from Place, reached map[Place]Role) {
+	rows := new(Path).affordable(s, s.rowsAffectedBy(from))
 	add := func(row int, among []int) {
 		for node, field := range s.portFields(row, among) {
-			for _, source := range field.sources {
-				at, role := Place{s.ID(), row, node}, reached[source]
-				if role != 0 && (reached[at] == 0 || role < reached[at]) {
+			for _, given := range field.sources {
+				at := Place{s.ID(), row, node}
+				role := max(reached[given.Place], given.role)
+				if reached[given.Place] != 0 && (reached[at] == 0 || role < reached[at]) {
 					reached[at] = role
 					p.Ties[s.ID()] = append(p.Ties[s.ID()], Tie{Row: row, Node: node, Role: role, IsByPort: true})
 				}
@@ -344,7 +223,7 @@ func (p *Path) forwardAtPort(s, from *Stage, row int, reached map[Place]Role) {
 	rowsOf := map[*Output][]int{}
 	for _, row := range rows {
 		add(row, nil)
-		if s.plan.Disassemble != nil && s.OutputOf(row) != nil {
+		if s.writesFrames() && s.OutputOf(row) != nil {
 			rowsOf[s.OutputOf(row)] = append(rowsOf[s.OutputOf(row)], row)
 		}
 	}
@@ -353,6 +232,29 @@ func (p *Path) forwardAtPort(s, from *Stage, row int, reached map[Place]Role) {
 			add(frame, among)
 		}
 	}
+}
+
+// rowsAffectedBy returns the rows that a place went into. For a header or an envelope of the input, they are those of the
+// first messages under it.
+func (s *Stage) rowsAffectedBy(at Place) []int {
+	from := s.run.Stage(at.Stage)
+	if from.Row(at.Row).Role == "" {
+		return from.RowsAt(at.Row, s)
+	}
+	first := at.Row + 1
+	if m := from.Message(at.Row); m.Role == envelopeRole {
+		first = from.RowAfter(m.envelopeAround(at.Node).Start)
+	}
+	var rows []int
+	for row := first; row < min(from.length, first+maxFollowed); row++ {
+		rows = append(rows, row)
+	}
+	for _, planned := range slices.Backward(s.plan.Upstream()) {
+		if planned.Kind != ReceiveKind {
+			rows = s.run.Stage(planned.ID).children(rows)
+		}
+	}
+	return s.children(rows)
 }
 
 // withoutPortFields drops the ties to fields that a port writes itself. Such a field owes nothing to its earlier value, even if that is equal.

@@ -105,6 +105,7 @@ func TestPathsGoThroughWhatPortsDo(t *testing.T) {
 		"a port's map, then a group":  {"receive: {schema: M.xsd, maps: MN.btm}\nsteps: [group: {}]", "<b>", "a"},
 		"a property, past a map":      {"receive: {schema: M.xsd}\nsteps: [map: MN.btm]\nsend: [{name: o, schema: N.xsd}]", "<c>", "c"},
 		"a property that is set":      {"receive: {schema: M.xsd}\nsteps: [map: MN.btm, set: {Key: /*/a}]\nsend: [{name: o, schema: N.xsd}]", "<c>", "b"},
+		"a property that is computed": {"receive: {schema: M.xsd}\nsteps: [map: MN.btm, set: {Key: '/*/b * 2'}]\nsend: [{name: o, schema: N.xsd}]", "<c>", "a"},
 		"a total":                     {"receive: {schema: M.xsd}\nsteps: [map: MN.btm]\nsend: [{name: o, schema: N.xsd, totals: [{field: /*/c, sum: ../b}]}]", "<c>", "a"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -121,6 +122,58 @@ func TestPathsGoThroughWhatPortsDo(t *testing.T) {
 			}
 			if mapped := run.MapRun("MN.btm", at, nil); mapped == nil || len(mapped.Values) == 0 {
 				t.Error("the map's links have no values")
+			}
+		})
+	}
+}
+
+// box declares an envelope with a field that is promoted as a property.
+func box(root, space, property string) *fstest.MapFile {
+	return &fstest.MapFile{Data: []byte(`<schema xmlns="http://www.w3.org/2001/XMLSchema" xmlns:b="http://schemas.microsoft.com/BizTalk/2003" xmlns:p="` + space + `">` +
+		`<annotation><appinfo><b:schemaInfo is_envelope="yes"/></appinfo></annotation><element name="` + root + `"><annotation><appinfo>` +
+		`<b:recordInfo body_xpath="/*[local-name()='` + root + `']/*[local-name()='In']"/>` +
+		`<b:properties><b:property name="p:` + property + `" xpath="/*[local-name()='` + root + `']/*[local-name()='Id']"/></b:properties></appinfo></annotation>` +
+		`<complexType><sequence><element name="Id" type="string"/><element name="In"><complexType><sequence>` +
+		`<any minOccurs="0" maxOccurs="unbounded" processContents="skip"/></sequence></complexType></element></sequence></complexType></element></schema>`)}
+}
+
+func TestPathsGoThroughEnvelopesAndProperties(t *testing.T) {
+	const system = "http://schemas.microsoft.com/BizTalk/2003/system-properties"
+	files := fstest.MapFS{
+		"M.xsd": record("M", "c", "a", "b", "c"), "Outer.xsd": box("Outer", "urn:p", "Batch"), "Inner.xsd": box("Inner", "urn:p", "Key"),
+		"Keyed.xsd": box("Keyed", "urn:p", "Key"), "Batched.xsd": box("Batched", "urn:p", "Batch"),
+		"Typed.xsd": box("Typed", system, "MessageType"), "Numbered.xsd": box("Numbered", system, "InterchangeID"),
+	}
+	const input = "\ufeff<?xml version='1.0'?>\n<Outer><Id>é1</Id><In>\n <Inner><Id>k1</Id><In><M><a>1</a><b>2</b><c/></M></In></Inner>\n" +
+		" <Inner><Id>k2</Id><In><M><a>3</a><b>4</b><c/></M></In></Inner>\n</In></Outer>"
+	// The input's envelopes are row 2.
+	for name, c := range map[string]struct{ config, written, from, way string }{
+		"an inner envelope, into a field": {"send: [{name: o, schema: M.xsd, batch: true}]", "k2", "2:k2", "the property Key"},
+		"into a port's envelope":          {"send: [{name: o, envelope: Keyed.xsd}]", "k1", "2:k1", "the property Key"},
+		"an outer envelope":               {"send: [{name: o, envelope: [Batched.xsd, Keyed.xsd]}]", "é1", "2:é1", "the property Batch"},
+		"into an inner envelope":          {"send: [{name: o, envelope: [Batched.xsd, Keyed.xsd]}]", "k1", "2:k1", "the property Key"},
+		"into a group's envelope":         {"steps: [group: {envelope: Batched.xsd}]", "é1", "2:é1", "the property Batch"},
+		"a computed property": {`steps: [set: {Key: "concat(/M/a, '+', /M/b[../a = 1])"}]` + "\nsend: [{name: o, envelope: Keyed.xsd}]",
+			"1+2", "0:1 0:2", "the property Key, which is set to concat(/M/a, '+', /M/b[../a = 1])"},
+		"a constant":         {`steps: [set: {Key: "'fixed'"}]` + "\nsend: [{name: o, envelope: Keyed.xsd}]", "fixed", "", "the property Key, which is set to 'fixed'"},
+		"the message's type": {"send: [{name: o, envelope: Typed.xsd}]", "M</Id>", "0:", "the property BTS.MessageType, which is the name of the message's root"},
+		"a GUID":             {"send: [{name: o, envelope: Numbered.xsd}]", "}</Id>", "", "the property BTS.InterchangeID, which is a GUID that is made for each input"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := inspect.Open(files).Load([]byte("receive: {schema: M.xsd, envelope: [Outer.xsd, Inner.xsd]}\n" + c.config))
+			if len(p.Problems) > 0 {
+				t.Fatal(p.Problems)
+			}
+			run := do(p, inspect.Input{Data: []byte(input)})
+			back := checkBothWays(t, run, inOutput(t, run, c.written), c.from)
+			if !slices.Equal(back.Ways, []string{c.way}) {
+				t.Errorf("it came by %q", back.Ways)
+			}
+			for _, tie := range back.Ties[inspect.ReceiveID] {
+				n := run.Stages[0].Message(tie.Row).Nodes[tie.Node]
+				if got := input[len("\ufeff"):][n.Source.Start:n.Source.End]; !strings.HasPrefix(got, "<"+n.Name+">"+n.Value) {
+					t.Errorf("%s stands at %q", n.Name, got)
+				}
 			}
 		})
 	}

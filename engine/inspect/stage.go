@@ -16,7 +16,7 @@ type Group = message.Group
 type Row struct {
 	// Seq counts from 1 the messages that left the disassembler. A group has that of its first member.
 	Seq int
-	// Role is "header", "trailer" or "filler" for the parts of a flat file that are not messages.
+	// Role is "header", "trailer" or "filler" for the parts of a flat file that are not messages, or "envelope".
 	Role string
 	// Failed says that the message was suspended in this stage.
 	Failed bool
@@ -67,7 +67,7 @@ const (
 	outputSample = 64
 )
 
-var roles = [...]string{"", "header", "trailer", "filler"}
+var roles = [...]string{"", "header", "trailer", "filler", envelopeRole}
 
 // record has no pointers, so the collector never looks at the records of a large run.
 type record struct {

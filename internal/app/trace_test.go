@@ -48,3 +48,23 @@ func TestAHeaderThatAPortWritesLightsItsSource(t *testing.T) {
 		t.Errorf("%q and %q are lit", input, output)
 	}
 }
+
+func TestAFieldOfAnEnvelopeLightsWhatItFills(t *testing.T) {
+	p := newPage(t, "new")
+	p.do(dropOn(scene.MessagesPane, map[string][]byte{
+		"debatch.yaml": []byte("input: in.xml\nreceive: {envelope: Box.xsd}\nsend: [{name: o, envelope: Box.xsd}]\n"),
+		"in.xml":       []byte("<Box><Id>k1</Id><In><m>5</m><m>7</m></In></Box>"),
+		"Box.xsd": []byte(`<schema xmlns="http://www.w3.org/2001/XMLSchema" xmlns:b="http://schemas.microsoft.com/BizTalk/2003" xmlns:p="urn:p">
+			<annotation><appinfo><b:schemaInfo is_envelope="yes"/></appinfo></annotation>
+			<element name="Box"><annotation><appinfo><b:recordInfo body_xpath="/*[local-name()='Box']/*[local-name()='In']"/>
+			<b:properties><b:property name="p:Key" xpath="/*[local-name()='Box']/*[local-name()='Id']"/></b:properties></appinfo></annotation>
+			<complexType><sequence><element name="Id" type="string"/><element name="In"><complexType><sequence>
+			<any maxOccurs="unbounded" processContents="skip"/></sequence></complexType></element></sequence></complexType></element></schema>`),
+	}))
+	for _, pane := range []string{scene.InputPane, scene.OutputPane} {
+		p.point(pane, "k1")
+		if input, output := p.marked(scene.InputPane, "lit"), p.marked(scene.OutputPane, "lit"); input != "<Id>k1</Id>" || output != input {
+			t.Errorf("from the %s, %q and %q are lit", pane, input, output)
+		}
+	}
+}

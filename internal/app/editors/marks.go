@@ -152,10 +152,24 @@ func tintInput(s *scene.Scene, k *marker) {
 	if stage == nil {
 		return
 	}
-	for row := stage.RowAfter(k.view.Start); row < stage.Len() && stage.Row(row).Source.Start < k.view.End; row++ {
+	tintRow := func(row int, span inspect.Span) {
 		m := stage.Message(row)
-		tint(s, k, scene.Spot{Stage: inspect.ReceiveID, Row: row, Node: -1}, m.Source, func(node int) inspect.Span { return m.Nodes[node].Source })
+		tint(s, k, scene.Spot{Stage: inspect.ReceiveID, Row: row, Node: -1}, span, func(node int) inspect.Span { return m.Nodes[node].Source })
 	}
+	// What lies between the messages belongs to their envelopes.
+	between := k.view.Start
+	tintEnvelopes := func(end int) {
+		if stage.EnvelopeRow() >= 0 && between < end && strings.TrimSpace(k.Text[k.Clamp(between):k.Clamp(end)]) != "" {
+			tintRow(stage.EnvelopeRow(), inspect.Span{Start: between, End: end})
+		}
+	}
+	for row := stage.RowAfter(k.view.Start); row < stage.Len() && stage.Row(row).Source.Start < k.view.End; row++ {
+		source := stage.Row(row).Source
+		tintEnvelopes(source.Start)
+		tintRow(row, source)
+		between = source.End
+	}
+	tintEnvelopes(k.view.End)
 }
 
 func tintOutput(s *scene.Scene, k *marker) {

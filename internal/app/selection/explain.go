@@ -151,7 +151,11 @@ func destination(s *scene.Scene, at scene.Spot) (lines g.Group) {
 func atPorts(s *scene.Scene) (lines g.Group) {
 	for _, stage := range s.Run().Stages {
 		if buttons := tieButtons(s, stage.ID(), func(t inspect.Tie) bool { return t.IsByPort && t.Role == inspect.Gives }); buttons != nil {
-			lines = append(lines, line("Port fills", buttons, ui.UserText("at "+s.CardOf(stage.ID()).Name)))
+			term := "Port fills"
+			if stage.Kind() == inspect.GroupKind {
+				term = "Group fills"
+			}
+			lines = append(lines, line(term, buttons, ui.UserText("at "+s.CardOf(stage.ID()).Name)))
 		}
 	}
 	return lines

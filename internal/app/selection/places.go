@@ -12,7 +12,11 @@ func ChooseInInput(s *scene.Scene, offset int, from string) {
 	if stage == nil {
 		return
 	}
-	if row := stage.RowAfter(offset); row < stage.Len() && stage.Row(row).Source.Start <= offset {
+	row := stage.RowAfter(offset)
+	if row == stage.Len() || stage.Row(row).Source.Start > offset {
+		row = stage.EnvelopeRow()
+	}
+	if row >= 0 {
 		m := stage.Message(row)
 		Choose(s, scene.Spot{Stage: inspect.ReceiveID, Row: row, Node: Innermost(m, offset, func(node int) inspect.Span { return m.Nodes[node].Source })}, from)
 	}
