@@ -227,6 +227,9 @@ func TestDifferencesThatCoverageCannotShowAreFound(t *testing.T) {
 		"a static field":    {counter, strings.Replace(counter, "int n", "static int n", 1)},
 		"UTC":               {script("DateTime.Now.Year.ToString()"), script("DateTime.UtcNow.Year.ToString()")},
 		"a leading zero":    {script(`DateTime.Now.ToString("H:mm")`), script(`DateTime.Now.ToString("HH:mm")`)},
+		"a comment":         {field("Item/comment()"), field("''")},
+		"an instruction":    {field("/processing-instruction('route')"), field("/processing-instruction('lane')")},
+		"a copied comment":  {`<xsl:copy-of select="To"/>`, `<xsl:for-each select="To"><xsl:copy><xsl:value-of select="."/></xsl:copy></xsl:for-each>`},
 		"a repeated GUID":   {field("cs:Id()") + field("cs:Id()") + newID, `<xsl:variable name="id" select="cs:Id()"/>` + field("$id") + field("$id") + newID},
 	} {
 		if v := verifyBodies(t, pair[0], pair[1]); v.Outcome != Differ {
@@ -235,6 +238,24 @@ func TestDifferencesThatCoverageCannotShowAreFound(t *testing.T) {
 		if v := verifyBodies(t, pair[1], pair[1]); v.Outcome != Agree {
 			t.Errorf("%s differs from itself:\n%s", name, v)
 		}
+	}
+}
+
+func TestInputsHaveTheCommentsAndInstructionsThatAMapReads(t *testing.T) {
+	fsys := parcelFiles("<Made>", `<xsl:if test="/processing-instruction('route')"><Routed/></xsl:if><xsl:for-each select="Item/comment()"><Remark/></xsl:for-each><Made>`)
+	set, err := Cover(t.Context(), fsys, "theirs.xsl", ofParcels)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantValid(t, fsys, set.Files)
+	// The files are read back, so this holds for what was written.
+	v := mustVerify(t, fsys, VerifyOptions{SearchOptions: SearchOptions{Samples: set.Files}, OnlySamples: true})
+	if set.Coverage.Percent() != 100 || v.Outcome != Differ {
+		t.Errorf("the inputs cover %g%%, and show this:\n%s", set.Coverage.Percent(), v)
+	}
+	v = mustVerify(t, fsys, VerifyOptions{SearchOptions: ofParcels})
+	if text := v.Input[0].Text; strings.Count(text, "<!--")+strings.Count(text, "<?") != 1 {
+		t.Errorf("the smallest input is\n%s", text)
 	}
 }
 

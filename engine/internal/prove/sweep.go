@@ -16,6 +16,7 @@ func (s *search) sweep() (notes []string) {
 	s.sweepStyles(kept)
 	s.sweepFields(kept)
 	s.sweepLoops(kept)
+	s.sweepAsides(kept)
 	if s.mustStop() {
 		return nil
 	}
@@ -71,6 +72,18 @@ func (s *search) sweepLoops(kept []*trial) {
 			return
 		}
 		s.check(n)
+	}
+}
+
+// sweepAsides tries each specimen with comments and processing instructions, which one side may copy and the other drop.
+func (s *search) sweepAsides(kept []*trial) {
+	limit := s.work + mostWork*s.Effort/10
+	for _, t := range kept {
+		annotated := s.maker.Annotated(t.specimen)
+		if annotated == nil || s.mustStop() || s.work > limit {
+			return
+		}
+		s.check(annotated)
 	}
 }
 

@@ -62,6 +62,11 @@ type Book struct {
 	Below map[string][]Step
 	// Roams says that nodes may be read without their ancestors being named.
 	Roams bool
+	// NamesAsides says that a path asks for comments or processing instructions, and Instructions holds the targets that are named.
+	NamesAsides  bool
+	Instructions []string
+	// MayCopyAsides says that they may be read along with other nodes, by node() or by a copy.
+	MayCopyAsides bool
 	// Written holds the names of the literal result elements and attributes, and Methods those of the scripts that are called.
 	Written, Methods map[string]bool
 	// Functions holds the local name of every extension function that is called, and Constants every constant in XPath.
@@ -224,6 +229,8 @@ func (r *reader) instruction(e xmldoc.Node, context []string, flow *Clue) []stri
 		r.Written[localOf(name)] = true
 	case local == "apply-templates" && e.AttrText("select") == "":
 		r.Roams = true
+	case local == "copy-of":
+		r.MayCopyAsides = true
 	}
 	for _, attribute := range []string{"match", "select", "test", "use", "value", "count"} {
 		text := e.AttrText(attribute)

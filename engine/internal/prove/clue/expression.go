@@ -212,8 +212,14 @@ func (p *parser) call(found *Clue, qualified string, context []string) {
 	}
 	local := localOf(qualified)
 	switch {
-	case oneOf(qualified, "text node"):
-		p.Roams = p.Roams || qualified == "node"
+	case qualified == "text":
+		return
+	case qualified == "node":
+		p.Roams = true
+		p.MayCopyAsides = true
+		return
+	case oneOf(qualified, "comment processing-instruction"):
+		p.noteAsides(args)
 		return
 	case len(args) == 0 && oneOf(qualified, "current string number normalize-space string-length"):
 		args = []*Clue{{Fields: context}}
@@ -247,6 +253,18 @@ func (p *parser) call(found *Clue, qualified string, context []string) {
 	if m := p.methods[local]; m != nil && !isBizTalks(local, m) {
 		p.Methods[local] = true
 		p.callMethod(found, m, args)
+	}
+}
+
+// noteAsides takes in a test for comments or processing instructions, whose one argument, if any, is a target.
+func (p *parser) noteAsides(args []*Clue) {
+	p.NamesAsides = true
+	for _, arg := range args {
+		for _, target := range arg.Constants {
+			if xmldoc.IsName(target) && !strings.EqualFold(target, "xml") {
+				p.Instructions = add(p.Instructions, target)
+			}
+		}
 	}
 }
 

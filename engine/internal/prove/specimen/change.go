@@ -61,6 +61,9 @@ func (m *Maker) Vary(original *Node) *Node {
 	if len(c.nodes) < 2*m.Room() {
 		ways = append(ways, c.extend, c.extend, c.extend, c.duplicate)
 	}
+	if m.book.NamesAsides {
+		ways = append(ways, func() { m.annotate(c.root, m.random.Float64()) })
+	}
 	for range 1 + m.random.IntN(3) {
 		pick(m, ways)()
 	}

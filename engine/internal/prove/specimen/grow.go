@@ -41,7 +41,7 @@ func (m *Maker) CanMake() bool { return m.HasSchema() || !m.isMultiPart && m.nam
 func (m *Maker) HasSchema() bool { return len(m.roots) > 0 }
 
 // Starters returns the specimens to try first: all that is read with values of its own, the least that is valid, every
-// node of the schema, and then all that is read in each of the plainer forms.
+// node of the schema, and then all that is read in each of the plainer forms. The first comes again with asides, if they are read.
 func (m *Maker) Starters() (starters []*Node) {
 	if !m.CanMake() {
 		return nil
@@ -52,6 +52,9 @@ func (m *Maker) Starters() (starters []*Node) {
 	}
 	for _, g := range growths {
 		starters = append(starters, g.specimen())
+	}
+	if m.book.NamesAsides {
+		starters = append(starters, m.Annotated(starters[0]))
 	}
 	return starters
 }

@@ -42,6 +42,7 @@ func (m *Maker) Shrink(original *Node, test Test) *Node {
 		}
 		s.root = m.Prune(s.root, test)
 	}
+	s.pruneAsides()
 	return s.root
 }
 

@@ -29,6 +29,8 @@ type Node struct {
 	form form
 	// children holds the attributes, and then the elements.
 	children []*Node
+	// asides is replaced and never changed, so clones share it.
+	asides []aside
 }
 
 // spot tells nodes apart by their place or, if they have none, by their name.
@@ -137,6 +139,7 @@ func (m *Maker) write(t *xmldoc.Tree, n *Node, number *int) {
 		return
 	}
 	own := *number
+	n.writeAsides(t, false)
 	t.OpenAt(n.name, own)
 	if n.typ != nil && n.typ != n.place.typ {
 		typeName := m.prefixed(n.typ.Name)
@@ -162,22 +165,24 @@ func (m *Maker) write(t *xmldoc.Tree, n *Node, number *int) {
 		for _, child := range n.children[attributes:] {
 			m.write(t, child, number)
 		}
+		n.writeAsides(t, true)
 	} else {
 		*number = own + n.Size() - 1
 	}
 	t.CloseAt(own)
 }
 
-// Text returns a specimen as a file. It is indented if asked, unless white space would become part of mixed content.
+// Text returns a specimen as a file. It is indented if asked, unless white space would become part of mixed content or of a value.
 func (m *Maker) Text(root *Node, indent bool) []byte {
 	for n := range root.all() {
-		indent = indent && (n.typ == nil || !n.typ.Mixed || n.text != "" || len(n.children) == 0)
+		indent = indent && (n.typ == nil || !n.typ.Mixed || n.text != "" || len(n.children) == 0) && !n.holdsOnlyAsides()
 	}
 	// The tree is copied into a root that declares each namespace once, which keeps the file short.
 	var tree xmldoc.Tree
 	written := m.Write(&tree, root).FirstElement()
 	var declared xmldoc.Tree
 	document := declared.OpenDocument()
+	root.writeAsides(&declared, false)
 	declared.Open(written.Name())
 	for _, name := range prefixesIn(root) {
 		declared.Declare(xmldoc.NewName("", "", name.Prefix), name.Space)

@@ -13,6 +13,7 @@ const (
 	isRepeated
 	isNil
 	isEmpty
+	hasAsides
 	// hasOwnValue is a value that tells the node from all others. The next three show case, trimming and rounding.
 	hasOwnValue
 	hasWords
@@ -23,6 +24,7 @@ const (
 
 var traitWords = [fixedTraits]string{
 	isPresent: "is present", isAbsent: "is absent", isRepeated: "is repeated", isNil: "is nil", isEmpty: "is empty",
+	hasAsides:   "has comments and instructions",
 	hasOwnValue: "has a value of its own", hasWords: "has words in mixed case", isPadded: "has spaces around it", hasFraction: "has decimals",
 }
 
@@ -51,6 +53,9 @@ func (m *Maker) Traits(root *Node, has func(trait int)) {
 		}
 		first := n.place.firstTrait
 		has(first + isPresent)
+		if len(n.asides) > 0 {
+			has(first + hasAsides)
+		}
 		switch {
 		case n.isNil:
 			has(first + isNil)
