@@ -162,7 +162,9 @@ func TestRunsThatFailOnBothSidesProveNothing(t *testing.T) {
 	}
 	withSample := ofParcels
 	withSample.Samples = []Document{{"real.xml", parcelSample}}
-	if v := mustVerify(t, fsys, VerifyOptions{SearchOptions: withSample}); v.Outcome != Agree || v.Coverage[0].Conditions.Percent() != 100 {
+	// The one outcome that leads to the failure earns no coverage.
+	v = mustVerify(t, fsys, VerifyOptions{SearchOptions: withSample})
+	if conditions := v.Coverage[0].Conditions; v.Outcome != Agree || conditions.Reached != conditions.Total-1 {
 		t.Errorf("with a sample:\n%s", v)
 	}
 }

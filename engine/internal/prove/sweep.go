@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/prove/specimen"
@@ -14,7 +15,10 @@ func (s *search) sweep() (notes []string) {
 	kept := slices.Clone(s.kept)
 	slices.SortStableFunc(kept, func(a, b *trial) int { return len(b.features) - len(a.features) })
 	s.sweepStyles(kept)
-	s.sweepFields(kept)
+	// The fields that the styles leave alone get their turn one by one.
+	s.sweepEach(kept, s.maker.OneByOne)
+	// A point may have been reached only without the node that is read there.
+	s.sweepEach(kept, s.maker.Completed)
 	s.sweepLoops(kept)
 	s.sweepAsides(kept)
 	if s.mustStop() {
@@ -48,11 +52,11 @@ func (s *search) sweepStyles(kept []*trial) {
 	}
 }
 
-// sweepFields gives their turn to the fields that the styles leave alone.
-func (s *search) sweepFields(kept []*trial) {
+// sweepEach tries some variants of each specimen.
+func (s *search) sweepEach(kept []*trial, variantsOf func(*specimen.Node) iter.Seq[*specimen.Node]) {
 	limit := s.work + mostWork*s.Effort/4
 	for _, t := range kept {
-		for n := range s.maker.OneByOne(t.specimen) {
+		for n := range variantsOf(t.specimen) {
 			if s.mustStop() || s.work > limit {
 				return
 			}

@@ -2,6 +2,7 @@ package specimen
 
 import (
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/prove/clue"
@@ -51,6 +52,37 @@ func (m *Maker) OneByOne(original *Node) iter.Seq[*Node] {
 			}
 		}
 	}
+}
+
+// Completed yields specimens that each have one more node than an original: one that is read, and that a record lacks.
+// It takes the place of any other branch of its choice. Its values are padded, which shows most of what is done to them.
+func (m *Maker) Completed(original *Node) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for _, lacked := range m.lackedBy(original) {
+			root := original.Clone()
+			g := &growth{Maker: m, read: 1, turns: 1, room: m.Room() / 2, style: padded, share: 1}
+			for n := range root.all() {
+				if n.place == lacked.parent && !n.isNil && n.count(lacked) == 0 && slices.Contains(m.placesIn(n), lacked) {
+					g.fill(n, lacked, 0)
+				}
+			}
+			if !yield(root) {
+				return
+			}
+		}
+	}
+}
+
+// lackedBy returns the places that are read, and at which some record of a specimen has no node.
+func (m *Maker) lackedBy(root *Node) (lacked []*place) {
+	for n := range root.all() {
+		m.countChildren(n, func(at *place, count int) {
+			if recursions, _ := at.nesting(); count == 0 && recursions == 0 && !slices.Contains(lacked, at) {
+				lacked = append(lacked, at)
+			}
+		})
+	}
+	return lacked
 }
 
 // withValue returns a specimen in which all the nodes of one spot have a value, or nil if their type does not allow it.
