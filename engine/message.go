@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/debatch/debatch/engine/internal/format"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
@@ -45,13 +43,6 @@ func (m *Message) Property(name string) (value string, ok bool) {
 	return "", false
 }
 
-func messageOf(r *outcome.Record) Message {
-	return Message{
-		Seq: r.Seq, Suspended: r.Status == outcome.Suspended, Type: r.Type, Body: slices.Clone(r.Body),
-		Properties: r.Properties.Export(), Diagnostics: r.Diagnostics, Ports: r.Ports, Group: r.Group,
-	}
-}
-
 // Disassembler finds where messages end in a format that schemas alone cannot split. It has one method:
 //
 //	Cut(text string, atEOF bool) (Cut, error)
@@ -73,7 +64,9 @@ type Step interface {
 
 func customStep(step Step) load.CustomStep {
 	return func(r *outcome.Record) ([]message.Owned, error) {
-		results, err := step.Apply(messageOf(r))
+		var copied outcome.Copy
+		new(outcome.Copier).CopyInto(&copied, r)
+		results, err := step.Apply(Message(copied))
 		owned := make([]message.Owned, len(results))
 		for i, result := range results {
 			owned[i] = message.Owned{Parts: []message.Part{{Data: result.Body}}, Context: property.Import(result.Properties)}

@@ -46,8 +46,8 @@ func (w *writing) start() error {
 		w.sink.JSON = w.lines
 	}
 	if w.Message != nil {
-		w.sink.Record = func(r *outcome.Record) error {
-			w.stop = w.Message(messageOf(r))
+		w.sink.Copy = func(copied *outcome.Copy) error {
+			w.stop = w.Message(Message(*copied))
 			return w.stop
 		}
 	}

@@ -52,8 +52,15 @@ func (n Note) String() string {
 
 // Visible draws what a reader cannot see, and so keeps users' text from steering a terminal.
 func Visible(text string) string {
+	plain := printablePrefix(text)
+	if plain == len(text) {
+		// The text may be lent, and the result must not be.
+		return strings.Clone(text)
+	}
 	var out strings.Builder
-	for len(text) > 0 {
+	out.Grow(len(text) + len("␍␊"))
+	out.WriteString(text[:plain])
+	for text = text[plain:]; len(text) > 0; {
 		r, size := utf8.DecodeRuneInString(text)
 		switch {
 		case r == utf8.RuneError && size == 1:
@@ -70,4 +77,13 @@ func Visible(text string) string {
 		text = text[size:]
 	}
 	return out.String()
+}
+
+// printablePrefix returns how many bytes at the start of a text are ASCII that shows as it is.
+func printablePrefix(text string) int {
+	size := 0
+	for size < len(text) && text[size] >= ' ' && text[size] <= '~' {
+		size++
+	}
+	return size
 }

@@ -114,7 +114,8 @@ func (s *Source) excerpt(offset int) (line string, caret int) {
 		after += "…"
 	}
 	before = Visible(before)
-	for _, r := range before {
+	caret = printablePrefix(before)
+	for _, r := range before[caret:] {
 		caret++
 		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
 			caret++

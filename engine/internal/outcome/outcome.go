@@ -20,6 +20,8 @@ type Sink struct {
 	Create func(File) (io.WriteCloser, error)
 	// Record sees the outcome of each message, with all its properties.
 	Record func(*Record) error
+	// Copy takes the same in memory of its own. The copies are made on every core, which Record could not do.
+	Copy func(*Copy) error
 	// JSON takes the same as lines, but for the summary. It should be buffered.
 	JSON io.Writer
 	// Report sees each diagnostic, whether of a message or of the interchange.

@@ -24,6 +24,9 @@ type Filter struct {
 	terms     []term
 	// clauses are the parts between the outermost and and or, for explaining.
 	clauses []clause
+	// answers is set if only the presence of a few terms counts. It has the condition's result for each
+	// set of them, in which the first term is the lowest bit.
+	answers []bool
 }
 
 // term is an element of the document. With an operator, it is there only if the comparison holds.
@@ -88,8 +91,40 @@ func (c *Catalog) Filter(text string, namespace func(prefix string) (string, boo
 		start = i + 1
 	}
 	var err error
-	f.condition, err = xpath.Compile(strings.Join(whole, " "), xpath.Env{})
+	source := strings.Join(whole, " ")
+	f.condition, err = xpath.Compile(source, xpath.Env{})
+	if err == nil && len(f.terms) <= mostTabulated && f.asksOnlyForPresence(source) {
+		err = f.tabulate()
+	}
 	return f, err
+}
+
+// mostTabulated bounds the terms of a filter whose answers are worked out beforehand, since each doubles their number.
+const mostTabulated = 8
+
+// asksOnlyForPresence reports whether the filter's XPath does nothing with its terms but join them by and, or and not().
+func (f *Filter) asksOnlyForPresence(source string) bool {
+	for token := range strings.FieldsSeq(source) {
+		isTerm := slices.ContainsFunc(f.terms, func(t term) bool { return t.element.Local == token })
+		if !isTerm && !slices.Contains([]string{"and", "or", "not", "(", ")"}, token) {
+			return false
+		}
+	}
+	return true
+}
+
+// tabulate evaluates the condition for each set of terms, so that no message needs a document.
+func (f *Filter) tabulate() (err error) {
+	var memory Filtering
+	f.answers = make([]bool, 1<<len(f.terms))
+	for set := range f.answers {
+		document := f.documentOf(&memory, func(i int) (string, bool) { return "", set&(1<<i) != 0 })
+		f.answers[set], err = f.condition.Bool(&memory.context, document)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // asXPath translates the operators that BizTalk's filters, C# and SQL have taught people.
@@ -154,15 +189,29 @@ func (f *Filter) addClause(c *Catalog, text string, tokens []string, namespace f
 	return strings.Join(source, " "), nil
 }
 
+// isMetBy reports whether a message's value for the term's property, which may be nil, puts the term in the document.
+func (t *term) isMetBy(p *Property) bool {
+	return p != nil && p.Promoted && (t.operator == "" || t.holds(p.Value))
+}
+
 // document builds the filter's document for one message.
 func (f *Filter) document(memory *Filtering, properties List) xmldoc.Node {
+	return f.documentOf(memory, func(i int) (string, bool) {
+		p := properties.Get(f.terms[i].ID)
+		if !f.terms[i].isMetBy(p) {
+			return "", false
+		}
+		return p.Value, true
+	})
+}
+
+func (f *Filter) documentOf(memory *Filtering, valueOf func(term int) (value string, isPresent bool)) xmldoc.Node {
 	tree := &memory.tree
 	tree.Reset()
 	document := tree.OpenDocument()
 	for i := range f.terms {
-		t := &f.terms[i]
-		if p := properties.Get(t.ID); p != nil && p.Promoted && (t.operator == "" || t.holds(p.Value)) {
-			tree.Leaf(t.element, p.Value)
+		if value, isPresent := valueOf(i); isPresent {
+			tree.Leaf(f.terms[i].element, value)
 		}
 	}
 	tree.Close()
@@ -171,11 +220,19 @@ func (f *Filter) document(memory *Filtering, properties List) xmldoc.Node {
 
 // Matches reports whether a message with these properties passes.
 func (f *Filter) Matches(memory *Filtering, properties List) (bool, error) {
+	present := 0
 	for i := range f.terms {
 		t := &f.terms[i]
-		if p := properties.Get(t.ID); p != nil && p.Disputed && !t.ignoresDispute {
+		p := properties.Get(t.ID)
+		if p != nil && p.Disputed && !t.ignoresDispute {
 			return false, t.DisputedError("a filter")
 		}
+		if f.answers != nil && t.isMetBy(p) {
+			present |= 1 << i
+		}
+	}
+	if f.answers != nil {
+		return f.answers[present], nil
 	}
 	return f.condition.Bool(&memory.context, f.document(memory, properties))
 }

@@ -45,6 +45,29 @@ func TestFilter(t *testing.T) {
 	}
 }
 
+func TestAFilterAnswersAlikeFromItsTable(t *testing.T) {
+	for text, isTabulated := range map[string]bool{
+		`Region = 'CA' and not(Missing or Total > 100)`: true,
+		`Missing or Written and Region or Day < '2020'`: true,
+		`contains(Region, 'C') and Total`:               false,
+		`(Total) = 90.5`:                                false,
+		strings.Repeat(`Region = 'NY' or `, 70) + `Day`: false,
+	} {
+		catalog, properties := testContext()
+		filter, err := catalog.Filter(text, prefixB)
+		if err != nil || (filter.answers != nil) != isTabulated {
+			t.Fatalf("%s: %v", text, err)
+		}
+		var memory Filtering
+		for size := range len(properties) + 1 {
+			want, _ := filter.condition.Bool(&memory.context, filter.document(&memory, properties[:size]))
+			if got, err := filter.Matches(&memory, properties[:size]); got != want || err != nil {
+				t.Errorf("%s with %d properties: got %t, %v", text, size, got, err)
+			}
+		}
+	}
+}
+
 func TestComparisonsWithConstants(t *testing.T) {
 	for text, want := range map[string]bool{
 		`Urgent = true()`: false, `Urgent = false()`: true, `true() != Urgent`: true, `Missing = false()`: false,

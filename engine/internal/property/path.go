@@ -7,23 +7,31 @@ import (
 
 // Path is an expression that should give one value.
 //
-// Nearly every promotion's path only names elements from the root down. Following those names in the tree costs
+// Nearly every promotion's path only names elements from the root down, and perhaps an attribute. Following those names in the tree costs
 // a third of evaluating XPath, which is then needed only in a message where one of them repeats.
 type Path struct {
 	*xpath.Expr
-	// names is nil for any other kind of expression.
-	names []xmldoc.ID
+	// steps is nil for any other kind of expression.
+	steps []xmldoc.Step
 }
 
 // NewPath prepares an expression for Selecting.Single.
 func NewPath(expr *xpath.Expr) Path {
-	steps, _ := expr.Steps()
-	var names []xmldoc.ID
-	for _, s := range steps {
-		if s.Descendant || s.Attribute || s.AnySpace || s.AnyLocal || s.Filter != nil {
-			return Path{Expr: expr}
+	written, _ := expr.Steps()
+	var steps []xmldoc.Step
+	for _, s := range written {
+		kind := xmldoc.Element
+		if s.Attribute {
+			kind = xmldoc.Attribute
 		}
-		names = append(names, xmldoc.IDOf(s.Space, s.Local))
+		switch {
+		case s.Descendant || s.AnyLocal || s.Filter != nil:
+			return Path{Expr: expr}
+		case s.AnySpace:
+			steps = append(steps, xmldoc.NewLocalStep(kind, s.Local))
+		default:
+			steps = append(steps, xmldoc.NewStep(kind, s.Space, s.Local))
+		}
 	}
-	return Path{Expr: expr, names: names}
+	return Path{Expr: expr, steps: steps}
 }

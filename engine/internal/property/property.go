@@ -166,51 +166,10 @@ func Dispute(d *Definition) Property { return Property{Definition: d, Disputed: 
 
 // Agreed returns the list without its disputed properties. It may be the list itself.
 func (l List) Agreed() List {
-	isDisputed := func(p Property) bool { return p.Disputed }
-	if !slices.ContainsFunc(l, isDisputed) {
-		return l
-	}
-	return slices.DeleteFunc(slices.Clone(l), isDisputed)
-}
-
-// Portable is a property as plain data.
-type Portable struct {
-	Name      string `json:"name"`
-	Namespace string `json:"namespace"`
-	Value     string `json:"value"`
-	// Promoted values can be routed on; the others are only written.
-	Promoted bool `json:"promoted"`
-	// Origin is body, header, envelope, map, set or system.
-	Origin string `json:"origin"`
-	// Sensitive values are masked in reports.
-	Sensitive bool `json:"sensitive,omitempty"`
-}
-
-// Export returns the list as plain data that owns its strings. Sensitive values are not masked.
-func (l List) Export() []Portable {
-	exported := make([]Portable, len(l))
-	size := 0
 	for i := range l {
-		size += len(l[i].Value)
+		if l[i].Disputed {
+			return slices.DeleteFunc(slices.Clone(l), func(p Property) bool { return p.Disputed })
+		}
 	}
-	// One allocation holds all the values.
-	var values strings.Builder
-	values.Grow(size)
-	for i := range l {
-		p, start := &l[i], values.Len()
-		values.WriteString(p.Value)
-		exported[i] = Portable{p.Name, p.Space, values.String()[start:], p.Promoted, p.Origin, p.Sensitive}
-	}
-	return exported
-}
-
-// Import is the reverse of Export.
-func Import(exported []Portable) List {
-	list := make(List, 0, len(exported))
-	for _, p := range exported {
-		definition := Define(p.Namespace, p.Name)
-		definition.Sensitive = p.Sensitive
-		list.Set(Property{Definition: definition, Value: p.Value, Origin: p.Origin, Promoted: p.Promoted, Lost: p.Sensitive && p.Value == Mask})
-	}
-	return list
+	return l
 }

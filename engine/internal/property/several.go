@@ -17,8 +17,8 @@ type Selecting struct {
 
 // Single returns the first node that a path selects, and the first after it that has another value. Either may be no node.
 func (s *Selecting) Single(path *Path, document xmldoc.Node) (first, other xmldoc.Node, err error) {
-	if path.names != nil {
-		if found, isOnly := document.Follow(path.names); isOnly {
+	if path.steps != nil {
+		if found, isOnly := document.Follow(path.steps); isOnly {
 			return found, other, nil
 		}
 	}

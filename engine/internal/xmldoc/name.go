@@ -22,6 +22,8 @@ type Name struct {
 	// Qualified is the name as written: prefix:local.
 	Qualified string
 
+	// localID stands for the local name alone.
+	localID ID
 	// binding stands for the prefix and the namespace together, and declaration is the text that binds them.
 	binding     ID
 	declaration string
@@ -42,6 +44,10 @@ func NewName(space, prefix, local string) *Name {
 	if prefix != "" {
 		name.Qualified = prefix + ":" + local
 		name.Prefix = name.Qualified[:len(prefix)]
+	}
+	name.localID = id
+	if space != "" {
+		name.localID = IDOf("", local)
 	}
 	name.binding = IDOf(space, name.Prefix)
 	name.declaration = declarationText(name.Prefix, space)

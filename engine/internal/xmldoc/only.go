@@ -1,26 +1,45 @@
 package xmldoc
 
-// Follow goes down through the child elements with some names. It returns no node if one of them is missing.
+// Step is the test for a child element or an attribute, by its name.
+type Step struct {
+	kind Kind
+	// One of these is set: the whole name, or the local name if any namespace will do.
+	id, localID ID
+}
+
+// NewStep returns the step to a node of some kind and name.
+func NewStep(kind Kind, space, local string) Step { return Step{kind: kind, id: IDOf(space, local)} }
+
+// NewLocalStep is NewStep for a name in any namespace.
+func NewLocalStep(kind Kind, local string) Step { return Step{kind: kind, localID: IDOf("", local)} }
+
+// Follow goes down through some steps. It returns no node if one of them finds nothing.
 // If a step has several to choose from, isOnly is false and nothing is known.
-func (n Node) Follow(names []ID) (found Node, isOnly bool) {
-	entries := n.tree.entries
+func (n Node) Follow(steps []Step) (found Node, isOnly bool) {
 	at := n.index()
-	for _, name := range names {
-		parent := at
-		for i, end := parent+1, entries[parent].end(parent); i < end; i = entries[i].end(i) {
-			if e := &entries[i]; e.name.ID != name || e.kind() != Element {
-				continue
-			}
-			if at != parent {
-				return Node{}, false
-			}
-			at = i
-		}
-		if at == parent {
-			return Node{}, true
+	for i := range steps {
+		at, isOnly = n.tree.onlyMatch(at, &steps[i])
+		if at == 0 {
+			return Node{}, isOnly
 		}
 	}
 	return Node{n.tree, at << 1}, true
+}
+
+// onlyMatch returns the one child or attribute that passes a step, or 0 if there is none or there are several.
+func (t *Tree) onlyMatch(parent int32, step *Step) (match int32, isOnly bool) {
+	entries := t.entries[:t.endOf(parent)]
+	for i := parent + 1; int(i) < len(entries); i = entries[i].end(i) {
+		e := &entries[i]
+		if e.name.ID != step.id && e.name.localID != step.localID || e.kind() != step.kind {
+			continue
+		}
+		if match != 0 {
+			return 0, false
+		}
+		match = i
+	}
+	return match, true
 }
 
 // OnlyChild returns the element that is all that a document holds, or no node.

@@ -13,10 +13,11 @@ import (
 )
 
 func TestEveryByteAtEveryPlaceGivesValidJSON(t *testing.T) {
+	var writer jsonlines.RecordWriter
 	for b := range 256 {
 		for at := range 17 {
 			text := strings.Repeat("x", at) + string([]byte{byte(b)}) + "é and more"
-			line := jsonlines.AppendRecord(nil, &outcome.Record{
+			line := writer.Append(nil, &outcome.Record{
 				Body:       []byte(text),
 				Properties: property.List{property.System(property.ReceivedFileName, text, false)},
 			})
@@ -31,6 +32,25 @@ func TestEveryByteAtEveryPlaceGivesValidJSON(t *testing.T) {
 			if read.Body+string(read.BodyBase64) != text || read.Properties[0].Value != strings.ToValidUTF8(text, "\ufffd") {
 				t.Fatalf("%q came back from %s", text, line)
 			}
+		}
+	}
+}
+
+func TestALineDoesNotDependOnThoseBefore(t *testing.T) {
+	secret := property.Define("urn:p", "Card")
+	secret.Sensitive = true
+	name := property.System(property.ReceivedFileName, "a.txt", false)
+	renamed, promoted, set := name, name, name
+	renamed.Value = `"b".txt`
+	promoted.Promoted = true
+	set.Origin = property.FromSet
+	card := property.System(secret, "4111", true)
+	var writer jsonlines.RecordWriter
+	for _, properties := range []property.List{{name}, {renamed}, {name}, {promoted}, {name}, {set}, {card, name}, {}, {name, card}} {
+		record := &outcome.Record{Properties: properties}
+		got, want := writer.Append(nil, record), new(jsonlines.RecordWriter).Append(nil, record)
+		if string(got) != string(want) || strings.Contains(string(got), card.Value) {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -18,32 +18,44 @@ type Output struct {
 	Body []byte
 }
 
-// AppendRecord appends the line of one message.
-// It is written by hand, as encoding/json would take longer than all the rest of the run.
-func AppendRecord(line []byte, r *outcome.Record) []byte {
+// RecordWriter writes the lines of messages, on one goroutine. The zero value is ready to use.
+// They are written by hand, as encoding/json would take longer than all the rest of the run.
+type RecordWriter struct {
+	// properties has, for each place in a context, the last kind of property that stood there.
+	// Most of a line is its properties' names, and most messages have those of the one before.
+	properties []writtenProperty
+}
+
+// writtenProperty is a property's JSON, which serves again for any that differs only in its value.
+type writtenProperty struct {
+	definition *property.Definition
+	origin     string
+	isPromoted bool
+	value      []byte
+	// text[valueStart:valueEnd] is the value as a JSON string.
+	text                 []byte
+	valueStart, valueEnd int
+}
+
+// Append appends the line of one message.
+func (w *RecordWriter) Append(line []byte, r *outcome.Record) []byte {
 	line = strconv.AppendInt(append(line, `{"seq":`...), int64(r.Seq), 10)
-	line = appendString(append(line, `,"status":`...), r.Status)
+	line = append(append(append(line, `,"status":"`...), r.Status...), '"')
 	if r.Type != "" {
-		line = appendString(append(line, `,"type":`...), r.Type)
+		line = appendText(append(line, `,"type":`...), r.Type)
 	}
 	line = append(appendBody(line, r.Body), `,"properties":[`...)
+	for len(w.properties) < len(r.Properties) {
+		w.properties = append(w.properties, writtenProperty{})
+	}
 	for i := range r.Properties {
-		p := &r.Properties[i]
-		line = appendString(append(comma(line, i), `{"name":`...), p.Name)
-		line = appendString(append(line, `,"namespace":`...), p.Space)
-		line = appendString(append(line, `,"value":`...), asText(p.Shown()))
-		line = strconv.AppendBool(append(line, `,"promoted":`...), p.Promoted)
-		line = appendString(append(line, `,"origin":`...), p.Origin)
-		if p.Sensitive {
-			line = append(line, `,"sensitive":true`...)
-		}
-		line = append(line, '}')
+		line = w.properties[i].append(comma(line, i), &r.Properties[i])
 	}
 	line = append(line, ']')
 	if len(r.Ports) > 0 {
 		line = append(line, `,"ports":[`...)
 		for i, port := range r.Ports {
-			line = appendString(comma(line, i), port)
+			line = appendText(comma(line, i), port)
 		}
 		line = append(line, ']')
 	}
@@ -53,14 +65,47 @@ func AppendRecord(line []byte, r *outcome.Record) []byte {
 	return append(appendDiagnostics(line, r.Diagnostics), "}\n"...)
 }
 
+func (w *writtenProperty) append(line []byte, p *property.Property) []byte {
+	if w.definition != p.Definition || w.isPromoted != p.Promoted || w.origin != p.Origin {
+		w.rewrite(p)
+	}
+	value := p.Shown()
+	if value == string(w.value) {
+		return append(line, w.text...)
+	}
+	line = append(line, w.text[:w.valueStart]...)
+	line = appendText(line, value)
+	return append(line, w.text[w.valueEnd:]...)
+}
+
+func (w *writtenProperty) rewrite(p *property.Property) {
+	w.definition = p.Definition
+	w.origin = strings.Clone(p.Origin)
+	w.isPromoted = p.Promoted
+	w.value = append(w.value[:0], p.Shown()...)
+
+	text := appendText(append(w.text[:0], `{"name":`...), p.Name)
+	text = appendText(append(text, `,"namespace":`...), p.Space)
+	text = append(text, `,"value":`...)
+	w.valueStart = len(text)
+	text = appendText(text, p.Shown())
+	w.valueEnd = len(text)
+	text = strconv.AppendBool(append(text, `,"promoted":`...), p.Promoted)
+	text = appendText(append(text, `,"origin":`...), p.Origin)
+	if p.Sensitive {
+		text = append(text, `,"sensitive":true`...)
+	}
+	w.text = append(text, '}')
+}
+
 // AppendSummary appends the last line, with the outputs of the ports.
 func AppendSummary(line []byte, summary outcome.Summary, outputs []Output) []byte {
 	line = appendJSON(append(line, `{"summary":`...), summary)
 	if len(outputs) > 0 && !summary.Failed {
 		line = append(line, `,"outputs":[`...)
 		for i, output := range outputs {
-			line = appendString(append(comma(line, i), `{"port":`...), output.Port)
-			line = appendString(append(line, `,"file":`...), asText(output.Name))
+			line = appendText(append(comma(line, i), `{"port":`...), output.Port)
+			line = appendText(append(line, `,"file":`...), output.Name)
 			if output.Body != nil {
 				line = appendBody(line, output.Body)
 			}
@@ -72,14 +117,6 @@ func AppendSummary(line []byte, summary outcome.Summary, outputs []Output) []byt
 		line = appendJSON(append(line, `,"instances":`...), summary.Instances)
 	}
 	return append(appendDiagnostics(line, summary.Diagnostics), "}\n"...)
-}
-
-// asText keeps a line valid JSON. A file's name, or a value taken from bytes, need not be UTF-8.
-func asText(value string) string {
-	if utf8.ValidString(value) {
-		return value
-	}
-	return strings.ToValidUTF8(value, string(utf8.RuneError))
 }
 
 func comma(dst []byte, index int) []byte {
@@ -103,50 +140,8 @@ func appendDiagnostics(dst []byte, list diag.List) []byte {
 }
 
 func appendBody(dst, body []byte) []byte {
-	if utf8.Valid(body) {
-		return appendString(append(dst, `,"body":`...), xmldoc.String(body))
+	if withText, isUTF8 := appendUTF8(append(dst, `,"body":`...), xmldoc.String(body)); isUTF8 {
+		return withText
 	}
 	return append(base64.StdEncoding.AppendEncode(append(dst, `,"bodyBase64":"`...), body), '"')
-}
-
-func appendString(dst []byte, text string) []byte {
-	const hex = "0123456789abcdef"
-	dst = append(dst, '"')
-	for {
-		plain := plainPrefix(text)
-		dst = append(dst, text[:plain]...)
-		if plain == len(text) {
-			return append(dst, '"')
-		}
-		switch c := text[plain]; c {
-		case '"', '\\':
-			dst = append(dst, '\\', c)
-		case '\n':
-			dst = append(dst, `\n`...)
-		case '\r':
-			dst = append(dst, `\r`...)
-		default:
-			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
-		}
-		text = text[plain+1:]
-	}
-}
-
-// plainPrefix returns the length of the text before the first byte that JSON must escape.
-// It looks at eight bytes at a time until a word holds a control character, a quote or a backslash, and then at single bytes.
-func plainPrefix(text string) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	i := 0
-	for ; i+8 <= len(text); i += 8 {
-		s := text[i : i+8]
-		word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-		// A subtraction borrows from the high bit of each byte that is below what is subtracted.
-		if ((word-ones*' ')|(word^ones*'"'-ones)|(word^ones*'\\'-ones))&^word&highs != 0 {
-			break
-		}
-	}
-	for i < len(text) && text[i] >= ' ' && text[i] != '"' && text[i] != '\\' {
-		i++
-	}
-	return i
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -70,10 +71,23 @@ func Numbered(name string, n int) string {
 }
 
 // Suspended returns the name under which a message of an input is kept when it fails: orders.000012.txt.
-func Suspended(source string, seq int) string {
+func Suspended(source string, seq int) string { return SuspendedFrom(source).Name(seq) }
+
+// SuspendedNames is Suspended for many messages of one input.
+type SuspendedNames struct{ stem, extension string }
+
+// SuspendedFrom returns the names for an input.
+func SuspendedFrom(source string) SuspendedNames {
 	source = SafeSegment(SafeValue(source))
 	extension := path.Ext(source)
-	return fmt.Sprintf("%s.%06d%s", strings.TrimSuffix(source, extension), seq, cmp.Or(extension, ".txt"))
+	return SuspendedNames{stem: strings.TrimSuffix(source, extension), extension: cmp.Or(extension, ".txt")}
+}
+
+// Name returns that of one message.
+func (s SuspendedNames) Name(seq int) string {
+	const zeros = "000000"
+	number := strconv.Itoa(seq)
+	return s.stem + "." + zeros[min(len(number), len(zeros)):] + number + s.extension
 }
 
 // SuspendedPart is Suspended for XML that was split from the message.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
-	"github.com/debatch/debatch/engine/internal/format/jsonlines"
 	"github.com/debatch/debatch/engine/internal/lifetime"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
@@ -50,8 +49,8 @@ type Lane struct {
 	// Held and properties keep what events point to. They only ever grow until the lane is reset.
 	Held       []byte
 	properties property.List
-	records    []outcome.Record
 	events     []Event
+	reports    reports
 	// Resets counts the calls of Reset.
 	Resets int
 }
@@ -67,8 +66,8 @@ type Event struct {
 	Properties property.List
 	Extra      any
 
-	// streamed is how much of the lane's Stream comes before the event.
-	streamed int
+	// after is how much that needs no event comes before this one.
+	after written
 }
 
 // Committer takes events in input order, on the run's own goroutine. It must copy what it keeps.
@@ -85,26 +84,40 @@ func (r *Run) New() *Lane {
 
 // Add notes an event.
 func (l *Lane) Add(e Event) {
-	e.streamed = len(l.Stream)
+	e.after = l.written()
 	l.events = append(l.events, e)
 }
 
+// written measures the output that needs no event: the lane's Stream, and its JSON lines.
+type written struct{ stream, lines int }
+
+func (l *Lane) written() written { return written{len(l.Stream), len(l.reports.lines)} }
+
 // Commit carries out the lane's events, in order.
 func (l *Lane) Commit() error {
-	streamed := 0
+	var done written
 	for i := range l.events {
 		e := &l.events[i]
-		if e.streamed > streamed {
-			if err := l.Run.writeStream(l.Stream[streamed:e.streamed]); err != nil {
+		if e.after != done {
+			if err := l.write(done, e.after); err != nil {
 				return err
 			}
-			streamed = e.streamed
+			done = e.after
 		}
 		if err := e.To.Commit(l, e); err != nil {
 			return err
 		}
 	}
-	return l.Run.writeStream(l.Stream[streamed:])
+	return l.write(done, l.written())
+}
+
+func (l *Lane) write(from, to written) error {
+	if to.lines > from.lines {
+		if _, err := l.Run.Sink.JSON.Write(l.reports.lines[from.lines:to.lines]); err != nil {
+			return err
+		}
+	}
+	return l.Run.writeStream(l.Stream[from.stream:to.stream])
 }
 
 // Reset forgets what has been committed, and ends the life of all that was held.
@@ -113,19 +126,23 @@ func (l *Lane) Reset() {
 	l.Stream = lifetime.Recycle(l.Stream)
 	l.Held = lifetime.Recycle(l.Held)
 	l.properties = l.properties[:0]
-	l.records = l.records[:0]
+	l.reports.reset()
 	l.events = l.events[:0]
 }
 
 // Mark is a point to which a lane can be rewound. The zero value is its start.
-type Mark struct{ stream, events int }
+type Mark struct {
+	written
+	events int
+}
 
 // Mark returns the present point.
-func (l *Lane) Mark() Mark { return Mark{len(l.Stream), len(l.events)} }
+func (l *Lane) Mark() Mark { return Mark{l.written(), len(l.events)} }
 
 // Rewind takes back all that a failed message did, so that running it again duplicates nothing.
 func (l *Lane) Rewind(m Mark) {
 	l.Stream = l.Stream[:m.stream]
+	l.reports.lines = l.reports.lines[:m.lines]
 	l.events = l.events[:m.events]
 }
 
@@ -173,32 +190,3 @@ func (l *Lane) ObserveSkipped(at *stage.Stage, m *message.Lent) {
 func (l *Lane) show(at *stage.Stage, m *message.Lent, failure diag.List) {
 	l.Run.Sink.Observe(&outcome.Observation{Stage: at, Lent: m.Reported(), Source: l.Source, Failure: failure})
 }
-
-// Record notes a message's outcome, for a sink that asked. Its body must be held already.
-func (l *Lane) Record(r *outcome.Record) {
-	r.Properties = r.Properties.Agreed()
-	if l.Run.Sink.JSON != nil {
-		start := len(l.Held)
-		l.Held = jsonlines.AppendRecord(l.Held, r)
-		l.Add(Event{To: lineWriter{}, Data: l.HeldSince(start)})
-	}
-	if l.Run.Sink.Record != nil {
-		// If appending moves the records, the events before still point at their old, unchanged copies.
-		l.records = append(l.records, *r)
-		held := &l.records[len(l.records)-1]
-		held.Properties = l.HoldProperties(r.Properties)
-		held.Ports = slices.Clone(r.Ports)
-		l.Add(Event{To: recorder{}, Extra: held})
-	}
-}
-
-type lineWriter struct{}
-
-func (lineWriter) Commit(l *Lane, e *Event) error {
-	_, err := l.Run.Sink.JSON.Write(e.Data)
-	return err
-}
-
-type recorder struct{}
-
-func (recorder) Commit(l *Lane, e *Event) error { return l.Run.Sink.Record(e.Extra.(*outcome.Record)) }

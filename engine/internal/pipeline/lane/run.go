@@ -8,11 +8,13 @@ import (
 	"math/rand/v2"
 	"path"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline/filename"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/spool"
 	"github.com/debatch/debatch/engine/internal/xslt"
@@ -54,8 +56,9 @@ type Run struct {
 
 	Suspended Suspensions
 
-	seed       [2]uint64
-	inputNames map[string]bool
+	seed           [2]uint64
+	inputNames     map[string]bool
+	suspendedNames func() filename.SuspendedNames
 }
 
 // NewRun starts a run, which must end with Close.
@@ -68,7 +71,7 @@ func NewRun(o Options) *Run {
 	if r.Sink.Scripts == nil {
 		r.Sink.Scripts = &xslt.State{}
 	}
-	r.KeepsRecords = o.Sink.Record != nil || o.Sink.JSON != nil
+	r.KeepsRecords = o.Sink.Record != nil || o.Sink.Copy != nil || o.Sink.JSON != nil
 	r.HasSensitive = o.Catalog.HasSensitive()
 	if o.Sink.Stream == nil || o.Sink.Create != nil {
 		// An application starts such a run for every call of a pipeline, so it gets no buffer to speak of.
@@ -85,7 +88,11 @@ func (r *Run) BeginInput(name string) {
 	r.inputNames[name] = true
 	r.Suspended.inputs = append(r.Suspended.inputs, inputEnd{firstSeq: r.Summary.Read + 1})
 	r.SourceName = path.Base(strings.ReplaceAll(name, `\`, "/"))
+	r.suspendedNames = sync.OnceValue(func() filename.SuspendedNames { return filename.SuspendedFrom(r.SourceName) })
 }
+
+// SuspendedName returns the name under which a message of the latest input is kept if it fails.
+func (r *Run) SuspendedName(seq int) string { return r.suspendedNames().Name(seq) }
 
 // Wants reports whether a property should be computed, because this run or a later one may look at it.
 func (r *Run) Wants(d *property.Definition) bool { return r.StoresGroups || r.Needs(d) }

@@ -3,6 +3,7 @@ package messagebox
 
 import (
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/lifetime"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
@@ -36,6 +37,7 @@ type publisher struct {
 	keepsRecords bool
 	matched      []string
 	copied       message.Lent
+	body         []byte
 
 	// Most messages have the type of the one before, and need not spell it out again.
 	lastRoot *xmldoc.Name
@@ -133,11 +135,12 @@ func (p *publisher) recordDelivery(m *message.Lent) {
 	} else if root.Name() != p.lastRoot {
 		p.lastRoot, p.lastType = root.Name(), m.Type()
 	}
+	p.body = m.AppendBody(lifetime.Recycle(p.body))
 	p.lane.Record(&outcome.Record{
 		Seq:         m.Seq,
 		Status:      outcome.Delivered,
 		Type:        p.lastType,
-		Body:        p.lane.Hold(m.AppendBody),
+		Body:        p.body,
 		Properties:  m.Properties,
 		Diagnostics: p.lane.Warnings(),
 		Ports:       p.matched,

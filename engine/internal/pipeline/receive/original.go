@@ -6,7 +6,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/lifetime"
 	"github.com/debatch/debatch/engine/internal/message"
-	"github.com/debatch/debatch/engine/internal/pipeline/filename"
 )
 
 // appendOriginal stores the message at hand in the input's own bytes, inside its header or envelopes.
@@ -25,7 +24,7 @@ func (t *intake) appendOriginal(dst []byte) []byte {
 	t.scratch = file
 	original := message.Original{
 		Seq:     t.message.Seq,
-		Name:    filename.Suspended(t.Run.SourceName, t.message.Seq),
+		Name:    t.Run.SuspendedName(t.message.Seq),
 		Opening: file[:start],
 		Own:     file[start:end],
 		Closing: file[end:],

@@ -1,0 +1,73 @@
+package jsonlines
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+)
+
+// appendText appends a JSON string. A file's name, or a value taken from bytes, need not be UTF-8, and is made so.
+func appendText(dst []byte, text string) []byte {
+	appended, isUTF8 := appendUTF8(dst, text)
+	if !isUTF8 {
+		appended, _ = appendUTF8(dst, strings.ToValidUTF8(text, string(utf8.RuneError)))
+	}
+	return appended
+}
+
+// appendUTF8 appends a JSON string, unless the text is not UTF-8.
+func appendUTF8(dst []byte, text string) (_ []byte, isUTF8 bool) {
+	const hex = "0123456789abcdef"
+	dst = append(dst, '"')
+	written := 0
+	for i := plainUntil(text, 0); i < len(text); i = plainUntil(text, i) {
+		c := text[i]
+		if c >= utf8.RuneSelf {
+			_, size := utf8.DecodeRuneInString(text[i:])
+			if size == 1 {
+				return dst, false
+			}
+			i += size
+			continue
+		}
+		dst = append(dst, text[written:i]...)
+		switch c {
+		case '"', '\\':
+			dst = append(dst, '\\', c)
+		case '\n':
+			dst = append(dst, `\n`...)
+		case '\r':
+			dst = append(dst, `\r`...)
+		default:
+			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+		}
+		i++
+		written = i
+	}
+	return append(append(dst, text[written:]...), '"'), true
+}
+
+// plainUntil returns the offset of the first byte from i on that JSON must escape or that is not ASCII, or len(text).
+func plainUntil(text string, i int) int {
+	data := unsafe.Slice(unsafe.StringData(text), len(text))
+	for ; i < len(data)-7; i += 8 {
+		if found := notPlain(binary.LittleEndian.Uint64(data[i : i+8])); found != 0 {
+			return i + bits.TrailingZeros64(found)>>3
+		}
+	}
+	for i < len(text) && notPlain(uint64(text[i]))&0x80 == 0 {
+		i++
+	}
+	return i
+}
+
+// notPlain sets the high bit of the first of eight bytes that is a control character, a quote, a backslash or not ASCII.
+//
+// A subtraction borrows from the high bit of each byte that is below what is subtracted, and perhaps from later bytes.
+// Flipping one bit swaps the quote with the space, so that one subtraction finds it with the control characters.
+func notPlain(word uint64) uint64 {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	return (word | ((word ^ ones*2) - ones*'!') | ((word ^ ones*'\\') - ones)) & highs
+}
