@@ -26,6 +26,12 @@ func (n Node) Tree() *Tree { return n.tree }
 // Order rises with document order among the nodes of one tree.
 func (n Node) Order() int { return int(n.id) }
 
+// Descendants returns how many stored nodes lie inside the node, attributes and declarations among them.
+func (n Node) Descendants() int { return int(n.entry().descendants()) }
+
+// Holds reports whether another node of the same tree lies inside this one.
+func (n Node) Holds(other Node) bool { return n.id < other.id && other.index() < n.end() }
+
 // Kind returns the type of the node.
 func (n Node) Kind() Kind {
 	if n.isFolded() {

@@ -109,15 +109,26 @@ func along(a axis, test *nodeTest, next visitor) visitor {
 
 func alongNamedChildren(id xmldoc.ID, next visitor) visitor {
 	if next == nil {
-		return func(_ *Context, parent xmldoc.Node) xmldoc.Node { return parent.Child(id) }
+		return func(c *Context, parent xmldoc.Node) xmldoc.Node {
+			if isLarge(parent) {
+				return c.childrenNamed(parent, id).first
+			}
+			return parent.Child(id)
+		}
 	}
 	return func(c *Context, parent xmldoc.Node) xmldoc.Node {
-		for n := parent.Child(id); n.Valid(); n = n.NextElement() {
+		var named namesakes
+		if isLarge(parent) {
+			named = c.childrenNamed(parent, id)
+		} else {
+			named.first = parent.Child(id)
+		}
+		for n := named.first; n.Valid(); n = n.NextElement() {
 			c.Spend(1)
 			if n.Name().ID != id {
 				continue
 			}
-			if found := next(c, n); found.Valid() {
+			if found := next(c, n); found.Valid() || n == named.last {
 				return found
 			}
 		}
@@ -125,9 +136,10 @@ func alongNamedChildren(id xmldoc.ID, next visitor) visitor {
 	}
 }
 
-func firstText(_ *Context, parent xmldoc.Node) xmldoc.Node {
+func firstText(c *Context, parent xmldoc.Node) xmldoc.Node {
 	n := parent.FirstChild()
 	for n.Valid() && n.Kind() != xmldoc.Text {
+		c.stepsToPoll--
 		n = n.NextSibling()
 	}
 	return n

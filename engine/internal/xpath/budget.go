@@ -36,6 +36,9 @@ func (c *Context) Spend(steps int) {
 	}
 }
 
+// spent returns the steps so far.
+func (c *Context) spent() int { return c.steps + pollInterval - c.stepsToPoll }
+
 // poll settles the steps spent since the last time against the budget, and asks whether the run has been cancelled.
 func (c *Context) poll() {
 	c.steps += pollInterval - c.stepsToPoll

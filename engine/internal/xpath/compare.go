@@ -63,14 +63,20 @@ func comparison(r relation, left, right *Expr) func(*Context, xmldoc.Node) bool 
 	case left.Type < NodeSet && right.Type < NodeSet:
 		return scalarComparison(r, left, right)
 	case left.search != nil && right.constant && right.Type != Boolean:
-		return searchComparison(r, left, right)
+		return remembering(left.anchor, searchComparison(r, left, right))
 	case left.single && (right.single || right.Type == String):
 		return singleComparison(r, left, right)
 	}
 	a, b := left.AsValue, right.AsValue
+	narrowsLeft, narrowsRight := r == equal && left.mayRecur(), r == equal && right.mayRecur()
 	return func(c *Context, n xmldoc.Node) bool {
 		mark := c.Mark()
 		x, y := a(c, n), b(c, n)
+		if narrowsLeft && len(x.Nodes) > max(len(y.Nodes), 1) {
+			c.narrow(&x, &y)
+		} else if narrowsRight && len(y.Nodes) > 1 {
+			c.narrow(&y, &x)
+		}
 		c.Release(mark)
 		return r.ofValues(c, &x, &y)
 	}

@@ -131,15 +131,25 @@ func (c *compiler) operator(s *syntax) *Expr {
 	case "+", "-", "*", "div", "mod":
 		return Derive(Expr{Type: Number, AsNumber: arithmetic(s.text, operands)}, operands...)
 	}
-	return Derive(Expr{Type: Boolean, AsBool: comparison(relationOf(s.text), operands[0], operands[1])}, operands...)
+	left, right := operands[0], operands[1]
+	e := Expr{Type: Boolean, AsBool: comparison(relationOf(s.text), left, right)}
+	if s.text == "=" && c.env.Watcher == nil {
+		e.lookup = lookupOf(left, right)
+		e.AsBool = amongNeighbours(left, right, amongNeighbours(right, left, e.AsBool))
+	}
+	return Derive(e, operands...)
 }
 
 // logical stops at the first operand that is decisive: true for or, false for and.
 func logical(decisive bool, operands []*Expr) *Expr {
-	if len(operands) == 1 {
-		return Derive(Expr{Type: Boolean, AsBool: operands[0].AsBool}, operands...)
+	var necessary *lookup
+	if !decisive {
+		necessary = lookupAmong(operands)
 	}
-	return Derive(Expr{Type: Boolean, AsBool: func(c *Context, n xmldoc.Node) bool {
+	if len(operands) == 1 {
+		return Derive(Expr{Type: Boolean, lookup: necessary, AsBool: operands[0].AsBool}, operands...)
+	}
+	return Derive(Expr{Type: Boolean, lookup: necessary, AsBool: func(c *Context, n xmldoc.Node) bool {
 		for _, operand := range operands {
 			if operand.AsBool(c, n) == decisive {
 				return decisive

@@ -20,6 +20,7 @@ type Context struct {
 	Interrupt func() error
 
 	budget
+	shortcuts
 	stack        []xmldoc.Node
 	arena        []byte
 	countdown    int // nodes to pass before a positional predicate is met
@@ -42,6 +43,7 @@ func (c *Context) Try(n xmldoc.Node, run func()) (err error) {
 	c.Frame = 0
 	c.stack, c.trees = c.stack[:0], c.trees[:0]
 	c.budget = budget{input: n, stepsToPoll: pollInterval}
+	c.shortcuts = shortcuts{}
 	c.namespaces = nil
 	c.selections = nil
 	c.identifiers = nil

@@ -12,7 +12,8 @@ type Uses uint8
 // The dependencies.
 const (
 	UsesNode     Uses = 1 << iota // the context node
-	usesPosition                  // position() or last()
+	usesPosition                  // position()
+	usesSize                      // last()
 	usesOutside                   // nodes outside the context node's subtree
 	UsesState                     // variables, or anything else that the host keeps
 	UsesEffects                   // a function that may answer differently each time
@@ -39,6 +40,10 @@ type Expr struct {
 	path     *path
 	// search, if set, chains a visitor to the selected nodes, which it sees in no promised order.
 	search func(visitor) visitor
+	// anchor, if set, finds the only node that a path depends on.
+	anchor visitor
+	// lookup, if set, must hold for the expression to be true.
+	lookup *lookup
 }
 
 // Derive completes an expression that has its Type and that type's As function, and is computed from args.
@@ -121,7 +126,7 @@ func (e *Expr) deriveFromNodes() {
 	nodes := e.AsNodes
 	e.AsString = text
 	e.AsNumber = func(c *Context, n xmldoc.Node) float64 { return c.parseNumber(text(c, n)) }
-	e.AsValue = func(c *Context, n xmldoc.Node) Value { return Value{Type: NodeSet, Nodes: nodes(c, n)} }
+	e.AsValue = func(c *Context, n xmldoc.Node) Value { return c.valueOf(nodes(c, n)) }
 }
 
 func (e *Expr) deriveFromValue() {

@@ -20,7 +20,7 @@ type function struct {
 
 var functions = [...]function{
 	{"last", 0, 0, false, func([]*Expr) Expr {
-		return Expr{Type: Number, Uses: usesPosition, AsNumber: func(c *Context, _ xmldoc.Node) float64 { return float64(c.Size) }}
+		return Expr{Type: Number, Uses: usesSize, AsNumber: func(c *Context, _ xmldoc.Node) float64 { return float64(c.Size) }}
 	}},
 	{"position", 0, 0, false, func([]*Expr) Expr {
 		return Expr{Type: Number, Uses: usesPosition, AsNumber: func(c *Context, _ xmldoc.Node) float64 { return float64(c.Position) }}
@@ -98,17 +98,17 @@ func (f *function) compile(args []*Expr) (*Expr, error) {
 
 func count(args []*Expr) Expr {
 	nodes := args[0].AsNodes
-	return Expr{Type: Number, AsNumber: func(c *Context, n xmldoc.Node) float64 {
+	return Expr{Type: Number, AsNumber: remembering(args[0].anchor, func(c *Context, n xmldoc.Node) float64 {
 		mark := c.Mark()
 		size := len(nodes(c, n))
 		c.Release(mark)
 		return float64(size)
-	}}
+	})}
 }
 
 func sum(args []*Expr) Expr {
 	nodes := args[0].AsNodes
-	return Expr{Type: Number, AsNumber: func(c *Context, n xmldoc.Node) (total float64) {
+	return Expr{Type: Number, AsNumber: remembering(args[0].anchor, func(c *Context, n xmldoc.Node) (total float64) {
 		mark := c.Mark()
 		for _, term := range nodes(c, n) {
 			c.Spend(1)
@@ -116,7 +116,7 @@ func sum(args []*Expr) Expr {
 		}
 		c.Release(mark)
 		return total
-	}}
+	})}
 }
 
 func namePart(nodes *Expr, part func(*xmldoc.Name) string) Expr {

@@ -13,6 +13,8 @@ type path struct {
 	absolute bool
 	origin   *Expr // nil for the context node or the root
 	steps    []*step
+	// isWatched says that each evaluation must be seen, so none can be remembered.
+	isWatched bool
 }
 
 // order is what is known of the nodes that reach a step.
@@ -106,7 +108,7 @@ func (c *compiler) path(s *syntax) *Expr {
 	if s.isSelf() {
 		return Self()
 	}
-	p := &path{absolute: s.absolute}
+	p := &path{absolute: s.absolute, isWatched: c.env.Watcher != nil}
 	if s.operands != nil {
 		p.origin = c.nodeSet(s.operands[0])
 	}
@@ -146,7 +148,7 @@ func (p *path) compile() *Expr {
 	stages := plan(p.steps, oneNode)
 	if p.origin != nil && !p.origin.single {
 		p.compileFromMany(&e, stages)
-		return Derive(e)
+		return anchored(e, p.anchor())
 	}
 	head, tail := stages[0], stages[1:]
 	gather := startingAt(start, head.collect)
@@ -158,6 +160,9 @@ func (p *path) compile() *Expr {
 		}
 		return run(c, tail, mark, c.Since(mark))
 	}
+	if start == nil && len(p.steps) == 1 {
+		e.AsNodes = p.steps[0].rangeOrElse(e.AsNodes)
+	}
 	// With one stage, a test or a search for the first node can stop at what it finds.
 	if len(tail) == 0 {
 		e.search = func(next visitor) visitor { return startingAt(start, chain(p.steps, next)) }
@@ -168,7 +173,7 @@ func (p *path) compile() *Expr {
 			e.AsFirst = find
 		}
 	}
-	return Derive(e)
+	return anchored(e, p.anchor())
 }
 
 func startingAt(start, next visitor) visitor {

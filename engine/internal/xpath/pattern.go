@@ -150,7 +150,7 @@ func (s *step) positionalMatcher() matcher {
 	reusable := s.uses()&(UsesState|UsesEffects) == 0
 	// A variable or script is rarely a number, and only a number is compared with the position.
 	var untyped *predicate
-	if p := &s.predicates[0]; len(s.predicates) == 1 && p.Type == Any && p.Uses&usesPosition == 0 {
+	if p := &s.predicates[0]; len(s.predicates) == 1 && p.Type == Any && p.Uses&(usesPosition|usesSize) == 0 {
 		untyped = p
 	}
 	return func(c *Context, n xmldoc.Node) bool {

@@ -15,19 +15,22 @@ type predicate struct {
 }
 
 func (p *predicate) isPositional() bool {
-	return p.Type == Number || p.Type == Any || p.Uses&usesPosition != 0
+	return p.Type == Number || p.Type == Any || p.Uses&(usesPosition|usesSize) != 0
 }
 
 // isIndex reports whether the predicate asks for one position, as [2] and [position() = $n + 1] do.
 func (p *predicate) isIndex() bool {
-	return p.bound != nil && p.bound.Type == Number && p.relation == equal
+	return p.bound != nil && p.bound.Type == Number && p.relation == equal && p.bound.Uses&usesSize == 0
 }
 
 // isSameForAllNodes reports whether the expression has one value for all the nodes that a predicate sees.
-func (e *Expr) isSameForAllNodes() bool { return e.Uses&(UsesNode|usesPosition|UsesEffects) == 0 }
+func (e *Expr) isSameForAllNodes() bool { return e.canBound() && e.Uses&usesSize == 0 }
+
+// canBound is isSameForAllNodes for one who knows how many they are.
+func (e *Expr) canBound() bool { return e.Uses&(UsesNode|usesPosition|UsesEffects) == 0 }
 
 // outerUses is what a predicate adds to the dependencies of the expression around it.
-func (p *predicate) outerUses() Uses { return p.Uses &^ (UsesNode | usesPosition) }
+func (p *predicate) outerUses() Uses { return p.Uses &^ (UsesNode | usesPosition | usesSize) }
 
 // predicate compiles a predicate, and finds its bound if it is [n] or a comparison such as [position() < n].
 func (c *compiler) predicate(s *syntax) predicate {
@@ -37,12 +40,12 @@ func (c *compiler) predicate(s *syntax) predicate {
 		operands := c.watchedAll(c.compileAll(s.operands), read)
 		p.relation = relationOf(s.text)
 		p.Expr = Derive(Expr{Type: Boolean, AsBool: comparison(p.relation, operands[0], operands[1])}, operands...)
-		if operands[1].isSameForAllNodes() && p.relation != unequal {
+		if operands[1].canBound() && p.relation != unequal {
 			p.bound = operands[1]
 		}
 	} else {
 		p.Expr = c.compile(s)
-		if p.Type == Number && p.isSameForAllNodes() {
+		if p.Type == Number && p.canBound() {
 			p.bound = p.Expr
 		}
 	}
@@ -76,7 +79,10 @@ func (p *predicate) filter(c *Context, nodes []xmldoc.Node) []xmldoc.Node {
 	case len(nodes) == 0:
 		return nil
 	case p.bound != nil:
+		outer := c.Size
+		c.Size = len(nodes)
 		bound := p.bound.AsValue(c, nodes[0])
+		c.Size = outer
 		c.Release(mark)
 		if bound.Type != Boolean && (bound.Type != NodeSet || len(bound.Nodes) < 2) {
 			return p.relation.positions(nodes, bound.asNumber(c))
@@ -157,8 +163,9 @@ func (c *compiler) filter(s *syntax) *Expr {
 	if len(predicates) == 1 && only.isIndex() && only.bound.constant && only.bound.AsNumber(nil, xmldoc.Node{}) == 1 {
 		return Derive(Expr{Type: NodeSet, Uses: uses, AsFirst: origin.AsFirst})
 	}
+	candidates := narrowing(origin, only.lookup)
 	return Derive(Expr{Type: NodeSet, Uses: uses, AsNodes: func(c *Context, n xmldoc.Node) []xmldoc.Node {
-		nodes := origin.AsNodes(c, n)
+		nodes := candidates(c, n)
 		for i := range predicates {
 			nodes = predicates[i].filter(c, nodes)
 		}

@@ -11,6 +11,9 @@ type step struct {
 	test       nodeTest
 	predicates []predicate
 	text       string
+	// isListable says that the step may take its nodes from a list, into which its first few predicates are fixed.
+	isListable bool
+	fixed      int
 }
 
 func (c *compiler) step(s stepSyntax) *step {
@@ -26,6 +29,10 @@ func (c *compiler) step(s stepSyntax) *step {
 	}
 	if test := &compiled.test; test.isExact() {
 		test.id = xmldoc.IDOf(test.space, test.local)
+	}
+	// A watcher must see each evaluation of a predicate.
+	if c.env.Watcher == nil || compiled.predicates == nil {
+		compiled.prepareList()
 	}
 	return compiled
 }
@@ -114,16 +121,16 @@ func (s *syntax) isSelf() bool {
 }
 
 // firstPositional returns the index of the first predicate that depends on position, or their number.
-func (s *step) firstPositional() int {
-	for i := range s.predicates {
-		if s.predicates[i].isPositional() {
+func firstPositional(predicates []predicate) int {
+	for i := range predicates {
+		if predicates[i].isPositional() {
 			return i
 		}
 	}
-	return len(s.predicates)
+	return len(predicates)
 }
 
-func (s *step) isPositional() bool { return s.firstPositional() < len(s.predicates) }
+func (s *step) isPositional() bool { return firstPositional(s.predicates) < len(s.predicates) }
 
 func (s *step) isAnyDescendantOrSelf() bool {
 	return s.axis == descendantOrSelfAxis && s.test.anyKind && s.predicates == nil
@@ -145,20 +152,29 @@ func (s *step) uses() (uses Uses) {
 	return uses
 }
 
-// chain returns a visitor that passes to next the nodes that the step selects, nearest first. Predicates that do not
-// depend on position are tested as the axis is walked. One that asks for a single position counts down to it. Any other
-// needs the size, or a range, and so all the candidates at once.
+// chain returns a visitor that passes to next the nodes that the step selects, nearest first.
 func (s *step) chain(next visitor) visitor {
-	split := s.firstPositional()
-	before := allOf(s.predicates[:split])
-	rest := s.predicates[split:]
+	walk := filtering(func(next visitor) visitor { return along(s.axis, &s.test, next) }, s.predicates, next)
+	if !s.isListable || s.axis == childAxis && s.isNameOnly() && s.predicates == nil {
+		return walk
+	}
+	return s.listing(walk, next)
+}
+
+// filtering returns a visitor that passes to next the nodes of a source that meet some predicates. Those that do not
+// depend on position are tested as the nodes come. One that asks for a single position counts down to it. Any other
+// needs the size, or a range, and so all the candidates at once.
+func filtering(source func(next visitor) visitor, predicates []predicate, next visitor) visitor {
+	split := firstPositional(predicates)
+	before := allOf(predicates[:split])
+	rest := predicates[split:]
 	switch {
 	case len(rest) == 0:
-		return along(s.axis, &s.test, where(before, next))
+		return source(where(before, next))
 	case rest[0].isIndex() && !slices.ContainsFunc(rest[1:], func(p predicate) bool { return p.isPositional() }):
-		return indexed(along(s.axis, &s.test, where(before, countDown)), rest[0].bound, where(allOf(rest[1:]), next))
+		return indexed(source(where(before, countDown)), rest[0].bound, where(allOf(rest[1:]), next))
 	}
-	return gathered(along(s.axis, &s.test, where(before, collect)), rest, next)
+	return gathered(source(where(before, collect)), rest, next)
 }
 
 func countDown(c *Context, n xmldoc.Node) xmldoc.Node {
@@ -189,19 +205,22 @@ func indexed(count visitor, index *Expr, next visitor) visitor {
 
 // gathered serves predicates that need all the step's nodes at once.
 func gathered(gather visitor, predicates []predicate, next visitor) visitor {
-	return func(c *Context, origin xmldoc.Node) (found xmldoc.Node) {
+	return func(c *Context, origin xmldoc.Node) xmldoc.Node {
 		mark := c.Mark()
 		gather(c, origin)
-		nodes := c.Since(mark)
-		for i := range predicates {
-			nodes = predicates[i].filter(c, nodes)
-		}
-		results := c.Mark()
-		for i := 0; i < len(nodes) && !found.Valid(); i++ {
-			found = visit(next, c, nodes[i])
-		}
-		// Whatever next collected moves down over the candidates.
-		c.stack = append(c.stack[:mark], c.stack[results:]...)
-		return found
+		return visitFiltered(c, mark, c.Since(mark), predicates, next)
 	}
+}
+
+// visitFiltered passes to next the nodes that meet some predicates. Of the stack above mark it leaves only what next collects.
+func visitFiltered(c *Context, mark int, nodes []xmldoc.Node, predicates []predicate, next visitor) (found xmldoc.Node) {
+	for i := range predicates {
+		nodes = predicates[i].filter(c, nodes)
+	}
+	results := c.Mark()
+	for i := 0; i < len(nodes) && !found.Valid(); i++ {
+		found = visit(next, c, nodes[i])
+	}
+	c.stack = append(c.stack[:mark], c.stack[results:]...)
+	return found
 }

@@ -29,6 +29,8 @@ func (t Type) String() string {
 // Value is a value of any type. The zero value is the empty string.
 type Value struct {
 	Type Type
+	// identity is zero, or tells this node-set from all others of the evaluation.
+	identity uint32
 	// Number is also a boolean, as 0 or 1.
 	Number float64
 	Text   string

@@ -44,7 +44,10 @@ func (c *compiler) function(e element, name *xmldoc.Name, args []*xpath.Expr) (*
 	f, ok := builtInNamed(name.Space, name.Local)
 	if !ok {
 		if probe := c.probe(e, name, args); probe != nil {
-			return probe, nil
+			// Each evaluation counts, so none may be left out or remembered.
+			counting := *probe
+			counting.Uses |= xpath.UsesEffects
+			return &counting, nil
 		}
 		return c.extensionCall(name, args)
 	}
