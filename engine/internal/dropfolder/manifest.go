@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/pipeline/group"
 )
 
 // manifest is all that finishing a transaction needs to know.
@@ -20,8 +21,11 @@ type manifest struct {
 	// Input is the claimed file to delete, if there is one.
 	Input []byte
 	// Moves has the final name of each staged output, by its number.
-	Moves                     [][]byte
+	Moves [][]byte
+	// ReplacesGroups says that the file of open groups goes, and HasGroups that the staged one takes its place.
+	// With an Amendment, what is staged is added to it instead.
 	ReplacesGroups, HasGroups bool
+	Amendment                 *group.Amendment `json:",omitempty"`
 }
 
 // readManifest returns the committed manifest, or an error that is fs.ErrNotExist if there is none.

@@ -8,14 +8,17 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"sort"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/debatch/debatch/engine/internal/pipeline/filename"
+	"github.com/debatch/debatch/engine/internal/pipeline/group"
 	"github.com/debatch/debatch/engine/internal/publish"
 )
 
@@ -31,8 +34,8 @@ type transaction struct {
 	watcher     *watcher
 	files       publish.Files
 	explanation strings.Builder
-	// due replaces the watcher's if the transaction commits, and ReplacesGroups.
-	due time.Time
+	// saved is nil if the open groups stay as they were.
+	saved *group.Saved
 }
 
 func (w *watcher) staged(name string) string { return filepath.Join(w.Out, ".debatch-stage", name) }
@@ -111,8 +114,8 @@ func (t *transaction) commit() error {
 	if err := os.Rename(draft, w.staged(manifestName)); err != nil {
 		return err
 	}
-	if t.ReplacesGroups {
-		w.due = t.due
+	if t.saved != nil {
+		w.due = t.saved.Due
 	}
 	return syncFolders(w.staged(""))
 }
@@ -130,12 +133,7 @@ func (w *watcher) finish() error {
 	if err != nil {
 		return err
 	}
-	switch {
-	case m.HasGroups:
-		err = unlessGone(os.Rename(w.staged(groupsName), w.groupsFile()))
-	case m.ReplacesGroups:
-		err = unlessGone(os.Remove(w.groupsFile()))
-	}
+	err = w.updateGroups(&m)
 	if err == nil && len(m.Input) > 0 {
 		err = unlessGone(os.Remove(w.claimed(string(m.Input))))
 	}
@@ -148,7 +146,7 @@ func (w *watcher) finish() error {
 
 // deliver moves the staged outputs into place, passing over those that went before a crash. It returns the folders to sync.
 func (w *watcher) deliver(names [][]byte) ([]string, error) {
-	folders := []string{w.Out, w.claimed("")}
+	folders := map[string]bool{filepath.Clean(w.Out): true, w.claimed(""): true}
 	for i, name := range names {
 		staged := w.staged(strconv.Itoa(i))
 		if _, err := os.Lstat(staged); errors.Is(err, fs.ErrNotExist) {
@@ -162,11 +160,9 @@ func (w *watcher) deliver(names [][]byte) ([]string, error) {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(final), 0o777), os.Rename(staged, final)); err != nil {
 			return nil, err
 		}
-		if folder := filepath.Dir(final); folder != folders[len(folders)-1] {
-			folders = append(folders, folder)
-		}
+		folders[filepath.Dir(final)] = true
 	}
-	return folders, nil
+	return slices.Collect(maps.Keys(folders)), nil
 }
 
 func unlessGone(err error) error {
@@ -176,13 +172,22 @@ func unlessGone(err error) error {
 	return err
 }
 
-// freeName returns the path, or the first numbered form of it that no file has.
+// freeName returns the path if no file has it, or else a numbered form of it whose number follows one that is taken.
+// It doubles the number until one is free and then halves the gap, so a million files cost it forty looks.
 func freeName(path string) string {
 	folder, name := filepath.Split(path)
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(path); err != nil {
-			return path
-		}
-		path = folder + filename.Numbered(name, n)
+	isFree := func(path string) bool {
+		_, err := os.Lstat(path)
+		return err != nil
 	}
+	if isFree(path) {
+		return path
+	}
+	numbered := func(n int) string { return folder + filename.Numbered(name, n) }
+	taken := 1
+	for !isFree(numbered(2 * taken)) {
+		taken *= 2
+	}
+	gap := sort.Search(taken-1, func(i int) bool { return isFree(numbered(taken + 1 + i)) })
+	return numbered(taken + 1 + gap)
 }

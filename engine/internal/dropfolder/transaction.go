@@ -17,6 +17,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/pipeline/group"
 )
 
 const (
@@ -27,9 +28,6 @@ const (
 func (w *watcher) claimed(name string) string {
 	return filepath.Join(w.In, ".debatch", "claimed", name)
 }
-
-// groupsFile holds the groups that are open, and exists only while there are some.
-func (w *watcher) groupsFile() string { return filepath.Join(w.Out, ".debatch-groups") }
 
 // recover finishes what was committed before a crash, and replays the rest.
 func (w *watcher) recover(ctx context.Context) error {
@@ -148,42 +146,32 @@ func (t *transaction) run(ctx context.Context, input *pipeline.Input, atEnd bool
 	defer func() { err = errors.Join(err, newState.Close()) }()
 	run := w.plan.Start(ctx, outcome.Sink{Create: t.create, Report: t.report, Unattended: true, Scripts: &w.scripts})
 	if state, err := os.Open(w.groupsFile()); err == nil {
-		run.Resume(state)
-		_ = state.Close()
-	} else if !errors.Is(err, fs.ErrNotExist) {
+		defer func() { _ = state.Close() }()
+		run.Resume(state, &w.groups)
+	} else if errors.Is(err, fs.ErrNotExist) {
+		w.groups = group.Index{}
+	} else {
 		return run.Finish(), err
 	}
 	if input != nil {
 		run.Read(*input)
 	}
-	var due time.Time
+	var saved group.Saved
 	if atEnd {
 		summary = run.Finish()
 	} else {
-		summary, due = run.Pause(time.Now(), newState)
+		summary, saved = run.Pause(time.Now(), newState)
 	}
 	if i := slices.IndexFunc(summary.Diagnostics, isNotAboutData); i >= 0 {
 		return summary, w.withWayOut(summary.Diagnostics[i])
 	}
 	if !summary.Failed {
-		t.due = due
-		t.ReplacesGroups = true
-		t.HasGroups = !due.IsZero()
+		t.saved = &saved
+		t.Amendment = saved.Amendment
+		t.ReplacesGroups = saved.Amendment == nil
+		t.HasGroups = t.ReplacesGroups && !saved.Due.IsZero()
 	}
 	return summary, nil
-}
-
-// withWayOut names the groups file in an error about it, and says how to go on without losing its messages.
-func (w *watcher) withWayOut(d *diag.Diagnostic) *diag.Diagnostic {
-	if d.Code != "groups-unreadable" {
-		return d
-	}
-	d.File = w.groupsFile()
-	if d.Advice().IsEmpty() {
-		d.Hintf("put back a copy of this file, or move it to another folder to start without the groups; " +
-			"their messages are legible in it, and must then be dropped in again")
-	}
-	return d.Notef("state", diag.Location{}, "the file is unchanged, and no input was taken")
 }
 
 func isNotAboutData(d *diag.Diagnostic) bool { return d.Code == "io" || d.Code == "groups-unreadable" }

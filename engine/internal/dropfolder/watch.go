@@ -5,7 +5,7 @@
 // Each file is one transaction:
 //
 //  1. Claim the input by renaming it into In/.debatch/claimed.
-//  2. Stage its outputs, and the groups still open, in Out/.debatch-stage, and sync them.
+//  2. Stage its outputs, and what it adds to the open groups, in Out/.debatch-stage, and sync them.
 //  3. Commit by writing one manifest there.
 //  4. Move everything into place, delete the input, and delete the manifest.
 //
@@ -30,6 +30,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/pipeline/group"
 	"github.com/debatch/debatch/engine/internal/xslt"
 )
 
@@ -58,7 +59,8 @@ type watcher struct {
 	scripts xslt.State
 	mask    *regexp.Regexp
 	// seen holds the files that are not yet settled.
-	seen map[string]sighting
+	seen   map[string]sighting
+	groups group.Index
 	// due is when the next open group times out, or zero.
 	due time.Time
 }

@@ -5,6 +5,7 @@ package dropfolder
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -234,5 +235,44 @@ func TestAnAbandonedInputLeavesTheGroupsDue(t *testing.T) {
 	check(t, w.process(t.Context(), "b.xml"))
 	if w.contents(t)["in/b.xml"] == "" || due.IsZero() || !w.due.Equal(due) {
 		t.Errorf("due at %v, and then at %v, with %v", due, w.due, w.contents(t))
+	}
+}
+
+func TestARepeatedNameTakesTheNextNumber(t *testing.T) {
+	folder := t.TempDir()
+	for n := 1; n < 40; n++ {
+		want := filepath.Join(folder, fmt.Sprintf("a-%d.txt", n))
+		if n == 1 {
+			want = filepath.Join(folder, "a.txt")
+		}
+		if got := freeName(filepath.Join(folder, "a.txt")); got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+		write(t, want, "")
+	}
+}
+
+func TestAnAdditionGoesOnlyToTheGroupsThatItWasMadeFor(t *testing.T) {
+	const config = "steps: [group: {timeout: 1h}]\nsend: [file: all.xml]"
+	w, other := newWatcher(t, config), newWatcher(t, config)
+	for _, each := range []*watcher{w, other} {
+		write(t, each.claimed("a.xml"), "<m><a/></m>")
+		check(t, each.prepare())
+		check(t, each.process(t.Context(), "a.xml"))
+	}
+	// This input is committed, and then the process dies.
+	write(t, w.claimed("b.xml"), "<m><b/></m>")
+	_, err := w.stageInput(t.Context(), "b.xml")
+	check(t, err)
+	own := w.contents(t)["out/.debatch-groups"]
+	write(t, w.groupsFile(), other.contents(t)["out/.debatch-groups"])
+	w.checkStops(t, "groups-unreadable", w.groupsFile())
+	check(t, os.Remove(w.groupsFile()))
+	w.checkStops(t, "groups-unreadable", w.groupsFile())
+
+	write(t, w.groupsFile(), own+"half an addition")
+	check(t, w.runOnce(t))
+	if diff := cmp.Diff(map[string]string{"out/all.xml": "<m><a/><b/></m>\n"}, w.contents(t)); diff != "" {
+		t.Error(diff)
 	}
 }

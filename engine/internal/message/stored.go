@@ -2,12 +2,12 @@ package message
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -93,20 +93,34 @@ func Read(from io.Reader) iter.Seq2[*Owned, error] {
 }
 
 // Each yields messages that this run has stored in memory, and which therefore cannot be damaged.
-func Each(stored []byte) iter.Seq[*Owned] {
+// A message points into those bytes, and is valid only until the next.
+func Each(stored []byte) iter.Seq[*Owned] { return new(Decoder).Each(stored) }
+
+// Decoder keeps the memory of Each from one call to the next. The zero value is ready to use.
+type Decoder struct {
+	reader  reader
+	message Owned
+}
+
+// Each is the function of that name.
+func (d *Decoder) Each(stored []byte) iter.Seq[*Owned] {
 	return func(yield func(*Owned) bool) {
-		for next, err := range Read(bytes.NewReader(stored)) {
-			if err != nil || !yield(next) {
+		for len(stored) > 0 {
+			end := sizeBytes + int(binary.LittleEndian.Uint32(stored))
+			d.reader.rest = stored[sizeBytes:end]
+			if d.reader.decode(&d.message) != nil || !yield(&d.message) {
 				return
 			}
+			stored = stored[end:]
 		}
 	}
 }
 
 type reader struct {
 	from io.Reader
-	// definitions are those met so far. Most messages have the same few.
+	// definitions and origins are those met so far. Most messages have the same few.
 	definitions []*property.Definition
+	origins     []string
 	// rest is the unread end of the message at hand.
 	rest      []byte
 	isDamaged bool
@@ -116,17 +130,28 @@ func (r *reader) next() (*Owned, error) {
 	if err := r.fill(); err != nil {
 		return nil, err
 	}
-	o := &Owned{Seq: r.number()}
+	o := &Owned{}
+	if err := r.decode(o); err != nil {
+		return nil, err
+	}
+	return o, nil
+}
+
+// decode replaces a message with the one at hand.
+func (r *reader) decode(o *Owned) error {
+	o.Seq = r.number()
+	o.Parts = o.Parts[:0]
 	for range r.count() {
 		o.Parts = append(o.Parts, Part{Name: r.text(), Form: Form(r.number()), Data: r.bytes()})
 	}
+	o.Context = o.Context[:0]
 	for range r.count() {
 		o.Context = append(o.Context, r.property())
 	}
 	if r.isDamaged || len(r.rest) > 0 {
-		return nil, ErrDamaged
+		return ErrDamaged
 	}
-	return o, nil
+	return nil
 }
 
 // fill reads the next message's bytes into memory of their own. It returns io.EOF if there is none.
@@ -191,7 +216,7 @@ func (r *reader) text() string { return xmldoc.String(r.bytes()) }
 func (r *reader) property() property.Property {
 	space := r.text()
 	name := r.text()
-	origin := r.text()
+	origin := r.origin()
 	flags := r.number()
 	return property.Property{
 		Definition: r.definition(space, name, flags&sensitiveFlag != 0),
@@ -201,6 +226,16 @@ func (r *reader) property() property.Property {
 		Lost:       flags&lostFlag != 0,
 		Disputed:   flags&disputedFlag != 0,
 	}
+}
+
+// origin owns its memory, since a copy of a property copies only its value.
+func (r *reader) origin() string {
+	text := r.text()
+	if i := slices.Index(r.origins, text); i >= 0 {
+		return r.origins[i]
+	}
+	r.origins = append(r.origins, strings.Clone(text))
+	return r.origins[len(r.origins)-1]
 }
 
 func (r *reader) definition(space, name string, isSensitive bool) *property.Definition {

@@ -123,23 +123,24 @@ func (r *Run) Finish() outcome.Summary {
 	return r.end()
 }
 
-// Pause ends a run without an end of input. Groups that have been silent for their timeout close;
-// the rest are written to state, for Resume. due is when the next will close, or zero if none is open.
-func (r *Run) Pause(now time.Time, state io.Writer) (_ outcome.Summary, due time.Time) {
+// Pause ends a run without an end of input. Groups that have been silent for their timeout close.
+// What the file of open groups must become is written to change, as the result describes.
+func (r *Run) Pause(now time.Time, change io.Writer) (_ outcome.Summary, saved group.Saved) {
 	for _, g := range r.gatherings {
 		r.shared.Do(func() error { return g.CloseSilent(now) })
 	}
 	r.shared.Do(func() (err error) {
-		due, err = group.Save(r.shared, r.gatherings, state)
+		saved, err = group.Save(r.shared, r.gatherings, change)
 		return err
 	})
-	return r.end(), due
+	return r.end(), saved
 }
 
-// Resume opens the groups that Pause wrote. It must come before any Read.
-func (r *Run) Resume(state io.Reader) {
+// Resume goes on with the groups in a file, which must stay open for the run. It must come before any Read.
+// The index saves reading all of the file again for each run of one plan.
+func (r *Run) Resume(file io.ReaderAt, index *group.Index) {
 	preservesHeader := len(r.plan.receivePort.Stage.Preserved) > 0
-	r.shared.Do(func() error { return group.Restore(r.shared, r.gatherings, state, preservesHeader) })
+	r.shared.Do(func() error { return group.Restore(r.shared, r.gatherings, file, index, preservesHeader) })
 }
 
 func (r *Run) end() outcome.Summary {

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	blockSize    = 16 << 10
-	cachedBlocks = 251
+	blockSize    = 4 << 10
+	cachedBlocks = 1021
 )
 
 // spillFile is a temporary file that only grows. It gathers small writes, and serves small reads from a cache.
@@ -55,14 +55,29 @@ func (f *spillFile) append(data []byte) (offset int64, err error) {
 	return offset, cannotSpill(err)
 }
 
-// read fills at least one byte of p.
-func (f *spillFile) read(p []byte, offset int64) (int, error) {
+// read fills p.
+func (f *spillFile) read(p []byte, offset int64) error {
 	if err := f.writer.Flush(); err != nil {
-		return 0, cannotSpill(err)
+		return cannotSpill(err)
 	}
-	if len(p) >= blockSize/4 {
-		return f.file.ReadAt(p, offset)
+	if len(p) >= blockSize {
+		_, err := f.file.ReadAt(p, offset)
+		return err
 	}
+	for len(p) > 0 {
+		cached, err := f.cached(offset)
+		if err != nil {
+			return err
+		}
+		n := copy(p, cached)
+		p = p[n:]
+		offset += int64(n)
+	}
+	return nil
+}
+
+// cached returns at least one byte from an offset on.
+func (f *spillFile) cached(offset int64) ([]byte, error) {
 	// Each block of the file has one place in the cache. The last block may have grown since it was read.
 	b := &f.cache[offset/blockSize%cachedBlocks]
 	start := offset - offset%blockSize
@@ -74,10 +89,10 @@ func (f *spillFile) read(p []byte, offset int64) (int, error) {
 		b.start = start
 		b.data = b.data[:n]
 		if offset-start >= int64(n) {
-			return 0, errors.Join(io.ErrUnexpectedEOF, err)
+			return nil, errors.Join(io.ErrUnexpectedEOF, err)
 		}
 	}
-	return copy(p, b.data[offset-start:]), nil
+	return b.data[offset-start:], nil
 }
 
 func (f *spillFile) close() error {

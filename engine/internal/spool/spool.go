@@ -6,17 +6,21 @@
 package spool
 
 import (
-	"bytes"
 	"cmp"
 	"io"
+	"iter"
 	"runtime"
 	"slices"
+
+	"github.com/debatch/debatch/engine/internal/lifetime"
 )
 
 const (
 	// memoryLimit is how much a Store holds before it starts to spill.
 	memoryLimit = 16 << 20
-	// pageSize is how much one Buffer gathers between writes once its Store has spilled.
+	// leastShare raises that limit for very many buffers. Spilling less of each would save little more than it takes to note where.
+	leastShare = 512
+	// pageSize is how much one Buffer gathers in one piece, unless a single write is larger.
 	pageSize = 128 << 10
 )
 
@@ -24,23 +28,24 @@ const (
 type Store struct {
 	limit int // replaces memoryLimit in tests
 
-	// made counts the buffers. holding has those with a tail, and held the memory of all their tails.
+	// made counts the buffers. holding has those with a tail, and held is the memory of all their tails and pages.
 	made    int
 	holding []*Buffer
 	held    int
-	// file is nil until the first spill, and page is for copying out of it.
-	file *spillFile
-	page []byte
+	// file is nil until the first spill, and spare is for reading from it.
+	file  *spillFile
+	spare []byte
 }
 
-// Buffer is one byte sequence: the extents of the file that it has spilled, and then its tail in memory.
+// Buffer is one byte sequence: the extents of the file that it has spilled, then its full pages in memory, and then its tail.
 type Buffer struct {
+	tail    []byte
+	size    int64
 	store   *Store
 	number  int
 	slot    int // its place in the store's holding, while it has a tail
 	spilled []extent
-	tail    []byte
-	size    int64
+	pages   [][]byte
 }
 
 type extent struct{ offset, size int64 }
@@ -66,11 +71,11 @@ func (b *Buffer) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// makeRoom lets the tail take size more bytes. Once the store has a file, a long tail is spilled and used again.
-// Otherwise the tail doubles, after every buffer has been spilled if memory is full.
+// makeRoom lets the tail take size more bytes. A short tail doubles. A long one is spilled and used again
+// if the store has a file, and otherwise becomes a page. Before more memory is taken, every buffer is spilled if it is full.
 func (b *Buffer) makeRoom(size int) error {
 	s := b.store
-	if s.file != nil && len(b.tail) >= pageSize/2 {
+	if s.file != nil && b.isTailLong() {
 		if err := b.spill(); err != nil {
 			return err
 		}
@@ -78,8 +83,7 @@ func (b *Buffer) makeRoom(size int) error {
 			return nil
 		}
 	}
-	// A browser has no disk to spill to.
-	if s.held > cmp.Or(s.limit, memoryLimit) && runtime.GOOS != "js" {
+	if s.isFull() {
 		if err := s.spillAll(); err != nil {
 			return err
 		}
@@ -88,43 +92,75 @@ func (b *Buffer) makeRoom(size int) error {
 		b.slot = len(s.holding)
 		s.holding = append(s.holding, b)
 	}
-	grown := append(make([]byte, 0, 2*len(b.tail)+size), b.tail...)
+	room := 2*len(b.tail) + size
+	if b.isTailLong() {
+		b.pages = append(b.pages, b.tail)
+		b.tail = nil
+		room = max(size, pageSize)
+	}
+	grown := append(make([]byte, 0, room), b.tail...)
 	s.held += cap(grown) - cap(b.tail)
 	b.tail = grown
 	return nil
 }
 
-func (s *Store) spillAll() error {
-	for _, b := range slices.SortedFunc(slices.Values(s.holding), func(a, b *Buffer) int { return a.number - b.number }) {
-		if err := b.spill(); err != nil {
-			return err
-		}
-		b.dropTail()
-	}
-	return nil
+func (b *Buffer) isTailLong() bool { return len(b.tail) >= pageSize/2 }
+
+func (s *Store) isFull() bool {
+	// A browser has no disk to spill to.
+	return s.held > max(cmp.Or(s.limit, memoryLimit), leastShare*len(s.holding)) && runtime.GOOS != "js"
 }
 
-func (b *Buffer) spill() (err error) {
-	s := b.store
+func (s *Store) spillAll() (err error) {
 	if s.file == nil {
 		if s.file, err = newSpillFile(); err != nil {
 			return err
 		}
 	}
-	if len(b.tail) == 0 {
-		return nil
+	for _, b := range slices.SortedFunc(slices.Values(s.holding), func(a, b *Buffer) int { return a.number - b.number }) {
+		if err := b.spill(); err != nil {
+			return err
+		}
+		b.dropMemory()
 	}
-	offset, err := s.file.append(b.tail)
-	b.spilled = append(b.spilled, extent{offset, int64(len(b.tail))})
+	return nil
+}
+
+// spill moves the pages and the tail to the store's file. The tail keeps its memory.
+func (b *Buffer) spill() error {
+	for _, page := range b.pages {
+		if err := b.spillPiece(page); err != nil {
+			return err
+		}
+	}
+	b.dropPages()
+	err := b.spillPiece(b.tail)
 	b.tail = b.tail[:0]
 	return err
 }
 
-// dropTail frees the buffer's memory. The last of the store's holding takes its place there.
-func (b *Buffer) dropTail() {
+func (b *Buffer) spillPiece(piece []byte) error {
+	if len(piece) == 0 {
+		return nil
+	}
+	offset, err := b.store.file.append(piece)
+	b.spilled = append(b.spilled, extent{offset, int64(len(piece))})
+	return err
+}
+
+func (b *Buffer) dropPages() {
+	for _, page := range b.pages {
+		b.store.held -= cap(page)
+	}
+	b.pages = nil
+}
+
+// dropMemory frees the pages and the tail. The last of the store's holding takes the buffer's place there.
+func (b *Buffer) dropMemory() {
 	if b.tail == nil {
 		return
 	}
+	b.dropPages()
 	s := b.store
 	last := s.holding[len(s.holding)-1]
 	last.slot = b.slot
@@ -134,50 +170,58 @@ func (b *Buffer) dropTail() {
 	b.tail = nil
 }
 
-// Reader returns everything written so far. Nothing may be written to the buffer while it is in use.
-func (b *Buffer) Reader() io.Reader {
-	// Another buffer's growth may spill this one's tail, but never overwrites it.
-	return io.MultiReader(&extentReader{file: b.store.file, rest: b.spilled}, bytes.NewReader(b.tail))
-}
-
-type extentReader struct {
-	file    *spillFile
-	current extent
-	rest    []extent
-}
-
-func (r *extentReader) Read(p []byte) (int, error) {
-	if r.current.size == 0 {
-		if len(r.rest) == 0 {
-			return 0, io.EOF
+// Pieces yields everything written so far, and never cuts what one Write was given. A piece is valid until the next.
+// Nothing may be written to the buffer meanwhile. After an error it yields no more.
+func (b *Buffer) Pieces() iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		// Another buffer's growth may spill this one's memory, but never overwrites it.
+		pages, tail := b.pages, b.tail
+		if !b.store.readEach(b.spilled, yield) {
+			return
 		}
-		r.current = r.rest[0]
-		r.rest = r.rest[1:]
+		for _, page := range pages {
+			if !yield(page, nil) {
+				return
+			}
+		}
+		if len(tail) > 0 {
+			yield(tail, nil)
+		}
 	}
-	n, err := r.file.read(p[:min(int64(len(p)), r.current.size)], r.current.offset)
-	r.current = extent{r.current.offset + int64(n), r.current.size - int64(n)}
-	return n, err
+}
+
+// readEach yields some extents of the file, and reports whether all were taken.
+func (s *Store) readEach(extents []extent, yield func([]byte, error) bool) bool {
+	// The spare memory is taken away, since whoever is given a piece may read another buffer.
+	piece := s.spare
+	s.spare = nil
+	defer func() { s.spare = piece }()
+	for _, e := range extents {
+		piece = slices.Grow(lifetime.Recycle(piece), int(e.size))[:e.size]
+		err := s.file.read(piece, e.offset)
+		if !yield(piece, err) || err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // WriteTo copies everything written so far to w.
 func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
-	tail := b.tail
-	if len(b.spilled) > 0 {
-		if b.store.page == nil {
-			b.store.page = make([]byte, pageSize)
+	for piece, err := range b.Pieces() {
+		if err == nil {
+			_, err = w.Write(piece)
 		}
-		// Hiding ReadFrom keeps the copy on one page, which stays in the cache.
-		if _, err := io.CopyBuffer(struct{ io.Writer }{w}, &extentReader{file: b.store.file, rest: b.spilled}, b.store.page); err != nil {
+		if err != nil {
 			return 0, err
 		}
 	}
-	_, err := w.Write(tail)
-	return b.size, err
+	return b.size, nil
 }
 
 // Release empties the buffer.
 func (b *Buffer) Release() {
-	b.dropTail()
+	b.dropMemory()
 	b.spilled = nil
 	b.size = 0
 }

@@ -26,6 +26,14 @@ func TestBuffersKeepTheirBytesWhenTheySpill(t *testing.T) {
 			if n, err := buffer.WriteTo(&got); err != nil || n != buffer.Len() || !bytes.Equal(got.Bytes(), want[i]) {
 				t.Fatalf("buffer %d gave %d of %d bytes, or other ones: %v", i, n, len(want[i]), err)
 			}
+			// Each write is a run of one byte, which no other has.
+			latest := -1
+			for piece, err := range buffer.Pieces() {
+				if err != nil || int(piece[0]) == latest {
+					t.Fatalf("buffer %d cut write %d: %v", i, latest, err)
+				}
+				latest = int(piece[len(piece)-1])
+			}
 			buffer.Release()
 		}
 		if err := store.Close(); err != nil || store.held != 0 {

@@ -22,8 +22,7 @@ var ErrNotPacked = errors.New("packed XML is damaged")
 func (m *Matcher) Pack(dst []byte, n Node) []byte {
 	s, root := m.Match(n)
 	if s == nil {
-		m.text = Append(m.text[:0], n)
-		return PackText(dst, m.text)
+		return closeLiteral(Append(openLiteral(dst), n), len(dst))
 	}
 	return s.whole.pack(dst, 1+2*s.number, root)
 }
@@ -32,9 +31,10 @@ func (m *Matcher) Pack(dst []byte, n Node) []byte {
 func (m *Matcher) PackInside(dst []byte, root Node) (packed []byte, opening string) {
 	s, _ := m.Match(root)
 	if s == nil {
-		m.text = Append(m.text[:0], root)
-		opening, inside := SplitRoot(m.text)
-		return PackText(dst, inside), opening
+		packed = Append(openLiteral(dst), root)
+		start := len(dst) + literalHead
+		opening, inside := SplitRoot(packed[start:])
+		return closeLiteral(append(packed[:start], inside...), len(dst)), opening
 	}
 	packed = s.inside.pack(dst, 2+2*s.number, root)
 	if len(s.opening.holes) == 0 {
@@ -51,17 +51,39 @@ func (m *Matcher) PackInside(dst []byte, root Node) (packed []byte, opening stri
 }
 
 // PackText appends a record for XML that has been written already.
-func PackText(dst, xml []byte) []byte { return appendSized(append(dst, literalRecord), String(xml)) }
-
-func appendSized(dst []byte, text string) []byte {
-	return append(binary.AppendUvarint(dst, uint64(len(text))), text...)
+func PackText(dst, xml []byte) []byte {
+	return closeLiteral(append(openLiteral(dst), xml...), len(dst))
 }
+
+// literalHead is the size of a literal record before its XML. The size of that is always spelt at full length,
+// so that the XML can be written in its place before it is known.
+const literalHead = 1 + binary.MaxVarintLen32
+
+func openLiteral(dst []byte) []byte {
+	return append(dst, []byte{0: literalRecord, literalHead - 1: 0}...)
+}
+
+// closeLiteral fills in the size of the last record, which begins at start.
+func closeLiteral(packed []byte, start int) []byte {
+	size := len(packed) - start - literalHead
+	last := start + literalHead - 1
+	for i := start + 1; i < last; i++ {
+		packed[i] = byte(size) | moreDigits
+		size >>= 7
+	}
+	packed[last] = byte(size)
+	return packed
+}
+
+// moreDigits is set in each byte of a varint but its last.
+const moreDigits = 0x80
 
 func (f *form) pack(dst []byte, record int, root Node) []byte {
 	dst = binary.AppendUvarint(dst, uint64(record))
 	entries := root.subtree()
 	for i := range f.holes {
-		dst = appendSized(dst, entries[f.holes[i].entry].value())
+		value := entries[f.holes[i].entry].value()
+		dst = append(binary.AppendUvarint(dst, uint64(len(value))), value...)
 	}
 	return dst
 }
@@ -96,33 +118,27 @@ func (f *form) fill(dst, values []byte) (filled, rest []byte) {
 	return append(dst, f.rest[skipped:]...), values
 }
 
-// Unpack appends the XML of the first records of some packed bytes, until dst is at least some size.
-// It returns the bytes that are left, which may start with a record that is not all there.
+// Unpack appends the XML of the first records of some packed bytes, until dst is at least some size. It returns the other records.
 func (all *Stencils) Unpack(dst, packed []byte, enough int) (xml, rest []byte, err error) {
 	stencils := all.list()
 	for len(packed) > 0 && len(dst) < enough {
 		record, width := binary.Uvarint(packed)
-		if width == 0 {
-			break
-		}
-		if width < 0 || record > 2*uint64(len(stencils)) {
-			return dst, packed, ErrNotPacked
+		if width <= 0 || record > 2*uint64(len(stencils)) {
+			return nil, nil, ErrNotPacked
 		}
 		switch values := packed[width:]; {
 		case record == literalRecord:
 			var text string
-			text, rest = cutSized(values)
-			xml = append(dst, text...)
+			text, packed = cutSized(values)
+			dst = append(dst, text...)
 		case record%2 == 1:
-			xml, rest = stencils[record/2].whole.fill(dst, values)
+			dst, packed = stencils[record/2].whole.fill(dst, values)
 		default:
-			xml, rest = stencils[record/2-1].inside.fill(dst, values)
+			dst, packed = stencils[record/2-1].inside.fill(dst, values)
 		}
-		if rest == nil {
-			break
+		if packed == nil {
+			return nil, nil, ErrNotPacked
 		}
-		dst = xml
-		packed = rest
 	}
 	return dst, packed, nil
 }

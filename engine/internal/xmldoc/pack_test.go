@@ -99,11 +99,9 @@ func TestPackingChangesNothing(t *testing.T) {
 			}
 			want.WriteString(string(text) + string(inside))
 		}
-		// Records may be cut anywhere, as a reader's buffer cuts them.
-		cut := rapid.IntRange(0, len(packed)).Draw(t, "cut")
-		got, rest, err := all.Unpack(nil, packed[:cut], math.MaxInt)
+		got, rest, err := all.Unpack(nil, packed, rapid.IntRange(0, want.Len()).Draw(t, "enough"))
 		if err == nil {
-			got, rest, err = all.Unpack(got, packed[cut-len(rest):], math.MaxInt)
+			got, rest, err = all.Unpack(got, rest, math.MaxInt)
 		}
 		if err != nil || len(rest) > 0 || string(got) != want.String() {
 			t.Fatalf("%v, with %d bytes left\n got %s\nwant %s", err, len(rest), got, &want)

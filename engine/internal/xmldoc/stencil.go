@@ -231,7 +231,7 @@ type Matcher struct {
 	// doubles the number of searches that are then left out.
 	pause, toSkip int
 
-	// These are for packing: XML on its way into a record, and the latest start tag with attributes.
+	// These are for packing: the start tag at hand and the one before, if they have attributes.
 	text    []byte
 	opening string
 }

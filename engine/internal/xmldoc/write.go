@@ -28,21 +28,6 @@ func Append(dst []byte, n Node) []byte {
 	return w.write(dst, n)
 }
 
-// IsBare reports whether an element is a root with more than text inside, and nothing but its name in its start tag.
-func (n Node) IsBare() bool {
-	return n.entry().hasDescendants() && n.tree.entries[n.index()+1].kind() < Attribute && !n.isInner()
-}
-
-// AppendInside writes what Append would between the tags of a bare element.
-func AppendInside(dst []byte, element Node) []byte {
-	i, e := element.index(), element.entry()
-	w := writer{tree: element.tree, top: i, bound: e.name.binding}
-	if e.name.Space != "" {
-		w.scope.push(e.name.Prefix, e.name.Space, i)
-	}
-	return w.writeEntries(dst, i+1, element.end(), i)
-}
-
 // AppendWith is Append with options.
 func AppendWith(dst []byte, n Node, o WriteOptions) []byte {
 	w := writer{indent: o.Indent, onNode: o.OnNode}

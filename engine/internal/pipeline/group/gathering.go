@@ -10,6 +10,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/spool"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
 // The reasons why a group closes.
@@ -42,28 +43,41 @@ type Gathering struct {
 	partsByHeader bool
 
 	open map[identity]*group
-	// waiting is in order of first appearance. A closed group waits for those before it.
-	waiting  []*group
-	releaser *releaser
+	// waiting is in order of first appearance. A closed group waits for those before it, and for those of earlier runs.
+	waiting    []*group
+	earlier    earlier
+	nextNumber int
+	releaser   *releaser
+
+	// stencils are those that the run's messages are packed with, and scratch is for unpacking them.
+	stencils xmldoc.Stencils
+	scratch  []byte
 }
 
 // identity tells open groups apart.
 type identity struct{ key, header string }
 
 type group struct {
+	// body is what the group has gained in this run, packed: its messages or, if it is merged, their children.
+	body *spool.Buffer
+	// opening is the start tag of a merged group's root.
+	opening string
+	// properties are those on which its messages agree, or are disputed.
+	properties property.List
+	// lastSeen is zero if a message has joined in this run.
+	lastSeen time.Time
 	message.Group
 	identity
-	// Between is the group as text: its messages or, if it is merged, their children inside the tags of one root.
-	spool.Between
+	// number is its place in the order of first appearance.
+	number int
 	// seq and began are those of its first message.
 	seq   int
 	began diag.Location
-	// properties are those on which its messages agree, or are disputed.
-	properties property.List
-	// originals are those of all its messages, in the stored form. Messages kept separate have their own instead.
+	// originals is nil, or has those of the messages in body, in the stored form. Messages kept separate have their own instead.
 	originals *spool.Buffer
-	// lastSeen is zero if a message has joined in this run.
-	lastSeen time.Time
+	// stored is nil, or what earlier runs left of the group.
+	stored     *storedGroup
+	isReleased bool
 }
 
 // Start returns the rule's groups for one run.
@@ -87,42 +101,57 @@ func (g *Gathering) headerOf(properties property.List) string {
 	return properties.Value(property.PreservedHeader.ID)
 }
 
+func (g *Gathering) newGroup(id identity, properties property.List) *group {
+	return &group{identity: id, properties: properties, body: g.run.Store.New()}
+}
+
 // add opens a group. The key and the properties must own their strings.
 func (g *Gathering) add(key string, properties property.List) *group {
-	added := &group{identity: identity{key, g.headerOf(properties)}, properties: properties, originals: g.run.Store.New()}
-	added.Body = g.run.Store.New()
+	added := g.newGroup(identity{key, g.headerOf(properties)}, properties)
+	added.number = g.nextNumber
+	g.nextNumber++
 	g.open[added.identity] = added
 	g.waiting = append(g.waiting, added)
 	return added
 }
 
+func (g *Gathering) addOriginals(to *group, originals []byte) error {
+	if len(originals) == 0 {
+		return nil
+	}
+	if to.originals == nil {
+		to.originals = g.run.Store.New()
+	}
+	_, err := to.originals.Write(originals)
+	return err
+}
+
 // Commit adds an arrival to its group.
 func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 	a := e.Extra.(*arrival)
-	into := g.open[identity{e.Key, g.headerOf(a.properties)}]
+	into := g.find(identity{e.Key, g.headerOf(a.properties)})
 	if into == nil {
 		into = g.add(strings.Clone(e.Key), a.properties.Clone())
+		into.opening = a.opening
 		into.seq = e.Seq
 		into.began = l.Began
 		if l.Source != nil {
 			into.began = l.Source.Locate(diag.Span{Start: e.Offset})
 		}
 	}
-	data := a.complete()
-	if g.isMerged() {
-		data, err = into.children(data)
+	data := a.data
+	if a.opening != into.opening {
+		data, err = g.respell(a, into.opening)
 		if err != nil {
 			return g.refuse(l, e, diag.From(err)[0].Notef("first message", into.began, ""))
 		}
 	}
 	into.properties.KeepAgreed(a.properties)
-	if _, err := into.Body.Write(data); err != nil {
+	if _, err := into.body.Write(data); err != nil {
 		return err
 	}
-	if len(a.originals) > 0 {
-		if _, err := into.originals.Write(a.originals); err != nil {
-			return err
-		}
+	if err := g.addOriginals(into, a.originals); err != nil {
+		return err
 	}
 	if g.run.IsObserved() {
 		into.Members = append(into.Members, e.Seq)
@@ -131,14 +160,14 @@ func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 	}
 	into.lastSeen = time.Time{}
 	into.Count += a.count
-	if !g.isFull(into) {
+	if !g.isFull(into.Count) {
 		return nil
 	}
 	g.close(into, closedAtMax)
 	return g.releaseClosed()
 }
 
-func (g *Gathering) isFull(open *group) bool { return g.max > 0 && open.Count >= g.max }
+func (g *Gathering) isFull(count int) bool { return g.max > 0 && count >= g.max }
 
 // refuse suspends a message that its group cannot take.
 func (g *Gathering) refuse(l *lane.Lane, e *lane.Event, problem *diag.Diagnostic) error {
@@ -156,42 +185,65 @@ func (g *Gathering) refuse(l *lane.Lane, e *lane.Event, problem *diag.Diagnostic
 
 func (g *Gathering) close(closed *group, reason string) {
 	closed.Reason = reason
-	delete(g.open, closed.identity)
+	if g.open[closed.identity] == closed {
+		delete(g.open, closed.identity)
+	}
 }
 
 // CloseAll closes every group, at the end of input.
 func (g *Gathering) CloseAll() error {
+	g.recallAll()
 	for _, last := range g.waiting {
 		last.Reason = cmp.Or(last.Reason, closedAtEnd)
 	}
 	clear(g.open)
-	return g.releaseClosed()
+	return g.releaseWaiting()
 }
 
 // releaseClosed sends on the closed groups that no open one precedes.
 func (g *Gathering) releaseClosed() error {
+	if isDone, err := g.releaseStored(); !isDone {
+		return err
+	}
+	return g.releaseWaiting()
+}
+
+// releaseWaiting sends on the closed groups at the front of the waiting.
+func (g *Gathering) releaseWaiting() error {
 	for len(g.waiting) > 0 && g.waiting[0].Reason != "" {
 		closed := g.waiting[0]
 		g.waiting[0] = nil
 		g.waiting = g.waiting[1:]
-		if g.releaser == nil {
-			g.releaser = g.newReleaser()
-		}
-		if err := g.releaser.release(closed); err != nil {
+		if err := g.release(closed); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// release sends a closed group through the remaining stages, and frees its memory.
+func (g *Gathering) release(closed *group) error {
+	if g.releaser == nil {
+		g.releaser = g.newReleaser()
+	}
+	err := g.releaser.sendOn(closed)
+	closed.isReleased = true
+	closed.body.Release()
+	if closed.originals != nil {
+		closed.originals.Release()
+	}
+	return err
+}
+
 // CloseSilent closes the groups whose timeout has passed. Without an end of input, no closed group waits for an open one.
 func (g *Gathering) CloseSilent(now time.Time) error {
+	g.recallSilent(now)
 	var closed, open []*group
 	for _, candidate := range g.waiting {
 		if candidate.lastSeen.IsZero() {
 			candidate.lastSeen = now
 		}
-		if candidate.Reason == "" && !now.Before(g.deadline(candidate)) {
+		if candidate.Reason == "" && !now.Before(g.deadline(candidate.lastSeen)) {
 			g.close(candidate, closedByTimeout)
 		}
 		if candidate.Reason == "" {
@@ -201,7 +253,7 @@ func (g *Gathering) CloseSilent(now time.Time) error {
 		}
 	}
 	g.waiting = append(closed, open...)
-	return g.releaseClosed()
+	return g.releaseWaiting()
 }
 
-func (g *Gathering) deadline(open *group) time.Time { return open.lastSeen.Add(g.timeout) }
+func (g *Gathering) deadline(lastSeen time.Time) time.Time { return lastSeen.Add(g.timeout) }

@@ -18,7 +18,9 @@ type joiner struct {
 	isMerged bool
 	// gathers says that neither max, separate nor an observer needs each message on its own.
 	gathers bool
-	scratch []byte
+	matcher *xmldoc.Matcher
+	// packed is the message at hand.
+	packed []byte
 
 	// window is the lane's count of resets when byKey was last cleared.
 	window int
@@ -31,13 +33,12 @@ type joiner struct {
 // arrival is one or more messages on their way to a group.
 type arrival struct {
 	count int
-	// data is the messages as XML, one after another. For a merged group it is their children under one root,
-	// and for one kept separate a message in the stored form.
+	// data is the messages as packed XML. For a merged group it is their children, and opening the start tag of their
+	// roots. For a group kept separate it is a message in the stored form, whose body is packed.
 	data       []byte
+	opening    string
 	properties property.List
-	// bareRoot is set if a merged group's root has no attributes, and so can take more. Its end tag is then left off.
-	bareRoot  *xmldoc.Name
-	originals []byte
+	originals  []byte
 	// row is what Sink.Row gave for the message.
 	row int
 }
@@ -55,7 +56,7 @@ const maxGathered = 1 << 20
 
 // Bind implements step.Action. Results come later, when a group closes; only a ready-made multi-part message goes to next.
 func (g *Gathering) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
-	j := &joiner{Gathering: g, lane: l, isMerged: g.isMerged(), byKey: map[string]*arrival{}}
+	j := &joiner{Gathering: g, lane: l, isMerged: g.isMerged(), matcher: g.stencils.NewMatcher(), byKey: map[string]*arrival{}}
 	j.gathers = g.max == 0 && !g.separate && !l.Run.IsObserved()
 	var alreadyJoined *step.Mapper
 	if g.parts != nil {
@@ -94,33 +95,41 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 	}
 	keepsOriginals := l.Recoverable || j.keepsOriginals
 	gathers := j.gathers && !keepsOriginals
-	if gathers && j.extend(j.byKey[key], m, root) {
+	opening := j.pack(m, root)
+	if gathers && j.extend(j.byKey[key], m, opening) {
 		return
 	}
 	a := j.nextArrival()
 	if row := l.Run.Sink.Row; row != nil {
 		a.row = row(j.stage.From)
 	}
+	a.opening = opening
 	a.properties = l.HoldProperties(m.Properties)
 	if keepsOriginals {
 		a.originals = l.HoldOriginals(m)
 	}
 	if j.separate {
-		j.scratch = xmldoc.Append(lifetime.Recycle(j.scratch), j.kept(m, root))
-		a.data = appendMember(a.data, m.Seq, m.Properties, j.scratch, a.originals)
+		a.data = appendMember(a.data, m.Seq, m.Properties, j.packed, a.originals)
 		a.originals = nil
 	} else {
-		a.data = xmldoc.Append(a.data, j.kept(m, root))
+		a.data = append(a.data, j.packed...)
 	}
 	key = l.HoldText(key)
 	if gathers {
 		j.byKey[key] = a
-		if j.isMerged && root.IsBare() {
-			a.bareRoot = root.Name()
-			a.data = a.data[:len(a.data)-len("</>")-len(a.bareRoot.Qualified)]
-		}
 	}
 	l.Add(lane.Event{To: j.Gathering, Seq: m.Seq, Offset: m.Span.Start, Key: key, Extra: a})
+}
+
+// pack leaves a message in j.packed. For a merged group it returns the root's start tag.
+func (j *joiner) pack(m *message.Lent, root xmldoc.Node) (opening string) {
+	j.packed = lifetime.Recycle(j.packed)
+	if j.isMerged {
+		j.packed, opening = j.matcher.PackInside(j.packed, root)
+	} else {
+		j.packed = j.matcher.Pack(j.packed, j.kept(m, root))
+	}
+	return opening
 }
 
 // kept returns what a group holds of a message. One that stays whole keeps the comments and instructions around its root.
@@ -152,27 +161,13 @@ func (j *joiner) nextArrival() *arrival {
 	return a
 }
 
-// extend adds a message to an arrival, unless there is none, or its header or the spelling of its root is another.
-func (j *joiner) extend(a *arrival, m *message.Lent, root xmldoc.Node) bool {
-	switch {
-	case a == nil, j.partsByHeader && j.headerOf(a.properties) != j.headerOf(m.Properties):
-		return false
-	case !j.isMerged:
-		a.data = xmldoc.Append(a.data, j.kept(m, root))
-	case root.Name() == a.bareRoot && root.IsBare():
-		a.data = xmldoc.AppendInside(a.data, root)
-	default:
+// extend adds the message at hand to an arrival, unless there is none, or its header or the spelling of its root is another.
+func (j *joiner) extend(a *arrival, m *message.Lent, opening string) bool {
+	if a == nil || a.opening != opening || j.partsByHeader && j.headerOf(a.properties) != j.headerOf(m.Properties) {
 		return false
 	}
+	a.data = append(a.data, j.packed...)
 	a.count++
 	a.properties.KeepAgreed(m.Properties)
 	return true
-}
-
-// complete returns the data with its end tag.
-func (a *arrival) complete() []byte {
-	if a.bareRoot == nil {
-		return a.data
-	}
-	return append(a.data, "</"+a.bareRoot.Qualified+">"...)
 }

@@ -1,7 +1,7 @@
 package group
 
 import (
-	"bytes"
+	"math"
 	"slices"
 	"strings"
 
@@ -11,30 +11,25 @@ import (
 
 const envelopeHint = "give the group an envelope, which keeps each message whole"
 
-// children returns what is inside a message's root, as it must be written inside the group's root.
-// The first message gives the group its tags. Those after it nearly always start alike, and then need no parsing.
-func (g *group) children(xml []byte) ([]byte, error) {
-	if len(g.Opening) == 0 {
-		opening, _ := splitRoot(xml)
-		name := opening[1:bytes.IndexAny(opening, " >")]
-		g.Opening = opening
-		g.Closing = slices.Concat([]byte("</"), name, []byte(">"))
-	}
-	if bytes.HasPrefix(xml, g.Opening) {
-		return xml[len(g.Opening) : len(xml)-len(g.Closing)], nil
-	}
-	return g.respell(xml)
+// closingFor returns the end tag that goes with a start tag.
+func closingFor(opening string) string {
+	name, _, _ := strings.Cut(strings.Trim(opening, "<>"), " ")
+	return "</" + name + ">"
 }
 
-// respell is children for a root that is written otherwise than the group's, which is harmless only if both say the same.
-// It copies the children under the group's root, so that they declare whatever namespaces that lacks.
-func (g *group) respell(xml []byte) ([]byte, error) {
+// respell packs the children of roots that are written otherwise than their group's, which is harmless only if both say
+// the same. It copies the children under the group's root, so that they declare whatever namespaces that lacks.
+func (g *Gathering) respell(a *arrival, opening string) ([]byte, error) {
 	var read, merged xmldoc.Tree
-	first, err := xmldoc.ParseText(&read, string(g.Opening)+string(g.Closing))
+	first, err := xmldoc.ParseText(&read, opening+closingFor(opening))
 	if err != nil {
 		return nil, err
 	}
-	other, err := xmldoc.ParseText(&read, string(xml))
+	xml, _, err := g.stencils.Unpack([]byte(a.opening), a.data, math.MaxInt)
+	if err != nil {
+		return nil, err
+	}
+	other, err := xmldoc.ParseText(&read, string(xml)+closingFor(a.opening))
 	if err != nil {
 		return nil, err
 	}
@@ -52,22 +47,8 @@ func (g *group) respell(xml []byte) ([]byte, error) {
 	}
 	merged.Close()
 	merged.Close()
-	_, inside := splitRoot(xmldoc.Append(nil, document))
-	return inside, nil
-}
-
-// splitRoot returns a copy of the start tag of compact XML, and what lies between it and the end tag.
-func splitRoot(xml []byte) (opening, inside []byte) {
-	end := 0
-	for isQuoted := false; xml[end] != '>' || isQuoted; end++ {
-		if xml[end] == '"' {
-			isQuoted = !isQuoted
-		}
-	}
-	if xml[end-1] == '/' {
-		return append(slices.Clone(xml[:end-1]), '>'), nil
-	}
-	return slices.Clone(xml[:end+1]), xml[end+1 : bytes.LastIndexByte(xml, '<')]
+	_, inside := xmldoc.SplitRoot(xmldoc.Append(nil, document))
+	return xmldoc.PackText(nil, inside), nil
 }
 
 func describeRoot(root xmldoc.Node) diag.Phrase {

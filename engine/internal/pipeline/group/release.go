@@ -3,6 +3,8 @@ package group
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"io"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -28,7 +30,10 @@ type releaser struct {
 	// These are the rule's maps. Each may be nil.
 	starter, folder, partsMapper *step.Mapper
 
-	text            bytes.Buffer
+	// text is the group at hand, and xml all of that once it is needed as a tree.
+	text            text
+	xml             bytes.Buffer
+	decoder         message.Decoder
 	reader          xmldoc.Reader
 	tree            xmldoc.Tree
 	message, member message.Lent
@@ -51,10 +56,8 @@ func (g *Gathering) newReleaser() *releaser {
 	return r
 }
 
-// release sends a closed group through the remaining stages, and frees its memory.
-func (r *releaser) release(g *group) error {
-	defer g.Body.Release()
-	defer g.originals.Release()
+// sendOn sends a closed group through the remaining stages.
+func (r *releaser) sendOn(g *group) error {
 	if err := r.run.Interrupted(); err != nil {
 		return err
 	}
@@ -66,7 +69,7 @@ func (r *releaser) release(g *group) error {
 	var readErr error
 	l.AppendOriginals = func(dst []byte) []byte {
 		originals := bytes.NewBuffer(dst)
-		_, readErr = g.originals.WriteTo(originals)
+		readErr = r.writeOriginals(originals, g)
 		return originals.Bytes()
 	}
 	g.Key = r.describeKey(g.key, g.properties, r.run.HasSensitive)
@@ -87,15 +90,15 @@ func (r *releaser) release(g *group) error {
 	return l.Commit()
 }
 
+// errInterchangeEnds stops at a member whose failure is not its own alone.
+var errInterchangeEnds = errors.New("the interchange ends here")
+
 // sendMembers passes on the messages of a group one by one, as they came.
 func (r *releaser) sendMembers(g *group, whole *message.Lent) error {
 	// Committing now and then keeps a large group from piling up in the lane.
 	const commitSize = 64 << 10
 	l, index := r.lane, 0
-	for stored, err := range message.Read(g.Body.Reader()) {
-		if err != nil {
-			return err
-		}
+	err := r.eachMember(g, &r.decoder, func(stored *message.Owned) error {
 		m := whole.Derive(&r.member, xmldoc.Node{}, index)
 		index++
 		mark := l.Mark()
@@ -103,15 +106,17 @@ func (r *releaser) sendMembers(g *group, whole *message.Lent) error {
 			l.Rewind(mark)
 			goesOn := l.Suspend(m, err, l.HoldOriginals(m))
 			if !goesOn {
-				break
+				return errInterchangeEnds
 			}
 		}
-		if len(l.Held)+len(l.Stream) > commitSize {
-			if err := l.Commit(); err != nil {
-				return err
-			}
-			l.Reset()
+		if len(l.Held)+len(l.Stream) <= commitSize {
+			return nil
 		}
+		defer l.Reset()
+		return l.Commit()
+	})
+	if err != nil && !errors.Is(err, errInterchangeEnds) {
+		return err
 	}
 	return l.Commit()
 }
@@ -121,10 +126,11 @@ func (r *releaser) sendMember(stored *message.Owned, m *message.Lent) error {
 	// Messages of an earlier run have no number in this one.
 	m.Seq = cmp.Or(stored.Seq, m.Seq)
 	m.IsMember = stored.Seq != 0
-	m.Properties = stored.Context
-	m.Originals = stored.Part(originalsPart).Data
+	m.Properties = append(m.Properties[:0], stored.Context...)
+	// The lane may keep the originals for longer than the member lasts.
+	m.Originals = r.lane.Hold(func(dst []byte) []byte { return append(dst, stored.Part(originalsPart).Data...) })
 	r.tree.Reset()
-	document, err := stored.Part("").DocumentBy(&r.reader, &r.tree)
+	document, err := r.stencils.UnpackTree(&r.tree, &r.reader, stored.Body().Data)
 	// Damage to a stored body costs only its own message, whose original is kept apart from it.
 	if err != nil {
 		return r.lane.Fail(r.stage, m, err)
@@ -153,21 +159,27 @@ func (r *releaser) sendWhole(g *group, m *message.Lent) error {
 
 // build gives the group's message its body.
 func (r *releaser) build(g *group, m *message.Lent) (err error) {
+	t := &r.text
+	*t = text{from: r.Gathering, group: g}
 	switch {
+	case r.isMerged():
+		t.opening, t.closing = g.opening, closingFor(g.opening)
 	case r.wrapper != nil:
-		if g.Opening, g.Closing, err = r.wrapper.Wrap(m.Properties); err != nil {
+		opening, closing, err := r.wrapper.Wrap(m.Properties)
+		if err != nil {
 			return err
 		}
+		t.opening, t.closing = string(opening), string(closing)
 		m.Properties.Set(property.System(property.MessageType, r.wrapper.MessageType(), true))
-	case !r.isMerged():
+	default:
 		// This root only lets the messages be read as one tree, for the maps that take them from it.
-		g.Opening, g.Closing = []byte("<group>"), []byte("</group>")
+		t.opening, t.closing = "<group>", "</group>"
 	}
 	if r.staysSpooled {
-		m.Spooled = &g.Between
+		m.Spooled = t
 		return nil
 	}
-	m.Document, err = r.parse(g)
+	m.Document, err = r.parse(t)
 	if err != nil || r.folder == nil {
 		return err
 	}
@@ -178,18 +190,23 @@ func (r *releaser) build(g *group, m *message.Lent) (err error) {
 	return err
 }
 
-func (r *releaser) parse(g *group) (xmldoc.Node, error) {
-	if g.Len() > interchange.MaxMessage {
+func (r *releaser) parse(t *text) (xmldoc.Node, error) {
+	// Unpacking twice costs less than memory that grows by doubling, and refuses a group before it takes any.
+	size, err := t.WriteTo(io.Discard)
+	if err != nil {
+		return xmldoc.Node{}, err
+	}
+	if size > interchange.MaxMessage {
 		return xmldoc.Node{}, interchange.TooLarge().Hintf("close groups sooner with max; only a group that leaves as plain XML may be larger")
 	}
-	lifetime.End(r.text.Bytes())
-	r.text.Reset()
-	r.text.Grow(int(g.Len()))
-	if _, err := g.WriteTo(&r.text); err != nil {
+	lifetime.End(r.xml.Bytes())
+	r.xml.Reset()
+	r.xml.Grow(int(size))
+	if _, err := t.WriteTo(&r.xml); err != nil {
 		return xmldoc.Node{}, err
 	}
 	r.tree.Reset()
-	return xmldoc.ParseText(&r.tree, xmldoc.String(r.text.Bytes()))
+	return r.reader.ParseText(&r.tree, xmldoc.String(r.xml.Bytes()))
 }
 
 // fold maps the first message, then adds each further one to the result so far.

@@ -1,8 +1,8 @@
 // Package group gathers messages into fewer, larger ones.
 //
-// On its lane, a message is written as text and sent to its group as an event (join.go). The run's own goroutine
+// On its lane, a message is packed and sent to its group as an event (join.go). The run's own goroutine
 // appends it to the group's spool (gathering.go). A group that closes goes through the remaining stages on a lane of
-// its own (release.go). In a drop folder, groups that are still open outlive the run in a file (pause.go).
+// its own (release.go). In a drop folder, groups that are still open outlive the run in a file (file.go).
 package group
 
 import (

@@ -13,7 +13,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// Version 1 of the file differs in what follows each group's line of JSON:
+// Version 1 of the file differs from version 2 in what follows each group's line of JSON:
 //
 //   - The group's properties and the tags of its root are in that line.
 //   - The body of a group kept separate is XML: each message, then an element that holds its properties,
@@ -21,8 +21,8 @@ import (
 //   - An original is four unsigned varints (its number, and the sizes of its name, explanation and data) and then
 //     those three. Its data does not say where the message begins inside its header or envelopes.
 type groupHeadOfVersion1 struct {
-	Properties       []property.Portable
-	Opening, Closing []byte
+	Properties []property.Portable
+	Opening    []byte
 }
 
 func (r *restorer) readVersion1(g *Gathering, head *groupHead, line []byte) error {
@@ -35,11 +35,10 @@ func (r *restorer) readVersion1(g *Gathering, head *groupHead, line []byte) erro
 	if r.preservesHeader && properties.Get(property.PreservedHeader.ID) == nil {
 		properties.Set(property.Dispute(property.PreservedHeader))
 	}
-	open := g.reopen(head, properties)
-	open.Opening, open.Closing = old.Opening, old.Closing
+	open := g.addRestored(head, properties, old.Opening)
 
 	var members bytes.Buffer
-	var body io.Writer = open.Body
+	var body io.Writer = packer{open.body}
 	if g.separate {
 		body = &members
 	}
@@ -57,8 +56,7 @@ func (r *restorer) readVersion1(g *Gathering, head *groupHead, line []byte) erro
 	if g.separate {
 		return convertMembers(open, members.String(), originals)
 	}
-	_, err = open.originals.Write(slices.Concat(originals...))
-	return err
+	return g.addOriginals(open, slices.Concat(originals...))
 }
 
 // originalsOfVersion1 returns each original in today's stored form. That version kept only the latest input's trailer.
@@ -105,8 +103,8 @@ func convertMembers(into *group, members string, originals [][]byte) error {
 		if len(originals) == into.Count {
 			own = originals[i]
 		}
-		member := appendMember(nil, 0, properties, xmldoc.Append(nil, elements[2*i]), own)
-		if _, err := into.Body.Write(member); err != nil {
+		body := xmldoc.PackText(nil, xmldoc.Append(nil, elements[2*i]))
+		if _, err := into.body.Write(appendMember(nil, 0, properties, body, own)); err != nil {
 			return err
 		}
 	}

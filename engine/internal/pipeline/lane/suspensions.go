@@ -98,12 +98,14 @@ func (s *Suspensions) Flush() error {
 		return nil
 	}
 	defer s.waiting.Release()
-	for stored, err := range message.Read(s.waiting.Reader()) {
+	for piece, err := range s.waiting.Pieces() {
 		if err != nil {
 			return err
 		}
-		if err := s.write(stored.Original()); err != nil {
-			return err
+		for stored := range message.Each(piece) {
+			if err := s.write(stored.Original()); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

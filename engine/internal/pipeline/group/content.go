@@ -1,0 +1,118 @@
+package group
+
+import (
+	"io"
+
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/spool"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
+
+// unpackedSize is how much XML is written at a time. It stays in the processor's cache.
+const unpackedSize = 64 << 10
+
+// text is a group as XML.
+type text struct {
+	from             *Gathering
+	group            *group
+	opening, closing string
+}
+
+// WriteTo implements io.WriterTo.
+func (t *text) WriteTo(w io.Writer) (int64, error) {
+	counted := &counter{Writer: w}
+	_, err := io.WriteString(counted, t.opening)
+	if stored := t.group.stored; err == nil && stored != nil {
+		err = t.from.copyStored(counted, stored.bodies)
+	}
+	if err == nil {
+		err = t.from.unpack(counted, t.group.body)
+	}
+	if err == nil {
+		_, err = io.WriteString(counted, t.closing)
+	}
+	return counted.size, err
+}
+
+type counter struct {
+	io.Writer
+	size int64
+}
+
+func (c *counter) Write(p []byte) (int, error) {
+	c.size += int64(len(p))
+	return c.Writer.Write(p)
+}
+
+// unpack writes packed XML as text.
+func (g *Gathering) unpack(w io.Writer, packed *spool.Buffer) error {
+	xml := g.scratch[:0]
+	defer func() { g.scratch = xml }()
+	for piece, err := range packed.Pieces() {
+		for err == nil && len(piece) > 0 {
+			xml, piece, err = g.stencils.Unpack(xml, piece, unpackedSize)
+			if len(xml) >= unpackedSize {
+				_, err = w.Write(xml)
+				xml = xml[:0]
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := w.Write(xml)
+	return err
+}
+
+// copyStored writes parts of the file of open groups.
+func (g *Gathering) copyStored(w io.Writer, extents []Extent) error {
+	for _, e := range extents {
+		// Hiding ReadFrom lets each copy take no more memory than its extent needs.
+		if _, err := io.CopyN(struct{ io.Writer }{w}, e.in(g.earlier.file), e.Size); err != nil {
+			return explained(err)
+		}
+	}
+	return nil
+}
+
+// writeOriginals writes those of all a group's messages, in the stored form.
+func (g *Gathering) writeOriginals(w io.Writer, of *group) (err error) {
+	if of.stored != nil {
+		err = g.copyStored(w, of.stored.originals)
+	}
+	if err == nil && of.originals != nil {
+		_, err = of.originals.WriteTo(w)
+	}
+	return err
+}
+
+// eachMember visits the messages of a group kept separate. Each has its body packed, and is valid only during its visit.
+func (g *Gathering) eachMember(of *group, decoder *message.Decoder, visit func(*message.Owned) error) error {
+	if of.stored != nil {
+		for _, e := range of.stored.bodies {
+			err := eachMessage(e.in(g.earlier.file), e.Size, func(member *message.Owned) error {
+				member.Parts = []message.Part{{Data: xmldoc.PackText(nil, member.Part("").Data)}, member.Part(originalsPart)}
+				return visit(member)
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return eachPackedMember(of.body, decoder, visit)
+}
+
+// eachPackedMember is eachMember for those that joined in this run.
+func eachPackedMember(members *spool.Buffer, decoder *message.Decoder, visit func(*message.Owned) error) error {
+	for piece, err := range members.Pieces() {
+		if err != nil {
+			return err
+		}
+		for member := range decoder.Each(piece) {
+			if err := visit(member); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
