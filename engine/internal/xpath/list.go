@@ -161,8 +161,8 @@ func (s *step) selectListed(c *Context, origin xmldoc.Node, l *list, next visito
 	if s.axis < precedingSiblingAxis && rest[0].isPositional() {
 		return visitFiltered(c, c.Mark(), nodes, rest, next)
 	}
-	if rest[0].lookup != nil {
-		nodes = s.inReach(origin, rest[0].lookup.candidates(c, l))
+	if k := rest[0].usableLookup(); k != nil {
+		nodes = s.inReach(origin, k.candidates(c, l))
 	}
 	source := func(next visitor) visitor {
 		return func(c *Context, origin xmldoc.Node) xmldoc.Node { return s.visitListed(c, origin, nodes, next) }

@@ -33,6 +33,14 @@ func lookupAmong(conditions []*Expr) *lookup {
 	return nil
 }
 
+// usableLookup returns the predicate's lookup, unless narrowing the nodes would change a position or size that it asks for.
+func (p *predicate) usableLookup() *lookup {
+	if p.isPositional() {
+		return nil
+	}
+	return p.lookup
+}
+
 // candidates returns the nodes of a list for which the condition may hold.
 func (k *lookup) candidates(c *Context, l *list) []xmldoc.Node {
 	index := c.indexOf(l, k.key)

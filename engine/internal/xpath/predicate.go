@@ -163,7 +163,7 @@ func (c *compiler) filter(s *syntax) *Expr {
 	if len(predicates) == 1 && only.isIndex() && only.bound.constant && only.bound.AsNumber(nil, xmldoc.Node{}) == 1 {
 		return Derive(Expr{Type: NodeSet, Uses: uses, AsFirst: origin.AsFirst})
 	}
-	candidates := narrowing(origin, only.lookup)
+	candidates := narrowing(origin, only.usableLookup())
 	return Derive(Expr{Type: NodeSet, Uses: uses, AsNodes: func(c *Context, n xmldoc.Node) []xmldoc.Node {
 		nodes := candidates(c, n)
 		for i := range predicates {

@@ -64,7 +64,7 @@ func TestShortcutsChangeNoResult(t *testing.T) {
 	predicate := func(t *rapid.T) string {
 		lookup := one(t, "@n", ".", "id", "*/@n", "string(@n)", "number(@n)", "boolean(id)") + " = " + one(t, wanted...)
 		return one(t, "", "", "[1]", "[$number]", "[last()]", "[position() < last()]", "[id]", "[@n > 0]",
-			"["+lookup+"]", "["+lookup+"]", "[node() and "+lookup+"]", "[id or "+lookup+"]")
+			"["+lookup+"]", "["+lookup+"]", "[node() and "+lookup+"]", "[id or "+lookup+"]", "["+lookup+" and position() > 1]", "["+lookup+" and last() > 2]")
 	}
 	rapid.Check(t, func(r *rapid.T) {
 		document := parseDocument(t, "<top>"+content(r, 2)+"</top>")
@@ -100,6 +100,18 @@ func TestSearchesForEachRecordTakeStepsInProportion(t *testing.T) {
 		_, small := eachNode(t, few, expr)
 		if _, large := eachNode(t, many, expr); large > 15*small {
 			t.Errorf("%s takes %d steps, and %d for ten times the records", expr, small, large)
+		}
+	}
+}
+
+func TestLookupBesideAPositionCountsAllTheNodes(t *testing.T) {
+	document := parseDocument(t, "<top>"+strings.Repeat(`<line n="1"/><line n="2"/>`, 20)+"</top>")
+	for _, expr := range []string{"$all[@n = $text and position() > 20]", "preceding-sibling::line[@n = $text and position() = 2]", "$all[@n = $text and last() = 40]"} {
+		var want, got []string
+		withThresholds(math.MaxInt, func() { want, _ = eachNode(t, document, expr) })
+		withThresholds(1, func() { got, _ = eachNode(t, document, expr) })
+		if !slices.Equal(got, want) {
+			t.Errorf("%s selects other nodes with shortcuts", expr)
 		}
 	}
 }
