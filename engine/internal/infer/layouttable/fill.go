@@ -2,6 +2,7 @@ package layouttable
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"regexp"
 	"slices"
@@ -20,39 +21,85 @@ const digitsDoubt datatype.Doubt = "digits may be a code with leading zeros, or 
 // Fill gives a model the records that a table lists. An error is pending, at a line of the text.
 func Fill(m *model.Model, text string) (summary string, notes []string, err error) {
 	entries, _ := read(text)
-	dropOrdinals(entries)
 	if len(entries) == 0 {
 		return "", nil, diag.Errorf("unfit-sample", "the text is not a layout table").
 			Hintf("give a line for each field, under titles such as Name, Start, Length and Type")
 	}
+	separator, isGuess := statedSeparator(text[:entries[0].span.Start], entries)
+	dropOrdinals(entries)
+	makeEndsInclusive(entries)
 	groups := byRecord(entries)
-	endsAfter := endsAreExclusive(entries)
-	var nodes []*model.Node
-	var digits []string
+	if separator != "" {
+		forgetColumns(entries)
+	}
+	var found findings
+	nodes, err := found.recordsOf(groups)
+	if err != nil {
+		return "", nil, err
+	}
+	if len(nodes) > 1 {
+		findTags(nodes, groups)
+	}
+	form := "Columns of fixed width"
+	if separator != "" {
+		form = "Values set apart by " + separator + "s"
+		for _, n := range nodes {
+			delimit(n.Record, separators[separator])
+		}
+	}
+	notes = found.notes(nodes)
+	if isGuess {
+		notes = append(notes, "The table has no positions and names no separator, so commas are a guess. A line above it, such as “Tab-separated” or “Fixed width”, settles that.")
+	}
+	arrange(m, nodes)
+	return form + ", in " + model.Count(len(entries), "field") + ". The records are " + m.Outline() + ".", notes, nil
+}
+
+// findings are what the user is told about the fields.
+type findings struct {
+	// digits names the fields that hold digits as text.
+	digits []string
+	// repeats has a sentence for each field or group that repeats.
+	repeats []string
+}
+
+func (f *findings) notes(nodes []*model.Node) []string {
+	notes := f.repeats
+	if len(f.digits) > 0 {
+		notes = append(notes, digitsDoubt.Note(f.digits))
+	}
+	if len(nodes) == 1 {
+		return notes
+	}
+	notes = append(notes, "A table does not say how its records repeat and nest. Check that against the specification.")
+	if slices.ContainsFunc(nodes, func(n *model.Node) bool { return n.Record.Tag == "" }) {
+		notes = append(notes, "Some records have no tag, since the table gives no constant for them. Give each a tag_name.")
+	}
+	return notes
+}
+
+// recordsOf returns a record for each group of entries.
+func (f *findings) recordsOf(groups [][]entry) (nodes []*model.Node, err error) {
 	for i, group := range groups {
 		name := "Row"
 		if len(groups) > 1 {
 			name = model.NameFrom(cmp.Or(group[0].record, group[0].caption), "Record"+strconv.Itoa(i+1))
 		}
-		record, own, err := recordOf(withoutTotal(group), endsAfter)
+		entries, err := nest(withoutTotal(group))
 		if err != nil {
-			return "", nil, err
+			return nil, err
+		}
+		firstColumn := 1
+		if entries[0].start == 0 {
+			firstColumn = 0
+		}
+		record, _, err := f.recordOf(entries, firstColumn)
+		if err != nil {
+			return nil, err
 		}
 		nodes = append(nodes, &model.Node{Name: name, Record: record})
-		digits = append(digits, own...)
 	}
-	if len(digits) > 0 {
-		notes = append(notes, digitsDoubt.Note(digits))
-	}
-	if len(nodes) > 1 {
-		findTags(nodes, groups)
-		notes = append(notes, "A table does not say how its records repeat and nest. Check that against the specification.")
-		if slices.ContainsFunc(nodes, func(n *model.Node) bool { return n.Record.Tag == "" }) {
-			notes = append(notes, "Some records have no tag, since the table gives no constant for them. Give each a tag_name.")
-		}
-	}
-	arrange(m, nodes)
-	return "Columns of fixed width, in " + model.Count(len(entries), "field") + ". The records are " + m.Outline() + ".", notes, nil
+	return nodes, nil
 }
 
 // dropOrdinals forgets starts that only number the fields, as a column called "Pos." often does.
@@ -96,9 +143,9 @@ func startsRecord(e entry, before []entry) bool {
 		return true
 	case e.start >= 0:
 		// A start that the line above has too is a part of that field, and is refused as an overlap.
-		return e.start <= first.start && (len(before) > 1 || e.caption != "")
+		return e.start <= first.start && !redefines.MatchString(e.name+" "+e.description) && (len(before) > 1 || e.caption != "")
 	}
-	if first.start >= 0 || e.caption == "" {
+	if first.start >= 0 || e.caption == "" || e.opensGroup() {
 		return false
 	}
 	// Without positions only a caption shows a record, and such a line may also be the rest of the cell above it.
@@ -108,6 +155,18 @@ func startsRecord(e entry, before []entry) bool {
 	initial, _ := utf8.DecodeRuneInString(e.caption)
 	followsDescription := before[len(before)-1].description != ""
 	return !unicode.IsLower(initial) && (!followsDescription || recordWords.MatchString(e.caption))
+}
+
+// makeEndsInclusive has each end from which a length is taken be the field's own last column.
+func makeEndsInclusive(entries []entry) {
+	if !endsAreExclusive(entries) {
+		return
+	}
+	for i := range entries {
+		if entries[i].length < 0 && entries[i].end > 0 {
+			entries[i].end--
+		}
+	}
 }
 
 // endsAreExclusive reports whether the table gives the first column after each field as its end.
@@ -144,55 +203,58 @@ func withoutTotal(entries []entry) []entry {
 	return entries
 }
 
-// recordOf returns the record of some entries, and the names of the fields that hold digits as text.
-func recordOf(entries []entry, endsAfter bool) (record *model.Record, digits []string, err error) {
+// recordOf lays some entries out from a column on, as the table counts. It also returns how many columns they take.
+func (f *findings) recordOf(entries []entry, firstColumn int) (record *model.Record, width int, err error) {
 	record = &model.Record{Positional: true}
-	next := 1 // the first column that no field has, as the table counts
-	if entries[0].start == 0 {
-		next = 0
-	}
+	next := firstColumn
 	for i, e := range entries {
-		if e.unclearPosition != "" {
-			return nil, nil, diag.Errorf("unfit-sample", "the position of %s is given as %s", diag.Value(e.name), diag.Value(e.unclearPosition)).
-				At(e.span).Hintf("give one whole number, or a range such as 9-28")
+		if err := checkReadable(e); err != nil {
+			return nil, 0, err
 		}
-		start := e.start
-		if start < 0 {
-			start = next
+		if e.start < 0 {
+			e.start = next
 		}
-		if err := checkPlain(e); err != nil {
-			return nil, nil, err
-		}
-		width, err := widthOf(e, start, entries[i+1:], endsAfter)
+		field, err := f.fieldOf(e, entries[i+1:], "Field"+strconv.Itoa(i+1))
 		if err != nil {
-			return nil, nil, err
+			return nil, 0, err
 		}
-		if start < next {
-			return nil, nil, diag.Errorf("unfit-sample", "%s starts at %d, inside the field before it, which ends at %d", diag.Value(e.name), start, next-1).
+		if e.start < next {
+			return nil, 0, diag.Errorf("unfit-sample", "%s starts at %d, inside the field before it, which ends at %d", diag.Value(e.name), e.start, next-1).
 				At(e.span).Hintf("correct the table; if a field is listed both whole and in parts, keep one of the two")
 		}
-		if start > next {
-			record.Fields = append(record.Fields, model.Field{Name: "Filler", Width: start - next})
-		}
-		field := model.Field{Name: model.NameFrom(e.name, "Field"+strconv.Itoa(i+1)), Width: width, Description: diag.Visible(e.description)}
-		if typeField(&field, e) {
-			digits = append(digits, field.Name)
+		if e.start > next {
+			record.Fields = append(record.Fields, model.Field{Name: "Filler", Width: e.start - next})
 		}
 		record.Fields = append(record.Fields, field)
-		next = start + width
+		next = e.start + field.Width*e.times
 	}
-	return record, digits, nil
+	return record, next - firstColumn, nil
 }
 
-// checkPlain refuses a field that is not one run of text, since its length would be wrong, and so would each column after it.
-func checkPlain(e entry) error {
-	times := e.times
-	if match := occursClause.FindStringSubmatch(e.format); match != nil {
-		times = match[1]
+// fieldOf returns the field or the group of an entry whose start is known.
+func (f *findings) fieldOf(e entry, later []entry, fallbackName string) (field model.Field, err error) {
+	field.Name = model.NameFrom(countPhrase.ReplaceAllString(e.name, ""), fallbackName)
+	field.Description = diag.Visible(e.description)
+	if e.parts != nil {
+		field.Parts, field.Width, err = f.recordOf(e.parts, e.start)
+	} else {
+		field.Width, err = widthOf(e, later)
+		if typeField(&field, e) {
+			f.digits = append(f.digits, field.Name)
+		}
 	}
-	if count, _ := strconv.Atoi(times); count > 1 {
-		return diag.Errorf("unfit-sample", "%s occurs %d times", diag.Value(e.name), count).
-			At(e.span).Hintf("give each occurrence a line of its own")
+	if e.times > 1 {
+		field.Times = e.times
+		f.repeats = append(f.repeats, fmt.Sprintf("%s occurs %d times in a row, with a length of %d each time.", field.Name, e.times, field.Width))
+	}
+	return field, err
+}
+
+// checkReadable refuses a field whose place is unclear or that is not text, since each column after it would be wrong.
+func checkReadable(e entry) error {
+	if e.unclearPosition != "" {
+		return diag.Errorf("unfit-sample", "the position of %s is given as %s", diag.Value(e.name), diag.Value(e.unclearPosition)).
+			At(e.span).Hintf("give one whole number, or a range such as 9-28")
 	}
 	if binaryUsage.MatchString(e.format) {
 		return diag.Errorf("unfit-sample", "%s is packed or binary, and a flat-file schema reads only text", diag.Value(e.name)).
@@ -201,19 +263,15 @@ func checkPlain(e entry) error {
 	return nil
 }
 
-func widthOf(e entry, start int, later []entry, endsAfter bool) (int, error) {
-	width := e.length
+// widthOf returns the width of one occurrence of a field whose start is known.
+func widthOf(e entry, later []entry) (int, error) {
+	start, width := e.start, e.width()
 	switch {
-	case e.end >= 0 && e.length < 0:
-		width = e.end - start + 1
-		if endsAfter {
-			width--
-		}
-	case e.end >= 0 && e.end-start+1 != e.length && e.end-start != e.length:
+	case e.end >= 0 && e.length >= 0 && e.end-start+1 != e.length && e.end-start != e.length:
 		return 0, diag.Errorf("unfit-sample", "%s runs from %d to %d, but its length is given as %d", diag.Value(e.name), start, e.end, e.length).
 			At(e.span).Hintf("correct whichever is wrong")
-	case e.length < 0 && len(later) > 0:
-		width = later[0].start - start
+	case e.length < 0 && e.end < 0 && len(later) > 0:
+		width = (later[0].start - start) / e.times
 	}
 	if width <= 0 {
 		return 0, diag.Errorf("unfit-sample", "the table gives %s no length", diag.Value(e.name)).At(e.span).Hintf("give its length, or its last column")
@@ -243,8 +301,9 @@ func findTags(nodes []*model.Node, groups [][]entry) {
 	for i, n := range nodes {
 		for c, field := range constantsOf(n.Record, groups[i]) {
 			if holders[c] < len(nodes) {
-				n.Record.Tag, n.Record.TagOffset = c.text, c.offset
-				field.Default, field.Type, field.Right = c.text, "", false
+				n.Record.Tag = c.text
+				n.Record.TagOffset = c.offset
+				*field = model.Field{Name: field.Name, Width: field.Width, Description: field.Description, Default: c.text}
 				break
 			}
 		}
@@ -262,11 +321,11 @@ func constantsOf(record *model.Record, entries []entry) iter.Seq2[constant, *mod
 		for i := range record.Fields {
 			field := &record.Fields[i]
 			text := texts[field.Name]
-			fits := text != "" && len(text) <= field.Width && field.DateFormat == ""
+			fits := text != "" && len(text) <= field.Width && field.DateFormat == "" && field.Parts == nil && field.Times == 0
 			if fits && !yield(constant{text: text, offset: offset}, field) {
 				return
 			}
-			offset += field.Width
+			offset += field.Width * max(field.Times, 1)
 		}
 	}
 }

@@ -21,7 +21,6 @@ var (
 	// countedLength is a length with its unit or its kind, such as "8 bytes" or "10 AN".
 	countedLength = regexp.MustCompile(`(?i)^(\d{1,8}) ?(?:bytes?|chars?|characters?|digits?|an|a|n)?$`)
 	binaryUsage   = regexp.MustCompile(`(?i)\b(?:COMP(?:UTATIONAL)?(?:-\d)?|PACKED(?:-DECIMAL)?|BINARY)\b`)
-	occursClause  = regexp.MustCompile(`(?i)\bOCCURS +(\d+)`)
 	datePattern   = regexp.MustCompile(`(?i)\b(?:(?:YYYY|CCYY|JJJJ|AAAA)[-./]?MM[-./]?(?:DD|TT)|(?:DD|TT)[-./]?MM[-./]?(?:YYYY|CCYY|JJJJ|AAAA)|MM[-./]?DD[-./]?(?:YYYY|CCYY))\b`)
 	dateLetters   = strings.NewReplacer("Y", "y", "C", "y", "J", "y", "A", "y", "D", "d", "T", "d")
 )
@@ -104,21 +103,35 @@ func isFormat(text string) bool {
 	return isWord && strings.Count(text, " ") < 2 || picture.MatchString(text) || datePattern.FindString(text) == text && text != ""
 }
 
+var (
+	impliedPoint = regexp.MustCompile(`(?i)\b(?:implied|implicit|assumed|cents|pence|(?:no|without) (?:a )?decimal)\b`)
+	// noDate speaks of what a date's field holds when there is no date.
+	noDate         = regexp.MustCompile(`(?i)\b(?:zeroe?s|blanks?|spaces|empty|optional|0{8}|9{8})\b`)
+	rightJustified = regexp.MustCompile(`(?i)\bright[- ](?:justif|align)|rechtsbündig|\bJUST(?:IFIED)? RIGHT`)
+)
+
 // typeField gives a field the type that its entry states. It reports whether the field is digits that were left as text:
 // those may be a code with leading zeros, or an amount whose decimal point is implied.
 func typeField(f *model.Field, e entry) (isDigits bool) {
 	word := firstWord(e.format)
-	date := datePattern.FindString(e.format + " " + e.constant + " " + e.description + " " + e.name)
-	switch {
-	case date != "" && len(date) == f.Width:
-		f.Type, f.DateFormat = "date", dateLetters.Replace(strings.ToUpper(date))
-	case slices.Contains(integerWords, word):
-		f.Type, f.Right = "long", true
-	case slices.Contains(decimalWords, word) && !strings.Contains(strings.ToLower(e.format+e.description), "implied"):
-		f.Type, f.Right = "decimal", true
-	case slices.Contains(digitWords, word), slices.Contains(decimalWords, word):
-		f.Right = true
-		return true
+	words := strings.Join([]string{e.format, e.constant, e.description, e.name}, " ")
+	if date := datePattern.FindString(words); date != "" && len(date) == f.Width {
+		// A line without the date would fail under a type.
+		if !e.isOptional && !noDate.MatchString(words) {
+			f.Type = "date"
+			f.DateFormat = dateLetters.Replace(strings.ToUpper(date))
+		}
+		return false
 	}
-	return false
+	isNumber := slices.Contains(slices.Concat(integerWords, decimalWords, digitWords), word)
+	f.Right = isNumber || rightJustified.MatchString(words)
+	switch {
+	case e.isOptional:
+		return false
+	case slices.Contains(integerWords, word):
+		f.Type = "long"
+	case slices.Contains(decimalWords, word) && !impliedPoint.MatchString(words):
+		f.Type = "decimal"
+	}
+	return isNumber && f.Type == ""
 }

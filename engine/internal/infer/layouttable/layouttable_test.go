@@ -9,9 +9,16 @@ import (
 )
 
 func describe(m *model.Model) string {
-	text := m.Outline()
-	for _, f := range model.Records(m.Body)[0].Record.Fields {
-		text += fmt.Sprint(" ", f.Name, ":", f.Width, model.When(f.Right, ">"), f.Type, f.DateFormat)
+	return m.Outline() + describeFields(model.Records(m.Body)[0].Record)
+}
+
+func describeFields(r *model.Record) (text string) {
+	for _, f := range r.Fields {
+		width := model.When(r.Positional, fmt.Sprint(f.Width))
+		text += fmt.Sprint(" ", f.Name, ":", width, r.Delimiter, model.When(f.Right, ">"), f.Type, f.DateFormat, model.When(f.Times > 0, fmt.Sprint("×", f.Times)))
+		if f.Parts != nil {
+			text += " {" + describeFields(f.Parts) + " }"
+		}
 	}
 	return text
 }
@@ -72,14 +79,37 @@ func TestTablesAsSpecificationsHaveThem(t *testing.T) {
 			"Row+ Id:6> AddressLine1:30 AddressLine2:30 Town:9 Land:2"},
 		{"a constant that all records have", "Record,Field,Start,Length,Value\nOrder,Bank,1,2,77\nOrder,Paid,3,1,Y/N\nOrder,Kind,4,1,O\nLine,Bank,1,2,77\nLine,Sent,3,1,'Y' or 'N'\nLine,Kind,4,1,L\n",
 			"(O | L)+ Bank:2 Paid:1 Kind:1"},
+		{"values that a type would fail or change", "Name\tLength\tType\tM/O\tNotes\nDue\t8\tYYYYMMDD\tM\tZeros if none\nPaid\t8\tYYYYMMDD\tO\t\nSum\t9\tAmount\tM\tIn cents\nRef\t5\tAN\tM\tRight justified\n",
+			"Row+ Due:8 Paid:8 Sum:9> Ref:5>"},
+
+		{"a field that repeats", "Name,Start,Length,Occurs\nId,1,8,1\nSum,9,10,12\nFlag,129,1,\n", "Row+ Id:8 Sum:10×12 Flag:1"},
+		{"the length of all occurrences", "Name,Start,Length,Occurs\nSum,1,120,12\nFlag,121,1,0-1\n", "Row+ Sum:10×12 Flag:1"},
+		{"the end of all occurrences", "Name,From,To,Length,Repeat\nId,1,2,2,\nSum,3,32,10,3\n", "Row+ Id:2 Sum:10×3"},
+		{"a count in a name or a picture", "Name,Picture\nCode (x4),X(6)\nSum,9(2) OCCURS 3 TIMES\n", "Row+ Code:6×4 Sum:2>×3"},
+		{"a caption that counts its fields", "Name\tLength\nId\t8\nThe next 2 fields repeat 5 times\nItem\t6\nCount\t4\nFlag\t1\n", "Row+ Id:8 ItemGroup:10×5 { Item:6 Count:4 } Flag:1"},
+		{"captions around a group", "Name\tLength\nId\t8\nRepeated 5 times\nItem\t6\nCount\t4\nEnd of group\nFlag\t1\n", "Row+ Id:8 ItemGroup:10×5 { Item:6 Count:4 } Flag:1"},
+		{"room for a group", "Name,Start,Length,Notes\nId,1,8,\nItem,9,6,Repeats up to 5 times\nCount,15,4,\nFlag,59,1,\n", "Row+ Id:8 ItemGroup:10×5 { Item:6 Count:4 } Flag:1"},
+		{"a row for a group", "Name,From,To\nLines (occurs 3 times),1,30\nItem,1,6\nCount,7,10\nFlag,31,31\n", "Row+ Lines:10×3 { Item:6 Count:4 } Flag:1"},
+		{"a field whole and in parts", "Name,Start,Length\nMonth,1,6\nYear,1,4\nNumber,5,2\nFlag,7,1\n", "Row+ Month:6 { Year:4 Number:2 } Flag:1"},
+		{"levels", "Level\tName\tPicture\tOccurs\n05\tLines\t\t4\n10\tItem\tX(6)\t\n10\tCode\tX(3)\t2\n05\tFlag\tX\t\n", "Row+ Lines:12×4 { Item:6 Code:3×2 } Flag:1"},
+		{"a copybook", "000100 01  ORDER-REC.\n000200* Kept since 1990.\n000300     05 KIND PIC X VALUE 'O'.\n         88 IS-ORDER VALUE 'O'.\n     05 PHONES OCCURS 3 TIMES.\n        10 PHONE-NO\n           PIC X(10).\n     05 SUM PIC 9(3).99.\n" +
+			" 01 LINE-REC.\n     05 KIND PIC X VALUE 'L'.\n", "(O | L)+ Kind:1 Phones:10×3 { PhoneNo:10 } Sum:6>"},
+
+		{"a separator", "The file is pipe-delimited.\nColumn\tName\tType\tLength\n1\tId\tInteger\t9\n2\tTown\tString\t\n", "Row+ Id:|long Town:|"},
+		{"greatest lengths", "Name\tMax length\nId\t9\nTown\t40\n", "Row+ Id:, Town:,"},
+		{"greatest lengths with positions", "Name\tStart\tMax length\nId\t1\t9\nTown\t10\t40\n", "Row+ Id:9 Town:40"},
+		{"delimited records", "Separator: semicolon\nRecord\tPos\tName\tValue\nOrder\t1\tKind\tO\nOrder\t2\tId\t\nLine\t1\tKind\tL\nLine\t2\tItem\t\n", "(O | L)+ Id:;"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			m := &model.Model{Root: "File", PerRow: true}
+			m := &model.Model{Root: "File", PerRow: true, CodePage: 65001, Terminator: "\r\n"}
 			if _, _, err := Fill(m, c.table); err != nil {
 				t.Fatal(err)
 			}
 			if got := describe(m); got != c.want {
 				t.Errorf("got  %s\nwant %s", got, c.want)
+			}
+			if _, err := m.Schemas().Compile(); err != nil {
+				t.Error(err)
 			}
 		})
 	}
@@ -98,15 +128,19 @@ func TestDataIsNoTable(t *testing.T) {
 
 func TestContradictionsAreErrors(t *testing.T) {
 	for table, says := range map[string]string{
-		"Name,Start,Length\nId,1,5\nTown,4,10\n":            "Town starts at 4, inside the field before it",
-		"Name,From,To,Length\nId,1,5,5\nTown,6,15,12\n":     "Town runs from 6 to 15, but its length is given as 12",
-		"Name,Start\nId,1\nTown,6\n":                        "gives Town no length",
-		"Name,From,To\nId,1,5\nTown,5,9\nFlag,10,10\n":      "Town starts at 5, inside the field before it",
-		"Name,Start,Length\nDay,1,8\nYear,1,4\nMonth,5,2\n": "Year starts at 1, inside the field before it",
-		"Name;Length\nId;4\nSum;9,2\nTown;10\n":             "gives Sum no length",
-		"Name,Picture\nId,X(4)\nSum,S9(7)V99 COMP-3\n":      "Sum is packed or binary",
-		"Name,Picture\nId,X(4)\nCode,X(2) OCCURS 3 TIMES\n": "Code occurs 3 times",
-		"Name,Start,Length\nId,1,4\nTown,7 or 9,2\n":        "the position of Town is given as",
+		"Name,Start,Length\nId,1,5\nTown,4,10\n":                  "Town starts at 4, inside the field before it",
+		"Name,From,To,Length\nId,1,5,5\nTown,6,15,12\n":           "Town runs from 6 to 15, but its length is given as 12",
+		"Name,Start\nId,1\nTown,6\n":                              "gives Town no length",
+		"Name,From,To\nId,1,5\nTown,5,9\nFlag,10,10\n":            "Town starts at 5, inside the field before it",
+		"Name,Start,Length\nDay,1,8\nYear,1,4\nMonth,5,2\n":       "Year starts at 1, inside the field before it",
+		"Name;Length\nId;4\nSum;9,2\nTown;10\n":                   "gives Sum no length",
+		"Name,Picture\nId,X(4)\nSum,S9(7)V99 COMP-3\n":            "Sum is packed or binary",
+		"Name,Length,Repeat\nCode,2,1-9\nId,4,\n":                 "Code occurs a number of times that varies",
+		"Name,Length\nId,4\nRepeats 3 times\nA,1\nB,1\n":          "does not show which fields repeat with A",
+		"Name,Start,Length,Occurs\nCode,1,2,3\nId,4,1,\n":         "Id starts at 4, inside the field before it",
+		"Name,Start,Length\nA,1,5\nB,6,1\nC redefines A,1,5\n":    "redefines the columns",
+		"05 A PIC X.\n05 B PIC X OCCURS 1 TO 9 DEPENDING ON A.\n": "b occurs a number of times that varies",
+		"Name,Start,Length\nId,1,4\nTown,7 or 9,2\n":              "the position of Town is given as",
 		"hello": "not a layout table",
 	} {
 		if _, _, err := Fill(&model.Model{}, table); err == nil || !strings.Contains(err.Error(), says) {

@@ -18,14 +18,33 @@ type entry struct {
 	row
 	name, format, constant, record, description string
 	start, end, length                          int
-	// lengthText is the cell of the length, and times the one that says how often the field stands in its record.
-	lengthText, times string
+	// lengthText is the cell of the length, and timesText the one that says how often the field stands in its record.
+	lengthText, timesText string
+	// level is COBOL's level number, or 0.
+	level      int
+	isOptional bool
 	// unclearPosition is a start or an end that has digits but is no number.
 	unclearPosition string
 	// caption is the last line of other text above the row, such as the name of its record.
 	caption string
 	// followsTitles says that the row is the first under a row of titles.
 	followsTitles bool
+	// endsGroup says that a line such as "End of group" follows the row.
+	endsGroup bool
+
+	// nest fills in the rest: how often the entry occurs, and the members of a group.
+	times int
+	parts []entry
+	// hasGroupsCount says that the count in the row is that of the group which it is in.
+	hasGroupsCount bool
+}
+
+// width returns the length that the row gives, itself or by both its ends; or -1.
+func (e entry) width() int {
+	if e.length < 0 && e.start >= 0 && e.end >= 0 {
+		return e.end - e.start + 1
+	}
+	return e.length
 }
 
 type role int
@@ -41,6 +60,8 @@ const (
 	recordRole
 	descriptionRole
 	timesRole
+	levelRole
+	requiredRole
 )
 
 // roleWords are the words of titles. An earlier entry wins, so that "Field length" is a length and "Record type" a record.
@@ -48,10 +69,12 @@ var roleWords = []struct {
 	role  role
 	words string
 }{
-	{timesRole, "occurs occurrences repeats"},
+	{timesRole, "occurs occurrences repeats repeat repetitions"},
+	{levelRole, "level lvl"},
+	{requiredRole, "required mandatory req m"},
 	{noRole, "decimals decimal dec min minimum"},
 	{lengthRole, "length len size width bytes chars characters länge laenge lengte longueur tamanho longitud"},
-	{noRole, "no nr number # seq required mandatory"},
+	{noRole, "no nr number # seq"},
 	{endRole, "end ending stop thru through to last bis tot fin até"},
 	{startRole, "start starting first from pos position positions offset begin column columns col cols von van début positie posição"},
 	{recordRole, "record segment satzart"},
@@ -94,7 +117,7 @@ func titlesOf(r row) (roles []role) {
 	return roles
 }
 
-// read returns the fields that a table lists, and whether it has titles.
+// read returns the fields that a table lists, and whether titles or keywords say what its cells are.
 func read(text string) (entries []entry, isTitled bool) {
 	rows := rowsOf(text)
 	var titles row
@@ -108,6 +131,10 @@ func read(text string) (entries []entry, isTitled bool) {
 		e := titledEntry(r.under(titles), roles)
 		if !e.isField() {
 			caption = strings.TrimSpace(strings.Join(r.cells, " "))
+			if len(entries) > 0 && groupEnd.MatchString(caption) {
+				entries[len(entries)-1].endsGroup = true
+				caption = ""
+			}
 			continue
 		}
 		e.caption, caption = caption, ""
@@ -117,6 +144,9 @@ func read(text string) (entries []entry, isTitled bool) {
 	if slices.ContainsFunc(entries, entry.hasNumber) {
 		return entries, true
 	}
+	if entries = copybookEntries(text); entries != nil {
+		return entries, true
+	}
 	return untitledEntries(rows), false
 }
 
@@ -124,7 +154,8 @@ func (e entry) hasNumber() bool { return e.start >= 0 || e.end >= 0 || e.length 
 
 // isField tells a field from a caption. A field whose length cannot be read is one all the same, since leaving it out would move the rest.
 func (e entry) isField() bool {
-	return e.hasNumber() || e.name != "" && (e.lengthText != "" || isFormat(e.format))
+	isGroup := e.level > 1 || e.timesText != ""
+	return e.hasNumber() || e.name != "" && (e.lengthText != "" || isFormat(e.format) || isGroup)
 }
 
 func titledEntry(r row, roles []role) entry {
@@ -144,7 +175,11 @@ func titledEntry(r row, roles []role) entry {
 			e.lengthText = cell
 			e.length = statedLength(cell)
 		case role == timesRole:
-			e.times = cell
+			e.timesText = cell
+		case role == levelRole && len(figures) == 1:
+			e.level = figures[0]
+		case role == requiredRole:
+			e.isOptional = optionalCell.MatchString(cell)
 		case role == nameRole && figures == nil && e.name == "":
 			e.name = cell
 		case role == formatRole:
@@ -162,6 +197,8 @@ func titledEntry(r row, roles []role) entry {
 	}
 	return e
 }
+
+var optionalCell = regexp.MustCompile(`(?i)^(?:n|no|o|opt\w*|c|cond\w*)$`)
 
 var thousands = regexp.MustCompile(`^([1-9]\d?),(\d{3})$`)
 

@@ -59,6 +59,8 @@ type Field struct {
 	// KeepsSpaces says that spaces at the end of a delimited value are data.
 	KeepsSpaces       bool
 	Optional, Repeats bool
+	// Times, unless it is 0, is how often the field always occurs.
+	Times int
 	// Default is the value to write where a message has none, such as a column's title.
 	Default string
 	// Description tells people what the field holds.

@@ -190,7 +190,11 @@ func addFields(element *etree.Element, number int, r *Record) {
 	sequence := addRecord(element, number, slices.Concat([]string{"tag_name", r.Tag}, info, spell("escape_char", r.Escape)))
 	taken := Names{}
 	for i, f := range r.Fields {
-		declaration := append([]string{"name", taken.Unique(f.Name)}, occurrence(f.Optional, f.Repeats)...)
+		occurs := occurrence(f.Optional, f.Repeats)
+		if f.Times > 0 {
+			occurs = []string{"minOccurs", strconv.Itoa(f.Times), "maxOccurs", strconv.Itoa(f.Times)}
+		}
+		declaration := append([]string{"name", taken.Unique(f.Name)}, occurs...)
 		if f.Parts != nil {
 			addFields(Add(sequence, "xs:element", declaration...), i+1, f.Parts)
 			continue
