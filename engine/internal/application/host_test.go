@@ -56,7 +56,7 @@ func (p *pairing) finish(h host.Host, instance *host.Instance, received []*messa
 	result := &message.Owned{}
 	var err error
 	if read == 2 {
-		result, err = h.Assemble(instance, "Acme.WriteFlat", received[:read])
+		result, err = h.Assemble(instance, "Acme.WriteFlat", []*message.Compact{received[0].Compact(), received[1].Compact()})
 	} else {
 		result.Parts, err = h.Transform(instance, "Acme.PayToNote", []*message.Part{received[0].Body()})
 	}

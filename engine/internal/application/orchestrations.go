@@ -84,6 +84,10 @@ func (r *run) contextOf(s *host.Sending) (property.List, error) {
 
 // Transform implements host.Host.
 func (r *run) Transform(by *host.Instance, mapName string, sources []*message.Part) ([]message.Part, error) {
+	if by != r.transforming {
+		r.transforming = by
+		r.caller.SeparateResults()
+	}
 	results, err := r.caller.Transform(mapName, sources)
 	if err != nil {
 		return nil, err
@@ -104,7 +108,7 @@ func (r *run) pipelineNamed(name string) *components.Use {
 }
 
 // Disassemble implements host.Host. A called pipeline is never recoverable: one bad message fails the call.
-func (r *run) Disassemble(by *host.Instance, pipelineName string, interchange *message.Owned) ([]*message.Owned, error) {
+func (r *run) Disassemble(by *host.Instance, pipelineName string, interchange *message.Owned) ([]*message.Compact, error) {
 	name := cmp.Or(interchange.Context.Value(property.ReceivedFileName.ID), "message")
 	given := &message.Owned{Parts: interchange.Parts, Context: interchange.Context.Written()}
 	found, err := r.caller.Disassemble(r.pipelineNamed(pipelineName), name, given)
@@ -114,14 +118,16 @@ func (r *run) Disassemble(by *host.Instance, pipelineName string, interchange *m
 	if len(found.Failures) > 0 {
 		return nil, found.Failures[0].Cause
 	}
-	for _, m := range found.Messages {
-		r.notePiped(by, pipelineName, m)
+	if r.IsTraced() {
+		for _, m := range found.Messages {
+			r.notePiped(by, pipelineName, m.Own())
+		}
 	}
 	return found.Messages, nil
 }
 
 // Assemble implements host.Host. The interchange has the context of its first message, but no type.
-func (r *run) Assemble(by *host.Instance, pipelineName string, messages []*message.Owned) (*message.Owned, error) {
+func (r *run) Assemble(by *host.Instance, pipelineName string, messages []*message.Compact) (*message.Owned, error) {
 	if len(messages) == 0 {
 		return nil, diag.Errorf("empty-input", "the send pipeline %s was given no messages", pipelineName)
 	}

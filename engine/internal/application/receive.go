@@ -67,8 +67,10 @@ func (r *run) admit(in *inbound) {
 	// Unless it is recoverable, an interchange is published whole or not at all, so every message is mapped and checked first.
 	// A message that is all of its interchange fails as itself, with the type and properties that it has by then.
 	isAllOrNothing := !found.IsRecoverable && len(found.Messages) > 1
-	mapped := found.Messages[:0]
-	for _, m := range found.Messages {
+	mapped := make([]*message.Owned, 0, len(found.Messages))
+	for i, compact := range found.Messages {
+		found.Messages[i] = nil
+		m := compact.Own()
 		r.notePiped(nil, pipeline.Name, m)
 		result, err := r.applyMaps(in.port.InboundMaps, m)
 		switch {

@@ -42,6 +42,8 @@ type run struct {
 	// calledPipelines has one value for each name, since the caller knows a pipeline by its address.
 	calledPipelines map[string]*components.Use
 	instances       []*host.Instance
+	// transforming is the last instance that used a map.
+	transforming *host.Instance
 	// ends has the diagnostics of those instances that have any, by their numbers.
 	ends map[int]diag.List
 

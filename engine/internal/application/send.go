@@ -54,7 +54,7 @@ func (r *run) transmit(at place, m *message.Owned) bool {
 		r.fail(at, m, err)
 		return false
 	}
-	assembled, err := r.caller.Assemble(&at.endpoint.SendPipeline, mapped)
+	assembled, err := r.caller.Assemble(&at.endpoint.SendPipeline, mapped.Compact())
 	if err != nil {
 		r.fail(at, m, err)
 		return false

@@ -57,6 +57,16 @@ func TypeValue(t *Type) Value { return Wrap(tType, t) }
 // Wrap returns an object of a type that the host has defined.
 func Wrap(t *Type, data any) Value { return value{ref: &object{t: t, data: data}} }
 
+// A Box is room for an object of the host's. Data that has one needs no allocation to become a value.
+type Box struct{ object object }
+
+// Wrap is the function Wrap, in the box.
+func (b *Box) Wrap(t *Type, data any) Value {
+	b.object.t = t
+	b.object.data = data
+	return value{ref: &b.object}
+}
+
 // List returns an array or a list.
 func List(t *Type, items []Value) Value { return value{ref: &object{t: t, items: items}} }
 

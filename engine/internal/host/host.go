@@ -79,12 +79,13 @@ type Host interface {
 	// Try returns the error that Send would, and publishes nothing.
 	Try(*Sending) error
 
-	// Transform applies a map, by its .NET name, to one part for each of its sources. It returns one for each target.
+	// Transform applies a map, by its .NET name, to one part for each of its sources. It returns one for each target,
+	// in a slice that lasts until the next call.
 	Transform(by *Instance, mapName string, sources []*message.Part) ([]message.Part, error)
 	// Disassemble runs a receive pipeline, by its .NET name, and publishes nothing.
-	Disassemble(by *Instance, pipelineName string, interchange *message.Owned) ([]*message.Owned, error)
+	Disassemble(by *Instance, pipelineName string, interchange *message.Owned) ([]*message.Compact, error)
 	// Assemble runs a send pipeline, by its .NET name, which makes one interchange of the messages.
-	Assemble(by *Instance, pipelineName string, messages []*message.Owned) (*message.Owned, error)
+	Assemble(by *Instance, pipelineName string, messages []*message.Compact) (*message.Owned, error)
 
 	// Begin counts a new instance, which is Waiting until it ends. The starter is nil if a message activated it.
 	Begin(of *Orchestration, starter *Instance) *Instance

@@ -7,35 +7,31 @@ import (
 	"github.com/debatch/debatch/engine/internal/catalogue"
 	"github.com/debatch/debatch/engine/internal/csharp"
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/xlang/syntax"
 )
 
 // constructFrame is a construct shape that runs. If it fails, its variables keep the messages that they had.
-type constructFrame struct {
-	messages []*variable
-	before   []csharp.Value
-}
+// It has no state, so all runs of the shape share it.
+type constructFrame struct{ messages []*variable }
 
 func (c *compiler) construct(s *syntax.Construct, at *step) action {
 	var messages []*variable
 	for _, name := range s.Messages {
 		v := c.lookup(name.Text, syntax.Message)
 		v.message.require()
-		messages = append(messages, v)
+		messages = addNew(messages, v)
 	}
 	at.shown = messages[0]
 	outer := c.constructing
 	c.constructing = slices.Concat(outer, messages)
 	body := c.block(s.Body)
 	c.constructing = outer
+	f := &constructFrame{messages: messages}
 	return func(t *task) error {
-		f := &constructFrame{messages: messages, before: make([]csharp.Value, len(messages))}
-		for i, v := range messages {
-			f.before[i] = t.call.values[v.slot]
+		for _, v := range messages {
 			// The new message starts with the parts of the old, which its own construction may read: m = f(m).
 			m := newDraft(v.name, v.message)
-			if old, ok := f.before[i].Data().(*draft); ok {
+			if old, ok := t.call.values[v.slot].Data().(*draft); ok {
 				m.inherit(old)
 			}
 			m.isOpen = true
@@ -60,15 +56,22 @@ func (c *compiler) constructsAlone(s *syntax.Expression) (syntax.Name, bool) {
 
 func (f *constructFrame) resume(t *task) error {
 	for _, v := range f.messages {
-		t.call.values[v.slot].Data().(*draft).isOpen = false
+		m := t.call.values[v.slot].Data().(*draft)
+		m.isOpen = false
+		m.replaced = nil
 	}
 	t.pop()
 	return nil
 }
 
 func (f *constructFrame) unwind(t *task, _ *exception) bool {
-	for i, v := range f.messages {
-		t.call.values[v.slot] = f.before[i]
+	for _, v := range f.messages {
+		held := &t.call.values[v.slot]
+		if old := held.Data().(*draft).replaced; old != nil {
+			*held = old.value(t.run)
+		} else {
+			*held = csharp.Value{}
+		}
 	}
 	return false
 }
@@ -78,7 +81,7 @@ func (m *draft) inherit(old *draft) {
 	for i := range min(len(m.parts), len(old.parts)) {
 		m.parts[i] = old.parts[i]
 	}
-	m.former = old.context
+	m.replaced = old
 }
 
 // transform is a transform shape, or the same statement with a variable that holds the map's type.
@@ -126,16 +129,16 @@ func (s *transform) run(t *task) error {
 		}
 		name = class.FullName()
 	}
-	sources := make([]*message.Part, len(s.sources))
+	t.sources = t.sources[:0]
 	err := t.machine.Do(func() {
-		for i, source := range s.sources {
-			sources[i] = t.messageIn(source.variable).content(t.run, source.index)
+		for _, source := range s.sources {
+			t.sources = append(t.sources, t.messageIn(source.variable).content(t.run, source.index))
 		}
 	})
 	if err != nil {
 		return err
 	}
-	results, err := t.host.Transform(t.public, name, sources)
+	results, err := t.host.Transform(t.public, name, t.sources)
 	if err != nil {
 		return t.asException(t.library.transformation, err)
 	}

@@ -129,24 +129,26 @@ func (m *draft) setProperty(r *run, index int, p *contextProperty, value csharp.
 		m.setText(r, index, f.path, p.name, r.xmlText(value, f.FieldType))
 	}
 	d := m.definitionAt(index, p)
-	m.context = slices.Clone(m.context)
 	if value.IsNull() {
-		m.context.Remove(d.ID)
+		m.context = property.Layers{Under: m.context.List()}
+		m.context.Under.Remove(d.ID)
 		return
 	}
-	m.context.Set(property.Property{Definition: d, Value: text, Origin: property.FromSet})
+	m.context.Over = slices.Clone(m.context.Over)
+	m.context.Over.Set(property.Property{Definition: d, Value: text, Origin: property.FromSet})
 }
 
 // copyContext is m(*) = from(*). Properties that only m has stay.
 func (m *draft) copyContext(from *draft) {
-	if len(m.context) == 0 {
+	if len(m.context.Under)+len(m.context.Over) == 0 {
 		m.context = from.context
 		return
 	}
-	m.context = slices.Clone(m.context)
-	for _, p := range from.context {
-		m.context.Set(p)
+	context := m.context.List()
+	for _, p := range from.context.List() {
+		context.Set(p)
 	}
+	m.context = property.Layers{Under: context}
 }
 
 func (m *draft) propertyValue(r *run, index int, p *contextProperty, class *csharp.Type) csharp.Value {

@@ -30,6 +30,12 @@ type run struct {
 	paths     map[string]*xpath.Expr
 	// classTypes has the message type of each .NET class that has been asked for.
 	classTypes map[*partType]string
+	// commonContexts has, for each receive, a context from which those of its messages differ little.
+	commonContexts map[*receive]property.List
+
+	// These only save allocations.
+	sources     []*message.Part
+	spareFrames []*blockFrame
 }
 
 // instance is an orchestration that was activated or started.
@@ -56,6 +62,7 @@ func (p *Program) Start(h host.Host, enlisted []*host.Orchestration) {
 		return
 	}
 	r := &run{Program: p, host: h, isTraced: h.IsTraced(), paths: map[string]*xpath.Expr{}, classTypes: map[*partType]string{}}
+	r.commonContexts = map[*receive]property.List{}
 	r.selecting.Interrupt = h.Env().Interrupt
 	r.machine = p.code.NewMachine(h.Env())
 	r.machine.Host = r

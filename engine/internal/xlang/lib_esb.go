@@ -138,10 +138,10 @@ func (m *draft) attach(name string, content message.Part) {
 }
 
 // attached returns, as messages, the parts whose names start so.
-func (m *draft) attached(prefix string) (found []*message.Owned) {
+func (m *draft) attached(prefix string) (found []*message.Compact) {
 	for _, p := range m.parts[1:] {
 		if strings.HasPrefix(p.Name, prefix) {
-			found = append(found, &message.Owned{Parts: []message.Part{p.Part}})
+			found = append(found, message.NewCompact(p.Part, property.Layers{}))
 		}
 	}
 	return found

@@ -12,7 +12,7 @@ const (
 
 // batch is a list of messages with a place in it. It serves all the collections and enumerators of messages.
 type batch struct {
-	messages []*message.Owned
+	messages []*message.Compact
 	// passed counts the calls of MoveNext.
 	passed int
 }
@@ -23,7 +23,7 @@ func (b *batch) CopyData() any {
 	return &copied
 }
 
-func (b *batch) current(r *run) *message.Owned {
+func (b *batch) current(r *run) *message.Compact {
 	if b.passed == 0 || b.passed > len(b.messages) {
 		r.throwNew(r.library.invalidOperation, "there is no current message; MoveNext must have returned true")
 	}
@@ -61,7 +61,7 @@ func defineBatch(code *csharp.Program, name string, more ...csharp.Member) (clas
 		member("new()", func(machine, values) csharp.Value { return csharp.Wrap(class, &batch{}) }),
 		procedure("void Add(XLANGMessage)", func(m machine, a values) {
 			b := batchOf(m, a)
-			b.messages = append(b.messages, dataOf[*draft](m, a[1]).sealed(runOf(m)))
+			b.messages = append(b.messages, dataOf[*draft](m, a[1]).compact(runOf(m)))
 		}),
 		procedure("void Clear()", func(m machine, a values) { *batchOf(m, a) = batch{} }))...)
 	return class
@@ -93,6 +93,6 @@ func (l *library) definePipelines(code *csharp.Program) {
 			if err != nil {
 				r.throw(r.asException(l.pipelineFailure, err))
 			}
-			into.fill(interchange)
+			into.fill(interchange.Compact())
 		}))
 }

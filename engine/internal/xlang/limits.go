@@ -31,7 +31,7 @@ func (f *family) size() int { return f.input + f.largestReply }
 func sizeOf(m *message.Owned) (size int) {
 	for i := range m.Parts {
 		if part := &m.Parts[i]; part.Data == nil && part.Tree.Valid() {
-			size += part.Tree.Tree().Len()
+			size += part.Tree.Size()
 		} else {
 			size += len(part.Data)
 		}

@@ -1,6 +1,7 @@
 package xlang
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,11 +20,15 @@ type draft struct {
 	name    string
 	typ     *messageType
 	parts   []part
-	context property.List
-	// former is the context of the message that this one replaces in its variable.
-	former property.List
+	context property.Layers
+	// replaced is the message that its variable held before, for as long as its construct shape is running.
+	replaced *draft
 	// isOpen says that its construct shape is running.
 	isOpen bool
+
+	// A loop may make millions of messages, so the usual one is a single allocation.
+	room [1]part
+	box  csharp.Box
 }
 
 // part is XML or bytes, or else a .NET object. An object is held by reference, and written out only when that is needed.
@@ -35,21 +40,25 @@ type part struct {
 }
 
 func newDraft(name string, typ *messageType) *draft {
-	m := &draft{name: name, typ: typ, parts: make([]part, len(typ.parts))}
+	m := &draft{name: name, typ: typ}
+	m.parts = slices.Grow(m.room[:0], len(typ.parts))[:len(typ.parts)]
 	for i, declared := range typ.parts {
-		m.parts[i] = part{Part: message.Part{Name: declared.name}, typ: declared.partType, isSet: typ.isEmpty}
+		p := &m.parts[i]
+		p.Name = declared.name
+		p.typ = declared.partType
+		p.isSet = typ.isEmpty
 	}
 	return m
 }
 
 // received makes a message of one from the host. Parts are matched by name, and failing that by order.
-func received(name string, typ *messageType, from *message.Owned) *draft {
+func received(name string, typ *messageType, from *message.Compact) *draft {
 	m := newDraft(name, typ)
 	m.fill(from)
 	return m
 }
 
-func (m *draft) fill(from *message.Owned) {
+func (m *draft) fill(from *message.Compact) {
 	m.context = from.Context
 	rest := from.Parts
 	if len(rest) > 1 {
@@ -68,7 +77,7 @@ func (m *draft) fill(from *message.Owned) {
 	}
 }
 
-func (m *draft) value(r *run) csharp.Value { return csharp.Wrap(r.library.message, m) }
+func (m *draft) value(r *run) csharp.Value { return m.box.Wrap(r.library.message, m) }
 
 // CopyData lets an atomic scope restore the message.
 func (m *draft) CopyData() any {
@@ -80,7 +89,7 @@ func (m *draft) CopyData() any {
 // copyFrom is the assignment of a whole message, with its context and any parts that were added to it.
 func (m *draft) copyFrom(r *run, from *draft) {
 	if m == from {
-		m.copyContext(&draft{context: m.former})
+		m.copyContext(cmp.Or(m.replaced, m))
 		return
 	}
 	m.context = from.context
@@ -104,11 +113,20 @@ func (t *task) messageIn(v *variable) *draft {
 
 // sealed returns the message as it is now, for the host.
 func (m *draft) sealed(r *run) *message.Owned {
-	owned := &message.Owned{Parts: make([]message.Part, len(m.parts)), Context: slices.Clone(m.context)}
+	owned := &message.Owned{Parts: make([]message.Part, len(m.parts)), Context: m.context.List()}
 	for i := range m.parts {
 		owned.Parts[i] = *m.content(r, i)
 	}
 	return owned
+}
+
+// compact is sealed for a message that will be one of many.
+func (m *draft) compact(r *run) *message.Compact {
+	compact := message.NewCompact(*m.content(r, 0), m.context)
+	for i := 1; i < len(m.parts); i++ {
+		compact.Parts = append(compact.Parts, *m.content(r, i))
+	}
+	return compact
 }
 
 // detach writes out the objects that the message refers to, and forgets them.

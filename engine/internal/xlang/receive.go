@@ -141,7 +141,7 @@ func (r *receive) accept(t *task, d delivery) error {
 		party := csharp.Wrap(t.library.party, &party{name: d.message.Context.Value(sourceParty.ID)})
 		t.portState(link).set("SourceParty", party)
 	}
-	m := received(r.message.name, r.message.message, d.message)
+	m := received(r.message.name, r.message.message, &message.Compact{Parts: d.message.Parts, Context: r.layered(t, d.message.Context)})
 	t.call.values[r.message.slot] = m.value(t.run)
 	if len(r.initializes) == 0 {
 		return nil
@@ -154,6 +154,17 @@ func (r *receive) accept(t *task, d delivery) error {
 			t.correlate(v, m, r.operation.name)
 		}
 	})
+}
+
+// layered keeps a context small, since any number of instances may wait with the messages that they have received.
+func (r *receive) layered(t *task, context property.List) property.Layers {
+	common := t.commonContexts[r]
+	var room [8]property.Property
+	if over, isAlike := context.AppendDifferences(room[:0], common); isAlike {
+		return property.Layers{Under: common, Over: append(property.List(nil), over...)}
+	}
+	t.commonContexts[r] = context
+	return property.Layers{Under: context}
 }
 
 var soapFaults = []string{"http://schemas.xmlsoap.org/soap/envelope/#Fault", "http://www.w3.org/2003/05/soap-envelope#Fault"}

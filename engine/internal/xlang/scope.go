@@ -225,7 +225,7 @@ func (f *scopeFrame) handle(t *task, e *exception) bool {
 	t.push(once(func(t *task) error {
 		e.expired = nil
 		if h.fault != nil {
-			f.call.values[h.variable.slot] = received(h.variable.name, h.fault.message, e.faultMessage).value(t.run)
+			f.call.values[h.variable.slot] = received(h.variable.name, h.fault.message, e.faultMessage.Compact()).value(t.run)
 		} else if h.variable != nil {
 			f.call.values[h.variable.slot] = e.object
 		}

@@ -179,7 +179,17 @@ type blockFrame struct {
 	next  int
 }
 
-func (t *task) begin(b block) { t.push(&blockFrame{steps: b}) }
+func (t *task) begin(b block) {
+	last := len(t.spareFrames) - 1
+	if last < 0 {
+		t.push(&blockFrame{steps: b})
+		return
+	}
+	f := t.spareFrames[last]
+	t.spareFrames = t.spareFrames[:last]
+	*f = blockFrame{steps: b}
+	t.push(f)
+}
 
 func (f *blockFrame) resume(t *task) error {
 	if t.isTraced && f.next > 0 && f.steps[f.next-1].isLast {
@@ -187,6 +197,7 @@ func (f *blockFrame) resume(t *task) error {
 	}
 	if f.next == len(f.steps) {
 		t.pop()
+		t.spareFrames = append(t.spareFrames, f)
 		return nil
 	}
 	t.at = f.steps[f.next]

@@ -125,22 +125,3 @@ func (t *Tree) copyAttributes(element Node, replace func(Node) (string, bool)) i
 	}
 	return i
 }
-
-// Clone copies a document or an element to a document in a tree of its own, which owns its strings.
-func Clone(n Node) Node {
-	t := &Tree{entries: make([]entry, 0, n.end()-n.index()+1)}
-	document := t.CopyDocument(n, nil)
-	size := 0
-	for i := range t.entries {
-		size += len(t.entries[i].value())
-	}
-	t.scratch = make([]byte, 0, size)
-	for i := range t.entries {
-		if e := &t.entries[i]; e.hasValue() {
-			e.setValue(t.Keep(bytesOf(e.value())))
-		} else {
-			e.text = nil // Even an empty value would keep its window alive.
-		}
-	}
-	return document
-}

@@ -40,6 +40,12 @@ type Caller struct {
 	untyped       *promote.Promoter
 	// disassembling is the call of a receive pipeline that is in progress, or nil.
 	disassembling *disassembling
+	// interchanges counts those calls.
+	interchanges int
+
+	// results are those of the latest Transform, and resultMemory is where their bodies are.
+	results      []message.Part
+	resultMemory message.Compactor
 }
 
 // New returns a caller that shares the clock, the seed and the static fields of a run.
@@ -104,8 +110,8 @@ func (c *Caller) afterLoading(err error) error {
 }
 
 // lend returns a document and a copy of a context as the stages take them. It lasts until the next call.
-func (c *Caller) lend(document xmldoc.Node, context property.List) *message.Lent {
-	c.lent = message.Lent{Seq: c.lent.Seq + 1, Document: document, Properties: append(c.lent.Properties[:0], context...)}
+func (c *Caller) lend(document xmldoc.Node, context property.Layers) *message.Lent {
+	c.lent = message.Lent{Seq: c.lent.Seq + 1, Document: document, Properties: context.Into(c.lent.Properties)}
 	return &c.lent
 }
 

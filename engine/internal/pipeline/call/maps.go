@@ -12,6 +12,7 @@ import (
 )
 
 // Transform applies a map to one part for each of its sources, and returns one for each of its targets.
+// The slice lasts until the next call.
 func (c *Caller) Transform(name string, sources []*message.Part) ([]message.Part, error) {
 	mapper, err := c.mappers.get(c, name, func() (*step.Mapper, error) {
 		loaded, err := step.LoadMap(c.loader, &stage.Stage{Kind: stage.Map, Label: name}, "map", name)
@@ -27,13 +28,18 @@ func (c *Caller) Transform(name string, sources []*message.Part) ([]message.Part
 	if err != nil {
 		return nil, err
 	}
-	var results []message.Part
-	err = mapper.Send(c.lend(document, nil), document, func(result *message.Lent) error {
-		results = append(results, result.OwnBody())
-		return nil
-	})
-	return results, settle(c.lane, err)
+	c.results = c.results[:0]
+	err = mapper.Send(c.lend(document, property.Layers{}), document, c.keepResult)
+	return c.results, settle(c.lane, err)
 }
+
+func (c *Caller) keepResult(result *message.Lent) error {
+	c.results = append(c.results, c.resultMemory.Body(result))
+	return nil
+}
+
+// SeparateResults keeps those of later calls of Transform from holding on to the memory of earlier ones.
+func (c *Caller) SeparateResults() { c.resultMemory.Separate() }
 
 // sourceOf returns the one document that a map reads.
 func sourceOf(mapper *step.Mapper, parts []*message.Part) (xmldoc.Node, error) {
@@ -78,7 +84,7 @@ func (c *Caller) MapByType(names []string, m *message.Owned) (result *message.Ow
 		// A map that did not load may be the one for this type.
 		return m, "", maps.lack
 	}
-	if err := settle(c.lane, maps.apply(c.lend(document, m.Context))); err != nil {
+	if err := settle(c.lane, maps.apply(c.lend(document, property.Layers{Under: m.Context}))); err != nil {
 		return nil, "", err
 	}
 	maps.result.Body().Name = m.Body().Name

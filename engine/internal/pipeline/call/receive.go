@@ -3,6 +3,7 @@ package call
 import (
 	"bytes"
 	"io"
+	"iter"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/components"
@@ -25,7 +26,7 @@ type receiverKey struct {
 
 // Disassembly is what a receive pipeline made of an interchange.
 type Disassembly struct {
-	Messages []*message.Owned
+	Messages []*message.Compact
 	// IsRecoverable says that a message fails alone. Failures are those that did.
 	IsRecoverable bool
 	Failures      []Failure
@@ -47,7 +48,7 @@ func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange 
 	}
 	data := interchange.Body().Bytes()
 	if len(data) == 0 && port.Stage.PassThrough != "" && isReply(interchange) {
-		return &Disassembly{Messages: []*message.Owned{interchange}}, nil
+		return &Disassembly{Messages: []*message.Compact{interchange.Compact()}}, nil
 	}
 	opened, err := port.Open(receive.Input{Name: name, Reader: bytes.NewReader(data)})
 	if err != nil {
@@ -59,6 +60,7 @@ func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange 
 	}
 	d := &disassembling{caller: c, Disassembly: Disassembly{IsRecoverable: opened.IsRecoverable()}}
 	c.disassembling = d
+	c.interchanges++
 	defer func() { c.disassembling = nil }()
 	run := c.newRun(outcome.Sink{Report: d.report, Record: d.record, Create: d.create})
 	run.Do(func() error {
@@ -72,14 +74,32 @@ func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange 
 		d.Failures[i].Cause = c.causeOf(failure.Cause, failure.Message.Body())
 	}
 	// A pipeline that allows unknown types would pass such a message without its promoted fields.
-	for _, m := range d.Messages {
-		if document := m.Body().Tree; document.Valid() && document.FirstElement().Valid() {
-			if err := c.brokenSchemaOf(document.FirstElement()); err != nil {
-				return nil, err
-			}
+	for root := range rootsOf(d.Messages) {
+		if err := c.brokenSchemaOf(root); err != nil {
+			return nil, err
 		}
 	}
 	return &d.Disassembly, nil
+}
+
+// rootsOf yields the root elements of the messages that have been read as XML, but only the first of a run with one name.
+func rootsOf(messages []*message.Compact) iter.Seq[xmldoc.Node] {
+	return func(yield func(xmldoc.Node) bool) {
+		var latest *xmldoc.Name
+		for _, m := range messages {
+			if !m.Body().Tree.Valid() {
+				continue
+			}
+			root := m.Body().Tree.FirstElement()
+			if !root.Valid() || root.Name() == latest {
+				continue
+			}
+			latest = root.Name()
+			if !yield(root) {
+				return
+			}
+		}
+	}
 }
 
 var sendPortName = property.OfBizTalk("BTS.SPName")
@@ -143,8 +163,19 @@ type disassembling struct {
 
 // collect gives the messages of a lane to the call in progress. A lane may serve one call after another.
 func (c *Caller) collect(l *lane.Lane) lane.Handler {
+	var compactor message.Compactor
+	var context property.List
+	var latest int
 	return func(m *message.Lent) error {
-		l.Add(lane.Event{To: c.disassembling, Extra: m.Own()})
+		if latest != c.interchanges {
+			latest = c.interchanges
+			compactor.Separate()
+		}
+		context = append(context[:0], m.Properties...)
+		if m.Form == message.XML {
+			components.ForgetSchemas(&context)
+		}
+		l.Add(lane.Event{To: c.disassembling, Extra: compactor.Compact(m, context)})
 		l.ReportWarnings()
 		return nil
 	}
@@ -152,11 +183,7 @@ func (c *Caller) collect(l *lane.Lane) lane.Handler {
 
 // Commit implements lane.Committer.
 func (d *disassembling) Commit(_ *lane.Lane, e *lane.Event) error {
-	m := e.Extra.(*message.Owned)
-	if m.Body().Form == message.XML {
-		components.ForgetSchemas(&m.Context)
-	}
-	d.Messages = append(d.Messages, m)
+	d.Messages = append(d.Messages, e.Extra.(*message.Compact))
 	return nil
 }
 

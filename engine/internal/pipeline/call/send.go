@@ -82,7 +82,7 @@ func (c *Caller) compileSendPipeline(pipeline *components.Use) (*sendPipeline, e
 }
 
 // Assemble runs a send pipeline, which makes one interchange of at least one message.
-func (c *Caller) Assemble(pipeline *components.Use, messages ...*message.Owned) (assembly Assembly, err error) {
+func (c *Caller) Assemble(pipeline *components.Use, messages ...*message.Compact) (assembly Assembly, err error) {
 	compiled, err := c.sendPipelines.get(c, pipeline, func() (*sendPipeline, error) { return c.compileSendPipeline(pipeline) })
 	if err != nil {
 		return assembly, err
@@ -114,9 +114,9 @@ func (p *sendPipeline) passes(body *message.Part, context property.List) bool {
 
 // afterSetters returns a message's context as a pipeline's custom components leave it. A port keeps that to itself,
 // but it may hold settings for the assembler, and the name that the adapter gives the file.
-func (c *Caller) afterSetters(pipeline *sendPipeline, m *message.Owned) (property.List, error) {
+func (c *Caller) afterSetters(pipeline *sendPipeline, m *message.Compact) (property.List, error) {
 	if pipeline.set == nil {
-		return m.Context, nil
+		return m.Context.List(), nil
 	}
 	body := *m.Body()
 	if pipeline.readsXML {
@@ -136,20 +136,19 @@ func (c *Caller) afterSetters(pipeline *sendPipeline, m *message.Owned) (propert
 }
 
 // assemble takes its settings from one context, which is the first message's.
-func (c *Caller) assemble(pipeline *components.Use, messages []*message.Owned, context property.List) (_ Assembly, err error) {
-	documents := make([]xmldoc.Node, len(messages))
-	for i, m := range messages {
-		if documents[i], err = m.Body().XML(); err != nil {
+func (c *Caller) assemble(pipeline *components.Use, messages []*message.Compact, context property.List) (Assembly, error) {
+	for _, m := range messages {
+		if _, err := m.Body().XML(); err != nil {
 			return Assembly{}, err
 		}
 	}
-	s, err := c.senderFor(pipeline, documents, context)
+	s, err := c.senderFor(pipeline, messages, context)
 	if err != nil {
 		return Assembly{}, err
 	}
 	s.written.Reset()
-	for i, document := range documents {
-		if err = settle(s.lane, s.deliver(c.lend(document, messages[i].Context))); err != nil {
+	for _, m := range messages {
+		if err = settle(s.lane, s.deliver(c.lend(m.Body().Tree, m.Context))); err != nil {
 			break
 		}
 	}
@@ -162,7 +161,7 @@ func (c *Caller) assemble(pipeline *components.Use, messages []*message.Owned, c
 	return Assembly{Data: bytes.Clone(s.written.Bytes()), Extension: s.port.Traits.Extension}, err
 }
 
-func passThrough(messages []*message.Owned) (Assembly, error) {
+func passThrough(messages []*message.Compact) (Assembly, error) {
 	if len(messages) > 1 {
 		return Assembly{}, diag.Errorf("pipeline-invalid", "the send pipeline has no assembler, so it cannot make one interchange of %d messages", len(messages))
 	}
@@ -178,18 +177,18 @@ func ExtensionOf(data []byte) string {
 	return ".txt"
 }
 
-func (c *Caller) senderFor(pipeline *components.Use, documents []xmldoc.Node, context property.List) (*sender, error) {
+func (c *Caller) senderFor(pipeline *components.Use, messages []*message.Compact, context property.List) (*sender, error) {
 	var roots []*schema.Element
 	var types []string
-	for _, document := range documents {
-		if root := c.rootOf(document); root != nil && !slices.Contains(roots, root) {
+	for element := range rootsOf(messages) {
+		if root := c.loader.Application.RootOf(element.Name().ID); root != nil && !slices.Contains(roots, root) {
 			roots = append(roots, root)
 			types = append(types, root.Name.MessageType())
 		}
 	}
 	key := senderKey{
 		pipeline: pipeline,
-		isBatch:  len(documents) > 1,
+		isBatch:  len(messages) > 1,
 		types:    strings.Join(types, "\n"),
 		source:   context.Value(property.SourceCharset.ID),
 		target:   context.Value(targetCharset.ID),
