@@ -20,7 +20,7 @@ type Column struct {
 // Columns returns the fields of a positional record, those of inner records too, as far as their places are fixed:
 // up to the first node that repeats or is a choice.
 func (n *Node) Columns() []Column {
-	var columns []Column
+	columns := make([]Column, 0, len(n.Children()))
 	end := 0
 	var add func(parent *Node) (isFixed bool)
 	add = func(parent *Node) bool {

@@ -60,12 +60,13 @@ func (n *Node) IsRoot() bool { return n.Parent != nil && n.Parent.Kind == Top }
 // Name returns the node's local name or, if it has none, a label such as <Choice>.
 func (n *Node) Name() string {
 	switch {
+	case n.IsMember() || n.Kind == Type:
 	case n.use.Is(xsd, "anyAttribute"):
 		return "<AnyAttribute>"
 	case n.use.Is(xsd, "group"):
 		_, local := n.use.Resolve(n.use.Get("ref"))
 		return "<Group:" + local + ">"
-	case !n.IsMember() && n.Kind != Type:
+	default:
 		return "<" + strings.ToUpper(string(n.Kind[:1])) + string(n.Kind[1:]) + ">"
 	}
 	if name, isDeclared := n.declaration.Lookup("name"); isDeclared {
@@ -100,19 +101,25 @@ func (n *Node) Occurs() (least, most int) {
 		}
 		return 0, 1
 	}
-	count := func(name string) int {
-		text := strings.TrimSpace(cmp.Or(n.use.Get(name), "1"))
-		if number, err := strconv.Atoi(text); err == nil {
-			return number
-		}
+	return n.limit(MinOccurs), n.limit(MaxOccurs)
+}
+
+// limit returns the number in minOccurs or maxOccurs, or -1.
+func (n *Node) limit(attribute string) int {
+	text := n.use.Get(attribute)
+	if text == "" {
+		return 1
+	}
+	number, err := strconv.Atoi(strings.TrimSpace(text))
+	if err != nil {
 		return -1
 	}
-	return count(MinOccurs), count(MaxOccurs)
+	return number
 }
 
 // Repeats reports whether the node may occur more than once in its parent.
 func (n *Node) Repeats() bool {
-	_, most := n.Occurs()
+	most := n.limit(MaxOccurs)
 	return most > 1 || most < 0
 }
 
@@ -164,7 +171,7 @@ func (n *Node) IsRecursive() bool {
 
 // Members returns the elements and attributes directly inside the node, whatever groups they are in.
 func (n *Node) Members() []*Node {
-	var members []*Node
+	members := make([]*Node, 0, len(n.Children()))
 	for _, child := range n.Children() {
 		switch {
 		case child.IsMember():

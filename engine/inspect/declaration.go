@@ -20,6 +20,8 @@ type Declaration struct {
 	Repeats bool
 
 	content *schema.Type
+	// members is nil until one is looked for.
+	members map[xmldoc.ID]member
 }
 
 // Declarations returns the declaration of each of a message's nodes, or nil where no schema of the run has one.
@@ -29,22 +31,38 @@ func (m *Message) Declarations() []*Declaration {
 		return m.declarations
 	}
 	m.declarations = make([]*Declaration, len(m.Nodes))
-	run := m.stage.run
 	for i := range m.Nodes {
-		n := &m.Nodes[i]
-		switch {
-		case n.Kind > Attribute:
-		case n.Parent < 0:
-			m.declarations[i] = run.declare(m.stage.root(n.node.Name().ID))
-		case m.declarations[n.Parent] != nil:
-			m.declarations[i] = run.declareInside(m.declarations[n.Parent].content, n.node)
+		var parent *Declaration
+		if m.Nodes[i].Parent >= 0 {
+			parent = m.declarations[m.Nodes[i].Parent]
 		}
-		// An envelope or a group holds whole messages, which have schemas of their own.
-		if m.declarations[i] == nil && n.Kind == Record {
-			m.declarations[i] = run.declare(m.stage.root(n.node.Name().ID))
-		}
+		m.declarations[i] = m.declarationIn(parent, &m.Nodes[i])
 	}
 	return m.declarations
+}
+
+// DeclarationOf returns one of Declarations, without working out the others.
+func (m *Message) DeclarationOf(node int) *Declaration {
+	if node < 0 {
+		return nil
+	}
+	return m.declarationIn(m.DeclarationOf(m.Nodes[node].Parent), &m.Nodes[node])
+}
+
+// declarationIn returns a node's declaration, given its parent's or nil.
+func (m *Message) declarationIn(parent *Declaration, n *Node) *Declaration {
+	if n.Kind > Attribute {
+		return nil
+	}
+	run := m.stage.run
+	if d := run.declareInside(parent, n.node); d != nil {
+		return d
+	}
+	// An envelope or a group holds whole messages, which have schemas of their own.
+	if n.Parent < 0 || n.Kind == Record {
+		return run.declare(m.stage.root(n.node.Name().ID))
+	}
+	return nil
 }
 
 // root finds a root element in the schemas of this stage, else in those after it, else in those before.
@@ -60,30 +78,52 @@ func (s *Stage) root(id xmldoc.ID) *schema.Element {
 	return nil
 }
 
+// member is an element that a type holds.
 type member struct {
-	parent *schema.Type
-	id     xmldoc.ID
-	kind   xmldoc.Kind
+	element *schema.Element
+	repeats bool
 }
 
-// declareInside returns nil if the type has no such member. It declares all of a type's members at once, so that a
-// record of many fields is not searched again for each.
-func (r *Run) declareInside(parent *schema.Type, n xmldoc.Node) *Declaration {
-	if _, isListed := r.declarations[parent]; !isListed {
-		r.declarations[parent] = nil
-		for element, repeats := range elementsIn(parent.Content) {
-			if key := (member{parent, element.Name.ID, xmldoc.Element}); r.declarations[key] == nil {
-				d := r.declare(element)
-				d.Repeats = d.Repeats || repeats
-				r.declarations[key] = d
+// declareInside returns the declaration of a child or an attribute, or nil if the parent is nil or has none such.
+func (r *Run) declareInside(parent *Declaration, n xmldoc.Node) *Declaration {
+	if parent == nil {
+		return nil
+	}
+	id := n.Name().ID
+	if n.Kind() == xmldoc.Attribute {
+		return r.declareAttribute(parent.content, id)
+	}
+	found := parent.member(id)
+	d := r.declare(found.element)
+	if found.repeats {
+		d.Repeats = true
+	}
+	return d
+}
+
+// member returns the outermost element of a name. It lists them all at first, so that a record of many fields is not searched for each.
+func (d *Declaration) member(id xmldoc.ID) member {
+	if d.members == nil {
+		d.members = map[xmldoc.ID]member{}
+		for element, repeats := range elementsIn(d.content.Content) {
+			if d.members[element.Name.ID].element == nil {
+				d.members[element.Name.ID] = member{element, repeats}
 			}
 		}
-		for _, a := range parent.Attributes {
-			key := member{parent, a.Name.ID, xmldoc.Attribute}
-			r.declarations[key] = &Declaration{Location: a.Location, Type: a.Type.Builtin, Annotations: attributesOf(a.Field), content: a.Type}
-		}
 	}
-	return r.declarations[member{parent, n.Name().ID, n.Kind()}]
+	return d.members[id]
+}
+
+func (r *Run) declareAttribute(owner *schema.Type, id xmldoc.ID) *Declaration {
+	at := slices.IndexFunc(owner.Attributes, func(a *schema.Attribute) bool { return a.Name.ID == id })
+	if at < 0 {
+		return nil
+	}
+	a := owner.Attributes[at]
+	if r.declarations[a] == nil {
+		r.declarations[a] = &Declaration{Location: a.Location, Type: a.Type.Builtin, Annotations: attributesOf(a.Field), content: a.Type}
+	}
+	return r.declarations[a]
 }
 
 func (r *Run) declare(e *schema.Element) *Declaration {

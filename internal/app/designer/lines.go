@@ -251,7 +251,7 @@ func textsOf(s *scene.Scene, record *design.Node) []string {
 func firstTextsOf(s *scene.Scene, record *design.Node) []string {
 	var texts []string
 	input := inputText(s)
-	for _, found := range occurrences(s, record.Schema())[record] {
+	for _, found := range occurrences(s, record) {
 		if span := found.source; found.at.Stage == inspect.ReceiveID && span.Start < span.End && span.End <= len(input) {
 			texts = append(texts, strings.TrimRight(input[span.Start:span.End], "\r\n"))
 		}

@@ -110,7 +110,7 @@ func show(s *scene.Scene, n *design.Node) {
 func choose(s *scene.Scene, n *design.Node) {
 	show(s, n)
 	s.View.Passing.Remarks = nil
-	if found := occurrences(s, n.Schema())[n]; len(found) > 0 {
+	if found := occurrences(s, n); len(found) > 0 {
 		selection.Choose(s, found[0].at, scene.FilesPane)
 	}
 }

@@ -24,27 +24,56 @@ type occurrence struct {
 	source inspect.Span
 }
 
-type sampled struct {
-	top   *design.Node
-	found map[*design.Node][]occurrence
+// sample is some messages of a schema. Only the nodes in view are looked for in them.
+type sample struct {
+	// top tells which state of which schema they were matched with.
+	top      *design.Node
+	messages []matchedMessage
 }
 
-// occurrences returns the first few of each node, from whichever stage has messages of the schema.
-func occurrences(s *scene.Scene, schema *design.Schema) map[*design.Node][]occurrence {
-	known := scene.Recall[sampled](s.Run().Memo)
-	if known.top == schema.Top() {
-		return known.found
-	}
-	*known = sampled{schema.Top(), map[*design.Node][]occurrence{}}
-	for _, stage := range s.Run().Stages {
-		if len(known.found) == 0 {
-			known.take(schema, stage)
+// matchedMessage is a message, with the schema's node for each of its first nodes.
+type matchedMessage struct {
+	*inspect.Message
+	at       scene.Spot
+	declared []*design.Node
+}
+
+// occurrences returns the first few of a node, from whichever stage has messages of its schema.
+func occurrences(s *scene.Scene, n *design.Node) []occurrence {
+	var found []occurrence
+	for _, m := range sampleOf(s, n.Schema()) {
+		for i, declared := range m.declared {
+			if declared != n {
+				continue
+			}
+			at := m.at
+			at.Node = i
+			found = append(found, occurrence{at, m.Nodes[i].Value, m.Nodes[i].Source})
+			if len(found) == maxOccurrences {
+				return found
+			}
 		}
 	}
-	return known.found
+	return found
 }
 
-func (known *sampled) take(schema *design.Schema, stage *inspect.Stage) {
+func sampleOf(s *scene.Scene, schema *design.Schema) []matchedMessage {
+	known := scene.Recall[sample](s.Run().Memo)
+	if known.top == schema.Top() {
+		return known.messages
+	}
+	*known = sample{top: schema.Top()}
+	for _, stage := range s.Run().Stages {
+		known.messages = matchStage(schema, stage)
+		if len(known.messages) > 0 {
+			break
+		}
+	}
+	return known.messages
+}
+
+// matchStage returns the first of a stage's messages that are of a schema.
+func matchStage(schema *design.Schema, stage *inspect.Stage) (messages []matchedMessage) {
 	budget := maxNodesSampled
 	for _, row := range rowsToSample(stage) {
 		if budget <= 0 && stage.Row(row).Role == "" {
@@ -52,13 +81,12 @@ func (known *sampled) take(schema *design.Schema, stage *inspect.Stage) {
 		}
 		m := stage.Message(row)
 		budget -= len(m.Nodes)
-		for i, n := range match(schema, m, maxNodesSampled) {
-			if n != nil && len(known.found[n]) < maxOccurrences {
-				at := scene.Spot{Stage: stage.ID(), Row: row, Node: i}
-				known.found[n] = append(known.found[n], occurrence{at, m.Nodes[i].Value, m.Nodes[i].Source})
-			}
+		declared := match(schema, m, maxNodesSampled)
+		if slices.ContainsFunc(declared, func(n *design.Node) bool { return n != nil }) {
+			messages = append(messages, matchedMessage{m, scene.Spot{Stage: stage.ID(), Row: row}, declared})
 		}
 	}
+	return messages
 }
 
 // rowsToSample returns a stage's first rows, and its last two, which may be the trailer and filler.
@@ -73,17 +101,10 @@ func rowsToSample(stage *inspect.Stage) []int {
 	return rows
 }
 
-// match returns the schema's node, or nil, for each of a message's first nodes.
-//
-// It goes by names. A record may have several members of one name, such as Filler, so the search for each child starts
-// where that for the one before ended. That also makes it one step for each field, however many there are.
+// match returns the schema's node, or nil, for each of a message's first nodes. It goes by names.
 func match(schema *design.Schema, m *inspect.Message, most int) []*design.Node {
-	type place struct {
-		members []*design.Node
-		next    int
-	}
 	nodes := make([]*design.Node, min(len(m.Nodes), most))
-	places := map[int]*place{}
+	searches := map[int]*memberSearch{}
 	for i := range nodes {
 		node := &m.Nodes[i]
 		step := node.LocalName()
@@ -95,23 +116,38 @@ func match(schema *design.Schema, m *inspect.Message, most int) []*design.Node {
 		case node.Parent < 0:
 			nodes[i] = rootFor(schema, m, step)
 		case nodes[node.Parent] != nil:
-			if places[node.Parent] == nil {
-				places[node.Parent] = &place{members: nodes[node.Parent].Members()}
+			if searches[node.Parent] == nil {
+				searches[node.Parent] = &memberSearch{members: nodes[node.Parent].Members()}
 			}
-			p := places[node.Parent]
-			for tried := range p.members {
-				if at := (p.next + tried) % len(p.members); p.members[at].Step() == step {
-					nodes[i] = p.members[at]
-					p.next = at
-					if !nodes[i].Repeats() {
-						p.next++
-					}
-					break
-				}
-			}
+			nodes[i] = searches[node.Parent].find(step)
 		}
 	}
 	return nodes
+}
+
+// memberSearch finds the members for the children of one element, in turn.
+//
+// A record may have several members of one name, such as Filler, so each search starts where the one before ended.
+// That also makes it one step for each field, however many there are.
+type memberSearch struct {
+	members []*design.Node
+	next    int
+}
+
+func (search *memberSearch) find(step string) *design.Node {
+	for tried := range search.members {
+		at := (search.next + tried) % len(search.members)
+		member := search.members[at]
+		if member.Step() != step {
+			continue
+		}
+		search.next = at
+		if !member.Repeats() {
+			search.next++
+		}
+		return member
+	}
+	return nil
 }
 
 // rootFor returns the node of a message's root. In an envelope that is no root of the schema.

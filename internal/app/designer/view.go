@@ -109,7 +109,6 @@ const rowHeight = 24
 
 func tree(s *scene.Scene, current *design.Node) g.Node {
 	all, faulty := rowsOf(s, current.Schema()), faultyNodes(s, current.Schema())
-	found := occurrences(s, current.Schema())
 	return s.List(ui.List{
 		Name: treeList, Class: "tree", Label: "Records and fields", Role: "tree", Selectable: true, Selected: all.index[current],
 		Rows: len(all.nodes), Height: rowHeight,
@@ -124,7 +123,7 @@ func tree(s *scene.Scene, current *design.Node) g.Node {
 				g.El("svg", ui.Attr("width", 12*depth), h.Aria("hidden", "true")),
 				h.Span(h.Class("twisty"), g.If(isBranch, g.Group{ui.Does(FoldInTree{Node: n.ID()}), ui.Repeats(), ui.Icon("next")})),
 				h.I(h.Title(string(n.Kind))), h.Span(h.Class("name"), ui.UserText(n.Step())),
-				badges(n), h.Span(h.Class("values"), values(n, found[n])))
+				badges(n), h.Span(h.Class("values"), values(s, n)))
 		},
 	})
 }
@@ -164,12 +163,15 @@ func badges(n *design.Node) g.Node {
 	return all
 }
 
-func values(n *design.Node, found []occurrence) g.Node {
+// values are a field's first in the input.
+func values(s *scene.Scene, n *design.Node) g.Node {
+	const longest = 60
+	if !n.IsLeaf() {
+		return nil
+	}
 	var all g.Group
-	for _, each := range found {
-		if n.IsLeaf() {
-			all = append(all, h.Span(ui.UserText(ui.Shorten(each.value, 60))))
-		}
+	for _, each := range occurrences(s, n) {
+		all = append(all, h.Span(ui.UserText(ui.Shorten(each.value, longest))))
 	}
 	return all
 }

@@ -100,7 +100,7 @@ func RevealInOutput(s *scene.Scene) {
 // DeclarationAt returns nil if no schema declares the node.
 func DeclarationAt(s *scene.Scene, at scene.Spot) *inspect.Declaration {
 	if m := s.MessageAt(at); m != nil && at.Node >= 0 {
-		return m.Declarations()[at.Node]
+		return m.DeclarationOf(at.Node)
 	}
 	return nil
 }
