@@ -79,6 +79,9 @@ var cases = []struct{ name, text, outline, fields string }{
 	{"long names as tags", strings.Repeat("DOC_HD40    100Ann Lee   \nSEG_LN01    1000000100002\nSEG_LN19    100hose      \nSEG_LN01    1000000200014\nSEG_LN19    100rake      \n", 2), "(DOC_HD40 (SEG_LN01 SEG_LN19)+)+", ""},
 	{"labels around rows of digits", "VOL1 Tern\nHDR1 May payments\n35331861737828ACME      Ann Lee   \n87268197484879ACME      Bo Eze    \n37242266175120ACME      Cy Berg   \n" +
 		"16014635200284ACME      Di Hall   \n94069545529649ACME      Ed Roe    \nEOF1 May payments\nUTL1 5\n", "Caption Caption Row+ EOF UTL", ""},
+	{"rows that start with a zero, between two words", "PAYROLL MAY\n000125LEE       0125001\n000126OKAFOR    0098002\n000127MARTIN    0221001\nEND 3\n", "Caption Row+ END", "string6 string10 string7"},
+	{"rows that start with a zero, under tagged lines", strings.Repeat("DEPT Sales    2401\n000125LEE       0125001\n000126OKAFOR    0098002\n000127MARTIN    0221001\n", 3), "(DEPT DEPTContinued*)+", ""},
+	{"a long file whose header is much like its rows", "H20160419Malmo\n" + strings.Repeat("D1601     48.12PO-20371Berg, Kate\n", 280) + "T7729  12.38\n", "H D+ T", ""},
 	{"a list of numbers", "12.50\n3.00\n110.25\n7.10\n", "Row+", "Value:decimal"},
 	{"a list of numbers with a title", "ID\n1001\n1002\n1017\n2044\n", "Titles Row+", "ID:int"},
 	{"a list of codes with a title", "Serial\nA100\nB2001\nA17\nC44\n", "Titles Row+", "Serial:string"},

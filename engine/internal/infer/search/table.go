@@ -196,6 +196,8 @@ func (c *cutting) tableBits(s sorting) float64 {
 			bits += titlesBits + c.shapeBits([]line{l})
 		case isSeparatorLine(l.text) || isRule(l.text) || i >= end && c.totalLabel(l.text) != "":
 		case i >= end && i == len(c.scored)-1 && c.endsInTotals(s.head):
+		case c.isPositional() && c.startsLikeTag(l, c.scored[s.head:end]):
+			bits += aroundBits + frameBits + c.shapeBits([]line{l})
 		default:
 			bits += aroundBits + c.shapeBits([]line{l})
 		}
@@ -215,8 +217,17 @@ func lengthBits(rows []line) float64 {
 
 // startsLikeTag reports whether a line starts with a code, above rows that all start with one other code of that length.
 func (c *cutting) startsLikeTag(l line, rows []line) bool {
-	return len(l.values) > 0 && c.startsWithCode(l) && len(l.values[0]) == len(rows[0].values[0]) && c.startsWithCode(rows[0]) &&
-		!slices.ContainsFunc(rows, func(row line) bool { return row.values[0] != rows[0].values[0] })
+	code := c.leadingValue(rows[0])
+	hasOtherCode := func(row line) bool { return c.leadingValue(row) != code }
+	return c.startsWithCode(l) && c.startsWithCode(rows[0]) && len(c.leadingValue(l)) == len(code) && !slices.ContainsFunc(rows, hasOtherCode)
+}
+
+// leadingValue returns the first value of a line, or in fixed width its first word.
+func (c *cutting) leadingValue(l line) string {
+	if c.isPositional() {
+		return leadingWord(l.text)
+	}
+	return l.values[0]
 }
 
 // titleCount returns the number of titles in a line, or 0 if it cannot name the columns.

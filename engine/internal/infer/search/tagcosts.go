@@ -176,3 +176,25 @@ func startAlike(a, b line) bool {
 	const columns = 24
 	return slices.Equal(a.shape[:min(len(a.shape), columns)], b.shape[:min(len(b.shape), columns)])
 }
+
+// numberBits is what a rule pays for taking part of a line's first number as a tag, where the other tags are words.
+// The sign of that is that the digits run on after the tag, and that all lines with such a tag have one layout.
+func (c *cutting) numberBits(rule *tagRule) float64 {
+	if !c.hasOnlyColumns() {
+		return 0
+	}
+	numbered := slices.DeleteFunc(slices.Clone(c.scored), c.startsWithCode)
+	if len(numbered) == 0 || len(numbered) == len(c.scored) {
+		return 0
+	}
+	for _, l := range numbered {
+		t := c.tagOf(rule, l)
+		leadingDigits := len(l.cells) - len(strings.TrimLeft(l.cells, "0123456789"))
+		cutsNumber := t.text != "" && t.offset+len(t.text) < leadingDigits
+		hasOtherLayout := t != c.tagOf(rule, numbered[0]) && c.differ(numbered[0], l)
+		if !cutsNumber || hasOtherLayout {
+			return 0
+		}
+	}
+	return 4 * frameBits
+}

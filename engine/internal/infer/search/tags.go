@@ -128,7 +128,7 @@ func (c *cutting) tagSortings() (sortings []sorting) {
 		}
 		bits += c.startBits(c.scored, start) + c.askFurtherOn(rule, c.scored)
 		c.evenOut(rule)
-		bits += c.loneBits(rule) - c.orderBits(rule)
+		bits += c.loneBits(rule) + c.numberBits(rule) - c.orderBits(rule)
 		sortings = append(sortings, sorting{tags: rule, bits: bits})
 		// The parser cannot always tell remarks from records. Their first letters are then the only tags that work.
 		if start == 0 && c.hasProseAmongCodes() {
