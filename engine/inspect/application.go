@@ -248,13 +248,8 @@ func (a *Application) linkLogicalPort(orchestration *Part, port *host.Port) {
 	case port.Receives:
 		a.link(a.find(ReceivePortPart, bound.ReceivePort), orchestration)
 	default:
-		a.link(orchestration, a.find(SendPortPart, bound.SendPort))
-		for _, group := range a.plan.Bindings.Groups {
-			for _, member := range group.Members {
-				if group.Name == bound.Group {
-					a.link(orchestration, a.find(SendPortPart, member))
-				}
-			}
+		for _, name := range a.plan.SendPortsOf(port) {
+			a.link(orchestration, a.find(SendPortPart, name))
 		}
 	}
 }

@@ -57,6 +57,22 @@ func TestARouteHasTheSubscribersThatAMessageCouldReach(t *testing.T) {
 	}
 }
 
+func TestAWebServiceFeedsTypedSubscribersWithoutADisassembler(t *testing.T) {
+	bindings := enginetest.Bindings(
+		[]enginetest.Port{{Name: "Web", Receive: "PassThruReceive"}},
+		[]enginetest.Port{{Name: "Orders", Filter: "BTS.MessageType 0 Order"}}, "")
+	for adapter, want := range map[string]string{"SOAP": "Orders?", "FILE": ""} {
+		tree := fstest.MapFS{"B.xml": file(strings.ReplaceAll(bindings, `"FILE"`, `"`+adapter+`"`))}
+		report, err := Tree(t.Context(), tree, ".", Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(portsAfter(report.Applications[0].Interfaces[0].Route), " "); got != want {
+			t.Errorf("%s: got %q, want %q", adapter, got, want)
+		}
+	}
+}
+
 // portsAfter lists the send ports of a route. A question mark says that the message's content decides.
 func portsAfter(step *Step) (names []string) {
 	if step.Kind == "port" && step.When != "" {

@@ -67,7 +67,10 @@ func (r *run) contextOf(s *host.Sending) (property.List, error) {
 	if s.Address != "" {
 		context.Set(written(outboundAddress, bindings.SafeAddress(s.Address)))
 	}
-	switch bound := r.plan.bound[s.Port]; {
+	bound, err := r.plan.destinationOf(s)
+	switch {
+	case err != nil:
+		return nil, err
 	case s.ReplyTo != nil:
 		markAsResponse(&context, s.ReplyTo)
 	case bound.Group != "":

@@ -37,6 +37,8 @@ type Plan struct {
 	warnings diag.List
 	// bound has the physical side of each logical port that is not direct.
 	bound map[*host.Port]bindings.Bound
+	// enlisted has the parties of each port of a role link that sends to any. Such a port is not in bound.
+	enlisted map[*host.Port][]bindings.Enlistment
 	// absent are the enlisted orchestrations that the bindings name and the source lacks.
 	absent []string
 	// until is how long the clock runs after the last input, or nil for as long as timers are set.
@@ -48,7 +50,7 @@ func Compile(config workspace.Config, o pipeline.Options) (*Plan, error) {
 	if config.Application == nil {
 		return nil, load.Invalid("this workspace is not an application").Hintf("add application: {source: FOLDER}").In(&diag.Source{Name: config.Path})
 	}
-	p := &Plan{config: config, bound: map[*host.Port]bindings.Bound{}}
+	p := &Plan{config: config, bound: map[*host.Port]bindings.Bound{}, enlisted: map[*host.Port][]bindings.Enlistment{}}
 	var problems diag.List
 	keep := func(key string, err error) { problems = append(problems, diag.From(config.Blame(err, key))...) }
 	l, err := pipeline.NewLoader(&p.config, o)

@@ -24,11 +24,11 @@ var unboundEndpoint = bindings.Endpoint{
 func (p *Plan) bindLogicalPorts() {
 	for _, o := range p.Program.Orchestrations() {
 		for _, port := range o.Ports {
-			if port.Binding == host.Direct {
+			if port.Binding == host.Direct || p.bindToParties(o.Name, port) {
 				continue
 			}
 			ownName := o.Name[strings.LastIndexByte(o.Name, '.')+1:] + "." + port.Name
-			p.bound[port] = p.bind(port, p.Bindings.Orchestrations[o.Name][port.Name], ownName)
+			p.bound[port] = p.bind(port, p.Bindings.Orchestrations[o.Name][nameInBindings(port)], ownName)
 		}
 	}
 	for _, group := range p.Bindings.Groups {
@@ -36,6 +36,14 @@ func (p *Plan) bindLogicalPorts() {
 			p.addSendPort(bindings.Port{Name: member})
 		}
 	}
+}
+
+// nameInBindings returns what a binding file calls a logical port. One of a role link is __Link_PortType there.
+func nameInBindings(port *host.Port) string {
+	if port.LinkedType == "" {
+		return port.Name
+	}
+	return "__" + strings.ReplaceAll(port.Name, ".", "_")
 }
 
 func (p *Plan) bind(port *host.Port, stated bindings.Bound, ownName string) bindings.Bound {

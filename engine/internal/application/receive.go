@@ -1,7 +1,6 @@
 package application
 
 import (
-	"strings"
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
@@ -98,10 +97,9 @@ func (r *run) admit(in *inbound) {
 	}
 }
 
-// promoteType does what the SOAP adapter does for a published orchestration, whose location has no disassembler.
-// That type serves subscriptions, but not the port's maps.
+// promoteType gives a message the type that its adapter would.
 func (in *inbound) promoteType(m *message.Owned) {
-	if !strings.EqualFold(in.endpoint.Adapter, "SOAP") || m.Context.Promoted(property.MessageType.ID) != "" {
+	if !in.endpoint.AdapterSetsType() || m.Context.Promoted(property.MessageType.ID) != "" {
 		return
 	}
 	body := *m.Body()

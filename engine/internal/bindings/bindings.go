@@ -8,6 +8,7 @@ package bindings
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -21,6 +22,9 @@ type Bindings struct {
 	Groups       []*Group
 	// Orchestrations has what each logical port is bound to, by Module.Service and then by the port's name.
 	Orchestrations map[string]map[string]Bound
+	// Enlistments are those of each orchestration's role links.
+	Enlistments map[string][]Enlistment
+	Parties     []*Party
 }
 
 // Bound names the physical side of a logical port. At most one field is set.
@@ -45,6 +49,10 @@ type Endpoint struct {
 	Address                       string
 	ReceivePipeline, SendPipeline components.Use
 }
+
+// AdapterSetsType reports whether messages get a type without a disassembler, as at an orchestration that is published
+// as a web service. That type serves subscriptions, but not the port's maps.
+func (e *Endpoint) AdapterSetsType() bool { return strings.EqualFold(e.Adapter, "SOAP") }
 
 // ReceivePort gathers what arrives at its locations.
 type ReceivePort struct {
@@ -89,9 +97,12 @@ func (b *Bindings) Merge(later *Bindings) {
 	b.ReceivePorts = merge(b.ReceivePorts, later.ReceivePorts, func(p *ReceivePort) string { return p.Name })
 	b.SendPorts = merge(b.SendPorts, later.SendPorts, func(p *SendPort) string { return p.Name })
 	b.Groups = merge(b.Groups, later.Groups, func(g *Group) string { return g.Name })
+	b.Parties = merge(b.Parties, later.Parties, func(p *Party) string { return p.Name })
 	if b.Orchestrations == nil {
 		b.Orchestrations = map[string]map[string]Bound{}
+		b.Enlistments = map[string][]Enlistment{}
 	}
+	maps.Copy(b.Enlistments, later.Enlistments)
 	maps.Copy(b.Orchestrations, later.Orchestrations)
 }
 

@@ -20,8 +20,10 @@ var (
 		ReceivePortCollection ReceivePort ReceiveLocations ReceiveLocation ReceiveLocationTransportType
 		SendPortCollection SendPort PrimaryTransport TransportType DistributionListCollection DistributionList SendPorts
 		ReceivePipeline SendPipeline TransmitPipeline Transforms InboundTransforms OutboundTransforms Transform
-		Stages Stage Components Group`)
-	keptAttributes = strings.Fields(`Name FullName FullyQualifiedName AssemblyQualifiedName IsStatic IsTwoWay Property Operator vt`)
+		Stages Stage Components Group
+		Roles Role EnlistedParties EnlistedParty Mappings Mapping PartyCollection Party Aliases`)
+	keptAttributes = strings.Fields(`
+		Name FullName FullyQualifiedName AssemblyQualifiedName IsStatic IsTwoWay Property Operator vt PortTypeName OperationName Qualifier`)
 )
 
 const cleanNotice = " Cleaned by Debatch: adapters' settings and credentials are gone, so do not import this file into BizTalk. "
@@ -64,6 +66,12 @@ func (c *cleaner) leaf(element xmldoc.Node, text string) {
 	c.Close()
 }
 
+func (c *cleaner) withValue(element xmldoc.Node, value string) {
+	c.open(element)
+	c.Attribute(xmldoc.NewName("", "", "Value"), value)
+	c.Close()
+}
+
 func (c *cleaner) copy(element xmldoc.Node) {
 	c.open(element)
 	defer c.Close()
@@ -78,9 +86,9 @@ func (c *cleaner) copy(element xmldoc.Node) {
 		case name == "Component":
 			c.copyComponent(child)
 		case name == "Statement":
-			c.open(child)
-			c.Attribute(xmldoc.NewName("", "", "Value"), safeValue(child.AttrText("Property"), child.AttrText("Value")))
-			c.Close()
+			c.withValue(child, safeValue(child.AttrText("Property"), child.AttrText("Value")))
+		case name == "PartyAlias":
+			c.withValue(child, safeAlias(child))
 		case slices.Contains(keptElements, name):
 			c.copy(child)
 		}

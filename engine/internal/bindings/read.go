@@ -34,8 +34,16 @@ func Parse(name string, data []byte) (*Bindings, error) {
 		return nil, invalidAt(r.locate(root), "this is not a binding file: its root is not %s", rootName).
 			Hintf(exportHint)
 	}
-	var found Bindings
-	found.Orchestrations = orchestrationsOf(root)
+	found := Bindings{Orchestrations: map[string]map[string]Bound{}, Enlistments: map[string][]Enlistment{}}
+	for service := range below(root, "ModuleRefCollection", "ModuleRef", "Services", "Service") {
+		if name := service.AttrText("Name"); name != "" {
+			found.Orchestrations[name] = logicalPortsOf(service)
+			found.Enlistments[name] = enlistmentsOf(service)
+		}
+	}
+	for party := range below(root, "PartyCollection", "Party") {
+		found.Parties = append(found.Parties, partyOf(party))
+	}
 	for port := range below(root, "ReceivePortCollection", "ReceivePort") {
 		found.ReceivePorts = append(found.ReceivePorts, r.receivePort(port))
 	}
@@ -110,22 +118,16 @@ func nameAt(from xmldoc.Node, path ...string) string {
 	return ""
 }
 
-func orchestrationsOf(root xmldoc.Node) map[string]map[string]Bound {
-	all := map[string]map[string]Bound{}
-	for service := range below(root, "ModuleRefCollection", "ModuleRef", "Services", "Service") {
-		ports := map[string]Bound{}
-		for port := range below(service, "Ports", "Port") {
-			ports[port.AttrText("Name")] = Bound{
-				ReceivePort: nameAt(port, "ReceivePortRef"),
-				SendPort:    nameAt(port, "SendPortRef"),
-				Group:       nameAt(port, "DistributionListRef"),
-			}
-		}
-		if name := service.AttrText("Name"); name != "" {
-			all[name] = ports
+func logicalPortsOf(service xmldoc.Node) map[string]Bound {
+	ports := map[string]Bound{}
+	for port := range below(service, "Ports", "Port") {
+		ports[port.AttrText("Name")] = Bound{
+			ReceivePort: nameAt(port, "ReceivePortRef"),
+			SendPort:    nameAt(port, "SendPortRef"),
+			Group:       nameAt(port, "DistributionListRef"),
 		}
 	}
-	return all
+	return ports
 }
 
 func (r *reader) port(element xmldoc.Node, inbound, outbound string) Port {

@@ -36,6 +36,8 @@ type Catalogue struct {
 
 	// declared are the items of the projects. loose are the files that no project names, and have no type name.
 	declared, loose []artefact.Item
+	// byTypeName indexes declared.
+	byTypeName map[string][]artefact.Item
 	// projectFolders are those that hold a .btproj.
 	projectFolders map[string]bool
 
@@ -45,7 +47,7 @@ type Catalogue struct {
 
 // Open lists the artefacts in and below some folders. The projects that theirs refer to add their schemas, maps and pipelines.
 func Open(files *artefact.Files, schemas *schema.Loader, folders ...string) *Catalogue {
-	c := &Catalogue{Files: files, Schemas: schemas, projectFolders: map[string]bool{}}
+	c := &Catalogue{Files: files, Schemas: schemas, byTypeName: map[string][]artefact.Item{}, projectFolders: map[string]bool{}}
 	c.messageTypes = sync.OnceValue(c.findMessageTypes)
 	c.properties = sync.OnceValue(c.findProperties)
 	var all, projects []string
@@ -78,6 +80,7 @@ func (c *Catalogue) addProjects(projects []string) map[string]bool {
 			// An orchestration of another application does not run because this one uses its types.
 			if i < own || kindOf(item.Path) != Orchestration {
 				c.declared = append(c.declared, item)
+				c.byTypeName[item.TypeName] = append(c.byTypeName[item.TypeName], item)
 				isDeclared[item.Path] = true
 			}
 		}
@@ -142,18 +145,16 @@ func (c *Catalogue) SchemaRings() [][]string {
 // A project's word counts first. Failing that, a file that no project names serves if it is called as the type is.
 func (c *Catalogue) Find(kind Kind, name string) (string, error) {
 	typeName, assembly := artefact.SplitTypeName(name)
-	found := c.search(c.declared, kind, func(item artefact.Item) bool {
-		return item.TypeName == typeName && strings.EqualFold(item.Assembly, assembly)
-	})
+	found := c.search(c.byTypeName[typeName], kind, func(item artefact.Item) bool { return strings.EqualFold(item.Assembly, assembly) })
 	if len(found) == 0 {
-		found = c.search(c.declared, kind, func(item artefact.Item) bool { return item.TypeName == typeName })
+		found = c.search(c.byTypeName[typeName], kind, func(artefact.Item) bool { return true })
 	}
 	if len(found) == 0 {
 		found = c.search(c.loose, kind, func(item artefact.Item) bool { return artefact.IsNamedAs(item.Path, typeName) })
 	}
 	switch len(found) {
 	case 0:
-		return "", c.missing(kind, typeName)
+		return "", lazyError{sync.OnceValue(func() error { return c.missing(kind, typeName) })}
 	case 1:
 		return found[0], nil
 	}
@@ -170,6 +171,13 @@ func (c *Catalogue) search(items []artefact.Item, kind Kind, fits func(artefact.
 	}
 	return c.Files.Distinct(found)
 }
+
+// lazyError is worded only if it is read. Most failed searches are for one of several meanings of a name, and finding the
+// nearest name to each would take longer than all the rest of loading.
+type lazyError struct{ word func() error }
+
+func (e lazyError) Error() string { return e.word().Error() }
+func (e lazyError) Unwrap() error { return e.word() }
 
 func (c *Catalogue) missing(kind Kind, typeName string) error {
 	problem := diag.Errorf("file-not-found", "cannot find the %s with the .NET type name %s", kindNames[kind], typeName).

@@ -117,7 +117,8 @@ func (c *compiler) indirectCall(x *syntax.CallExpr, callee *syntax.DotExpr, t *t
 	if extensions := c.extensionMethods(callee.Name); extensions != nil {
 		args := append(plainArguments(*receiver), c.arguments(x.Args)...)
 		own := slices.DeleteFunc(slices.Clone(members), func(f *callable) bool { return f.static || f.property })
-		if own = c.applicable(own, x.TypeArgs, args[1:]); own != nil {
+		own = c.applicable(own, x.TypeArgs, args[1:])
+		if own != nil {
 			if _, fits := choose(own, args[1:]); fits {
 				return c.call(own, new(c.changeable(callee.X, *receiver)), args[1:], x.Span()), true
 			}

@@ -16,7 +16,8 @@ func (c *compiler) ownerOf(name string) (owner *typ, members []*callable) {
 		if owner.kind == enumKind {
 			continue
 		}
-		if members = c.types.lookup(owner, name); members == nil {
+		members = c.types.lookup(owner, name)
+		if members == nil {
 			members = c.types.lookup(owner, name+"=")
 		}
 		if members != nil {
@@ -240,7 +241,7 @@ func (c *compiler) ownOperator(op string, at diag.Span, operands ...operand) (o 
 		}
 	}
 	args := plainArguments(operands...)
-	if _, ok = choose(overloads, args); !ok {
+	if _, fits := choose(overloads, args); !fits {
 		return o, false
 	}
 	return c.call(overloads, nil, args, at), true

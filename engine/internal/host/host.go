@@ -58,7 +58,12 @@ type Port struct {
 	// Receives says that its operations start with a receive: the orchestration implements it.
 	Receives bool
 	IsTwoWay bool
+	// LinkedType is the port type, without its module, of a port of a role link. The port is named Link.LinkedType.
+	LinkedType string
 }
+
+// Party names the other side of a role link by one of its aliases.
+type Party struct{ Qualifier, Value string }
 
 // Host is one run of an application, as its orchestrations see it.
 type Host interface {
@@ -128,6 +133,8 @@ type Sending struct {
 	Promoted property.List
 	// Address is where a Dynamic port sends.
 	Address string
+	// Party is to whom a port of a role link sends.
+	Party Party
 	// ReplyTo makes the message the response to a request, as that was delivered.
 	ReplyTo *message.Owned
 	// OnReply makes it a request. It is called at most once, as Deliver is: with the response, which may be a fault,

@@ -111,7 +111,7 @@ func (f *flow) match(filter property.Predicate) (when string, mayPass bool) {
 
 func (f *flow) judgeGroup(group []property.Condition) (undecided []property.Condition, isPossible bool) {
 	// A filter that names the port is meant for its messages, whatever they turn out to hold.
-	namesPort := slices.ContainsFunc(group, func(c property.Condition) bool { return c.ID == property.ReceivePortName.ID || c.ID == sendPortName.ID })
+	namesPort := namesAnyPort(group)
 	for _, c := range group {
 		switch verdict := f.judge(&c); {
 		case verdict == open, verdict == never && f.mayBeOther && namesPort && isOfContent(&c):
@@ -121,6 +121,10 @@ func (f *flow) judgeGroup(group []property.Condition) (undecided []property.Cond
 		}
 	}
 	return undecided, len(group) > 0
+}
+
+func namesAnyPort(group []property.Condition) bool {
+	return slices.ContainsFunc(group, func(c property.Condition) bool { return c.ID == property.ReceivePortName.ID || c.ID == sendPortName.ID })
 }
 
 // isOfContent reports whether a condition is on a message's type, or on a property that is not BizTalk's own.

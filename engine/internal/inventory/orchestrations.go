@@ -119,12 +119,8 @@ func (s *surveyor) orchestration(name, when string) *Step {
 // destinations returns the ports that a send is bound to, and the subscribers that take a copy.
 func (s *surveyor) destinations(departure xlang.Departure) []*Step {
 	var next []*Step
-	bound := s.plan.BoundTo(departure.Port)
-	if bound.SendPort != "" {
-		next = append(next, s.sendPort(bound.SendPort, ""))
-	}
-	if bound.Group != "" {
-		next = s.members(bound.Group)
+	for _, name := range s.plan.SendPortsOf(departure.Port) {
+		next = append(next, s.sendPort(name, ""))
 	}
 	sent := &flow{hasFields: true}
 	for _, p := range departure.Promoted {

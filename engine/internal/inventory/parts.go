@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,10 +25,12 @@ type parts struct {
 	loader   *load.Loader
 	accepted diag.Accepted
 	maps     map[string]*mapPart
+	// pipelines are known by their direction, name and settings. XMLReceive alone compiles every schema of the source.
+	pipelines map[string]*pipelinePart
 }
 
 func newParts(loader *load.Loader) *parts {
-	p := &parts{loader: loader, accepted: loader.Accept, maps: map[string]*mapPart{}}
+	p := &parts{loader: loader, accepted: loader.Accept, maps: map[string]*mapPart{}, pipelines: map[string]*pipelinePart{}}
 	loader.Accept = slices.Concat(loader.Accept, diag.Accepted{"component-not-run"})
 	return p
 }
@@ -54,6 +57,14 @@ func stepOf(kind Kind, name string) *Step {
 
 // pipeline loads one as a port uses it.
 func (p *parts) pipeline(use components.Use, direction stage.Kind) *pipelinePart {
+	key := fmt.Sprintf("%v %#v", direction, use)
+	if p.pipelines[key] == nil {
+		p.pipelines[key] = p.loadPipeline(use, direction)
+	}
+	return p.pipelines[key]
+}
+
+func (p *parts) loadPipeline(use components.Use, direction stage.Kind) *pipelinePart {
 	part := &pipelinePart{Step: stepOf(Pipeline, use.Name)}
 	if standard := components.DefaultNamed(use.Name); standard != "" {
 		part.Name = standard[strings.LastIndexByte(standard, '.')+1:]

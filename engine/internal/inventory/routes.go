@@ -16,6 +16,7 @@ func Take(plan *application.Plan) *Inventory {
 	s := &surveyor{plan: plan, parts: newParts(plan.NewLoader()), reached: map[stepKey]bool{}}
 	s.checkOrchestrations()
 	s.ports = portSubscriptions(plan)
+	s.fileSubscribers()
 	inventory := &Inventory{Orchestrations: map[string]Lacks{}}
 	for _, port := range plan.Bindings.ReceivePorts {
 		for _, location := range port.Locations {
@@ -36,6 +37,8 @@ type surveyor struct {
 	*parts
 	orchestrations map[string]*orchestration
 	ports          []portSubscription
+	// These index the plan's enlisted orchestrations, and ports.
+	likelyOrchestrations, likelyPorts candidates
 	// reached has the steps of all interfaces so far, and seen those of the present one. They end the circles of a route.
 	reached, seen map[stepKey]bool
 }
@@ -57,6 +60,20 @@ func portSubscriptions(plan *application.Plan) []portSubscription {
 		}
 	}
 	return all
+}
+
+func (s *surveyor) fileSubscribers() {
+	for i, o := range s.plan.Enlisted {
+		s.likelyOrchestrations.add(i, s.activationOf(o))
+		for _, port := range o.Ports {
+			if arrivals := s.arrivals(port); arrivals != nil {
+				s.likelyOrchestrations.add(i, property.Predicate{arrivals})
+			}
+		}
+	}
+	for i, subscription := range s.ports {
+		s.likelyPorts.add(i, subscription.filter)
+	}
 }
 
 type stepKey struct {
@@ -83,6 +100,7 @@ func (s *surveyor) fromLocation(port *bindings.ReceivePort, location *bindings.R
 	s.seen = map[stepKey]bool{}
 	start := &Step{Kind: Location, Name: location.Name, Adapter: location.Adapter, Address: location.Address}
 	arriving, takes := s.receive(start, &port.Port, &location.Endpoint)
+	arriving.isTyped = arriving.isTyped || location.AdapterSetsType()
 	arriving.promoted = property.List{promote(property.ReceivePortName, port.Name)}
 	if location.Adapter != "" {
 		arriving.promoted = append(arriving.promoted, promote(inboundAdapter, location.Adapter), promote(inboundAddress, location.Address))
@@ -91,7 +109,10 @@ func (s *surveyor) fromLocation(port *bindings.ReceivePort, location *bindings.R
 		// A pipeline that finds its schemas by type could feed every subscriber of the application. Where the port's maps
 		// and orchestrations show which types it is meant for, the routes are those of these.
 		takes = slices.Concat(takes, s.typesAwaitedAt(port.Name))
-		arriving.types = afterMaps(takes, s.mapsOf(port.InboundMaps))
+		arriving.types = takes
+		if arriving.hasFields {
+			arriving.types = afterMaps(takes, s.mapsOf(port.InboundMaps))
+		}
 		arriving.mayBeOther = true
 	}
 	start.Next = slices.Concat(s.subscribers(arriving), s.absentSubscribers(port.Name))
@@ -161,14 +182,14 @@ func (s *surveyor) addFailures(step *Step, port *bindings.Port, portProperty *pr
 // subscribers returns the orchestrations and send ports that may take a message of a flow.
 func (s *surveyor) subscribers(f *flow) []*Step {
 	var next []*Step
-	for _, o := range s.plan.Enlisted {
-		if step := s.subscription(o, f); step != nil {
+	for _, i := range s.likelyOrchestrations.of(f) {
+		if step := s.subscription(s.plan.Enlisted[i], f); step != nil {
 			next = append(next, step)
 		}
 	}
-	for _, subscription := range s.ports {
-		if when, mayPass := f.match(subscription.filter); mayPass {
-			next = append(next, s.sendPort(subscription.port, when))
+	for _, i := range s.likelyPorts.of(f) {
+		if when, mayPass := f.match(s.ports[i].filter); mayPass {
+			next = append(next, s.sendPort(s.ports[i].port, when))
 		}
 	}
 	return next
@@ -192,19 +213,6 @@ func (s *surveyor) absentSubscribers(port string) []*Step {
 func Missing(name string) Lacks {
 	problem := diag.Errorf("file-not-found", "cannot find the orchestration %s", name).Hintf("add the folder of its project to source")
 	return Lacks{Blockers: diag.List{problem}}
-}
-
-func (s *surveyor) members(group string) []*Step {
-	var next []*Step
-	for _, candidate := range s.plan.Bindings.Groups {
-		if candidate.Name != group {
-			continue
-		}
-		for _, member := range candidate.Members {
-			next = append(next, s.sendPort(member, ""))
-		}
-	}
-	return next
 }
 
 func (s *surveyor) sendPort(name, when string) *Step {

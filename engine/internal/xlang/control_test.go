@@ -58,6 +58,10 @@ func TestControl(t *testing.T) {
 		services: flow("", try(`terminate "enough";`, "catch {"+sayID+"}")),
 		states:   "terminated",
 	}, {
+		name:     "an atomic scope's timeout interrupts nothing",
+		services: flow("", "scope atomic transaction T timeout new System.TimeSpan(0, 0, 0) { body {"+say(`"done"`)+"} }"),
+		sent:     []string{"done"},
+	}, {
 		name: "a timeout passes the handlers inside its scope",
 		services: flow("", "scope longrunning transaction T timeout "+hour+" { body {"+
 			try("parallel { task { delay new System.TimeSpan(9, 0, 0); } }", "catch {"+say(`"inner"`)+"}")+

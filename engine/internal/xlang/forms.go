@@ -264,7 +264,8 @@ func (c *compiler) typeForm(x *expr.TypeOfExpr) *csharp.Form {
 		report.Pipelines = addNew(report.Pipelines, name)
 		panic(diag.From(err)[0])
 	default:
-		if name, err = c.findArtefact(catalogue.Map, named.Name); err != nil {
+		name, err = c.findArtefact(catalogue.Map, named.Name)
+		if err != nil {
 			return nil
 		}
 		report.Maps = addNew(report.Maps, name)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/catalogue"
 	"github.com/debatch/debatch/engine/internal/csharp"
+	"github.com/debatch/debatch/engine/internal/host"
 	"github.com/debatch/debatch/engine/internal/property"
 )
 
@@ -110,18 +111,15 @@ func (l *library) defineExceptions(code *csharp.Program) {
 		}))
 }
 
-// party is one side of a role link.
-type party struct{ name, qualifier string }
-
 func (l *library) defineParty(code *csharp.Program) {
-	name := func(m machine, a values) csharp.Value { return csharp.String(dataOf[*party](m, a[0]).name) }
+	name := func(m machine, a values) csharp.Value { return csharp.String(dataOf[*host.Party](m, a[0]).Value) }
 	l.party = code.Define(baseTypes+"Party", nil,
 		member("new(string, string)", func(_ machine, a values) csharp.Value {
-			return csharp.Wrap(l.party, &party{name: a[0].Text(), qualifier: a[1].Text()})
+			return csharp.Wrap(l.party, &host.Party{Value: a[0].Text(), Qualifier: a[1].Text()})
 		}),
 		member("string Name", name),
 		member("string Alias", name),
-		member("string Qualifier", func(m machine, a values) csharp.Value { return csharp.String(dataOf[*party](m, a[0]).qualifier) }))
+		member("string Qualifier", func(m machine, a values) csharp.Value { return csharp.String(dataOf[*host.Party](m, a[0]).Qualifier) }))
 }
 
 // rawString is the data of a RawString whose source the tree lacks.

@@ -30,7 +30,8 @@ func (u *unit) meanings(name string) (names []string) {
 // resolve returns the first meaning of a name that can be found. Failing all, it returns the name and its error.
 func resolve[T any](from *unit, name string, find func(string) (T, error)) (fullName string, found T, err error) {
 	for _, fullName = range from.meanings(name) {
-		if found, err = find(fullName); err == nil {
+		found, err = find(fullName)
+		if err == nil {
 			break
 		}
 	}

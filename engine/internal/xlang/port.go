@@ -116,7 +116,7 @@ func (c *compiler) declareLink(v *variable) {
 		for _, portType := range role.PortTypes {
 			name := v.name + "." + lastName(portType.Text)
 			isNamed := role.Name.Text == lastName(v.Type.Text)
-			p := &port{Port: &host.Port{Name: name, Receives: isNamed == v.Implements}, link: v}
+			p := &port{Port: &host.Port{Name: name, Receives: isNamed == v.Implements, LinkedType: lastName(portType.Text)}, link: v}
 			c.giveType(p, home, portType.Text)
 			if !slices.Contains(c.service.syntax.Parameters, v.Variable) {
 				c.service.Ports = append(c.service.Ports, p.Port)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/bindings"
 	"github.com/debatch/debatch/engine/internal/csharp"
 	expr "github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -138,8 +139,7 @@ func (r *receive) accept(t *task, d delivery) error {
 		return t.newException(t.library.wrongParts, "%s has %d parts, but the message that came has %d", r.message.name, len(declared), len(d.message.Parts))
 	}
 	if link := r.port.port.link; link != nil {
-		party := csharp.Wrap(t.library.party, &party{name: d.message.Context.Value(sourceParty.ID)})
-		t.portState(link).set("SourceParty", party)
+		t.noteSender(t.portState(link), d.message)
 	}
 	m := received(r.message.name, r.message.message, &message.Compact{Parts: d.message.Parts, Context: r.layered(t, d.message.Context)})
 	t.call.values[r.message.slot] = m.value(t.run)
@@ -154,6 +154,15 @@ func (r *receive) accept(t *task, d delivery) error {
 			t.correlate(v, m, r.operation.name)
 		}
 	})
+}
+
+// noteSender tells a role link which party a message is from. The first is also the one that the link answers.
+func (t *task) noteSender(link *portState, m *message.Owned) {
+	party := csharp.Wrap(t.library.party, &host.Party{Qualifier: bindings.OrganizationName, Value: m.Context.Value(sourceParty.ID)})
+	link.set("SourceParty", party)
+	if link.settings["DestinationParty"].IsNull() {
+		link.set("DestinationParty", party)
+	}
 }
 
 // layered keeps a context small, since any number of instances may wait with the messages that they have received.

@@ -49,7 +49,7 @@ func (c *compiler) scope(s *syntax.Scope) *scope {
 	if attribute, ok := s.Attributes.Find("Transaction"); ok {
 		compiled.retries = !strings.EqualFold(attribute.Named("Retry"), "false")
 	}
-	// Nothing waits inside an atomic scope for long, so its timeout is never met.
+	// An atomic scope's timeout is only passed on to distributed transactions, of which there are none here.
 	if s.Timeout.Text != "" && s.Transaction != syntax.Atomic {
 		compiled.timeout = c.timeExpression(s.Timeout)
 	}

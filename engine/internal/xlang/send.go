@@ -89,8 +89,9 @@ func (s *send) address(t *task, state *portState, sending *host.Sending) {
 	context.Remove(faultName.ID)
 	sending.Promoted = append(sending.Promoted, state.address()...)
 	if link := s.port.port.link; link != nil {
-		if to, ok := t.portState(link).settings["DestinationParty"].Data().(*party); ok {
-			context.Set(property.System(destinationParty, to.name, false))
+		if to, ok := t.portState(link).settings["DestinationParty"].Data().(*host.Party); ok {
+			sending.Party = *to
+			context.Set(property.System(destinationParty, to.Value, false))
 		}
 	}
 	if state.port.Binding != host.Dynamic {
