@@ -28,6 +28,8 @@ type InferOptions struct {
 	// Encoding is the sample's, by name or code page. A byte order mark wins over it.
 	// Unstated, it is UTF-8, or Windows-1252 for bytes that are not.
 	Encoding string
+	// LineEnd ends the records of a layout table's schema, since a table does not show it. The default is CRLF.
+	LineEnd string
 }
 
 // Inferred is a draft: the schemas that read a sample. That they read it does not prove that they read it as its writer meant.
@@ -102,7 +104,7 @@ func InferLayout(table engine.Input, o InferOptions) (Inferred, error) {
 	if err != nil {
 		return Inferred{}, err
 	}
-	m := &model.Model{Root: rootName(table, o), PerRow: o.Rows, CodePage: encoding.CodePage(), Terminator: "\r\n"}
+	m := &model.Model{Root: rootName(table, o), PerRow: o.Rows, CodePage: encoding.CodePage(), Terminator: cmp.Or(o.LineEnd, "\r\n")}
 	summary, notes, err := layouttable.Fill(m, text.content)
 	if err != nil {
 		return Inferred{}, diag.From(err)[0].In(&diag.Source{Name: table.Name, Text: text.content})

@@ -32,11 +32,11 @@ func newSchema(space string, info ...string) []byte {
 	return data
 }
 
-// Blank returns a new schema, of a flat file or of XML, whose root holds one record of one field.
-func Blank(rootName string, isFlat bool) ([]byte, error) {
+// Blank returns a new schema whose root holds one record of one field. With a line end it is of a flat file, and without, of XML.
+func Blank(rootName, lineEnd string) ([]byte, error) {
 	const file = "blank.xsd"
 	info := []string{RootReference, rootName}
-	if isFlat {
+	if lineEnd != "" {
 		info = append(info, "standard", "Flat File", "codepage", "65001")
 	}
 	s, err := Open(fstest.MapFS{file: {Data: newSchema("urn:example:"+rootName, info...)}}, file)
@@ -44,7 +44,7 @@ func Blank(rootName string, isFlat bool) ([]byte, error) {
 		return nil, err
 	}
 	changed, err := s.Change(func() (*Node, error) {
-		root, err := s.addRoot(rootName, "\r\n")
+		root, err := s.addRoot(rootName, lineEnd)
 		if err != nil {
 			return nil, err
 		}

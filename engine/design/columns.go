@@ -20,7 +20,13 @@ type Column struct {
 // Columns returns the fields of a positional record, those of inner records too, as far as their places are fixed:
 // up to the first node that repeats or is a choice.
 func (n *Node) Columns() []Column {
-	columns := make([]Column, 0, len(n.Children()))
+	columns, _ := n.fixedColumns()
+	return columns
+}
+
+// fixedColumns is Columns, and reports whether those are all the record's fields.
+func (n *Node) fixedColumns() (columns []Column, areAll bool) {
+	columns = make([]Column, 0, len(n.Children()))
 	end := 0
 	var add func(parent *Node) (isFixed bool)
 	add = func(parent *Node) bool {
@@ -38,8 +44,8 @@ func (n *Node) Columns() []Column {
 		}
 		return true
 	}
-	add(n)
-	return columns
+	areAll = add(n)
+	return columns, areAll
 }
 
 // Ruler returns a function that says how many of the schema's positions a character takes.
@@ -67,15 +73,16 @@ func (s *Schema) Width(text string) int {
 func lay(columns []Column) {
 	end := 0
 	for _, c := range columns {
-		for _, setting := range []struct {
-			key   string
-			value int
-		}{{Offset, c.Start - end}, {Length, c.End - c.Start}} {
-			if c.Field.number(setting.key) != setting.value {
-				c.Field.annotate(setting.key, strconv.Itoa(setting.value))
-			}
-		}
+		c.Field.setNumber(Offset, c.Start-end)
+		c.Field.setNumber(Length, c.End-c.Start)
 		end = c.End
+	}
+}
+
+// setNumber leaves an annotation alone that already means the number, as a missing one means 0.
+func (n *Node) setNumber(attribute string, number int) {
+	if n.number(attribute) != number {
+		n.annotate(attribute, strconv.Itoa(number))
 	}
 }
 
@@ -125,6 +132,15 @@ func (n *Node) Cut(position int) (*Node, error) {
 	return second, nil
 }
 
+func (n *Node) cutAt(positions ...int) error {
+	for _, position := range positions {
+		if _, err := n.Cut(position); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // MakeText takes from a field its type, and the padding that went with that.
 func (n *Node) MakeText() {
 	if n.typeName() == "string" {
@@ -151,10 +167,11 @@ func (n *Node) MakeField(start, end int) (*Node, error) {
 	if start < 0 || start >= end || end > maxNumber {
 		return nil, errNoColumn
 	}
-	for _, position := range []int{start, end} {
-		if _, err := n.Cut(position); err != nil {
-			return nil, err
-		}
+	if fixed, areAll := n.fixedColumns(); !areAll && (len(fixed) == 0 || fixed[len(fixed)-1].End < end) {
+		return nil, fmt.Errorf("part of %s repeats or is a choice, so from there on set the lengths in the grid", n.Name())
+	}
+	if err := n.cutAt(start, end); err != nil {
+		return nil, err
 	}
 	columns := n.Columns()
 	from := sort.Search(len(columns), func(i int) bool { return columns[i].Start >= start })
@@ -183,8 +200,6 @@ func (n *Node) fieldFor(columns []Column, from, to int) (*Node, error) {
 	case from < len(columns):
 		next := columns[from].Field
 		return next.Parent.Add(Field, "Field", next.Index())
-	case slices.ContainsFunc(n.Children(), func(child *Node) bool { return child.Repeats() || child.Kind == Choice }):
-		return nil, fmt.Errorf("part of %s repeats or is a choice, so the places after that are not fixed", n.Name())
 	}
 	return n.Add(Field, "Field", len(n.Children()))
 }

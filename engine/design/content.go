@@ -134,8 +134,8 @@ func (n *Node) placeAttributes() {
 
 // place returns the node's sequence number. A group takes its first member's, and a node without one goes last.
 func (n *Node) place() int {
-	if members := n.Members; n.IsGroup() && len(members()) > 0 {
-		return members()[0].place()
+	if n.IsGroup() && len(n.Members()) > 0 {
+		return n.Members()[0].place()
 	}
 	number, err := strconv.Atoi(strings.TrimSpace(n.annotated(sequenceNumber)))
 	if err != nil {

@@ -122,7 +122,7 @@ func TestARecordWithItsOwnCopyChangesAlone(t *testing.T) {
 }
 
 func TestAFlatRecordKeepsItsAttributesInPlace(t *testing.T) {
-	blank, err := Blank("Root", true)
+	blank, err := Blank("Root", "\r\n")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -67,7 +67,7 @@ func second[T any](_ T, err error) error { return err }
 
 func frameBeside(n *Node, isTrailer bool) Frame {
 	frame := Frame{IsTrailer: isTrailer}
-	frame.Path = path.Join(path.Dir(n.schema.Path), "New"+frame.suffix()+".xsd")
+	frame.Path = path.Join(path.Dir(n.schema.Path), "New"+frame.Title()+".xsd")
 	return frame
 }
 

@@ -17,7 +17,8 @@ type Frame struct {
 	IsTrailer bool
 }
 
-func (f Frame) suffix() string {
+// Title returns Header or Trailer.
+func (f Frame) Title() string {
 	if f.IsTrailer {
 		return "Trailer"
 	}
@@ -66,7 +67,7 @@ func (n *Node) MoveToFrame(frame Frame) error {
 		moving = root.Children()[n.Index():]
 	}
 	if len(moving) == len(root.children) {
-		return fmt.Errorf("with %s in the %s, no record would be left for the messages", n.Name(), strings.ToLower(frame.suffix()))
+		return fmt.Errorf("with %s in the %s, no record would be left for the messages", n.Name(), strings.ToLower(frame.Title()))
 	}
 	return root.giveToFrame(slices.Clone(moving), frame)
 }
@@ -81,14 +82,19 @@ func (n *Node) leaveGroups(isAfter bool) error {
 	if err := n.MoveTo(outermost.Parent, index); err != nil {
 		return err
 	}
-	switch children := group.Children(); {
-	case len(children) == 0:
+	children := group.Children()
+	if len(children) == 0 {
 		return group.Delete()
-	case len(children) > 1 || group.use != group.declaration || children[0].Get(MinOccurs)+children[0].Get(MaxOccurs) != "":
-		return nil
-	default:
-		return errors.Join(children[0].bound(cmp.Or(group.Get(MinOccurs), "1"), cmp.Or(group.Get(MaxOccurs), "1")), group.Dissolve())
 	}
+	heir := children[0]
+	hasOwnBounds := heir.Get(MinOccurs) != "" || heir.Get(MaxOccurs) != ""
+	if len(children) > 1 || group.use != group.declaration || hasOwnBounds {
+		return nil
+	}
+	if err := heir.bound(cmp.Or(group.Get(MinOccurs), "1"), cmp.Or(group.Get(MaxOccurs), "1")); err != nil {
+		return err
+	}
+	return group.Dissolve()
 }
 
 // OnePerMessage makes a message of each occurrence of a record or group. What stands before and after it in the root goes to
@@ -169,7 +175,7 @@ func (n *Node) copyToNewFrame(children []*Node, frame Frame) error {
 	// Each promotion stays in the schema that has its field, which is nothing to tell of.
 	copied.sharesPromotions = true
 	s.sharesPromotions = true
-	return errors.Join(err, root.rename(copied.top.freeName(n.Name()+frame.suffix())))
+	return errors.Join(err, root.rename(copied.top.freeName(n.Name()+frame.Title())))
 }
 
 func (n *Node) copyToFrame(children []*Node, frame Frame) error {
@@ -219,7 +225,7 @@ func (s *Schema) ensureFrame(frame Frame, lineEnd string) (*Node, error) {
 	if s.exists(frame.Path) {
 		return s.frameRoot(frame)
 	}
-	name := frame.suffix()
+	name := frame.Title()
 	if root := s.Root(); root != nil {
 		name = root.Name() + name
 	}

@@ -181,6 +181,7 @@ func (n *Node) SplitAt(delimiter string, lines []string) error {
 }
 
 // startColumns makes the record positional, with one field for all that follows its tag.
+// A tag within the line has a field too, between those for what stands before and after it.
 func (n *Node) startColumns(lines []string) error {
 	if err := n.keepFields(1); err != nil {
 		return err
@@ -188,9 +189,22 @@ func (n *Node) startColumns(lines []string) error {
 	n.setStructure(positional)
 	n.setCharacters(ChildDelimiter, "")
 	n.annotate(ChildOrder, "")
-	start := n.schema.Width(n.annotated(Tag))
+	tagStart, tagEnd := n.tagColumns()
+	start := tagEnd
+	if tagStart > 0 {
+		start = 0
+	}
 	lay([]Column{{n.Members()[0], start, start + 1}})
-	return n.FitFields(lines)
+	if err := n.FitFields(lines); err != nil {
+		return err
+	}
+	return n.cutAt(tagStart, tagEnd)
+}
+
+// tagColumns returns the place of a positional record's tag.
+func (n *Node) tagColumns() (start, end int) {
+	start = n.number(TagOffset)
+	return start, start + n.schema.Width(n.annotated(Tag))
 }
 
 // FitFields adds and removes fields at the end of a record, until it has those that some lines need.
@@ -270,7 +284,7 @@ func (n *Node) fitColumns(lines []string) error {
 	return err
 }
 
-// MakeTag has the record recognised by a range of one of its lines, given in bytes.
+// MakeTag has the record recognised by a range of one of its lines, given in bytes. An empty range takes the tag away.
 func (n *Node) MakeTag(line string, from, to int) error {
 	tag, old := line[from:to], n.annotated(Tag)
 	if xmldoc.InvalidAt(tag) >= 0 {
@@ -311,8 +325,7 @@ func (n *Node) MakeTag(line string, from, to int) error {
 // around them. What the old tag's gap hid beyond the new tag becomes a field.
 func (n *Node) makeColumnTag(tag string, start int) error {
 	end := start + n.schema.Width(tag)
-	oldStart := n.number(TagOffset)
-	oldEnd := oldStart + n.schema.Width(n.annotated(Tag))
+	oldStart, oldEnd := n.tagColumns()
 	isGap := !slices.ContainsFunc(n.Columns(), func(c Column) bool { return c.Start < oldEnd && oldStart < c.End })
 	n.annotate(Tag, tag)
 	n.annotate(TagOffset, strconv.Itoa(start))
@@ -323,9 +336,7 @@ func (n *Node) makeColumnTag(tag string, start int) error {
 			}
 		}
 	}
-	_, errAtStart := n.Cut(start)
-	_, errAtEnd := n.Cut(end)
-	return cmp.Or(errAtStart, errAtEnd)
+	return n.cutAt(start, end)
 }
 
 // AddKind makes a second kind of line from a record: a copy, to be given a tag. The two become a choice, which occurs

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/debatch/debatch/engine/internal/infer/model"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -31,19 +32,10 @@ func (n *Node) freeName(wanted string) string {
 // NameFrom makes an element's name of a text such as a column's title: "unit price (€)" gives UnitPrice.
 // A text with no letter gives the fallback.
 func NameFrom(text, fallback string) string {
-	var name strings.Builder
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !xmldoc.IsName("a"+string(r)) || r == '.' || r == '-' || unicode.IsSymbol(r) }) {
-		letters := []rune(word)
-		letters[0] = unicode.ToUpper(letters[0])
-		name.WriteString(string(letters))
-	}
-	switch {
-	case !strings.ContainsFunc(name.String(), unicode.IsLetter):
+	if !strings.ContainsFunc(text, unicode.IsLetter) {
 		return fallback
-	case !xmldoc.IsName(name.String()):
-		return "_" + name.String()
 	}
-	return name.String()
+	return model.NameFrom(text, fallback)
 }
 
 // rename gives an element or attribute another name. The references to a global one follow.

@@ -19,6 +19,8 @@ import (
 type Renaming struct {
 	// From and To are the node's old and new names.
 	From, To string
+	// WasUnique says that no sibling had the old name too. One that has it now got it later, and no path means that one yet.
+	WasUnique bool
 
 	fsys    fs.FS
 	renamed *Node

@@ -130,17 +130,17 @@ func (n *Node) number(attribute string) int {
 
 // setOccurs sets one bound, and moves the other if they would cross.
 func (n *Node) setOccurs(key, value string) error {
-	if key == MaxOccurs && (value == "*" || strings.EqualFold(value, "unbounded")) {
-		value = "unbounded"
-	} else if number, err := strconv.ParseUint(cmp.Or(value, "1"), 10, 31); err != nil {
-		return errors.New("how often a node occurs is a whole number, or at the most “unbounded”")
-	} else if value != "" {
-		value = strconv.FormatUint(number, 10)
-	}
-	if value == "" {
+	number, err := strconv.ParseUint(value, 10, 31)
+	switch {
+	case value == "":
 		n.use.Unset(key)
-	} else {
+	case key == MaxOccurs && (value == "*" || strings.EqualFold(value, "unbounded")):
+		n.use.Set(key, "unbounded")
+	case err == nil:
+		value = strconv.FormatUint(number, 10)
 		n.use.Set(key, value)
+	default:
+		return errors.New("how often a node occurs is a whole number, or at the most “unbounded”")
 	}
 	least, most := n.Occurs()
 	if most >= 0 && least > most {
@@ -225,6 +225,9 @@ func (s *Schema) setNamespace(space string) error {
 	}
 	root.Set(TargetNamespace, space)
 	s.main.space = space
+	if old != "" {
+		s.notef("Any stylesheet, filter or import that names %s must be changed too.", old)
+	}
 	return nil
 }
 

@@ -121,7 +121,8 @@ func TestASchemaIsBuiltOnTheDataAlone(t *testing.T) {
 
 	p.step(designer.MoveStop{Field: 0, Column: 8})
 	p.seeMessages(3, "<Name>6OKAFOR</Name>")
-	p.step(designer.NudgeStop{Field: 0, By: 1})
+	p.step(designer.NudgeStop{Field: 0, By: -1})
+	p.step(designer.WidenField{By: 2})
 	p.step(designer.RemoveStop{Field: 1})
 	p.seeMessages(3, "<Name>OKAFOR0098</Name>")
 	p.step(designer.AddStop{Column: 15})
@@ -352,6 +353,55 @@ func TestLinesWithoutTagsAreToldApartByTheRun(t *testing.T) {
 	p.step(designer.UseSelection{As: designer.AsField})
 	p.seeMessages(2, ">title<", ">B<", ">34<")
 	p.see("A\nC", "B\nD", "12\n34")
+}
+
+func TestNoCharacterIsLostWhenADraftsTagIsCleared(t *testing.T) {
+	for data, want := range map[string]string{payroll: ">DTL<", "H;2024\nD;a;1\nD;b;2\nD;c;2\nT;2\n": ">D<"} {
+		p := drafting(t, data)
+		p.set("", design.Tag, "")
+		p.seeMessages(3, want)
+	}
+}
+
+func TestATagWithinTheLineLeavesTheRestToFields(t *testing.T) {
+	p := fromScratch(t, "0001H2024\n0002DLee\n0003DNg\n")
+	p.mark("0001[H]")
+	p.step(designer.UseSelection{As: designer.AsTag})
+	p.seeMessages(3, ">0001<", ">2024<", ">0002DLee<")
+	if problems := p.session.scene.Problems(); len(problems) > 0 {
+		t.Errorf("a new schema does not fit the input's line ends: %s", problems[0].Message)
+	}
+}
+
+func TestAHeaderTakesTheEmptyLinesWithinIt(t *testing.T) {
+	p := fromScratch(t, "Report\r\n\r\nby me\r\na;1\r\nb;2\r\n")
+	p.mark("[]by me")
+	p.step(designer.MarkLine{Role: "header"})
+	p.seeMessages(2, ">by me<")
+}
+
+func TestATableWithAGroupIsPastedAsTheInput(t *testing.T) {
+	p := newPage(t, "new")
+	p.edit(scene.InputPane, "", "Name,From,To\nId,1,2\nLines (occurs 2 times),3,8\nItem,3,4\nCount,5,5\nFlag,9,9\n")
+	p.press("Make a schema of it")
+	p.edit(scene.InputPane, "", "A1xx1yy2E\r\n")
+	p.seeMessages(1, "<Lines><Item>yy</Item><Count>2</Count></Lines><Flag>E</Flag>")
+	p.mark("A[1x]x")
+	p.do(designer.UseSelection{As: designer.AsField})
+	p.see("Part of Row repeats")
+	p.seeMessages(1, "<Id>A1</Id>")
+}
+
+func TestMapsFollowNamesThatChangeHands(t *testing.T) {
+	p := designing(t, "composed-message", "Order.xsd")
+	output := p.texts[scene.OutputPane]
+	p.set("/Order/BillTo/Street", design.Name, "Spare")
+	p.set("/Order/BillTo/Town", design.Name, "Street")
+	p.set("/Order/BillTo/Spare", design.Name, "Town")
+	p.step(designer.UpdatePaths{})
+	if p.texts[scene.OutputPane] != output {
+		t.Errorf("the output is now:\n%s\n%s", p.texts[scene.OutputPane], p.words())
+	}
 }
 
 func TestALockedSchemaIsNotChanged(t *testing.T) {

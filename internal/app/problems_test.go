@@ -72,7 +72,7 @@ func TestAHintOffersTheControlOfItsFlag(t *testing.T) {
 		t.Errorf("a flag is named in:\n%s", p.words())
 	}
 	p.press("Give a header schema")
-	title, err := design.Blank("Title", true)
+	title, err := design.Blank("Title", "\r\n")
 	if err != nil {
 		t.Fatal(err)
 	}

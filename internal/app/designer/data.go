@@ -131,10 +131,14 @@ func (a UseSelection) Do(s *scene.Scene) error {
 	return err
 }
 
+// isUncut reports whether a delimited record takes a line for one value, and so can as well be cut by position.
+func isUncut(record *design.Node, l line) bool {
+	return !record.IsPositional() && len(record.Members()) <= 1 && len(record.Values(l.text)) == 1
+}
+
 func makeField(at marked, lines []string) (*design.Node, error) {
 	record := at.record
-	if !record.IsPositional() && len(record.Members()) <= 1 && len(record.Values(at.line.text)) == 1 {
-		// Nothing has cut the line yet, so it can as well be cut by position.
+	if isUncut(record, at.line) {
 		if err := record.SplitAt("", lines); err != nil {
 			return nil, err
 		}
@@ -174,28 +178,39 @@ func makeTag(s *scene.Scene, at marked) error {
 		}
 	}
 	isGuessed := isDraft(s, at.file)
-	return change(s, at.file, func(*design.Schema) (_ *design.Node, err error) {
+	return change(s, at.file, func(*design.Schema) (*design.Node, error) {
 		if isNewKind {
-			if record, err = record.AddKind(design.NameFrom(at.text(), "Record")); err != nil {
-				return nil, err
-			}
+			return addTaggedKind(record, at, tagged)
 		}
-		if err := record.MakeTag(at.line.text, at.from, at.to); err != nil {
-			return nil, err
+		if err := tagRecord(record, at, tagged); err != nil || !isGuessed {
+			return record, err
 		}
-		if isGuessed && !isNewKind {
-			err = record.Absorb()
+		if err := record.Absorb(); err != nil || !hasPlainFields(record) {
+			return record, err
 		}
-		if isNewKind && hasPlainFields(record) {
-			// Its fields were those of other lines.
-			delimiter := ""
-			if !record.IsPositional() {
-				delimiter = record.Characters(design.ChildDelimiter)
-			}
-			err = record.SplitAt(delimiter, tagged)
-		} else if isGuessed && hasPlainFields(record) {
-			err = errors.Join(err, record.FitFields(tagged))
-		}
-		return record, err
+		return record, record.FitFields(tagged)
 	})
+}
+
+// addTaggedKind makes a record for the tagged lines from the one that has read them so far.
+func addTaggedKind(original *design.Node, at marked, tagged []string) (*design.Node, error) {
+	record, err := original.AddKind(design.NameFrom(at.text(), "Record"))
+	if err != nil {
+		return nil, err
+	}
+	if err := tagRecord(record, at, tagged); err != nil || !hasPlainFields(record) {
+		return record, err
+	}
+	// Its fields were those of other lines.
+	return record, record.SplitAt(delimiterOf(record), tagged)
+}
+
+func tagRecord(record *design.Node, at marked, tagged []string) error {
+	// Only a positional record can have its tag within the line.
+	if at.from > 0 && isUncut(record, at.line) {
+		if err := record.SplitAt("", tagged); err != nil {
+			return err
+		}
+	}
+	return record.MakeTag(at.line.text, at.from, at.to)
 }

@@ -21,7 +21,7 @@ import (
 var Feature = scene.Feature{Actions: []scene.Action{
 	ShowSchemaAs{}, SelectInTree{}, FoldInTree{}, WalkTree{}, DismissRemarks{},
 	SetProperty{}, AddNode{}, ShiftNode{}, DropNode{}, DeleteNode{}, Restructure{}, UpdatePaths{},
-	MoveStop{}, NudgeStop{}, AddStop{}, RemoveStop{}, MakeColumn{},
+	MoveStop{}, NudgeStop{}, WidenField{}, AddStop{}, RemoveStop{}, MakeColumn{},
 	GiveRole{}, UseSelection{}, MarkLine{},
 }}
 

@@ -1,9 +1,11 @@
 package designer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/debatch/debatch/engine/design"
 	"github.com/debatch/debatch/internal/app/scene"
@@ -43,17 +45,10 @@ func (a SetProperty) Do(s *scene.Scene) error {
 		lines = textsOf(s, n)
 	}
 	err := changeSelected(s, func(n *design.Node) (*design.Node, error) {
-		if err := n.Set(a.Key, a.Value); err != nil || len(lines) == 0 {
-			return n, err
+		if len(lines) > 0 {
+			return n, a.setAndRefit(n, lines)
 		}
-		// A draft's fields came from a guess at the layout, so they start afresh with the layout.
-		if n.IsPositional() {
-			return n, n.SplitAt("", lines)
-		}
-		if delimiter := n.Characters(design.ChildDelimiter); delimiter != "" {
-			return n, n.SplitAt(delimiter, lines)
-		}
-		return n, nil
+		return n, n.Set(a.Key, a.Value)
 	})
 	if err == nil && a.Key == design.Name {
 		noteRenaming(s, earlier, oldID, oldName)
@@ -61,16 +56,45 @@ func (a SetProperty) Do(s *scene.Scene) error {
 	return err
 }
 
+// setAndRefit changes the layout of a draft's record. Its fields came from a guess at that layout, so they are fitted
+// to its lines again. Otherwise the characters that a shorter tag gives up would be in no field.
+func (a SetProperty) setAndRefit(record *design.Node, lines []string) error {
+	if a.Key == design.Tag {
+		hasTag := func(line string) bool { return strings.HasPrefix(line, a.Value) }
+		isAtStart := cmp.Or(record.Get(design.TagOffset), "0") == "0"
+		if at := slices.IndexFunc(lines, hasTag); at >= 0 && (isAtStart || a.Value == "") {
+			return record.MakeTag(lines[at], 0, len(a.Value))
+		}
+		return record.Set(a.Key, a.Value)
+	}
+	if err := record.Set(a.Key, a.Value); err != nil {
+		return err
+	}
+	delimiter := delimiterOf(record)
+	if delimiter == "" && !record.IsPositional() {
+		return nil
+	}
+	return record.SplitAt(delimiter, lines)
+}
+
+// delimiterOf returns what sets a record's values apart, which is "" if it is positional.
+func delimiterOf(record *design.Node) string {
+	if record.IsPositional() {
+		return ""
+	}
+	return record.Characters(design.ChildDelimiter)
+}
+
 func isDraft(s *scene.Scene, file string) bool { return s.Draft != nil && work.IsDraft(file) }
 
 // isLayout reports whether a setting decides what fields a line has.
 func isLayout(n *design.Node, key string) bool {
-	return (key == design.Structure || key == design.ChildDelimiter) && hasPlainFields(n)
+	return (key == design.Structure || key == design.ChildDelimiter || key == design.Tag) && hasPlainFields(n)
 }
 
 func hasPlainFields(n *design.Node) bool {
-	isPlain := func(child *design.Node) bool { return child.IsLeaf() && !child.Repeats() }
-	return n.Kind == design.Record && n.Schema().IsFlat() && !slices.ContainsFunc(n.Children(), func(child *design.Node) bool { return !isPlain(child) })
+	isNestedOrRepeats := func(child *design.Node) bool { return !child.IsLeaf() || child.Repeats() }
+	return n.Kind == design.Record && n.Schema().IsFlat() && !slices.ContainsFunc(n.Children(), isNestedOrRepeats)
 }
 
 // AddNode adds a record, field, attribute, sequence or choice: in the selected record or group, or after the selected field.

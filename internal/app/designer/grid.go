@@ -64,7 +64,7 @@ func commands(s *scene.Scene, n *design.Node) g.Node {
 	}
 	if record := ruled(n); record != nil && n.IsLeaf() {
 		columns := record.Columns()
-		at := slices.IndexFunc(columns, func(c design.Column) bool { return c.Field == n })
+		at := columnOf(n, columns)
 		if at >= 0 && columns[at].End-columns[at].Start > 1 {
 			add("cut-field", "Cut in two", "Then move the stop between the halves", AddStop{Column: (columns[at].Start + columns[at].End) / 2})
 		}

@@ -71,14 +71,10 @@ func markFrame(s *scene.Scene, at marked, role string, hasTitles bool) error {
 		return moveToFrame(s, at.record, role)
 	}
 
+	leaving = withEmptyLines(inputText(s), leaving)
 	// A draft that the user has not changed is made again from the other lines, which these may have led astray.
 	if isRedrafted {
-		text := inputText(s)
-		end := len(text)
-		if next := slices.IndexFunc(inputLines(s), func(l line) bool { return l.start > staying[len(staying)-1].start }); next >= 0 {
-			end = inputLines(s)[next].start
-		}
-		isRedrafted = drafts.RedraftBody(s, text[staying[0].start:end], role == trailerRole)
+		isRedrafted = drafts.RedraftBody(s, textOfLines(s, staying), role == trailerRole)
 	}
 	frame := frameFor(s, at.file, role)
 	kept := s.Draft
@@ -100,16 +96,37 @@ func markFrame(s *scene.Scene, at marked, role string, hasTitles bool) error {
 	return useFrames(s, at.file, frame)
 }
 
+// textOfLines returns the input from the first of some lines to the start of the line that follows the last.
+func textOfLines(s *scene.Scene, lines []line) string {
+	text, start := inputText(s), lines[0].start
+	for _, l := range inputLines(s) {
+		if l.start > lines[len(lines)-1].start {
+			return text[start:l.start]
+		}
+	}
+	return text[start:]
+}
+
+// withEmptyLines adds those that stand between some lines of a text. Records without tags would take them for the lines after them.
+func withEmptyLines(text string, lines []line) []line {
+	all := []line{lines[0]}
+	for i, l := range lines[1:] {
+		between := strings.ReplaceAll(text[lines[i].end():l.start], "\r\n", "\n")
+		all = append(all, make([]line, len(between)-1)...)
+		all = append(all, l)
+	}
+	return all
+}
+
 // addFrameLines gives each line that leaves the messages a record in a frame. Titles also name a draft's fields.
 func addFrameLines(s *scene.Scene, schema *design.Schema, frame design.Frame, leaving, staying []line, hasTitles bool) (*design.Node, error) {
 	root := schema.Root()
 	if root == nil {
 		return nil, errors.New("the schema of the messages has no root")
 	}
-	name := map[bool]string{false: "Header", true: "Trailer"}[frame.IsTrailer]
 	var lines []design.Line
 	for _, l := range leaving {
-		added := design.Line{Name: name, Text: l.text, Tag: likelyTag(l, staying)}
+		added := design.Line{Name: frame.Title(), Text: l.text, Tag: likelyTag(l, staying)}
 		if delimiter := lineDelimiter(root); strings.Contains(l.text, delimiter) {
 			added.Delimiter = delimiter
 		}
@@ -125,7 +142,7 @@ func addFrameLines(s *scene.Scene, schema *design.Schema, frame design.Frame, le
 			return nil, err
 		}
 	}
-	return firstOfInterest(schema), schema.AddToFrame(frame, lines, s.Document(s.InputName()).LineEnds().Typed())
+	return firstOfInterest(schema), schema.AddToFrame(frame, lines, drafts.InputLineEnd(s))
 }
 
 var capitals = regexp.MustCompile(`^[A-Z]{1,8}`)

@@ -18,10 +18,12 @@ import (
 // pending returns that list. Its last entries are dropped while their nodes are not there, as after an undo.
 func pending(s *scene.Scene) []scene.Outdated {
 	all := s.View.Passing.Outdated
-	for len(all) > 0 && nodeOf(s, all[len(all)-1].File, all[len(all)-1].After) == nil {
-		all = all[:len(all)-1]
+	for i, entry := range slices.Backward(all) {
+		if nodeOf(s, entry.File, entry.After) != nil {
+			return slices.Clone(all[:i+1])
+		}
 	}
-	return slices.Clone(all)
+	return nil
 }
 
 func nodeOf(s *scene.Scene, file, id string) *design.Node {
@@ -34,15 +36,17 @@ func nodeOf(s *scene.Scene, file, id string) *design.Node {
 // noteRenaming adds the selected node's new name to the list from before the edit.
 func noteRenaming(s *scene.Scene, earlier []scene.Outdated, oldID, oldName string) {
 	n := selected(s)
-	entry := scene.Outdated{File: s.Tab(), Before: oldID, After: n.ID(), OldName: oldName}
+	entry := scene.Outdated{File: s.Tab(), Before: oldID, After: n.ID(), OldName: oldName, NewName: n.Name()}
+	entry.WasUnique = n.Kind != design.Top && !slices.ContainsFunc(n.Owner().Members(), func(sibling *design.Node) bool { return sibling.Name() == oldName })
 	// Other files have never heard of a name that is replaced at once.
 	if last := len(earlier) - 1; last >= 0 && earlier[last].File == entry.File && earlier[last].After == oldID && earlier[last].OldName != "" {
-		entry.Before, entry.OldName = earlier[last].Before, earlier[last].OldName
+		entry.Before = earlier[last].Before
+		entry.OldName = earlier[last].OldName
+		entry.WasUnique = earlier[last].WasUnique
 		earlier = earlier[:last]
 	}
 	if entry.OldName != n.Name() {
-		u := updateForName(s, n, entry.OldName)
-		entry.Files, entry.Doubtful = u.names(), u.doubtful
+		updateForName(s, n, entry).describe(&entry)
 		earlier = append(earlier, entry)
 	}
 	s.View.Passing.Outdated = earlier
@@ -75,9 +79,7 @@ func moveSelected(s *scene.Scene, moving func(current *design.Node) []*design.No
 		}
 	}
 	if slices.ContainsFunc(moves, design.Move.IsSeen) {
-		u := updateForPaths(s, s.Tab(), earlier)
-		last := &earlier[len(earlier)-1]
-		last.Files, last.Doubtful = u.names(), u.doubtful
+		updateForPaths(s, s.Tab(), earlier).describe(&earlier[len(earlier)-1])
 	}
 	s.View.Passing.Outdated = earlier
 	return nil
@@ -128,7 +130,7 @@ func (UpdatePaths) Do(s *scene.Scene) error {
 		return nil
 	}
 	// Links are moved first, by their text alone. Names are then found by following paths through the schema as it is now,
-	// so an ancestor's must come before those below it.
+	// so an ancestor's must come before those below it. Siblings keep their order, since one may take a name that another gave up.
 	var renamed []scene.Outdated
 	movedIn := map[string]bool{}
 	for i, entry := range entries {
@@ -144,11 +146,17 @@ func (UpdatePaths) Do(s *scene.Scene) error {
 	}
 	slices.SortStableFunc(renamed, func(a, b scene.Outdated) int { return strings.Count(a.After, "/") - strings.Count(b.After, "/") })
 	for _, entry := range renamed {
-		if n := nodeOf(s, entry.File, entry.After); n != nil {
-			if err := updateForName(s, n, entry.OldName).apply(s); err != nil {
-				return err
-			}
+		n := nodeOf(s, entry.File, entry.After)
+		if n == nil {
+			continue
 		}
+		u := updateForName(s, n, entry)
+		if err := u.apply(s); err != nil {
+			return err
+		}
+		// A later edit may have made a path doubtful that was not.
+		u.describe(&entry)
+		entries = append(entries, entry)
 	}
 	s.View.Passing.Outdated = nil
 	s.View.Passing.Remarks = doubtsAbout(entries)
@@ -205,6 +213,7 @@ func doubtsAbout(entries []scene.Outdated) (sentences []string) {
 			sentences = append(sentences, "Paths in "+listFiles(entry.Doubtful)+" may still lead to the old place, so look there yourself.")
 		}
 	}
+	slices.Sort(sentences)
 	return slices.Compact(sentences)
 }
 

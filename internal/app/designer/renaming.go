@@ -22,8 +22,8 @@ type update struct {
 	doubtful []string
 }
 
-// updateForName returns what must change for a node that had another name.
-func updateForName(s *scene.Scene, n *design.Node, oldName string) *update {
+// updateForName returns what must change for one renaming of a node, which may have had others since.
+func updateForName(s *scene.Scene, n *design.Node, entry scene.Outdated) *update {
 	schemas := s.Named(author.SchemaFile)
 	// A whole solution has many schemas that no stylesheet of this pipeline is about.
 	const manySchemas = 12
@@ -31,7 +31,10 @@ func updateForName(s *scene.Scene, n *design.Node, oldName string) *update {
 	if len(schemas) > manySchemas {
 		inUse = slices.DeleteFunc(slices.Clone(schemas), func(name string) bool { return !s.IsRead(name) })
 	}
-	u := &update{renaming: design.NewRenaming(n, oldName, inUse), files: map[string][]byte{}, settings: map[string]string{}}
+	renaming := design.NewRenaming(n, entry.OldName, inUse)
+	renaming.To = entry.NewName
+	renaming.WasUnique = entry.WasUnique
+	u := &update{renaming: renaming, files: map[string][]byte{}, settings: map[string]string{}}
 	for _, name := range slices.Concat(s.Named(author.MapFile), schemas) {
 		data, isDoubtful := u.renaming.InFile(name)
 		if data != nil {
@@ -82,10 +85,11 @@ func (u *update) inSetting(c *config.Document, at, key string, n *design.Node) {
 	}
 }
 
-func (u *update) names() []string {
-	names := slices.Sorted(maps.Keys(u.files))
+// describe notes in an entry which files the update changes, and which it leaves to the user.
+func (u *update) describe(entry *scene.Outdated) {
+	entry.Files = slices.Sorted(maps.Keys(u.files))
 	if len(u.settings) > 0 {
-		names = append(names, inspect.ConfigName)
+		entry.Files = append(entry.Files, inspect.ConfigName)
 	}
-	return names
+	entry.Doubtful = u.doubtful
 }

@@ -50,7 +50,7 @@ func ruler(s *scene.Scene, current *design.Node) g.Node {
 		return nil
 	}
 	texts = texts[:min(len(texts), linesShown)]
-	at := max(slices.IndexFunc(columns, func(c design.Column) bool { return c.Field == current }), 0)
+	at := max(columnOf(current, columns), 0)
 	first := max(at/(columnsShown/3)-1, 0) * (columnsShown / 3)
 	last := min(first+columnsShown, len(columns))
 	from := 0
@@ -164,6 +164,32 @@ func (a NudgeStop) Intent() work.Intent { return movingStop(a.Field, false) }
 // Do implements scene.Action.
 func (a NudgeStop) Do(s *scene.Scene) error {
 	return moveStop(s, a.Field, func(end int) int { return end + a.By })
+}
+
+// WidenField moves the stop after the selected field by some columns.
+type WidenField struct {
+	By int `json:"by"`
+}
+
+// Intent implements scene.Undoable.
+func (WidenField) Intent() work.Intent { return work.Intent{Label: "moving the column stop"} }
+
+// Do implements scene.Action.
+func (a WidenField) Do(s *scene.Scene) error {
+	if !ShowsTree(s) {
+		return nil
+	}
+	n := selected(s)
+	record := ruled(n)
+	if record == nil || !n.IsLeaf() {
+		return nil
+	}
+	return NudgeStop{Field: columnOf(n, record.Columns()), By: a.By}.Do(s)
+}
+
+// columnOf returns the index of a field's column, or -1.
+func columnOf(field *design.Node, columns []design.Column) int {
+	return slices.IndexFunc(columns, func(c design.Column) bool { return c.Field == field })
 }
 
 // AddStop cuts a field in two at a column.

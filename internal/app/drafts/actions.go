@@ -18,7 +18,7 @@ import (
 )
 
 // Feature is the ways to a first schema.
-var Feature = scene.Feature{Actions: []scene.Action{Redraft{}, DownloadDraft{}, ConvertToSchema{}, StartSchema{}}}
+var Feature = scene.Feature{Actions: []scene.Action{Redraft{}, DownloadDraft{}, ConvertToSchema{}, TakeInputAsTable{}, StartSchema{}}}
 
 // Redraft starts a new draft from the input.
 type Redraft struct {
@@ -115,18 +115,7 @@ func (ConvertToSchema) Intent() work.Intent { return work.Intent{Label: "making 
 func (a ConvertToSchema) Do(s *scene.Scene) error {
 	data := s.Files[a.File]
 	if !author.IsXML(data) {
-		table := engine.Input{Name: a.File, Reader: strings.NewReader(s.PlainDocument(a.File).Text)}
-		inferred, err := author.InferLayout(table, author.InferOptions{Root: "Rows", Rows: true})
-		if err != nil {
-			return explain(err)
-		}
-		stem := strings.TrimSuffix(a.File, ".xsd")
-		for name, frame := range map[string][]byte{stem + "-header.xsd": inferred.Header, stem + "-trailer.xsd": inferred.Trailer} {
-			if name = s.FreeName(name); frame != nil {
-				err = errors.Join(err, place(s, name, author.Inferred{Schema: frame}))
-			}
-		}
-		return errors.Join(err, place(s, a.File, inferred))
+		return convertTable(s, a.File)
 	}
 	inferred, err := author.InferXML(inputOf(s, a.File))
 	if err != nil {
@@ -141,6 +130,42 @@ func (a ConvertToSchema) Do(s *scene.Scene) error {
 	return errors.Join(err, placeXML(s, a.File, inferred))
 }
 
+func convertTable(s *scene.Scene, file string) error {
+	table := engine.Input{Name: file, Reader: strings.NewReader(s.PlainDocument(file).Text)}
+	inferred, err := author.InferLayout(table, author.InferOptions{Root: "Rows", Rows: true, LineEnd: InputLineEnd(s)})
+	if err != nil {
+		return explain(err)
+	}
+	placeFrame := func(suffix string, frame []byte) error {
+		if frame == nil {
+			return nil
+		}
+		return place(s, s.FreeName(strings.TrimSuffix(file, ".xsd")+suffix), author.Inferred{Schema: frame})
+	}
+	return errors.Join(placeFrame("-header.xsd", inferred.Header), placeFrame("-trailer.xsd", inferred.Trailer), place(s, file, inferred))
+}
+
+// TakeInputAsTable makes a schema of a layout table that was pasted as the input, and empties that.
+type TakeInputAsTable struct{}
+
+// Intent implements scene.Undoable.
+func (TakeInputAsTable) Intent() work.Intent { return ConvertToSchema{}.Intent() }
+
+// Do implements scene.Action.
+func (TakeInputAsTable) Do(s *scene.Scene) error {
+	input := s.InputName()
+	table := s.Document(input).Text
+	// The input goes only once the table is known to give a schema.
+	if _, err := author.InferLayout(engine.Input{Name: input, Reader: strings.NewReader(table)}, author.InferOptions{}); err != nil {
+		return explain(err)
+	}
+	file := s.FreeName(work.BlankSchema)
+	if err := errors.Join(s.Write(file, []byte(table)), s.Write(input, []byte{})); err != nil {
+		return err
+	}
+	return convertTable(s, file)
+}
+
 // StartSchema fills an empty schema with a root, a record and a field, to be built on.
 type StartSchema struct {
 	File   string `json:"file"`
@@ -152,7 +177,11 @@ func (StartSchema) Intent() work.Intent { return work.Intent{Label: "starting th
 
 // Do implements scene.Action.
 func (a StartSchema) Do(s *scene.Scene) error {
-	data, err := design.Blank("Root", a.IsFlat)
+	lineEnd := ""
+	if a.IsFlat {
+		lineEnd = InputLineEnd(s)
+	}
+	data, err := design.Blank("Root", lineEnd)
 	if err != nil || len(s.Files[a.File]) > 0 {
 		return err
 	}

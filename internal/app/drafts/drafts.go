@@ -58,6 +58,9 @@ func IsFlatInput(s *scene.Scene) bool { return HasOwnInput(s) && !author.IsXML(s
 // HasOwnInput reports whether the input is data of the user's.
 func HasOwnInput(s *scene.Scene) bool { return len(s.Files[s.InputName()]) > 0 && !s.Generated }
 
+// InputLineEnd returns the line end for a new schema that is to read the input.
+func InputLineEnd(s *scene.Scene) string { return s.Document(s.InputName()).LineEnds().Typed() }
+
 // Follow keeps an untouched draft in step with the input, or removes it if it is not needed. It reports whether it did either.
 func Follow(s *scene.Scene, isNeeded bool) (bool, error) {
 	const draftedOnEveryKey = 100_000

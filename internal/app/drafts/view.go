@@ -63,6 +63,8 @@ func Banner(s *scene.Scene) g.Node {
 			return banner("This looks like "+what+", not a schema.", offer("convert-to-schema", "Make a schema of it", ConvertToSchema{File: tab}))
 		}
 		return nil
+	case tab == work.BlankSchema && IsFlatInput(s) && author.IsLayoutTable(s.Document(s.InputName()).Text):
+		return banner("The input looks like a table of fields, not data.", offer("input-as-table", "Make a schema of it", TakeInputAsTable{}))
 	case s.Draft != nil && tab == work.BlankSchema:
 		text := "Until you paste a schema here, the messages come from a draft."
 		if len(s.Draft.Readings) > 1 {

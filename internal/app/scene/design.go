@@ -23,8 +23,9 @@ type DesignView struct {
 type Outdated struct {
 	// Before and After are its IDs in the schema File.
 	File, Before, After string
-	// OldName is "" if the node has moved.
-	OldName string `json:",omitempty"`
+	// OldName and NewName are "" if the node has moved. WasUnique says that no sibling had the old name too.
+	OldName, NewName string `json:",omitempty"`
+	WasUnique        bool   `json:",omitempty"`
 	// Files can be updated. Those in Doubtful are for the user to look at.
 	Files, Doubtful []string
 }

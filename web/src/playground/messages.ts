@@ -162,6 +162,7 @@ export type Action =
   | StartSchemaAction
   | StopAction
   | StopSearchAction
+  | TakeInputAsTableAction
   | TakeStepAction
   | ToggleCoverageAction
   | ToggleGuideAction
@@ -177,6 +178,7 @@ export type Action =
   | ViewportAction
   | VisitProblemAction
   | WalkTreeAction
+  | WidenFieldAction
   | ZoomAction;
 
 /** Frame is the worker's answer. One without HTML only hands over changed bytes and state, before a run. */
@@ -1263,6 +1265,11 @@ export interface StopSearchAction {
   name: "stop-search";
 }
 
+/** TakeInputAsTable makes a schema of a layout table that was pasted as the input, and empties that. */
+export interface TakeInputAsTableAction {
+  name: "take-input-as-table";
+}
+
 /** TakeStep moves some steps on, or back. */
 export interface TakeStepAction {
   name: "take-step";
@@ -1353,6 +1360,12 @@ export interface VisitProblemAction {
 export interface WalkTreeAction {
   name: "walk-tree";
   key: string;
+}
+
+/** WidenField moves the stop after the selected field by some columns. */
+export interface WidenFieldAction {
+  name: "widen-field";
+  by: number;
 }
 
 /** Zoom makes the drawing of an orchestration smaller, or larger again. */

@@ -286,7 +286,7 @@ func entryBy(r row, start, other int, isEnd bool) (e entry, isField bool) {
 
 // joins reports whether a field starts where the one before it ends.
 func joins(before, e entry) bool {
-	return before.length > 0 && before.start+before.length == e.start || before.end >= before.start && before.end+1 == e.start
+	return before.length > 0 && before.start+before.length*max(before.times, 1) == e.start || before.end >= before.start && before.end+1 == e.start
 }
 
 // joined counts the fields that start where the one before them ends.
@@ -323,7 +323,11 @@ func Is(text string) bool {
 			wide++
 		}
 	}
-	joinsUp := joined(entries)*2 >= len(entries) && entries[0].start <= 1 && wide > 0
 	hasFormats := formats*2 > len(entries)
+	if nested, err := nest(entries); isTitled && err == nil {
+		// The field after a group joins that, and not its last member.
+		entries = nested
+	}
+	joinsUp := joined(entries)*2 >= len(entries) && entries[0].start <= 1 && wide > 0
 	return isTitled && (joinsUp || hasFormats) || joinsUp && (hasFormats || joined(entries) >= 2)
 }
