@@ -21,7 +21,8 @@ const (
 	// leastShare raises that limit for very many buffers. Spilling less of each would save little more than it takes to note where.
 	leastShare = 512
 	// pageSize is how much one Buffer gathers in one piece, unless a single write is larger.
-	pageSize = 128 << 10
+	pageSize  = 128 << 10
+	cacheLine = 64
 )
 
 // Store is the memory budget and the file behind some Buffers. The zero value is ready to use.
@@ -35,6 +36,8 @@ type Store struct {
 	// file is nil until the first spill, and spare is for reading from it.
 	file  *spillFile
 	spare []byte
+	// idle is the tail of the buffer that was released last. Where groups come and go, the next will need as much.
+	idle []byte
 }
 
 // Buffer is one byte sequence: the extents of the file that it has spilled, then its full pages in memory, and then its tail.
@@ -51,13 +54,24 @@ type Buffer struct {
 type extent struct{ offset, size int64 }
 
 // New returns an empty buffer.
-func (s *Store) New() *Buffer {
+func (s *Store) New() *Buffer { return new(s.Empty()) }
+
+// Empty is New for a buffer that is a field of something else. It must not be copied once it has been written to.
+func (s *Store) Empty() Buffer {
 	s.made++
-	return &Buffer{store: s, number: s.made}
+	return Buffer{store: s, number: s.made}
 }
 
 // Len returns the number of bytes written.
 func (b *Buffer) Len() int64 { return b.size }
+
+// Prefetch brings the place of the next write into the processor's cache. The result means nothing, but must be used.
+func (b *Buffer) Prefetch() int {
+	if room := b.tail[len(b.tail):cap(b.tail)]; len(room) > 0 {
+		return int(room[0]) + int(room[min(len(room)-1, cacheLine)])
+	}
+	return 0
+}
 
 // Write appends to the buffer.
 func (b *Buffer) Write(p []byte) (int, error) {
@@ -71,7 +85,7 @@ func (b *Buffer) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// makeRoom lets the tail take size more bytes. A short tail doubles. A long one is spilled and used again
+// makeRoom lets the tail take size more bytes. A short tail at least doubles. A long one is spilled and used again
 // if the store has a file, and otherwise becomes a page. Before more memory is taken, every buffer is spilled if it is full.
 func (b *Buffer) makeRoom(size int) error {
 	s := b.store
@@ -91,8 +105,13 @@ func (b *Buffer) makeRoom(size int) error {
 	if b.tail == nil {
 		b.slot = len(s.holding)
 		s.holding = append(s.holding, b)
+		if size <= cap(s.idle) {
+			b.tail, s.idle = s.idle, nil
+			s.held += cap(b.tail)
+			return nil
+		}
 	}
-	room := 2*len(b.tail) + size
+	room := max(2*len(b.tail), min(8*len(b.tail), leastShare-size)) + size
 	if b.isTailLong() {
 		b.pages = append(b.pages, b.tail)
 		b.tail = nil
@@ -221,6 +240,9 @@ func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
 
 // Release empties the buffer.
 func (b *Buffer) Release() {
+	if b.tail != nil && cap(b.tail) <= pageSize {
+		b.store.idle = lifetime.Recycle(b.tail)
+	}
 	b.dropMemory()
 	b.spilled = nil
 	b.size = 0

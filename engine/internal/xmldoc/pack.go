@@ -3,6 +3,7 @@ package xmldoc
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 )
 
 // The packed form keeps XML in about the size of its values. It is records, one after another:
@@ -11,9 +12,12 @@ import (
 //	       | 1 + 2n, text...    a root with stencil n, as the value of each hole
 //	       | 2 + 2n, text...    the same, for what is inside the root
 //
-// A number is an unsigned varint, and a text is its size and its bytes. Only the Stencils that a record was packed with
-// can unpack it, so the form never leaves its process.
-const literalRecord = 0
+// A number is an unsigned varint. A text is twice its size, plus one if it may need escaping, and then its bytes.
+// Only the Stencils that a record was packed with can unpack it, so the form never leaves its process.
+const (
+	literalRecord = 0
+	needsEscaping = 1
+)
 
 // ErrNotPacked says that bytes are not whole records of the packed form.
 var ErrNotPacked = errors.New("packed XML is damaged")
@@ -38,7 +42,7 @@ func (m *Matcher) PackInside(dst []byte, root Node) (packed []byte, opening stri
 	}
 	packed = s.inside.pack(dst, 2+2*s.number, root)
 	if len(s.opening.holes) == 0 {
-		return packed, s.opening.rest
+		return packed, String(s.opening.rest)
 	}
 	// The start tag has attributes. Their values are packed behind the record, and dropped once they have been used.
 	size := len(packed)
@@ -65,7 +69,7 @@ func openLiteral(dst []byte) []byte {
 
 // closeLiteral fills in the size of the last record, which begins at start.
 func closeLiteral(packed []byte, start int) []byte {
-	size := len(packed) - start - literalHead
+	size := 2 * (len(packed) - start - literalHead)
 	last := start + literalHead - 1
 	for i := start + 1; i < last; i++ {
 		packed[i] = byte(size) | moreDigits
@@ -83,19 +87,25 @@ func (f *form) pack(dst []byte, record int, root Node) []byte {
 	entries := root.subtree()
 	for i := range f.holes {
 		value := entries[f.holes[i].entry].value()
-		dst = append(binary.AppendUvarint(dst, uint64(len(value))), value...)
+		head := len(dst)
+		dst = binary.AppendUvarint(dst, 2*uint64(len(value)))
+		start := len(dst)
+		dst = slices.Grow(dst, len(value))[:start+len(value)]
+		if isPlain := copyPlain(dst[start:], value); !isPlain {
+			dst[head] |= needsEscaping
+		}
 	}
 	return dst
 }
 
-// cutSized returns the first text of some packed bytes, and what follows it. If the text is not all there, rest is nil.
-func cutSized(packed []byte) (text string, rest []byte) {
-	size, width := binary.Uvarint(packed)
-	if width <= 0 || size > uint64(len(packed)-width) {
-		return "", nil
+// cutText returns the first text of some packed bytes, and what follows it. If the text is not all there, rest is nil.
+func cutText(packed []byte) (text, rest []byte) {
+	head, width := binary.Uvarint(packed)
+	if width <= 0 || head/2 > uint64(len(packed)-width) {
+		return nil, nil
 	}
-	end := width + int(size)
-	return String(packed[width:end]), packed[end:]
+	end := width + int(head/2)
+	return packed[width:end], packed[end:]
 }
 
 // fill appends the form's text with packed values in its holes. If they are not all there, rest is nil.
@@ -104,18 +114,52 @@ func (f *form) fill(dst, values []byte) (filled, rest []byte) {
 	skipped := int32(0)
 	for i := range f.holes {
 		h := &f.holes[i]
-		var value string
-		value, values = cutSized(values)
-		dst = append(dst, h.before[skipped:]...)
-		skipped = 0
-		if value == "" && h.endTagSize > 0 {
-			dst = append(dst[:len(dst)-1], "/>"...)
-			skipped = h.endTagSize
+		if skipped == 0 && h.isQuick(dst, values) {
+			size := int(values[0] / 2)
+			dst = appendStride(dst, h.before)
+			dst = appendStride(dst, values[1:1+size])
+			values = values[1+size:]
 			continue
 		}
-		dst = appendEscaped(dst, value, h.inAttribute, nil)
+		value, rest := cutText(values)
+		dst = append(dst, h.before[skipped:]...)
+		skipped = 0
+		switch {
+		case rest == nil:
+			return dst, nil
+		case len(value) == 0 && h.endTagSize > 0:
+			dst = append(dst[:len(dst)-1], "/>"...)
+			skipped = h.endTagSize
+		default:
+			dst = appendEscaped(dst, String(value), h.inAttribute, nil)
+		}
+		values = rest
 	}
 	return append(dst, f.rest[skipped:]...), values
+}
+
+// stride is how many bytes appendStride copies. Most tags and values are shorter, and to copy a fixed size and then
+// keep a part is much quicker than to choose a way of copying for each size.
+const stride = 48
+
+// isQuick reports whether the first of some packed values is plain and not empty, and whether appendStride can
+// append it and the text before it.
+func (h *hole) isQuick(dst, values []byte) bool {
+	if len(values) <= stride || cap(dst)-len(dst) < 2*stride || len(h.before) > stride {
+		return false
+	}
+	head := values[0]
+	return head&needsEscaping == 0 && head > 0 && head <= 2*stride
+}
+
+// appendStride appends a text of at most a stride. Both slices must have the capacity for a whole one.
+func appendStride(dst, text []byte) []byte {
+	// The compiler copies 16 bytes with one instruction, but calls a function for more.
+	to, from := (*[stride]byte)(dst[len(dst):len(dst)+stride]), (*[stride]byte)(text[:stride])
+	*(*[16]byte)(to[:]) = [16]byte(from[:])
+	*(*[16]byte)(to[16:]) = [16]byte(from[16:])
+	*(*[16]byte)(to[32:]) = [16]byte(from[32:])
+	return dst[:len(dst)+len(text)]
 }
 
 // Unpack appends the XML of the first records of some packed bytes, until dst is at least some size. It returns the other records.
@@ -128,8 +172,8 @@ func (all *Stencils) Unpack(dst, packed []byte, enough int) (xml, rest []byte, e
 		}
 		switch values := packed[width:]; {
 		case record == literalRecord:
-			var text string
-			text, packed = cutSized(values)
+			var text []byte
+			text, packed = cutText(values)
 			dst = append(dst, text...)
 		case record%2 == 1:
 			dst, packed = stencils[record/2].whole.fill(dst, values)
@@ -152,23 +196,23 @@ func (all *Stencils) UnpackTree(t *Tree, reader *Reader, packed []byte) (Node, e
 	}
 	values := packed[width:]
 	if record == literalRecord {
-		text, _ := cutSized(values)
-		return reader.ParseText(t, text)
+		text, _ := cutText(values)
+		return reader.ParseText(t, String(text))
 	}
 	s, mark := stencils[record/2], t.Mark()
 	document := t.CopyDocument(s.parsed, nil)
 	entries, rest := document.subtree(), values
 	for _, at := range s.parsedHoles {
 		e := &entries[at]
-		var value string
-		value, rest = cutSized(rest)
-		e.setValue(value)
+		var value []byte
+		value, rest = cutText(rest)
+		e.setValue(String(value))
 		switch {
 		case rest == nil:
 			return Node{}, ErrNotPacked
-		case value == "" && e.kind() == Element:
+		case len(value) == 0 && e.kind() == Element:
 			e.setFlags(SelfClosed)
-		case value == "" && e.kind() == Text:
+		case len(value) == 0 && e.kind() == Text:
 			// The text of an element that declares its namespace is a node of its own, which an empty one does not have.
 			t.Rewind(mark)
 			text, _ := s.whole.fill(nil, values)

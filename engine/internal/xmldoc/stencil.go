@@ -1,6 +1,7 @@
 package xmldoc
 
 import (
+	"bytes"
 	"hash/maphash"
 	"strings"
 	"sync"
@@ -28,12 +29,12 @@ type Stencil struct {
 type form struct {
 	holes []hole
 	// rest follows the last hole.
-	rest string
+	rest []byte
 }
 
 type hole struct {
-	// before is the text since the hole before.
-	before string
+	// before is the text since the hole before. It has the capacity for a stride.
+	before []byte
 	// entry is the one that has the value, counting from the root.
 	entry int32
 	// endTagSize is zero unless the hole is all that an element holds. The text that follows then starts with its end tag.
@@ -87,11 +88,13 @@ func newStencil(root Node) *Stencil {
 
 // newForm cuts a text at its marks, one for each hole.
 func newForm(text string, holes []hole) (f form) {
+	f.rest = append(make([]byte, 0, len(text)+stride), text...)
 	for _, h := range holes {
-		h.before, text, _ = strings.Cut(text, holeMark)
+		size := bytes.Index(f.rest, []byte(holeMark))
+		h.before = f.rest[:size]
+		f.rest = f.rest[size+len(holeMark):]
 		f.holes = append(f.holes, h)
 	}
-	f.rest = text
 	return f
 }
 

@@ -26,7 +26,7 @@ func (t *text) WriteTo(w io.Writer) (int64, error) {
 		err = t.from.copyStored(counted, stored.bodies)
 	}
 	if err == nil {
-		err = t.from.unpack(counted, t.group.body)
+		err = t.from.unpack(counted, &t.group.body)
 	}
 	if err == nil {
 		_, err = io.WriteString(counted, t.closing)
@@ -99,7 +99,7 @@ func (g *Gathering) eachMember(of *group, decoder *message.Decoder, visit func(*
 			}
 		}
 	}
-	return eachPackedMember(of.body, decoder, visit)
+	return eachPackedMember(&of.body, decoder, visit)
 }
 
 // eachPackedMember is eachMember for those that joined in this run.

@@ -2,7 +2,6 @@ package group
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -42,7 +41,7 @@ type Gathering struct {
 	// partsByHeader says that messages under different preserved headers do not share a group, since a port could put only one back.
 	partsByHeader bool
 
-	open map[identity]*group
+	open openGroups
 	// waiting is in order of first appearance. A closed group waits for those before it, and for those of earlier runs.
 	waiting    []*group
 	earlier    earlier
@@ -54,20 +53,20 @@ type Gathering struct {
 	scratch  []byte
 }
 
-// identity tells open groups apart.
-type identity struct{ key, header string }
-
+// group has first the fields that each message needs, so that they take few cache lines.
 type group struct {
-	// body is what the group has gained in this run, packed: its messages or, if it is merged, their children.
-	body *spool.Buffer
+	identity
 	// opening is the start tag of a merged group's root.
 	opening string
 	// properties are those on which its messages agree, or are disputed.
 	properties property.List
 	// lastSeen is zero if a message has joined in this run.
 	lastSeen time.Time
+	// body is what the group has gained in this run, packed: its messages or, if it is merged, their children.
+	body spool.Buffer
 	message.Group
-	identity
+	// sameHash is the next open group whose identity has the same hash, or nil.
+	sameHash *group
 	// number is its place in the order of first appearance.
 	number int
 	// seq and began are those of its first message.
@@ -89,7 +88,7 @@ func (r *Rule) Start(run *lane.Run, downstream Downstream) *Gathering {
 		keepsOriginals: run.Sink.Unattended || downstream.Isolates,
 		// The parts of a multi-part map may well come from different files.
 		partsByHeader: downstream.PutsHeaderBack && !r.separate && r.parts == nil,
-		open:          map[identity]*group{},
+		open:          openGroups{byHash: map[uint64]*group{}},
 	}
 }
 
@@ -102,7 +101,7 @@ func (g *Gathering) headerOf(properties property.List) string {
 }
 
 func (g *Gathering) newGroup(id identity, properties property.List) *group {
-	return &group{identity: id, properties: properties, body: g.run.Store.New()}
+	return &group{identity: id, properties: properties, body: g.run.Store.Empty()}
 }
 
 // add opens a group. The key and the properties must own their strings.
@@ -110,7 +109,7 @@ func (g *Gathering) add(key string, properties property.List) *group {
 	added := g.newGroup(identity{key, g.headerOf(properties)}, properties)
 	added.number = g.nextNumber
 	g.nextNumber++
-	g.open[added.identity] = added
+	g.open.add(added)
 	g.waiting = append(g.waiting, added)
 	return added
 }
@@ -129,9 +128,16 @@ func (g *Gathering) addOriginals(to *group, originals []byte) error {
 // Commit adds an arrival to its group.
 func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 	a := e.Extra.(*arrival)
-	into := g.find(identity{e.Key, g.headerOf(a.properties)})
+	if !a.from.hasLookedAhead {
+		a.from.lookAhead()
+	}
+	into := a.likely
+	if into == nil || into.Reason != "" || into.identity != a.identity {
+		into = g.find(a.identity)
+	}
 	if into == nil {
-		into = g.add(strings.Clone(e.Key), a.properties.Clone())
+		properties := a.properties.Clone()
+		into = g.add(g.ownKey(a.key, properties), properties)
 		into.opening = a.opening
 		into.seq = e.Seq
 		into.began = l.Began
@@ -185,9 +191,7 @@ func (g *Gathering) refuse(l *lane.Lane, e *lane.Event, problem *diag.Diagnostic
 
 func (g *Gathering) close(closed *group, reason string) {
 	closed.Reason = reason
-	if g.open[closed.identity] == closed {
-		delete(g.open, closed.identity)
-	}
+	g.open.remove(closed)
 }
 
 // CloseAll closes every group, at the end of input.
@@ -196,7 +200,7 @@ func (g *Gathering) CloseAll() error {
 	for _, last := range g.waiting {
 		last.Reason = cmp.Or(last.Reason, closedAtEnd)
 	}
-	clear(g.open)
+	clear(g.open.byHash)
 	return g.releaseWaiting()
 }
 

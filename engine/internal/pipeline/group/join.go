@@ -22,16 +22,26 @@ type joiner struct {
 	// packed is the message at hand.
 	packed []byte
 
-	// window is the lane's count of resets when byKey was last cleared.
+	// window is the lane's count of resets when the arrivals were last emptied.
 	window int
-	byKey  map[string]*arrival
+	// latest has, by the end of its hash, the place of an identity's latest arrival, unless another has taken the entry since.
+	latest [1 << 12]int32
 	// arrivals are reused from window to window. The first used are taken.
 	arrivals []*arrival
 	used     int
+	// hasLookedAhead says that the arrivals have their likely groups. fetched only keeps the compiler from dropping reads.
+	hasLookedAhead bool
+	fetched        int
 }
 
 // arrival is one or more messages on their way to a group.
 type arrival struct {
+	from *joiner
+	identity
+	hash uint64
+	// likely is an open group that had the arrival's hash when its window's commit began, or nil.
+	likely *group
+
 	count int
 	// data is the messages as packed XML. For a merged group it is their children, and opening the start tag of their
 	// roots. For a group kept separate it is a message in the stored form, whose body is packed.
@@ -48,6 +58,9 @@ const originalsPart = "originals"
 
 // appendMember appends a message of a group kept separate, in the stored form.
 func appendMember(dst []byte, seq int, properties property.List, body, originals []byte) []byte {
+	if len(originals) == 0 {
+		return message.AppendStored(dst, seq, properties, message.Part{Data: body})
+	}
 	return message.AppendStored(dst, seq, properties, message.Part{Data: body}, message.Part{Name: originalsPart, Form: message.Bytes, Data: originals})
 }
 
@@ -56,7 +69,7 @@ const maxGathered = 1 << 20
 
 // Bind implements step.Action. Results come later, when a group closes; only a ready-made multi-part message goes to next.
 func (g *Gathering) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
-	j := &joiner{Gathering: g, lane: l, isMerged: g.isMerged(), matcher: g.stencils.NewMatcher(), byKey: map[string]*arrival{}}
+	j := &joiner{Gathering: g, lane: l, isMerged: g.isMerged(), matcher: g.stencils.NewMatcher()}
 	j.gathers = g.max == 0 && !g.separate && !l.Run.IsObserved()
 	var alreadyJoined *step.Mapper
 	if g.parts != nil {
@@ -91,15 +104,21 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 	if j.window != l.Resets {
 		j.window = l.Resets
 		j.used = 0
-		clear(j.byKey)
+		j.hasLookedAhead = false
 	}
 	keepsOriginals := l.Recoverable || j.keepsOriginals
 	gathers := j.gathers && !keepsOriginals
 	opening := j.pack(m, root)
-	if gathers && j.extend(j.byKey[key], m, opening) {
+	id := identity{key, j.headerOf(m.Properties)}
+	hash := id.hash()
+	latest := &j.latest[hash%uint64(len(j.latest))]
+	if gathers && int(*latest) < j.used && j.arrivals[*latest].accepts(id, opening) {
+		j.arrivals[*latest].extend(j.packed, m.Properties)
 		return
 	}
+	*latest = int32(j.used)
 	a := j.nextArrival()
+	a.hash = hash
 	if row := l.Run.Sink.Row; row != nil {
 		a.row = row(j.stage.From)
 	}
@@ -114,11 +133,8 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 	} else {
 		a.data = append(a.data, j.packed...)
 	}
-	key = l.HoldText(key)
-	if gathers {
-		j.byKey[key] = a
-	}
-	l.Add(lane.Event{To: j.Gathering, Seq: m.Seq, Offset: m.Span.Start, Key: key, Extra: a})
+	a.identity = identity{l.HoldText(key), j.headerOf(a.properties)}
+	l.Add(lane.Event{To: j.Gathering, Seq: m.Seq, Offset: m.Span.Start, Extra: a})
 }
 
 // pack leaves a message in j.packed. For a merged group it returns the root's start tag.
@@ -157,17 +173,50 @@ func (j *joiner) nextArrival() *arrival {
 	if cap(a.data)*j.used > maxGathered {
 		a.data = nil
 	}
-	*a = arrival{count: 1, data: lifetime.Recycle(a.data)}
+	*a = arrival{from: j, count: 1, data: lifetime.Recycle(a.data)}
 	return a
 }
 
-// extend adds the message at hand to an arrival, unless there is none, or its header or the spelling of its root is another.
-func (j *joiner) extend(a *arrival, m *message.Lent, opening string) bool {
-	if a == nil || a.opening != opening || j.partsByHeader && j.headerOf(a.properties) != j.headerOf(m.Properties) {
-		return false
-	}
-	a.data = append(a.data, j.packed...)
+// accepts reports whether a message has the arrival's identity, and the same spelling of its root.
+func (a *arrival) accepts(id identity, opening string) bool {
+	return a.identity == id && a.opening == opening
+}
+
+// extend adds a packed message.
+func (a *arrival) extend(packed []byte, properties property.List) {
+	a.data = append(a.data, packed...)
 	a.count++
-	a.properties.KeepAgreed(m.Properties)
-	return true
+	a.properties.KeepAgreed(properties)
+}
+
+// lookAhead finds the likely groups of all a window's arrivals, and brings them into the processor's cache.
+//
+// With very many groups, a message would wait for main memory at each link from its key to its group's body.
+// Each loop here follows one link for every arrival and does nothing else, so that those waits overlap.
+func (j *joiner) lookAhead() {
+	j.hasLookedAhead = true
+	arrivals := j.arrivals[:j.used]
+	for _, a := range arrivals {
+		a.likely = j.open.byHash[a.hash]
+	}
+	for _, a := range arrivals {
+		if g := a.likely; g != nil {
+			j.fetched += g.Count + len(g.properties) + int(g.body.Len())
+		}
+	}
+	for _, a := range arrivals {
+		if g := a.likely; g != nil {
+			j.fetched += g.body.Prefetch() + firstByte(g.key)
+			if len(g.properties) > 0 {
+				j.fetched += len(g.properties[0].Value)
+			}
+		}
+	}
+}
+
+func firstByte(text string) int {
+	if text == "" {
+		return 0
+	}
+	return int(text[0])
 }

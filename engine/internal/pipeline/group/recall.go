@@ -25,7 +25,7 @@ func (g *Gathering) resume(file io.ReaderAt, index *Index) {
 
 // find returns the open group with an identity, or nil.
 func (g *Gathering) find(id identity) *group {
-	if open := g.open[id]; open != nil {
+	if open := g.open.find(id); open != nil {
 		return open
 	}
 	s := g.earlier.byIdentity[id]
@@ -36,7 +36,7 @@ func (g *Gathering) find(id identity) *group {
 	if recalled.Reason != "" {
 		return nil
 	}
-	g.open[id] = recalled
+	g.open.add(recalled)
 	return recalled
 }
 

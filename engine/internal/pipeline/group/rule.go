@@ -126,6 +126,14 @@ func (r *Rule) key(l *lane.Lane, m *message.Lent) (string, error) {
 	return xmldoc.String(l.HeldSince(start)), nil
 }
 
+// ownKey returns a copy of a key. That of a single property shares the memory of its value in an owned list.
+func (r *Rule) ownKey(key string, owned property.List) string {
+	if len(r.by) == 1 && r.path == nil {
+		return owned.Value(r.by[0].ID)
+	}
+	return strings.Clone(key)
+}
+
 func (r *Rule) keyByPath(l *lane.Lane, m *message.Lent) (string, error) {
 	value, found, err := r.path.Evaluate(l, m)
 	if err != nil || value != "" {

@@ -145,7 +145,7 @@ func (s *saver) collect(g *Gathering, open *group, body, originals io.Writer) er
 	if g.separate {
 		return s.writeMembers(g, open, body)
 	}
-	if err := g.unpack(body, open.body); err != nil || open.originals == nil {
+	if err := g.unpack(body, &open.body); err != nil || open.originals == nil {
 		return err
 	}
 	for piece, err := range open.originals.Pieces() {
@@ -162,7 +162,7 @@ func (s *saver) collect(g *Gathering, open *group, body, originals io.Writer) er
 
 // writeMembers writes the messages that a group kept separate has gained.
 func (s *saver) writeMembers(g *Gathering, open *group, to io.Writer) error {
-	return eachPackedMember(open.body, &s.decoder, func(member *message.Owned) (err error) {
+	return eachPackedMember(&open.body, &s.decoder, func(member *message.Owned) (err error) {
 		s.xml, _, err = g.stencils.Unpack(s.xml[:0], member.Body().Data, math.MaxInt)
 		if err != nil {
 			return err

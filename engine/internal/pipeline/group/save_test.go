@@ -171,14 +171,14 @@ func TestAnInputSavesOnlyWhatItAdds(t *testing.T) {
 	}
 }
 
-// openGroups is the plainest account of a step with a key, a max and a timeout.
-type openGroups struct {
+// plainGroups is the plainest account of a step with a key, a max and a timeout.
+type plainGroups struct {
 	ids      map[string][]string
 	lastSeen map[string]time.Time
 	closed   []string
 }
 
-func (o *openGroups) closeIf(isDue func(key string) bool) {
+func (o *plainGroups) closeIf(isDue func(key string) bool) {
 	for key, ids := range o.ids {
 		if isDue(key) {
 			o.closed = append(o.closed, strings.Join(ids, " "))
@@ -195,7 +195,7 @@ func TestStoredGroupsCloseAsIfTheyHadStayedInMemory(t *testing.T) {
 		config := "steps: [set: {Region: /*/@key}, group: {by: Region, max: 6, timeout: 20s" + kind + "}]\n" +
 			"send: [{batch: true, file: '%Region%.xml'}]"
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
-		f, want := newFolder(t), openGroups{ids: map[string][]string{}, lastSeen: map[string]time.Time{}}
+		f, want := newFolder(t), plainGroups{ids: map[string][]string{}, lastSeen: map[string]time.Time{}}
 		for input := range 400 {
 			// Sometimes the clock is put back, and sometimes the program starts again.
 			f.now = f.now.Add(time.Duration(random.IntN(6)-1) * time.Second)

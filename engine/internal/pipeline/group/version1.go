@@ -38,7 +38,7 @@ func (r *restorer) readVersion1(g *Gathering, head *groupHead, line []byte) erro
 	open := g.addRestored(head, properties, old.Opening)
 
 	var members bytes.Buffer
-	var body io.Writer = packer{open.body}
+	var body io.Writer = packer{&open.body}
 	if g.separate {
 		body = &members
 	}

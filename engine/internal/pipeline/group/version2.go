@@ -70,9 +70,9 @@ func (r *restorer) readGroup(head *groupHead, line []byte, version int) error {
 	}
 	open := g.addRestored(head, own.Context, own.Part(openingPart).Data)
 	if g.separate {
-		err = r.copyMembers(open.body, head.Body)
+		err = r.copyMembers(&open.body, head.Body)
 	} else {
-		_, err = io.CopyN(packer{open.body}, r.in, head.Body)
+		_, err = io.CopyN(packer{&open.body}, r.in, head.Body)
 	}
 	if err != nil {
 		return err
