@@ -75,12 +75,13 @@ func (f dropFolders) await(what string, holds func() bool) {
 }
 
 func TestWatchSurvivesBeingKilled(t *testing.T) {
-	// Some messages leave at once, some in groups that span files, and some are suspended.
+	// Some messages leave at once, some in groups that span files or wait for the end, and some are suspended.
 	f := newDropFolders(t, `
 receive: {xpath: /*/*, recoverable: true}
 steps:
   - set: {Kind: /*/@kind}
   - {group: {by: Kind, max: 7, timeout: 1h}, when: Kind = 'held'}
+  - {group: {by: Kind, separate: true, timeout: 1h}, when: Kind = 'last'}
 send:
   - {name: out, filter: Kind != 'bad'}`)
 	random := rand.New(rand.NewPCG(1, 2))
@@ -91,7 +92,7 @@ send:
 			var text strings.Builder
 			for range 5 {
 				want = append(want, fmt.Sprintf("<id>%05d</id>", len(want)))
-				fmt.Fprintf(&text, `<m kind="%s">%s</m>`, []string{"held", "held", "free", "free", "bad"}[random.IntN(5)], want[len(want)-1])
+				fmt.Fprintf(&text, `<m kind="%s">%s</m>`, []string{"held", "held", "last", "free", "bad"}[random.IntN(5)], want[len(want)-1])
 			}
 			f.write(fmt.Sprintf("in/%02d-%d.xml", kill, file), "<all>"+text.String()+"</all>")
 		}
@@ -195,6 +196,24 @@ func TestFullDiskLosesNothing(t *testing.T) {
 		if left, _ := filepath.Glob(f.path("out/*")); !slices.Equal(left, []string{f.path("out/.debatch-lock")}) {
 			t.Errorf("%s left %v", command, left)
 		}
+	}
+}
+
+func TestADiskThatFillsWithOpenGroupsLosesNothing(t *testing.T) {
+	f := newDropFolders(t, "steps: [group: {timeout: 1h}]\nsend: [file: all.xml]")
+	var want string
+	for i := range 40 {
+		child := fmt.Sprintf("<id>%d</id>", i)
+		f.write(fmt.Sprintf("in/%02d.xml", i), "<m>"+child+"</m>")
+		want += child
+	}
+	output, err := f.limited("debatch watch --in in --out out --settle 1ms")
+	if err == nil || !strings.Contains(output, "cannot add to the open groups") {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	f.check(f.watch("--once").Run())
+	if diff := cmp.Diff(map[string]string{"all.xml": "<m>" + want + "</m>\n"}, f.visible("out")); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -22,8 +22,8 @@ type text struct {
 func (t *text) WriteTo(w io.Writer) (int64, error) {
 	counted := &counter{Writer: w}
 	_, err := io.WriteString(counted, t.opening)
-	if stored := t.group.stored; err == nil && stored != nil {
-		err = t.from.copyStored(counted, stored.bodies)
+	if err == nil {
+		err = t.from.copyStored(counted, t.group, gain.body)
 	}
 	if err == nil {
 		err = t.from.unpack(counted, &t.group.body)
@@ -64,9 +64,13 @@ func (g *Gathering) unpack(w io.Writer, packed *spool.Buffer) error {
 	return err
 }
 
-// copyStored writes parts of the file of open groups.
-func (g *Gathering) copyStored(w io.Writer, extents []Extent) error {
-	for _, e := range extents {
+// copyStored writes one part of each gain that earlier runs have stored for a group.
+func (g *Gathering) copyStored(w io.Writer, of *group, part func(gain) Extent) error {
+	if of.stored == nil {
+		return nil
+	}
+	for _, gained := range of.stored.gains {
+		e := part(gained)
 		// Hiding ReadFrom lets each copy take no more memory than its extent needs.
 		if _, err := io.CopyN(struct{ io.Writer }{w}, e.in(g.earlier.file), e.Size); err != nil {
 			return explained(err)
@@ -76,10 +80,8 @@ func (g *Gathering) copyStored(w io.Writer, extents []Extent) error {
 }
 
 // writeOriginals writes those of all a group's messages, in the stored form.
-func (g *Gathering) writeOriginals(w io.Writer, of *group) (err error) {
-	if of.stored != nil {
-		err = g.copyStored(w, of.stored.originals)
-	}
+func (g *Gathering) writeOriginals(w io.Writer, of *group) error {
+	err := g.copyStored(w, of, gain.originals)
 	if err == nil && of.originals != nil {
 		_, err = of.originals.WriteTo(w)
 	}
@@ -89,8 +91,8 @@ func (g *Gathering) writeOriginals(w io.Writer, of *group) (err error) {
 // eachMember visits the messages of a group kept separate. Each has its body packed, and is valid only during its visit.
 func (g *Gathering) eachMember(of *group, decoder *message.Decoder, visit func(*message.Owned) error) error {
 	if of.stored != nil {
-		for _, e := range of.stored.bodies {
-			err := eachMessage(e.in(g.earlier.file), e.Size, func(member *message.Owned) error {
+		for _, gained := range of.stored.gains {
+			err := eachMessage(gained.in(g.earlier.file), gained.bodySize, func(member *message.Owned) error {
 				member.Parts = []message.Part{{Data: xmldoc.PackText(nil, member.Part("").Data)}, member.Part(originalsPart)}
 				return visit(member)
 			})

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"math"
@@ -25,6 +26,7 @@ import (
 //   - the originals that it gained, as stored messages.
 //
 // The messages of a group that has closed are overwritten with spaces, so only those that still wait are legible.
+// A checksum in each group's head covers what it gained, and one in the file's head covers all the rest.
 // Once most of the file is out of date it is written anew, which at most doubles the cost of adding.
 const fileVersion = 3
 
@@ -33,11 +35,13 @@ type fileHead struct {
 	// ID changes when the file is written anew. Size is where its last addition ends, so that a cut is noticed.
 	ID   uint64
 	Size int64
+	// Sum is the CRC-32 of the additions without their bodies and originals.
+	Sum checksum
 }
 
 // line always has the same length, so that it can be replaced.
 func (h fileHead) line() []byte {
-	return fmt.Appendf(nil, `{"Version":%d,"ID":%20d,"Size":%20d}`+"\n", h.Version, h.ID, h.Size)
+	return fmt.Appendf(nil, `{"Version":%d,"ID":%20d,"Size":%20d,"Sum":%10d}`+"\n", h.Version, h.ID, h.Size, h.Sum)
 }
 
 var headSize = int64(len(fileHead{Version: fileVersion}.line()))
@@ -66,7 +70,19 @@ type groupHead struct {
 	LastSeen   time.Time
 	// These are the sizes of what follows.
 	Message, Body, Originals int64
+	// Sum is the CRC-32 of the body and the originals.
+	Sum checksum
 }
+
+// checksum is the CRC-32 of what has been written to it.
+type checksum uint32
+
+func (c *checksum) Write(p []byte) (int, error) {
+	*c = checksum(crc32.Update(uint32(*c), crc32.IEEETable, p))
+	return len(p), nil
+}
+
+var errWrongSum = errors.New("a checksum does not match")
 
 // openingPart names the start tag in a group's stored message.
 const openingPart = "opening"
@@ -148,17 +164,6 @@ func eachMessage(in io.Reader, size int64, visit func(*message.Owned) error) err
 	return nil
 }
 
-// checkMessages finds damage to the stored messages in the next bytes of a file.
-func checkMessages(in io.Reader, size int64) error {
-	return eachMessage(in, size, func(*message.Owned) error { return nil })
-}
-
-// checkMember finds damage to the originals inside a message of a group kept separate.
-func checkMember(member *message.Owned) error {
-	originals := member.Part(originalsPart).Data
-	return checkMessages(bytes.NewReader(originals), int64(len(originals)))
-}
-
 // readOwnMessage reads the stored message that follows a group's head.
 func readOwnMessage(in io.Reader, head *groupHead) (own *message.Owned, err error) {
 	err = eachMessage(in, head.Message, func(m *message.Owned) error {
@@ -186,6 +191,8 @@ type Amendment struct {
 	// ID is the file's, and Added is where the addition goes.
 	ID    uint64
 	Added Extent
+	// Sum is the file's once it has been added.
+	Sum checksum
 	// Erased are the messages of the groups that have closed.
 	Erased []Extent
 }
@@ -210,6 +217,7 @@ func (a *Amendment) Apply(file File, addition io.Reader) error {
 		return explained(err)
 	}
 	head.Size = end
+	head.Sum = a.Sum
 	if _, err := file.WriteAt(head.line(), 0); err != nil {
 		return err
 	}

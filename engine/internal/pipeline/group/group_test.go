@@ -1,6 +1,7 @@
 package group_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -68,6 +69,21 @@ func TestWhichMessagesShareAGroup(t *testing.T) {
 			Config: "steps: [group: {max: 3}]", Inputs: []string{strings.Repeat("<m><i/></m>", 20), strings.Repeat("<m><i/></m>", 11)},
 			Stream: strings.Repeat("<m><i/><i/><i/></m>\n", 10) + "<m><i/></m>\n",
 		},
+	}.Check(t)
+}
+
+func TestThousandsOfGroupsKeepTheirMessagesInOrder(t *testing.T) {
+	const keys = 6000
+	var input, want strings.Builder
+	for i := range 3 * keys {
+		fmt.Fprintf(&input, `<m k="%d"><i>%d</i></m>`, i%keys, i)
+	}
+	for k := range keys {
+		fmt.Fprintf(&want, `<m k="%d"><i>%d</i><i>%d</i><i>%d</i></m>`+"\n", k, k, k+keys, k+2*keys)
+	}
+	enginetest.Cases{
+		"until the end": {Config: "steps: [group: {by: {xpath: /*/@k}}]", Inputs: []string{input.String()}, Stream: want.String()},
+		"until max":     {Config: "steps: [set: {K: /*/@k}, group: {by: K, max: 3}]", Inputs: []string{input.String()}, Stream: want.String()},
 	}.Check(t)
 }
 

@@ -41,14 +41,23 @@ type storedGroup struct {
 	head       groupHead
 	properties property.List
 	opening    string
-	// bodies and originals have what each addition brought.
-	bodies, originals []Extent
+	gains      []gain
 	// size is that of its messages and of its latest head, and headSize of that head alone.
 	size, headSize int64
 	// step is nil until the group has been listed there.
 	step     *storedStep
 	isClosed bool
 }
+
+// gain is what one addition brought to a group: a part of its body, followed by the originals of that.
+type gain struct {
+	Extent
+	bodySize int64
+	sum      checksum
+}
+
+func (g gain) body() Extent      { return Extent{g.Offset, g.bodySize} }
+func (g gain) originals() Extent { return Extent{g.Offset + g.bodySize, g.Size - g.bodySize} }
 
 // sighting is a group with the count of messages that it had at some time.
 type sighting struct {
@@ -101,6 +110,9 @@ func (x *Index) catchUp(file io.ReaderAt, head fileHead, gatherings []*Gathering
 			return err
 		}
 	}
+	if x.head.Sum != head.Sum {
+		return errWrongSum
+	}
 	if len(x.groups) == 0 {
 		return errors.New("they hold no group")
 	}
@@ -109,8 +121,9 @@ func (x *Index) catchUp(file io.ReaderAt, head fileHead, gatherings []*Gathering
 	gained := slices.SortedFunc(maps.Values(r.gained), func(a, b *storedGroup) int { return a.head.Number - b.head.Number })
 	for _, s := range gained {
 		g, err := gatheringFor(&s.head, gatherings)
+		// Damage is reported at the start, rather than only when its group closes.
 		if err == nil && isNew {
-			err = s.check(file, g)
+			err = s.check(file)
 		}
 		if err != nil {
 			return err
@@ -123,19 +136,15 @@ func (x *Index) catchUp(file io.ReaderAt, head fileHead, gatherings []*Gathering
 	return nil
 }
 
-// check finds damage to a group's stored messages now, rather than when the group closes.
-func (s *storedGroup) check(file io.ReaderAt, g *Gathering) error {
-	for _, e := range s.originals {
-		if err := checkMessages(e.in(file), e.Size); err != nil {
-			return err
+// check finds damage to a group's messages. It comes before every use of them.
+func (s *storedGroup) check(file io.ReaderAt) error {
+	for _, gained := range s.gains {
+		var sum checksum
+		if _, err := io.CopyN(&sum, gained.in(file), gained.Size); err != nil {
+			return explained(err)
 		}
-	}
-	if !g.separate {
-		return nil
-	}
-	for _, e := range s.bodies {
-		if err := eachMessage(e.in(file), e.Size, checkMember); err != nil {
-			return err
+		if sum != gained.sum {
+			return explained(errWrongSum)
 		}
 	}
 	return nil
@@ -172,7 +181,7 @@ func (step *storedStep) tidy(added int) {
 	}
 }
 
-// indexer reads additions. The size in the index's head is how far it has come.
+// indexer reads additions. The size and sum in the index's head say how far it has come.
 type indexer struct {
 	*Index
 	in *bufio.Reader
@@ -187,6 +196,7 @@ func (r *indexer) readAddition() error {
 		return err
 	}
 	r.head.Size += int64(len(line))
+	_, _ = r.head.Sum.Write(line)
 	r.sourceName = head.SourceName
 	for _, id := range head.Closed {
 		if err := r.forget(id); err != nil {
@@ -225,7 +235,8 @@ func (r *indexer) readGroup() error {
 	if err := head.check(); err != nil {
 		return err
 	}
-	own, err := readOwnMessage(r.in, &head)
+	_, _ = r.head.Sum.Write(line)
+	own, err := readOwnMessage(io.TeeReader(r.in, &r.head.Sum), &head)
 	if err != nil {
 		return err
 	}
@@ -233,9 +244,8 @@ func (r *indexer) readGroup() error {
 		return err
 	}
 	headSize := int64(len(line)) + head.Message
-	body := Extent{r.head.Size + headSize, head.Body}
-	originals := Extent{body.Offset + body.Size, head.Originals}
-	r.head.Size = originals.Offset + originals.Size
+	gained := Extent{r.head.Size + headSize, head.Body + head.Originals}
+	r.head.Size = gained.Offset + gained.Size
 	r.nextNumber = max(r.nextNumber, head.Number+1)
 
 	s := cmp.Or(r.groups[head.groupID], &storedGroup{})
@@ -244,11 +254,8 @@ func (r *indexer) readGroup() error {
 	s.head = head
 	s.properties = own.Context
 	s.opening = string(own.Part(openingPart).Data)
-	s.bodies = append(s.bodies, body)
-	if originals.Size > 0 {
-		s.originals = append(s.originals, originals)
-	}
-	grown := body.Size + originals.Size + headSize - s.headSize
+	s.gains = append(s.gains, gain{Extent: gained, bodySize: head.Body, sum: head.Sum})
+	grown := gained.Size + headSize - s.headSize
 	s.size += grown
 	s.headSize = headSize
 	r.needed += grown

@@ -61,6 +61,11 @@ func (r *releaser) sendOn(g *group) error {
 	if err := r.run.Interrupted(); err != nil {
 		return err
 	}
+	if g.stored != nil {
+		if err := g.stored.check(r.earlier.file); err != nil {
+			return err
+		}
+	}
 	l := r.lane
 	l.Reset()
 	l.Began = g.began

@@ -1,7 +1,6 @@
 package group
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 	"math"
@@ -44,6 +43,8 @@ type saver struct {
 	trailer []byte
 	// isWhole says that the addition will be the only one in a new file.
 	isWhole bool
+	// sum is for the file's head.
+	sum checksum
 
 	decoder                message.Decoder
 	xml, originals, stored []byte
@@ -54,11 +55,12 @@ func (s *saver) write(to io.Writer) (*Amendment, error) {
 	index := s.gatherings[0].earlier.index
 	s.isWhole = index == nil || index.head.Size > 2*(index.needed-freed)
 	if !s.isWhole {
+		s.sum = index.head.Sum
 		if err := s.writeAddition(closed); err != nil {
 			return nil, err
 		}
 		_, err := s.out.WriteTo(to)
-		return &Amendment{ID: index.head.ID, Added: Extent{index.head.Size, s.out.Len()}, Erased: erased}, err
+		return &Amendment{ID: index.head.ID, Added: Extent{index.head.Size, s.out.Len()}, Sum: s.sum, Erased: erased}, err
 	}
 	for _, g := range s.gatherings {
 		g.recallAll()
@@ -66,7 +68,7 @@ func (s *saver) write(to io.Writer) (*Amendment, error) {
 	if err := s.writeAddition(nil); err != nil {
 		return nil, err
 	}
-	head := fileHead{Version: fileVersion, ID: rand.Uint64(), Size: headSize + s.out.Len()}
+	head := fileHead{Version: fileVersion, ID: rand.Uint64(), Size: headSize + s.out.Len(), Sum: s.sum}
 	_, err := spool.Between{Opening: head.line(), Body: s.out}.WriteTo(to)
 	return nil, err
 }
@@ -77,7 +79,9 @@ func (s *saver) closedGroups() (closed []groupID, messages []Extent, size int64)
 		for stored, recalled := range g.earlier.recalled {
 			if recalled.isReleased {
 				closed = append(closed, stored.head.groupID)
-				messages = append(append(messages, stored.bodies...), stored.originals...)
+				for _, gained := range stored.gains {
+					messages = append(messages, gained.Extent)
+				}
 				size += stored.size
 			}
 		}
@@ -91,7 +95,7 @@ func (s *saver) writeAddition(closed []groupID) error {
 	for _, g := range s.gatherings {
 		head.Groups += len(g.waiting)
 	}
-	if err := json.NewEncoder(s.out).Encode(head); err != nil {
+	if err := json.NewEncoder(s.heads()).Encode(head); err != nil {
 		return err
 	}
 	for _, g := range s.gatherings {
@@ -104,15 +108,24 @@ func (s *saver) writeAddition(closed []groupID) error {
 	return nil
 }
 
+// heads takes the parts of the addition that the file's checksum covers.
+func (s *saver) heads() io.Writer { return io.MultiWriter(s.out, &s.sum) }
+
 func (s *saver) writeGroup(g *Gathering, open *group) error {
-	body, originals := s.run.Store.New(), s.run.Store.New()
-	defer body.Release()
-	defer originals.Release()
-	if err := s.collect(g, open, body, originals); err != nil {
+	// What the group has gained is held back, since its head must say how much that is.
+	gained := s.run.Store.New()
+	defer gained.Release()
+	var sum checksum
+	to := io.MultiWriter(gained, &sum)
+	if err := s.writeBody(g, open, to); err != nil {
+		return err
+	}
+	bodySize := gained.Len()
+	if err := s.writeOriginals(g, open, to); err != nil {
 		return err
 	}
 	own := message.AppendStored(nil, 0, open.properties, message.Part{Name: openingPart, Form: message.Text, Data: []byte(open.opening)})
-	err := json.NewEncoder(s.out).Encode(groupHead{
+	err := json.NewEncoder(s.heads()).Encode(groupHead{
 		groupID:   groupID{Step: g.stepNumber(), Number: open.number},
 		Shape:     g.shape(),
 		Key:       []byte(open.key),
@@ -121,37 +134,49 @@ func (s *saver) writeGroup(g *Gathering, open *group) error {
 		Began:     open.began,
 		LastSeen:  open.lastSeen,
 		Message:   int64(len(own)),
-		Body:      body.Len(),
-		Originals: originals.Len(),
+		Body:      bodySize,
+		Originals: gained.Len() - bodySize,
+		Sum:       sum,
 	})
-	for _, section := range []io.WriterTo{bytes.NewReader(own), body, originals} {
-		if err == nil {
-			_, err = section.WriteTo(s.out)
-		}
+	if err == nil {
+		_, err = s.heads().Write(own)
+	}
+	if err == nil {
+		_, err = gained.WriteTo(s.out)
 	}
 	return err
 }
 
-// collect writes a group's body and originals as the file keeps them.
-func (s *saver) collect(g *Gathering, open *group, body, originals io.Writer) error {
+// writeBody writes what a group has gained in this run or, for a new file, all that it has.
+func (s *saver) writeBody(g *Gathering, open *group, to io.Writer) error {
 	if s.isWhole && open.stored != nil {
-		if err := g.copyStored(body, open.stored.bodies); err != nil {
+		if err := open.stored.check(g.earlier.file); err != nil {
 			return err
 		}
-		if err := g.copyStored(originals, open.stored.originals); err != nil {
+		if err := g.copyStored(to, open, gain.body); err != nil {
 			return err
 		}
 	}
 	if g.separate {
-		return s.writeMembers(g, open, body)
+		return s.writeMembers(g, open, to)
 	}
-	if err := g.unpack(body, &open.body); err != nil || open.originals == nil {
-		return err
+	return g.unpack(to, &open.body)
+}
+
+// writeOriginals writes those that go with writeBody.
+func (s *saver) writeOriginals(g *Gathering, open *group, to io.Writer) error {
+	if s.isWhole {
+		if err := g.copyStored(to, open, gain.originals); err != nil {
+			return err
+		}
+	}
+	if open.originals == nil {
+		return nil
 	}
 	for piece, err := range open.originals.Pieces() {
 		if err == nil {
 			s.originals = appendCarriedOver(s.originals[:0], piece, s.trailer)
-			_, err = originals.Write(s.originals)
+			_, err = to.Write(s.originals)
 		}
 		if err != nil {
 			return err

@@ -155,6 +155,37 @@ func TestEveryShortenedFileIsRefused(t *testing.T) {
 	}
 }
 
+func TestAChangedByteIsRefusedOrHarmless(t *testing.T) {
+	for _, kind := range []string{"", ", separate: true"} {
+		config := payments + "steps: [group: {by: Region" + kind + "}]\nsend: [{schema: Pay.xsd, batch: true, file: out.txt}]"
+		f := newFolder(t)
+		f.drop(config, "a.txt", "P,1,east,1\nP,2,west,1\n")
+		f.drop(config, "b.txt", "P,3,east,1\n")
+		for i := range f.state {
+			f.index = group.Index{}
+			clear(f.files)
+			f.state[i] ^= 1
+			summary := f.start(config).Finish()
+			f.state[i] ^= 1
+			isRefused := summary.Failed && summary.Diagnostics[0].Code == "groups-unreadable"
+			if !isRefused && f.files["out.txt"] != "P,1,east,1\nP,3,east,1\nP,2,west,1\n" {
+				t.Fatalf("a change after %q gave %q and %v", f.state[:i], f.files, summary.Diagnostics)
+			}
+		}
+	}
+}
+
+func TestDamageIsFoundInGroupsThatAreKnownAlready(t *testing.T) {
+	const config = payments + "steps: [group: {by: Region}]"
+	f := newFolder(t)
+	f.drop(config, "a.txt", "P,12345,east,1\n")
+	f.drop(config, "b.txt", "P,2,west,1\n")
+	f.state = bytes.Replace(f.state, []byte("12345"), []byte("54321"), 1)
+	if summary := f.start(config).Finish(); !summary.Failed || summary.Diagnostics[0].Code != "groups-unreadable" {
+		t.Errorf("got %q and %v", f.files, summary.Diagnostics)
+	}
+}
+
 func TestAnInputSavesOnlyWhatItAdds(t *testing.T) {
 	for name, keyOf := range map[string]func(int) int{"one group": func(int) int { return 0 }, "a group each": func(i int) int { return i }} {
 		written := map[int]int{}

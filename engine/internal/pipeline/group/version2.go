@@ -2,6 +2,7 @@ package group
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 
@@ -100,11 +101,12 @@ func (p packer) Write(xml []byte) (int, error) {
 // copyMembers carries over the messages of a group kept separate, each with its own originals.
 func (r *restorer) copyMembers(to io.Writer, size int64) error {
 	return eachMessage(r.in, size, func(member *message.Owned) error {
-		if err := checkMember(member); err != nil {
+		stored := member.Part(originalsPart).Data
+		if err := eachMessage(bytes.NewReader(stored), int64(len(stored)), func(*message.Owned) error { return nil }); err != nil {
 			return err
 		}
 		body := xmldoc.PackText(nil, member.Part("").Data)
-		originals := appendCarriedOver(nil, member.Part(originalsPart).Data, r.trailer)
+		originals := appendCarriedOver(nil, stored, r.trailer)
 		_, err := to.Write(appendMember(nil, 0, member.Context, body, originals))
 		return err
 	})
