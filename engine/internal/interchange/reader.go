@@ -22,6 +22,9 @@ type Batch struct {
 	Preceding int
 	// Err ends the interchange after this batch's items.
 	Err error
+
+	// began is the state in which the window was parsed.
+	began State
 }
 
 // Handler takes batches through two phases. Each has its own Handler, used for one batch at a time.

@@ -63,12 +63,7 @@ func (r *reader) parse(s *slot) {
 	if s.readErr != nil {
 		s.Err = s.readErr
 	}
-	s.Source, s.Preceding = r.Source, h.bodies
-	s.Source.Text = s.Text
-	s.Source.Before = h.before
-	s.Source.Cursor = &s.cursor
-	s.cursor = diag.Cursor{}
-	s.refuseLargeMessages(stop)
+	s.settle(r.Source, h, stop)
 
 	h.advance(s, text, limit, stop, next)
 	// Inside a message of many windows, every guess would be wrong.
@@ -79,6 +74,18 @@ func (r *reader) parse(s *slot) {
 	}
 	s.to <- h
 	s.handler.Process(&s.Batch)
+}
+
+// settle gives a parsed window its place in the input.
+func (s *slot) settle(input diag.Source, h handoff, stop int) {
+	s.began = h.state
+	s.Preceding = h.bodies
+	s.Source = input
+	s.Source.Text = s.Text
+	s.Source.Before = h.before
+	s.Source.Cursor = &s.cursor
+	s.cursor = diag.Cursor{}
+	s.refuseLargeMessages(stop)
 }
 
 func (s *slot) clear(text string, limit int) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/stage"
@@ -28,6 +29,12 @@ type Sink struct {
 	Report func(*diag.Diagnostic)
 	// Observe sees each message at each stage, with all its properties. It keeps the run on one goroutine.
 	Observe func(*Observation)
+	// IsBrief says that Observe wants no more than the run works out anyway: it may lack properties, and a port's Output.
+	IsBrief bool
+	// Window, if set beside Observe, sees each window of the input that has items. Stream has had all that came before it.
+	Window func(*interchange.Batch)
+	// Placed, if set beside Row, hears where the messages stand in each output, once that is complete.
+	Placed func(*Contents)
 	// Row, if set beside Observe, returns a number for the message that it saw last at a stage. A group lists those of its members.
 	Row func(*stage.Stage) int
 	// Interrupt is polled often, and ends the run by returning an error. It keeps the run on one goroutine.
@@ -70,6 +77,24 @@ type Observation struct {
 	IsSkipped bool
 	// Output is what a port wrote for the message, in UTF-8, without header, trailer or envelope.
 	Output []byte
+}
+
+// Contents lists the messages in one output. Its Messages may be kept.
+type Contents struct {
+	Port *stage.Stage
+	// Name is that of the file, or "" if the output went to the stream.
+	Name string
+	// Size is the bytes of an output that has one message, and 0 for a batch.
+	Size     int
+	Messages []Placement
+}
+
+// Placement is a message in an output. Its fields are small, as there may be millions.
+type Placement struct {
+	// Row is what Sink.Row gave for the message at its port.
+	Row int32
+	// Offset counts the output's own bytes. Length is that of the observation's Output, and so counts UTF-8.
+	Offset, Length int32
 }
 
 // SuspendedFolder is where Sink.Create is given suspended messages.

@@ -25,6 +25,8 @@ type Run struct {
 	gatherings []*group.Gathering
 	box        messagebox.Box
 	outbox     *send.Outbox
+	// opened is the latest input.
+	opened *receive.Opened
 	// isTrial says that the run tries a fix, and so tries none itself.
 	isTrial bool
 }
@@ -101,6 +103,7 @@ func (r *Run) Read(input Input) {
 			}
 			return problems
 		}
+		r.opened = opened
 		reading := receive.Reading{
 			Run:    r.shared,
 			Onward: func(l *lane.Lane) lane.Handler { return r.onward(l, 0) },

@@ -43,6 +43,8 @@ type Lane struct {
 	AppendOriginals func(dst []byte) []byte
 	warnings        diag.List
 	latestFailure   *diag.Diagnostic
+	// shown is lent to the sink's observer.
+	shown outcome.Observation
 
 	// Stream is output that needs no event, since it goes straight to the run's stream.
 	Stream []byte
@@ -188,5 +190,6 @@ func (l *Lane) ObserveSkipped(at *stage.Stage, m *message.Lent) {
 }
 
 func (l *Lane) show(at *stage.Stage, m *message.Lent, failure diag.List) {
-	l.Run.Sink.Observe(&outcome.Observation{Stage: at, Lent: m.Reported(), Source: l.Source, Failure: failure})
+	l.shown = outcome.Observation{Stage: at, Lent: m.Reported(), Source: l.Source, Failure: failure}
+	l.Run.Sink.Observe(&l.shown)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline/filename"
 	"github.com/debatch/debatch/engine/internal/property"
@@ -99,11 +100,20 @@ func (r *Run) Wants(d *property.Definition) bool { return r.StoresGroups || r.Ne
 
 // Needs reports whether this run will look at a property, so that failing to find its value is an error.
 func (r *Run) Needs(d *property.Definition) bool {
-	return r.KeepsRecords || d.Sensitive || r.IsObserved() || r.Catalog.IsRead(d)
+	return r.KeepsRecords || d.Sensitive || r.IsObserved() && !r.Sink.IsBrief || r.Catalog.IsRead(d)
 }
 
 // IsObserved reports whether the sink sees each message at each stage.
 func (r *Run) IsObserved() bool { return r.Sink.Observe != nil }
+
+// ShowWindow tells a sink that asked of the window whose messages come next.
+func (r *Run) ShowWindow(b *interchange.Batch) {
+	if r.Sink.Window != nil && len(b.Items) > 0 {
+		// The stream keeps an error, for its next write to return.
+		_ = r.Stream.Flush()
+		r.Sink.Window(b)
+	}
+}
 
 // Interrupted returns the reason to stop, if there is one.
 func (r *Run) Interrupted() error {

@@ -90,6 +90,7 @@ func (t *intake) Process(b *interchange.Batch) {
 	if t.Window != nil {
 		t.Window(b)
 	}
+	t.Run.ShowWindow(b)
 	for i := range b.Items {
 		t.item = &b.Items[i]
 		if t.item.Role != interchange.Body {

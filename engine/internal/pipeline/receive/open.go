@@ -9,6 +9,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/format/json"
+	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/pipeline/step"
 	"github.com/debatch/debatch/engine/internal/stage"
 )
@@ -37,6 +38,8 @@ type Opened struct {
 	text    io.Reader
 	warning *diag.Diagnostic
 	isBlank bool
+	// newParser is set once reading has begun.
+	newParser func() interchange.Parser
 }
 
 func emptyInput() *diag.Diagnostic {

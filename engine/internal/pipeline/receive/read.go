@@ -68,24 +68,14 @@ func (in *Opened) Read(o Reading) error {
 	if in.warning != nil {
 		run.Note(in.warning)
 	}
-	run.Recoverable = in.settings.Recoverable
-	run.SourceEncoding = cmp.Or(run.SourceEncoding, in.Encoding)
-	run.Summary.Encoding = in.Encoding.Name()
-	r := &reading{Reading: o, Opened: in, preceding: run.Summary.Read, warned: map[string]bool{}}
-	r.shared = r.sharedProperties()
+	r := in.begin(o)
 	var err error
 	r.setup, err = r.findSetup()
 	if err != nil {
 		return err
 	}
-	err = interchange.Read(run.Context, in.text, interchange.Options{
-		Source:     in.start(),
-		NewParser:  r.setup.newParser,
-		NewHandler: r.newHandler,
-		Spare:      &r.setup.spare,
-		Serial:     o.Serial || run.IsObserved() || run.Sink.Interrupt != nil,
-		SeeksLast:  run.Catalog.IsNamed(property.LastInterchangeMessage),
-	})
+	in.newParser = r.setup.newParser
+	err = interchange.Read(run.Context, in.text, r.options())
 	if r.setup.spare.IsEmpty() {
 		r.setup.intake = nil // It would keep the last window alive.
 	}
@@ -101,6 +91,34 @@ func (in *Opened) Read(o Reading) error {
 	}
 	run.Note(problems...)
 	return run.Suspended.Flush()
+}
+
+// Reread returns what passes windows of the input on again, in another run. Read must have begun.
+func (in *Opened) Reread(o Reading) *interchange.Rereader {
+	r := in.begin(o)
+	r.setup = &setup{newParser: in.newParser}
+	return interchange.NewRereader(r.options())
+}
+
+func (in *Opened) begin(o Reading) *reading {
+	run := o.Run
+	run.Recoverable = in.settings.Recoverable
+	run.SourceEncoding = cmp.Or(run.SourceEncoding, in.Encoding)
+	run.Summary.Encoding = in.Encoding.Name()
+	r := &reading{Reading: o, Opened: in, preceding: run.Summary.Read, warned: map[string]bool{}}
+	r.shared = r.sharedProperties()
+	return r
+}
+
+func (r *reading) options() interchange.Options {
+	return interchange.Options{
+		Source:     r.start(),
+		NewParser:  r.setup.newParser,
+		NewHandler: r.newHandler,
+		Spare:      &r.setup.spare,
+		Serial:     r.Serial || r.Run.IsObserved() || r.Run.Sink.Interrupt != nil,
+		SeeksLast:  r.Run.Catalog.IsNamed(property.LastInterchangeMessage),
+	}
 }
 
 func (r *reading) findSetup() (*setup, error) {
@@ -135,9 +153,10 @@ func (r *reading) newHandler() interchange.Handler {
 // IsRecoverable reports whether a message that fails costs only itself.
 func (in *Opened) IsRecoverable() bool { return in.settings.Recoverable }
 
+// needsField is true of every field for an observer, even a brief one, whose parsers may serve again for the detail.
 func (r *reading) needsField(field schema.Promotion) bool {
 	d := r.Run.Catalog.Lookup(field.Space, field.Name)
-	return d != nil && r.Run.Needs(d)
+	return d != nil && (r.Run.IsObserved() || r.Run.Needs(d))
 }
 
 func (r *reading) sharedProperties() property.List {

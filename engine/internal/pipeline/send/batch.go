@@ -22,6 +22,9 @@ type batch struct {
 	properties property.List
 	tally      totals.Tally
 	joiner     []byte
+	// placements are for Sink.Placed. Their offsets leave out the header, as does size.
+	placements []outcome.Placement
+	size       int
 
 	// out takes the messages. It is the open file or the stream if they can be written at once, and otherwise waiting.
 	out     io.Writer
@@ -75,6 +78,7 @@ func (o *outlet) addToBatch(l *lane.Lane, e *lane.Event) (err error) {
 	if p, ok := e.Extra.(*parcel); ok && p.tally != nil {
 		b.tally.Add(p.tally)
 	}
+	o.placeInBatch(b, e)
 	_, err = b.out.Write(e.Data)
 	return err
 }
@@ -153,6 +157,7 @@ func (o *outlet) closeBatch(b *batch) error {
 		return err
 	}
 	run.Note(frame.Warnings...)
+	defer o.placeBatch(b, len(frame.Before))
 	if b.waiting != nil {
 		return run.WriteFile(b.File, func(w io.Writer) error {
 			_, err := spool.Between{Opening: frame.Before, Body: b.waiting, Closing: frame.After}.WriteTo(w)

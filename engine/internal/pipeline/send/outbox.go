@@ -56,9 +56,11 @@ func (o *outlet) Commit(l *lane.Lane, e *lane.Event) error {
 	if o.settings.Batch {
 		return o.addToBatch(l, e)
 	}
-	return o.outbox.run.WriteFile(o.nextFile(e), func(w io.Writer) error {
+	file := o.nextFile(e)
+	defer o.placeAlone(file, e)
+	return o.outbox.run.WriteFile(file, func(w io.Writer) error {
 		data := e.Data
-		if group, isSpooled := e.Extra.(*parcel); isSpooled {
+		if group, ok := e.Extra.(*parcel); ok && group.spooled != nil {
 			if _, err := group.spooled.WriteTo(w); err != nil {
 				return err
 			}

@@ -45,6 +45,8 @@ type parcel struct {
 	form    message.Form
 	tally   *totals.Tally
 	spooled io.WriterTo
+	// placement is for Sink.Placed. Its offset is within the event's data.
+	placement outcome.Placement
 }
 
 func (o *outlet) newSender(l *lane.Lane) *sender {
@@ -62,16 +64,20 @@ func (o *outlet) bind(l *lane.Lane) lane.Handler {
 	switch {
 	case len(o.actions) > 0:
 		return s.withActions()
-	case !o.IsPlain() || sink.Create != nil || sink.Observe != nil:
+	case !o.IsPlain() || sink.Create != nil || sink.Observe != nil && !sink.IsBrief:
 		return s.send
 	case sink.Stream == nil:
-		return func(*message.Lent) error { return nil }
+		return func(m *message.Lent) error {
+			l.Observe(o.Stage, m)
+			return nil
+		}
 	}
 	return func(m *message.Lent) error {
 		if m.Spooled != nil || m.Form != message.XML {
 			return s.send(m)
 		}
 		l.Stream = append(xmldoc.Append(l.Stream, m.Document), '\n')
+		l.Observe(o.Stage, m)
 		return nil
 	}
 }
@@ -126,6 +132,7 @@ func (s *sender) packAlone(e *lane.Event, m *message.Lent, tally *totals.Tally) 
 		return err
 	}
 	l.Warn(m, frame.Warnings)
+	s.notePlacement(e, len(frame.Before))
 	start := len(l.Held)
 	l.Held, err = s.encodeBody(append(l.Held, frame.Before...), m.Form)
 	l.Held = append(l.Held, frame.After...)
@@ -142,13 +149,14 @@ func (s *sender) packForBatch(e *lane.Event, m *message.Lent, tally *totals.Tall
 			return err
 		}
 	}
+	if tally != nil || m.Form != message.XML {
+		e.Extra = &parcel{form: m.Form, tally: tally}
+	}
+	s.notePlacement(e, 0)
 	start := len(l.Held)
 	l.Held, err = s.encodeBody(l.Held, m.Form)
 	e.Data = l.HeldSince(start)
 	e.Properties = l.HoldProperties(m.Properties)
-	if tally != nil || m.Form != message.XML {
-		e.Extra = &parcel{form: m.Form, tally: tally}
-	}
 	return err
 }
 
