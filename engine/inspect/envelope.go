@@ -36,16 +36,14 @@ func (s *Stage) envelopeRoots() []*schema.Element {
 
 // readInputEnvelopes returns nil if there are none.
 func (s *Stage) readInputEnvelopes() *record {
-	data := s.run.input.Data
-	if len(data) > maxEnveloped || len(s.envelopeRoots()) == 0 {
+	if len(s.run.input.Data) > maxEnveloped || len(s.envelopeRoots()) == 0 {
 		return nil
 	}
 	messages := make([]Span, s.length)
 	for row := range messages {
 		messages[row] = s.Row(row).Source
 	}
-	_, text := Decode(s.run.pipeline.Encoding(data), data)
-	return s.readEnvelopes(text, messages)
+	return s.readEnvelopes(s.run.text(), messages)
 }
 
 // readEnvelopes returns nil if there are none.
@@ -54,8 +52,8 @@ func (o *Output) readEnvelopes() *record {
 		return nil
 	}
 	var messages []Span
-	for _, piece := range o.messages() {
-		messages = append(messages, piece.Span)
+	for _, placement := range o.textPlacements() {
+		messages = append(messages, pieceAt(0, placement).Span)
 	}
 	return o.Stage.readEnvelopes(o.Text(), messages)
 }

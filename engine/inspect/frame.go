@@ -77,20 +77,20 @@ func (o *Output) piecesOfFrame(row int) []Piece {
 	if frame.Role != envelopeRole {
 		return []Piece{{row, frame.Source}}
 	}
-	messages := o.messages()
-	return []Piece{{row, Span{End: messages[0].Span.Start}}, {row, Span{Start: messages[len(messages)-1].Span.End, End: frame.Source.End}}}
+	messages := o.messagesSpan()
+	return []Piece{{row, Span{End: messages.Start}}, {row, Span{Start: messages.End, End: frame.Source.End}}}
 }
 
 // readFrame parses the text before a file's first message, or after its last. It returns nil if that is no frame.
 func (o *Output) readFrame(role string) *record {
-	port, pieces := o.Stage.plan.Disassemble, o.messages()
-	if len(pieces) == 0 {
+	if len(o.placements) == 0 {
 		return nil
 	}
-	layout, start, text := port.Header, 0, o.Text()[:pieces[0].Span.Start]
+	port, messages := o.Stage.plan.Disassemble, o.messagesSpan()
+	layout, start, text := port.Header, 0, o.Text()[:messages.Start]
 	if role == "trailer" {
 		layout = port.Trailer
-		text = strings.TrimPrefix(o.Text()[pieces[len(pieces)-1].Span.End:], port.Body.Joiner())
+		text = strings.TrimPrefix(o.Text()[messages.End:], port.Body.Joiner())
 		start = len(o.Text()) - len(text)
 	}
 	if layout == nil || text == "" {

@@ -1,7 +1,7 @@
 // Package inspect is a read-only view of a run, for tools that show one: every message at every stage, and
 // where each of its nodes stands in the input, the schema and the output.
 //
-// It holds a whole run in memory, which package engine never does. Open a Workspace, Load a Pipeline from it,
+// It holds the whole input in memory, which package engine never does. Open a Workspace, Load a Pipeline from it,
 // and Run that on an input. Nothing here is safe for concurrent use.
 package inspect
 

@@ -39,6 +39,8 @@ func do(p *inspect.Pipeline, input inspect.Input) *inspect.Run {
 	return run
 }
 
+func piecesOf(output *inspect.Output) []inspect.Piece { return output.PiecesIn(output.PiecesSpan()) }
+
 func TestMessagesComeBackAsTheEngineWroteThem(t *testing.T) {
 	const xml = `<!--c--><?pi x?><a xmlns="urn:a" xmlns:p="urn:p" p:k="&quot;"><b xmlns=""/> t <![CDATA[<]]><p:c>&#xD;é</p:c><d k=""> </d></a>`
 	pipeline, err := engine.New(fstest.MapFS{}, engine.Config{}, engine.Options{})
@@ -77,10 +79,10 @@ func TestEveryFieldIsWhereItIsSaidToBe(t *testing.T) {
 		check(string(input.Data), m, func(i int) inspect.Span { return m.Nodes[i].Source })
 	}
 	output := run.Outputs[0]
-	if len(output.Pieces()) != 904 {
-		t.Fatalf("%d messages and headers are placed in the output", len(output.Pieces()))
+	if len(piecesOf(output)) != 904 {
+		t.Fatalf("%d messages and headers are placed in the output", len(piecesOf(output)))
 	}
-	for _, piece := range output.Pieces() {
+	for _, piece := range piecesOf(output) {
 		check(output.Text(), output.Stage.Message(piece.Row), func(i int) inspect.Span { return output.Spans(piece)[i] })
 	}
 }

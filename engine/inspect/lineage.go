@@ -29,10 +29,10 @@ func (s *Stage) noteLineage(o *outcome.Observation) {
 		return
 	}
 	r.isGathered = o.Group != nil && o.Group.Stage == s.plan.Index
-	if latest := before.length - 1; !r.isGathered && latest >= 0 && before.record(latest).seq == r.seq {
+	if latest := before.length - 1; !r.isGathered && latest >= before.first && before.record(latest).seq == r.seq {
 		r.from = int32(latest)
 	}
-	if s.length > 1 {
+	if s.length > s.first+1 {
 		if previous := s.record(s.length - 2); previous.from == r.from && previous.group == r.group {
 			r.rank = previous.rank + 1
 		}
@@ -62,10 +62,25 @@ func (s *Stage) children(parents []int) []int {
 		return found
 	}
 	var rows []int
-	for row := range s.length {
-		r := s.record(row)
-		if isParent(int(r.from)) || r.isGathered && slices.ContainsFunc(s.parents(row), isParent) {
-			rows = append(rows, row)
+	search := func(first, end int) {
+		for row := first; row < end; row++ {
+			r := s.record(row)
+			if isParent(int(r.from)) || r.isGathered && slices.ContainsFunc(s.parents(row), isParent) {
+				rows = append(rows, row)
+			}
+		}
+	}
+	x := s.run.index
+	if x == nil {
+		search(0, s.length)
+		return rows
+	}
+	// A row is in the same section as the one that it was made from.
+	searched := -1
+	for _, parent := range parents {
+		if section := x.sectionOf(s.before(), parent); section > searched {
+			search(x.rowsOf(s, section))
+			searched = section
 		}
 	}
 	return rows

@@ -77,11 +77,11 @@ type builder struct {
 }
 
 func (s *Stage) unpack(row int) *Message {
-	r := s.record(row)
-	b := &builder{Message: &Message{Row: s.Row(row), Properties: s.run.store.properties(r.context), stage: s}, open: -1}
-	b.Nodes = make([]Node, 0, s.run.store.count(r.document))
+	r, store := s.record(row), &s.keeper(row).run.store
+	b := &builder{Message: &Message{Row: s.Row(row), Properties: store.properties(r.context), stage: s}, open: -1}
+	b.Nodes = make([]Node, 0, store.count(r.document))
 	b.document = b.tree.OpenDocument()
-	tokens := s.run.store.tokens(r.document)
+	tokens := store.tokens(r.document)
 	for t, ok := tokens.next(); ok; t, ok = tokens.next() {
 		if tokens.withSpans && (s.Kind() == ReceiveKind || b.Role != "") {
 			t.span = Span{Start: b.Source.Start + t.span.Start, End: b.Source.Start + t.span.End}

@@ -1,32 +1,37 @@
 package inspect
 
 import (
+	"bytes"
 	"slices"
+	"sort"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/flatfile"
+	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
 // Output is a file that a stage's messages were written to.
 type Output struct {
-	Name     string
+	Name string
+	// Data is nil unless the output IsHeld.
 	Data     []byte
 	Encoding *Encoding
 	// Stage is nil in an application, where Port names the send port.
 	Stage *Stage
 	Port  string
 
-	seq int
 	// index is its place among the files of its port.
-	index  int
-	text   string
-	pieces []Piece
-	// framed is pieces, with the header and the trailer.
-	framed []Piece
-	// placed says that pieces is complete.
-	placed bool
+	index int
+	text  string
+	// placements are those of its messages, in order. Their offsets count bytes of Data until they are inText.
+	placements []outcome.Placement
+	inText     bool
+	// streamed is the size of the messages that have been placed in a stream.
+	streamed int32
+	remade   *remade
 }
 
 // Piece is one message's place in the text of an output.
@@ -51,7 +56,7 @@ func (outputWriter) Close() error { return nil }
 // IsFlat reports whether the output is a flat file.
 func (o *Output) IsFlat() bool { return o.Stage != nil && len(o.Stage.plan.Layouts) > 0 }
 
-// Text returns the decoded file. The run must be done.
+// Text returns the decoded file, if it IsHeld. The run must be done.
 func (o *Output) Text() string {
 	if o.text == "" {
 		_, o.text = Decode(o.Encoding, o.Data)
@@ -59,26 +64,138 @@ func (o *Output) Text() string {
 	return o.text
 }
 
-// Pieces returns the messages in the file, with its header and its trailer, in order.
-func (o *Output) Pieces() []Piece {
-	if o.Stage == nil || o.Stage.Kind() != PortKind {
-		return o.messages()
+// place serves as Sink.Placed.
+func (r *Run) place(contents *outcome.Contents) {
+	if stream := r.stream(); stream != nil {
+		placement := contents.Messages[0]
+		placement.Offset += stream.streamed
+		stream.placements = append(stream.placements, placement)
+		stream.streamed += int32(contents.Size)
+		return
 	}
-	if o.framed == nil {
-		o.framed = slices.Clone(o.messages())
-		for _, row := range o.Stage.framesOf(o) {
-			o.framed = append(o.framed, o.piecesOfFrame(row)...)
+	for _, o := range slices.Backward(r.Stages[contents.Port.Index].outputs) {
+		if o.Name == contents.Name {
+			o.placements = contents.Messages
+			return
 		}
-		slices.SortStableFunc(o.framed, func(a, b Piece) int { return a.Span.Start - b.Span.Start })
 	}
-	return o.framed
 }
 
-func (o *Output) messages() []Piece {
-	if !o.placed && o.Stage != nil {
-		o.Stage.place()
+// textPlacements returns the placements of an output that is held, with offsets in its text. The run must be done.
+func (o *Output) textPlacements() []outcome.Placement {
+	if o.inText {
+		return o.placements
 	}
-	return o.pieces
+	o.inText = true
+	passed, text := 0, 0
+	if mark := o.Encoding.BOM(); bytes.HasPrefix(o.Data, mark) {
+		passed = len(mark)
+	}
+	for i := range o.placements {
+		start := max(int(o.placements[i].Offset), passed)
+		if o.Encoding == charset.UTF8 {
+			text += start - passed
+		} else {
+			text += len(o.Encoding.Decode(o.Data[passed:start]))
+		}
+		passed = start
+		o.placements[i].Offset = int32(text)
+	}
+	return o.placements
+}
+
+// pieceAt returns the piece of a placement in a stretch that starts at an offset in the text.
+func pieceAt(start int, p outcome.Placement) Piece {
+	start += int(p.Offset)
+	return Piece{int(p.Row), Span{Start: start, End: start + int(p.Length)}}
+}
+
+// PiecesIn returns the messages that a span of the text touches, with the file's header and trailer if it touches those.
+// They are in order.
+func (o *Output) PiecesIn(span Span) []Piece {
+	var pieces []Piece
+	touches := func(piece Piece) bool { return piece.Span.End > span.Start && piece.Span.Start < span.End }
+	add := func(start int, placements []outcome.Placement) {
+		first := sort.Search(len(placements), func(i int) bool { return pieceAt(start, placements[i]).Span.End > span.Start })
+		for i := first; i < len(placements) && touches(pieceAt(start, placements[i])); i++ {
+			pieces = append(pieces, pieceAt(start, placements[i]))
+		}
+	}
+	if m := o.remade; m != nil {
+		for section := m.sectionAt(span.Start); section <= m.sectionAt(span.End-1); section++ {
+			add(m.starts[section].Text, m.placements(section))
+		}
+		return pieces
+	}
+	add(0, o.textPlacements())
+	for _, frame := range o.frames() {
+		if touches(frame) {
+			pieces = append(pieces, frame)
+		}
+	}
+	slices.SortStableFunc(pieces, func(a, b Piece) int { return a.Span.Start - b.Span.Start })
+	return pieces
+}
+
+// frames returns the pieces of the file that are not messages.
+func (o *Output) frames() []Piece {
+	if o.Stage == nil || o.Stage.Kind() != PortKind {
+		return nil
+	}
+	var frames []Piece
+	for _, row := range o.Stage.framesOf(o) {
+		frames = append(frames, o.piecesOfFrame(row)...)
+	}
+	return frames
+}
+
+// PieceOf finds a row of the output's stage in it.
+func (o *Output) PieceOf(row int) (piece Piece, isFound bool) {
+	start, placements := 0, []outcome.Placement(nil)
+	switch {
+	case row < 0:
+	case row >= o.Stage.length:
+		for _, frame := range o.frames() {
+			if frame.Row == row {
+				return frame, true
+			}
+		}
+	case o.IsHeld():
+		placements = o.textPlacements()
+	default:
+		section := o.Stage.run.index.sectionOf(o.Stage, row)
+		start = o.remade.starts[section].Text
+		placements = o.remade.placements(section)
+	}
+	if i, isPlaced := findRow(placements, row); isPlaced {
+		return pieceAt(start, placements[i]), true
+	}
+	return Piece{}, false
+}
+
+func findRow(placements []outcome.Placement, row int) (int, bool) {
+	return slices.BinarySearchFunc(placements, row, func(p outcome.Placement, row int) int { return int(p.Row) - row })
+}
+
+// PiecesSpan returns the part of the text from the first piece to the last.
+func (o *Output) PiecesSpan() Span {
+	span := o.messagesSpan()
+	for _, frame := range o.frames() {
+		span = Span{Start: min(span.Start, frame.Span.Start), End: max(span.End, frame.Span.End)}
+	}
+	return span
+}
+
+// messagesSpan returns the part of the text from the first message to the last. What lies around it is a frame.
+func (o *Output) messagesSpan() Span {
+	if !o.IsHeld() {
+		return Span{End: o.remade.size.Text}
+	}
+	placements := o.textPlacements()
+	if len(placements) == 0 {
+		return Span{End: len(o.Text())}
+	}
+	return Span{Start: int(placements[0].Offset), End: pieceAt(0, placements[len(placements)-1]).Span.End}
 }
 
 // OutputOf returns the file that a port wrote a message to, or nil.
@@ -86,58 +203,35 @@ func (s *Stage) OutputOf(row int) *Output {
 	if row >= s.length {
 		return s.fileOfFrame(row)
 	}
-	s.place()
-	return s.placed[row]
-}
-
-// place finds each message in the port's files. A file knows its first message, and the rest follow in order.
-// Headers and envelopes may stand between them, so each is sought by its first bytes, from where the one before it ended.
-func (s *Stage) place() {
-	if s.placed != nil {
-		return
+	if stream := s.run.stream(); stream != nil && stream.Stage == s {
+		if _, isPlaced := stream.PieceOf(row); isPlaced {
+			return stream
+		}
+		return nil
 	}
-	s.placed = make([]*Output, s.length)
-	waiting := s.outputs
-	var current *Output
-	for row := range s.length {
-		r := s.record(row)
-		if r.failed {
-			continue
+	// The files are in the order of their first messages. Only in batches do others come between a file's messages.
+	begun := sort.Search(len(s.outputs), func(i int) bool {
+		return len(s.outputs[i].placements) == 0 || int(s.outputs[i].placements[0].Row) > row
+	})
+	for _, o := range slices.Backward(s.outputs[:begun]) {
+		if _, isPlaced := findRow(o.placements, row); isPlaced {
+			return o
 		}
-		if len(waiting) > 0 && (waiting[0].seq == int(r.seq) || waiting[0].seq == 0) {
-			current, waiting = waiting[0], waiting[1:]
-		}
-		if current == nil {
-			continue
-		}
-		from := 0
-		if len(current.pieces) > 0 {
-			from = current.pieces[len(current.pieces)-1].Span.End
-		}
-		const reach = 64 << 10
-		text := current.Text()[from:]
-		at := strings.Index(text[:min(len(text), reach)], s.run.store.read(r.context).text())
-		// A message that a later port suspended was taken back, and is not in the file.
-		isTakenBack := s.run.suspended[int(r.seq)] && !s.run.splits()
-		if at >= 0 && at+int(r.outputSize) <= len(text) && !isTakenBack {
-			current.pieces = append(current.pieces, Piece{row, Span{Start: from + at, End: from + at + int(r.outputSize)}})
-			s.placed[row] = current
+		if !s.plan.Port.Batch {
+			break
 		}
 	}
-	for _, o := range s.outputs {
-		o.placed = true
-	}
-}
-
-// splits reports whether part of a message can be delivered while another part is suspended.
-func (r *Run) splits() bool {
-	return slices.ContainsFunc(r.Stages, func(s *Stage) bool { return s.Kind() == SplitKind })
+	return nil
 }
 
 // IsTextOf reports whether a piece is just the text that a map wrote, so that an offset in one is an offset in the other.
 func (o *Output) IsTextOf(piece Piece) bool {
 	m := o.Stage.Message(piece.Row)
-	return m.IsText() && strings.HasPrefix(o.Text()[piece.Span.Start:], m.Nodes[0].Value)
+	if !m.IsText() {
+		return false
+	}
+	// A stream has no encoding or frame that could change a text.
+	return !o.IsHeld() || strings.HasPrefix(o.Text()[piece.Span.Start:], m.Nodes[0].Value)
 }
 
 // Spans returns where each node of a piece's message stands in the output. It writes the message again to find out.

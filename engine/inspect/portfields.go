@@ -107,7 +107,7 @@ func (s *Stage) contextRow(row int) int {
 	if row < s.length {
 		return row
 	}
-	return s.fileOfFrame(row).messages()[0].Row
+	return int(s.fileOfFrame(row).placements[0].Row)
 }
 
 // cameEmpty reports whether a field that has a value at a port had none before the port filled it.
@@ -125,10 +125,11 @@ func (s *Stage) cameEmpty(row, node int) bool {
 
 // headerOf returns the row of the header that a message was read under, or -1.
 func (s *Stage) headerOf(row int) int {
-	for row >= 0 && roles[s.record(row).role] != "header" {
-		row--
+	after, _ := slices.BinarySearch(s.headers, row+1)
+	if after == 0 {
+		return -1
 	}
-	return row
+	return s.headers[after-1]
 }
 
 // addPreserved adds the fields of a header that the port has put back as it was read.
@@ -198,8 +199,8 @@ func (p *Path) summedRows(s *Stage, tie Tie) []int {
 		return nil
 	}
 	var rows []int
-	for _, piece := range s.fileOfFrame(tie.Row).messages() {
-		rows = append(rows, piece.Row)
+	for _, placement := range s.fileOfFrame(tie.Row).placements {
+		rows = append(rows, int(placement.Row))
 	}
 	return p.affordable(s, rows)
 }

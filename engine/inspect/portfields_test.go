@@ -19,7 +19,7 @@ func inOutput(t *testing.T, run *inspect.Run, text string) inspect.Place {
 	}
 	output := run.Outputs[0]
 	offset := strings.LastIndex(output.Text(), text)
-	for _, piece := range output.Pieces() {
+	for _, piece := range piecesOf(output) {
 		for node, span := range slices.Backward(output.Spans(piece)) {
 			if span.Start <= offset && offset < span.End {
 				return inspect.Place{Stage: output.Stage.ID(), Row: piece.Row, Node: node}

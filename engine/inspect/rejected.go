@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"context"
 	"io"
 	"path"
 	"slices"
@@ -19,18 +20,47 @@ func (r *Run) Rejected() map[string][]byte {
 	if r.Journal != nil {
 		return byName(r.kept)
 	}
-	var files []*Output
-	r.start(outcome.Sink{Create: func(file outcome.File) (io.WriteCloser, error) {
+	files := r.suspendedFiles()
+	if !slices.ContainsFunc(files, func(o *Output) bool { return strings.HasSuffix(o.Name, ".part.xml") }) {
+		return map[string][]byte{"rejected-" + path.Base(r.input.Name): r.withoutDelivered()}
+	}
+	return byName(files)
+}
+
+// suspendedFiles runs the input again, for what the command would write to its suspended folder.
+// Only a step can make parts of a message, so without steps it returns nothing.
+func (r *Run) suspendedFiles() (files []*Output) {
+	if len(r.pipeline.Config.Steps) == 0 {
+		return nil
+	}
+	sink := outcome.Sink{Create: func(file outcome.File) (io.WriteCloser, error) {
 		output := &Output{Name: file.Name}
 		if file.Explanation != "" {
 			files = append(files, output)
 		}
 		return outputWriter{output}, nil
-	}})
-	if !slices.ContainsFunc(files, func(o *Output) bool { return strings.HasSuffix(o.Name, ".part.xml") }) {
-		return map[string][]byte{"rejected-" + path.Base(r.input.Name): r.withoutDelivered()}
+	}}
+	r.pipeline.plan.Run(context.Background(), sink, r.interchange())
+	return files
+}
+
+// eachRead passes on the rows of the disassembler's stage, without working out the detail of a brief run.
+func (r *Run) eachRead(take func(Row)) {
+	stage := r.Stage(ReceiveID)
+	if r.index == nil {
+		for row := range stage.Len() {
+			take(stage.Row(row))
+		}
+		return
 	}
-	return byName(files)
+	reader := r.newBriefRereader(outcome.Sink{Observe: func(o *outcome.Observation) {
+		if o.Stage == stage.plan {
+			take(Row{Seq: o.Seq, Role: o.Role, Source: sourceOf(o)})
+		}
+	}})
+	for section := range r.index.sections {
+		reader.read(section)
+	}
 }
 
 func byName(files []*Output) map[string][]byte {
@@ -62,19 +92,20 @@ func (r *Run) withoutDelivered() []byte {
 		return piece
 	}
 	kept := slices.Clone(bom)
-	stage := r.Stage(ReceiveID)
-	for i := range stage.Len() {
-		row := stage.Row(i)
-		if row.Role != "" || r.suspended[row.Seq] {
-			continue
+	// A flat message takes the separator after it along, so its cut waits for the next row.
+	// In XML that place may hold an envelope's tags.
+	isFlat, cutEnd := r.pipeline.IsFlat(), -1
+	r.eachRead(func(row Row) {
+		if cutEnd >= 0 && isFlat {
+			cutEnd = row.Source.Start
 		}
-		end := row.Source.End
-		// A flat message takes the separator after it along. In XML that place may hold an envelope's tags.
-		if i+1 < stage.Len() && r.pipeline.IsFlat() {
-			end = stage.Row(i + 1).Source.Start
+		passTo(max(cutEnd, passed))
+		cutEnd = -1
+		if row.Role == "" && !r.suspended[row.Seq] {
+			kept = append(kept, passTo(row.Source.Start)...)
+			cutEnd = row.Source.End
 		}
-		kept = append(kept, passTo(row.Source.Start)...)
-		passTo(end)
-	}
+	})
+	passTo(max(cutEnd, passed))
 	return append(kept, data...)
 }

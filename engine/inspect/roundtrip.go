@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/charset"
-	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -21,13 +20,14 @@ type RoundTrip struct {
 	// Difference is nil if the bytes came back the same.
 	Difference *Difference
 
-	run        *Run
-	assemblers map[*flatfile.Layout]*flatfile.Assembler
-	scratch    []byte
-	joiner     string
-	// source is the input's text if its separator lines are to be copied, and read how much of it has been passed.
-	source string
-	read   int
+	// IsDone says that all of the above is known. For a large input that takes calls of Continue, after the run.
+	IsDone bool
+
+	run      *Run
+	assembly assembly
+	// These are for a brief run. resumptions has the assembly's state before each section that has been assembled.
+	reader      *rereader
+	resumptions []resumption
 }
 
 // Difference is the first place at which a round trip departs from its input.
@@ -37,63 +37,99 @@ type Difference struct {
 }
 
 func newRoundTrip(r *Run) *RoundTrip {
-	t := &RoundTrip{run: r, assemblers: map[*flatfile.Layout]*flatfile.Assembler{}, Output: Output{
-		Name: "round-trip-" + path.Base(r.input.Name), Encoding: r.pipeline.Encoding(r.input.Data), Stage: r.Stage(ReceiveID), placed: true,
+	t := &RoundTrip{run: r, Output: Output{
+		Name: "round-trip-" + path.Base(r.input.Name), Encoding: r.pipeline.Encoding(r.input.Data), Stage: r.Stage(ReceiveID), inText: true,
 	}}
-	t.Data = make([]byte, 0, len(r.input.Data)+len(r.input.Data)/64)
+	t.assembly = assembly{stage: t.Stage, encoding: t.Encoding, assemblers: map[*flatfile.Layout]*flatfile.Assembler{}}
 	if r.pipeline.Config.Receive.Separator != "" {
-		_, t.source = Decode(t.Encoding, r.input.Data)
+		t.assembly.source = r.text()
 	}
 	return t
 }
 
-// add appends to Data in UTF-8, which finish encodes.
-func (t *RoundTrip) add(o *outcome.Observation) {
-	row := t.Stage.Len() - 1
-	if source := t.Stage.Row(row).Source; t.source != "" {
-		t.Data = append(t.Data, t.source[t.read:source.Start]...)
-		t.read = source.End
-	} else {
-		t.Data = append(t.Data, t.joiner...)
-	}
-	layout := t.Stage.layoutOf(o.Document)
-	if layout == nil {
-		t.Data = append(t.Data, o.Source.Text[o.Span.Start:o.Span.End]...)
-		t.joiner = ""
+// afterRun concludes the round trip of a run in detail, which has assembled each message as it came.
+// That of a brief run has yet to begin.
+func (t *RoundTrip) afterRun() {
+	if !t.run.isBrief {
+		t.assembly.end()
+		t.text = xmldoc.String(t.assembly.text)
+		t.placements = t.assembly.placements
+		t.Data = t.encode(true)
+		t.compare(Extent{}, t.Data, true)
 		return
 	}
-	if t.assemblers[layout] == nil {
-		options := t.Stage.plan.Assemble
-		options.Encoding = t.Encoding
-		t.assemblers[layout] = layout.NewAssembler(options)
-	}
-	var err error
-	t.scratch, _, err = t.assemblers[layout].Append(t.scratch[:0], o.Document.FirstElement())
-	if err != nil {
-		if t.Problem == nil {
-			t.Problem = diag.From(err)[0].In(o.Source)
+	t.IsDone = t.run.Summary.Failed
+	t.reader = t.run.newBriefRereader(outcome.Sink{Observe: func(o *outcome.Observation) {
+		if o.Stage == t.Stage.plan && o.Failure == nil {
+			t.assembly.add(o, t.reader.into.latestRow(o.Stage))
 		}
-		return
+	}})
+	t.remade = &remade{
+		data: func(section int) []byte { return slices.Clone(t.assemble(section)) },
+		placements: func(section int) []outcome.Placement {
+			t.assemble(section)
+			return t.assembly.placements
+		},
 	}
-	t.pieces = append(t.pieces, Piece{row, Span{Start: len(t.Data), End: len(t.Data) + len(t.scratch)}})
-	t.Data = append(t.Data, t.scratch...)
-	t.joiner = layout.Joiner()
+	t.resumptions = []resumption{{}}
 }
 
-func (t *RoundTrip) finish() {
-	input := t.run.input.Data
-	t.Data = append(t.Data, t.source[t.read:]...)
-	t.text = xmldoc.String(t.Data)
-	if _, bom := charset.SniffBOM(input); bom > 0 || t.Encoding != charset.UTF8 {
-		t.Data = t.Encoding.Restore(slices.Clone(input[:bom]), t.text)
+// Continue assembles a little more of a large input, and compares it. The run must be done, and the round trip not.
+func (t *RoundTrip) Continue() {
+	m := t.remade
+	section, before := len(m.starts), m.size
+	m.begin()
+	data := t.assemble(section)
+	t.resumptions = append(t.resumptions, t.assembly.resumption)
+	_, _ = m.Write(t.assembly.text) // Measuring cannot fail.
+	m.size.Bytes = before.Bytes + int64(len(data))
+	t.compare(before, data, t.isLast(section))
+}
+
+func (t *RoundTrip) isLast(section int) bool { return section == len(t.run.index.sections)-1 }
+
+// assemble leaves one section in the assembly, and lends its bytes.
+func (t *RoundTrip) assemble(section int) []byte {
+	a := &t.assembly
+	a.resumption = t.resumptions[section]
+	a.text = a.text[:0]
+	a.placements = a.placements[:0]
+	t.reader.read(section)
+	if t.isLast(section) {
+		a.end()
 	}
-	if !bytes.Equal(t.Data, input) {
-		_, text := Decode(t.Encoding, input)
-		// The texts may be the same where the bytes are not, so the place is found in the bytes.
-		same := Agreement(xmldoc.String(t.Data), xmldoc.String(input))
-		_, before := Decode(t.Encoding, input[:same])
-		t.Difference = &Difference{Byte: same, Text: min(Agreement(before, text), Agreement(t.text, text))}
+	return t.encode(section == 0)
+}
+
+// encode returns the assembly's text as bytes. The file's start has the input's byte order mark.
+func (t *RoundTrip) encode(isStart bool) []byte {
+	var mark []byte
+	if _, size := charset.SniffBOM(t.run.input.Data); isStart {
+		mark = slices.Clone(t.run.input.Data[:size])
 	}
+	if len(mark) == 0 && t.Encoding == charset.UTF8 {
+		return t.assembly.text
+	}
+	return t.Encoding.Restore(mark, xmldoc.String(t.assembly.text))
+}
+
+// compare holds the bytes of the assembly against the input's at the same place, unless an earlier stretch has differed.
+func (t *RoundTrip) compare(before Extent, data []byte, isEnd bool) {
+	t.Problem = t.assembly.problem
+	t.IsDone = isEnd
+	if t.Difference != nil {
+		return
+	}
+	input := t.run.input.Data[before.Bytes:]
+	if bytes.HasPrefix(input, data) && (!isEnd || len(input) == len(data)) {
+		return
+	}
+	// The texts may be the same where the bytes are not, so the place is found in the bytes.
+	same := Agreement(xmldoc.String(data), xmldoc.String(input))
+	_, agreed := Decode(t.Encoding, input[:same])
+	text := t.run.text()[before.Text:]
+	sameText := min(Agreement(agreed, text), Agreement(xmldoc.String(t.assembly.text), text))
+	t.Difference = &Difference{Byte: int(before.Bytes) + same, Text: before.Text + sameText}
 }
 
 // Agreement returns the length of the longest start that two texts share.

@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"math/rand/v2"
+	"time"
 
+	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
@@ -22,6 +25,8 @@ type Summary = outcome.Summary
 type Input struct {
 	Name string
 	Data []byte
+	// Text is what Decode gives for Data. A caller that has it saves the run from decoding a large input again.
+	Text string
 	// RoundTrip asks for a flat file's messages to be assembled again with the schemas that read them.
 	RoundTrip bool
 }
@@ -59,6 +64,16 @@ type Run struct {
 	kept []*Output
 	// xpaths is for replaying splits.
 	xpaths xpath.Context
+
+	// isBrief says that rows are counted and not kept. The index then finds them again: see sections.go.
+	isBrief bool
+	index   *index
+	// isSizeKnown says that becomesBrief has been decided, in a run that began in detail at the time started.
+	isSizeKnown, becomesBrief bool
+	started                   time.Time
+	underWay                  *pipeline.Run
+	// now is what the clock shows to a brief run's maps. It moves from one section to the next.
+	now time.Time
 }
 
 // sighting is the document observed last, which a port or a later failure may show again unchanged.
@@ -71,10 +86,7 @@ type sighting struct {
 
 // Run prepares a run, which Do carries out.
 func (p *Pipeline) Run(input Input) *Run {
-	r := &Run{pipeline: p, input: input, suspended: map[int]bool{}, failures: map[*Diagnostic]Problem{}, declarations: map[any]*Declaration{}}
-	for _, planned := range p.stages {
-		r.Stages = append(r.Stages, &Stage{run: r, plan: planned, merges: planned.Merges()})
-	}
+	r := p.newRun(input)
 	if p.Application != nil {
 		r.Journal = newJournal(r)
 	}
@@ -82,6 +94,35 @@ func (p *Pipeline) Run(input Input) *Run {
 		r.RoundTrip = newRoundTrip(r)
 	}
 	return r
+}
+
+func (p *Pipeline) newRun(input Input) *Run {
+	r := &Run{pipeline: p, input: input, declarations: map[any]*Declaration{}}
+	r.empty()
+	return r
+}
+
+// empty forgets all that the run has seen.
+func (r *Run) empty() {
+	r.Stages = nil
+	for _, planned := range r.pipeline.stages {
+		r.Stages = append(r.Stages, &Stage{run: r, plan: planned, merges: planned.Merges()})
+	}
+	r.Problems = nil
+	r.Outputs = nil
+	r.store = store{}
+	r.suspended = map[int]bool{}
+	r.failures = map[*Diagnostic]Problem{}
+	r.warnings = 0
+	r.last = sighting{}
+}
+
+// text returns the decoded input.
+func (r *Run) text() string {
+	if r.input.Text == "" {
+		_, r.input.Text = Decode(r.pipeline.Encoding(r.input.Data), r.input.Data)
+	}
+	return r.input.Text
 }
 
 // Stage returns nil if there is no such stage, or if it did not load.
@@ -110,15 +151,10 @@ func (r *Run) Do(poll func() error) {
 	if p.plan == nil {
 		return
 	}
-	sink := outcome.Sink{Observe: r.observe, Row: r.latestRow, Report: r.report, Interrupt: poll}
-	switch {
-	case len(p.Problems) > 0:
-	case len(p.Config.Send) > 0:
-		sink.Create = r.create
-	default:
-		sink.Stream = r.addOutput(r.Stage(DefaultPortID), &Output{Name: "messages.xml"})
+	r.runInDetail(poll)
+	if r.becomesBrief {
+		r.runBriefly(poll)
 	}
-	r.Summary = r.start(sink)
 	if r.Summary.Failed {
 		r.Outputs = nil
 		for _, stage := range r.Stages {
@@ -126,12 +162,81 @@ func (r *Run) Do(poll func() error) {
 		}
 	}
 	if r.RoundTrip != nil {
-		r.RoundTrip.finish()
+		r.RoundTrip.afterRun()
 	}
 }
 
-func (r *Run) start(sink outcome.Sink) Summary {
-	return r.pipeline.plan.Run(context.Background(), sink, pipeline.Input{Name: r.input.Name, Reader: bytes.NewReader(r.input.Data)})
+// runInDetail stops early if the run becomesBrief.
+func (r *Run) runInDetail(poll func() error) {
+	sink, plan := r.sink(), r.pipeline.plan
+	if !plan.SpansMessages() {
+		r.started = time.Now()
+		sink.Window = r.watchSize
+	}
+	sink.Interrupt = func() error {
+		switch {
+		case r.becomesBrief:
+			return errTooLongForDetail
+		case poll == nil:
+			return nil
+		}
+		return poll()
+	}
+	r.runPlan(plan, sink)
+}
+
+func (r *Run) runBriefly(poll func() error) {
+	r.empty()
+	r.isBrief = true
+	r.index = &index{}
+	r.now = r.pipeline.plan.Now()
+	if r.RoundTrip != nil {
+		r.RoundTrip = newRoundTrip(r)
+	}
+	sink := r.sink()
+	sink.IsBrief = true
+	sink.Window = r.beginSection
+	sink.Interrupt = poll
+	if stream := r.stream(); stream != nil {
+		stream.remade = streamOf(r)
+		sink.Stream = stream.remade
+		sink.Placed = nil
+	}
+	r.Summary = Summary{}
+	r.runPlan(r.pipeline.plan.Repeatable(func() time.Time { return r.now }, rand.Int64()), sink)
+}
+
+// sink returns one that gives the run its rows, problems and outputs.
+func (r *Run) sink() outcome.Sink {
+	sink := outcome.Sink{Observe: r.observe, Row: r.latestRow, Report: r.report}
+	switch p := r.pipeline; {
+	case len(p.Problems) > 0:
+	case len(p.Config.Send) > 0:
+		sink.Create = r.create
+		sink.Placed = r.place
+	default:
+		sink.Stream = r.addOutput(r.Stage(DefaultPortID), &Output{Name: "messages.xml"})
+		sink.Placed = r.place
+	}
+	return sink
+}
+
+// stream returns the one output of a pipeline without send, or nil.
+func (r *Run) stream() *Output {
+	if len(r.pipeline.Config.Send) > 0 || len(r.Outputs) == 0 {
+		return nil
+	}
+	return r.Outputs[0]
+}
+
+func (r *Run) runPlan(plan *pipeline.Plan, sink outcome.Sink) {
+	r.underWay = plan.Start(context.Background(), sink)
+	r.underWay.Read(r.interchange())
+	r.Summary = r.underWay.Finish()
+}
+
+func (r *Run) interchange() pipeline.Input {
+	return pipeline.Input{Name: r.input.Name, Reader: bytes.NewReader(r.input.Data)}
 }
 
 // IsSuspended reports whether the message with a sequence number failed at any stage.
@@ -143,35 +248,44 @@ func (r *Run) SuspendedSoFar() int { return len(r.suspended) }
 // observe gives a message a row at the stage that it leaves. A stage shows a message a second time if it then fails
 // there, which adds no row. A port shows the document of the stage before it, which is not packed again.
 func (r *Run) observe(o *outcome.Observation) {
-	stage := r.Stage(o.Stage.ID)
-	if stage == nil {
+	if o.Stage.Index >= len(r.Stages) {
+		// It is the port that stands in for those of a pipeline which does not load.
 		return
 	}
-	isReceive := stage.Kind() == ReceiveKind
+	stage := r.Stages[o.Stage.Index]
 	isRepeat := r.last.seq == o.Seq && r.last.document == o.Document && o.Role == "" && r.last.stage != nil
 	hasRow := isRepeat && o.Failure != nil && r.last.stage == o.Stage
-	// Trees are reused, so the same node is the same document only if no step has run since.
-	isPacked := isRepeat && stage.Kind() == PortKind && r.last.stage.Index < o.Stage.Index
-	packed := r.last.packed
-	if !hasRow {
+	switch {
+	case hasRow:
+	case r.isBrief:
+		stage.count(o)
+	default:
+		// Trees are reused, so the same node is the same document only if no step has run since.
+		isPacked := isRepeat && stage.Kind() == PortKind && r.last.stage.Index < o.Stage.Index
 		if !isPacked {
-			packed = r.store.packDocument(o, isReceive && o.Located)
+			r.last.packed = r.store.packDocument(o, stage.Kind() == ReceiveKind && o.Located)
 		}
-		stage.add(o, packed)
+		stage.add(o, r.last.packed)
 	}
-	r.last = sighting{document: o.Document, seq: o.Seq, stage: o.Stage, packed: packed}
+	r.last.document = o.Document
+	r.last.seq = o.Seq
+	r.last.stage = o.Stage
 	if o.Failure != nil {
 		r.suspend(o, stage)
-	} else if isReceive && r.RoundTrip != nil {
-		r.RoundTrip.add(o)
+	} else if !r.isBrief && r.RoundTrip != nil && stage.Kind() == ReceiveKind {
+		r.RoundTrip.assembly.add(o, stage.length-1)
 	}
 }
 
 func (r *Run) suspend(o *outcome.Observation, stage *Stage) {
 	row := stage.Len() - 1
-	stage.record(row).failed = true
 	stage.Failed++
-	for _, seq := range stage.Row(row).Origins() {
+	origins := []int{o.Seq}
+	if !r.isBrief {
+		stage.record(row).failed = true
+		origins = stage.Row(row).Origins()
+	}
+	for _, seq := range origins {
 		r.suspended[seq] = true
 	}
 	for _, d := range o.Failure {
@@ -195,11 +309,10 @@ func (r *Run) report(d *diag.Diagnostic) {
 
 // create keeps the files of the ports. Any other is one that explains a failure, which the run has as a problem.
 func (r *Run) create(file outcome.File) (io.WriteCloser, error) {
-	output := &Output{Name: file.Name, seq: file.Seq}
 	if port := r.Graph().SendPort(file.Port); port != nil {
-		return r.addOutput(r.Stage(port.ID), output), nil
+		return r.addOutput(r.Stage(port.ID), &Output{Name: file.Name}), nil
 	}
-	return outputWriter{output}, nil
+	return discard(file)
 }
 
 func (r *Run) addOutput(port *Stage, output *Output) outputWriter {
@@ -211,10 +324,13 @@ func (r *Run) addOutput(port *Stage, output *Output) outputWriter {
 	return outputWriter{output}
 }
 
-// Decode splits a file into its byte order mark and its text. The text may share memory with data.
+// Decode splits a file into its byte order mark and its text. The text may share memory with data, which must then not change.
 func Decode(encoding *Encoding, data []byte) (bom []byte, text string) {
 	if mark := encoding.BOM(); bytes.HasPrefix(data, mark) {
 		bom = data[:len(mark)]
+	}
+	if encoding == charset.UTF8 {
+		return bom, xmldoc.String(data[len(bom):])
 	}
 	return bom, encoding.Decode(data[len(bom):])
 }

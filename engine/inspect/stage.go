@@ -41,15 +41,17 @@ type Stage struct {
 	// Messages counts the rows that have no role, and Failed those among them that were suspended here.
 	Messages, Failed int
 
-	run       *Run
-	merges    bool
-	plan      *PlannedStage
-	blocks    []*[blockSize]record
-	length    int
+	run    *Run
+	merges bool
+	plan   *PlannedStage
+	// blocks has the rows from first up to length. They start at 0 unless the run is the detail of one section.
+	blocks        []*[blockSize]record
+	first, length int
+	// headers are the rows that have that role.
+	headers   []int
 	groups    []*Group
 	lastGroup *Group
 	outputs   []*Output
-	placed    []*Output // by row
 	// frames holds the headers and trailers that have been read back from outputs, by row.
 	frames map[int]*record
 	// cache holds the messages unpacked lately, and cached counts their nodes.
@@ -63,8 +65,6 @@ type Stage struct {
 const (
 	blockSize   = 512
 	cachedNodes = 100_000
-	// outputSample is how much of a message's output is kept, to find it in its file.
-	outputSample = 64
 )
 
 var roles = [...]string{"", "header", "trailer", "filler", envelopeRole}
@@ -73,7 +73,6 @@ var roles = [...]string{"", "header", "trailer", "filler", envelopeRole}
 type record struct {
 	seq, start, end int32
 	group           int32 // one more than its index in groups
-	outputSize      int32
 	// from is the row of the stage before that this was made from, or -1. rank counts the earlier rows made from the same.
 	from, rank int32
 	role       uint8
@@ -83,27 +82,52 @@ type record struct {
 	document, context     extent
 }
 
+// keeper returns the stage that has a row in its blocks. In a brief run, that is this stage in the row's section.
+func (s *Stage) keeper(row int) *Stage {
+	x := s.run.index
+	if x == nil || row >= s.length {
+		return s
+	}
+	return s.run.detailOf(x.sectionOf(s, row)).Stages[s.plan.Index]
+}
+
 func (s *Stage) record(row int) *record {
 	if row >= s.length {
 		return s.frame(row)
 	}
-	return &s.blocks[row/blockSize][row%blockSize]
+	keeper := s.keeper(row)
+	if row >= keeper.length {
+		// Only a script that ran out of time can end a section sooner than it ended in the run.
+		return &record{from: -1}
+	}
+	row -= keeper.first
+	return &keeper.blocks[row/blockSize][row%blockSize]
+}
+
+// count gives a message a row, and keeps nothing of it.
+func (s *Stage) count(o *outcome.Observation) {
+	switch o.Role {
+	case "":
+		s.Messages++
+	case "header":
+		s.headers = append(s.headers, s.length)
+	}
+	s.length++
 }
 
 func (s *Stage) add(o *outcome.Observation, document extent) {
-	if s.length%blockSize == 0 {
+	if (s.length-s.first)%blockSize == 0 {
 		s.blocks = append(s.blocks, new([blockSize]record))
 	}
-	s.length++
+	s.count(o)
 	r := s.record(s.length - 1)
-	*r = record{seq: int32(o.Seq), outputSize: int32(len(o.Output)), document: document, context: s.run.store.packContext(o)}
+	*r = record{seq: int32(o.Seq), document: document, context: s.run.store.packContext(o)}
 	if o.Source != nil {
-		r.start = int32(o.Source.Before.Text + o.Span.Start)
-		r.end = int32(o.Source.Before.Text + o.Span.End)
+		source := sourceOf(o)
+		r.start = int32(source.Start)
+		r.end = int32(source.End)
 	}
-	if o.Role == "" {
-		s.Messages++
-	} else {
+	if o.Role != "" {
 		r.role = uint8(slices.Index(roles[:], o.Role))
 	}
 	if o.Group != nil {
@@ -115,6 +139,11 @@ func (s *Stage) add(o *outcome.Observation, document extent) {
 		r.group = int32(len(s.groups))
 	}
 	s.noteLineage(o)
+}
+
+// sourceOf returns a message's place in the input.
+func sourceOf(o *outcome.Observation) Span {
+	return Span{Start: o.Source.Before.Text + o.Span.Start, End: o.Source.Before.Text + o.Span.End}
 }
 
 // ID returns the stage's name in its graph.
@@ -139,13 +168,17 @@ func (s *Stage) Row(row int) Row {
 
 // RowAfter returns the first row of the disassembler's stage that ends after an offset in the input, or Len.
 func (s *Stage) RowAfter(offset int) int {
-	return sort.Search(s.length, func(row int) bool { return int(s.record(row).end) > offset })
+	first, end := 0, s.length
+	if x := s.run.index; x != nil && end > 0 {
+		first, end = x.rowsOf(s, x.sectionAt(offset))
+	}
+	return first + sort.Search(end-first, func(i int) bool { return int(s.record(first+i).end) > offset })
 }
 
 // Preview returns the name of a message's root and its first few values, without unpacking the rest.
 func (s *Stage) Preview(row int) (root string, values []string) {
 	const most, furthest = 6, 200
-	tokens := s.run.store.tokens(s.record(row).document)
+	tokens := s.keeper(row).run.store.tokens(s.record(row).document)
 	for range furthest {
 		t, ok := tokens.next()
 		if !ok || len(values) == most {

@@ -159,9 +159,9 @@ func (s *store) packDocument(o *outcome.Observation, withSpans bool) extent {
 	return s.keep(out)
 }
 
-// packContext packs the start of a message's output, and then its properties.
+// packContext packs a message's properties.
 func (s *store) packContext(o *outcome.Observation) extent {
-	out := appendText(s.scratch, xmldoc.String(o.Output[:min(len(o.Output), outputSample)]))
+	out := s.scratch
 	for i := range o.Properties {
 		p := &o.Properties[i]
 		out = appendText(appendNumber(out, s.definitions.number(definition{p.ID, p.Origin, p.Promoted})), p.Shown())
@@ -239,7 +239,6 @@ func (s *store) count(document extent) int {
 
 func (s *store) properties(context extent) []Property {
 	c := s.read(context)
-	c.text()
 	var list []Property
 	for len(c.data) > 0 {
 		d := s.definitions.values[c.number()]

@@ -1,6 +1,8 @@
 package interchange
 
 import (
+	"unsafe"
+
 	"github.com/debatch/debatch/engine/internal/diag"
 )
 
@@ -34,10 +36,11 @@ func NewRereader(o Options) *Rereader {
 }
 
 // Read parses, processes and commits one window.
-func (r *Rereader) Read(place Place, text []byte) error {
+func (r *Rereader) Read(place Place, text string) error {
 	s := &r.slot
 	s.final = place.isFinal
-	stop, _ := r.reader.read(s, text, place.limit, place.from)
+	// No parser writes to its text.
+	stop, _ := r.reader.read(s, unsafe.Slice(unsafe.StringData(text), len(text)), place.limit, place.from)
 	s.settle(r.reader.Source, handoff{state: place.from, before: place.Before, bodies: place.preceding}, stop)
 	s.handler.Process(&s.Batch)
 	defer s.endLoan()

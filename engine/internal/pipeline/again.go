@@ -47,7 +47,7 @@ func (r *Run) Again(sink outcome.Sink) *Rerun {
 }
 
 // Read takes one window through every stage. Batches stay open, so only what goes to the sink's stream is whole.
-func (r *Rerun) Read(place interchange.Place, text []byte) error {
+func (r *Rerun) Read(place interchange.Place, text string) error {
 	shared := r.run.shared
 	return cmp.Or(r.reader.Read(place, text), shared.Suspended.Flush(), shared.Stream.Flush())
 }

@@ -1,0 +1,87 @@
+package inspect
+
+import (
+	"sort"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
+)
+
+// Extent measures a file up to some place.
+type Extent = diag.Extent
+
+// Stretch is some of an output, in its own encoding.
+type Stretch struct {
+	// Before is how much of the output precedes it.
+	Before Extent
+	Data   []byte
+}
+
+// remade is an output of a brief run that is measured and not kept: the messages as XML, or the round trip. Each section
+// of the input gives one stretch of it, which is made again when it is wanted.
+type remade struct {
+	// starts has the extent before each section's stretch, and size is that of the whole.
+	starts []Extent
+	size   Extent
+	// data returns a section's stretch, and placements the messages in it.
+	data       func(section int) []byte
+	placements func(section int) []outcome.Placement
+}
+
+// begin starts the stretch of the next section.
+func (m *remade) begin() { m.starts = append(m.starts, m.size) }
+
+// Write measures text that is in UTF-8.
+func (m *remade) Write(data []byte) (int, error) {
+	m.size = (&diag.Source{Text: xmldoc.String(data), Before: m.size}).Through(len(data))
+	return len(data), nil
+}
+
+// sectionAt returns the section whose stretch has an offset in the text or, past the end, the last that has any text.
+func (m *remade) sectionAt(offset int) int {
+	offset = min(offset, m.size.Text-1)
+	return max(sort.Search(len(m.starts), func(i int) bool { return m.starts[i].Text > offset })-1, 0)
+}
+
+// IsHeld reports whether Data has the output's bytes. If not, they must be read a stretch at a time.
+func (o *Output) IsHeld() bool { return o.remade == nil }
+
+// Size returns the output's length in bytes.
+func (o *Output) Size() int {
+	if o.IsHeld() {
+		return len(o.Data)
+	}
+	return int(o.remade.size.Bytes)
+}
+
+// Extent measures an output that is not held.
+func (o *Output) Extent() Extent { return o.remade.size }
+
+// StretchWhere returns the last stretch of an output that is not held, before which a test is true of the extent.
+// The test must be true up to some place in the output, and false after it.
+func (o *Output) StretchWhere(isReached func(before Extent) bool) Stretch {
+	m := o.remade
+	after := sort.Search(len(m.starts), func(i int) bool { return !isReached(m.starts[i]) })
+	section := m.sectionAt(m.starts[max(after-1, 0)].Text)
+	return Stretch{Before: m.starts[section], Data: m.data(section)}
+}
+
+// streamOf returns what measures the messages that a brief run writes as XML.
+func streamOf(r *Run) *remade {
+	var (
+		written Output
+		reader  *rereader
+	)
+	return &remade{
+		data: func(section int) []byte {
+			if reader == nil {
+				reader = r.newBriefRereader(outcome.Sink{Stream: outputWriter{&written}})
+			}
+			written.Data = nil
+			reader.read(section)
+			return written.Data
+		},
+		placements: func(section int) []outcome.Placement { return r.detailOf(section).stream().textPlacements() },
+	}
+}

@@ -1,0 +1,188 @@
+package inspect
+
+import (
+	"errors"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline"
+)
+
+// Keeping every message at every stage takes several times as long as the run, and many times the input's size. So a run
+// of a large input is brief: it only counts rows, and notes where each window of the input begins. That is a section.
+// When a row is wanted, its section runs again in detail, with the same clock and GUIDs, and is kept for a while.
+//
+// This needs stages that take each message on its own. A run with groups or static fields always keeps the detail.
+// Every run begins in detail, and starts again briefly once it is clear that the input is large and has many messages.
+
+var (
+	// briefFrom is how much input must still lie ahead, after the first window, for a run to be brief.
+	briefFrom = 1 << 20
+	// A first window that takes longer than slowWindow keeps the run in detail, as running it again would stall a view.
+	slowWindow = 2 * time.Second
+)
+
+const (
+	// firstWindowEnd is an offset in the input that lies within the first window of messages.
+	firstWindowEnd = 32 << 10
+	// The detail of keptSections stays whatever their size, and that of more up to keptText bytes of input.
+	keptSections = 3
+	keptText     = 2 << 20
+)
+
+var errTooLongForDetail = errors.New("the run starts again briefly")
+
+// section is one window of the input.
+type section struct {
+	place interchange.Place
+	// text is a part of the input's, unless the receive port has made the input into another.
+	text string
+	// time is what the clock showed all through the section.
+	time time.Time
+	// firstRows has the number of its first row, by stage.
+	firstRows []int
+}
+
+// index is what a brief run keeps in place of its messages.
+type index struct {
+	sections []section
+	// details are the sections that have run in detail, the latest to be wanted last.
+	details []detail
+}
+
+type detail struct {
+	section int
+	*Run
+}
+
+// watchSize serves as Sink.Window in a run that may yet become brief.
+func (r *Run) watchSize(b *interchange.Batch) {
+	passed := b.Source.Before.Text
+	if passed < firstWindowEnd || r.isSizeKnown {
+		return
+	}
+	r.isSizeKnown = true
+	isLarge := int64(len(r.input.Data))-b.Source.Before.Bytes >= int64(briefFrom)
+	r.becomesBrief = isLarge && time.Since(r.started) < slowWindow
+}
+
+// beginSection serves as Sink.Window in a brief run.
+func (r *Run) beginSection(b *interchange.Batch) {
+	r.now = r.pipeline.plan.Now()
+	next := section{place: b.Place(), text: r.lasting(b), time: r.now, firstRows: make([]int, len(r.Stages))}
+	for i, stage := range r.Stages {
+		next.firstRows[i] = stage.length
+	}
+	r.index.sections = append(r.index.sections, next)
+	if stream := r.stream(); stream != nil {
+		stream.remade.begin()
+	}
+}
+
+// lasting returns the text of a window, which is only lent. Its two ends show whether the input has the same.
+func (r *Run) lasting(b *interchange.Batch) string {
+	const compared = 256
+	whole, start, size := r.text(), b.Source.Before.Text, len(b.Text)
+	if start+size <= len(whole) {
+		text, end := whole[start:start+size], min(compared, size)
+		if text[:end] == b.Text[:end] && text[size-end:] == b.Text[size-end:] {
+			return text
+		}
+	}
+	return string([]byte(b.Text))
+}
+
+// sectionOf returns the section that has a row of a stage.
+func (x *index) sectionOf(stage *Stage, row int) int {
+	return sort.Search(len(x.sections), func(i int) bool { return x.sections[i].firstRows[stage.plan.Index] > row }) - 1
+}
+
+// sectionAt returns the section in which the rows at an offset in the input would be.
+func (x *index) sectionAt(offset int) int {
+	return max(sort.Search(len(x.sections), func(i int) bool { return x.sections[i].place.Before.Text > offset })-1, 0)
+}
+
+// rowsOf returns the first row that a section has at a stage, and the one after its last.
+func (x *index) rowsOf(stage *Stage, section int) (first, end int) {
+	end = stage.length
+	if section+1 < len(x.sections) {
+		end = x.sections[section+1].firstRows[stage.plan.Index]
+	}
+	return x.sections[section].firstRows[stage.plan.Index], end
+}
+
+// detailOf returns a run that holds the messages of one section, under the row numbers that they have in this one.
+func (r *Run) detailOf(section int) *Run {
+	x := r.index
+	if i := slices.IndexFunc(x.details, func(d detail) bool { return d.section == section }); i >= 0 {
+		found := x.details[i]
+		x.details = append(slices.Delete(x.details, i, i+1), found)
+		return found.Run
+	}
+	again := r.pipeline.newRun(r.input)
+	sink := again.sink()
+	if sink.Create != nil {
+		// The files that count are those of the whole run.
+		sink.Create = discard
+		sink.Placed = nil
+	}
+	r.newRereader(again, sink).read(section)
+	x.details = append(x.details, detail{section, again})
+	x.forgetOldDetails()
+	return again
+}
+
+func (x *index) forgetOldDetails() {
+	size := 0
+	for i, d := range slices.Backward(x.details) {
+		size += x.sections[d.section].place.Size
+		if size > keptText && len(x.details)-i > keptSections {
+			x.details = slices.Delete(x.details, 0, i+1)
+			return
+		}
+	}
+}
+
+// rereader runs sections of a brief run again, for another run to observe.
+type rereader struct {
+	of, into *Run
+	rerun    *pipeline.Rerun
+}
+
+func (r *Run) newRereader(into *Run, sink outcome.Sink) *rereader {
+	sink.Report = nil
+	return &rereader{of: r, into: into, rerun: r.underWay.Again(sink)}
+}
+
+// newBriefRereader returns one that keeps no message. Its own observer, if any, sees each when it has been counted.
+func (r *Run) newBriefRereader(sink outcome.Sink) *rereader {
+	counter, observe := r.pipeline.newRun(r.input), sink.Observe
+	counter.isBrief = true
+	sink.IsBrief = true
+	sink.Observe = func(o *outcome.Observation) {
+		counter.observe(o)
+		if observe != nil {
+			observe(o)
+		}
+	}
+	return r.newRereader(counter, sink)
+}
+
+// read may be called while the run that it repeats is under way, and so puts the clock back afterwards.
+func (rr *rereader) read(number int) {
+	section := &rr.of.index.sections[number]
+	for i, stage := range rr.into.Stages {
+		stage.first = section.firstRows[i]
+		stage.length = stage.first
+	}
+	rr.into.last = sighting{}
+	clear(rr.into.failures)
+	now := rr.of.now
+	rr.of.now = section.time
+	// Whatever fails now failed in the run too, which has reported it.
+	_ = rr.rerun.Read(section.place, section.text)
+	rr.of.now = now
+}
