@@ -74,7 +74,10 @@ func (t *RoundTrip) afterRun() {
 	t.resumptions = []resumption{{}}
 }
 
-// Continue assembles a little more of a large input, and compares it. The run must be done, and the round trip not.
+// IsUnderWay reports whether the run is over, and has left the round trip to Continue.
+func (t *RoundTrip) IsUnderWay() bool { return t.remade != nil && !t.IsDone }
+
+// Continue assembles a little more of a round trip that IsUnderWay, and compares it.
 func (t *RoundTrip) Continue() {
 	m := t.remade
 	section, before := len(m.starts), m.size

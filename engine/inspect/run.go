@@ -143,18 +143,20 @@ func (r *Run) Graph() StageGraph {
 
 // Do runs to the end, calling poll often. An error from poll fails the run.
 func (r *Run) Do(poll func() error) {
-	defer func() { r.Done = true }()
-	p := r.pipeline
-	if p.Application != nil {
+	switch p := r.pipeline; {
+	case p.Application != nil:
 		r.doApplication(poll)
+	case p.plan != nil:
+		r.runInDetail(poll)
+		if r.becomesBrief {
+			r.runBriefly(poll)
+		}
+		r.conclude()
 	}
-	if p.plan == nil {
-		return
-	}
-	r.runInDetail(poll)
-	if r.becomesBrief {
-		r.runBriefly(poll)
-	}
+	r.Done = true
+}
+
+func (r *Run) conclude() {
 	if r.Summary.Failed {
 		r.Outputs = nil
 		for _, stage := range r.Stages {
@@ -208,7 +210,7 @@ func (r *Run) runBriefly(poll func() error) {
 
 // sink returns one that gives the run its rows, problems and outputs.
 func (r *Run) sink() outcome.Sink {
-	sink := outcome.Sink{Observe: r.observe, Row: r.latestRow, Report: r.report}
+	sink := outcome.Sink{Observe: r.observe, Row: r.latestRow, Report: r.report, WindowSize: sectionSize}
 	switch p := r.pipeline; {
 	case len(p.Problems) > 0:
 	case len(p.Config.Send) > 0:

@@ -18,20 +18,20 @@ import (
 // This needs stages that take each message on its own. A run with groups or static fields always keeps the detail.
 // Every run begins in detail, and starts again briefly once it is clear that the input is large and has many messages.
 
-var (
+const (
 	// briefFrom is how much input must still lie ahead, after the first window, for a run to be brief.
 	briefFrom = 1 << 20
 	// A first window that takes longer than slowWindow keeps the run in detail, as running it again would stall a view.
 	slowWindow = 2 * time.Second
-)
-
-const (
 	// firstWindowEnd is an offset in the input that lies within the first window of messages.
 	firstWindowEnd = 32 << 10
 	// The detail of keptSections stays whatever their size, and that of more up to keptText bytes of input.
 	keptSections = 3
 	keptText     = 2 << 20
 )
+
+// sectionSize, unless it is 0, replaces the usual length of a window. Tests vary it.
+var sectionSize int
 
 var errTooLongForDetail = errors.New("the run starts again briefly")
 

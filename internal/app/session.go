@@ -45,7 +45,7 @@ const (
 	// A run that lasts longer than firstProgress shows what it has so far.
 	firstProgress = 250 * time.Millisecond
 	// An input of surelyLong bytes shows it at the first poll.
-	surelyLong    = 1 << 20
+	surelyLong    = 256 << 10
 	progressEvery = 400 * time.Millisecond
 )
 
@@ -79,12 +79,37 @@ func (session *Session) Handle(requests []Request) {
 		session.post(false)
 		return
 	}
-	session.catchUp()
-	for prover.IsDue(s) {
-		session.search()
+	for {
 		session.catchUp()
+		switch {
+		case prover.IsDue(s):
+			session.search()
+		case s.HasChores():
+			session.doChores()
+		default:
+			session.post(true)
+			return
+		}
 	}
+}
+
+// doChores shows the page, and then works until a chore is done, the page speaks or there is progress to show.
+func (session *Session) doChores() {
+	s := session.scene
 	session.post(true)
+	for shown, polled := time.Now(), time.Now(); time.Since(shown) < progressEvery; {
+		if isDone := s.DoChore(); isDone {
+			return
+		}
+		if time.Since(polled) < pollEvery {
+			continue
+		}
+		if requests := session.host.Poll(); len(requests) > 0 {
+			session.apply(requests)
+			return
+		}
+		polled = time.Now()
+	}
 }
 
 // catchUp runs the workspace until it has a result.
@@ -131,13 +156,21 @@ func (session *Session) search() {
 func (session *Session) apply(requests []Request) {
 	s := session.scene
 	for _, r := range requests {
-		action, err := decode(r)
-		if err == nil {
-			session.deferral.perform(s, action)
-		}
-		s.Report(err)
+		s.Report(session.perform(r))
 		s.Next.Ack = max(s.Next.Ack, r.Serial)
 	}
+}
+
+func (session *Session) perform(r Request) error {
+	r, err := session.read(r)
+	if err != nil {
+		return err
+	}
+	action, err := decode(r)
+	if err == nil {
+		session.deferral.perform(session.scene, action)
+	}
+	return err
 }
 
 // inputOf returns what a run is given, and whether there is nothing to run. An application finds its inputs itself.
@@ -147,7 +180,7 @@ func inputOf(s *scene.Scene) (input inspect.Input, isEmpty bool) {
 	if s.IsApplication() {
 		return input, isEmpty && len(s.FedFiles()) <= 1
 	}
-	return inspect.Input{Name: name, Data: s.Files[name], RoundTrip: s.ShowsRoundTrip()}, isEmpty
+	return inspect.Input{Name: name, Data: s.Files[name], Text: s.Document(name).Text, RoundTrip: s.ShowsRoundTrip()}, isEmpty
 }
 
 // run runs the workspace, and listens to the page meanwhile. It leaves no result if the page has changed the work.
@@ -217,6 +250,6 @@ func (session *Session) post(draw bool) {
 	s.Next = Frame{Ack: frame.Ack}
 	s.Send(&frame)
 	frame.State = s.EncodeState()
-	frame.Busy = frame.Busy || !s.View.Passing.Stopped && !s.Run().Done
+	frame.Busy = frame.Busy || s.HasChores() || !s.View.Passing.Stopped && !s.Run().Done
 	session.host.Post(&frame)
 }

@@ -36,6 +36,7 @@ type page struct {
 	editors map[string]protocol.EditorFrame
 	texts   map[string]string
 	saved   []byte
+	onFrame func(*Frame)
 	// interruption is said at the first chance after a run has begun.
 	interruption []Request
 }
@@ -76,8 +77,11 @@ func (p *page) Post(frame *Frame) {
 			p.texts[editor.Pane] = string(frame.Blobs[*editor.Text])
 		}
 	}
-	if frame.Download != nil {
-		p.saved = frame.Blobs[frame.Download.Blob]
+	if part := frame.Download; part != nil {
+		p.saved = append(p.saved[:part.At:part.At], frame.Blobs[part.Blob]...)
+	}
+	if p.onFrame != nil {
+		p.onFrame(frame)
 	}
 }
 
@@ -138,7 +142,7 @@ func (p *page) typing(pane, old, typed string) editors.Edit {
 		p.t.Fatalf("the %s editor has no %q in:\n%s", pane, old, p.texts[pane])
 	}
 	p.texts[pane] = before + typed + after
-	return editors.Edit{Pane: pane, Key: p.editors[pane].Key, Edits: []protocol.TextEdit{{From: units(before), To: units(before + old), Insert: typed}}}
+	return editors.Edit{Pane: pane, Key: p.editors[pane].Key, Cut: p.editors[pane].Cut, Edits: []protocol.TextEdit{{From: units(before), To: units(before + old), Insert: typed}}}
 }
 
 func (p *page) edit(pane, old, typed string) {

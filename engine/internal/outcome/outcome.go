@@ -33,6 +33,8 @@ type Sink struct {
 	IsBrief bool
 	// Window, if set beside Observe, sees each window of the input that has items. Stream has had all that came before it.
 	Window func(*interchange.Batch)
+	// WindowSize replaces the usual number of bytes in such a window.
+	WindowSize int
 	// Placed, if set beside Row, hears where the messages stand in each output, once that is complete.
 	Placed func(*Contents)
 	// Row, if set beside Observe, returns a number for the message that it saw last at a stage. A group lists those of its members.

@@ -17,8 +17,10 @@ import (
 	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/archive"
 	"github.com/debatch/debatch/internal/app/checks"
+	"github.com/debatch/debatch/internal/app/protocol"
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/selection"
+	"github.com/debatch/debatch/internal/app/text"
 	"github.com/debatch/debatch/internal/app/ui"
 )
 
@@ -118,7 +120,37 @@ func (SaveOutput) Do(s *scene.Scene) error {
 	if output == nil {
 		return errNothing
 	}
-	s.Download(output.Name, output.Data)
+	if output.IsHeld() {
+		s.Download(output.Name, output.Data)
+		return nil
+	}
+	return inParts(s, output)
+}
+
+// inParts hands the page an output that the run does not hold, as it is made again. Later edits do not change it.
+func inParts(s *scene.Scene, output *inspect.Output) error {
+	const chore, partSize = "download", 4 << 20
+	if s.IsDoing(chore) {
+		return errors.New("a large download is still being made; try again once it is saved")
+	}
+	s.CloseDialog()
+	made := text.NewRemade(output)
+	part, at := []byte(nil), 0
+	s.Undertake(scene.Chore{Name: chore, Step: func() bool {
+		next := at + len(part)
+		more := made.Bytes(next, next+text.PageSize)
+		part = append(part, more...)
+		isDone := len(more) < text.PageSize
+		if isDone && at+len(part) != made.Size() {
+			s.Report(errors.New("the output did not come out the same again, so nothing was saved; a script may have run out of time"))
+			return true
+		}
+		if isDone || len(part) >= partSize {
+			s.DownloadPart(protocol.Download{Name: path.Base(output.Name), At: at, More: !isDone}, part)
+			part, at = make([]byte, 0, partSize), at+len(part)
+		}
+		return isDone
+	}})
 	return nil
 }
 
@@ -132,6 +164,10 @@ func (SaveOutputs) Do(s *scene.Scene) error {
 	}
 	files := map[string][]byte{}
 	for _, output := range s.Run().Outputs {
+		if !output.IsHeld() {
+			// It is then the only one.
+			return inParts(s, output)
+		}
 		files[output.Name] = output.Data
 	}
 	return Several(s, "outputs", files)

@@ -20,7 +20,7 @@ import (
 )
 
 // Feature is the editors.
-var Feature = scene.Feature{Actions: []scene.Action{Edit{}, Retyped{}, Point{}, Viewport{}, ToggleHex{}}}
+var Feature = scene.Feature{Actions: []scene.Action{Edit{}, Retyped{}, Point{}, Viewport{}, ToggleHex{}, TurnPage{}, Find{}}}
 
 // pasteSize is the length from which any edit counts as a paste, rather than as typing.
 const pasteSize = 24
@@ -33,6 +33,8 @@ type Edit struct {
 	// Key is that of the text which the edit was made on.
 	Key   string              `json:"value"`
 	Edits []protocol.TextEdit `json:"edits"`
+	// Cut is that of the editor's frame.
+	Cut *protocol.Cut `json:"cut,omitempty"`
 	// Number is the editor's own count of its edits.
 	Number int `json:"number,omitempty"`
 	// Joins says that the edit is undone together with the one before.
@@ -52,25 +54,35 @@ func (a Edit) Intent() work.Intent {
 
 // Do implements scene.Action.
 func (a Edit) Do(s *scene.Scene) error {
-	s.Sent[a.Pane] = a.Key
 	name, encodingName := scene.SplitKey(a.Key)
+	page := scene.Page{File: name, Key: a.Key}
+	if a.Cut != nil {
+		page.Cut = *a.Cut
+	}
+	s.Sent[a.Pane] = page
 	encoding := s.EncodingNamed(encodingName)
-	if encoding == nil || a.Key != s.KeyOf(name, encoding) || len(a.Edits) == 0 {
+	if encoding == nil || a.Key != s.KeyOf(name, encoding) || len(a.Edits) == 0 || !s.DocumentIn(name, encoding).Fits(page.Cut) {
 		// The file changed under the editor, which is about to be sent the new text.
 		s.HasStaleEdits = true
 		return nil
 	}
 	s.View.Passing.Typed[a.Pane] = a.Number
+	// An editor that has been typed in keeps its page, even if the worker has meanwhile turned to another.
+	s.View.Passing.Pages[a.Pane] = page
 	d := s.DocumentIn(name, encoding)
+	excerpt := d.Excerpt(page.Cut)
+	changes := changesOf(excerpt, a.Edits)
 	isLong := slices.ContainsFunc(a.Edits, func(e protocol.TextEdit) bool { return len(e.Insert) >= pasteSize })
 	isPaste := a.Pasted || isLong
 	isSample := name == s.Input && s.Generated
 	// Whoever selects part of a sample and pastes a word means to edit it. Any other paste is their own data.
-	if first := a.Edits[0]; isSample && (isLong || a.Pasted && first.From == first.To) {
+	first := a.Edits[0]
+	replacesSample := isSample && (isLong || a.Pasted && first.From == first.To)
+	if replacesSample || selectsAll(excerpt, changes[0].span) {
 		s.Revisions[name]++
-		a.Edits = []protocol.TextEdit{{To: d.Units(len(d.Text)), Insert: first.Insert}}
+		changes = []change{{inspect.Span{End: len(d.Text)}, first.Insert}}
 	}
-	if err := splice(s, name, d, a.Edits); err != nil {
+	if err := splice(s, name, d, changes); err != nil {
 		s.Revisions[name]++
 		return err
 	}
@@ -83,7 +95,7 @@ func (a Edit) Do(s *scene.Scene) error {
 		// The text was shown because it had no tree, and must not give way to one under the user's hands.
 		s.View.Design.Form = ""
 	}
-	isWhole := a.Edits[0].From == 0 && d.Offset(a.Edits[0].To) == len(d.Text)
+	isWhole := changes[0].span == inspect.Span{End: len(d.Text)}
 	if isPaste && isWhole {
 		renamed, err := showPasted(s, a.Pane, name)
 		if err != nil {
@@ -97,10 +109,29 @@ func (a Edit) Do(s *scene.Scene) error {
 	return nil
 }
 
-func splice(s *scene.Scene, name string, d *text.Document, edits []protocol.TextEdit) error {
+// change is a TextEdit with its place in the whole text.
+type change struct {
+	span   inspect.Span
+	insert string
+}
+
+func changesOf(excerpt *text.Excerpt, edits []protocol.TextEdit) []change {
+	var changes []change
+	for _, e := range edits {
+		changes = append(changes, change{inspect.Span{Start: excerpt.Offset(e.From), End: excerpt.Offset(e.To)}, e.Insert})
+	}
+	return changes
+}
+
+// selectsAll reports whether a span is all of a full page. Whoever selects all and types means the file.
+func selectsAll(page *text.Excerpt, span inspect.Span) bool {
+	return !page.IsWhole() && span.Start == page.Start && span.End == page.End() && span.End-span.Start > text.PageSize/2
+}
+
+func splice(s *scene.Scene, name string, d *text.Document, changes []change) error {
 	var splices []text.Splice
-	for _, e := range slices.Backward(edits) {
-		splice, err := d.Splice(inspect.Span{Start: d.Offset(e.From), End: d.Offset(e.To)}, e.Insert)
+	for _, c := range slices.Backward(changes) {
+		splice, err := d.Splice(c.span, c.insert)
 		if err != nil {
 			return err
 		}
@@ -156,28 +187,38 @@ type Point struct {
 
 // Do implements scene.Action.
 func (a Point) Do(s *scene.Scene) error {
-	d := ShownIn(s, a.Pane).Document
-	if d == nil {
+	excerpt := ShownIn(s, a.Pane).Excerpt
+	if excerpt == nil {
 		return nil
 	}
-	offset := d.Offset(a.At)
-	line, column := d.Position(offset)
+	offset := excerpt.Offset(a.At)
+	line, column := excerpt.Position(offset)
 	s.View.Passing.Carets[a.Pane] = fmt.Sprintf("Ln %d, Col %d", line, column)
-	switch a.Pane {
+	if a.Pane == scene.InputPane {
+		s.View.Passing.Marked = &scene.Window{From: offset, To: max(excerpt.Offset(a.To), offset)}
+	}
+	chooseAt(s, a.Pane, offset)
+	return nil
+}
+
+// chooseAt selects what stands at an offset in a pane's text.
+func chooseAt(s *scene.Scene, pane string, offset int) {
+	switch pane {
 	case scene.InputPane:
-		s.View.Passing.Marked = &scene.Window{From: offset, To: max(d.Offset(a.To), offset)}
 		selection.ChooseInInput(s, offset, scene.InputPane)
 	case scene.OutputPane:
 		selection.ChooseInOutput(s, offset)
 	default:
 		s.View.Passing.Manual = ""
-		if found, isFound := annotation.At(d.Text, offset); isFound && author.KindOf(s.Tab()) == author.SchemaFile {
+		if author.KindOf(s.Tab()) != author.SchemaFile {
+			return
+		}
+		if found, isFound := annotation.At(s.Document(s.Tab()).Text, offset); isFound {
 			s.View.Passing.Carets[scene.FilesPane] = found.Explanation
 			s.View.Passing.Manual = found.Link
 		}
 		selection.ChooseDeclared(s, s.Tab(), offset)
 	}
-	return nil
 }
 
 // Viewport says what part of an editor's text is drawn.

@@ -16,25 +16,40 @@ import (
 	"github.com/debatch/debatch/internal/app/text"
 )
 
-// Shown is the text in a pane. Its Document is nil if the pane shows something else.
+// Shown is the text in a pane, and what its editor holds of that. Text is nil if the pane shows something else.
 type Shown struct {
-	Document *text.Document
+	Text    text.Text
+	Excerpt *text.Excerpt
 	protocol.EditorFrame
 }
 
 // ShownIn returns the text in a pane.
 func ShownIn(s *scene.Scene, pane string) Shown {
+	t, frame := textIn(s, pane)
+	if t == nil {
+		return Shown{}
+	}
+	if pane == scene.FilesPane && author.KindOf(frame.File) != author.DataFile {
+		// An artefact is whole however long it is, since its parts refer to each other.
+		whole := text.Whole(t.Head())
+		s.Show(pane, frame.File, frame.Key, whole)
+		return Shown{t, whole, frame}
+	}
+	return Shown{t, s.PageIn(pane, frame.File, frame.Key, t), frame}
+}
+
+func textIn(s *scene.Scene, pane string) (text.Text, protocol.EditorFrame) {
 	if pane == scene.OutputPane {
 		return shownOutput(s)
 	}
 	name := s.FileIn(pane)
 	if pane == scene.FilesPane {
 		if strings.HasPrefix(name, "/") || mapper.ShowsDrawing(s) || designer.ShowsTree(s) {
-			return Shown{}
+			return nil, protocol.EditorFrame{}
 		}
 		if xslt, key := mapper.ShownStylesheet(s); xslt != nil {
 			label := name + " as XSLT"
-			return Shown{xslt, protocol.EditorFrame{File: "/" + label, Key: key, Label: label, Language: protocol.XML, ReadOnly: true}}
+			return xslt, protocol.EditorFrame{File: "/" + label, Key: key, Label: label, Language: protocol.XML, ReadOnly: true}
 		}
 	}
 	d := s.Document(name)
@@ -57,22 +72,23 @@ func ShownIn(s *scene.Scene, pane string) Shown {
 	case !author.IsXML(d.Data):
 		frame.Language = protocol.Data
 	}
-	return Shown{d, frame}
+	return d, frame
 }
 
-func shownOutput(s *scene.Scene) Shown {
+func shownOutput(s *scene.Scene) (text.Text, protocol.EditorFrame) {
 	output := s.Output()
 	if output == nil {
-		return Shown{}
+		return nil, protocol.EditorFrame{}
 	}
 	frame := protocol.EditorFrame{
 		File: "/" + output.Name, Key: fmt.Sprint(s.Run().Serial, "|", output.Name),
 		Label: "Output, " + output.Name, Language: protocol.Data, ReadOnly: true,
 	}
-	if !output.IsFlat() && author.IsXML(output.Data) {
+	t := s.OutputText(output)
+	if !output.IsFlat() && author.IsXML(t.Head().Data) {
 		frame.Language = protocol.XML
 	}
-	return Shown{s.OutputDocument(output), frame}
+	return t, frame
 }
 
 // Frames describes the editors that are in view.
@@ -83,20 +99,23 @@ func Frames(s *scene.Scene) []protocol.EditorFrame {
 			continue
 		}
 		view := ShownIn(s, pane)
-		d, frame := view.Document, view.EditorFrame
-		if d == nil {
+		if view.Text == nil {
 			continue
+		}
+		d, excerpt, frame := view.Text.Head(), view.Excerpt, view.EditorFrame
+		if !excerpt.IsWhole() {
+			frame.Cut = &excerpt.Cut
 		}
 		frame.Pane = pane
 		frame.Typed = s.View.Passing.Typed[pane]
-		frame.BOM = len(d.BOM) > 0
+		frame.BOM = len(d.BOM) > 0 && excerpt.Start == 0
 		frame.LineEnd = d.LineEnds().Typed()
 		if d.LineEnds() == text.None && frame.Language != protocol.Data {
 			frame.LineEnd = "\n"
 		}
-		if s.Sent[pane] != frame.Key {
-			s.Sent[pane] = frame.Key
-			frame.Text = new(s.Next.Attach(d.ForEditor()))
+		if page := s.View.Passing.Pages[pane]; s.Sent[pane] != page {
+			s.Sent[pane] = page
+			frame.Text = new(s.Next.Attach(excerpt.ForEditor()))
 		}
 		if reveal, asked := s.View.Passing.Reveals[pane]; asked {
 			frame.Reveal = &reveal

@@ -37,18 +37,19 @@ func HexButton(s *scene.Scene, pane string) g.Node {
 }
 
 // HexView shows a file's own bytes, with those of a span of its text lit.
-func HexView(s *scene.Scene, pane string, d *text.Document, lit inspect.Span, isLit bool) g.Node {
+func HexView(s *scene.Scene, pane string, t text.Text, lit inspect.Span, isLit bool) g.Node {
+	encoding := t.Head().Encoding
 	from, to := 0, 0
 	if isLit {
-		from = d.ByteOffset(lit.Start)
-		to = d.ByteOffset(lit.End)
+		from = t.ByteOffset(lit.Start)
+		to = t.ByteOffset(lit.End)
 	}
-	return s.List(ui.List{Name: scene.HexList(pane), Class: "hex", Label: "Bytes", Height: 20, Rows: (len(d.Data) + scene.HexWidth - 1) / scene.HexWidth, Row: func(row int) g.Node {
+	return s.List(ui.List{Name: scene.HexList(pane), Class: "hex", Label: "Bytes", Height: 20, Rows: (t.Size() + scene.HexWidth - 1) / scene.HexWidth, Row: func(row int) g.Node {
 		start := row * scene.HexWidth
-		data := d.Data[start:min(start+scene.HexWidth, len(d.Data))]
+		data := t.Bytes(start, start+scene.HexWidth)
 		characters := slices.Clone(data)
 		for i, b := range data {
-			if text := d.Encoding.Decode(data[i : i+1]); len(text) == 1 && !d.Encoding.IsUnicode() {
+			if text := encoding.Decode(data[i : i+1]); len(text) == 1 && !encoding.IsUnicode() {
 				b = text[0]
 			}
 			characters[i] = b

@@ -22,7 +22,7 @@ const (
 
 // marker gathers the marks for the part of a text that is in view.
 type marker struct {
-	*text.Document
+	*text.Excerpt
 	view inspect.Span
 	// columns is the part of each line that gets tints, in the editor's units. If it is empty, all of the line does.
 	columns scene.Window
@@ -30,9 +30,9 @@ type marker struct {
 }
 
 func marks(s *scene.Scene, pane string, view Shown) []protocol.Mark {
-	d := view.Document
+	d := view.Excerpt
 	w := s.View.Passing.Windows[pane]
-	k := &marker{Document: d, view: inspect.Span{Start: d.Offset(w.From)}, columns: s.View.Passing.Columns[pane]}
+	k := &marker{Excerpt: d, view: inspect.Span{Start: d.Offset(w.From)}, columns: s.View.Passing.Columns[pane]}
 	// Typing moves the end of the text in view without scrolling.
 	k.view.End = d.Offset(min(max(w.To+200, w.From+firstWindow), w.From+maxWindow))
 	switch {
@@ -41,12 +41,15 @@ func marks(s *scene.Scene, pane string, view Shown) []protocol.Mark {
 	case pane == scene.OutputPane && s.Output().Stage != nil:
 		tintOutput(s, k)
 	case author.KindOf(view.File) == author.SchemaFile:
-		markSchema(s, k, view.File)
+		markSchema(s, k, view.File, view.Text.Head().Text)
 	}
 	if pane == scene.FilesPane {
 		markTracedLines(s, k, view.File)
 	}
 	markProblems(s, k, view.File)
+	if f := scene.Recall[finding](s.Memo); f.in == view.Text {
+		k.add(f.match, protocol.Mark{Class: "found"})
+	}
 	isWholeTrip := s.ShowsRoundTrip() && s.Output() != nil && s.Run().Summary.Suspended == 0
 	if trip := s.Run().RoundTrip; pane != scene.FilesPane && isWholeTrip && trip.Difference != nil {
 		k.flag(inspect.Span{Start: trip.Difference.Text}, "warning", "The round trip first differs here.")
@@ -65,8 +68,8 @@ func (k *marker) inColumns(span inspect.Span) []inspect.Span {
 	}
 	var parts []inspect.Span
 	lineEnd := k.LineEnds().Break()
-	start := strings.LastIndex(k.Text[:k.Clamp(span.Start)], lineEnd) + 1
-	for line := range strings.SplitAfterSeq(k.Text[start:max(start, k.Clamp(span.End))], lineEnd) {
+	start := k.Start + strings.LastIndex(k.Slice(inspect.Span{End: span.Start}), lineEnd) + 1
+	for line := range strings.SplitAfterSeq(k.Slice(inspect.Span{Start: start, End: span.End}), lineEnd) {
 		first := k.Units(start)
 		start += len(line)
 		part := inspect.Span{Start: max(k.Offset(first+k.columns.From), span.Start), End: min(k.Offset(first+k.columns.To), start)}
@@ -89,7 +92,7 @@ func (k *marker) add(span inspect.Span, mark protocol.Mark) {
 func (k *marker) lines(span inspect.Span, class string) {
 	for at := max(k.Clamp(span.Start), k.view.Start); k.sees(span); {
 		k.marks = append(k.marks, protocol.Mark{From: k.Units(at), To: k.Units(at), Class: class})
-		next := strings.Index(k.Text[at:max(at, min(span.End-1, k.view.End))], k.LineEnds().Break())
+		next := strings.Index(k.Slice(inspect.Span{Start: at, End: min(span.End-1, k.view.End)}), k.LineEnds().Break())
 		if next < 0 {
 			return
 		}
@@ -99,8 +102,11 @@ func (k *marker) lines(span inspect.Span, class string) {
 
 // flag underlines the start of a span, and marks its line.
 func (k *marker) flag(span inspect.Span, severity, tip string) {
+	if !k.Has(span.Start) {
+		return
+	}
 	start := k.Clamp(span.Start)
-	line, _, _ := strings.Cut(k.Text[start:k.Clamp(max(span.End, start+1))], "\n")
+	line, _, _ := strings.Cut(k.Slice(inspect.Span{Start: start, End: max(span.End, start+1)}), "\n")
 	k.lines(inspect.Span{Start: start, End: start}, severity+"-line")
 	k.add(inspect.Span{Start: start, End: start + len(line)}, protocol.Mark{Class: severity, Tip: tip})
 }
@@ -123,14 +129,14 @@ func markProblems(s *scene.Scene, k *marker, file string) {
 	}
 }
 
-func markSchema(s *scene.Scene, k *marker, file string) {
-	for a := range annotation.In(k.Text, k.view) {
+func markSchema(s *scene.Scene, k *marker, file, source string) {
+	for a := range annotation.In(source, k.view) {
 		k.add(a.Name, protocol.Mark{Class: "annotation", Tip: a.Explanation})
 	}
 	if d := selection.DeclarationIn(s, file); d != nil {
 		span := d.Location.Span
 		k.lines(span, "declared")
-		k.add(inspect.Span{Start: span.Start, End: span.Start + strings.IndexByte(k.Text[k.Clamp(span.Start):], '>') + 1}, protocol.Mark{Class: "lit"})
+		k.add(inspect.Span{Start: span.Start, End: span.Start + strings.IndexByte(source[k.Clamp(span.Start):], '>') + 1}, protocol.Mark{Class: "lit"})
 	}
 }
 
@@ -159,7 +165,7 @@ func tintInput(s *scene.Scene, k *marker) {
 	// What lies between the messages belongs to their envelopes.
 	between := k.view.Start
 	tintEnvelopes := func(end int) {
-		if stage.EnvelopeRow() >= 0 && between < end && strings.TrimSpace(k.Text[k.Clamp(between):k.Clamp(end)]) != "" {
+		if stage.EnvelopeRow() >= 0 && between < end && strings.TrimSpace(k.Slice(inspect.Span{Start: between, End: end})) != "" {
 			tintRow(stage.EnvelopeRow(), inspect.Span{Start: between, End: end})
 		}
 	}
@@ -174,15 +180,10 @@ func tintInput(s *scene.Scene, k *marker) {
 
 func tintOutput(s *scene.Scene, k *marker) {
 	output := s.Output()
-	pieces := output.Pieces()
-	if len(pieces) > 0 {
-		k.add(inspect.Span{End: pieces[0].Span.Start}, protocol.Mark{Class: "hue-frame record"})
-		k.add(inspect.Span{Start: pieces[len(pieces)-1].Span.End, End: len(k.Text)}, protocol.Mark{Class: "hue-frame record"})
-	}
-	for _, piece := range pieces[selection.PieceAfter(pieces, k.view.Start):] {
-		if piece.Span.Start >= k.view.End {
-			break
-		}
+	described := output.PiecesSpan()
+	k.add(inspect.Span{End: described.Start}, protocol.Mark{Class: "hue-frame record"})
+	k.add(inspect.Span{Start: described.End, End: k.End()}, protocol.Mark{Class: "hue-frame record"})
+	for _, piece := range output.PiecesIn(k.view) {
 		spans := output.Spans(piece)
 		tint(s, k, scene.Spot{Stage: output.Stage.ID(), Row: piece.Row, Node: -1}, piece.Span, func(node int) inspect.Span { return spans[node] })
 		for _, tie := range selection.TiesIn(s, output.Stage.ID(), piece.Row) {
@@ -215,7 +216,7 @@ func tint(s *scene.Scene, k *marker, at scene.Spot, whole inspect.Span, spanOf f
 			mark.Tip += " › " + selection.PathOf(m, node)
 			if m.Nodes[node].Kind != inspect.Record {
 				mark.Class = hue + " field"
-			} else if spanOf(node).Start == span.Start && span.Start > 0 && k.Text[span.Start-1] >= ' ' {
+			} else if spanOf(node).Start == span.Start && k.Slice(inspect.Span{Start: span.Start - 1, End: span.Start}) >= " " {
 				mark.Class += " first"
 			}
 			if class := ties.ClassOf(node); class != "" {

@@ -31,15 +31,16 @@ func Aspects(s *scene.Scene) g.Node {
 			ui.IconButton("download", "Download this file", h.ID("download-output"), ui.Does(download.SaveOutput{})))))
 	if output == nil {
 		// While a run is under way the last text stays, so that typing does not make the pane flicker.
-		isWaiting := !s.Run().Done && !s.View.Passing.Stopped && s.Sent[scene.OutputPane] != "" && s.View.Application.Aspect != scene.VariablesAspect
+		isWaiting := !s.Run().Done && !s.View.Passing.Stopped && s.Sent[scene.OutputPane].Key != "" && s.View.Application.Aspect != scene.VariablesAspect
 		return g.Group{head, editors.Host(scene.OutputPane, isWaiting), g.Iff(!isWaiting, func() g.Node { return aspectWithoutText(s, aspect) })}
 	}
-	d := s.OutputDocument(output)
+	d := s.OutputText(output)
 	return g.Group{
 		head,
 		editors.Host(scene.OutputPane, !s.View.Hex[scene.OutputPane]),
+		editors.Pager(s, scene.OutputPane),
 		g.Iff(s.View.Hex[scene.OutputPane], func() g.Node { return editors.HexView(s, scene.OutputPane, d, inspect.Span{}, false) }),
-		ui.PaneFoot(aboutText(s, aspect, output), ui.Span("caret", ui.Size(len(d.Data)))),
+		ui.PaneFoot(aboutText(s, aspect, output), ui.Span("caret", ui.Size(d.Size()))),
 	}
 }
 

@@ -73,9 +73,10 @@ func Files(s *scene.Scene) g.Node {
 		ui.PaneHead(tabBar(s), designer.Switch(s), ui.IconButton("folder", "Add, rename or remove files", h.ID("all-files"), ui.Does(scene.ShowDialog{Dialog: scene.FilesDialog}))),
 		roleBanner(s, tab),
 		g.Iff(mapper.IsDrawn(tab) && !s.View.Passing.Stopped, func() g.Node { return mapper.Bar(s) }),
-		editors.Host(scene.FilesPane, shown.Document != nil),
+		editors.Host(scene.FilesPane, shown.Text != nil),
+		editors.Pager(s, scene.FilesPane),
 		body,
-		g.Iff(shown.Document != nil, func() g.Node { return fileFoot(s, shown) }),
+		g.Iff(shown.Text != nil, func() g.Node { return fileFoot(s, shown) }),
 	}
 }
 
@@ -132,7 +133,7 @@ func fileFoot(s *scene.Scene, shown editors.Shown) g.Node {
 	if said != "" && s.View.Passing.Manual != "" {
 		manual = h.A(h.ID("annotation-link"), h.Href("../"+s.View.Passing.Manual), h.Target("_blank"), h.Rel("noopener"), g.Text("Manual"))
 	}
-	if said == "" && author.KindOf(shown.File) == author.SchemaFile && shown.Document.Text != "" {
+	if said == "" && author.KindOf(shown.File) == author.SchemaFile && shown.Text.Len() > 0 {
 		said = "Point at an annotation to explain it."
 	}
 	var save scene.Action = download.SaveFile{File: shown.File}
@@ -141,6 +142,6 @@ func fileFoot(s *scene.Scene, shown editors.Shown) g.Node {
 		said = mapper.Needs(s)
 	}
 	return ui.PaneFoot(h.Span(h.ID("explanation"), h.Class("hint"), h.Title(said), g.Text(said)), manual, ui.Box("tools",
-		files.FormatControls(scene.FilesPane, shown.Document, shown.ReadOnly),
+		files.FormatControls(scene.FilesPane, shown.Text.Head(), shown.ReadOnly),
 		ui.IconButton("download", "Download this file", h.ID("download-file"), ui.Does(save))))
 }

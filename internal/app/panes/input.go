@@ -46,6 +46,7 @@ func Input(s *scene.Scene) g.Node {
 		g.If(s.Generated, ui.Box("banner", h.P(g.Text("This sample was made from the schema. Paste your own data over it.")),
 			g.If(!s.IsApplication(), ui.Button("button small", ui.Does(adapt.MakeAnotherSample{}), g.Text("Make another"))))),
 		editors.Host(scene.InputPane, !s.View.Hex[scene.InputPane]),
+		editors.Pager(s, scene.InputPane),
 		g.Iff(s.View.Hex[scene.InputPane], func() g.Node { return editors.HexView(s, scene.InputPane, d, span, isNode) }),
 		ui.PaneFoot(foot, footEnd),
 	}

@@ -2,6 +2,7 @@ package panes
 
 import (
 	"fmt"
+	"unicode/utf8"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -13,6 +14,7 @@ import (
 	"github.com/debatch/debatch/internal/app/options"
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/selection"
+	"github.com/debatch/debatch/internal/app/text"
 	"github.com/debatch/debatch/internal/app/ui"
 )
 
@@ -21,22 +23,24 @@ func Output(s *scene.Scene) g.Node {
 	output, run := s.Output(), s.Run()
 	if output == nil {
 		// While a run is under way the last output stays, so that typing does not make the pane flicker.
-		waiting := !run.Done && !s.View.Passing.Stopped
+		waiting := (!run.Done || s.IsAssembling()) && !s.View.Passing.Stopped
 		return g.Group{
 			ui.PaneHead(h.H2(g.Text("Output")), ui.Box("tools", outputChoice(s))),
-			editors.Host(scene.OutputPane, waiting && s.Sent[scene.OutputPane] != ""),
+			g.Iff(s.IsAssembling(), func() g.Node { return assembling(s) }),
+			editors.Host(scene.OutputPane, waiting && s.Sent[scene.OutputPane].Key != ""),
 			g.Iff(!waiting, func() g.Node { return noOutput(s) }),
 		}
 	}
-	d := s.OutputDocument(output)
+	d := s.OutputText(output)
 	lit, isNode := selection.OutputSpan(s)
 	return g.Group{
 		ui.PaneHead(h.H2(g.Text("Output")), outputName(s, output), ui.Box("tools", outputChoice(s), editors.HexButton(s, scene.OutputPane),
 			ui.IconButton("download", "Download this output", h.ID("download-output"), ui.Does(download.SaveOutput{})))),
 		g.Iff(s.ShowsRoundTrip(), func() g.Node { return roundTripVerdict(s) }),
 		editors.Host(scene.OutputPane, !s.View.Hex[scene.OutputPane]),
+		editors.Pager(s, scene.OutputPane),
 		g.Iff(s.View.Hex[scene.OutputPane], func() g.Node { return editors.HexView(s, scene.OutputPane, d, lit, isNode) }),
-		ui.PaneFoot(whereabouts(s, selection.Counterpart(s, output.Stage.ID()), ""), ui.Span("caret", ui.Size(len(d.Data))+" · "+files.EncodingLabel(d)+" · "+string(d.LineEnds()))),
+		ui.PaneFoot(whereabouts(s, selection.Counterpart(s, output.Stage.ID()), ""), ui.Span("caret", ui.Size(d.Size())+" · "+files.EncodingLabel(d.Head())+" · "+string(d.Head().LineEnds()))),
 	}
 }
 
@@ -80,6 +84,12 @@ func noOutput(s *scene.Scene) g.Node {
 	return ui.Empty("No output yet", "The messages are put back together here.")
 }
 
+// assembling says how far the round trip of a large input has got.
+func assembling(s *scene.Scene) g.Node {
+	done := min(100*int64(s.Run().RoundTrip.Size())/int64(len(s.Files[s.InputName()])), 99)
+	return h.Div(h.ID("assembling"), h.Class("banner"), ui.Icon("clock"), h.P(g.Text(fmt.Sprintf("Assembling the messages again: %d%%", done))))
+}
+
 func roundTripVerdict(s *scene.Scene) g.Node {
 	run := s.Run()
 	verdict := func(tone, iconName string, children ...g.Node) g.Node {
@@ -91,7 +101,7 @@ func roundTripVerdict(s *scene.Scene) g.Node {
 	case trip.Difference == nil && s.Draft != nil:
 		return verdict("", "idea", h.P(h.B(g.Text("The same bytes came back. ")), g.Text("A wrong draft can do that too, so check the messages.")))
 	case trip.Difference == nil:
-		return verdict("good", "check", h.P(h.B(g.Text("The same bytes came back. ")), g.Text("All "+ui.Count(len(trip.Data))+" of them. Only the messages show whether each value is in its field.")))
+		return verdict("good", "check", h.P(h.B(g.Text("The same bytes came back. ")), g.Text("All "+ui.Count(trip.Size())+" of them. Only the messages show whether each value is in its field.")))
 	case run.Stage(inspect.ReceiveID).Failed > 0:
 		return verdict("warn", "alert", h.P(h.B(g.Text("Not the whole file. ")), g.Text("It lacks the "+ui.Plural(run.Stage(inspect.ReceiveID).Failed, "message")+" that could not be read.")))
 	default:
@@ -112,11 +122,12 @@ func describeDifference(s *scene.Scene, trip *inspect.RoundTrip) string {
 			place += ", in " + selection.PathOf(m, node)
 		}
 	}
-	describe := func(data []byte, text string) string {
-		if at.Byte >= len(data) {
+	describe := func(t text.Text) string {
+		if at.Byte >= t.Size() {
 			return "nothing more"
 		}
-		return fmt.Sprintf("“%s” (0x%02X)", string([]rune(ui.Shorten(text[min(at.Text, len(text)):], 8) + " ")[0]), data[at.Byte])
+		character := []rune(t.Slice(inspect.Span{Start: at.Text, End: at.Text + utf8.UTFMax}) + " ")[0]
+		return fmt.Sprintf("“%c” (0x%02X)", character, t.Bytes(at.Byte, at.Byte+1))
 	}
-	return fmt.Sprintf("%s: the input has %s and the output %s.", place, describe(d.Data, d.Text), describe(trip.Data, trip.Text()))
+	return fmt.Sprintf("%s: the input has %s and the output %s.", place, describe(d), describe(s.OutputText(&trip.Output)))
 }

@@ -45,10 +45,13 @@ type Change struct {
 	Blob *int   `json:"blob,omitempty"`
 }
 
-// Download is a file for the user to save.
+// Download is a file for the user to save. A large one comes in parts, over several frames.
 type Download struct {
 	Name string `json:"name"`
 	Blob int    `json:"blob"`
+	// At is the offset of a part in its file, and More says that other parts follow.
+	At   int  `json:"at,omitempty"`
+	More bool `json:"more,omitempty"`
 }
 
 // Language is what an editor takes its text for.
@@ -67,6 +70,8 @@ type EditorFrame struct {
 	File string `json:"file"`
 	// Key changes when the text does, other than by typing. An edit names the key that it was made on.
 	Key string `json:"key"`
+	// Cut is what the editor lacks of a long text.
+	Cut *Cut `json:"cut,omitempty"`
 	// Typed is the number of the pane's last edit whose key was current, whether it was applied or refused.
 	Typed       int      `json:"typed"`
 	Label       string   `json:"label"`
@@ -79,6 +84,16 @@ type EditorFrame struct {
 	Text   *int    `json:"text,omitempty"`
 	Marks  []Mark  `json:"marks,omitempty"`
 	Reveal *Reveal `json:"reveal,omitempty"`
+}
+
+// Cut says which page of a text an editor holds. The editor's offsets count from the start of that page.
+type Cut struct {
+	// Start and Rest are the bytes of UTF-8 before and after the page, so typing in it changes neither.
+	Start int `json:"start"`
+	Rest  int `json:"rest"`
+	// Lines counts the line ends before the page, and Columns the characters since the last of those.
+	Lines   int `json:"lines"`
+	Columns int `json:"columns"`
 }
 
 // Mark gives a range of an editor a class. An empty range gives it to the line.

@@ -21,8 +21,18 @@ type Request struct {
 	Name string
 	// Blobs are the bytes of the files that the action names.
 	Blobs [][]byte
+	// Unread, unless it is nil, stands for the Blobs.
+	Unread Unread
 
 	fields []byte
+}
+
+// Unread is files that the page has handed over without reading them, because they are large.
+type Unread interface {
+	// Size is that of them all.
+	Size() int
+	// Read returns each file's bytes, up to a limit.
+	Read(limit int) ([][]byte, error)
 }
 
 // NewRequest returns the request that the page would send for an action.

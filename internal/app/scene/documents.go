@@ -71,7 +71,7 @@ func (s *Scene) DocumentIn(name string, encoding *inspect.Encoding) *text.Docume
 
 // NoteEncoding remembers that a file is in the encoding that it is shown in, unless its bytes say that it is not.
 func (s *Scene) NoteEncoding(name string, d *text.Document) {
-	if s.Encodings[name] != d.Encoding.Name() && len(d.Data) > 0 && utf8.ValidString(d.Text) {
+	if s.Encodings[name] != d.Encoding.Name() && len(d.Data) > 0 && utf8.ValidString(d.Beginning()) {
 		s.Encodings[name] = d.Encoding.Name()
 	}
 }

@@ -22,7 +22,7 @@ func (s *Scene) Output() *inspect.Output {
 		return s.applicationOutput()
 	case !run.Done || run.Summary.Failed:
 	case s.ShowsRoundTrip():
-		if run.RoundTrip != nil && len(run.RoundTrip.Data) > 0 {
+		if run.RoundTrip != nil && run.RoundTrip.IsDone && run.RoundTrip.Size() > 0 {
 			return &run.RoundTrip.Output
 		}
 	case len(run.Outputs) > 0:
@@ -35,15 +35,19 @@ func (s *Scene) Output() *inspect.Output {
 func (s *Scene) OutputIndex() int { return max(min(s.View.Output, len(s.Run().Outputs)-1), 0) }
 
 type decodedOutput struct {
-	output   *inspect.Output
-	document *text.Document
+	output *inspect.Output
+	text   text.Text
 }
 
-// OutputDocument returns an output as its editor shows it.
-func (s *Scene) OutputDocument(output *inspect.Output) *text.Document {
+// OutputText returns an output as its editor shows it.
+func (s *Scene) OutputText(output *inspect.Output) text.Text {
 	last := Recall[decodedOutput](s.Run().Memo)
-	if last.output != output {
+	switch {
+	case last.output == output:
+	case output.IsHeld():
 		*last = decodedOutput{output, text.New(output.Data, output.Encoding)}
+	default:
+		*last = decodedOutput{output, text.NewRemade(output)}
 	}
-	return last.document
+	return last.text
 }

@@ -26,8 +26,8 @@ type Scene struct {
 	Embedding *protocol.Embedding
 	// Next gathers what the next frame must carry.
 	Next protocol.Frame
-	// Sent is the key of the text that each pane's editor has.
-	Sent map[string]string
+	// Sent is the text that each pane's editor has.
+	Sent map[string]Page
 	// HasStaleEdits says that an editor has sent edits of a text that has since changed, and has yet to hear so.
 	HasStaleEdits bool
 	// Outline is the last configuration that parsed, so that the strip stays while one is being typed.
@@ -47,6 +47,7 @@ type Scene struct {
 	encodings map[string]*inspect.Encoding
 	random    *rand.Rand
 	serial    int
+	chores    []Chore
 	// flush posts the next frame, without views.
 	flush func()
 }
@@ -68,7 +69,7 @@ func (s *Scene) Resume(state State, contents map[string][]byte) {
 	s.View = state.View
 	s.View.prepare()
 	s.setOutline(config.New())
-	s.Sent = map[string]string{}
+	s.Sent = map[string]Page{}
 	s.Memo = Memo{}
 	s.Schemas = &inspect.SchemaCache{}
 	s.Unload()
@@ -123,6 +124,16 @@ func (s *Scene) Unload() {
 func (s *Scene) Download(name string, data []byte) {
 	s.Next.Download = &protocol.Download{Name: path.Base(name), Blob: s.Next.Attach(data)}
 	s.CloseDialog()
+}
+
+// DownloadPart hands the page some of a large file at once.
+func (s *Scene) DownloadPart(part protocol.Download, data []byte) {
+	if s.Next.Download != nil {
+		s.flush()
+	}
+	part.Blob = s.Next.Attach(data)
+	s.Next.Download = &part
+	s.flush()
 }
 
 // Shows reports whether a pane is part of the page.

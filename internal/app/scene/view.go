@@ -9,7 +9,6 @@ import (
 
 	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/protocol"
-	"github.com/debatch/debatch/internal/app/text"
 	"github.com/debatch/debatch/internal/app/ui"
 	"github.com/debatch/debatch/internal/app/work"
 )
@@ -81,6 +80,9 @@ type Passing struct {
 	// Reveals is what to scroll into view, by editor or list. Serial numbers the requests.
 	Reveals map[string]protocol.Reveal
 	Serial  int
+	// Pages is what each editor holds of its text, and Sought an offset in a long one that it has yet to turn to.
+	Pages  map[string]Page
+	Sought map[string]int `json:",omitempty"`
 	// Focus is the ID of an element to put the focus on, a space, and the serial of that request.
 	Focus string `json:",omitempty"`
 	// Carets describes the cursor's place, by pane. Manual is the address of more about the files pane's.
@@ -122,6 +124,8 @@ func (v *View) prepare() {
 	ensure(&v.Passing.Windows)
 	ensure(&v.Passing.Columns)
 	ensure(&v.Passing.Reveals)
+	ensure(&v.Passing.Pages)
+	ensure(&v.Passing.Sought)
 	ensure(&v.Passing.Carets)
 	ensure(&v.Passing.Typed)
 }
@@ -164,15 +168,8 @@ func (s *Scene) Focus(id string) {
 // Reveal scrolls an editor to an offset in its own units, or a list to a row.
 func (s *Scene) Reveal(editorOrList string, at int, focus bool) {
 	s.View.Passing.Serial++
+	delete(s.View.Passing.Sought, editorOrList)
 	s.View.Passing.Reveals[editorOrList] = protocol.Reveal{Serial: s.View.Passing.Serial, At: at, Focus: focus}
-}
-
-// RevealText scrolls a pane to an offset, in its editor and its hex view alike.
-func (s *Scene) RevealText(pane string, d *text.Document, offset int, focus bool) {
-	s.Reveal(pane, d.Units(offset), focus)
-	if s.View.Hex[pane] {
-		s.Reveal(HexList(pane), d.ByteOffset(offset)/HexWidth, false)
-	}
 }
 
 // Seek starts afresh on a new input.
@@ -182,6 +179,7 @@ func (s *Scene) Seek() {
 	s.Result = nil
 	for _, editorOrList := range []string{InputPane, OutputPane, MessageList, XMLList} {
 		s.Reveal(editorOrList, 0, false)
+		delete(s.View.Passing.Pages, editorOrList)
 	}
 }
 

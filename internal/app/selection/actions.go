@@ -147,6 +147,6 @@ func (SelectDifference) Do(s *scene.Scene) error {
 	}
 	ChooseInInput(s, trip.Difference.Text, scene.MessagesPane)
 	s.RevealText(scene.InputPane, s.Document(s.InputName()), trip.Difference.Text, false)
-	s.RevealText(scene.OutputPane, s.OutputDocument(s.Output()), trip.Difference.Text, false)
+	s.RevealText(scene.OutputPane, s.OutputText(s.Output()), trip.Difference.Text, false)
 	return nil
 }

@@ -25,17 +25,17 @@ func ChooseInInput(s *scene.Scene, offset int, from string) {
 // ChooseInOutput selects what stands at an offset in the output that is shown.
 func ChooseInOutput(s *scene.Scene, offset int) {
 	output := s.Output()
-	pieces := output.Pieces()
-	if i := PieceAfter(pieces, offset); i < len(pieces) && pieces[i].Span.Start <= offset {
-		if output.IsTextOf(pieces[i]) {
-			at := scene.Spot{Stage: output.Stage.ID(), Row: pieces[i].Row, Node: 0}
-			follow(s).restart(at, offset-pieces[i].Span.Start)
+	if pieces := output.PiecesIn(inspect.Span{Start: offset, End: offset + 1}); len(pieces) > 0 {
+		piece := pieces[0]
+		if output.IsTextOf(piece) {
+			at := scene.Spot{Stage: output.Stage.ID(), Row: piece.Row, Node: 0}
+			follow(s).restart(at, offset-piece.Span.Start)
 			Choose(s, at, scene.OutputPane)
 			return
 		}
-		spans := output.Spans(pieces[i])
-		node := Innermost(output.Stage.Message(pieces[i].Row), offset, func(node int) inspect.Span { return spans[node] })
-		Choose(s, scene.Spot{Stage: output.Stage.ID(), Row: pieces[i].Row, Node: node}, scene.OutputPane)
+		spans := output.Spans(piece)
+		node := Innermost(output.Stage.Message(piece.Row), offset, func(node int) inspect.Span { return spans[node] })
+		Choose(s, scene.Spot{Stage: output.Stage.ID(), Row: piece.Row, Node: node}, scene.OutputPane)
 	}
 }
 

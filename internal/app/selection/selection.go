@@ -3,7 +3,6 @@ package selection
 
 import (
 	"slices"
-	"sort"
 
 	"github.com/debatch/debatch/engine/author"
 	"github.com/debatch/debatch/engine/inspect"
@@ -93,7 +92,7 @@ func RevealInOutput(s *scene.Scene) {
 		}
 	}
 	if span, _ := OutputSpan(s); span.End > 0 {
-		s.RevealText(scene.OutputPane, s.OutputDocument(s.Output()), span.Start, false)
+		s.RevealText(scene.OutputPane, s.OutputText(s.Output()), span.Start, false)
 	}
 }
 
@@ -125,22 +124,12 @@ func revealDeclaration(s *scene.Scene) {
 	}
 }
 
-// PieceAfter returns the index of the first piece that ends after an offset.
-func PieceAfter(pieces []inspect.Piece, offset int) int {
-	return sort.Search(len(pieces), func(i int) bool { return pieces[i].Span.End > offset })
-}
-
 // selectedPiece finds the selection's message in an output.
 func selectedPiece(s *scene.Scene, output *inspect.Output) (inspect.Piece, bool) {
 	if output == nil || output.Stage == nil {
 		return inspect.Piece{}, false
 	}
-	row := Counterpart(s, output.Stage.ID()).Row
-	pieces := output.Pieces()
-	if i := slices.IndexFunc(pieces, func(piece inspect.Piece) bool { return piece.Row == row }); i >= 0 {
-		return pieces[i], true
-	}
-	return inspect.Piece{}, false
+	return output.PieceOf(Counterpart(s, output.Stage.ID()).Row)
 }
 
 // OutputSpan returns the selection's place in the output that is shown.

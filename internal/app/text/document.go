@@ -34,6 +34,9 @@ type Document struct {
 	checkpoints []checkpoint
 	indexed     bool
 	lineEnds    LineEnds
+	// page is the excerpt that was wanted last, and counted the place up to which lines were counted last.
+	page    *Excerpt
+	counted struct{ offset, lines int }
 }
 
 type checkpoint struct{ offset, units int }
@@ -115,15 +118,22 @@ func (d *Document) ByteOffset(offset int) int {
 func (d *Document) Position(offset int) (line, column int) {
 	before := d.Text[:d.Clamp(offset)]
 	end := d.LineEnds().Break()
-	return strings.Count(before, end) + 1, utf8.RuneCountInString(before[strings.LastIndex(before, end)+1:]) + 1
+	// In a large file, the last place that was asked for is mostly nearer than the start.
+	switch last := &d.counted; {
+	case len(before) >= last.offset:
+		last.lines += strings.Count(before[last.offset:], end)
+	case len(before) > last.offset/2:
+		last.lines -= strings.Count(d.Text[len(before):last.offset], end)
+	default:
+		last.lines = strings.Count(before, end)
+	}
+	d.counted.offset = len(before)
+	return d.counted.lines + 1, utf8.RuneCountInString(before[strings.LastIndex(before, end)+1:]) + 1
 }
 
 // ForEditor returns the text as valid UTF-8.
 func (d *Document) ForEditor() []byte {
 	if len(d.index()) == 0 || utf8.ValidString(d.Text) {
-		if d.Encoding.Name() == "utf-8" {
-			return d.Data[len(d.BOM):]
-		}
 		return []byte(d.Text)
 	}
 	out := make([]byte, 0, len(d.Text)+64)

@@ -34,10 +34,10 @@ func (l LineEnds) Break() string {
 	return typed[len(typed)-1:]
 }
 
-// LineEnds returns the kind of line end that the document has.
+// LineEnds returns the kind of line end that the document has in its Beginning.
 func (d *Document) LineEnds() LineEnds {
 	if d.lineEnds == "" {
-		d.lineEnds = lineEndsOf(d.Text)
+		d.lineEnds = lineEndsOf(d.Beginning())
 	}
 	return d.lineEnds
 }

@@ -32,6 +32,9 @@ func Asks(question string) g.Node { return h.Data("question", question) }
 // WhenDone makes a field send its action once the user has finished with it, rather than at each key.
 func WhenDone() g.Node { return h.Data("when-done", "") }
 
+// OnEnter makes a field send its action at each press of Enter, and at no other time.
+func OnEnter() g.Node { return h.Data("on-enter", "") }
+
 // Follows has the page scroll an element to whichever thing in it newly becomes current.
 func Follows() g.Node { return h.Data("follows", "") }
 

@@ -92,6 +92,10 @@ func iconPath(name string) string {
 		return "M10 3.5L5.5 8l4.5 4.5"
 	case "next":
 		return "M6 3.5L10.5 8 6 12.5"
+	case "first":
+		return "M12 3.5L7.5 8l4.5 4.5M4.5 3.5v9"
+	case "last":
+		return "M4 3.5L8.5 8 4 12.5M11.5 3.5v9"
 	case "up":
 		return "M3.5 10L8 5.5l4.5 4.5"
 	case "down":

@@ -6,10 +6,11 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"runtime/debug"
+	"slices"
 	"syscall/js"
 
 	"github.com/debatch/debatch/internal/app"
+	"github.com/debatch/debatch/internal/app/protocol"
 )
 
 type host struct {
@@ -21,10 +22,7 @@ type host struct {
 }
 
 func main() {
-	// The collector shares the one thread, so it trades memory for time until the tab's memory runs short.
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(1 << 30)
-
+	paceCollector()
 	h := &host{object: js.Global().Get("debatchHost"), arrived: make(chan struct{}, 1), resumed: make(chan struct{}, 1)}
 	h.resume = js.FuncOf(func(js.Value, []js.Value) any {
 		h.resumed <- struct{}{}
@@ -45,11 +43,8 @@ func (h *host) receive(_ js.Value, args []js.Value) any {
 		panic(err)
 	}
 	for i := range requests {
-		blobs := args[1].Index(i)
-		for j := range blobs.Length() {
-			blob := make([]byte, blobs.Index(j).Length())
-			js.CopyBytesToGo(blob, blobs.Index(j))
-			requests[i].Blobs = append(requests[i].Blobs, blob)
+		if blobs := args[1].Index(i); blobs.Length() > 0 {
+			requests[i].Unread = unread{h.object, blobs}
 		}
 	}
 	h.waiting = append(h.waiting, requests...)
@@ -81,10 +76,14 @@ func (h *host) Post(frame *app.Frame) {
 		panic(err)
 	}
 	blobs := make([]any, len(frame.Blobs))
-	for i, blob := range frame.Blobs {
-		array := js.Global().Get("Uint8Array").New(len(blob))
-		js.CopyBytesToJS(array, blob)
-		blobs[i] = array
+	for i, data := range frame.Blobs {
+		isText := slices.ContainsFunc(frame.Editors, func(e protocol.EditorFrame) bool { return e.Text != nil && *e.Text == i })
+		if isText || len(data) < chunkSize {
+			blobs[i] = arrayOf(data)
+		} else {
+			blobs[i] = blobOf(h.object, data)
+		}
 	}
 	h.object.Call("post", encoded.String(), blobs)
+	paceCollector()
 }

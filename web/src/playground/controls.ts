@@ -18,6 +18,11 @@ function actionOf({ dataset }: HTMLElement, entered: { value?: string; checked?:
   return { ...JSON.parse(dataset.with ?? "{}"), ...entered, name: dataset.action };
 }
 
+function sendingEventOf({ dataset }: HTMLElement): string {
+  if ("onEnter" in dataset) return "keydown";
+  return "whenDone" in dataset ? "change" : "input";
+}
+
 /** `commands` are what only the page can do, named by data-command. */
 export function watchControls(root: HTMLElement, send: Send, commands: Record<string, (value: string) => void>): void {
   const press = (event: Event) => {
@@ -29,7 +34,7 @@ export function watchControls(root: HTMLElement, send: Send, commands: Record<st
     if (action) send(actionOf(control));
   };
   const enter = ({ target: field, type }: Event) => {
-    if (!isField(field) || !field.dataset.action || (type === "change") !== "whenDone" in field.dataset) return;
+    if (!isField(field) || !field.dataset.action || type !== sendingEventOf(field)) return;
     const isBox = field instanceof HTMLInputElement && field.type === "checkbox";
     send(actionOf(field, isBox ? { checked: field.checked } : { value: field.value }));
   };
@@ -53,6 +58,7 @@ export function watchControls(root: HTMLElement, send: Send, commands: Record<st
     event.preventDefault();
     root.querySelector("dialog")?.close();
   });
+  root.addEventListener("keydown", (event) => event.key === "Enter" && enter(event));
   root.addEventListener("input", enter);
   root.addEventListener("change", enter);
   root.addEventListener("close", () => send({ name: "show-dialog" }), { capture: true });
@@ -71,7 +77,7 @@ function watchUndoKeys(send: Send): void {
     if (letter !== "z" && letter !== "y") return;
     const [field] = event.composedPath();
     if (field instanceof HTMLInputElement && field.type !== "checkbox" && !field.readOnly) {
-      const isUnsent = "whenDone" in field.dataset && field.value !== field.dataset.text;
+      const isUnsent = sendingEventOf(field) !== "input" && field.value !== field.dataset.text;
       if (!field.dataset.action || isUnsent) return;
       yieldText(field);
     }

@@ -11,7 +11,7 @@ import { difference } from "./difference";
 import { format, invisibles } from "./invisibles";
 import { lineEnds } from "./lineends";
 import { hoverSheet, marking, setMarks } from "./marks";
-import type { Action, Bytes, EditorFrame } from "./protocol";
+import type { Action, Data, EditorFrame, Turn } from "./protocol";
 import { ruler } from "./ruler";
 import { theme } from "./theme";
 import { type Edit, Typing, textEdits } from "./typing";
@@ -27,8 +27,9 @@ const languages: Record<EditorFrame["language"], Extension> = {
   yaml: yamlLanguage,
 };
 
-function settingsOf({ language, label, readOnly, lineEnd, bom, placeholder: hint }: EditorFrame): Extension {
+function settingsOf({ language, label, readOnly, lineEnd, bom, placeholder: hint, cut }: EditorFrame): Extension {
   return [
+    lineNumbers({ formatNumber: (line) => String(line + (cut?.lines ?? 0)) }),
     languages[language],
     placeholder(hint),
     // Output XML is one line to a message.
@@ -39,6 +40,9 @@ function settingsOf({ language, label, readOnly, lineEnd, bom, placeholder: hint
     EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
   ];
 }
+
+const isSamePage = (a: EditorFrame, b: EditorFrame | undefined) =>
+  a.cut?.start === b?.cut?.start && a.cut?.rest === b?.cut?.rest;
 
 const separatorOf = (lineEnd: string) => (lineEnd === "\r" ? "\r" : "\n");
 
@@ -90,15 +94,20 @@ export class Editor {
     return reveal?.focus === true && reveal.serial !== this.revealed;
   }
 
-  show(frame: EditorFrame, blobs: Bytes[]): void {
+  show(frame: EditorFrame, blobs: Data[]): void {
     const { view, shown } = this;
-    const blob = frame.text === undefined || frame.key === shown?.key ? undefined : blobs[frame.text];
+    const isSameText = frame.key === shown?.key;
+    const isTurned = isSameText && !isSamePage(frame, shown);
+    const blob = frame.text === undefined || (isSameText && !isTurned) ? undefined : blobs[frame.text];
     if (blob) this.composition.release();
     this.typing.confirm(frame.typed);
+    // What has been typed since will bring the worker back to this page.
+    if (isTurned && this.typing.isAhead) return;
     this.shown = frame;
-    if (blob) this.load(frame, decoder.decode(blob), shown);
+    if (blob instanceof Uint8Array) this.load(frame, decoder.decode(blob), shown);
     const same = (["language", "label", "readOnly", "lineEnd", "bom"] as const).every((k) => frame[k] === shown?.[k]);
-    if (!same) view.dispatch({ effects: settings.reconfigure(settingsOf(frame)) });
+    if (!same || frame.cut?.lines !== shown?.cut?.lines)
+      view.dispatch({ effects: settings.reconfigure(settingsOf(frame)) });
 
     // Marks and places are out of date in a text that has been typed in since.
     const isAhead = this.typing.isAhead || this.composition.isHolding;
@@ -111,6 +120,12 @@ export class Editor {
 
   private load(frame: EditorFrame, text: string, before: EditorFrame | undefined): void {
     const { view } = this;
+    if (frame.key === before?.key) {
+      this.typing.forget();
+      view.setState(this.newState(frame, text));
+      this.reportViewport();
+      return;
+    }
     if (frame.file === before?.file) {
       this.takeText(frame, text);
       return;
@@ -157,7 +172,6 @@ export class Editor {
       doc,
       extensions: [
         settings.of(settingsOf(frame)),
-        lineNumbers(),
         search(),
         invisibles,
         lineEnds,
@@ -166,6 +180,9 @@ export class Editor {
         keymap.of([
           { key: "Mod-z", run: () => this.travel("undo"), shift: () => this.travel("redo") },
           { key: "Mod-y", run: () => this.travel("redo") },
+          { key: "Mod-Home", run: () => this.turn("first") },
+          { key: "Mod-End", run: () => this.turn("last") },
+          { key: "Mod-f", run: () => this.findInAllPages() },
           ...standardKeymap,
           ...searchKeymap,
         ]),
@@ -195,6 +212,20 @@ export class Editor {
     return true;
   }
 
+  /** Reports whether the text has pages. */
+  private turn(to: Turn): boolean {
+    if (this.shown?.cut) this.send({ name: "turn-page", pane: this.shown.pane, to, focus: true });
+    return this.shown?.cut !== undefined;
+  }
+
+  /** Reports whether the text has pages. The editor's own search would see only this one. */
+  private findInAllPages(): boolean {
+    const box = document.querySelector<HTMLInputElement>(`#find-${this.shown?.pane}`);
+    box?.focus();
+    box?.select();
+    return box !== null;
+  }
+
   private report(update: ViewUpdate): void {
     if (!this.shown) return;
     for (const transaction of update.transactions) {
@@ -214,12 +245,13 @@ export class Editor {
 
   private sendEdit(edit: Edit): void {
     if (!this.shown) return;
-    const { pane, key } = this.shown;
+    const { pane, key, cut } = this.shown;
     const { joins, pasted } = edit;
     this.send({
       name: "edit",
       target: pane,
       value: key,
+      cut,
       edits: textEdits(edit),
       number: this.typing.add(edit),
       joins,

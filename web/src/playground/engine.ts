@@ -1,18 +1,18 @@
 // The page's side of the worker. Everything that the worker knows is also here, so it can be replaced at any time.
 
 import { CatchUp } from "./catch-up";
-import type { Action, Bytes, Change, EditAction, Embedding, Frame, FromWorker, Request, ToWorker } from "./protocol";
+import type { Action, Change, Data, EditAction, Embedding, Frame, FromWorker, Request, ToWorker } from "./protocol";
 
 /** A workspace as the worker last confirmed it. */
 export interface Contents {
   state: string;
-  files: Map<string, Bytes>;
+  files: Map<string, Data>;
 }
 
 /** A frame, and the bytes that it refers to. */
 export interface Answer {
   frame: Frame;
-  blobs: Bytes[];
+  blobs: Data[];
 }
 
 export interface EngineOptions {
@@ -23,7 +23,7 @@ export interface EngineOptions {
   embedding: Embedding | undefined;
   /** Called before a frame replaces the workspace with another. */
   onLeave(): void;
-  onFrame(frame: Frame, blobs: Bytes[]): void;
+  onFrame(frame: Frame, blobs: Data[]): void;
   onSend(): void;
   onLost(reason: string): void;
 }
@@ -47,7 +47,7 @@ export class Engine {
     this.worker = this.start();
   }
 
-  send(action: Action, blobs: Bytes[] = []): void {
+  send(action: Action, blobs: Data[] = []): void {
     const request = this.enqueue(action, blobs);
     // A script can hang where the worker hears nothing, and this edit may be its cure.
     if (action.name === "edit" && performance.now() - this.lastHeard > deafAfter && this.running) this.replace();
@@ -100,7 +100,7 @@ export class Engine {
     return this.outbox.map(({ action }) => action).filter((action) => action.name === "edit");
   }
 
-  private enqueue(action: Action, blobs: Bytes[] = []): Request {
+  private enqueue(action: Action, blobs: Data[] = []): Request {
     const request = { serial: ++this.serial, action, blobs };
     this.outbox.push(request);
     return request;
@@ -167,18 +167,20 @@ export class Engine {
   }
 }
 
-function restoring(name: "open-saved" | "resume", { state, files }: Contents): [Action, Bytes[]] {
+function restoring(name: "open-saved" | "resume", { state, files }: Contents): [Action, Data[]] {
   return [{ name, state, files: [...files.keys()] }, [...files.values()]];
 }
 
-/** Arrays are replaced and never changed, so their identity tells whether a file is still as it was saved. */
-function apply(files: Map<string, Bytes>, { file, from, to, blob }: Change, blobs: Bytes[]): void {
+/** Data is replaced and never changed, so its identity tells whether a file is still as it was saved. */
+function apply(files: Map<string, Data>, { file, from, to, blob }: Change, blobs: Data[]): void {
   const insert = blob === undefined ? undefined : blobs[blob];
   const old = files.get(file);
   if (!insert) {
     files.delete(file);
   } else if (!old || to < 0) {
     files.set(file, insert);
+  } else if (old instanceof Blob || insert instanceof Blob) {
+    files.set(file, new Blob([old.slice(0, from), insert, old.slice(to)]));
   } else {
     const bytes = new Uint8Array(from + insert.length + old.length - to);
     bytes.set(old.subarray(0, from));

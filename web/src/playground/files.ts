@@ -1,13 +1,15 @@
 // Files into the page and out of it, as bytes.
 
-import type { Action, Bytes } from "./protocol";
+import type { Action, Data, Download } from "./protocol";
 
-type Send = (action: Action, blobs?: Bytes[]) => void;
+type Send = (action: Action, blobs?: Data[]) => void;
 type Named = [name: string, file: File];
 
 /** The worker's own limits, checked here before anything is read. */
 const maxFiles = 10_000;
 const maxSize = 256 << 20;
+/** A file of this size is left for the worker to read. */
+const largeSize = 4 << 20;
 const buildOutput = /(^|\/)(\.git|\.vs|bin|obj|node_modules|packages)\//i;
 
 async function* walk(entry: FileSystemEntry): AsyncGenerator<Named> {
@@ -33,6 +35,8 @@ async function* droppedFiles(items: (FileSystemEntry | File | null)[]): AsyncGen
   }
 }
 
+const dataOf = async (file: File) => (file.size >= largeSize ? file : new Uint8Array(await file.arrayBuffer()));
+
 async function take(source: AsyncIterable<Named> | Named[], pane: string, send: Send): Promise<void> {
   try {
     const chosen: Named[] = [];
@@ -43,7 +47,7 @@ async function take(source: AsyncIterable<Named> | Named[], pane: string, send: 
       if (chosen.push([name, file]) > maxFiles) throw new Error(`there are more than the limit of ${maxFiles} files`);
       if (size > maxSize) throw new Error(`they come to more than the limit of ${maxSize >> 20} MB`);
     }
-    const blobs = await Promise.all(chosen.map(async ([, file]) => new Uint8Array(await file.arrayBuffer())));
+    const blobs = await Promise.all(chosen.map(([, file]) => dataOf(file)));
     if (chosen.length > 0) send({ name: "drop", pane, files: chosen.map(([name]) => name) }, blobs);
   } catch (error) {
     send({ name: "notify", text: `The files were not opened: ${(error as Error).message}.` });
@@ -88,8 +92,17 @@ export function createPicker(root: HTMLElement, folder: boolean, send: Send): (p
   };
 }
 
-export function download(name: string, bytes: Bytes): void {
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+/** The parts that have come of a large download. */
+let parts: Data[] = [];
+
+export function download({ name, at, more }: Download, data: Data): void {
+  if (more && !at) parts = [];
+  if (more) {
+    parts.push(data);
+    return;
+  }
+  const whole = at ? [...parts.splice(0), data] : [data];
+  const href = URL.createObjectURL(new Blob(whole, { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -10,7 +10,7 @@ import { Keeper } from "./keeper";
 import { watchLists } from "./lists";
 import { watchMapper } from "./mapper/mapper";
 import { watchHover } from "./marks";
-import type { Action, Bytes, Frame } from "./protocol";
+import type { Action, Data, Frame } from "./protocol";
 import { replay } from "./replay";
 import { Screen } from "./screen";
 import { addressOf, embedding, root, showMessage, stage } from "./setting";
@@ -28,7 +28,7 @@ class Page {
   private readonly engineStatus = document.getElementById("engine-status") as HTMLElement;
 
   constructor(module: Promise<WebAssembly.Module>) {
-    const send = (action: Action, blobs?: Bytes[]) => this.engine.send(action, blobs);
+    const send = (action: Action, blobs?: Data[]) => this.engine.send(action, blobs);
     this.screen = new Screen(stage, send);
     this.engine = new Engine({
       module,
@@ -104,13 +104,13 @@ class Page {
     this.engine.send({ name: "open-failed", reason: error.message });
   }
 
-  private take(frame: Frame, blobs: Bytes[]): void {
+  private take(frame: Frame, blobs: Data[]): void {
     this.keeper?.take(frame);
     this.screen.show(frame, blobs);
     if (frame.retype) this.engine.send({ name: "retyped", number: frame.retype });
     if (frame.wanted) this.hosted.supply(frame.wanted).catch((error: Error) => this.failToOpen(error));
     const bytes = frame.download && blobs[frame.download.blob];
-    if (frame.download && bytes) download(frame.download.name, bytes);
+    if (frame.download && bytes) download(frame.download, bytes);
     if (frame.visit) window.open(`${location.pathname}#${frame.visit}`, "_blank", "noopener");
     if (frame.title) document.title = `${frame.title} · Debatch playground`;
     this.showStatus();

@@ -40,6 +40,7 @@ export type Action =
   | EmbedAction
   | ExpectResultsAction
   | FilterInstancesAction
+  | FindAction
   | FindInMapAction
   | FindTotalsAction
   | FoldInDrawingAction
@@ -168,6 +169,7 @@ export type Action =
   | ToggleGuideAction
   | ToggleHexAction
   | ToggleLinkedOnlyAction
+  | TurnPageAction
   | UndoAction
   | UpdatePathsAction
   | UseInputAction
@@ -424,6 +426,8 @@ export interface EditAction {
   /** Key is that of the text which the edit was made on. */
   value: string;
   edits: TextEdit[];
+  /** Cut is that of the editor's frame. */
+  cut?: Cut;
   /** Number is the editor's own count of its edits. */
   number?: number;
   /** Joins says that the edit is undone together with the one before. */
@@ -448,6 +452,13 @@ export interface FilterInstancesAction {
   value?: string;
   /** Everywhere takes in those of all orchestrations. */
   everywhere?: boolean;
+}
+
+/** Find goes to the next place in a long text that has some words, in either case. An editor can search only its page. */
+export interface FindAction {
+  name: "find";
+  pane: string;
+  value?: string;
 }
 
 /** FindInMap selects the next match of the search, or the one before. */
@@ -1297,6 +1308,15 @@ export interface ToggleLinkedOnlyAction {
   name: "toggle-linked-only";
 }
 
+/** TurnPage shows another page of a long text. */
+export interface TurnPageAction {
+  name: "turn-page";
+  pane: string;
+  to: "first" | "previous" | "next" | "last";
+  /** Focus says that the cursor goes along. */
+  focus?: boolean;
+}
+
 /** Undo takes back the last change to the work. */
 export interface UndoAction {
   name: "undo";
@@ -1388,6 +1408,8 @@ export interface EditorFrame {
   file: string;
   /** Key changes when the text does, other than by typing. An edit names the key that it was made on. */
   key: string;
+  /** Cut is what the editor lacks of a long text. */
+  cut?: Cut;
   /** Typed is the number of the pane's last edit whose key was current, whether it was applied or refused. */
   typed: number;
   label: string;
@@ -1402,10 +1424,13 @@ export interface EditorFrame {
   reveal?: Reveal;
 }
 
-/** Download is a file for the user to save. */
+/** Download is a file for the user to save. A large one comes in parts, over several frames. */
 export interface Download {
   name: string;
   blob: number;
+  /** At is the offset of a part in its file, and More says that other parts follow. */
+  at?: number;
+  more?: boolean;
 }
 
 /** TextEdit replaces a range of an editor's text. The edits of one action all refer to the text before any of them. */
@@ -1413,6 +1438,16 @@ export interface TextEdit {
   from: number;
   to: number;
   insert: string;
+}
+
+/** Cut says which page of a text an editor holds. The editor's offsets count from the start of that page. */
+export interface Cut {
+  /** Start and Rest are the bytes of UTF-8 before and after the page, so typing in it changes neither. */
+  start: number;
+  rest: number;
+  /** Lines counts the line ends before the page, and Columns the characters since the last of those. */
+  lines: number;
+  columns: number;
 }
 
 /** Embedding holds the parameters of a playground inside another page. */

@@ -7,12 +7,17 @@ export type * from "./messages";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
+/** A file's bytes. Those of a large one are a Blob, which only the worker reads. */
+export type Data = Bytes | Blob;
+
+export const sizeOf = (data: Data) => (data instanceof Blob ? data.size : data.length);
+
 export interface Request {
   serial: number;
   action: Action;
-  blobs: Bytes[];
+  blobs: Data[];
 }
 
 export type ToWorker = { module: WebAssembly.Module; wasmExec: string } | { requests: Request[] };
 
-export type FromWorker = { json: string; blobs: Bytes[] } | { failure: string };
+export type FromWorker = { json: string; blobs: Data[] } | { failure: string };

@@ -5,7 +5,7 @@ import { measureSight } from "../embed/sight";
 import { Editor } from "./editor";
 import { revealRows } from "./lists";
 import { Maximiser } from "./maximise";
-import type { Action, Bytes, Frame } from "./protocol";
+import type { Action, Data, Frame } from "./protocol";
 
 export class Screen {
   private readonly editors = new Map<string, Editor>();
@@ -31,7 +31,7 @@ export class Screen {
     this.maximiser.restore();
   }
 
-  show(frame: Frame, blobs: Bytes[]): void {
+  show(frame: Frame, blobs: Data[]): void {
     if (frame.html && frame.html !== this.html) this.patch(frame.html);
     for (const shown of frame.editors ?? []) {
       const editor = this.editorOf(shown.pane);

@@ -1,7 +1,7 @@
 // Saved work, in IndexedDB. Every workspace that was edited has a record of its own, so opening another destroys nothing.
 
 import type { Contents } from "./engine";
-import type { Bytes, EditAction, SavedWork } from "./protocol";
+import { type Data, type EditAction, type SavedWork, sizeOf } from "./protocol";
 
 interface WorkRecord {
   id: string;
@@ -76,7 +76,7 @@ export async function loadWork(id: string): Promise<[Slot, Snapshot] | undefined
   const { works, files } = await stores("readonly");
   const record: WorkRecord | undefined = await done(works.get(id));
   if (!record) return undefined;
-  const entries = record.names.map(async (name) => [name, await done<Bytes>(files.get([id, name]))] as const);
+  const entries = record.names.map(async (name) => [name, await done<Data>(files.get([id, name]))] as const);
   const contents = { state: record.state, files: new Map(await Promise.all(entries)) };
   return [new Slot(id, record.time), { title: record.title, contents, edits: record.edits, altered: false }];
 }
@@ -92,7 +92,7 @@ const newID = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /** The place where one open workspace is saved. Any number of tabs may have the same one open. */
 export class Slot {
-  private written = new Map<string, Bytes>();
+  private written = new Map<string, Data>();
 
   /** `time` is that of the record as this tab last read or wrote it. */
   constructor(
@@ -111,7 +111,9 @@ export class Slot {
     }
     const id = found && !own ? newID() : this.id;
     const time = Math.max(Date.now(), this.time + 1);
-    const kept = new Map([...contents.files].filter(([name, bytes]) => name[0] !== "/" || bytes.length <= maxKeptStep));
+    const kept = new Map(
+      [...contents.files].filter(([name, bytes]) => name[0] !== "/" || sizeOf(bytes) <= maxKeptStep),
+    );
     try {
       works.put({ id, title, time, state: contents.state, names: [...kept.keys()], edits } satisfies WorkRecord);
       for (const [name, bytes] of kept) if (!own || this.written.get(name) !== bytes) files.put(bytes, [id, name]);

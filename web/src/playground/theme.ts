@@ -91,6 +91,7 @@ const frame = EditorView.theme({
   "&.data .field": { background: "var(--strong)", boxShadow: "inset 1px 0 var(--surface)" },
   "&.data .record.first": { boxShadow: "inset 2px 0 var(--faint)" },
   "&.cm-editor .lit": { padding: "2px 0", background: "var(--lit)" },
+  "&.cm-editor .found": { outline: "2px solid var(--accent)", borderRadius: "2px" },
   "&.cm-editor .sways": { outline: "1px dashed var(--lit-edge)", outlineOffset: "-1px" },
   "&.cm-editor .kin": { boxShadow: "inset 0 -2px var(--lit-edge)" },
   ".cm-line.chosen": { boxShadow: "inset 3px 0 var(--accent)" },

@@ -1,10 +1,11 @@
-// Starts the Go program and lends it the three things that it needs of a worker: see internal/app/wasm.
+// Starts the Go program and lends it what it needs of a worker: see internal/app/wasm.
 
-import type { Bytes, FromWorker, ToWorker } from "./protocol";
+import { type Bytes, type Data, type FromWorker, sizeOf, type ToWorker } from "./protocol";
 
-type Listener = (json: string, blobs: Bytes[][]) => void;
+type Listener = (json: string, blobs: Data[][]) => void;
 
 declare const importScripts: (url: string) => void;
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 declare const Go: new () => { importObject: WebAssembly.Imports; run(instance: WebAssembly.Instance): Promise<void> };
 
 const reservedPages = (192 << 20) >> 16;
@@ -14,7 +15,10 @@ const listening = new Promise<Listener>((listen) => {
   Object.assign(globalThis, {
     debatchHost: {
       listen,
-      post: (json: string, blobs: Bytes[]) => post({ json, blobs }, blobs),
+      post: (json: string, blobs: Data[]) => post({ json, blobs }, blobs),
+      sizeOf,
+      read,
+      release,
       // Unlike a timer, a message to ourselves lets the page's messages in with no added delay.
       pause: (resume: () => void) => {
         channel.port1.onmessage = resume;
@@ -24,8 +28,23 @@ const listening = new Promise<Listener>((listen) => {
   });
 });
 
-function post(message: FromWorker, blobs: Bytes[] = []): void {
-  postMessage(message, { transfer: blobs.map((blob) => blob.buffer) });
+function post(message: FromWorker, blobs: Data[] = []): void {
+  postMessage(message, { transfer: blobs.flatMap((blob) => (blob instanceof Blob ? [] : blob.buffer)) });
+}
+
+/** Returns a copy of some bytes, or else why they cannot be read. */
+function read(data: Data, from: number, to: number): Bytes | string {
+  try {
+    const part = data.slice(from, to);
+    return part instanceof Blob ? new Uint8Array(new FileReaderSync().readAsArrayBuffer(part)) : part;
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
+/** Frees an array now. Go would hold on to it until its own collector runs. */
+function release({ buffer }: Bytes): void {
+  (buffer as { transfer?(length: number): unknown }).transfer?.(0);
 }
 
 async function take(message: ToWorker): Promise<void> {

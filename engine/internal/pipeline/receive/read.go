@@ -117,6 +117,7 @@ func (r *reading) options() interchange.Options {
 		NewHandler: r.newHandler,
 		Spare:      &r.setup.spare,
 		Serial:     r.Serial || r.Run.IsObserved() || r.Run.Sink.Interrupt != nil,
+		WindowSize: r.Run.Sink.WindowSize,
 		SeeksLast:  r.Run.Catalog.IsNamed(property.LastInterchangeMessage),
 	}
 }

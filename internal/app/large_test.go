@@ -1,0 +1,164 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/debatch/debatch/engine"
+	"github.com/debatch/debatch/internal/app/download"
+	"github.com/debatch/debatch/internal/app/editors"
+	"github.com/debatch/debatch/internal/app/scene"
+	"github.com/debatch/debatch/internal/app/selection"
+	"github.com/debatch/debatch/internal/app/text"
+	"github.com/debatch/debatch/internal/app/undo"
+	"github.com/debatch/debatch/internal/app/work"
+)
+
+const largeRows = 50_000
+
+// largeStock returns a workspace whose input is run briefly, and shown a page at a time.
+func largeStock(t *testing.T) map[string][]byte {
+	t.Helper()
+	var rows bytes.Buffer
+	for row := 1; row <= largeRows; row++ {
+		fmt.Fprintf(&rows, "S-%06d,Größe %d,%d\r\n", row, row, row%100)
+	}
+	return map[string][]byte{
+		"debatch.yaml": []byte("input: stock.csv\nreceive: {schema: Stock.xsd, recoverable: true}\n"),
+		"Stock.xsd":    bytes.Replace(sampleFile(t, "max-occurs/Stock.xsd"), []byte(`"unbounded"`), []byte(`"1"`), 1),
+		"stock.csv":    rows.Bytes(),
+	}
+}
+
+func openLarge(t *testing.T) *page {
+	t.Helper()
+	p := newPage(t, "new")
+	p.do(dropOn("", largeStock(t)))
+	p.see("50,000 read", "The same bytes came back")
+	if p.editors[scene.InputPane].Cut == nil || p.session.scene.Output().IsHeld() || p.frame.Busy {
+		t.Fatal("the input is not treated as a large one")
+	}
+	return p
+}
+
+func (p *page) seeMarked(pane, class, want string) {
+	p.t.Helper()
+	if got := p.marked(pane, class); got != want {
+		p.t.Errorf("%q is %s in the %s, want %q", got, class, pane, want)
+	}
+}
+
+func TestThePagesOfALongTextMakeUpTheWhole(t *testing.T) {
+	p := openLarge(t)
+	for _, pane := range []string{scene.InputPane, scene.OutputPane} {
+		whole := p.texts[pane]
+		for p.editors[pane].Cut.Rest > 0 {
+			p.do(editors.TurnPage{Pane: pane, To: editors.NextPage})
+			cut := p.editors[pane].Cut
+			whole = whole[:cut.Start]
+			if cut.Lines != strings.Count(whole, "\n") {
+				t.Fatalf("the %s has %d lines before %+v", pane, strings.Count(whole, "\n"), cut)
+			}
+			whole += p.texts[pane]
+		}
+		if whole != string(p.files["stock.csv"]) {
+			t.Errorf("the pages of the %s are not the file", pane)
+		}
+		start := p.editors[pane].Cut.Start
+		p.do(editors.TurnPage{Pane: pane, To: editors.PreviousPage})
+		if end := p.editors[pane].Cut.Start + len(p.texts[pane]); end != start {
+			t.Errorf("the %s's page before %d ends at %d", pane, start, end)
+		}
+	}
+}
+
+func TestASelectionIsFoundOnAnyPage(t *testing.T) {
+	p := openLarge(t)
+	p.do(selection.SelectOutput{}, selection.Move{List: scene.MessageList, By: 1e9})
+	p.see("<Sku>S-050000</Sku>")
+	p.point(scene.InputPane, "Größe 49999")
+	p.see("Ln 49999, Col 10")
+	p.seeMarked(scene.OutputPane, "lit", "<Name>Größe 49999</Name>")
+
+	p.do(editors.Find{Pane: scene.OutputPane, Words: "GRÖßE 20000<"})
+	p.seeMarked(scene.OutputPane, "found", "Größe 20000<")
+	p.seeMarked(scene.InputPane, "lit", "Größe 20000")
+	p.do(editors.Find{Pane: scene.InputPane, Words: "S-0000"}, editors.ToggleHex{Pane: scene.OutputPane})
+	p.see("<Sku>S-000001</Sku>", "00000000 3C")
+	p.do(editors.Find{Pane: scene.InputPane, Words: "S-0000"})
+	p.see("<Sku>S-000002</Sku>")
+	p.do(editors.Find{Pane: scene.InputPane, Words: "absent"})
+	p.see("has no “absent”")
+}
+
+func TestTypingOnALaterPage(t *testing.T) {
+	p := openLarge(t)
+	before := string(p.files["stock.csv"])
+	p.do(editors.TurnPage{Pane: scene.InputPane, To: editors.LastPage})
+	// The page is turned while the keys are on their way.
+	p.do(editors.TurnPage{Pane: scene.InputPane, To: editors.FirstPage}, p.typing(scene.InputPane, "Größe 49990,", "é"), p.typing(scene.InputPane, "S-049995", "T"))
+	if string(p.files["stock.csv"]) != strings.NewReplacer("Größe 49990,", "é", "S-049995", "T").Replace(before) || p.editors[scene.InputPane].Cut.Rest > 0 {
+		t.Fatal("the edits went astray")
+	}
+	p.see("49,999 delivered", "1 suspended")
+	p.do(download.SaveRejected{})
+	if string(p.saved) != "S-049990,é90\r\n" {
+		t.Errorf("the rejected records are %q", p.saved)
+	}
+	p.do(undo.Undo{}, undo.Undo{})
+	if string(p.files["stock.csv"]) != before || !strings.Contains(p.texts[scene.InputPane], "S-049995") {
+		t.Error("undo did not bring the page back")
+	}
+	p.edit(scene.InputPane, "", "A,a,1\r\n")
+	p.seeFile("stock.csv", "A,a,1\r\n")
+}
+
+func TestALargeDownloadIsWhatTheEngineWrites(t *testing.T) {
+	p := openLarge(t)
+	pipeline, err := engine.Load(work.FS(p.workFiles()), "debatch.yaml", engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var want bytes.Buffer
+	if _, err := pipeline.Write(context.Background(), engine.Output{Stream: &want}, engine.Input{Reader: bytes.NewReader(p.files["stock.csv"])}); err != nil {
+		t.Fatal(err)
+	}
+	// It is of the run that was in view.
+	p.do(download.SaveOutputs{}, p.typing(scene.InputPane, "S-000001", "T"))
+	if !bytes.Equal(p.saved, want.Bytes()) || p.frame.Busy {
+		t.Errorf("the download has %d bytes, want %d", len(p.saved), want.Len())
+	}
+}
+
+// unread is files that claim to be large enough for a preview.
+type unread [][]byte
+
+func (unread) Size() int { return previewFrom }
+
+func (u unread) Read(limit int) (starts [][]byte, _ error) {
+	for _, data := range u {
+		starts = append(starts, data[:min(limit, len(data))])
+	}
+	return starts, nil
+}
+
+func TestAPreviewLeavesNoTrace(t *testing.T) {
+	p := newPage(t, "new")
+	drop := requests(dropOn("", largeStock(t)))[0]
+	drop.Serial, drop.Unread, drop.Blobs = 7, unread(drop.Blobs), nil
+	state := p.frame.State
+	p.onFrame = func(frame *Frame) {
+		isPreview := len(frame.Editors) > 0 && strings.HasPrefix(frame.Editors[0].Key, "preview")
+		if isPreview && (frame.Ack == 7 || frame.State != state || len(frame.Changes) > 0 || !frame.Editors[0].ReadOnly) {
+			t.Errorf("the preview has %+v", frame.Changes)
+		}
+	}
+	p.send(drop)
+	p.see("50,000 read")
+	if editor := p.editors[scene.InputPane]; editor.ReadOnly || len(p.texts[scene.InputPane]) > 2*text.PageSize {
+		t.Errorf("the editor is left with %+v", editor.Cut)
+	}
+}
