@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/debatch/debatch/build/jumps"
 )
 
 // coldPackages do little for each message, so they are compiled without inlining, which makes the download a tenth
@@ -48,6 +50,10 @@ func buildEngine() (wasm, loader []byte, err error) {
 	wasm, err = os.ReadFile(file)
 	if err != nil {
 		return nil, nil, err
+	}
+	wasm, err = jumps.Straighten(wasm)
+	if err != nil {
+		return nil, nil, fmt.Errorf("straightening the engine's jumps: %w", err)
 	}
 	root, err := goForBrowser("env", "GOROOT")
 	if err != nil {
