@@ -43,7 +43,7 @@ func (s *Source) Through(offset int) Extent {
 	if c := s.Cursor; c != nil && c.offset > 0 && c.offset <= offset {
 		text, extent = text[c.offset:], c.extent
 	}
-	if lines := strings.Count(text, end); lines > 0 {
+	if lines := countLines(text, end); lines > 0 {
 		extent.Lines += lines
 		extent.Columns = 0
 	}
