@@ -41,10 +41,9 @@ type Host interface {
 }
 
 const (
-	pollEvery = 8 * time.Millisecond
 	// A run that lasts longer than firstProgress shows what it has so far.
 	firstProgress = 250 * time.Millisecond
-	// An input of surelyLong bytes shows it at the first poll.
+	// An input of surelyLong bytes shows it as soon as it has a message.
 	surelyLong    = 256 << 10
 	progressEvery = 400 * time.Millisecond
 )
@@ -97,18 +96,18 @@ func (session *Session) Handle(requests []Request) {
 func (session *Session) doChores() {
 	s := session.scene
 	session.post(true)
-	for shown, polled := time.Now(), time.Now(); time.Since(shown) < progressEvery; {
+	for shown, pace := time.Now(), newPace(); time.Since(shown) < progressEvery; {
 		if isDone := s.DoChore(); isDone {
 			return
 		}
-		if time.Since(polled) < pollEvery {
+		if !pace.isDue() {
 			continue
 		}
 		if requests := session.host.Poll(); len(requests) > 0 {
 			session.apply(requests)
 			return
 		}
-		polled = time.Now()
+		pace.restart()
 	}
 }
 
@@ -138,9 +137,9 @@ func (session *Session) search() {
 		session.post(true)
 	}
 	show()
-	polled, shown := time.Now(), time.Now()
+	pace, shown := newPace(), time.Now()
 	prover.Work(s, func() {
-		if time.Since(polled) < pollEvery {
+		if !pace.isDue() {
 			return
 		}
 		requests := session.host.Poll()
@@ -149,7 +148,7 @@ func (session *Session) search() {
 			show()
 			shown = time.Now()
 		}
-		polled = time.Now()
+		pace.restart()
 	})
 }
 
@@ -194,7 +193,7 @@ func (session *Session) run() {
 		current.Done = true
 		return
 	}
-	polled, progress := time.Duration(0), firstProgress
+	pace, progress := newPace(), firstProgress
 	if len(input.Data) >= surelyLong {
 		progress = 0
 	}
@@ -202,7 +201,7 @@ func (session *Session) run() {
 		if s.Result != current {
 			return errOutdated
 		}
-		if time.Since(started)-polled < pollEvery {
+		if !pace.isDue() {
 			return nil
 		}
 		requests := session.host.Poll()
@@ -211,11 +210,12 @@ func (session *Session) run() {
 		if s.Result != current {
 			return errOutdated
 		}
-		if len(requests) > 0 || time.Since(started) > progress {
+		hasNews := current.HasMessages() || time.Since(started) > firstProgress
+		if len(requests) > 0 || hasNews && time.Since(started) > progress {
 			session.post(true)
 			progress = time.Since(started) + progressEvery
 		}
-		polled = time.Since(started)
+		pace.restart()
 		return nil
 	})
 	clear(current.Memo)
