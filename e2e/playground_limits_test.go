@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/debatch/debatch/internal/app/share"
@@ -114,5 +116,40 @@ func TestLongListsAreVirtual(t *testing.T) {
 	b.seeInEditor("input", ".field", "The last")
 	if elements := eval[int](b, `document.querySelectorAll("*").length`); elements > 1000 {
 		t.Errorf("the page has %d elements", elements)
+	}
+}
+
+func TestARunawayRegexFailsItsMessage(t *testing.T) {
+	const script = `<ms:script xmlns:ms="urn:schemas-microsoft-com:xslt" xmlns:s="urn:s" language="C#" implements-prefix="s">
+		public bool Matches(string text) { return System.Text.RegularExpressions.Regex.IsMatch(text, @"^(\w+\s?)+\1$"); }
+	</ms:script>`
+	b := newTab(t)
+	b.playFiles("Backtracking", map[string]string{
+		"debatch.yaml": "input: in.xml\nsteps: [{map: map.xsl}]\n",
+		"in.xml":       "<a>" + strings.Repeat("a", 60) + "!</a>",
+		"map.xsl":      stylesheet(script + `<xsl:template match="/" xmlns:s="urn:s"><b><xsl:value-of select="s:Matches(string(.))"/></b></xsl:template>`),
+	})
+	b.seeCounts("1", "1")
+	b.see("#messages-pane", "backtracks past the limit")
+}
+
+func TestALargeFileIsPagedEditedKeptAndDownloaded(t *testing.T) {
+	const repeats = 150_000
+	rows := strings.Repeat(stockRows, repeats) + "ZZ-999,The last,1\r\n"
+	b := newTab(t)
+	b.pasteStock(stockRows)
+	b.drop("#editor-input", b.onDisk(map[string][]byte{"large.csv": []byte(rows)})...)
+	b.seeCounts("300,001", "0")
+	b.click("#last-page-input")
+	b.seeInEditor("input", ".field", "The last")
+	b.replaceText("input", "last", "end")
+	b.seeInEditor("input", ".field", "The end")
+	b.waitFor(element("#playground") + `.dataset.saved === "true"`)
+
+	b.do(chromedp.Reload())
+	b.seeCounts("300,001", "0")
+	b.see("#round-trip", "The same bytes came back")
+	if _, data := b.download("#download-output"); string(data) != strings.Replace(rows, "The last", "The end", 1) {
+		t.Errorf("the download has %d bytes, and the file had %d", len(data), len(rows))
 	}
 }

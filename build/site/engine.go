@@ -17,7 +17,7 @@ const coldPackages = `./internal/app/... ./engine ./engine/author ./engine/desig
 	./engine/internal/artefact ./engine/internal/btm/... ./engine/internal/btmedit ./engine/internal/btmcs ./engine/internal/components
 	./engine/internal/coverage ./engine/internal/csharp/... ./engine/internal/functoid ./engine/internal/infer/...
 	./engine/internal/pipeline/load ./engine/internal/publish ./engine/internal/roles ./engine/internal/schema
-	./engine/internal/diag ./engine/internal/stage ./engine/internal/trace ./engine/internal/xmledit
+	./engine/internal/stage ./engine/internal/trace ./engine/internal/xmledit
 	./engine/internal/export ./engine/internal/outline ./engine/internal/prove/... ./engine/internal/sheet
 	./engine/internal/application ./engine/internal/bindings ./engine/internal/catalogue ./engine/internal/host
 	./engine/internal/pipeline/call ./engine/internal/xlang/... ./samples
@@ -35,9 +35,13 @@ func buildEngine() (wasm, loader []byte, err error) {
 		return nil, nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	overlay, err := writeRegexOverlay(dir)
+	if err != nil {
+		return nil, nil, err
+	}
 	file := filepath.Join(dir, "debatch.wasm")
 	// Without the commit in it, the file keeps its hash, and its place in caches, until the engine changes.
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", file}
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", file}
 	for pattern := range strings.FieldsSeq(coldPackages) {
 		args = append(args, "-gcflags="+pattern+"=-l")
 	}
