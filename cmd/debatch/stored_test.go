@@ -16,7 +16,7 @@ import (
 // or killed just before or after a commit. Its want folder is what that version wrote when it went on.
 // Never regenerate them.
 func TestWatchGoesOnFromWhatVersion1Stored(t *testing.T) {
-	for _, name := range []string{"merged", "separate", "folded", "flat", "claimed", "committed"} {
+	for _, name := range []string{"merged", "separate", "folded", "flat", "chained", "claimed", "committed"} {
 		t.Run(name, func(t *testing.T) {
 			goOnFrom(t, filepath.Join("testdata", "stored-v1", name), 0)
 		})
@@ -29,6 +29,16 @@ func TestWatchGoesOnFromWhatVersion2Stored(t *testing.T) {
 	for name, status := range map[string]int{"merged": 0, "separate": 0, "wrapped": 0, "flat": 1} {
 		t.Run(name, func(t *testing.T) {
 			goOnFrom(t, filepath.Join("testdata", "stored-v2", name), status)
+		})
+	}
+}
+
+// testdata/stored-v3 is the same for version 3, whose files have additions. That of separate has erased a group,
+// and committed ran out of disk in the middle of an addition. Never regenerate them.
+func TestWatchGoesOnFromWhatVersion3Stored(t *testing.T) {
+	for name, status := range map[string]int{"separate": 0, "committed": 0, "flat": 1} {
+		t.Run(name, func(t *testing.T) {
+			goOnFrom(t, filepath.Join("testdata", "stored-v3", name), status)
 		})
 	}
 }

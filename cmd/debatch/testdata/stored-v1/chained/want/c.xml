@@ -1,0 +1,1 @@
+<Box><m kind="c"><n>6</n></m></Box>
