@@ -209,26 +209,41 @@ func (n *Node) ID() string {
 	return n.id
 }
 
-// nameChildren gives each child its ID. The second child of one name gets #2 after it, and so on.
+// childID returns the ID of a child that some earlier siblings share their step with. The second gets #2 after it, and so on.
+func childID(parent, step string, namesakes int) string {
+	id := strings.TrimSuffix(parent, "/") + "/" + step
+	if namesakes > 0 {
+		id += "#" + strconv.Itoa(namesakes+1)
+	}
+	return id
+}
+
+// nameChildren gives all the children their IDs in one pass.
 func (n *Node) nameChildren() {
-	prefix := strings.TrimSuffix(n.ID(), "/") + "/"
+	id := n.ID()
 	seen := make(map[string]int, len(n.children))
 	for _, child := range n.children {
 		step := child.Step()
+		child.id = childID(id, step, seen[step])
 		seen[step]++
-		child.id = prefix + step
-		if seen[step] > 1 {
-			child.id += "#" + strconv.Itoa(seen[step])
-		}
 	}
 }
 
 // freshID returns the ID that the node has after the edits so far.
 func (n *Node) freshID() string {
-	for _, each := range n.Lineage() {
-		each.Parent.nameChildren()
+	if n.Parent == nil {
+		return n.id
 	}
-	return n.id
+	step, namesakes := n.Step(), 0
+	for _, sibling := range n.Parent.children {
+		if sibling == n {
+			break
+		}
+		if sibling.Step() == step {
+			namesakes++
+		}
+	}
+	return childID(n.Parent.freshID(), step, namesakes)
 }
 
 // Find returns the node of an ID or, if there is none, its nearest ancestor that there is.

@@ -32,6 +32,8 @@ type Output struct {
 	// streamed is the size of the messages that have been placed in a stream.
 	streamed int32
 	remade   *remade
+	// rewriters has one for each layout whose messages have been asked for their spans.
+	rewriters map[*flatfile.Layout]*rewriter
 }
 
 // Piece is one message's place in the text of an output.
@@ -254,11 +256,10 @@ func (o *Output) Spans(piece Piece) []Span {
 	}
 	var text []byte
 	if layout := o.Stage.layoutOf(m.document); layout != nil {
-		options := o.Stage.plan.Assemble
-		options.Encoding = o.Encoding
-		options.OnNode = onNode
+		w := o.rewriterFor(layout)
+		w.onNode = onNode
 		// A failure leaves a text that differs, which is dealt with below.
-		text, _, _ = layout.NewAssembler(options).Append(nil, m.document.FirstElement())
+		text, _, _ = w.Append(nil, m.document.FirstElement())
 	} else {
 		text = xmldoc.AppendWith(nil, m.document, xmldoc.WriteOptions{Charset: o.Encoding, OnNode: onNode})
 	}
@@ -268,6 +269,28 @@ func (o *Output) Spans(piece Piece) []Span {
 	m.written = o
 	m.spans = spans
 	return spans
+}
+
+// rewriter is an assembler that serves many messages, since one for a wide record costs more to make than to use.
+type rewriter struct {
+	*flatfile.Assembler
+	onNode func(xmldoc.Node, diag.Span)
+}
+
+func (o *Output) rewriterFor(layout *flatfile.Layout) *rewriter {
+	if known := o.rewriters[layout]; known != nil {
+		return known
+	}
+	w := &rewriter{}
+	options := o.Stage.plan.Assemble
+	options.Encoding = o.Encoding
+	options.OnNode = func(n xmldoc.Node, span diag.Span) { w.onNode(n, span) }
+	w.Assembler = layout.NewAssembler(options)
+	if o.rewriters == nil {
+		o.rewriters = map[*flatfile.Layout]*rewriter{}
+	}
+	o.rewriters[layout] = w
+	return w
 }
 
 func (s *Stage) layoutOf(document xmldoc.Node) *flatfile.Layout {

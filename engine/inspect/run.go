@@ -57,7 +57,7 @@ type Run struct {
 	suspended map[int]bool
 	failures  map[*Diagnostic]Problem
 	warnings  int
-	// declarations are by *schema.Element, and by member. A *schema.Type is a key once its members are.
+	// declarations are by *schema.Element or *schema.Attribute.
 	declarations map[any]*Declaration
 	last         sighting
 	// kept are the messages that an application suspended.

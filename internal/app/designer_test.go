@@ -271,6 +271,13 @@ func TestAnXMLSampleBecomesASchemaAndAnEnvelope(t *testing.T) {
 	}
 }
 
+func TestTheTreeShowsTheTextOfARecord(t *testing.T) {
+	p := newPage(t, "new")
+	p.edit(scene.FilesPane, "", `<Order><Price currency="EUR">12.50</Price></Order>`)
+	p.step(drafts.ConvertToSchema{File: work.BlankSchema})
+	p.see("Price12.50@currencyEUR")
+}
+
 func TestALayoutTableBecomesASchema(t *testing.T) {
 	p := newPage(t, "new")
 	p.edit(scene.InputPane, "", "A1Bonn \r\nB2Leeds\r\n")

@@ -60,21 +60,18 @@ func DataTools(s *scene.Scene) g.Node {
 	if !isMarked {
 		return nil
 	}
-	button := func(id, label, about string, action scene.Action) g.Node {
-		return ui.Button("button small", h.ID(id), h.Title(about), ui.Does(action), g.Text(label))
-	}
 	tools := func(label string, buttons ...g.Node) g.Node {
 		return h.Div(h.ID("data-tools"), h.Role("group"), h.Aria("label", label), ui.Span("hint", label), g.Group(buttons))
 	}
 	if at.from < at.to {
 		isPunctuation := !strings.ContainsFunc(at.text(), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 		return tools("Make the selection",
-			button("make-tag", "A tag", "Lines of this kind are recognised by this text", UseSelection{As: AsTag}),
-			button("make-field", "A field", "These characters are one value", UseSelection{As: AsField}),
-			g.If(isPunctuation, button("make-delimiter", "The delimiter", "This sets the line's values apart", UseSelection{As: AsDelimiter})))
+			command("make-tag", "A tag", "Lines of this kind are recognised by this text", UseSelection{As: AsTag}),
+			command("make-field", "A field", "These characters are one value", UseSelection{As: AsField}),
+			g.If(isPunctuation, command("make-delimiter", "The delimiter", "This sets the line's values apart", UseSelection{As: AsDelimiter})))
 	}
 	if at.role != bodyRole {
-		return tools("This line is in the "+at.role+".", button("mark-data", "It is data", "The messages' schema reads this line", MarkLine{Role: bodyRole}))
+		return tools("This line is in the "+at.role+".", command("mark-data", "It is data", "The messages' schema reads this line", MarkLine{Role: bodyRole}))
 	}
 	body := linesByRole(s)[bodyRole]
 	index := slices.Index(body, at.line)
@@ -82,10 +79,10 @@ func DataTools(s *scene.Scene) g.Node {
 	mayTrail := index > 0 && index >= len(body)-maxFrameLines
 	return g.If(mayLead || mayTrail, tools("Mark this line as",
 		g.If(mayLead, g.Group{
-			button("mark-titles", "Titles", "It names the columns, and ends the header", MarkLine{Role: titlesRole}),
-			button("mark-header", "Header", "It and the lines above it are the header", MarkLine{Role: headerRole}),
+			command("mark-titles", "Titles", "It names the columns, and ends the header", MarkLine{Role: titlesRole}),
+			command("mark-header", "Header", "It and the lines above it are the header", MarkLine{Role: headerRole}),
 		}),
-		g.If(mayTrail, button("mark-trailer", "Trailer", "It and the lines below it are the trailer", MarkLine{Role: trailerRole}))))
+		g.If(mayTrail, command("mark-trailer", "Trailer", "It and the lines below it are the trailer", MarkLine{Role: trailerRole}))))
 }
 
 // Use is what a selected text can be made.

@@ -31,6 +31,8 @@ type model struct {
 	err    error
 	// rows is nil until the tree is drawn, and after it is folded or unfolded.
 	rows *rows
+	// columns has those of each record that the ruler has shown.
+	columns map[*design.Node][]design.Column
 }
 
 // models has the schemas that were opened since any file but the input and the configuration last changed.

@@ -42,37 +42,66 @@ func sharing(n *design.Node) g.Node {
 
 // commands are what can be done with the node besides setting its properties.
 func commands(s *scene.Scene, n *design.Node) g.Node {
-	var buttons g.Group
-	add := func(id, label, about string, action scene.Action) {
-		buttons = append(buttons, ui.Button("button small", h.ID(id), h.Title(about), ui.Does(action), g.Text(label)))
-	}
-	isFlat, role := n.Schema().IsFlat(), roleOf(s, s.Tab())
-	isInner := n.Kind != design.Top && !n.IsRoot()
-	isTopLevel := isInner && isFlat && n.Owner().IsRoot() && n.Owner().HoldsLines() && role != headerRole && role != trailerRole
-	if isTopLevel && (n.Repeater() != nil || len(n.Parent.Children()) > 1 && n.Parent.IsRoot()) {
-		add("one-each", "One message each", "The lines before it become the header, and those after it the trailer", GiveRole{Role: bodyRole})
-	}
-	if isTopLevel && len(n.Owner().Members()) > 1 {
-		add("to-header", "Header", "Read it, and all before it, once at the start of the file", GiveRole{Role: headerRole})
-		add("to-trailer", "Trailer", "Read it, and all after it, once at the end of the file", GiveRole{Role: trailerRole})
-	}
-	if isInner && !isFlat && !n.IsGroup() && n.Kind != design.Attribute && !n.Owner().IsBody() && (n.Repeats() || n.Parent.IsGroup() && n.Parent.Repeats()) {
-		add("one-each", "One message each", "Make the schema an envelope, with this element for its messages", GiveRole{Role: bodyRole})
-	}
-	if role != "" && n.IsLine() && hasPlainFields(n) {
-		add("fit-fields", "Fit to the data", "Add or remove fields at its end, as its lines in the input need", Restructure{How: FitToData})
-	}
-	if record := ruled(n); record != nil && n.IsLeaf() {
-		columns := record.Columns()
-		at := columnOf(n, columns)
-		if at >= 0 && columns[at].End-columns[at].Start > 1 {
-			add("cut-field", "Cut in two", "Then move the stop between the halves", AddStop{Column: (columns[at].Start + columns[at].End) / 2})
-		}
-		if at >= 0 && at+1 < len(columns) {
-			add("join-field", "Join with next", "Make one field of this and the next", RemoveStop{Field: at})
-		}
+	buttons := slices.Concat(roleCommands(s, n), columnCommands(s, n))
+	if roleOf(s, s.Tab()) != "" && n.IsLine() && hasPlainFields(n) {
+		buttons = append(buttons,
+			command("fit-fields", "Fit to the data", "Add or remove fields at its end, as its lines in the input need", Restructure{How: FitToData}))
 	}
 	return g.If(len(buttons) > 0, ui.Box("actions", buttons))
+}
+
+func command(id, label, about string, action scene.Action) g.Node {
+	return ui.Button("button small", h.ID(id), h.Title(about), ui.Does(action), g.Text(label))
+}
+
+// roleCommands offer to make the node the messages, the header or the trailer.
+func roleCommands(s *scene.Scene, n *design.Node) (buttons g.Group) {
+	if n.Kind == design.Top || n.IsRoot() {
+		return nil
+	}
+	owner := n.Owner()
+	if !n.Schema().IsFlat() {
+		isElement := !n.IsGroup() && n.Kind != design.Attribute
+		repeats := n.Repeats() || n.Parent.IsGroup() && n.Parent.Repeats()
+		if !isElement || !repeats || owner.IsBody() {
+			return nil
+		}
+		return g.Group{command("one-each", "One message each", "Make the schema an envelope, with this element for its messages", GiveRole{Role: bodyRole})}
+	}
+	role := roleOf(s, s.Tab())
+	if !owner.IsRoot() || !owner.HoldsLines() || role == headerRole || role == trailerRole {
+		return nil
+	}
+	if n.Repeater() != nil || n.Parent == owner && len(owner.Children()) > 1 {
+		buttons = append(buttons,
+			command("one-each", "One message each", "The lines before it become the header, and those after it the trailer", GiveRole{Role: bodyRole}))
+	}
+	if len(owner.Members()) > 1 {
+		buttons = append(buttons,
+			command("to-header", "Header", "Read it, and all before it, once at the start of the file", GiveRole{Role: headerRole}),
+			command("to-trailer", "Trailer", "Read it, and all after it, once at the end of the file", GiveRole{Role: trailerRole}))
+	}
+	return buttons
+}
+
+// columnCommands do by keyboard what the pointer does in the ruler.
+func columnCommands(s *scene.Scene, n *design.Node) (buttons g.Group) {
+	record := ruled(n)
+	if record == nil {
+		return nil
+	}
+	columns := columnsOf(s, record)
+	at := columnOf(n, columns)
+	if at < 0 {
+		return nil
+	}
+	if c := columns[at]; c.End-c.Start > 1 {
+		buttons = append(buttons, command("cut-field", "Cut in two", "Then move the stop between the halves", AddStop{Column: (c.Start + c.End) / 2}))
+	}
+	if at+1 < len(columns) {
+		buttons = append(buttons, command("join-field", "Join with next", "Make one field of this and the next", RemoveStop{Field: at}))
+	}
+	return buttons
 }
 
 func control(n *design.Node, setting design.Setting) g.Node {

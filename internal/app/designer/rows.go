@@ -27,6 +27,8 @@ func isOpen(s *scene.Scene, n *design.Node) bool {
 	return n.Kind != design.Type && (n.HasOwnContent() || len(n.Lineage()) <= sharedLevels && !n.IsRecursive())
 }
 
+func hasChildren(n *design.Node) bool { return n.CanHold() && len(n.Children()) > 0 }
+
 func rowsOf(s *scene.Scene, schema *design.Schema) *rows {
 	m := open(s, schema.Path)
 	if m.rows != nil {
@@ -184,7 +186,7 @@ func (a WalkTree) Do(s *scene.Scene) error {
 	}
 	n := selected(s)
 	all := rowsOf(s, n.Schema())
-	isBranch := n.CanHold() && len(n.Children()) > 0
+	isBranch := hasChildren(n)
 	switch {
 	case a.Key == "ArrowLeft" && isBranch && isOpen(s, n):
 		show(s, n)

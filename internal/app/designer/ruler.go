@@ -2,7 +2,6 @@ package designer
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/debatch/debatch/engine/design"
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/ui"
-	"github.com/debatch/debatch/internal/app/work"
 )
 
 // ruled returns the outermost positional record that a node is or lies in, short of one that holds several lines; or nil.
@@ -34,59 +32,103 @@ func ruled(n *design.Node) *design.Node {
 	return record
 }
 
+// columnsOf returns a record's columns for drawing. An edit asks the record itself.
+func columnsOf(s *scene.Scene, record *design.Node) []design.Column {
+	m := open(s, record.Schema().Path)
+	if m.columns == nil {
+		m.columns = map[*design.Node][]design.Column{}
+	}
+	if m.columns[record] == nil {
+		m.columns[record] = record.Columns()
+	}
+	return m.columns[record]
+}
+
 // ruler draws some lines of a positional record as columns, with a stop to drag after each.
 // Of a long record it draws only the part around the selected field.
 func ruler(s *scene.Scene, current *design.Node) g.Node {
-	const linesShown, columnsShown, widest = 3, 60, 2000
 	record := ruled(current)
 	if record == nil {
 		return nil
 	}
-	columns, texts := record.Columns(), firstTextsOf(s, record)
-	if len(texts) == 0 || cleanRead(s) == nil {
-		texts = textsOf(s, record)
-	}
+	texts := ruledTexts(s, record)
 	if len(texts) == 0 {
 		return nil
 	}
-	texts = texts[:min(len(texts), linesShown)]
+	columns := columnsOf(s, record)
 	at := max(columnOf(current, columns), 0)
-	first := max(at/(columnsShown/3)-1, 0) * (columnsShown / 3)
-	last := min(first+columnsShown, len(columns))
+	first, last := columnsAround(at, len(columns))
 	from := 0
 	if first > 0 {
 		from = columns[first].Start
 	}
-	cutters := make([]cutter, len(texts))
-	for i, text := range texts {
-		cutters[i] = cutter{rest: text, measure: record.Schema().Ruler()}
+	drawn := newColumnDrawing(texts, record.Schema(), from)
+	next := first
+	for ; next < last && columns[next].End-from <= widestRuler; next++ {
+		c := columns[next]
+		class := ui.Classes("column", map[string]bool{"odd": next%2 == 1, "chosen": c.Field == current})
+		drawn.extendTo(c.Start, "column gap")
+		drawn.extendTo(c.End, class, columnTitle(c, current), stop(c, next, next == at))
 	}
-	stretch := func(class string, start, end int, children ...g.Node) g.Node {
-		cells := make([]string, len(texts))
-		for i := range cutters {
-			cells[i] = cutters[i].cut(start, end)
-		}
-		return g.If(start < end, ui.Box(class, g.Text(strings.Join(cells, "\n")), g.Group(children)))
-	}
-	var drawn g.Group
-	end := from
-	for i := first; i < last && columns[i].End-from <= widest; i++ {
-		c := columns[i]
-		class := ui.Classes("column", map[string]bool{"odd": i%2 == 1, "chosen": c.Field == current})
-		drawn = append(drawn, stretch("column gap", end, c.Start), stretch(class, c.Start, c.End, columnTitle(c, current), stop(c, i, i == at)))
-		end = c.End
-	}
-	if len(drawn) == 2*(len(columns)-first) {
+	if next == len(columns) {
+		// What the lines have after the last field is there to be made one.
 		longest := 0
 		for _, text := range texts {
 			longest = max(longest, record.Schema().Width(text))
 		}
-		rest := min(max(longest, end), from+widest)
-		drawn = append(drawn, stretch("column gap", end, rest))
-		end = rest
+		drawn.extendTo(min(longest, from+widestRuler), "column gap")
 	}
-	return h.Div(h.Class("columns"), ui.Follows(), h.Div(h.ID("stops"), h.Class("stops"), ui.Attr("data-from", from), ui.Attr("data-to", end),
-		h.Title("Drag a stop to move it. Click between two characters to cut there, or drag across some to make a field of them."), drawn))
+	return h.Div(h.Class("columns"), ui.Follows(), h.Div(h.ID("stops"), h.Class("stops"), ui.Attr("data-from", from), ui.Attr("data-to", drawn.end),
+		h.Title("Drag a stop to move it. Click between two characters to cut there, or drag across some to make a field of them."), drawn.boxes))
+}
+
+// widestRuler is the most characters of a line that are drawn.
+const widestRuler = 2000
+
+// ruledTexts returns the first few texts of a record: as the run has read them or, after an error, as estimated.
+func ruledTexts(s *scene.Scene, record *design.Node) []string {
+	const linesShown = 3
+	texts := firstTextsOf(s, record)
+	if len(texts) == 0 || cleanRead(s) == nil {
+		texts = textsOf(s, record)
+	}
+	return texts[:min(len(texts), linesShown)]
+}
+
+// columnsAround returns the range of columns to draw: the block that has the selected one, and a block on either side.
+// Whole blocks keep the ruler still while the selection moves within one.
+func columnsAround(selected, count int) (first, last int) {
+	const block = 20
+	first = max(selected/block-1, 0) * block
+	return first, min(first+3*block, count)
+}
+
+// columnDrawing cuts some lines into boxes, from left to right.
+type columnDrawing struct {
+	lines []cutter
+	boxes g.Group
+	end   int
+}
+
+func newColumnDrawing(texts []string, schema *design.Schema, from int) *columnDrawing {
+	d := &columnDrawing{end: from}
+	for _, text := range texts {
+		d.lines = append(d.lines, cutter{rest: text, measure: schema.Ruler()})
+	}
+	return d
+}
+
+// extendTo adds a box with what the lines have up to a position, unless the drawing is there already.
+func (d *columnDrawing) extendTo(end int, class string, children ...g.Node) {
+	if end <= d.end {
+		return
+	}
+	cells := make([]string, len(d.lines))
+	for i := range d.lines {
+		cells[i] = d.lines[i].cut(d.end, end)
+	}
+	d.boxes = append(d.boxes, ui.Box(class, g.Text(strings.Join(cells, "\n")), g.Group(children)))
+	d.end = end
 }
 
 func columnTitle(c design.Column, current *design.Node) g.Node {
@@ -102,136 +144,4 @@ func stop(c design.Column, index int, isCurrent bool) g.Node {
 	}
 	return h.Div(h.ID("stop-"+strconv.Itoa(index)), h.Class("stop"), h.Role("slider"), h.TabIndex(order), ui.Attr("data-field", index),
 		h.Aria("label", "End of "+c.Field.Name()), ui.Attr("aria-valuenow", c.End), ui.Attr("aria-valuemin", c.Start+1), ui.Attr("aria-valuemax", c.End+1000))
-}
-
-// changeRuled edits the record that the ruler shows.
-func changeRuled(s *scene.Scene, edit func(record *design.Node) (*design.Node, error)) error {
-	return changeSelected(s, func(n *design.Node) (*design.Node, error) {
-		if record := ruled(n); record != nil {
-			return edit(record)
-		}
-		return n, nil
-	})
-}
-
-func movingStop(field int, joins bool) work.Intent {
-	return work.Intent{Label: "moving the column stop", Joins: joins, Topic: fmt.Sprint("stop", field)}
-}
-
-// moveStop moves the end of a column. The types of a draft were guessed from its old columns, and so go with them.
-func moveStop(s *scene.Scene, field int, to func(end int) int) error {
-	isGuessed := isDraft(s, s.Tab())
-	return changeRuled(s, func(record *design.Node) (*design.Node, error) {
-		columns := record.Columns()
-		if field < 0 || field >= len(columns) {
-			return record, nil
-		}
-		resized, err := record.MoveStop(field, to(columns[field].End))
-		for _, n := range resized {
-			if isGuessed {
-				n.MakeText()
-			}
-		}
-		return columns[field].Field, err
-	})
-}
-
-// MoveStop drags the stop after a field to a column.
-type MoveStop struct {
-	Field  int `json:"field"`
-	Column int `json:"column"`
-	// Joins says that the drag has moved the stop before.
-	Joins bool `json:"joins"`
-}
-
-// Intent implements scene.Undoable.
-func (a MoveStop) Intent() work.Intent { return movingStop(a.Field, a.Joins) }
-
-// Do implements scene.Action.
-func (a MoveStop) Do(s *scene.Scene) error {
-	return moveStop(s, a.Field, func(int) int { return a.Column })
-}
-
-// NudgeStop moves the stop after a field by some columns.
-type NudgeStop struct {
-	Field int `json:"field"`
-	By    int `json:"by"`
-}
-
-// Intent implements scene.Undoable.
-func (a NudgeStop) Intent() work.Intent { return movingStop(a.Field, false) }
-
-// Do implements scene.Action.
-func (a NudgeStop) Do(s *scene.Scene) error {
-	return moveStop(s, a.Field, func(end int) int { return end + a.By })
-}
-
-// WidenField moves the stop after the selected field by some columns.
-type WidenField struct {
-	By int `json:"by"`
-}
-
-// Intent implements scene.Undoable.
-func (WidenField) Intent() work.Intent { return work.Intent{Label: "moving the column stop"} }
-
-// Do implements scene.Action.
-func (a WidenField) Do(s *scene.Scene) error {
-	if !ShowsTree(s) {
-		return nil
-	}
-	n := selected(s)
-	record := ruled(n)
-	if record == nil || !n.IsLeaf() {
-		return nil
-	}
-	return NudgeStop{Field: columnOf(n, record.Columns()), By: a.By}.Do(s)
-}
-
-// columnOf returns the index of a field's column, or -1.
-func columnOf(field *design.Node, columns []design.Column) int {
-	return slices.IndexFunc(columns, func(c design.Column) bool { return c.Field == field })
-}
-
-// AddStop cuts a field in two at a column.
-type AddStop struct {
-	Column int `json:"column"`
-}
-
-// Intent implements scene.Undoable.
-func (AddStop) Intent() work.Intent { return work.Intent{Label: "cutting the field"} }
-
-// Do implements scene.Action.
-func (a AddStop) Do(s *scene.Scene) error {
-	return changeRuled(s, func(record *design.Node) (*design.Node, error) { return record.Cut(a.Column) })
-}
-
-// RemoveStop joins a field with the next.
-type RemoveStop struct {
-	Field int `json:"field"`
-}
-
-// Intent implements scene.Undoable.
-func (RemoveStop) Intent() work.Intent { return work.Intent{Label: "joining the fields"} }
-
-// Do implements scene.Action.
-func (a RemoveStop) Do(s *scene.Scene) error {
-	return changeRuled(s, func(record *design.Node) (*design.Node, error) { return record.Join(a.Field) })
-}
-
-// MakeColumn makes one field of the characters that were dragged across.
-type MakeColumn struct {
-	From int `json:"from"`
-	To   int `json:"to"`
-}
-
-// Intent implements scene.Undoable.
-func (MakeColumn) Intent() work.Intent { return work.Intent{Label: "making the field"} }
-
-// Do implements scene.Action.
-func (a MakeColumn) Do(s *scene.Scene) error {
-	err := changeRuled(s, func(record *design.Node) (*design.Node, error) { return record.MakeField(a.From, a.To) })
-	if err == nil {
-		s.Focus(controlID(design.Name))
-	}
-	return err
 }

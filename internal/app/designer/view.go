@@ -108,24 +108,33 @@ func menuItem(id, label string, action scene.Action) g.Node {
 const rowHeight = 24
 
 func tree(s *scene.Scene, current *design.Node) g.Node {
-	all, faulty := rowsOf(s, current.Schema()), faultyNodes(s, current.Schema())
+	all := rowsOf(s, current.Schema())
+	faulty := faultyNodes(s, current.Schema())
 	return s.List(ui.List{
 		Name: treeList, Class: "tree", Label: "Records and fields", Role: "tree", Selectable: true, Selected: all.index[current],
 		Rows: len(all.nodes), Height: rowHeight,
 		Row: func(i int) g.Node {
 			n := all.nodes[i]
-			depth := len(n.Lineage())
-			isBranch := n.CanHold() && len(n.Children()) > 0
 			return h.Div(h.ID(treeList+"-"+strconv.Itoa(i)), h.Class(ui.Classes("node "+string(n.Kind), map[string]bool{"bad": faulty[n]})),
-				h.Role("treeitem"), h.Aria("selected", strconv.FormatBool(n == current)), ui.Attr("aria-level", depth+1),
-				g.If(isBranch, h.Aria("expanded", strconv.FormatBool(isBranch && isOpen(s, n)))),
-				h.Data("node", n.ID()), g.If(n.CanHold(), h.Data("holds", "")), h.Draggable("true"), ui.Does(SelectInTree{Node: n.ID()}),
-				g.El("svg", ui.Attr("width", 12*depth), h.Aria("hidden", "true")),
-				h.Span(h.Class("twisty"), g.If(isBranch, g.Group{ui.Does(FoldInTree{Node: n.ID()}), ui.Repeats(), ui.Icon("next")})),
+				h.Role("treeitem"), h.Aria("selected", strconv.FormatBool(n == current)), ui.Does(SelectInTree{Node: n.ID()}),
+				h.Draggable("true"), h.Data("node", n.ID()), g.If(n.CanHold(), h.Data("holds", "")),
+				branching(s, n),
 				h.I(h.Title(string(n.Kind))), h.Span(h.Class("name"), ui.UserText(n.Step())),
 				badges(n), h.Span(h.Class("values"), values(s, n)))
 		},
 	})
+}
+
+// branching shows a row's depth and, if its node has children, the arrow that folds them.
+func branching(s *scene.Scene, n *design.Node) g.Node {
+	const pixelsPerLevel = 12
+	depth := len(n.Lineage())
+	indent := g.Group{ui.Attr("aria-level", depth+1), g.El("svg", ui.Attr("width", pixelsPerLevel*depth), h.Aria("hidden", "true"))}
+	if !hasChildren(n) {
+		return append(indent, h.Span(h.Class("twisty")))
+	}
+	return append(indent, h.Aria("expanded", strconv.FormatBool(isOpen(s, n))),
+		h.Span(h.Class("twisty"), ui.Does(FoldInTree{Node: n.ID()}), ui.Repeats(), ui.Icon("next")))
 }
 
 // faultyNodes returns the nodes that the problem in view points at.
@@ -163,15 +172,14 @@ func badges(n *design.Node) g.Node {
 	return all
 }
 
-// values are a field's first in the input.
+// values are the first in the input of a field, or of a record that holds text.
 func values(s *scene.Scene, n *design.Node) g.Node {
 	const longest = 60
-	if !n.IsLeaf() {
-		return nil
-	}
 	var all g.Group
 	for _, each := range occurrences(s, n) {
-		all = append(all, h.Span(ui.UserText(ui.Shorten(each.value, longest))))
+		if n.IsLeaf() || strings.TrimSpace(each.value) != "" {
+			all = append(all, h.Span(ui.UserText(ui.Shorten(each.value, longest))))
+		}
 	}
 	return all
 }

@@ -221,7 +221,7 @@ func tint(s *scene.Scene, k *marker, at scene.Spot, whole inspect.Span, spanOf f
 			}
 			if class := ties.ClassOf(node); class != "" {
 				mark.Class += " " + class
-			} else if declared != nil && m.Declarations()[node] == declared {
+			} else if declared != nil && m.DeclarationOf(node) == declared {
 				mark.Class += " kin"
 			}
 		}
