@@ -7,6 +7,8 @@ type (
 	Graph = btm.Graph
 	// Tree is a graph's source or target schema.
 	Tree = btm.Tree
+	// MapPart is one message of such a tree.
+	MapPart = btm.Part
 	// TreeNode is one row of such a tree.
 	TreeNode = btm.TreeNode
 	// Page is one page of a graph's grid.

@@ -248,3 +248,35 @@ func TestAPageWithoutALoopShowsThatLoopsFirstTurn(t *testing.T) {
 		t.Errorf("%q are struck through", absent)
 	}
 }
+
+func TestFunctoidsArePastedOnAnotherPage(t *testing.T) {
+	p := openDespatchMap(t)
+	original := p.session.scene.Files[despatchMap]
+	p.do(mapper.SearchMap{Text: "uppercase"})
+	p.do(mapper.CopyFunctoids{}, mapper.AddMapPage{}, mapper.PasteFunctoids{})
+	if pasted := p.drawn("functoid-box"); len(pasted) != 1 || !slices.Equal(p.drawn("selected"), pasted) || len(p.drawn("link")) != 1 {
+		t.Errorf("the page has %q and %q", pasted, p.drawn("link"))
+	}
+	p.see("1 read = 1 delivered")
+	p.do(undo.Undo{}, undo.Undo{})
+	if !bytes.Equal(p.session.scene.Files[despatchMap], original) {
+		t.Error("the map is not as it was")
+	}
+}
+
+func TestATargetGetsASecondPart(t *testing.T) {
+	p := openDespatchMap(t)
+	p.do(mapper.AskForSchemas{}, mapper.CountMapParts{Field: "target", Count: 2}, mapper.ReplaceSchemas{})
+	p.see("schema for each part")
+	p.do(mapper.AnswerAboutMap{Field: "target", Part: 1, Value: "Order.xsd#Order"}, mapper.ReplaceSchemas{})
+	const country = "t/Root/OutputMessagePart_1/Order/Customer/Country"
+	p.do(mapper.DrawLink{From: "s/Order/Customer/LastName", To: country})
+	p.do(mapper.SelectInDrawing{Items: []string{"t/Root/OutputMessagePart_0/Despatch/Carrier"}})
+	if lit := p.marked(scene.OutputPane, "lit"); !strings.Contains(lit, "Polder Post") {
+		t.Errorf("the output lights %q", lit)
+	}
+	p.point(scene.OutputPane, "<Country>")
+	if id := p.selectedInMap(); id != country {
+		t.Errorf("%q is selected", id)
+	}
+}

@@ -6,6 +6,9 @@ const builtInFolder = "biztalk:/"
 // AnyNamespace is that of Microsoft.XLANGs.BaseTypes.Any, the schema of a message that may be any document.
 const AnyNamespace = "http://schemas.microsoft.com/BizTalk/2003/Any"
 
+// AggregateNamespace is that of the element that wraps the parts of a multi-part message.
+const AggregateNamespace = "http://schemas.microsoft.com/BizTalk/2003/aggschema"
+
 // builtInSchema returns the text of a schema that comes with BizTalk, by its .NET type name, or "".
 func builtInSchema(name string) string {
 	const (

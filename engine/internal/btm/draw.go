@@ -51,6 +51,15 @@ func (d *document) drawnSide(tree *Tree, o Options, tag, linkEnd string) side {
 		return side{root: &schema.Element{Name: &xmldoc.Name{}, Type: &schema.Type{}}}
 	}
 	tree.File = loaded.root.Schema.Path
+	roots, isWrapped := loaded.parts()
+	tree.IsWrapped = isWrapped
+	for _, root := range roots {
+		part := Part{File: tree.File, Name: root.Name.Local, Namespace: root.Name.Space}
+		if isWrapped {
+			part.File = root.Location.File
+		}
+		tree.Parts = append(tree.Parts, part)
+	}
 	return loaded
 }
 

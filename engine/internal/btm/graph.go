@@ -22,7 +22,13 @@ type Tree struct {
 	Fault string
 	// File is the path of the schema, or of the map if the schema is inline.
 	File string
+	// Parts has the root of each message. IsWrapped says that they lie two levels below Root, as those of a multi-part message.
+	Parts     []Part
+	IsWrapped bool
 }
+
+// Part is a root element, and the path of its schema.
+type Part struct{ File, Name, Namespace string }
 
 // Page is one page of the mapper's grid.
 type Page struct {

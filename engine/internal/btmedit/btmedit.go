@@ -176,7 +176,12 @@ func ensure(parent *xmledit.Element, name string) *xmledit.Element {
 	if found := child(parent, name); found != nil {
 		return found
 	}
-	return parent.Build(tag(name), nil)
+	return appendChild(parent, name)
+}
+
+// appendChild adds an empty element in its parent's namespace.
+func appendChild(parent *xmledit.Element, name string) *xmledit.Element {
+	return parent.Build(tag(xmledit.Qualify(parent.Prefix, name)), nil)
 }
 
 // remove takes out an element. A parent that it leaves empty becomes one tag, as Visual Studio writes it.

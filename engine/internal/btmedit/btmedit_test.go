@@ -288,3 +288,68 @@ func TestTheToolboxHasEveryFunctoid(t *testing.T) {
 		}
 	}
 }
+
+func TestPastedFunctoidsBringWhatFeedsThem(t *testing.T) {
+	const concatenate, uppercase = 107, 110
+	from := newBench(t, record("S", "", "A", "B"), record("T", "", "X"))
+	upper, joined, unrelated := from.add(uppercase), from.add(concatenate), from.add(uppercase)
+	from.join("s/S/A", upper)
+	from.join(upper, joined)
+	must(t, from.AddConstant(joined, "-"))
+	from.join("s/S/B", joined)
+	from.join(joined, unrelated)
+	before := slices.Clone(from.Bytes())
+	excerpt, err := from.Excerpt([]string{joined})
+	must(t, err)
+	if !bytes.Equal(from.Bytes(), before) {
+		t.Error("copying has changed the map")
+	}
+
+	// The IDs of the excerpt are all taken here.
+	to := newBench(t, record("S", "", "A", "B"), record("T", "", "X", "Y"))
+	own := to.add(uppercase)
+	to.join("s/S/B", own)
+	to.join(own, "t/T/Y")
+	page := to.AddPage()
+	pasted, err := to.Paste(page, excerpt)
+	if err != nil || len(pasted) != 2 {
+		t.Fatal(pasted, err)
+	}
+	_, err = to.AddLink(page, pasted[1], to.end("t/T/X"))
+	must(t, err)
+	to.gives("<S><A>a</A><B>b</B></S>", "<T><X>A-b</X><Y>B</Y></T>")
+}
+
+func TestLinksFollowTheirPartIntoWrappersAndOut(t *testing.T) {
+	b := newBench(t, record("S", "", "A"), record("T", "", "X", "Y", "Z"))
+	b.files["maps/more.xsd"] = &fstest.MapFile{Data: []byte(`<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema" targetNamespace="urn:more">` +
+		record("M", "", "B") + record("N", "", "B") + `</xs:schema>`)}
+	b.join("s/S/A", "t/T/X")
+	must(t, b.SetNodeValue(b.end("t/T/Z"), "z"))
+	single := slices.Clone(b.Bytes())
+	source, target := b.graph().Source.Parts[0], b.graph().Target.Parts[0]
+	m, n := btm.Part{File: "maps/more.xsd", Name: "M", Namespace: "urn:more"}, btm.Part{File: "maps/more.xsd", Name: "N", Namespace: "urn:more"}
+	set := func(sources, targets []btm.Part) {
+		t.Helper()
+		b.SetParts(Source, b.graph().Source.Parts, sources)
+		b.SetParts(Target, b.graph().Target.Parts, targets)
+		graph := b.graph()
+		if !slices.Equal(graph.Source.Parts, sources) || !slices.Equal(graph.Target.Parts, targets) {
+			t.Fatalf("the sides are %v and %v", graph.Source, graph.Target)
+		}
+		if loaded, err := btm.Load("maps/map.btm", b.options()); err != nil || len(loaded.Warnings) > 0 {
+			t.Fatal(loaded, err)
+		}
+	}
+	set([]btm.Part{source, n, m}, []btm.Part{target})
+	set([]btm.Part{source, m}, []btm.Part{target})
+	second := b.join("s/Root/InputMessagePart_1/M/B", "t/T/Y")
+	b.gives(`<a:Root xmlns:a="`+artefact.AggregateNamespace+`"><InputMessagePart_0><S><A>a</A></S></InputMessagePart_0>`+
+		`<InputMessagePart_1><m:M xmlns:m="urn:more"><B>b</B></m:M></InputMessagePart_1></a:Root>`, "<T><X>a</X><Y>b</Y><Z>z</Z></T>")
+	b.RemoveLink(second)
+	set([]btm.Part{source}, []btm.Part{target, m})
+	set([]btm.Part{source}, []btm.Part{target})
+	if !bytes.Equal(b.Bytes(), single) {
+		t.Errorf("the map is now\n%s", textOf(t, b.Bytes()))
+	}
+}

@@ -35,9 +35,9 @@ func nameOf(f *xmledit.Element) string {
 }
 
 // nextFunctoidID returns a number that no functoid has, and that no link still ends at.
-func (m *Map) nextFunctoidID() string {
+func (m *Map) nextFunctoidID() int {
 	links := m.links()
-	return strconv.Itoa(max(highest(m.functoids(), "FunctoidID"), highest(links, "LinkFrom"), highest(links, "LinkTo")) + 1)
+	return max(highest(m.functoids(), "FunctoidID"), highest(links, "LinkFrom"), highest(links, "LinkTo")) + 1
 }
 
 // Cell is a place on a page's grid, or the distance between two.
@@ -97,9 +97,10 @@ func (m *Map) AddFunctoid(pageIndex, fid int, at Cell) (string, error) {
 	if kind == nil {
 		return "", fmt.Errorf("BizTalk has no functoid numbered %d", fid)
 	}
-	id := m.nextFunctoidID()
+	id := strconv.Itoa(m.nextFunctoidID())
 	added := ensure(page, "Functoids").Build(tag("Functoid", "FunctoidID", id, "Functoid-FID", strconv.Itoa(fid)), nil)
 	shift([]*xmledit.Element{added}, at)
+	// Published lists disagree on the numbers of some functoids, so those get their names too.
 	if kind.IsGuessed("") {
 		added.Set("Functoid-Name", kind.Name)
 	}
@@ -117,40 +118,6 @@ func (m *Map) MoveFunctoids(ids []string, by Cell) {
 
 func (m *Map) functoidsAmong(ids []string) []*xmledit.Element {
 	return slices.DeleteFunc(m.functoids(), func(f *xmledit.Element) bool { return !slices.Contains(ids, f.Get("FunctoidID")) })
-}
-
-// Duplicate copies functoids of one page, with their inputs, and returns the copies' IDs. A link between two of them
-// joins their copies. What they feed besides is not fed twice.
-func (m *Map) Duplicate(ids []string) []string {
-	copyOf := map[string]string{}
-	var copies []*xmledit.Element
-	var copiedIDs []string
-	for _, original := range m.functoidsAmong(ids) {
-		id := m.nextFunctoidID()
-		copied := original.Parent.Copy(original, nil)
-		copied.Set("FunctoidID", id)
-		copyOf[original.Get("FunctoidID")] = id
-		copies = append(copies, copied)
-		copiedIDs = append(copiedIDs, id)
-	}
-	for _, copied := range copies {
-		for _, input := range slices.DeleteFunc(inputsOf(copied), isConstant) {
-			original, err := m.link(input.Get("Value"))
-			if err != nil {
-				// The input is not connected, and neither is its copy.
-				continue
-			}
-			id := strconv.Itoa(m.nextLinkID())
-			from := original.Get("LinkFrom")
-			link := original.Parent.Copy(original, nil)
-			link.Set("LinkID", id)
-			link.Set("LinkFrom", cmp.Or(copyOf[from], from))
-			link.Set("LinkTo", copied.Get("FunctoidID"))
-			input.Set("Value", id)
-		}
-	}
-	shift(copies, Cell{Y: 2})
-	return copiedIDs
 }
 
 // RemoveFunctoid removes a functoid with its links. It does nothing if the functoid has gone already.

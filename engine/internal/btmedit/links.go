@@ -51,11 +51,15 @@ func (m *Map) AddLink(pageIndex int, from, to string) (string, error) {
 }
 
 func buildLink(page *xmledit.Element, id int, from, to string) {
-	links := child(page, "Links")
-	if links == nil {
-		links = page.Build(tag("Links"), page.First())
+	linksOn(page).Build(tag("Link", "LinkID", strconv.Itoa(id), "LinkFrom", from, "LinkTo", to), nil)
+}
+
+// linksOn returns a page's list of links, which it adds first if there is none.
+func linksOn(page *xmledit.Element) *xmledit.Element {
+	if links := child(page, "Links"); links != nil {
+		return links
 	}
-	links.Build(tag("Link", "LinkID", strconv.Itoa(id), "LinkFrom", from, "LinkTo", to), nil)
+	return page.Build(tag("Links"), page.First())
 }
 
 // checkEnds refuses a link that would cross pages, repeat another or close a circle.
@@ -73,26 +77,28 @@ func (m *Map) checkEnds(page *xmledit.Element, from, to string) error {
 	if same := withAttribute(withAttribute(m.links(), "LinkFrom", from), "LinkTo", to); len(same) > 0 && isNode(to) {
 		return fmt.Errorf("these two are linked already, on the page %s", pageOf(same[0]).Get("Name"))
 	}
-	if !isNode(from) && m.leadsTo(to, from) {
+	if !isNode(from) && slices.Contains(m.reachedFrom([]string{to}, "LinkFrom", "LinkTo"), from) {
 		return errors.New("that link would make a functoid depend on its own result")
 	}
 	return nil
 }
 
-// leadsTo reports whether a functoid is another or feeds it, through any number of others.
-func (m *Map) leadsTo(start, goal string) bool {
+// reachedFrom returns some functoids, and all others that links lead to from them, through any number of functoids.
+// A link leads from its end in the attribute near to its end in far.
+func (m *Map) reachedFrom(ids []string, near, far string) []string {
 	next := map[string][]string{}
 	for _, link := range m.links() {
-		if from := link.Get("LinkFrom"); !isNode(from) {
-			next[from] = append(next[from], link.Get("LinkTo"))
+		if !slices.ContainsFunc(endsOf(link), isNode) {
+			next[link.Get(near)] = append(next[link.Get(near)], link.Get(far))
 		}
 	}
-	reached := []string{start}
+	reached := slices.Clone(ids)
 	for i := 0; i < len(reached); i++ {
 		reached = append(reached, next[reached[i]]...)
+		// No functoid is followed twice, so a circle ends.
 		delete(next, reached[i])
 	}
-	return slices.Contains(reached, goal)
+	return reached
 }
 
 // feed makes a link an input of the functoid at its end, if that is one.

@@ -111,15 +111,16 @@ func (m *Map) MoveToPage(index int, linkIDs, functoidIDs []string) error {
 		moveInto("Links", link)
 	}
 	functoids = slices.DeleteFunc(functoids, isThere)
-	shift := clearShift(functoids, takenCells(page, nil), Cell{})
+	by := clearShift(functoids, takenCells(page, nil), Cell{})
 	for _, functoid := range functoids {
 		moveInto("Functoids", functoid)
-		setCell(functoid, cellOf(functoid).plus(shift))
+		setCell(functoid, cellOf(functoid).plus(by))
 	}
 	return nil
 }
 
 // joinedTo returns some links and functoids with all that they reach through functoids, in the order of the file.
+// It searches breadth first and in both directions: a link reaches the functoids at its ends, and a functoid all its links.
 func (m *Map) joinedTo(linkIDs, functoidIDs []string) (links, functoids []*xmledit.Element) {
 	links, functoids = m.links(), m.functoids()
 	isFunctoid := map[string]bool{}

@@ -39,6 +39,7 @@ func (m *Map) ResizeTable(id string, rows, columns int) error {
 	table.Set("Gated", cmp.Or(table.Get("Gated"), "No"))
 	for _, row := range resize(table, "Row", rows) {
 		for _, cell := range resize(row, "Column", columns) {
+			// A new cell gets the attribute, empty.
 			cell.Set("Value", cell.Get("Value"))
 		}
 	}
@@ -65,7 +66,7 @@ func (m *Map) stateColumns(id string, inputs []*xmledit.Element, columns int) er
 func resize(parent *xmledit.Element, name string, count int) []*xmledit.Element {
 	children := descend(parent, name)
 	for len(children) < count {
-		children = append(children, parent.Build(tag(name), nil))
+		children = append(children, appendChild(parent, name))
 	}
 	for _, surplus := range slices.Backward(children[count:]) {
 		surplus.Remove()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/pipeline/promote"
@@ -34,7 +35,7 @@ func (s *search) readSamples() (inputs []given, err error) {
 		}
 		for _, document := range documents {
 			root := document.FirstElement()
-			if s.ours.MultiPartIn && root.Name().Space == specimen.AggregateNamespace {
+			if s.ours.MultiPartIn && root.Name().Space == artefact.AggregateNamespace {
 				inputs = append(inputs, given{sample.Name, document})
 				continue
 			}
@@ -129,7 +130,7 @@ func skipToNextDocument(reader *xmldoc.Reader, text string) error {
 func joined(parts []xmldoc.Node) xmldoc.Node {
 	tree := new(xmldoc.Tree)
 	document := tree.OpenDocument()
-	tree.Open(xmldoc.NewName(specimen.AggregateNamespace, "agg", "Root"))
+	tree.Open(xmldoc.NewName(artefact.AggregateNamespace, "agg", "Root"))
 	for i, part := range parts {
 		tree.Open(xmldoc.NewName("", "", fmt.Sprint("InputMessagePart_", i)))
 		tree.Copy(part)

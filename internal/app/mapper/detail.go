@@ -66,6 +66,11 @@ func duplicateButton() g.Node {
 	return ui.IconButton("samples", "Duplicate", h.ID("map-duplicate"), h.Aria("keyshortcuts", "Control+D"), ui.Does(DuplicateFunctoids{}))
 }
 
+func copyButton() g.Node {
+	return ui.Button("button quiet small", h.ID("map-copy"), h.Title("Copy, to paste on any page of any map"), h.Aria("keyshortcuts", "Control+C"),
+		ui.Does(CopyFunctoids{}), g.Text("Copy"))
+}
+
 func deleteButton() g.Node {
 	return ui.IconButton("bin", "Delete", h.ID("map-delete"), h.Aria("keyshortcuts", "Delete"), ui.Does(DeleteInDrawing{}))
 }
@@ -88,7 +93,7 @@ func lastSteps(path string) string {
 }
 
 func severalPanel(s *scene.Scene) panel {
-	return panel{kind: "map-several", title: ui.Plural(len(selected(s)), "item"), tools: g.Group{duplicateButton(), deleteButton()}, parts: g.Group{pageMenu(s)}}
+	return panel{kind: "map-several", title: ui.Plural(len(selected(s)), "item"), tools: g.Group{copyButton(), duplicateButton(), deleteButton()}, parts: g.Group{pageMenu(s)}}
 }
 
 func nodePanel(s *scene.Scene, node *inspect.TreeNode) panel {
@@ -168,7 +173,7 @@ func functoidPanel(s *scene.Scene, f *inspect.Functoid) panel {
 			g.If(len(f.Inputs) == 0, ui.Span("hint", "or drag a link here")))
 	}
 	return panel{
-		kind: "functoid", title: f.Name, about: kind.About, tools: g.Group{linkButton(f.ID, "Link this functoid"), duplicateButton(), deleteButton()},
+		kind: "functoid", title: f.Name, about: kind.About, tools: g.Group{copyButton(), linkButton(f.ID, "Link this functoid"), duplicateButton(), deleteButton()},
 		parts: g.Group{
 			g.Iff(f.Script != nil, func() g.Node { return scriptForm(s, f) }),
 			ui.Box("inputs", h.Ol(h.Aria("label", "Inputs"), inputs), adding),

@@ -31,29 +31,6 @@ func (a MoveFunctoids) Do(s *scene.Scene) error {
 	})
 }
 
-// DuplicateFunctoids copies the selected functoids with their inputs, and selects the copies.
-type DuplicateFunctoids struct {
-	Item string `json:"item,omitempty"`
-}
-
-// Intent implements scene.Undoable.
-func (DuplicateFunctoids) Intent() work.Intent { return work.Intent{Label: "the duplicate"} }
-
-// Do implements scene.Action.
-func (a DuplicateFunctoids) Do(s *scene.Scene) error {
-	return edit(s, func(m *author.MapEditor) error {
-		var copies []string
-		for _, id := range m.Duplicate(numbersOf(aimedAt(s, a.Item), isFunctoid)) {
-			copies = append(copies, "f"+id)
-		}
-		if len(copies) > 0 {
-			chooseEdited(s, copies...)
-			focusOn(s, copies[0])
-		}
-		return nil
-	})
-}
-
 // SetFunctoidProperty sets a functoid's label or its comments.
 type SetFunctoidProperty struct {
 	Item     string `json:"item"`

@@ -15,6 +15,9 @@ func isTarget(id string) bool   { return strings.HasPrefix(id, "t/") }
 func isFunctoid(id string) bool { return strings.HasPrefix(id, "f") }
 func isLink(id string) bool     { return strings.HasPrefix(id, "l") }
 
+// functoidItem returns the ID of the functoid that has a number in the map's file.
+func functoidItem(number string) string { return "f" + number }
+
 // inFile returns the number by which the map's file knows a functoid or a link.
 func inFile(id string) string { return id[min(len(id), 1):] }
 

@@ -219,7 +219,7 @@ func linkThrough(s *scene.Scene, fid int, source, target *inspect.TreeNode) erro
 		if err != nil {
 			return err
 		}
-		chooseEdited(s, "f"+id)
+		chooseEdited(s, functoidItem(id))
 		_, inErr := m.AddLink(s.View.Map.Page, source.Path(), id)
 		_, outErr := m.AddLink(s.View.Map.Page, id, target.Path())
 		return cmp.Or(inErr, outErr)

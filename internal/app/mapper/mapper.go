@@ -23,11 +23,12 @@ var Feature = scene.Feature{
 		ShowMapAs{}, DownloadStylesheet{}, ShowMapPage{}, ToggleLinkedOnly{}, FoldInDrawing{}, SearchMap{}, FindInMap{},
 		ShowTurn{}, ToggleCoverage{},
 		SelectInDrawing{}, StartLink{}, DrawLink{}, MoveLink{}, AskHowToLink{}, LinkRecords{}, SetLinkProperty{}, DeleteInDrawing{},
-		OpenPalette{}, SearchPalette{}, AddFunctoid{}, MoveFunctoids{}, DuplicateFunctoids{}, SetFunctoidProperty{},
+		OpenPalette{}, SearchPalette{}, AddFunctoid{}, MoveFunctoids{}, SetFunctoidProperty{},
+		DuplicateFunctoids{}, CopyFunctoids{}, PasteFunctoids{},
 		AddFunctoidConstant{}, SetFunctoidConstant{}, MoveFunctoidInput{}, RemoveFunctoidInput{},
 		UseScriptLanguage{}, SetScript{}, SetExternalMethod{}, ResizeTable{}, SetTableCell{}, RemoveTableRow{}, GateTable{},
 		SetNodeValue{}, AddMapPage{}, RenameMapPage{}, MoveMapPage{}, RemoveMapPage{}, MoveToMapPage{},
-		AskForNewMap{}, AnswerAboutMap{}, CreateMap{}, AskForSchemas{}, ReplaceSchemas{}, SetMapSetting{},
+		AskForNewMap{}, AnswerAboutMap{}, CountMapParts{}, CreateMap{}, AskForSchemas{}, ReplaceSchemas{}, SetMapSetting{},
 	},
 	Dialogs: []scene.Dialog{
 		{Name: toolsDialog, Title: "Tools for this map", View: toolTiles},
@@ -89,19 +90,23 @@ func graphOf(s *scene.Scene) *inspect.Graph {
 
 // edit changes the open tab's map. An edit that fails leaves it as it was.
 func edit(s *scene.Scene, change func(*author.MapEditor) error) error {
-	if !ShowsDrawing(s) {
-		return errors.New("no map's drawing is open")
-	}
-	name := s.Tab()
-	s.View.Map.Page = pageIndex(s)
-	editor, err := author.EditMap(name, s.Files[name])
+	editor, err := openEditor(s)
 	if err != nil {
 		return err
 	}
+	// An undo may have taken away the page that the view names.
+	s.View.Map.Page = pageIndex(s)
 	if err := change(editor); err != nil {
 		return err
 	}
-	return s.Write(name, editor.Bytes())
+	return s.Write(s.Tab(), editor.Bytes())
+}
+
+func openEditor(s *scene.Scene) (*author.MapEditor, error) {
+	if !ShowsDrawing(s) {
+		return nil, errors.New("no map's drawing is open")
+	}
+	return author.EditMap(s.Tab(), s.Files[s.Tab()])
 }
 
 // typing is the intent of a key in a field: all the keys of one topic are undone together.

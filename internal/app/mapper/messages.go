@@ -25,7 +25,7 @@ func stageOf(s *scene.Scene) *inspect.PlannedStage {
 }
 
 // nodeFor returns the node of a tree that stands for one of a message, or nil.
-func nodeFor(root *inspect.TreeNode, m *inspect.Message, node int) *inspect.TreeNode {
+func nodeFor(tree inspect.Tree, m *inspect.Message, node int) *inspect.TreeNode {
 	if m == nil || node < 0 {
 		return nil
 	}
@@ -38,7 +38,25 @@ func nodeFor(root *inspect.TreeNode, m *inspect.Message, node int) *inspect.Tree
 			steps = append(steps, n.LocalName())
 		}
 	}
-	return nodeAt(root, steps)
+	return nodeAt(rootFor(tree, m), steps)
+}
+
+// rootFor returns the node of a tree that stands for a message's root. In a multi-part side, that is the root of the
+// part with the message's type. It is nil if several have that type, as the message may then be any of them.
+func rootFor(tree inspect.Tree, m *inspect.Message) *inspect.TreeNode {
+	var found []*inspect.TreeNode
+	for i, part := range tree.Parts {
+		if tree.IsWrapped && i < len(tree.Root.Children()) && strings.TrimPrefix(part.Namespace+"#"+part.Name, "#") == m.Type() {
+			found = append(found, member(tree.Root.Children()[i], part.Name))
+		}
+	}
+	switch len(found) {
+	case 0:
+		return tree.Root
+	case 1:
+		return found[0]
+	}
+	return nil
 }
 
 // nodeAt returns the node at a path of local names, such as Order, Line and @id, or nil.
@@ -78,12 +96,12 @@ func nodeOfSelection(s *scene.Scene) *inspect.TreeNode {
 	if stage == nil || chosen.Node < 0 || !s.Run().Done {
 		return nil
 	}
-	side, root := stage.From, graphOf(s).Source.Root
+	side, tree := stage.From, graphOf(s).Source
 	if chosenAt := s.Load().Pipeline.Loaded().Find(chosen.Stage); chosenAt != nil && chosenAt.Index >= stage.Index {
-		side, root = stage, graphOf(s).Target.Root
+		side, tree = stage, graphOf(s).Target
 	}
 	at := selection.Counterpart(s, side.ID)
-	return nodeFor(root, s.MessageAt(at), at.Node)
+	return nodeFor(tree, s.MessageAt(at), at.Node)
 }
 
 // followSelection selects in the drawing what the user has since selected in another pane, and turns its loops to that.
@@ -104,13 +122,13 @@ func selectInMessages(s *scene.Scene, id string) {
 	if stageOf(s) == nil || id == "" {
 		return
 	}
-	side, root := stageOf(s), graphOf(s).Target.Root
+	side, tree := stageOf(s), graphOf(s).Target
 	if isSource(id) {
-		side, root = side.From, graphOf(s).Source.Root
+		side, tree = side.From, graphOf(s).Source
 	}
 	wanted := graphOf(s).Node(id)
 	isWanted := func(at scene.Spot) bool {
-		return s.MessageAt(at) != nil && (wanted == nil || nodeFor(root, s.MessageAt(at), at.Node) == wanted)
+		return s.MessageAt(at) != nil && (wanted == nil || nodeFor(tree, s.MessageAt(at), at.Node) == wanted)
 	}
 	// The values are found through the item's links. Choosing the source of a direct link shows its target too.
 	carriers := []string{id}

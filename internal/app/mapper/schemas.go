@@ -2,7 +2,6 @@ package mapper
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -27,6 +26,10 @@ const schemasDialog = "map-schemas"
 type root struct{ file, name, messageType string }
 
 func (r root) key() string { return r.file + "#" + r.name }
+
+func (r root) part() inspect.MapPart {
+	return inspect.MapPart{File: r.file, Name: r.name, Namespace: strings.TrimSuffix(strings.TrimSuffix(r.messageType, r.name), "#")}
+}
 
 type knownRoots []root
 
@@ -82,19 +85,20 @@ type AskForNewMap struct {
 func (a AskForNewMap) Do(s *scene.Scene) error {
 	s.View.Map.Asked = scene.MapQuestion{}
 	if target := findRoot(s, func(r root) bool { return r.file == a.Target }); target != (root{}) {
-		s.View.Map.Asked.Target = target.key()
+		s.View.Map.Asked.Targets = []string{target.key()}
 	}
 	s.View.Passing.Dialog = scene.NewMapDialog
 	return nil
 }
 
-// newSides returns the roots that are chosen for a new map. Until they are, it runs from the messages that the
-// pipeline ends with, to a schema that is not in use yet.
-func newSides(s *scene.Scene) (source, target root) {
+// newSides returns the roots that are chosen for the parts of a new map. Until they are, it runs from the messages that
+// the pipeline ends with, to a schema that is not in use yet.
+func newSides(s *scene.Scene) (sources, targets []root) {
+	sources, targets = chosenRoots(s, s.View.Map.Asked.Sources), chosenRoots(s, s.View.Map.Asked.Targets)
 	arriving := arrivingType(s)
-	target = rootOf(s, s.View.Map.Asked.Target)
+	source, target := sources[0], targets[0]
 	source = cmp.Or(
-		rootOf(s, s.View.Map.Asked.Source),
+		source,
 		findRoot(s, func(r root) bool { return r.messageType == arriving && s.IsRead(r.file) }),
 		findRoot(s, func(r root) bool { return r != target }),
 		target)
@@ -103,42 +107,17 @@ func newSides(s *scene.Scene) (source, target root) {
 		findRoot(s, func(r root) bool { return r != source && !s.IsRead(r.file) }),
 		findRoot(s, func(r root) bool { return r != source }),
 		source)
-	return source, target
+	sources[0], targets[0] = source, target
+	return sources, targets
 }
 
-// AnswerAboutMap fills in the source, the target or the name in a dialog.
-type AnswerAboutMap struct {
-	Field string `json:"field"`
-	Value string `json:"value"`
-}
-
-// Do implements scene.Action.
-func (a AnswerAboutMap) Do(s *scene.Scene) error {
-	switch asked := &s.View.Map.Asked; a.Field {
-	case "source":
-		asked.Source = a.Value
-	case "target":
-		asked.Target = a.Value
-	default:
-		asked.Name = a.Value
+// chosenRoots returns the root of each key. Without keys, it returns one that is not chosen.
+func chosenRoots(s *scene.Scene, keys []string) []root {
+	roots := make([]root, max(len(keys), 1))
+	for i, key := range keys {
+		roots[i] = rootOf(s, key)
 	}
-	return nil
-}
-
-// sideMenus choose the two roots. A side that is none of the workspace's can be left as it is.
-func sideMenus(s *scene.Scene, source, target string) g.Node {
-	side := func(label, chosen string) g.Node {
-		var choices []ui.Choice
-		if rootOf(s, chosen) == (root{}) {
-			choices = append(choices, ui.Choice{Label: "As it is"})
-		}
-		for _, r := range rootsOf(s) {
-			choices = append(choices, ui.Choice{Value: r.key(), Label: inspect.Visible(r.name + " (" + r.file + ")")})
-		}
-		field := strings.ToLower(label)
-		return labelled(label, h.Select(h.ID("map-"+field+"-root"), ui.Does(AnswerAboutMap{Field: field}), ui.WhenDone(), ui.Choices(choices, chosen)))
-	}
-	return g.Group{side("Source", source), side("Target", target)}
+	return roots
 }
 
 func pasteSchemaButton() g.Node {
@@ -146,16 +125,16 @@ func pasteSchemaButton() g.Node {
 }
 
 func proposedName(s *scene.Scene) string {
-	source, target := newSides(s)
-	return s.FreeName(source.name + "To" + target.name + ".btm")
+	sources, targets := newSides(s)
+	return s.FreeName(sources[0].name + "To" + targets[0].name + ".btm")
 }
 
 func newMapForm(s *scene.Scene) g.Node {
 	if len(rootsOf(s)) == 0 {
 		return g.Group{h.P(g.Text("A map runs from one schema to another, and this workspace has none that loads.")), ui.Box("actions", pasteSchemaButton())}
 	}
-	source, target := newSides(s)
-	return h.Form(h.Class("map-form"), sideMenus(s, source.key(), target.key()),
+	sources, targets := newSides(s)
+	return h.Form(h.Class("map-form"), partMenus(s, sourceField, sources), partMenus(s, targetField, targets),
 		labelled("Name", ui.TextBox("text", s.View.Map.Asked.Name, h.ID("map-name"), h.Placeholder(proposedName(s)), ui.Does(AnswerAboutMap{Field: "name"}))),
 		ui.Box("actions", h.Button(h.Type("submit"), h.Class("button primary"), h.ID("create-map"), h.AutoFocus(), ui.Does(CreateMap{}), g.Text("Create")), pasteSchemaButton()))
 }
@@ -168,9 +147,11 @@ func (CreateMap) Intent() work.Intent { return work.Intent{Label: "creating the 
 
 // Do implements scene.Action.
 func (CreateMap) Do(s *scene.Scene) error {
-	source, target := newSides(s)
-	if source == (root{}) || target == (root{}) {
-		return errors.New("choose a source and a target for the map")
+	sources, targets := newSides(s)
+	sourceParts, sourceErr := partsOf(sources, nil)
+	targetParts, targetErr := partsOf(targets, nil)
+	if err := cmp.Or(sourceErr, targetErr); err != nil {
+		return err
 	}
 	name := cmp.Or(strings.TrimSpace(s.View.Map.Asked.Name), proposedName(s))
 	if !IsDrawn(name) {
@@ -184,8 +165,8 @@ func (CreateMap) Do(s *scene.Scene) error {
 	if err != nil {
 		return err
 	}
-	m.SetSchema(author.MapSource, source.file, source.name)
-	m.SetSchema(author.MapTarget, target.file, target.name)
+	m.SetParts(author.MapSource, nil, sourceParts)
+	m.SetParts(author.MapTarget, nil, targetParts)
 	arriving := arrivingType(s)
 	if err := s.Write(name, m.Bytes()); err != nil {
 		return err
@@ -193,6 +174,15 @@ func (CreateMap) Do(s *scene.Scene) error {
 	s.CloseDialog()
 	s.View.Tab = name
 	s.View.Map = scene.MapView{Followed: s.View.Selection}
+	if len(sources) > 1 {
+		// Only the user knows where the other parts are to come from.
+		return nil
+	}
+	return addAsStep(s, name, sources[0], arriving)
+}
+
+// addAsStep makes a new map the last step, unless the messages that arrive there are the user's and of another type.
+func addAsStep(s *scene.Scene, name string, source root, arriving string) error {
 	if arriving != "" && arriving != source.messageType {
 		if !s.Generated || len(s.Steps()) > 0 {
 			return nil
@@ -210,20 +200,22 @@ type AskForSchemas struct{}
 
 // Do implements scene.Action.
 func (AskForSchemas) Do(s *scene.Scene) error {
-	s.View.Map.Asked = scene.MapQuestion{Source: keyOf(graphOf(s).Source), Target: keyOf(graphOf(s).Target)}
+	s.View.Map.Asked = scene.MapQuestion{Sources: keysOf(graphOf(s).Source), Targets: keysOf(graphOf(s).Target)}
 	s.View.Passing.Dialog = schemasDialog
 	return nil
 }
 
-func keyOf(tree inspect.Tree) string {
-	if tree.Root == nil {
-		return ""
+func keysOf(tree inspect.Tree) (keys []string) {
+	for _, part := range tree.Parts {
+		keys = append(keys, root{file: part.File, name: part.Name}.key())
 	}
-	return root{file: tree.File, name: tree.Root.Name}.key()
+	return keys
 }
 
 func schemasForm(s *scene.Scene) g.Node {
-	return ui.Box("map-form", sideMenus(s, s.View.Map.Asked.Source, s.View.Map.Asked.Target), h.P(h.Class("hint"), g.Text("The links stay. One whose node the new schema lacks is marked.")),
+	asked := s.View.Map.Asked
+	return ui.Box("map-form", partMenus(s, sourceField, chosenRoots(s, asked.Sources)), partMenus(s, targetField, chosenRoots(s, asked.Targets)),
+		h.P(h.Class("hint"), g.Text("The links stay. One whose node the new schema lacks is marked.")),
 		ui.Box("actions", ui.Button("button primary", h.ID("replace-schemas"), ui.Does(ReplaceSchemas{}), g.Text("Use these")), pasteSchemaButton()))
 }
 
@@ -235,15 +227,29 @@ func (ReplaceSchemas) Intent() work.Intent { return work.Intent{Label: "replacin
 
 // Do implements scene.Action.
 func (ReplaceSchemas) Do(s *scene.Scene) error {
-	s.CloseDialog()
-	return edit(s, func(m *author.MapEditor) error {
-		replace := func(side author.MapSide, old inspect.Tree, key string) {
-			if chosen := rootOf(s, key); chosen != (root{}) && key != keyOf(old) {
-				m.SetSchema(side, chosen.file, chosen.name)
-			}
-		}
-		replace(author.MapSource, graphOf(s).Source, s.View.Map.Asked.Source)
-		replace(author.MapTarget, graphOf(s).Target, s.View.Map.Asked.Target)
-		return nil
+	err := edit(s, func(m *author.MapEditor) error {
+		return cmp.Or(
+			replaceSide(m, author.MapSource, graphOf(s).Source, chosenRoots(s, s.View.Map.Asked.Sources)),
+			replaceSide(m, author.MapTarget, graphOf(s).Target, chosenRoots(s, s.View.Map.Asked.Targets)))
 	})
+	if err == nil {
+		s.CloseDialog()
+	}
+	return err
+}
+
+func replaceSide(m *author.MapEditor, side author.MapSide, old inspect.Tree, chosen []root) error {
+	if isAsItIs := len(chosen) == 1 && chosen[0] == (root{}); isAsItIs && len(old.Parts) <= 1 {
+		return nil
+	}
+	// Only the wrappers of a multi-part side can keep a part whose schema is no file of the workspace.
+	var keepable []inspect.MapPart
+	if old.IsWrapped && len(chosen) > 1 {
+		keepable = old.Parts
+	}
+	parts, err := partsOf(chosen, keepable)
+	if err == nil {
+		m.SetParts(side, old.Parts, parts)
+	}
+	return err
 }

@@ -23,7 +23,7 @@ type Tool struct {
 
 var tools = []Tool{
 	{"map-match", "Link by name or structure", "Link all the fields that match, from the two roots down.", AskHowToLink{}},
-	{"map-schemas", "Schemas", "Replace the source or the target, and keep the links.", AskForSchemas{}},
+	{"map-schemas", "Schemas", "Replace the source or the target, or add a part to it. The links stay.", AskForSchemas{}},
 	{"map-settings", "Settings", "Say how constants, loops and the output are written.", scene.ShowDialog{Dialog: settingsDialog}},
 	{"map-keys", "Mouse and keyboard", "See how to link, move, search and zoom.", scene.ShowDialog{Dialog: keysDialog}},
 }
@@ -45,6 +45,7 @@ func keys(*scene.Scene) g.Node {
 		{"Move a functoid", "Drag it to a free place", "`Shift` and an arrow"},
 		{"Select several", "Ctrl+click, or Shift+drag on the grid", "`Ctrl+Space`, or `Ctrl+A` for the page"},
 		{"Duplicate", "", "`Ctrl+D`"},
+		{"Copy, paste", "", "`Ctrl+C`, then `Ctrl+V` on any page of any map"},
 		{"Delete", "", "`Delete`"},
 		{"Go to the details", "", "`Enter` on what is selected; `Esc` returns"},
 		{"Fold, unfold", "Click the arrow; Alt+click for all below", "`←` `→`; `*` for all below"},

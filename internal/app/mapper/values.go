@@ -54,7 +54,7 @@ func itemOf(linkID, functoidID string) string {
 	if linkID != "" {
 		return "l" + linkID
 	}
-	return "f" + functoidID
+	return functoidItem(functoidID)
 }
 
 // runOf returns the selected message's way through the open map. It is empty if the message did not get there.

@@ -31,6 +31,8 @@ func Bar(s *scene.Scene) g.Node {
 		g.Iff(isDrawn, func() g.Node { return searchBox(s) }),
 		ui.Box("tools",
 			g.If(isDrawn && !s.IsLocked(s.Tab()), tool("add", "Functoid", pageCommand("add-functoid"), h.Aria("keyshortcuts", "F"))),
+			g.If(isDrawn && !s.IsLocked(s.Tab()) && s.View.Passing.CopiedFunctoids != nil,
+				tool("samples", "Paste", h.ID("map-paste"), ui.Does(PasteFunctoids{}), h.Aria("keyshortcuts", "Control+V"))),
 			g.If(isDrawn, tool("link", "Linked only", h.ID("map-linked-only"), ui.Does(ToggleLinkedOnly{}), ui.Pressed(view.LinkedOnly))),
 			g.If(view.Form == "", tool("options", "Tools", h.ID("map-tools"), ui.Does(scene.ShowDialog{Dialog: toolsDialog})))))
 }

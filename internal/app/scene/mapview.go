@@ -27,8 +27,10 @@ type MapView struct {
 
 // MapQuestion holds what has been entered in one of a map's dialogs.
 type MapQuestion struct {
-	// Source and Target are two records to link, or else two roots of schemas, each as FILE#ROOT.
+	// Source and Target are two records to link.
 	Source, Target string `json:",omitempty"`
+	// Sources and Targets are the roots of schemas for the parts of each side, as FILE#ROOT. One that is not chosen is "".
+	Sources, Targets []string `json:",omitempty"`
 	// Name is that of a new map, and Text what the palette is searched for.
 	Name, Text string `json:",omitempty"`
 	// X and Y are the cell for a new functoid.

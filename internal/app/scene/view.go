@@ -103,6 +103,8 @@ type Passing struct {
 	Outdated []Outdated `json:",omitempty"`
 	// WholeDeclaration says that the selection was made in a schema, and so stands for every node of its declaration.
 	WholeDeclaration bool
+	// CopiedFunctoids is a .btm with the functoids that wait to be pasted.
+	CopiedFunctoids []byte `json:",omitempty"`
 }
 
 // Window is the part of an editor or a list that is in view.

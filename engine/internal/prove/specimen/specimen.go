@@ -11,6 +11,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -103,15 +104,12 @@ func (m *Maker) Parts(root *Node) []*Node {
 	return parts
 }
 
-// AggregateNamespace is that of the element around the parts of a multi-part message.
-const AggregateNamespace = "http://schemas.microsoft.com/BizTalk/2003/aggschema"
-
 // Join returns the specimen that has some parts.
 func (m *Maker) Join(parts []*Node) *Node {
 	if !m.isMultiPart {
 		return parts[0]
 	}
-	root := &Node{name: m.prefixed(xmldoc.NewName(AggregateNamespace, "", "Root"))}
+	root := &Node{name: m.prefixed(xmldoc.NewName(artefact.AggregateNamespace, "", "Root"))}
 	for i, part := range parts {
 		root.children = append(root.children, &Node{name: xmldoc.NewName("", "", fmt.Sprint("InputMessagePart_", i)), children: []*Node{part}})
 	}

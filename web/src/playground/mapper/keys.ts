@@ -73,6 +73,8 @@ export class Keys {
     else if (key === " " && item) this.send({ name: "select-in-drawing", items: [idOf(item)], toggles: true });
     else if (key === "a") this.send({ name: "select-in-drawing", items: all(".functoid-box, .link").map(idOf) });
     else if (key === "d" && !isLocked()) this.send({ name: "duplicate-functoids", item: idOf(item) });
+    else if (key === "c") this.send({ name: "copy-functoids", item: idOf(item) });
+    else if (key === "v" && !isLocked()) this.send({ name: "paste-functoids" });
     else return false;
     return true;
   }
