@@ -190,3 +190,25 @@ func TestLinksAndFunctoidsAreDraggedAndTheGridIsZoomed(t *testing.T) {
 		t.Errorf("the only functoid is fitted to %v, and the middle is %v", fitted, middle)
 	}
 }
+
+func TestACrowdOfLinksThatLeadOutOfViewShowsStubs(t *testing.T) {
+	var fields strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&fields, `<xs:element name="Field%d" type="xs:string"/>`, i)
+	}
+	b := newTab(t)
+	b.resize(1440, 900)
+	b.play("new")
+	b.paste("files", `<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema"><xs:element name="Wide"><xs:complexType><xs:sequence>`+
+		fields.String()+`</xs:sequence></xs:complexType></xs:element></xs:schema>`)
+	b.click("#add-stage")
+	b.clickText("dialog button", "New map")
+	b.clickText("dialog button", "Create")
+	b.clickText("#drawing button", "Link by name")
+	isCurve := func(link string) string { return element(item(link)+" path") + `?.getAttribute("d")?.includes("C")` }
+	b.waitFor(isCurve("l1") + " && " + isCurve("l2"))
+	b.click(item("s/Wide/Field0"))
+	b.see(item("l1") + ".lit")
+	eval[chromedp.Void](b, element("#target-tree")+".scrollTop = 1e6")
+	b.waitFor(isCurve("l1") + " && " + isCurve("l2") + " === false")
+}

@@ -1,6 +1,12 @@
 package inspect
 
-import "github.com/debatch/debatch/engine/internal/btm"
+import (
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/btm"
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/pipeline/load"
+)
 
 type (
 	// Graph is a .btm as the BizTalk Mapper draws it.
@@ -32,4 +38,13 @@ const (
 // Draw returns the picture of a .btm, even of one that cannot run.
 func (w *Workspace) Draw(path string) (*Graph, error) {
 	return btm.Draw(path, btm.Options{Files: w.files, Schemas: w.schemas})
+}
+
+// CheckMap returns a map's errors or, if it has none, its warnings. A call that has no stand-in is no fault of the map.
+func (w *Workspace) CheckMap(path string, config Config) []*Diagnostic {
+	m, err := btm.Load(path, load.MapOptions(&config, load.Options{Files: w.files, Schemas: w.schemas}))
+	if err == nil {
+		return m.Warnings
+	}
+	return slices.DeleteFunc(diag.From(err), func(d *Diagnostic) bool { return d.Code == "needs-stand-in" })
 }

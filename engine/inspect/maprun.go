@@ -97,7 +97,9 @@ func (s *Stage) mapRun(file string, row int, path *Path) *MapRun {
 	if m.leg < 0 {
 		return m
 	}
-	for _, step := range d.legs[m.leg].trace.Steps {
+	steps := d.legs[m.leg].trace.Steps
+	m.Values = make([]MapValue, 0, len(steps))
+	for _, step := range steps {
 		if p := step.Point; step.Action == trace.Computed && p != nil {
 			m.Values = append(m.Values, MapValue{p.LinkID, p.FunctoidID, step.Value, step.HasValue, turnsOf(step)})
 			m.steps = append(m.steps, step)

@@ -3,9 +3,12 @@ package app
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/debatch/debatch/internal/app/editors"
+	"github.com/debatch/debatch/internal/app/mapper"
 	"github.com/debatch/debatch/internal/app/opening"
 	"github.com/debatch/debatch/internal/app/protocol"
 	"github.com/debatch/debatch/internal/app/scene"
@@ -46,5 +49,28 @@ func BenchmarkTenMegabytes(b *testing.B) {
 	b.SetBytes(int64(len(large)))
 	for b.Loop() {
 		s.Handle(requests(dropOn(scene.InputPane, map[string][]byte{"large.txt": large})))
+	}
+}
+
+// BenchmarkEditOfALargeMap types a label in a map of one line and 750 links.
+func BenchmarkEditOfALargeMap(b *testing.B) {
+	var fields strings.Builder
+	for i := range 750 {
+		fmt.Fprintf(&fields, `<xs:element name="Field%d" type="xs:string"/>`, i)
+	}
+	schema := `<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema"><xs:element name="Wide"><xs:complexType><xs:sequence>` +
+		fields.String() + `</xs:sequence></xs:complexType></xs:element></xs:schema>`
+	s := NewSession(&quietHost{})
+	for _, action := range []scene.Action{
+		opening.OpenBlank{}, dropOn("", map[string][]byte{"Wide.xsd": []byte(schema)}),
+		mapper.AskForNewMap{}, mapper.CreateMap{}, mapper.LinkRecords{How: "name"},
+	} {
+		s.Handle(requests(action))
+	}
+	for label := 0; b.Loop(); label++ {
+		s.Handle(requests(mapper.SetLinkProperty{Item: "l750", Property: "Label", Value: fmt.Sprint(label)}))
+	}
+	if notice := s.scene.View.Passing.Notice; notice != "" {
+		b.Fatal(notice)
 	}
 }

@@ -280,3 +280,15 @@ func TestATargetGetsASecondPart(t *testing.T) {
 		t.Errorf("%q is selected", id)
 	}
 }
+
+func TestABrokenScriptIsMarkedInAMapThatNoStepRuns(t *testing.T) {
+	p := openDespatchMap(t)
+	p.do(mapper.AskForNewMap{}, mapper.CountMapParts{Field: "source", Count: 2})
+	p.do(mapper.AnswerAboutMap{Field: "source", Part: 1, Value: "Order.xsd#Order"}, mapper.AnswerAboutMap{Field: "target", Value: "Order.xsd#Order"})
+	p.do(mapper.CreateMap{}, mapper.OpenPalette{}, mapper.SearchPalette{Text: "scripting"}, mapper.AddFunctoid{})
+	p.do(mapper.DrawLink{From: "f1", To: "t/Order/Customer/Country"})
+	p.do(mapper.SetScript{Item: "f1", Language: "CSharp", Text: `public string Country() { return "NL"; }`})
+	p.seeDrawn("faulty")
+	p.do(mapper.SetScript{Item: "f1", Language: "CSharp", Text: `public string Country() { return missing; }`})
+	p.seeDrawn("faulty", "f1")
+}

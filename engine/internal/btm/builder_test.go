@@ -126,7 +126,7 @@ func (s sketch) btm() string {
 		}
 	}
 	tree := func(schema, file string) string {
-		if strings.Contains(schema, aggregateNamespace) {
+		if strings.Contains(schema, artefact.AggregateNamespace) {
 			return schema
 		}
 		return `<Reference Location=".\` + file + `"/>`

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -38,7 +39,7 @@ func (p *program) readStylesheet(file string, portable bool) error {
 	p.path = file
 	p.linker.hasFunctoidScripts = hasFunctoidScripts(root)
 	// A stylesheet has no schemas, so only the names of BizTalk's wrapper show that a side has several parts.
-	namesWrapper := strings.Contains(source.Text, aggregateNamespace)
+	namesWrapper := strings.Contains(source.Text, artefact.AggregateNamespace)
 	p.MultiPartIn = namesWrapper && strings.Contains(source.Text, "InputMessagePart_")
 	p.MultiPartOut = namesWrapper && strings.Contains(source.Text, "OutputMessagePart_")
 	if portable {
@@ -77,5 +78,5 @@ func (p *program) doWithoutSchemas(d *document, customXSLT xmldoc.Node, schemaEr
 
 // wraps reports whether a side of the map has the inline schema of a multi-part message.
 func (d *document) wraps(tag string) bool {
-	return slices.ContainsFunc(descend(d.root, tag, "schema"), func(s xmldoc.Node) bool { return s.AttrText("targetNamespace") == aggregateNamespace })
+	return slices.ContainsFunc(descend(d.root, tag, "schema"), func(s xmldoc.Node) bool { return s.AttrText("targetNamespace") == artefact.AggregateNamespace })
 }

@@ -19,6 +19,8 @@ func Draw(path string, o Options) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Visual Studio writes a map as one line, whose columns would otherwise be counted anew for each link and functoid.
+	d.source.Cursor = new(diag.Cursor)
 	graph := &Graph{Pages: make([]Page, len(d.pages)), Settings: map[string]string{}}
 	graph.CustomXSLT, _ = d.custom("XsltPath")
 	for setting := range d.root.Attributes() {

@@ -18,10 +18,10 @@ type step struct {
 	attribute bool
 }
 
-// parsePath returns the steps after <Schema>, or nil if the text is not a path. A path only looks like XPath: each
+// parsePath returns the steps after <Schema>, or none if the text is not a path. A path only looks like XPath: each
 // step is /* or /@* and one predicate, in which every test is compared with a value in single quotes.
 func parsePath(path string) []step {
-	var steps []step
+	steps := make([]step, 0, min(strings.Count(path, "]/"), xmldoc.MaxDepth))
 	for path != "" {
 		opening, rest, found := strings.Cut(path, "[")
 		if !found || opening != "/*" && opening != "/@*" {
@@ -39,7 +39,7 @@ func parsePath(path string) []step {
 			case strings.Contains(test, "local-name"):
 				s.label = value
 			case strings.Contains(test, "namespace-uri"):
-				s.space = &value
+				s.space = new(value)
 			case strings.Contains(test, "position"):
 				s.position, _ = strconv.Atoi(value)
 			}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/functoid"
 	"github.com/debatch/debatch/engine/internal/outline"
 	"github.com/debatch/debatch/engine/internal/schema"
@@ -201,7 +202,7 @@ func (v valueOutliner) guardLeaf(w *outline.Write, l *link, f feed) {
 func (n *node) outlined() string {
 	var steps []string
 	line := n.lineage()
-	if line[0].name.Space == aggregateNamespace {
+	if line[0].name.Space == artefact.AggregateNamespace {
 		if len(line) == 1 {
 			return "All parts"
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/sheet"
 )
@@ -79,7 +80,7 @@ func TestTheSheetSaysWhatTheCompilerDecided(t *testing.T) {
 }
 
 func TestTheSheetNumbersTheParts(t *testing.T) {
-	from := strings.Replace(xsd("Root(InputMessagePart_0(A(V)) InputMessagePart_1(B(V)))"), "<schema ", `<schema targetNamespace="`+aggregateNamespace+`" `, 1)
+	from := strings.Replace(xsd("Root(InputMessagePart_0(A(V)) InputMessagePart_1(B(V)))"), "<schema ", `<schema targetNamespace="`+artefact.AggregateNamespace+`" `, 1)
 	s := sheetOf(t, sketch{from: from, to: "T(V)", grid: "Root/InputMessagePart_1/B/V > T/V"})
 	if got := fmt.Sprint(s.Sources, s.Rows[1].Sources, s.Unused); got != "[A B] [Part 2/B/V] [{Part 1 With all that is inside it.}]" {
 		t.Errorf("got %s", got)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/export"
 	"github.com/debatch/debatch/engine/internal/functoid"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -22,7 +23,7 @@ func Export(path string, o Options, how export.Options) (*export.Stylesheet, err
 	}
 	draft := export.Draft{Files: o.Files, Path: p.path, Text: p.text, Calls: p.calls(), ReadsAnyComma: p.linker.commaRule(nil) == nil}
 	if p.MultiPartIn {
-		draft.Wrapper = aggregateNamespace
+		draft.Wrapper = artefact.AggregateNamespace
 	}
 	return export.Finish(draft, how)
 }

@@ -11,9 +11,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// aggregateNamespace is that of the element that wraps the parts of a multi-part message.
-const aggregateNamespace = "http://schemas.microsoft.com/BizTalk/2003/aggschema"
-
 // side is the source or the target of a map.
 type side struct {
 	root *schema.Element
@@ -170,7 +167,7 @@ func (d *document) loadSchema(o Options, content xmldoc.Node, rootHint string, p
 	if s, err = o.Schemas.Load(path); err != nil {
 		return nil, element, "", err
 	}
-	element, _, err = parseFile(o.Files, path)
+	element, err = o.Schemas.Markup(path)
 	return s, element, root, err
 }
 
@@ -193,7 +190,7 @@ func (s side) parts() (roots []*schema.Element, wrapped bool) {
 	if s.root.Name.Space == artefact.AnyNamespace {
 		return nil, false
 	}
-	if s.root.Name.Space != aggregateNamespace {
+	if s.root.Name.Space != artefact.AggregateNamespace {
 		return []*schema.Element{s.root}, false
 	}
 	for _, part := range elementsIn(s.root.Type.Content) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
 
@@ -59,7 +60,7 @@ func TestMultiPartMapWithPrefixesInEitherOrder(t *testing.T) {
 		return strings.Replace(xsd(name+"(V)"), "<schema ", `<schema targetNamespace="urn:`+name+`" `, 1)
 	}
 	wrapper := func(stem string) string {
-		text := `<schema xmlns="http://www.w3.org/2001/XMLSchema" xmlns:ns1="urn:A" xmlns:ns2="urn:B" targetNamespace="` + aggregateNamespace + `">
+		text := `<schema xmlns="http://www.w3.org/2001/XMLSchema" xmlns:ns1="urn:A" xmlns:ns2="urn:B" targetNamespace="` + artefact.AggregateNamespace + `">
 			<import namespace="urn:A" schemaLocation="a.xsd"/><import namespace="urn:B" schemaLocation="b.xsd"/>
 			<element name="Root"><complexType><sequence>`
 		for _, p := range [][2]string{{"0", "ns1:A"}, {"1", "ns2:B"}} {
@@ -68,7 +69,7 @@ func TestMultiPartMapWithPrefixesInEitherOrder(t *testing.T) {
 		return text + "</sequence></complexType></element></schema>"
 	}
 	files := map[string]string{"a.xsd": part("A"), "b.xsd": part("B")}
-	const input = `<p:Root xmlns:p="` + aggregateNamespace + `"><InputMessagePart_0><a:A xmlns:a="urn:A"><V>1</V></a:A></InputMessagePart_0>` +
+	const input = `<p:Root xmlns:p="` + artefact.AggregateNamespace + `"><InputMessagePart_0><a:A xmlns:a="urn:A"><V>1</V></a:A></InputMessagePart_0>` +
 		`<InputMessagePart_1><b:B xmlns:b="urn:B"><V>2</V></b:B></InputMessagePart_1></p:Root>`
 	for _, prefix := range []string{"s0", "s1"} {
 		s := sketch{

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/workspace"
@@ -139,7 +140,7 @@ func (s *survey) pipelineReadings(input sample) []reading {
 }
 
 // multiPartType is that of the one document in which Visual Studio's Test Map wraps a map's several inputs.
-const multiPartType = "http://schemas.microsoft.com/BizTalk/2003/aggschema#Root"
+const multiPartType = artefact.AggregateNamespace + "#Root"
 
 func (s *survey) xmlReading(file dataFile, start sample) reading {
 	if file.root != nil && file.root.MessageType() == multiPartType {

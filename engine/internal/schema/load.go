@@ -58,6 +58,15 @@ func (l *Loader) LoadInline(from string, schemaElement xmldoc.Node, source *diag
 	return built.schema, err
 }
 
+// Markup returns the xs:schema element of a file, which it does not parse again if it has been loaded.
+func (l *Loader) Markup(file string) (xmldoc.Node, error) {
+	d, err := l.document(file)
+	if err != nil {
+		return xmldoc.Node{}, copyOf(err)
+	}
+	return d.root, nil
+}
+
 func (l *Loader) document(file string) (*document, error) {
 	return l.documents.Get(file, func() (*document, error) {
 		data, err := l.files.Read(file)

@@ -23,10 +23,16 @@ func (t *Trace) Omissions() []Omission {
 		turn   *Step
 		name   string
 	}
+	lacksSomething := map[xmldoc.Node]bool{}
+	for _, step := range t.Steps {
+		if step.Action == LeftOut {
+			lacksSomething[step.Node] = true
+		}
+	}
 	// What is written in a turn is written in those around it too.
 	filled := map[slot]bool{}
 	for _, step := range t.Steps {
-		if parent, name := step.writes(); name != "" {
+		if parent, name := step.writes(); name != "" && lacksSomething[parent] {
 			for _, turn := range append(step.Turns(), nil) {
 				filled[slot{parent, turn, name}] = true
 				filled[slot{parent, turn, "*"}] = true

@@ -99,6 +99,7 @@ func Draw(graph *inspect.Graph, o Options) g.Node {
 	if o.Page < len(graph.Pages) {
 		p.page = graph.Pages[o.Page]
 	}
+	p.wires = make([]inspect.Link, 0, len(p.page.Links))
 	sources, targets := p.rows(graph.Source.Root), p.rows(graph.Target.Root)
 	for _, f := range p.page.Functoids {
 		p.shown[f.ID] = true
@@ -141,9 +142,10 @@ func (p *picture) standIn(id string) string {
 
 // light lights what the selection is made from and what is made from it.
 func (p *picture) light() {
-	into, outOf := map[string][]inspect.Link{}, map[string][]inspect.Link{}
+	into, outOf := map[string][]*inspect.Link{}, map[string][]*inspect.Link{}
 	upstream, downstream := slices.Clone(p.Selected), slices.Clone(p.Selected)
-	for _, link := range p.wires {
+	for i := range p.wires {
+		link := &p.wires[i]
 		into[link.To] = append(into[link.To], link)
 		outOf[link.From] = append(outOf[link.From], link)
 		if slices.Contains(p.Selected, link.ID) {
@@ -151,12 +153,12 @@ func (p *picture) light() {
 			downstream = append(downstream, link.To)
 		}
 	}
-	p.spread(upstream, into, func(link inspect.Link) string { return link.From })
-	p.spread(downstream, outOf, func(link inspect.Link) string { return link.To })
+	p.spread(upstream, into, func(link *inspect.Link) string { return link.From })
+	p.spread(downstream, outOf, func(link *inspect.Link) string { return link.To })
 }
 
 // spread lights some items, and all that their links lead to in one direction.
-func (p *picture) spread(waiting []string, links map[string][]inspect.Link, farEnd func(inspect.Link) string) {
+func (p *picture) spread(waiting []string, links map[string][]*inspect.Link, farEnd func(*inspect.Link) string) {
 	// The end of a stale link is "", which is no item.
 	delete(links, "")
 	for i := 0; i < len(waiting); i++ {

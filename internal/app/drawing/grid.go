@@ -11,6 +11,11 @@ import (
 	"github.com/debatch/debatch/internal/app/ui"
 )
 
+const (
+	linksID     = "map-links"
+	functoidsID = "map-functoids"
+)
+
 // grid draws the functoids over the links.
 func (p *picture) grid() g.Node {
 	// The keyboard goes through the functoids in reading order.
@@ -23,8 +28,10 @@ func (p *picture) grid() g.Node {
 	}
 	stop := p.tabStop(ids)
 	return h.Div(h.ID(GridID), h.Class("map-grid"), h.Role("group"), h.Aria("label", "Functoids and links"), tabIndex(stop == ""),
-		g.El("svg", h.ID("map-wires"), h.Class("wires"), h.Aria("hidden", "true"), g.Map(p.wires, p.link), g.El("path", h.ID("map-band"), h.Class("band"))),
-		g.Map(functoids, func(f inspect.Functoid) g.Node { return p.functoid(f, f.ID == stop) }),
+		g.El("svg", h.ID("map-wires"), h.Class("wires"), h.Aria("hidden", "true"),
+			g.El("g", h.ID(linksID), ui.Items(linksID, p.wires, p.link)),
+			g.El("path", h.ID("map-band"), h.Class("band"))),
+		h.Div(h.ID(functoidsID), ui.Items(functoidsID, functoids, func(f inspect.Functoid) g.Node { return p.functoid(f, f.ID == stop) })),
 		g.If(len(p.wires)+len(functoids) == 0, p.Hint))
 }
 

@@ -84,7 +84,7 @@ func (p *picture) tree(side, label string, tree inspect.Tree, rows []row) g.Node
 	}
 	stop := p.tabStop(ids)
 	return h.Div(h.ID(side+"-tree"), h.Class("map-tree "+side), h.Role("tree"), h.Aria("label", label),
-		g.Map(rows, func(r row) g.Node { return p.row(r, r.ID == stop) }))
+		ui.Items(side+"-tree", rows, func(r row) g.Node { return p.row(r, r.ID == stop) }))
 }
 
 func (p *picture) row(r row, isTabStop bool) g.Node {

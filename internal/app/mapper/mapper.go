@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/debatch/debatch/engine/author"
 	"github.com/debatch/debatch/engine/inspect"
@@ -59,9 +60,9 @@ type drawnMap struct {
 	compile func() ([]byte, []string, error)
 	xslt    *text.Document
 	lacks   []string
-	// refusal is why the map cannot be compiled, once that has been tried.
-	refusal error
-	found   searchResult
+	// check returns the map's own problems, for when the run does not reach it.
+	check func() []*inspect.Diagnostic
+	found searchResult
 }
 
 func drawn(s *scene.Scene, name string) *drawnMap {
@@ -71,10 +72,15 @@ func drawn(s *scene.Scene, name string) *drawnMap {
 		*byName = map[string]*drawnMap{}
 	}
 	if (*byName)[name] == nil {
-		fsys := work.FS(s.Files)
-		m := &drawnMap{serial: s.NextSerial(), compile: func() ([]byte, []string, error) { return author.Compile(fsys, name, loaded.Pipeline.Config) }}
-		// A workspace of its own keeps what is only looked at out of share links. Its errors are the run's to report.
-		m.graph, _ = inspect.Open(fsys).Draw(name)
+		// A workspace of its own keeps what is only looked at out of share links.
+		workspace, fsys, config := s.NewWorkspace(), work.FS(s.Files), loaded.Pipeline.Config
+		m := &drawnMap{
+			serial:  s.NextSerial(),
+			compile: func() ([]byte, []string, error) { return author.Compile(fsys, name, config) },
+			check:   sync.OnceValue(func() []*inspect.Diagnostic { return workspace.CheckMap(name, config) }),
+		}
+		// A file that is no map is shown as its source, and the run reports why.
+		m.graph, _ = workspace.Draw(name)
 		(*byName)[name] = m
 	}
 	return (*byName)[name]
@@ -122,7 +128,6 @@ func (m *drawnMap) stylesheet() *text.Document {
 		}
 		m.xslt = text.New(data, inspect.SniffEncoding(data))
 		m.lacks = lacks
-		m.refusal = err
 	}
 	return m.xslt
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/drawing"
 	"github.com/debatch/debatch/internal/app/scene"
@@ -56,9 +55,8 @@ func faultsOf(s *scene.Scene) []fault {
 	for _, p := range s.Problems()[:min(len(s.Problems()), most)] {
 		problems = append(problems, p.Diagnostic)
 	}
-	if m := drawn(s, s.Tab()); !s.IsRead(s.Tab()) {
-		m.stylesheet()
-		problems = engine.Diagnostics(m.refusal)
+	if !s.IsRead(s.Tab()) {
+		problems = drawn(s, s.Tab()).check()
 	}
 	var faults []fault
 	for _, d := range problems {

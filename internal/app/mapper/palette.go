@@ -134,8 +134,8 @@ func (a AddFunctoid) Do(s *scene.Scene) error {
 		if err == nil && into != nil && kindOf(inspect.Functoid{FID: a.FID}).Max > 0 {
 			err = m.Interpose(inFile(into.ID), id)
 		}
-		chooseEdited(s, "f"+id)
-		focusOn(s, "f"+id)
+		chooseEdited(s, functoidItem(id))
+		focusOn(s, functoidItem(id))
 		return err
 	})
 }

@@ -24,6 +24,8 @@ export type Action =
   | ChooseLineEndsAction
   | ConvertToSchemaAction
   | CopiedAction
+  | CopyFunctoidsAction
+  | CountMapPartsAction
   | CoverMapAction
   | CreateMapAction
   | DeleteInDrawingAction
@@ -78,6 +80,7 @@ export type Action =
   | OpenInFullAction
   | OpenPaletteAction
   | OpenSavedAction
+  | PasteFunctoidsAction
   | PointAction
   | PromoteAction
   | RedoAction
@@ -288,10 +291,11 @@ export interface AddWaitAction {
   name: "add-wait";
 }
 
-/** AnswerAboutMap fills in the source, the target or the name in a dialog. */
+/** AnswerAboutMap fills in a part of the source or of the target, or the name, in a dialog. */
 export interface AnswerAboutMapAction {
   name: "answer-about-map";
   field: string;
+  part?: number;
   value: string;
 }
 
@@ -344,6 +348,19 @@ export interface ConvertToSchemaAction {
 /** Copied says that the link is on the clipboard. */
 export interface CopiedAction {
   name: "copied";
+}
+
+/** CopyFunctoids keeps the selected functoids, and those that feed them, for pasting into any map of the workspace. */
+export interface CopyFunctoidsAction {
+  name: "copy-functoids";
+  item?: string;
+}
+
+/** CountMapParts says how many parts the source or the target has in a dialog. They come and go at the end. */
+export interface CountMapPartsAction {
+  name: "count-map-parts";
+  field: string;
+  count: number;
 }
 
 /** CoverMap searches for inputs that cover the open tab's map. */
@@ -710,6 +727,11 @@ export interface OpenSavedAction {
   /** Names has the name of each blob that comes with the action. */
   files: string[];
   state: string;
+}
+
+/** PasteFunctoids adds what was copied to the page in view, and selects it. */
+export interface PasteFunctoidsAction {
+  name: "paste-functoids";
 }
 
 /** Point selects what is at an editor's cursor. */

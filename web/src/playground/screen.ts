@@ -3,6 +3,7 @@
 import { Idiomorph } from "idiomorph";
 import { measureSight } from "../embed/sight";
 import { Editor } from "./editor";
+import { cutOutItems, showItems } from "./items";
 import { revealRows } from "./lists";
 import { Maximiser } from "./maximise";
 import type { Action, Data, Frame } from "./protocol";
@@ -43,15 +44,22 @@ export class Screen {
   private patch(html: string): void {
     const thorough = this.html === "";
     this.html = html;
-    Idiomorph.morph(this.root, html, {
+    const { rest, lists } = cutOutItems(html);
+    const isList = (node: Node) => node instanceof Element && lists.has(node.id);
+    Idiomorph.morph(this.root, rest, {
       morphStyle: "innerHTML",
       // Only for text boxes: it would also freeze the rows of a focused list.
       ignoreActiveValue: document.activeElement?.matches("input[type=text], input[type=number]") ?? false,
       callbacks: {
-        beforeNodeMorphed: (old, next) => thorough || !old.isEqualNode(next),
-        beforeAttributeUpdated: (name, element) => !ownedByPage(name, element),
+        beforeNodeMorphed: (old, next) => !(isList(old) && isList(next)) && (thorough || !old.isEqualNode(next)),
+        beforeAttributeUpdated,
       },
     });
+    for (const [id, items] of lists) {
+      const morph = (old: Element, next: Element) =>
+        Idiomorph.morph(old, next, { callbacks: { beforeAttributeUpdated } });
+      showItems(document.getElementById(id) as Element, items, morph);
+    }
     // A dialog takes the focus as it opens, and the host page would scroll to one that was not yet in its place.
     if (this.isEmbedded) void measureSight().then(() => this.openDialog());
     else this.openDialog();
@@ -80,6 +88,7 @@ const pageAttributes: Record<string, string> = {
   "data-named": ".functoid-box",
 };
 
-function ownedByPage(attribute: string, element: Element): boolean {
-  return attribute in pageAttributes && element.matches(pageAttributes[attribute] as string);
+/** Reports whether a frame may change an attribute. */
+function beforeAttributeUpdated(attribute: string, element: Element): boolean {
+  return !(attribute in pageAttributes && element.matches(pageAttributes[attribute] as string));
 }

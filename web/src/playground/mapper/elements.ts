@@ -20,7 +20,9 @@ export function closest(target: EventTarget | null, selector: string): HTMLEleme
 /** The row, functoid or link that something lies in. */
 export const itemOf = (target: EventTarget | null): Item | null => closest(target, "#drawing [data-item]");
 
-export const idOf = (item: Item | null | undefined) => item?.dataset.item ?? "";
+export const itemById = (id: string): Item | undefined => all<Item>(`[data-item="${CSS.escape(id)}"]`)[0];
+
+export const idOf = (item: Item | null | undefined) => item?.getAttribute("data-item") ?? "";
 
 export const isFunctoid = (item: Item | null | undefined) => item?.matches(".functoid-box") ?? false;
 

@@ -20,6 +20,17 @@ const roomiest: Point = { x: 46, y: 34 };
 /** Where Visual Studio's view of an empty page starts. */
 const firstCell: Point = { x: 55, y: 200 };
 
+/** For each functoid, those that it has a link to or from. */
+function joinedFunctoids(): Map<string, Set<string>> {
+  const joined = new Map<string, Set<string>>();
+  for (const link of all(".link[data-from^=f][data-to^=f]")) {
+    const { from = "", to = "" } = link.dataset;
+    joined.set(from, (joined.get(from) ?? new Set<string>()).add(to));
+    joined.set(to, (joined.get(to) ?? new Set<string>()).add(from));
+  }
+  return joined;
+}
+
 export class Grid {
   /** False once the user has panned or zoomed. */
   isFitted = true;
@@ -87,23 +98,24 @@ export class Grid {
 
   /** Works out each functoid's box and puts it there. `moved` has those that are being dragged, by so many cells. */
   place(grid: HTMLElement, width: number, moved: Map<string, Point>): void {
-    const functoids = all(".functoid-box").map((element) => ({ element, ...this.placeOf(cellOf(element)) }));
+    const functoids = all(".functoid-box").map((element) => {
+      return { element, id: idOf(element), ...this.placeOf(cellOf(element)) };
+    });
     // On a touch screen, no functoid is smaller than a finger.
     const finger = Number.parseFloat(getComputedStyle(grid).getPropertyValue("--touch")) || 0;
     const scale = Math.max(this.scaleFor(functoids), finger ? 1 : 0);
     const height = Math.max(smallest.height * scale, finger);
-    const feeds = new Set(all(".link[data-from^=f][data-to^=f]").map(({ dataset }) => `${dataset.from} ${dataset.to}`));
+    const joined = joinedFunctoids();
     grid.style.setProperty("--scale", scale.toFixed(3));
     grid.style.backgroundPosition = `${this.origin.x}px ${this.origin.y}px`;
     this.boxes.clear();
-    for (const { element, x, y } of functoids) {
-      const id = idOf(element);
+    for (const { element, id, x, y } of functoids) {
       // A name needs room beside the functoids of its row, and must not turn a link from one of its own back on itself.
       let room = this.isFitted ? 2 * Math.min(x, width - x) - 16 : widest * 2;
       for (const other of functoids) {
         const isLevel = other.element !== element && Math.abs(other.y - y) < height + 2;
-        const isJoined = () => feeds.has(`${id} ${idOf(other.element)}`) || feeds.has(`${idOf(other.element)} ${id}`);
-        if (Math.abs(other.x - x) < room && (isLevel || isJoined())) room = Math.abs(other.x - x) - 8;
+        const isInTheWay = isLevel || joined.get(id)?.has(other.id);
+        if (isInTheWay && Math.abs(other.x - x) < room) room = Math.abs(other.x - x) - 8;
       }
       const letters = element.querySelector(".name")?.textContent?.length ?? 0;
       const named = Math.min(letters * letterWidth + 16, widest) * scale;

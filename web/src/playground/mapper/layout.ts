@@ -1,18 +1,13 @@
 // Puts the functoids and the links of a drawing in place, whenever the markup, a size or a scroll position changes.
 
-import { all, byId, cellOf, clamp, type Item, idOf, isFunctoid, type Point, revealRow } from "./elements";
+import { all, byId, cellOf, clamp, type Item, idOf, isFunctoid, itemById, type Point, revealRow } from "./elements";
 import { Grid } from "./grid";
+import { drawWires, type End, findWires, type Wire } from "./wires";
 
-/** One end of a link. It is beyond the view if its row has scrolled away, or if it no longer exists. */
-interface End extends Point {
-  isBeyond?: boolean;
-}
-
-/** A link leaves to the right and arrives from the left. */
-export function curve(from: Point, to: Point): string {
-  const bend = Math.max(Math.abs(to.x - from.x) / 2, 14);
-  const numbers = [from.x + bend, from.y, to.x - bend, to.y, to.x, to.y];
-  return `M${from.x.toFixed(1)} ${from.y.toFixed(1)}C${numbers.map((n) => n.toFixed(1)).join(" ")}`;
+/** How far each tree has been scrolled. */
+interface TreeTops {
+  source: number;
+  target: number;
 }
 
 export class Layout {
@@ -23,7 +18,8 @@ export class Layout {
   band = "";
   private width = 0;
   private height = 0;
-  private items = new Map<string, Item>();
+  private rowMiddles = new Map<string, number>();
+  private wires: Wire[] = [];
   /** Each page of the map keeps its zoom. */
   private readonly pages = new Map<string, Grid>();
   private seen = { sheet: "", selected: "", functoids: 0 };
@@ -81,18 +77,19 @@ export class Layout {
   }
 
   /** Where a link leaves an item, or arrives at it. */
-  endAt(id: string, side: "from" | "to"): End {
+  endAt(id: string, side: "from" | "to", tops = this.treeTops()): End {
     const box = this.grid.boxes.get(id);
     if (box) return { x: box.x + ((side === "from" ? 1 : -1) * box.width) / 2, y: box.y };
-    const row = this.items.get(id);
-    if (!(row instanceof HTMLElement)) return { x: side === "from" ? 16 : this.width - 16, y: 10, isBeyond: true };
-    const y = row.offsetTop + row.offsetHeight / 2 - (row.parentElement?.scrollTop ?? 0);
-    return { x: id.startsWith("s") ? 0 : this.width, y, isBeyond: y < 0 || y > this.height };
+    const middle = this.rowMiddles.get(id);
+    if (middle === undefined) return { x: side === "from" ? 16 : this.width - 16, y: 10, isBeyond: true };
+    const isSource = id.startsWith("s");
+    const y = middle - (isSource ? tops.source : tops.target);
+    return { x: isSource ? 0 : this.width, y, isBeyond: y < 0 || y > this.height };
   }
 
   /** A free cell for a new functoid: in the selected link, beside the selected item, or else in the middle. */
   cellForNew(): Point {
-    const item = this.items.get(this.seen.selected);
+    const item = itemById(this.seen.selected);
     let place = this.middle;
     if (item?.dataset.from !== undefined) {
       const [from, to] = [this.endAt(item.dataset.from, "from"), this.endAt(item.dataset.to ?? "", "to")];
@@ -125,13 +122,14 @@ export class Layout {
     const isResized = isWidened || element.clientHeight !== this.height;
     this.width = element.clientWidth;
     this.height = element.clientHeight;
-    this.items = new Map(all<Item>("[data-item]").map((item) => [idOf(item), item]));
+    this.rowMiddles = measureRows();
+    this.wires = findWires();
     const functoids = all(".functoid-box");
     const isOneLost = functoids.some((functoid) => !this.isInView(grid.placeOf(cellOf(functoid))));
     const isDue = isWidened || isTurned || (isOneLost && (isResized || functoids.length !== this.seen.functoids));
     if (isNewPage || (grid.isFitted && isDue)) grid.fit(this.width, this.height);
 
-    const item = this.items.get(selected);
+    const item = itemById(selected);
     const isFresh = selected !== this.seen.selected || isResized || isTurned;
     this.seen = { sheet, selected, functoids: functoids.length };
     if (item && isFresh) this.reveal(item);
@@ -158,30 +156,28 @@ export class Layout {
 
   private drawLinks(): void {
     // All is measured before anything is changed, so the browser lays the page out once.
-    const links = all<SVGElement>(".link").map((link) => ({
-      link,
-      from: this.endAt(link.dataset.from ?? "", "from"),
-      to: this.endAt(link.dataset.to ?? "", "to"),
-    }));
-    for (const { link, from, to } of links) {
-      const isAway = (from.y < 0 && to.y < 0) || (from.y > this.height && to.y > this.height);
-      const path = isAway ? "" : curve(this.heldInView(from), this.heldInView(to));
-      link.toggleAttribute("data-beyond", Boolean(from.isBeyond || to.isBeyond));
-      for (const child of link.children) {
-        if (child instanceof SVGPathElement && child.getAttribute("d") !== path) child.setAttribute("d", path);
-        if (child instanceof SVGTextElement) {
-          child.style.translate = `${(from.x + to.x) / 2}px ${(this.heldInView(from).y + this.heldInView(to).y) / 2}px`;
-          child.style.display = isAway ? "none" : "";
-        }
-      }
-    }
+    const tops = this.treeTops();
+    const ends = this.wires.map(
+      ({ from, to }) => [this.endAt(from, "from", tops), this.endAt(to, "to", tops)] as const,
+    );
+    drawWires(this.wires, ends, this.height);
     byId("map-band")?.setAttribute("d", this.band);
     // These changes are the page's own, not a patch.
     this.patches.takeRecords();
   }
 
-  /** A link to a row that is far away would be all but upright, so it ends just past the edge. */
-  private heldInView(end: End): Point {
-    return end.isBeyond ? { x: end.x, y: clamp(end.y, -30, this.height + 30) } : end;
+  private treeTops(): TreeTops {
+    return { source: byId("source-tree")?.scrollTop ?? 0, target: byId("target-tree")?.scrollTop ?? 0 };
   }
+}
+
+/** The middle of each row, from the top of its tree's content. All rows have one height. */
+function measureRows(): Map<string, number> {
+  const middles = new Map<string, number>();
+  for (const side of ["source", "target"]) {
+    const rows = all(`.${side} > .node`);
+    const { offsetTop = 0, offsetHeight = 0 } = rows[0] ?? {};
+    for (const [i, row] of rows.entries()) middles.set(idOf(row), offsetTop + (i + 0.5) * offsetHeight);
+  }
+  return middles;
 }

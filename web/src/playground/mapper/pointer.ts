@@ -2,7 +2,8 @@
 
 import type { Action } from "../protocol";
 import { all, closest, type Item, idOf, isFunctoid, isLink, isLinking, isLocked, itemOf, type Point } from "./elements";
-import { curve, type Layout } from "./layout";
+import type { Layout } from "./layout";
+import { curve } from "./wires";
 
 /** What a drag does as the pointer moves, and when it is let go. */
 interface Gesture {

@@ -1,0 +1,56 @@
+// Long lists that are all on the page, such as the links of a map. Parsing and comparing the whole of one for each frame
+// would take longer than all else. So they are cut out of the frame's markup, and only the items whose text has changed
+// are parsed. ui.Items writes the marks.
+
+const markedList = /<!--items ([\w-]+)-->(.*?)<!--end-->/gs;
+const separator = "<!---->";
+
+/** The markup of each item, by the ID of the element that holds them. */
+export type ItemLists = Map<string, string[]>;
+
+/** The elements of each list, by the markup that they were last given. */
+const shown = new WeakMap<Element, Map<string, Element>>();
+
+export function cutOutItems(html: string): { rest: string; lists: ItemLists } {
+  const lists: ItemLists = new Map();
+  const rest = html.replace(markedList, (_, id: string, items: string) => {
+    lists.set(id, items === "" ? [] : items.split(separator));
+    return "";
+  });
+  return { rest, lists };
+}
+
+/** Gives a list its items. One that has changed keeps its element, and so the focus and any click that has begun on it. */
+export function showItems(list: Element, items: string[], morph: (old: Element, next: Element) => void): void {
+  const known = shown.get(list) ?? new Map<string, Element>();
+  const parsed = parseInside(list, items.filter((markup) => !known.has(markup)).join(""));
+  const elements = new Map<string, Element>();
+  for (const markup of items) {
+    elements.set(markup, known.get(markup) ?? reuse(list, parsed.next().value as Element, morph));
+  }
+  shown.set(list, elements);
+
+  const wanted = new Set<Node>(elements.values());
+  for (const child of [...list.childNodes]) {
+    if (!wanted.has(child)) child.remove();
+  }
+  let place = list.firstChild;
+  for (const element of wanted) {
+    if (element === place) place = place.nextSibling;
+    else list.insertBefore(element, place);
+  }
+}
+
+/** The list says whether the markup is HTML or SVG. */
+function parseInside(list: Element, markup: string): Iterator<Element> {
+  const range = new Range();
+  range.selectNodeContents(list);
+  return [...range.createContextualFragment(markup).children].values();
+}
+
+function reuse(list: Element, next: Element, morph: (old: Element, next: Element) => void): Element {
+  const old = document.getElementById(next.id);
+  if (old?.parentNode !== list) return next;
+  morph(old, next);
+  return old;
+}
