@@ -54,6 +54,7 @@ func All() []Feature {
 		{Name: "delimited rows", config: readSales, files: sales, message: sale},
 		{Name: "wide positional records", config: readSales, files: wide, message: wideRow},
 		{Name: "wide positional round trip", config: readSales + "send: [{schema: Sale.xsd, batch: true}]", files: wide, message: wideRow},
+		{Name: "wide tagged records with accents", config: "receive: {schema: Sale.xsd, encoding: 1252}", files: one(accountSchema()), message: account, encoding: charmap.Windows1252},
 		{Name: "60 tagged record types", config: readSales, files: kinds(60), message: ofKind(60)},
 		{Name: "a 1 MB schema", config: readSales, files: kinds(1000), message: ofKind(1000)},
 		{Name: "quoted fields", config: readSales, message: quotedSale,
@@ -143,6 +144,17 @@ func sometimesShort(r *rand.Rand, index int) string {
 
 func wideRow(r *rand.Rand, _ int) string {
 	return strings.Join(numbered(120, func(int) string { return fmt.Sprintf("%-9s", pick(r, "", "A", "20250101", "12.50", "RETURNED")) }), "") + "\r\n"
+}
+
+// account is a holder and a few entries. One value in ten has an accent.
+func account(r *rand.Rand, _ int) string {
+	line := func(tag string) string {
+		return tag + strings.Join(numbered(accountFields, func(i int) string {
+			value := pick(r, "", "", "A", "20250101", "12.50", "RETURNED", "Eastfield", "0004711", "NL", pick(r, "Mühlbach", "Crémieu", "Åby", "São João"))
+			return fmt.Sprintf("%-*s", accountWidth(i), value)
+		}), "") + "\r\n"
+	}
+	return line("HLD") + strings.Join(numbered(1+r.IntN(4), func(int) string { return line("ENT") }), "") + line("BAL")
 }
 
 func saleXML(r *rand.Rand, index int) string {

@@ -63,6 +63,24 @@ func saleSchema(promoted ...string) string {
 	return flatSchema("", promotions, record("Sale", "", infix, saleFields("")...))
 }
 
+const accountFields = 40
+
+func accountWidth(column int) int { return []int{9, 12, 30, 10, 20}[column%5] }
+
+// accountSchema has three kinds of wide positional record, each with its tag.
+func accountSchema() string {
+	line := func(name, occurs, tag string) string {
+		return record(name, occurs, positional+` tag_name="`+tag+`"`, numbered(accountFields, func(i int) string {
+			offset := 0
+			if i == 0 {
+				offset = len(tag)
+			}
+			return field(fmt.Sprint(name, i), "string", "", fmt.Sprintf(`pos_offset="%d" pos_length="%d"`, offset, accountWidth(i)))
+		})...)
+	}
+	return flatSchema("", "", line("Holder", "", "HLD"), line("Entry", `maxOccurs="unbounded"`, "ENT"), line("Balance", "", "BAL"))
+}
+
 const keysAndSorting = `<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
   <xsl:key name="byCustomer" match="Sale" use="Customer"/>
   <xsl:template match="/">

@@ -56,20 +56,12 @@ func (a *Assembler) newHazards(n *node) *hazards {
 
 // writeField checks a value, converts it, fits it to its column, and writes it with its padding and wrap characters.
 func (a *Assembler) writeField(n *node, source xmldoc.Node) {
-	var value string
-	switch {
-	case !source.Valid():
-		if a.generateEmpty {
-			value = n.fallback
-		}
-	case !n.attribute && !isLeaf(source):
-		if child := source.FirstElement(); child.Valid() {
-			a.refuseNode(n, child)
-		}
-		a.refuseAttributes(n, source)
-		fallthrough
-	default:
-		value = source.Text()
+	value, isLeaf := "", false
+	if source.Valid() {
+		value, isLeaf = source.LeafText()
+	}
+	if !isLeaf {
+		value = a.unusualValue(n, source)
 	}
 	h := a.hazards[n.index]
 	if h == nil {
@@ -82,7 +74,10 @@ func (a *Assembler) writeField(n *node, source xmldoc.Node) {
 	plain := !h.converts && h.stops.plain(value)
 	// Most values are ASCII with nothing to shield, and need only be copied.
 	if plain && h.bare && (h.width == 0 || width <= h.width) && len(a.out) < maxOutput {
-		a.out = appendPadding(append(a.out, value...), " ", h.width-width)
+		a.out = append(a.out, value...)
+		if h.width > width {
+			a.out = appendPadding(a.out, " ", h.width-width)
+		}
 		return
 	}
 	if !plain {
@@ -131,6 +126,21 @@ func (a *Assembler) writeField(n *node, source xmldoc.Node) {
 	if len(a.out) >= maxOutput && padding > 0 && a.failure == nil {
 		a.failure = interchange.TooLarge()
 	}
+}
+
+// unusualValue returns the value of a field that the XML lacks, or whose element holds more than text.
+func (a *Assembler) unusualValue(n *node, source xmldoc.Node) string {
+	if !source.Valid() {
+		if a.generateEmpty {
+			return n.fallback
+		}
+		return ""
+	}
+	if child := source.FirstElement(); child.Valid() {
+		a.refuseNode(n, child)
+	}
+	a.refuseAttributes(n, source)
+	return source.Text()
 }
 
 func (a *Assembler) pad(n *node, positions int) {

@@ -4,34 +4,24 @@ import (
 	"unicode/utf8"
 )
 
-// readColumns reads a run of positional fields. If all its text is plain ASCII, the fields are at known offsets.
+// readColumns reads a run of positional fields. addWholeColumns takes nearly all of them. Each of the others
+// is measured, as a character may take several positions and the record may end early.
 func (m *machine) readColumns(in *instruction, pos int) (int, bool) {
-	text, tree, start := m.text, m.tree, pos
-	if end := pos + int(in.max); end <= len(text) && m.asciiIsOne && m.carryAt != pos && in.scope.stops.plain(text[pos:end]) {
-		fields := tree.BeginFields(len(in.cells))
-		for i := range in.cells {
-			c := &in.cells[i]
-			from := pos + c.offset
-			pos = from + c.width
-			if c.plain {
-				fields.Add(c.name, trimEnd(text[from:pos], c.pad), from, pos)
-			} else {
-				tree.EndFields(&fields)
-				m.store(c, text[from:pos], from, pos)
-				fields = tree.BeginFields(len(in.cells) - i)
-			}
-		}
-		tree.EndFields(&fields)
-		return pos, true
-	}
-	// Otherwise each field is measured, as a character may take several bytes and the record may end early.
-	for i := range in.cells {
+	text, start := m.text, pos
+	m.tree.Reserve(len(in.cells))
+	wasMeasured := false
+	for i := 0; i < len(in.cells); i++ {
 		c := &in.cells[i]
-		if from, end := pos+c.offset, pos+c.offset+c.width; c.plain && end <= len(text) && m.asciiIsOne && m.carryAt != pos && in.scope.stops.plain(text[pos:end]) {
-			tree.Field(c.name, trimEnd(text[from:end], c.pad), from, end)
+		if m.asciiIsOne && m.carryAt != pos {
+			added, end := m.addWholeColumns(in, in.cells[i:], pos)
+			i += added
 			pos = end
-			continue
+			if i == len(in.cells) {
+				break
+			}
+			c = &in.cells[i]
 		}
+		wasMeasured = true
 		// A line end is data in a gap, in a run of equal pieces, and in a field that ends with one.
 		from, short := m.advance(in.scope, pos, c.offset, false)
 		end := from
@@ -60,10 +50,70 @@ func (m *machine) readColumns(in *instruction, pos int) (int, bool) {
 		}
 		pos = end
 	}
-	if m.earlyEnd && m.bytesOf == nil && m.seemsCountedInBytes(in, text[start:pos]) {
+	if wasMeasured && m.earlyEnd && m.bytesOf == nil && m.seemsCountedInBytes(in, text[start:pos]) {
 		m.remark(countedInBytes, in.node, start, pos)
 	}
 	return pos, true
+}
+
+// addWholeColumns adds fields from pos on, while each is all there, has no stop, and has one position for each character.
+// It returns how many it has added, and where the last of them ends.
+//
+// Between characters beyond ASCII, a position is a byte. So the text is searched once for the next such character
+// or stop, and only a field that holds one needs any more than its offset and width.
+func (m *machine) addWholeColumns(in *instruction, cells []cell, pos int) (added, end int) {
+	text, stops := m.text, &in.scope.stops
+	limit := min(pos+int(in.max), len(text))
+	odd := stops.nextOdd(text[:limit], pos)
+	for added < len(cells) {
+		if run := cells[added:][:cells[added].plainRun]; len(run) > 0 {
+			var count int
+			count, pos = m.setColumns(run, pos, odd)
+			if count > 0 {
+				m.endFields(run[:count])
+				added += count
+				continue
+			}
+		}
+		c := &cells[added]
+		from := pos + c.offset
+		end = from + c.width
+		for odd < end {
+			if odd+utf8.UTFMax > len(text) || stops.set.has(text[odd]) {
+				return added, pos
+			}
+			positions, size := m.first(text[odd:])
+			if positions != 1 {
+				return added, pos
+			}
+			if odd < from {
+				from += size - 1
+			}
+			end += size - 1
+			limit = min(limit+size-1, len(text))
+			odd = stops.nextOdd(text[:limit], odd+size)
+		}
+		m.store(c, text[from:end], from, end)
+		added++
+		pos = end
+	}
+	return added, pos
+}
+
+// setColumns sets the plain fields from pos on that end by some offset, up to which the text is ASCII.
+func (m *machine) setColumns(cells []cell, pos, until int) (count, end int) {
+	fields, text := m.tree.BeginFields(len(cells)), m.text
+	for i := range cells {
+		c := &cells[i]
+		from := pos + c.offset
+		end = from + c.width
+		if end > until {
+			return i, pos
+		}
+		fields.Set(i, c.name, text[from:trimmedEnd(text, from, end, c.pad)], from, end)
+		pos = end
+	}
+	return len(cells), pos
 }
 
 // seemsCountedInBytes reports whether a run that ended early would be whole if its positions were bytes, and would

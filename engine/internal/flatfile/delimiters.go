@@ -189,8 +189,11 @@ func (m *machine) isLastLine(pos int) bool {
 // contentEnd returns where the blank lines that end a text start.
 func contentEnd(text string) int { return len(strings.TrimRight(text, crlf+" \t")) }
 
-// endWithoutLineEnd accepts the last line of a file that lacks its line end.
-func (m *machine) endWithoutLineEnd(in *instruction, pos int) (int, bool) {
+// takeEnd takes the delimiter after a child. The last line of a file may lack its line end.
+func (m *machine) takeEnd(in *instruction, pos int) (int, bool) {
+	if end, found := m.takeDelimiter(in.mark, pos); found {
+		return end, true
+	}
 	if d := in.mark; m.endsWithPartOf(d, pos) && (d.bare != "" || pos > 0 && lineEndAt(m.text[pos-1:]) == "") {
 		m.remark(noFinalLineEnd, in.node, len(m.text), len(m.text))
 		return len(m.text), true

@@ -88,7 +88,7 @@ func (p *program) newCell(n *node, revocable bool) cell {
 		c.wrap = n.wrap[0]
 		c.simplyWrapped = len(n.wrap) == 1 && owner.escape == ""
 	}
-	c.plain = (!n.attribute || c.name == n.standIn) && n.form == nil && !n.right && len(n.pad) == 1
+	c.plain = (!n.attribute || c.name == n.standIn) && !p.converts(n) && !n.right && len(n.pad) == 1
 	if c.plain {
 		c.pad = n.pad[0]
 	}
@@ -96,7 +96,16 @@ func (p *program) newCell(n *node, revocable bool) cell {
 	c.undivided = n.isUndivided()
 	c.slow = p.scopes[owner.index].stops.many || n.right && n.wrap != "" || c.escaper != nil || c.undivided
 	c.takesSurplus = p.takesSurplus(n)
+	c.divider = p.scopes[owner.index].ownByte
+	if c.takesSurplus {
+		c.divider = -1
+	}
 	return c
+}
+
+// converts reports whether a field's type may make its value differ from its text without padding.
+func (p *program) converts(n *node) bool {
+	return n.form != nil && (n.date != nil || n.pad == "0" || n.numeric && p.decimalComma)
 }
 
 // takesSurplus reports whether a field is the last of its record, and the record's delimiter can mean nothing after it.
@@ -129,6 +138,18 @@ func (n *node) isUndivided() bool {
 func (p *program) emitCells(cells []cell) {
 	owner := cells[0].node.owner
 	in := instruction{op: opFields, node: owner, scope: p.scopes[owner.index], cells: cells}
+	plainRun, untyped := 0, 0
+	for i, c := range slices.Backward(cells) {
+		plainRun++
+		if !c.plain || c.slow && !owner.positional {
+			plainRun = 0
+		}
+		untyped++
+		if c.node.form != nil {
+			untyped = 0
+		}
+		cells[i].plainRun, cells[i].untyped = plainRun, untyped
+	}
 	if owner.positional {
 		in.op = opColumns
 		for _, c := range cells {

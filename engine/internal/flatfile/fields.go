@@ -7,71 +7,109 @@ import (
 	"unicode/utf8"
 )
 
-// readFields reads a run of delimited fields. The loop itself takes a field that simply runs up to
-// a delimiter or is simply wrapped, and leaves all else to readField.
-func (m *machine) readFields(in *instruction, pos int) (int, bool) {
-	s, text, tree := in.scope, m.text, m.tree
-	fields := tree.BeginFields(len(in.cells))
-	// delimited says that the record's delimiter, of one byte, is known to stand at pos.
-	delimited, stops := false, &s.stops
-	for i := range in.cells {
-		c := &in.cells[i]
-		if delimited {
-			pos++
-		} else if c.lead {
-			next, found := m.takeDelimiter(s.own, pos)
-			if !found {
-				if c.optional {
-					continue
-				}
-				tree.EndFields(&fields)
+// readFields reads a run of delimited fields, each in the quickest of three ways that suits it: addBareFields takes
+// many at once, cutSimple finds the end of one that is simply wrapped or needs converting, and readField has every rule.
+func (m *machine) readFields(s *scope, cells []cell, pos int) (int, bool) {
+	m.tree.Reserve(len(cells))
+	for i := 0; i < len(cells); i++ {
+		c := &cells[i]
+		if c.lead {
+			if pos < len(m.text) && int(m.text[pos]) == s.ownByte {
+				pos++
+			} else if next, found := m.takeDelimiter(s.own, pos); found {
+				pos = next
+			} else if c.optional {
+				continue
+			} else {
 				m.miss(noDelimiter, c.node, pos)
 				return pos, false
 			}
-			pos = next
 		}
-		// The value is text[from:to], and the field ends at end. They differ only if it is wrapped.
-		if from, to, end := pos, pos, pos; pos < len(text) && !c.slow {
-			if text[pos] != c.wrap {
-				for ; end+8 <= len(text); end += 8 {
-					if found := stops.in(wordAt(text, end)); found != 0 {
-						end += bits.TrailingZeros64(found) >> 3
-						break
-					}
-				}
-				to = end
-			} else if closing := strings.IndexByte(text[pos+1:], c.wrap); closing >= 0 && c.simplyWrapped {
-				from = pos + 1
-				to = pos + 1 + closing
-				end = pos + 2 + closing
+		if c.plainRun > 0 && pos < len(m.text) && m.text[pos] != c.wrap {
+			added, end := m.addBareFields(s, cells[i:][:c.plainRun], pos)
+			if added > 0 {
+				m.endFields(cells[i:][:added])
+				i += added - 1
+				pos = end
+				continue
 			}
-			// The first stop ends the field if a delimiter stands there. Any other stop needs readField.
-			if end+1 < len(text) {
-				delimited = int(text[end]) == s.ownByte
-				if delimited && !c.takesSurplus || text[end] == '\r' && text[end+1] == '\n' && s.endsAtCRLF || !delimited && m.endsAtOuterDelimiter(s, end) {
-					if value := text[from:to]; c.plain && (to == from || text[to-1] != c.pad) {
-						fields.Add(c.name, value, pos, end)
-					} else {
-						tree.EndFields(&fields)
-						m.store(c, value, pos, end)
-						fields = tree.BeginFields(len(in.cells) - i)
-					}
-					pos = end
-					continue
-				}
-			}
+		}
+		if value, end, found := m.cutSimple(c, s, pos); found {
+			m.store(c, value, pos, end)
+			pos = end
+			continue
 		}
 		var ok bool
-		tree.EndFields(&fields)
 		pos, ok = m.readField(c, s, pos)
 		if !ok {
 			return pos, false
 		}
-		delimited = false
-		fields = tree.BeginFields(len(in.cells) - i)
 	}
-	tree.EndFields(&fields)
 	return pos, true
+}
+
+// addBareFields sets plain fields from pos on, while each is not wrapped and its first stop is the record's delimiter
+// or its usual end. It returns how many it has set, and where the last of them ends.
+//
+// The loop makes no call, which would keep its variables out of registers.
+func (m *machine) addBareFields(s *scope, cells []cell, pos int) (added, end int) {
+	fields := m.tree.BeginFields(len(cells))
+	text := m.text
+	// A word that starts no later than this has one more byte after it.
+	lastWord := len(text) - 9
+	for i := range cells {
+		end = pos
+		for {
+			if end > lastWord {
+				return i, pos - 1
+			}
+			if found := s.stops.in(wordAt(text, end)); found != 0 {
+				end += bits.TrailingZeros64(found) >> 3
+				break
+			}
+			end += 8
+		}
+		c := &cells[i]
+		goesOn := int(byteAt(text, end)) == c.divider
+		if byteAt(text, pos) == c.wrap || !goesOn && !s.endsAt(text, end) {
+			return i, pos - 1
+		}
+		size := end - pos
+		for size > 0 && byteAt(text, pos+size-1) == c.pad {
+			size--
+		}
+		fields.Set(i, c.name, partOf(text, pos, pos+size), pos, end)
+		if !goesOn {
+			return i + 1, end
+		}
+		pos = end + 1
+	}
+	return len(cells), pos - 1
+}
+
+// cutSimple finds a field that is bare or simply wrapped, and that has no stop before its delimiter.
+func (m *machine) cutSimple(c *cell, s *scope, pos int) (value string, end int, found bool) {
+	text := m.text
+	switch {
+	case c.slow || pos == len(text):
+		return "", 0, false
+	case text[pos] != c.wrap:
+		end = s.stops.next(text, pos)
+		value = text[pos:end]
+	default:
+		size := strings.IndexByte(text[pos+1:], c.wrap)
+		if size < 0 || !c.simplyWrapped {
+			return "", 0, false
+		}
+		value, end = text[pos+1:][:size], pos+size+2
+	}
+	if end+1 >= len(text) {
+		return "", 0, false
+	}
+	if int(text[end]) == s.ownByte {
+		return value, end, !c.takesSurplus
+	}
+	return value, end, s.endsAt(text, end) || m.endsAtOuterDelimiter(s, end)
 }
 
 func (m *machine) endsAtOuterDelimiter(s *scope, pos int) bool {

@@ -115,11 +115,10 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 			}
 			tree.OpenAt(n.name, from)
 		case opClose:
-			element := tree.Current()
-			tree.CloseAt(pos)
-			if in.inspects && !m.isOrdinaryRow(in.node, element, pos) {
-				m.inspect(in.node, element.Span().Start, pos)
+			if in.inspects {
+				m.inspectRecord(in.node, tree.Current().Span().Start, pos)
 			}
+			tree.CloseAt(pos)
 			if in.node == m.goal || int(pc) == len(code) {
 				return pos, true
 			}
@@ -135,12 +134,9 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 				pos += len(in.mark.text)
 				break
 			}
-			pos, ok = m.takeDelimiter(in.mark, pos)
-			if !ok {
-				pos, ok = m.endWithoutLineEnd(in, pos)
-			}
+			pos, ok = m.takeEnd(in, pos)
 		case opFields:
-			pos, ok = m.readFields(in, pos)
+			pos, ok = m.readFields(in.scope, in.cells, pos)
 		case opColumns:
 			pos, ok = m.readColumns(in, pos)
 		case opBetween:

@@ -143,7 +143,16 @@ func (p *parser) readOrdinary(pos, limit int) int {
 	}
 	for pos < limit && !p.mayBeSkipped(p.text[pos]) && !p.trailerMayStart(pos) {
 		mark := w.Tree.Mark()
-		document, end, ok := m.read(pos)
+		var (
+			document xmldoc.Node
+			end      int
+			ok       bool
+		)
+		if body.row != nil {
+			document, end, ok = m.readRow(pos)
+		} else {
+			document, end, ok = m.read(pos)
+		}
 		if !ok || end == pos || end > p.validUntil || m.needsMore || p.needsMore || (m.remarks.set|p.lineRemarks.set)&^known != 0 {
 			w.Tree.Rewind(mark)
 			p.needsMore = false

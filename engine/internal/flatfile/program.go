@@ -21,6 +21,7 @@ type program struct {
 	dialect
 	ruler
 	code       []instruction
+	row        *rowCode
 	entries    []int32 // the opOpen of each record, by node index
 	scopes     []*scope
 	loops      []int32 // every opLoop and opSize, whose registers matter until their targets
@@ -94,8 +95,10 @@ type scope struct {
 	own, repeating *delimiter
 	active         []*delimiter // the longest first
 	stops          stops
-	// endsLines says that a line end is among them, and endsAtCRLF that CRLF is.
-	endsLines, endsAtCRLF bool
+	// endsLines says that a line end is among them.
+	endsLines bool
+	// Two bytes that equal end under endMask are the delimiter that most often ends the record's last field.
+	end, endMask uint16
 	// ownByte is the record's delimiter if that is one byte that starts no other, else -1.
 	ownByte int
 }
@@ -106,7 +109,7 @@ type cell struct {
 	name *xmldoc.Name
 	// lead says that the record's delimiter comes first. Without it, an optional field is absent.
 	lead, optional bool
-	// plain marks an element whose text needs no conversion, with a pad of one byte at its end.
+	// plain marks an element whose text needs no conversion, with a pad of one byte at its end. It may have a type to check.
 	plain bool
 	// takesSurplus marks a last field, for which its record's delimiter is data.
 	takesSurplus bool
@@ -120,6 +123,12 @@ type cell struct {
 	escaper       *node
 	pad, wrap     byte
 	offset, width int
+	// plainRun counts the cells from this one on that are plain and not slow.
+	plainRun int
+	// untyped counts the cells from this one on that have no type to check.
+	untyped int
+	// divider is the byte that ends the field and leads to the next, or -1.
+	divider int
 }
 
 func newProgram(l *Layout, d dialect) *program {
@@ -133,6 +142,7 @@ func newProgram(l *Layout, d dialect) *program {
 	}
 	p.terminator = p.adapt(l.terminator)
 	p.emitRecord(l.root)
+	p.row = p.findRow()
 	return p
 }
 
@@ -145,7 +155,7 @@ func (p *program) adapt(text string) string {
 }
 
 func (p *program) newScope(record *node) *scope {
-	s, texts := &scope{ownByte: -1}, delimitersAround(record)
+	s, texts := &scope{ownByte: -1, end: 1}, delimitersAround(record)
 	for i, text := range texts {
 		d := p.newDelimiter(text, s.active)
 		texts[i] = d.text
@@ -158,12 +168,37 @@ func (p *program) newScope(record *node) *scope {
 		case record.repeating:
 			s.repeating = d
 		}
-		s.endsAtCRLF = s.endsAtCRLF || d.text == crlf
+		if text == record.closingDelimiter() && text != record.delimiter {
+			s.setEnd(d)
+		}
 		s.active = append(s.active, d)
 		s.endsLines = s.endsLines || lineEndAt(text) != ""
 	}
 	s.stops = newStops(append(texts, record.escape)...)
 	return s
+}
+
+// closingDelimiter returns that of the nearest record around this one which has any.
+func (n *node) closingDelimiter() string {
+	for outer := n.owner; outer != nil; outer = outer.owner {
+		if outer.delimiter != "" {
+			return outer.delimiter
+		}
+	}
+	return ""
+}
+
+// endsAt reports whether the record's usual end stands at pos, which is before the last byte of text.
+func (s *scope) endsAt(text string, pos int) bool { return pairAt(text, pos)&s.endMask == s.end }
+
+func (s *scope) setEnd(d *delimiter) {
+	switch {
+	case d.longer != nil:
+	case len(d.text) == 1:
+		s.end, s.endMask = uint16(d.text[0]), 0xFF
+	case len(d.text) == 2:
+		s.end, s.endMask = pairAt(d.text, 0), 0xFFFF
+	}
 }
 
 func (p *program) emit(in instruction) int32 {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
 // A row is a line that makes up the data of its file: it repeats, or it is all of a message. A row without a tag
@@ -68,24 +66,23 @@ func (n *node) needsInspection() bool {
 	return n.isRow || n.heads != nil || n.isLine() && !n.holdsLines && (n.delimiter != "" || n.positional && len(n.tag) == 1)
 }
 
-// isOrdinaryRow is a short cut for the commonest kind of row: it reports that inspect would find nothing.
-func (m *machine) isOrdinaryRow(n *node, element xmldoc.Node, end int) bool {
-	if !n.isSimpleRow {
-		return false
+// inspectRecord inspects the open record, which has matched. The commonest kind of row takes a short cut,
+// past the tests that show that inspect would find nothing.
+func (m *machine) inspectRecord(n *node, start, end int) {
+	const looked = 3 // bytes at the start of each value
+	if n.isSimpleRow && start != m.opening {
+		if text, second := m.text, m.tree.FirstFieldStop()+1; second+looked <= end {
+			head, next := pairAt(text, start), pairAt(text, second)
+			first := byte(head)
+			switch {
+			case byte(next) == ' ' || byte(next) == byteAt(n.delimiter, 0) || next == '"'<<8|'"':
+			case first == ' ' || m.headerBytes.has(first) || first == byteAt(text, end-1) && first == byte(head>>8):
+			case !n.titles.mayStartAt(text, start) && !n.titles.mayStartAt(text, second) && !endsDecimal(text[second:end]):
+				return
+			}
+		}
 	}
-	span := element.FirstElement().Span()
-	if span.End+1 >= end || span.Start == m.opening {
-		return false
-	}
-	line := m.text[span.Start:end]
-	second := m.text[span.End+1 : end]
-	switch {
-	case second[0] == ' ' || second[0] == n.delimiter[0] || second[0] == '"' && strings.HasPrefix(second, `""`):
-		return false
-	case line[0] == ' ' || m.headerBytes.has(line[0]) || line[0] == line[1] && line[0] == line[len(line)-1]:
-		return false
-	}
-	return !n.titles.mayStart(line) && !n.titles.mayStart(second) && !endsDecimal(second)
+	m.inspect(n, start, end)
 }
 
 // inspect notes what is doubtful in a line that has matched.

@@ -38,16 +38,35 @@ const (
 	highBits  = 0x8080808080808080
 )
 
-// wordAt returns eight bytes of text, the first lowest. The caller has checked that they are there.
+// These read a text without checking its bounds, which their callers have done. The first byte is the lowest.
+
+func addressIn(text string, at int) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), at)
+}
+
+func byteAt(text string, at int) byte { return *(*byte)(addressIn(text, at)) }
+
+func pairAt(text string, at int) uint16 {
+	return binary.LittleEndian.Uint16((*[2]byte)(addressIn(text, at))[:])
+}
+
+func halfAt(text string, at int) uint32 {
+	return binary.LittleEndian.Uint32((*[4]byte)(addressIn(text, at))[:])
+}
+
+func partOf(text string, from, to int) string {
+	return unsafe.String((*byte)(addressIn(text, from)), to-from)
+}
+
 func wordAt(text string, at int) uint64 {
-	return binary.LittleEndian.Uint64(unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), at)), 8))
+	return binary.LittleEndian.Uint64((*[8]byte)(addressIn(text, at))[:])
 }
 
 // stops finds the bytes at which a field may end, eight bytes at a time. They are the control
 // characters and the first bytes of some markers; whoever finds one checks what it really is.
 type stops struct {
 	a, b uint64 // two such first bytes, each repeated across a word
-	many bool   // there are more than two
+	many bool   // there are more than two, or one is not ASCII
 	set  byteSet
 }
 
@@ -58,7 +77,7 @@ func newStops(markers ...string) stops {
 			continue
 		}
 		s.set.add(marker[0])
-		s.many = s.b != 0
+		s.many = s.many || s.b != 0 || marker[0] >= utf8.RuneSelf
 		s.a, s.b = everyByte*uint64(marker[0]), s.a
 	}
 	return s
@@ -67,9 +86,13 @@ func newStops(markers ...string) stops {
 // in marks the stops among eight bytes. Subtracting from every byte at once sets the high bit of each that
 // was smaller: below a space, or zero after the XOR with a marker. The borrow may also mark the bytes above, so
 // only the lowest mark can be trusted.
-func (s *stops) in(word uint64) uint64 {
-	a, b := word^s.a, word^s.b
-	return ((word-everyByte*' ')&^word | (a-everyByte)&^a | (b-everyByte)&^b) & highBits
+func (s *stops) in(word uint64) uint64 { return s.borrows(word) &^ word & highBits }
+
+// odd is in, but marks the bytes beyond ASCII too.
+func (s *stops) odd(word uint64) uint64 { return (s.borrows(word) | word) & highBits }
+
+func (s *stops) borrows(word uint64) uint64 {
+	return (word - everyByte*' ') | ((word ^ s.a) - everyByte) | ((word ^ s.b) - everyByte)
 }
 
 // next returns the offset of the first stop in text at or after from, or len(text).
@@ -85,23 +108,38 @@ func (s *stops) next(text string, from int) int {
 	return from
 }
 
-// plain reports whether text is ASCII with no stop, so that its bytes are its positions.
-func (s *stops) plain(text string) bool {
-	if len(text) < 8 || s.many {
-		for i := range len(text) {
-			if text[i] >= utf8.RuneSelf || s.set.has(text[i]) {
-				return false
+// nextOdd returns the offset of the first stop or byte beyond ASCII at or after from, or len(text).
+func (s *stops) nextOdd(text string, from int) int {
+	if !s.many {
+		for ; from+8 <= len(text); from += 8 {
+			if found := s.odd(wordAt(text, from)); found != 0 {
+				return from + bits.TrailingZeros64(found)>>3
 			}
 		}
-		return true
 	}
-	last := wordAt(text, len(text)-8)
-	found := s.in(last) | last
-	for i := 0; i+8 <= len(text); i += 8 {
-		word := wordAt(text, i)
-		found |= s.in(word) | word
+	for from < len(text) && text[from] < utf8.RuneSelf && !s.set.has(text[from]) {
+		from++
 	}
-	return found&highBits == 0
+	return from
+}
+
+// plain reports whether text is ASCII with no stop, so that its bytes are its positions.
+func (s *stops) plain(text string) bool {
+	// Loads overlap instead of looping over the last few bytes, because most values are short.
+	switch size := len(text); {
+	case s.many || size == 0:
+		return s.nextOdd(text, 0) == size
+	case size < 4:
+		three := uint64(byteAt(text, 0)) | uint64(byteAt(text, size>>1))<<8 | uint64(byteAt(text, size-1))<<16
+		return s.odd(three)&0xFFFFFF == 0
+	case size < 8:
+		return s.odd(uint64(halfAt(text, 0))|uint64(halfAt(text, size-4))<<32) == 0
+	}
+	found := s.odd(wordAt(text, len(text)-8))
+	for i := 0; i < len(text)-8; i += 8 {
+		found |= s.odd(wordAt(text, i))
+	}
+	return found == 0
 }
 
 func isASCII(text string) bool {
@@ -127,18 +165,21 @@ func delimitersAround(record *node) []string {
 	return all
 }
 
-// trimEnd removes a byte from the end of text, eight at a time where it can.
-func trimEnd(text string, pad byte) string {
-	for len(text) >= 8 {
-		if other := wordAt(text, len(text)-8) ^ everyByte*uint64(pad); other != 0 {
-			return text[:len(text)-bits.LeadingZeros64(other)>>3]
+// trimEnd removes a byte from the end of text.
+func trimEnd(text string, pad byte) string { return text[:trimmedEnd(text, 0, len(text), pad)] }
+
+// trimmedEnd returns where a part of text ends without its pad. It goes back eight bytes at a time, and so may look
+// at some before the part.
+func trimmedEnd(text string, from, to int, pad byte) int {
+	for ; to > from && to >= 8; to -= 8 {
+		if other := wordAt(text, to-8) ^ everyByte*uint64(pad); other != 0 {
+			return max(to-bits.LeadingZeros64(other)>>3, from)
 		}
-		text = text[:len(text)-8]
 	}
-	for len(text) > 0 && text[len(text)-1] == pad {
-		text = text[:len(text)-1]
+	for to > from && byteAt(text, to-1) == pad {
+		to--
 	}
-	return text
+	return max(to, from)
 }
 
 // unpad strips a field's padding.

@@ -11,6 +11,10 @@ const noBreakSpace = "\u00A0"
 // store adds a field to the tree, without its padding and in its XML form. An empty value fits every type.
 func (m *machine) store(c *cell, raw string, start, end int) {
 	n := c.node
+	if c.plain && n.width == 0 && n.form == nil {
+		m.tree.Field(c.name, trimEnd(raw, c.pad), start, end)
+		return
+	}
 	value := n.unpad(raw)
 	if n.width > 0 && n.pad == " " && !m.bizTalk {
 		value = m.withoutNoBreakPadding(n, value, start, end)
@@ -30,6 +34,24 @@ func (m *machine) store(c *cell, raw string, start, end int) {
 		m.tree.Attribute(c.name, value).SetSpan(start, end)
 	} else {
 		m.tree.Field(c.name, value, start, end)
+	}
+}
+
+// endFields makes some plain fields, which have been set, part of the tree.
+func (m *machine) endFields(cells []cell) {
+	m.tree.EndFields(len(cells))
+	if cells[0].untyped < len(cells) {
+		m.checkTypes(cells)
+	}
+}
+
+// checkTypes checks the last fields of the tree.
+func (m *machine) checkTypes(cells []cell) {
+	for i := range cells {
+		if n := cells[i].node; n.form != nil {
+			field := m.tree.FromEnd(len(cells) - i)
+			m.checkType(n, field.Text(), field.Span().Start, field.Span().End)
+		}
 	}
 }
 

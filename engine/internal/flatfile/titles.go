@@ -57,11 +57,18 @@ func (t *titles) addInitials(name string) {
 
 // mayStart is a cheap test of whether text may start with a name or a label.
 func (t *titles) mayStart(text string) bool {
-	if len(text) > 2 && text[0] == '"' {
-		text = text[1:]
-	}
-	return len(text) > 1 && t.initials[text[0]]&(1<<(text[1]%32)) != 0
+	return len(text) > 2 && t.mayStartAt(text, 0) || len(text) == 2 && t.hasInitials(pairAt(text, 0))
 }
+
+// mayStartAt is mayStart for a place in text that has three bytes or more.
+func (t *titles) mayStartAt(text string, pos int) bool {
+	if byteAt(text, pos) == '"' {
+		pos++
+	}
+	return t.hasInitials(pairAt(text, pos))
+}
+
+func (t *titles) hasInitials(pair uint16) bool { return t.initials[byte(pair)]&(1<<(pair>>8%32)) != 0 }
 
 // columnOf returns the column whose name a value is, or -1.
 func (t *titles) columnOf(value string) int {

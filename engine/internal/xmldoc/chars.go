@@ -24,6 +24,11 @@ func firstFound(found uint64) int { return bits.TrailingZeros64(found) >> 3 }
 
 func wordAt(data []byte, i int) uint64 { return binary.LittleEndian.Uint64(data[i : i+8 : i+8]) }
 
+// loadWord is wordAt for a caller that has checked the bounds.
+func loadWord(start unsafe.Pointer, i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(start, i))[:])
+}
+
 // bytesOf views a string as bytes, for reading only.
 func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
 
@@ -45,42 +50,57 @@ func plainUntil(data []byte, i int, stop byte) int {
 
 // InvalidAt returns the offset of the first invalid UTF-8 or character that XML forbids, or -1.
 func InvalidAt(text string) int {
-	data := bytesOf(text)
-	for i := 0; i < len(data); {
-		if i+8 <= len(data) {
-			found := suspectIn(wordAt(data, i))
-			if found == 0 {
-				i += 8
-				continue
-			}
-			i += firstFound(found)
-		}
-		if b := data[i]; b < utf8.RuneSelf {
-			if b < ' ' && !isSpace(b) {
-				return i
-			}
-			i++
-		} else if size := characterSize(text[i:]); size > 0 {
-			i += size
-		} else {
+	for i := skipAllowedASCII(text, 0); i < len(text); i = skipAllowedASCII(text, i) {
+		size := characterSize(text[i:])
+		if size == 0 {
 			return i
 		}
+		i += size
 	}
 	return -1
 }
 
-// suspectIn finds every byte that is not ASCII, and control characters other than CR and LF.
-// Passing over line ends spares a mispredicted branch on every line.
-func suspectIn(word uint64) uint64 {
-	const lows = ^uint64(highs)
-	low := word & lows
-	// Adding lows carries into a byte's high bit unless the byte is zero. Adding 0x60 carries unless it is below a space.
-	notCR, notLF := (low^ones*'\r')+lows, (low^ones*'\n')+lows
-	return (word | notCR&notLF&^(low+ones*(0x80-' '))) & highs
+// skipAllowedASCII returns the offset of the first byte from i on that is not ASCII or that XML forbids, or len(text).
+func skipAllowedASCII(text string, i int) int {
+	start := unsafe.Pointer(unsafe.StringData(text))
+	for last := len(text) - 16; i <= last; i += 16 {
+		first, second := loadWord(start, i), loadWord(start, i+8)
+		first, second = allowedASCII(first), allowedASCII(second)
+		if first&second&highs == highs {
+			continue
+		}
+		if first&highs != highs {
+			return i + firstFound(^first&highs)
+		}
+		return i + 8 + firstFound(^second&highs)
+	}
+	for i < len(text) && allowedASCII(uint64(text[i]))&0x80 != 0 {
+		i++
+	}
+	return i
+}
+
+// allowedASCII sets the high bit of tabs, line ends and the ASCII from the space up.
+//
+// Each sum carries into the high bit of the bytes that reach some number. Being allowed changes at each of those
+// numbers, so a byte is allowed if it reaches an odd count of them.
+func allowedASCII(word uint64) uint64 {
+	const (
+		tab    = highs - ones*'\t'
+		pastLF = highs - ones*('\n'+1)
+		cr     = highs - ones*'\r'
+		pastCR = highs - ones*('\r'+1)
+		space  = highs - ones*' '
+	)
+	return ((word + tab) ^ (word + pastLF) ^ (word + cr) ^ (word + pastCR) ^ (word + space)) &^ word
 }
 
 // characterSize returns the size of the first character, or 0 if it is invalid or forbidden.
 func characterSize(text string) int {
+	// All that takes two bytes is allowed, and that is most letters of Europe.
+	if len(text) > 1 && text[0]-0xC2 <= 0xDF-0xC2 && text[1]&0xC0 == 0x80 {
+		return 2
+	}
 	r, size := utf8.DecodeRuneInString(text)
 	if r == utf8.RuneError && size <= 1 || !isCharacter(r) {
 		return 0

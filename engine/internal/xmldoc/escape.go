@@ -9,33 +9,51 @@ import (
 	"github.com/debatch/debatch/engine/internal/charset"
 )
 
-// mayNeedEscape finds control characters, <, >, & and the double quote, and nothing beyond ASCII.
-// Setting one bit turns < into >, and another turns the quote into &, so two comparisons serve for four.
-func mayNeedEscape(word uint64) uint64 {
-	return ((word - ones*' ') | equalTo(word|ones*2, '>') | equalTo(word|ones*4, '&')) &^ word & highs
+// valuePlace is where a value is written. Its number serves mayNeedEscape.
+type valuePlace uint64
+
+const (
+	inElement   valuePlace = ones * 0x21
+	inAttribute valuePlace = ones * 0x25
+)
+
+func placeFor(isAttribute bool) valuePlace {
+	if isAttribute {
+		return inAttribute
+	}
+	return inElement
+}
+
+// mayNeedEscape sets a high bit if a word has a control character, <, > or &. In an attribute it also finds
+// the double quote, and with it $, % and the apostrophe.
+//
+// Flipping two bits puts & right above the control characters, and the quote a little higher, so one subtraction
+// finds them all. Setting one bit turns < into >.
+func (p valuePlace) mayNeedEscape(word uint64) uint64 {
+	return (((word ^ ones*6) - uint64(p)) | equalTo(word|ones*2, '>')) &^ word
 }
 
 // copyPlain copies text to the start of room, and reports whether it surely needed no escape.
 // Loads overlap instead of looping over the last few bytes, because most values are short.
-func copyPlain(room []byte, text string) bool {
+func copyPlain(room []byte, text string, place valuePlace) bool {
 	data, size := bytesOf(text), len(text)
 	switch {
 	case size >= 8:
 		last := wordAt(data, size-8)
-		found := mayNeedEscape(last)
+		found := place.mayNeedEscape(last)
 		binary.LittleEndian.PutUint64(room[size-8:size], last)
 		for i := 0; i < size-8; i += 8 {
 			word := wordAt(data, i)
-			found |= mayNeedEscape(word)
+			found |= place.mayNeedEscape(word)
 			binary.LittleEndian.PutUint64(room[i:i+8], word)
 		}
-		return found == 0
+		return found&highs == 0
 	case size >= 4:
 		first := binary.LittleEndian.Uint32(data)
 		last := binary.LittleEndian.Uint32(data[size-4:])
 		binary.LittleEndian.PutUint32(room, first)
 		binary.LittleEndian.PutUint32(room[size-4:size], last)
-		return mayNeedEscape(uint64(first)<<32|uint64(last)) == 0
+		return place.mayNeedEscape(uint64(first)<<32|uint64(last))&highs == 0
 	case size > 0:
 		first := data[0]
 		middle := data[size>>1]
@@ -43,7 +61,7 @@ func copyPlain(room []byte, text string) bool {
 		room[0] = first
 		room[size>>1] = middle
 		room[size-1] = last
-		return mayNeedEscape(uint64(first)|uint64(middle)<<8|uint64(last)<<16|ones*'a'&^0xFFFFFF) == 0
+		return place.mayNeedEscape(uint64(first)|uint64(middle)<<8|uint64(last)<<16|ones*'a'&^0xFFFFFF)&highs == 0
 	}
 	return true
 }
@@ -55,18 +73,27 @@ var mayBeEscaped = func() (table [256]bool) {
 	return table
 }()
 
+// nextToEscape returns the offset of the first byte from i on that may need an escape, or len(text).
+func nextToEscape(text string, i int, page *charset.Encoding) int {
+	for i < len(text) && !mayBeEscaped[text[i]] && (page == nil || text[i] < utf8.RuneSelf) {
+		i++
+	}
+	return i
+}
+
 // appendEscaped writes text or an attribute's value. With a code page, what that lacks becomes a reference.
-func appendEscaped(dst []byte, text string, inAttribute bool, page *charset.Encoding) []byte {
+func appendEscaped(dst []byte, text string, isAttribute bool, page *charset.Encoding) []byte {
 	// Most text needs no escape: copy it while checking, and start again if it did.
-	if end := len(dst) + len(text); page == nil && end <= cap(dst) && copyPlain(dst[len(dst):end], text) {
+	if end := len(dst) + len(text); page == nil && end <= cap(dst) && copyPlain(dst[len(dst):end], text, placeFor(isAttribute)) {
 		return dst[:end]
 	}
+	return appendWithEscapes(dst, text, isAttribute, page)
+}
+
+func appendWithEscapes(dst []byte, text string, isAttribute bool, page *charset.Encoding) []byte {
 	written := 0
-	for i := 0; i < len(text); i++ {
+	for i := nextToEscape(text, 0, page); i < len(text); i = nextToEscape(text, i+1, page) {
 		b := text[i]
-		if !mayBeEscaped[b] && (b < utf8.RuneSelf || page == nil) {
-			continue
-		}
 		escape, size := "", 1
 		switch {
 		case b == '<':
@@ -75,9 +102,9 @@ func appendEscaped(dst []byte, text string, inAttribute bool, page *charset.Enco
 			escape = "&gt;"
 		case b == '&':
 			escape = "&amp;"
-		case b == '"' && inAttribute:
+		case b == '"' && isAttribute:
 			escape = "&quot;"
-		case b < ' ' && (inAttribute || b != '\n' && b != '\t'):
+		case b < ' ' && (isAttribute || b != '\n' && b != '\t'):
 			escape = characterReference(rune(b))
 		case b >= 0xC0:
 			var r rune

@@ -59,6 +59,12 @@ func (n Node) Text() string {
 	return n.descendantText()
 }
 
+// LeafText returns the text of an attribute, or of an element that has no attribute and no node but that text.
+func (n Node) LeafText() (text string, isLeaf bool) {
+	e := n.entry()
+	return e.value(), !e.hasDescendants()
+}
+
 func (n Node) descendantText() string {
 	var first string
 	var all strings.Builder

@@ -91,7 +91,7 @@ func (f *form) pack(dst []byte, record int, root Node) []byte {
 		dst = binary.AppendUvarint(dst, 2*uint64(len(value)))
 		start := len(dst)
 		dst = slices.Grow(dst, len(value))[:start+len(value)]
-		if isPlain := copyPlain(dst[start:], value); !isPlain {
+		if isPlain := copyPlain(dst[start:], value, placeFor(f.holes[i].inAttribute)); !isPlain {
 			dst[head] |= needsEscaping
 		}
 	}

@@ -171,7 +171,7 @@ func (w *writer) plain(dst []byte, i, open int32) ([]byte, int32, int32) {
 			dst[at-1] = '/'
 			dst[at] = '>'
 			at = at + 1
-		case copyPlain(dst[at:at+size], e.value()):
+		case copyPlain(dst[at:at+size], e.value(), inElement):
 			at += size
 			*(*[paddedTag]byte)(dst[at : at+paddedTag]) = name.endTag
 			at += len("</>") + length

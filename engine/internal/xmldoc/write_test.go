@@ -171,6 +171,21 @@ func TestInvalidAt(t *testing.T) {
 	}
 }
 
+func TestInvalidAtJudgesEachByteAtEachPlace(t *testing.T) {
+	for b := range 256 {
+		for at := range 40 {
+			text, want := []byte(strings.Repeat("\ta\r\n ", 8)), at
+			text[at] = byte(b)
+			if b < 0x80 && isCharacter(rune(b)) {
+				want = -1
+			}
+			if got := InvalidAt(string(text)); got != want {
+				t.Fatalf("InvalidAt(%q) = %d", text, got)
+			}
+		}
+	}
+}
+
 func reading(space string) Node {
 	var tree Tree
 	document := tree.OpenDocument()

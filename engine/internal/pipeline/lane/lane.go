@@ -30,6 +30,7 @@ type Lane struct {
 	XPath     xpath.Context
 	Selecting property.Selecting
 	Filtering property.Filtering
+	Printer   xmldoc.Printer
 	Env       dotnet.Env
 	guids     rand.PCG
 

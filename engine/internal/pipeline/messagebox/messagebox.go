@@ -135,7 +135,12 @@ func (p *publisher) recordDelivery(m *message.Lent) {
 	} else if root.Name() != p.lastRoot {
 		p.lastRoot, p.lastType = root.Name(), m.Type()
 	}
-	p.body = m.AppendBody(lifetime.Recycle(p.body))
+	p.body = lifetime.Recycle(p.body)
+	if m.Form == message.XML {
+		p.body = p.lane.Printer.Append(p.body, m.Document)
+	} else {
+		p.body = m.AppendBody(p.body)
+	}
 	p.lane.Record(&outcome.Record{
 		Seq:         m.Seq,
 		Status:      outcome.Delivered,

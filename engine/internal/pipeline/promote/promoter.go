@@ -64,9 +64,12 @@ func isShort(m *message.Lent) bool {
 	return m.Located && m.Span.End-m.Span.Start <= property.MaxPromoted
 }
 
+// Ignores reports whether Promote has nothing to do for a message.
+func (p *Promoter) Ignores(m *message.Lent) bool { return p.isIdle && isShort(m) }
+
 // Promote checks a message and gives it its properties.
 func (p *Promoter) Promote(m *message.Lent, origin string) error {
-	if p.isIdle && isShort(m) {
+	if p.Ignores(m) {
 		return nil
 	}
 	return p.promote(m, origin)

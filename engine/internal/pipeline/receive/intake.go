@@ -33,6 +33,8 @@ type intake struct {
 
 	// These are asked for each message, and so are kept at hand.
 	wantsSequence, wantsLast, isAudited, isObserved, isInterruptible bool
+	// onlyPromotes says that no message is numbered, audited or validated.
+	onlyPromotes bool
 
 	found findings
 }
@@ -62,6 +64,7 @@ func (r *reading) newIntake() *intake {
 		isObserved:      run.IsObserved(),
 		isInterruptible: run.Sink.Interrupt != nil,
 	}
+	t.onlyPromotes = !t.wantsSequence && !t.wantsLast && !t.isAudited && t.validate == nil
 	// A list this long has its cache lines to itself; a short one could share them with the plan, which every core reads.
 	t.message.Properties = make(property.List, 0, 16)
 	l.Recoverable = r.settings.Recoverable
@@ -108,9 +111,16 @@ func (t *intake) Process(b *interchange.Batch) {
 		}
 		t.found.messages++
 		m.Seq = t.preceding + b.Preceding + t.found.messages
-		isLast := t.wantsLast && b.Final && !slices.ContainsFunc(b.Items[i+1:], isBody)
+		m.Document = t.item.Document
+		m.Span = t.item.Span
+		m.Located = true
+		m.Properties = m.Properties[:0]
 		mark := l.Mark()
-		err := t.admit(m, isLast)
+		var err error
+		if !t.isAdmitted(m) {
+			isLast := t.wantsLast && b.Final && !slices.ContainsFunc(b.Items[i+1:], isBody)
+			err = t.admit(m, isLast)
+		}
 		if err != nil {
 			err = l.Fail(t.stage, m, err)
 		} else {
@@ -132,13 +142,15 @@ func (t *intake) Process(b *interchange.Batch) {
 
 func isBody(item interchange.Item) bool { return item.Role == interchange.Body }
 
-// admit makes a message of the item at hand, gives it its properties, and checks it.
+// isAdmitted reports whether admit would have nothing to do, as in most plain debatching.
+func (t *intake) isAdmitted(m *message.Lent) bool {
+	item := t.item
+	return t.onlyPromotes && item.Within == t.within && len(t.inherited) == 0 && item.Carried == nil && item.Failure == nil && t.promoter.Ignores(m)
+}
+
+// admit gives the message of the item at hand its properties, and checks it.
 func (t *intake) admit(m *message.Lent, isLast bool) error {
 	item := t.item
-	m.Document = item.Document
-	m.Span = item.Span
-	m.Located = true
-	m.Properties = m.Properties[:0]
 	if item.Within != t.within {
 		if err := t.inherit(item.Within); err != nil {
 			m.Located = false

@@ -76,7 +76,7 @@ func (o *outlet) bind(l *lane.Lane) lane.Handler {
 		if m.Spooled != nil || m.Form != message.XML {
 			return s.send(m)
 		}
-		l.Stream = append(xmldoc.Append(l.Stream, m.Document), '\n')
+		l.Stream = append(l.Printer.Append(l.Stream, m.Document), '\n')
 		l.Observe(o.Stage, m)
 		return nil
 	}
