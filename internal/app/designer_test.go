@@ -381,10 +381,23 @@ func TestATagWithinTheLineLeavesTheRestToFields(t *testing.T) {
 }
 
 func TestAHeaderTakesTheEmptyLinesWithinIt(t *testing.T) {
-	p := fromScratch(t, "Report\r\n\r\nby me\r\na;1\r\nb;2\r\n")
-	p.mark("[]by me")
-	p.step(designer.MarkLine{Role: "header"})
-	p.seeMessages(2, ">by me<")
+	p := fromScratch(t, "\r\nReport\r\n\r\nby me\r\n\r\nin May\r\na;1\r\nb;2\r\n")
+	for _, line := range []string{"[]by me", "[]in May"} {
+		p.mark(line)
+		p.step(designer.MarkLine{Role: "header"})
+	}
+	p.seeMessages(2, ">in May<")
+}
+
+func TestTheSameDelimiterKeepsTheTypes(t *testing.T) {
+	p := fromScratch(t, "1,a\r\n2,b\r\n")
+	p.set("/Root/Record/Field1", design.DataType, "int")
+	p.mark("1[,]")
+	p.step(designer.UseSelection{As: designer.AsDelimiter})
+	p.seeMessages(2, "<Field2>b</Field2>")
+	if !strings.Contains(string(p.files[work.BlankSchema]), "xs:int") {
+		t.Error("the type is gone")
+	}
 }
 
 func TestATableWithAGroupIsPastedAsTheInput(t *testing.T) {

@@ -117,10 +117,14 @@ func (a UseSelection) Do(s *scene.Scene) error {
 	}
 	lines := textsOf(s, at.record)
 	err := change(s, at.file, func(*design.Schema) (*design.Node, error) {
-		if a.As == AsDelimiter {
-			return at.record, at.record.SplitAt(at.text(), lines)
+		switch {
+		case a.As == AsField:
+			return makeField(at, lines)
+		case at.text() == delimiterOf(at.record):
+			// The fields stay what they are, and so keep their types.
+			return at.record, at.record.FitFields(lines)
 		}
-		return makeField(at, lines)
+		return at.record, at.record.SplitAt(at.text(), lines)
 	})
 	if err == nil && a.As == AsField {
 		s.Focus(controlID(design.Name))

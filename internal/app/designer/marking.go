@@ -13,6 +13,7 @@ import (
 	"github.com/debatch/debatch/internal/app/config"
 	"github.com/debatch/debatch/internal/app/drafts"
 	"github.com/debatch/debatch/internal/app/scene"
+	"github.com/debatch/debatch/internal/app/text"
 	"github.com/debatch/debatch/internal/app/work"
 )
 
@@ -71,7 +72,7 @@ func markFrame(s *scene.Scene, at marked, role string, hasTitles bool) error {
 		return moveToFrame(s, at.record, role)
 	}
 
-	leaving = withEmptyLines(inputText(s), leaving)
+	leaving = withEmptyLines(s, leaving, role)
 	// A draft that the user has not changed is made again from the other lines, which these may have led astray.
 	if isRedrafted {
 		isRedrafted = drafts.RedraftBody(s, textOfLines(s, staying), role == trailerRole)
@@ -98,24 +99,37 @@ func markFrame(s *scene.Scene, at marked, role string, hasTitles bool) error {
 
 // textOfLines returns the input from the first of some lines to the start of the line that follows the last.
 func textOfLines(s *scene.Scene, lines []line) string {
-	text, start := inputText(s), lines[0].start
+	input, start := inputText(s), lines[0].start
 	for _, l := range inputLines(s) {
 		if l.start > lines[len(lines)-1].start {
-			return text[start:l.start]
+			return input[start:l.start]
 		}
 	}
-	return text[start:]
+	return input[start:]
 }
 
-// withEmptyLines adds those that stand between some lines of a text. Records without tags would take them for the lines after them.
-func withEmptyLines(text string, lines []line) []line {
-	all := []line{lines[0]}
-	for i, l := range lines[1:] {
-		between := strings.ReplaceAll(text[lines[i].end():l.start], "\r\n", "\n")
-		all = append(all, make([]line, len(between)-1)...)
-		all = append(all, l)
+// withEmptyLines adds to the lines that leave for a frame the empty ones among them, and in a header those above them.
+// A record without a tag would otherwise read an empty line in place of its own.
+func withEmptyLines(s *scene.Scene, leaving []line, role string) (all []line) {
+	from, to := leaving[0].start, leaving[len(leaving)-1].end()
+	if role == headerRole {
+		from = min(from, endOfHeader(s))
+	}
+	for each := range strings.SplitSeq(text.WithLineEnds(inputText(s)[from:to], text.LF), "\n") {
+		all = append(all, line{text: each})
 	}
 	return all
+}
+
+// endOfHeader returns the offset after what the header reads. If only a run could tell, and there is none, it is the input's end.
+func endOfHeader(s *scene.Scene) int {
+	if fileFor(s, headerRole) == "" {
+		return 0
+	}
+	if stage := cleanRead(s); stage != nil && stage.Row(0).Role == headerRole {
+		return stage.Row(0).Source.End
+	}
+	return len(inputText(s))
 }
 
 // addFrameLines gives each line that leaves the messages a record in a frame. Titles also name a draft's fields.
@@ -158,12 +172,12 @@ func likelyTag(l line, others []line) string {
 }
 
 // titlesIn returns what a line has above each of a record's fields.
-func titlesIn(text string, record *design.Node) []string {
+func titlesIn(titleLine string, record *design.Node) []string {
 	if !record.IsPositional() {
-		return record.Values(text)
+		return record.Values(titleLine)
 	}
 	var titles []string
-	from := cutter{rest: text, measure: record.Schema().Ruler()}
+	from := cutter{rest: titleLine, measure: record.Schema().Ruler()}
 	for _, c := range record.Columns() {
 		titles = append(titles, from.cut(c.Start, c.End))
 	}

@@ -11,10 +11,6 @@ function within(event: Event, selector: string): HTMLElement | null {
   return event.target instanceof Element ? event.target.closest<HTMLElement>(selector) : null;
 }
 
-function inputEditor(): HTMLElement | null | undefined {
-  return document.getElementById("editor-input")?.shadowRoot?.querySelector<HTMLElement>(".cm-content");
-}
-
 export function watchDesigner(root: HTMLElement, send: Send): void {
   watchTreeKeys(root, send);
   watchRowDrags(root, send);
@@ -34,9 +30,11 @@ function watchTreeKeys(root: HTMLElement, send: Send): void {
     const keys = `${altKey ? "Alt+" : ""}${shiftKey ? "Shift+" : ""}${key}`;
     const button = root.querySelector<HTMLElement>(`#designer [aria-keyshortcuts="${CSS.escape(keys)}"]`);
     const widening = { "Shift+ArrowLeft": -1, "Shift+ArrowRight": 1 }[keys];
+    // While the input is hidden by a maximised pane, Escape restores the panes instead.
+    const input = document.getElementById("editor-input")?.shadowRoot?.querySelector<HTMLElement>(".cm-content");
     if (button) button.click();
     else if (widening) send({ name: "widen-field", by: widening });
-    else if (keys === "i") inputEditor()?.focus();
+    else if (keys === "Escape" && input?.checkVisibility({ visibilityProperty: true })) input.focus();
     else if (treeKeys.includes(keys)) send({ name: "walk-tree", key });
     else if (keys === "Enter" || keys === "F2")
       root.querySelector<HTMLElement>("#properties-grid .setting :is(input, select)")?.focus();
