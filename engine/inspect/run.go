@@ -241,8 +241,13 @@ func (r *Run) interchange() pipeline.Input {
 	return pipeline.Input{Name: r.input.Name, Reader: bytes.NewReader(r.input.Data)}
 }
 
-// HasMessages reports whether any has been read yet.
-func (r *Run) HasMessages() bool { return len(r.Stages) > 0 && r.Stages[0].Messages > 0 }
+// ReadSoFar counts the messages that have left the first stage.
+func (r *Run) ReadSoFar() int {
+	if len(r.Stages) == 0 {
+		return 0
+	}
+	return r.Stages[0].Messages
+}
 
 // IsSuspended reports whether the message with a sequence number failed at any stage.
 func (r *Run) IsSuspended(seq int) bool { return r.suspended[seq] }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -161,4 +162,26 @@ func TestAPreviewLeavesNoTrace(t *testing.T) {
 	if editor := p.editors[scene.InputPane]; editor.ReadOnly || len(p.texts[scene.InputPane]) > 2*text.PageSize {
 		t.Errorf("the editor is left with %+v", editor.Cut)
 	}
+}
+
+func TestReplacingALargeFileIsUndoneByANewWorker(t *testing.T) {
+	p := openLarge(t)
+	before := string(p.files["stock.csv"])
+	p.edit(scene.InputPane, "", "A,a,1\r\n")
+	p.replaceWorker()
+	p.do(undo.Undo{})
+	p.seeFile("stock.csv", before)
+	for name, data := range p.files {
+		if len(data) > text.MaxWhole && name != "stock.csv" {
+			t.Errorf("the page still holds %s", name)
+		}
+	}
+	p.do(undo.Redo{})
+	p.seeFile("stock.csv", "A,a,1\r\n")
+
+	// The page saves nothing of that size.
+	maps.DeleteFunc(p.files, func(_ string, data []byte) bool { return len(data) > text.MaxWhole })
+	p.replaceWorker()
+	p.do(undo.Undo{})
+	p.seeFile("stock.csv", "A,a,1\r\n")
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/opening"
 	"github.com/debatch/debatch/internal/app/protocol"
 	"github.com/debatch/debatch/internal/app/scene"
@@ -98,12 +97,12 @@ func (p *previewer) Post(frame *Frame) {
 	if frame.HTML == "" || p.view != nil {
 		return
 	}
-	if read := s.StageAt(inspect.ReceiveID); read == nil || read.Messages == 0 || s.Run().Done || s.Run().SuspendedSoFar() > 0 {
+	if run := s.Run(); run.ReadSoFar() == 0 || run.Done || run.SuspendedSoFar() > 0 {
 		// The next frame must bring the texts again.
 		clear(s.Sent)
 		return
 	}
-	p.view = &Frame{Busy: true, HTML: frame.HTML, Editors: slices.Clone(frame.Editors), Blobs: frame.Blobs}
+	p.view = &Frame{Busy: true, Doing: "Reading the file", HTML: frame.HTML, Editors: slices.Clone(frame.Editors), Blobs: frame.Blobs}
 	for i := range p.view.Editors {
 		editor := &p.view.Editors[i]
 		editor.Key = "preview|" + editor.Key

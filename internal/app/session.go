@@ -43,7 +43,7 @@ type Host interface {
 const (
 	// A run that lasts longer than firstProgress shows what it has so far.
 	firstProgress = 250 * time.Millisecond
-	// An input of surelyLong bytes shows it as soon as it has a message.
+	// An input of surelyLong bytes shows it as soon as it isWorthShowing.
 	surelyLong    = 256 << 10
 	progressEvery = 400 * time.Millisecond
 )
@@ -210,7 +210,7 @@ func (session *Session) run() {
 		if s.Result != current {
 			return errOutdated
 		}
-		hasNews := current.HasMessages() || time.Since(started) > firstProgress
+		hasNews := isWorthShowing(current.Run, time.Since(started))
 		if len(requests) > 0 || hasNews && time.Since(started) > progress {
 			session.post(true)
 			progress = time.Since(started) + progressEvery
@@ -222,6 +222,12 @@ func (session *Session) run() {
 	if s.Result == current {
 		problems.Conclude(s)
 	}
+}
+
+// isWorthShowing reports whether a run that is under way would fill the list of messages, or has been waited for long enough.
+func isWorthShowing(run *inspect.Run, waited time.Duration) bool {
+	const screenful, patience = 50, 50 * time.Millisecond
+	return run.ReadSoFar() >= screenful || run.ReadSoFar() > 0 && waited > patience || waited > firstProgress
 }
 
 // judge shows the run, and then checks the workspace's expectations unless the page has changed it since.
@@ -250,6 +256,7 @@ func (session *Session) post(draw bool) {
 	s.Next = Frame{Ack: frame.Ack}
 	s.Send(&frame)
 	frame.State = s.EncodeState()
+	frame.Doing = s.Doing()
 	frame.Busy = frame.Busy || s.HasChores() || !s.View.Passing.Stopped && !s.Run().Done
 	session.host.Post(&frame)
 }

@@ -64,7 +64,7 @@ func sampleOf(s *scene.Scene, schema *design.Schema) []matchedMessage {
 	}
 	*known = sample{top: schema.Top()}
 	for _, stage := range s.Run().Stages {
-		known.messages = matchStage(schema, stage)
+		known.messages = matchStage(schema, stage, s.Run().Done)
 		if len(known.messages) > 0 {
 			break
 		}
@@ -73,9 +73,9 @@ func sampleOf(s *scene.Scene, schema *design.Schema) []matchedMessage {
 }
 
 // matchStage returns the first of a stage's messages that are of a schema.
-func matchStage(schema *design.Schema, stage *inspect.Stage) (messages []matchedMessage) {
+func matchStage(schema *design.Schema, stage *inspect.Stage, isDone bool) (messages []matchedMessage) {
 	budget := maxNodesSampled
-	for _, row := range rowsToSample(stage) {
+	for _, row := range rowsToSample(stage, isDone) {
 		if budget <= 0 && stage.Row(row).Role == "" {
 			continue
 		}
@@ -89,13 +89,13 @@ func matchStage(schema *design.Schema, stage *inspect.Stage) (messages []matched
 	return messages
 }
 
-// rowsToSample returns a stage's first rows, and its last two, which may be the trailer and filler.
-func rowsToSample(stage *inspect.Stage) []int {
+// rowsToSample returns a stage's first rows, and once the run is done its last two, which may be the trailer and filler.
+func rowsToSample(stage *inspect.Stage, isDone bool) []int {
 	var rows []int
 	for row := range min(stage.Len(), maxRowsSampled) {
 		rows = append(rows, row)
 	}
-	for row := max(stage.Len()-2, maxRowsSampled); row < stage.Len(); row++ {
+	for row := max(stage.Len()-2, maxRowsSampled); isDone && row < stage.Len(); row++ {
 		rows = append(rows, row)
 	}
 	return rows

@@ -136,7 +136,8 @@ func inParts(s *scene.Scene, output *inspect.Output) error {
 	s.CloseDialog()
 	made := text.NewRemade(output)
 	part, at := []byte(nil), 0
-	s.Undertake(scene.Chore{Name: chore, Step: func() bool {
+	progress := func() string { return "Making the download: " + ui.Percent(at, made.Size()) }
+	s.Undertake(scene.Chore{Name: chore, Progress: progress, Step: func() bool {
 		next := at + len(part)
 		more := made.Bytes(next, next+text.PageSize)
 		part = append(part, more...)

@@ -43,7 +43,8 @@ func (a Find) Do(s *scene.Scene) error {
 	*f = finding{pane: a.Pane, words: a.Words, in: shown.Text}
 	// It goes round the end, and back to where it began.
 	left := shown.Text.Len()
-	s.Undertake(scene.Chore{Name: findChore, Step: func() bool {
+	progress := func() string { return "Searching: " + ui.Percent(shown.Text.Len()-left, shown.Text.Len()) }
+	s.Undertake(scene.Chore{Name: findChore, Progress: progress, Step: func() bool {
 		if f.in == nil || ShownIn(s, a.Pane).Text != f.in {
 			return true
 		}

@@ -63,7 +63,7 @@ func Pager(s *scene.Scene, pane string) g.Node {
 	}
 	first, _ := page.Position(page.Start)
 	last, _ := page.Position(page.End() - 1)
-	place := fmt.Sprintf("Lines %s–%s · %d%%", ui.Count(first), ui.Count(last), 100*int64(page.End())/int64(max(shown.Text.Len(), 1)))
+	place := fmt.Sprintf("Lines %s–%s · %s", ui.Count(first), ui.Count(last), ui.Percent(page.End(), shown.Text.Len()))
 	return h.Div(h.ID("pages-"+pane), h.Class("foot pages"),
 		ui.Box("pager",
 			button(FirstPage, "First page", page.Start > 0), button(PreviousPage, "Previous page", page.Start > 0),

@@ -86,8 +86,8 @@ func noOutput(s *scene.Scene) g.Node {
 
 // assembling says how far the round trip of a large input has got.
 func assembling(s *scene.Scene) g.Node {
-	done := min(100*int64(s.Run().RoundTrip.Size())/int64(len(s.Files[s.InputName()])), 99)
-	return h.Div(h.ID("assembling"), h.Class("banner"), ui.Icon("clock"), h.P(g.Text(fmt.Sprintf("Assembling the messages again: %d%%", done))))
+	done := ui.Percent(s.Run().RoundTrip.Size(), len(s.Files[s.InputName()]))
+	return h.Div(h.ID("assembling"), h.Class("banner"), ui.Icon("clock"), h.P(g.Text("Assembling the messages again: "+done)))
 }
 
 func roundTripVerdict(s *scene.Scene) g.Node {

@@ -5,6 +5,8 @@ type Frame struct {
 	Ack   int    `json:"ack"`
 	Busy  bool   `json:"busy"`
 	State string `json:"state"`
+	// Doing names the work that the worker is Busy with, unless that is a run.
+	Doing string `json:"doing,omitempty"`
 	// Opened says that another workspace has taken the place of the last.
 	Opened bool   `json:"opened"`
 	Title  string `json:"title"`

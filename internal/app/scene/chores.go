@@ -6,6 +6,8 @@ import "slices"
 type Chore struct {
 	// Name is the same for chores of which only the latest is wanted.
 	Name string
+	// Progress says what it does, and how far it has got.
+	Progress func() string
 	// Step does some of the work, and reports whether that was the last.
 	Step func() (isDone bool)
 }
@@ -18,6 +20,14 @@ func (s *Scene) Undertake(chore Chore) {
 // IsDoing reports whether a chore is under way.
 func (s *Scene) IsDoing(name string) bool {
 	return slices.ContainsFunc(s.chores, func(chore Chore) bool { return chore.Name == name })
+}
+
+// Doing returns the progress of the chore that is worked on, or "" while a run comes first.
+func (s *Scene) Doing() string {
+	if len(s.chores) == 0 || !s.Run().Done {
+		return ""
+	}
+	return s.chores[len(s.chores)-1].Progress()
 }
 
 // HasChores reports whether DoChore has anything to do.

@@ -98,3 +98,8 @@ func Size(bytes int) string {
 	}
 	return strconv.FormatFloat(float64(bytes)/1e6, 'f', 1, 64) + " MB"
 }
+
+// Percent says how much of a whole a part is. It rounds down, so only all of it is 100%.
+func Percent(part, whole int) string {
+	return strconv.FormatInt(min(100*int64(part)/int64(max(whole, 1)), 100), 10) + "%"
+}

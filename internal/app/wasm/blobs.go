@@ -11,6 +11,9 @@ import (
 // Large files cross the boundary in chunks, so that neither side needs a second copy of one.
 const chunkSize = 4 << 20
 
+// chunksUnderWay bounds how many may be on their way to the browser's store of blobs.
+const chunksUnderWay = 16
+
 // unread is the files of one request. Each is a Uint8Array or a Blob.
 type unread struct{ host, blobs js.Value }
 
@@ -56,6 +59,10 @@ func blobOf(host js.Value, data []byte) js.Value {
 	for chunk := range slices.Chunk(data, chunkSize) {
 		js.CopyBytesToJS(buffer, chunk)
 		parts = append(parts, blob.New([]any{buffer.Call("subarray", 0, len(chunk))}))
+		if earlier := len(parts) - 1 - chunksUnderWay; earlier >= 0 {
+			// Reading a part waits until the browser has taken it, and this process has let go of its copy.
+			host.Call("read", parts[earlier], 0, 1)
+		}
 	}
 	return blob.New(parts)
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/text"
@@ -26,9 +25,6 @@ const (
 
 // maxJoinedSize bounds a step that typing joins, as each key sends the whole step to the page again.
 const maxJoinedSize = 64 << 10
-
-// stepPrefix and a step's number are its name in the page's copy. No file's name starts with a slash.
-const stepPrefix = "/history/"
 
 // Intent describes an action that can be undone.
 type Intent struct {
@@ -68,6 +64,8 @@ type history struct {
 	topic string
 	// inverse alone records changes while a step is being taken.
 	inverse *step
+	// apart has the entries that the page holds beside the steps: see copy.go.
+	apart map[string][]byte
 }
 
 // Begin starts an action. It becomes a step only if it changes something.
@@ -212,40 +210,8 @@ func (w *Work) prune() {
 
 func (w *Work) forgetStep(number int) {
 	delete(w.history.steps, number)
+	w.noteApart(number, nil)
 	w.unsent = append(w.unsent, unsent{name: stepName(number), removes: true})
-}
-
-func stepName(number int) string { return stepPrefix + strconv.Itoa(number) }
-
-// readSteps takes the steps on both sides of the present, as far as the first that the page did not keep.
-func (w *Work) readSteps(contents map[string][]byte) {
-	w.history.steps = map[int]*step{}
-	readFrom := func(number, direction int) {
-		for ; ; number += direction {
-			var read step
-			if json.Unmarshal(contents[stepName(number)], &read) != nil || read.Patches == nil {
-				return
-			}
-			w.history.steps[number] = &read
-		}
-	}
-	readFrom(w.Done-1, -1)
-	readFrom(w.Done, +1)
-}
-
-func (w *Work) noteUnsentSteps() {
-	var numbers []int
-	for number, step := range w.history.steps {
-		if step.isUnsent {
-			numbers = append(numbers, number)
-		}
-	}
-	slices.Sort(numbers)
-	for _, number := range numbers {
-		step := w.history.steps[number]
-		step.isUnsent = false
-		w.unsent = append(w.unsent, whole(stepName(number), encode(step)))
-	}
 }
 
 func (w *Work) encodeFacts() []byte { return encode(&w.Facts) }

@@ -12,9 +12,14 @@ type patch struct {
 	Insert   []byte `json:",omitempty"`
 	// Removes says that the other version has no such file.
 	Removes bool `json:",omitempty"`
+	// IsApart is set only in the page's copy, which then has Insert in an entry of its own.
+	IsApart bool `json:",omitempty"`
 }
 
 func (p *patch) apply(data []byte) []byte {
+	if p.From == 0 && p.To == len(data) {
+		return p.Insert
+	}
 	return text.Splice{From: p.From, To: p.To, Insert: p.Insert}.Apply(data)
 }
 
@@ -23,7 +28,12 @@ func (p *patch) apply(data []byte) []byte {
 func (p *patch) fold(data []byte, splice text.Splice) {
 	from := min(p.From, splice.From)
 	to := max(p.To, splice.To)
-	p.Insert = slices.Concat(data[from:p.From], p.Insert, data[p.To:to])
+	if p.Insert == nil && p.From == p.To && to-from > len(data)/2 {
+		// It takes in most of the file, whose bytes never change and so need no copy.
+		p.Insert = data[from:to]
+	} else {
+		p.Insert = slices.Concat(data[from:p.From], p.Insert, data[p.To:to])
+	}
 	p.From = from
 	p.To = to + len(splice.Insert) - (splice.To - splice.From)
 }

@@ -246,6 +246,7 @@ func (w *Work) SendAll() {
 	for _, name := range w.Names() {
 		w.unsent = append(w.unsent, whole(name, w.Files[name]))
 	}
+	clear(w.history.apart)
 	for _, step := range w.history.steps {
 		step.isUnsent = true
 	}

@@ -25,6 +25,7 @@ class Page {
   private readonly keeper: Keeper | undefined;
   private readonly screen: Screen;
   private readonly hosted = new HostedWorkspace((action, blobs) => this.engine.send(action, blobs));
+  private readonly doing = new Text("Running…");
   private readonly engineStatus = document.getElementById("engine-status") as HTMLElement;
 
   constructor(module: Promise<WebAssembly.Module>) {
@@ -49,7 +50,8 @@ class Page {
     this.keeper = embedding ? undefined : new Keeper(root, this.engine);
 
     // The page's own, because a worker that is stuck draws nothing.
-    const busy = add(root, "div", "busy", "Running…");
+    const busy = add(root, "div", "busy", "");
+    busy.append(this.doing);
     add(busy, "button", "button", "Stop").dataset.command = "stop";
 
     watchControls(root, send, {
@@ -112,6 +114,7 @@ class Page {
     const bytes = frame.download && blobs[frame.download.blob];
     if (frame.download && bytes) download(frame.download, bytes);
     if (frame.visit) window.open(`${location.pathname}#${frame.visit}`, "_blank", "noopener");
+    this.doing.data = frame.doing ?? "Running…";
     if (frame.title) document.title = `${frame.title} · Debatch playground`;
     this.showStatus();
   }

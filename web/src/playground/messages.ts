@@ -191,6 +191,8 @@ export interface Frame {
   ack: number;
   busy: boolean;
   state: string;
+  /** Doing names the work that the worker is Busy with, unless that is a run. */
+  doing?: string;
   /** Opened says that another workspace has taken the place of the last. */
   opened: boolean;
   title: string;
