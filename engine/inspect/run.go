@@ -68,6 +68,7 @@ type Run struct {
 	// isBrief says that rows are counted and not kept. The index then finds them again: see sections.go.
 	isBrief bool
 	index   *index
+	sizes   sizes
 	// isSizeKnown says that becomesBrief has been decided, in a run that began in detail at the time started.
 	isSizeKnown, becomesBrief bool
 	started                   time.Time
@@ -97,7 +98,7 @@ func (p *Pipeline) Run(input Input) *Run {
 }
 
 func (p *Pipeline) newRun(input Input) *Run {
-	r := &Run{pipeline: p, input: input, declarations: map[any]*Declaration{}}
+	r := &Run{pipeline: p, input: input, sizes: usualSizes, declarations: map[any]*Declaration{}}
 	r.empty()
 	return r
 }
@@ -210,7 +211,7 @@ func (r *Run) runBriefly(poll func() error) {
 
 // sink returns one that gives the run its rows, problems and outputs.
 func (r *Run) sink() outcome.Sink {
-	sink := outcome.Sink{Observe: r.observe, Row: r.latestRow, Report: r.report, WindowSize: sectionSize}
+	sink := outcome.Sink{Observe: r.observe, Row: r.latestRow, Report: r.report, WindowSize: r.sizes.section}
 	switch p := r.pipeline; {
 	case len(p.Problems) > 0:
 	case len(p.Config.Send) > 0:

@@ -19,19 +19,24 @@ import (
 // Every run begins in detail, and starts again briefly once it is clear that the input is large and has many messages.
 
 const (
-	// briefFrom is how much input must still lie ahead, after the first window, for a run to be brief.
-	briefFrom = 1 << 20
 	// A first window that takes longer than slowWindow keeps the run in detail, as running it again would stall a view.
 	slowWindow = 2 * time.Second
-	// firstWindowEnd is an offset in the input that lies within the first window of messages.
-	firstWindowEnd = 32 << 10
 	// The detail of keptSections stays whatever their size, and that of more up to keptText bytes of input.
 	keptSections = 3
 	keptText     = 2 << 20
 )
 
-// sectionSize, unless it is 0, replaces the usual length of a window. Tests vary it.
-var sectionSize int
+// sizes decide which runs are brief, and how they are divided.
+type sizes struct {
+	// firstWindowEnd is an offset in the input that lies within the first window of messages.
+	firstWindowEnd int
+	// briefFrom is how much input must still lie ahead, after that window, for a run to be brief.
+	briefFrom int64
+	// section, unless it is 0, replaces the usual length of a window.
+	section int
+}
+
+var usualSizes = sizes{firstWindowEnd: 32 << 10, briefFrom: 1 << 20}
 
 var errTooLongForDetail = errors.New("the run starts again briefly")
 
@@ -61,11 +66,11 @@ type detail struct {
 // watchSize serves as Sink.Window in a run that may yet become brief.
 func (r *Run) watchSize(b *interchange.Batch) {
 	passed := b.Source.Before.Text
-	if passed < firstWindowEnd || r.isSizeKnown {
+	if passed < r.sizes.firstWindowEnd || r.isSizeKnown {
 		return
 	}
 	r.isSizeKnown = true
-	isLarge := int64(len(r.input.Data))-b.Source.Before.Bytes >= int64(briefFrom)
+	isLarge := int64(len(r.input.Data))-b.Source.Before.Bytes >= r.sizes.briefFrom
 	r.becomesBrief = isLarge && time.Since(r.started) < slowWindow
 }
 

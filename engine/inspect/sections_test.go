@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"math"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -15,7 +17,7 @@ import (
 	"github.com/debatch/debatch/samples"
 )
 
-// sectioned is a sample whose run can be brief.
+// sectioned is a sample, perhaps with another configuration.
 type sectioned struct {
 	name     string
 	pipeline *Pipeline
@@ -24,16 +26,17 @@ type sectioned struct {
 
 func (s sectioned) GoString() string { return s.name }
 
-// sectionedSamples returns each as it is, and with no steps and no ports.
+// sectionedSamples returns each as it is, with no steps and no ports, and with a file for each message.
 func sectionedSamples() (all []sectioned) {
 	for _, sample := range samples.List() {
 		folder, _ := fs.Sub(samples.FS, sample.Name)
 		config, _ := fs.ReadFile(folder, ConfigName)
 		bare, _, _ := strings.Cut(string(config), "\nsend:")
 		bare, _, _ = strings.Cut(bare, "\nsteps:")
-		for _, text := range slices.Compact([]string{string(config), bare}) {
+		apart := bare + "\nsend: [{file: '%MessageID%.xml', encoding: utf-16}, {batch: true}]"
+		for _, text := range slices.Compact([]string{string(config), bare, apart}) {
 			p := Open(folder).Load([]byte(text))
-			if p.plan == nil || p.plan.SpansMessages() {
+			if p.plan == nil {
 				continue
 			}
 			p.plan = p.plan.Repeatable(func() time.Time { return time.Unix(1e9, 0) }, 1)
@@ -126,31 +129,64 @@ func bytesOf(o *Output) []byte {
 	return data.Bytes()
 }
 
+// runWith returns a run that has been read while it went on, as a page does.
+func runWith(p *Pipeline, input Input, sizes sizes) *Run {
+	run := p.Run(input)
+	run.sizes = sizes
+	run.Do(func() error {
+		if stage := run.Stages[0]; stage.Len() > 0 {
+			stage.Message(stage.Len() - 1)
+		}
+		return nil
+	})
+	return run
+}
+
 func TestDetailWorkedOutLaterIsThatOfAFullRun(t *testing.T) {
-	all := sectionedSamples()
-	if len(all) < 10 {
-		t.Fatalf("only %d samples can run briefly", len(all))
-	}
-	defer func(usual int) { sectionSize = usual }(sectionSize)
+	all, briefRuns := sectionedSamples(), 0
 	rapid.Check(t, func(t *rapid.T) {
 		sample := rapid.SampledFrom(all).Draw(t, "sample")
 		input := sample.lengthened(t)
-		sectionSize = rapid.IntRange(100, 3000).Draw(t, "section size")
+		section := rapid.IntRange(100, 1500).Draw(t, "section size")
 
-		full := sample.pipeline.Run(input)
-		full.Do(nil)
-		brief := sample.pipeline.Run(input)
-		brief.runBriefly(func() error {
-			// A page reads the run while it goes on.
-			if stage := brief.Stages[0]; stage.Len() > 0 {
-				stage.Message(stage.Len() - 1)
-			}
-			return nil
-		})
-		brief.conclude()
-		brief.Done = true
+		full := runWith(sample.pipeline, input, sizes{section: section, briefFrom: math.MaxInt64})
+		brief := runWith(sample.pipeline, input, sizes{section: section})
+		if brief.isBrief {
+			briefRuns++
+		}
 		if diff := cmp.Diff(allOf(full), allOf(brief)); diff != "" {
 			t.Fatalf("-full +brief:\n%s", diff)
 		}
 	})
+	if briefRuns == 0 {
+		t.Error("no run was brief")
+	}
+}
+
+func TestDetailHasTheTimesAndGUIDsOfItsRun(t *testing.T) {
+	const stamps = `<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:ms="urn:schemas-microsoft-com:xslt" xmlns:s="urn:s">
+		<ms:script language="C#" implements-prefix="s">public string Stamp() { return DateTime.Now.ToString("s") + Guid.NewGuid(); }</ms:script>
+		<xsl:template match="/"><b><xsl:value-of select="s:Stamp()"/></b></xsl:template>
+	</xsl:stylesheet>`
+	p := Open(fstest.MapFS{"map.xsl": {Data: []byte(stamps)}}).Load([]byte("receive: {xpath: /*/*}\nsteps: [map: map.xsl]\nsend: [{}]"))
+	now := time.Unix(1e9, 0)
+	p.plan = p.plan.Repeatable(func() time.Time {
+		now = now.Add(time.Minute)
+		return now
+	}, 1)
+	run := runWith(p, Input{Name: "in.xml", Data: []byte("<all>" + strings.Repeat("<a/>", 200) + "</all>")}, sizes{section: 100})
+	if !run.isBrief || len(run.Outputs) != 200 {
+		t.Fatalf("there are %d outputs, and the problems %v", len(run.Outputs), run.Problems)
+	}
+	stamped := map[string]bool{}
+	for row, output := range run.Outputs {
+		_, values := run.Stages[1].Preview(row)
+		stamped[values[0]] = true
+		if !strings.Contains(output.Text(), values[0]) {
+			t.Errorf("row %d shows %s, and was written as %s", row, values[0], output.Data)
+		}
+	}
+	if len(stamped) != len(run.Outputs) {
+		t.Errorf("only %d stamps differ", len(stamped))
+	}
 }
