@@ -130,8 +130,12 @@ func groupOf(members []entry, stated count) entry {
 
 // membersBelow returns how many of the entries that follow a row are its parts, by their levels or their columns.
 func membersBelow(group entry, later []entry) int {
-	if group.level > 0 && formatLength(group.format) < 0 {
-		return countWhile(later, func(e entry) bool { return e.level > group.level })
+	if group.level > 0 {
+		members := countWhile(later, func(e entry) bool { return e.level > group.level })
+		// A row with a length of its own is a field, unless those below it add up to that.
+		if group.width() < 0 || group.isFilledBy(totalWidth(later[:members])) {
+			return members
+		}
 	}
 	if group.start < 0 || len(later) == 0 || later[0].start != group.start {
 		return 0
@@ -140,13 +144,26 @@ func membersBelow(group entry, later []entry) int {
 	if members == 0 {
 		return 0
 	}
-	// The row gives the length of one occurrence, or of all. Parts that fill neither are a slip, and are refused as an overlap.
-	last := later[members-1]
-	filled := last.start + last.width() - group.start
-	if filled != group.width() && filled*group.count().most != group.width() {
+	// Parts that do not fill the row are a slip, and are refused as an overlap.
+	if last := later[members-1]; !group.isFilledBy(last.start + last.width() - group.start) {
 		return 0
 	}
 	return members
+}
+
+// isFilledBy reports whether parts of some width fill a group's row, which gives the length of one occurrence or of all.
+func (e entry) isFilledBy(width int) bool {
+	return width == e.width() || width*e.count().most == e.width()
+}
+
+// totalWidth adds up the entries that have the level of the first.
+func totalWidth(entries []entry) (total int) {
+	for _, e := range entries {
+		if e.level == entries[0].level {
+			total += e.width() * e.count().most
+		}
+	}
+	return total
 }
 
 // membersUnderCaption returns how many entries the caption of the first is about, or 0 if that cannot be told.

@@ -92,6 +92,7 @@ func TestTablesAsSpecificationsHaveThem(t *testing.T) {
 		{"a row for a group", "Name,From,To\nLines (occurs 3 times),1,30\nItem,1,6\nCount,7,10\nFlag,31,31\n", "Row+ Lines:10×3 { Item:6 Count:4 } Flag:1"},
 		{"a field whole and in parts", "Name,Start,Length\nMonth,1,6\nYear,1,4\nNumber,5,2\nFlag,7,1\n", "Row+ Month:6 { Year:4 Number:2 } Flag:1"},
 		{"levels", "Level\tName\tPicture\tOccurs\n05\tLines\t\t4\n10\tItem\tX(6)\t\n10\tCode\tX(3)\t2\n05\tFlag\tX\t\n", "Row+ Lines:12×4 { Item:6 Code:3×2 } Flag:1"},
+		{"levels with lengths", "Level,Name,Length\n1,Id,4\n2,Town,9\n1,Day,4\n2,Month,2\n2,Number,2\n", "Row+ Id:4 Town:9 Day:4 { Month:2 Number:2 }"},
 		{"a copybook", "000100 01  ORDER-REC.\n000200* Kept since 1990.\n000300     05 KIND PIC X VALUE 'O'.\n         88 IS-ORDER VALUE 'O'.\n     05 PHONES OCCURS 3 TIMES.\n        10 PHONE-NO\n           PIC X(10).\n     05 SUM PIC 9(3).99.\n" +
 			" 01 LINE-REC.\n     05 KIND PIC X VALUE 'L'.\n", "(O | L)+ Kind:1 Phones:10×3 { PhoneNo:10 } Sum:6>"},
 
