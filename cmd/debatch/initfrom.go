@@ -59,14 +59,19 @@ func (c *initCommand) deriveFrom(g *globals, sources []string) error {
 	if err := c.writeConfig(derived.Text); err != nil {
 		return err
 	}
+	// The copies of binding files always differ, and say so themselves.
+	masked := slices.DeleteFunc(slices.Clone(missing), func(name string) bool {
+		return derived.Replaced[name] == nil || author.IsBindings(derived.Replaced[name])
+	})
 	if g.JSON {
 		return printJSON(map[string]any{
+			"masked":    append([]string{}, masked...),
 			"workspace": c.Dir, "input": derived.InputName(), "generated": len(sample) > 0, "problem": derived.Problem,
 			"used": derived.Used, "leftOut": append([]author.LeftOut{}, derived.LeftOut...),
 			"application": derived.Config.Application != nil, "needs": append([]author.Blank{}, derived.Needs...),
 		})
 	}
-	return c.describe(derived, len(sample) > 0)
+	return c.describe(derived, len(sample) > 0, masked)
 }
 
 // sampleInput generates an interchange of one message.
@@ -138,7 +143,7 @@ func (c *initCommand) copyIn(files fs.FS, name string, replacement []byte) error
 }
 
 // describe prints what was chosen and what was left out.
-func (c *initCommand) describe(derived author.Derived, isGenerated bool) error {
+func (c *initCommand) describe(derived author.Derived, isGenerated bool, masked []string) error {
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	row := func(role string, names ...string) {
 		names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
@@ -169,6 +174,12 @@ func (c *initCommand) describe(derived author.Derived, isGenerated bool) error {
 		row("output", slices.Concat([]string{port.Header}, port.Schema, []string{port.Trailer})...)
 	}
 	describeLeftOut(out, derived.LeftOut)
+	if len(masked) > 0 {
+		fmt.Fprint(out, "\nThese copies have *** for passwords and connection strings, and so will any output that holds one:\n\n")
+	}
+	for _, name := range masked {
+		fmt.Fprintf(out, "    %s\n", inspect.Visible(name))
+	}
 	if len(derived.Needs) > 0 {
 		fmt.Fprintf(out, "\nTo fill in %s, which has each as a comment:\n\n", configName)
 	}

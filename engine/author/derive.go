@@ -57,7 +57,7 @@ type Derived struct {
 	SampleFrom engine.ReceiveConfig
 	// Needs are what an application's workspace has still to say. Text has each as a comment, ready to fill.
 	Needs []Blank
-	// Replaced has the text that some of Used must have in the workspace: the binding files, without their credentials.
+	// Replaced has the text that some of Used must have in the workspace: binding files and source without their credentials.
 	Replaced map[string][]byte
 }
 

@@ -168,7 +168,7 @@ inputs:
 	p.see("3 completed")
 }
 
-func TestNoSecretOfABindingLeavesThePage(t *testing.T) {
+func TestNoSecretOfAnApplicationLeavesThePage(t *testing.T) {
 	const secret = "hunter2"
 	brought := newPage(t, restocking).workFiles()
 	bindings := strings.NewReplacer(
@@ -176,6 +176,7 @@ func TestNoSecretOfABindingLeavesThePage(t *testing.T) {
 		"</PrimaryTransport>", "<TransportTypeData>&lt;Password&gt;"+secret+"&lt;/Password&gt;</TransportTypeData></PrimaryTransport>",
 	).Replace(string(brought["Bindings.xml"]))
 	brought["Bindings.xml"] = []byte(bindings)
+	brought["Restock.odx"] = append(brought["Restock.odx"], `// ftpPassword = "`+secret+`";`...)
 	brought["Production.xml"] = []byte(bindings)
 	brought["Settings.xml"] = []byte("<Settings><Password>" + secret + "</Password></Settings>")
 	p := newPage(t, "new")

@@ -15,6 +15,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/messagebox"
 	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/secrets"
 )
 
 // A run may take baseTurns pieces of work, and turnsPerByte more for each byte that arrives.
@@ -205,6 +206,7 @@ func (r *run) Trace(e *host.Event) {
 		return
 	}
 	e.Time = r.now
+	e.Detail = secrets.MaskText(e.Detail)
 	if r.shared.HasSensitive && e.Kind != host.Ended {
 		e.Detail = diag.Shape(e.Detail)
 	}

@@ -114,7 +114,7 @@ func catalogue() []*typ {
 	for _, t := range [...]*typ{tSByte, tByte, tShort, tUShort, tInt, tUInt, tLong, tULong} {
 		types = append(types, with(t, integerMembers(t)))
 	}
-	return slices.Concat(types, streamTypes(), xmlTypes(), xlinqTypes(), enums(), exceptions())
+	return slices.Concat(types, streamTypes(), xmlTypes(), xlinqTypes(), hashTypes(), enums(), exceptions())
 }
 
 func streamTypes() []*typ {
@@ -156,6 +156,7 @@ func xmlTypes() []*typ {
 		{full: inXML + "XmlTextReader", base: reader, members: xmlTextReaderMembers, cost: reader.cost},
 		{full: inXML + "XmlNodeReader", base: reader, members: xmlNodeReaderMembers, cost: reader.cost},
 		{full: inXML + "XmlTextWriter", base: writer, members: xmlTextWriterMembers, cost: writer.cost},
+		{full: inXML + "XmlReaderSettings", members: readerSettingsMembers},
 		{full: inXML + "XmlWriterSettings", members: writerSettingsMembers},
 		{full: inXML + "Serialization.XmlSerializer", members: serializerMembers, cost: heavyCost},
 		{full: inXML + "Serialization.XmlSerializerNamespaces", members: serializerNamespacesMembers},
@@ -176,6 +177,7 @@ func enums() (types []*typ) {
 	add(inXLinq+"SaveOptions", true, "None DisableFormatting")
 	add(inXLinq+"LoadOptions", true, "None PreserveWhitespace")
 	add("System.IO.SeekOrigin", false, "Begin Current End")
+	add("System.Xml.DtdProcessing", false, "Prohibit Ignore Parse")
 	add("System.Xml.Formatting", false, "None Indented")
 	add("System.Xml.ConformanceLevel", false, "Auto Fragment Document")
 	add("System.Xml.XmlNodeType", false, "None Element Attribute Text CDATA EntityReference Entity ProcessingInstruction Comment Document DocumentType "+

@@ -39,3 +39,22 @@ func TestClassesGiveWhatMonoGives(t *testing.T) {
 		})
 	}
 }
+
+func TestTheFrameworksClassesGiveWay(t *testing.T) {
+	const call = `System.Web.HttpUtility.UrlEncode("A b/Ä")`
+	standIn := func(string) func([]string) (string, error) {
+		return func([]string) (string, error) { return "stood in", nil }
+	}
+	for want, c := range map[string]struct {
+		file    string
+		options Options
+	}{
+		"A+b%2f%c3%84": {},
+		"own":          {file: `namespace System.Web { class HttpUtility { public static string UrlEncode(string s) { return "own"; } } }`},
+		"stood in":     {options: Options{Extern: standIn}},
+	} {
+		if got, err := evaluateIn(c.file, call, c.options); got != want || err != nil {
+			t.Errorf("got %q and %v, want %q", got, err, want)
+		}
+	}
+}

@@ -294,7 +294,7 @@ func (c *Class) resolve(d *diag.Diagnostic) *diag.Diagnostic {
 	}
 	source, start := c.sources[after-1], c.starts[after-1]
 	span := diag.Span{Start: d.Span.Start - start, End: d.Span.End - start}
-	d.At(span).In(&diag.Source{Name: "script", Text: source.Text})
+	d.At(span).In(&diag.Source{Name: "script.cs", Text: source.Text})
 	if source.Locate != nil {
 		d.Location = source.Locate(span)
 	}

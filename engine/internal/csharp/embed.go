@@ -76,6 +76,12 @@ func (p *Program) Define(fullName string, base *Type, members ...Member) *Type {
 	return t
 }
 
+// A Sequence is the data of a host's object that foreach can go through. Its type must have been given to SetItemType.
+type Sequence interface{ Items(*Machine) []Value }
+
+// SetItemType says what foreach finds in the objects of a type that the host has defined.
+func (t *typ) SetItemType(item *Type) { t.element = item }
+
 // A Scope is variables that pieces can name. Their values live in a slice that the host keeps, one for each of its
 // instances, and in which the zero Value is every type's default.
 type Scope struct {

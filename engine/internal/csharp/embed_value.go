@@ -51,6 +51,9 @@ func Date(d dotnet.DateTime) Value { return ofDate(d).boxed(tDateTime) }
 // Duration returns a TimeSpan.
 func Duration(ticks int64) Value { return value{n: ticks}.boxed(tTimeSpan) }
 
+// GUID returns a Guid.
+func GUID(id [16]byte) Value { return value{ref: id}.boxed(tGUID) }
+
 // TypeValue returns a System.Type.
 func TypeValue(t *Type) Value { return Wrap(tType, t) }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/secrets"
 )
 
 // origin is where an exception was thrown, and the arguments of the library call that threw it.
@@ -56,7 +57,7 @@ func (in *Instance) uncaught(e *object) *diag.Diagnostic {
 	at := in.class.sites[from.site]
 	message := from.message
 	if message.IsEmpty() {
-		message = diag.Phrasef("%s", diag.Value(strings.ReplaceAll(e.items[messageItem].string(), "\r\n", " ")))
+		message = diag.Phrasef("%s", diag.Value(strings.ReplaceAll(secrets.MaskText(e.items[messageItem].string()), "\r\n", " ")))
 	}
 	d := diag.Errorf("script-exception", "%s in %s: %s", e.t.full, at.method, message).At(at.span)
 	if at.callee != nil && len(from.args) > 0 {
@@ -92,6 +93,9 @@ func (in *Instance) describeCall(f *callable, args []value) diag.Phrase {
 
 func (in *Instance) describe(v value) diag.Phrase {
 	const shown = 60
+	if v.isString() {
+		v = ofString(secrets.MaskText(v.string()))
+	}
 	switch t := v.typ(); {
 	case t == tString && v.n > shown:
 		return diag.Phrasef(`"%s…"`, diag.Value(diag.Visible(strings.ToValidUTF8(v.string()[:shown], ""))))

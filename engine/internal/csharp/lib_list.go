@@ -50,6 +50,8 @@ func (in *Instance) enumerate(collection value) iter.Seq2[int, value] {
 		return in.liveNodes(&object{items: []value{collection}, data: liveList{}})
 	case *deferred:
 		return data.all(in, o)
+	case Sequence:
+		return slices.All(data.Items(in))
 	case lastFirst:
 		items := in.copyOf(o.items)
 		slices.Reverse(items)

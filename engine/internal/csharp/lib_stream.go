@@ -49,13 +49,25 @@ func (in *Instance) NewStream(content []byte) Value {
 	return Wrap(findType("MemoryStream", 0), &stream{content: slices.Clone(content)})
 }
 
+// Drain returns an XmlDocument of what an XmlReader has left, or the stream that an IStreamFactory makes.
+// Any other value is returned as it is.
+func (in *Instance) Drain(v Value) Value {
+	if _, isReader := v.Data().(*xmlReader); isReader {
+		return in.NewDocument(in.parseXML(in.restOf(v)))
+	}
+	if create := overrideOf(v, "CreateStream"); create != nil {
+		return in.callMethod(create, v)
+	}
+	return v
+}
+
 // Bytes returns a copy of the rest of a Stream, which stays where it is, or of a byte[].
 func (in *Instance) Bytes(v Value) (content []byte, ok bool) {
 	if s, ok := v.Data().(*stream); ok {
 		return slices.Clone(s.content[min(s.position, len(s.content)):]), true
 	}
 	if t := v.typ(); t.rank == 1 && t.element == tByte {
-		return in.bytes(v, value{}, value{ref: omitted{}}), true
+		return in.allBytes(v, "bytes"), true
 	}
 	return nil, false
 }

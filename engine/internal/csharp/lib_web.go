@@ -1,8 +1,12 @@
 package csharp
 
 import (
+	"html"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"github.com/debatch/debatch/engine/internal/dotnet"
 )
@@ -66,10 +70,22 @@ func securityMembers() []member {
 	return []member{textFunction("Escape", 16, func(s string) string { return escapeMarkup(s, "&apos;") })}
 }
 
+var htmlEscape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&#?\w+;`) })
+
+// decodeHTMLEscape keeps an unknown name whole, where a browser would decode the start of it.
+func decodeHTMLEscape(escape string) string {
+	decoded := html.UnescapeString(escape)
+	if utf8.RuneCountInString(decoded) > 1 {
+		return escape
+	}
+	return decoded
+}
+
 func webMembers() []member {
 	return []member{
 		textFunction("UrlEncode", 16, func(s string) string { return strings.ReplaceAll(percentEncode(s, "-.!*() "), " ", "+") }),
 		textFunction("UrlDecode", 16, func(s string) string { return percentDecode(strings.ReplaceAll(s, "+", " ")) }),
+		textFunction("HtmlDecode", 2, func(s string) string { return htmlEscape().ReplaceAllStringFunc(s, decodeHTMLEscape) }),
 		textFunction("HtmlEncode", 16, func(s string) string {
 			var text []byte
 			for _, r := range escapeMarkup(s, "&#39;") {

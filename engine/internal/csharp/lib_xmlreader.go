@@ -16,12 +16,48 @@ type cursor struct {
 	top, at *dom.Node
 }
 
+// The first items of an XmlReaderSettings.
+const (
+	ignoreWhitespaceSetting = iota
+	ignoreCommentsSetting
+	ignoreInstructionsSetting
+)
+
+// readerSettingsMembers leaves out validation and fragments. No reader here follows a DTD, whatever it is told.
+func readerSettingsMembers() []member {
+	settings := []string{"bool IgnoreWhitespace", "bool IgnoreComments", "bool IgnoreProcessingInstructions", "bool CloseInput", "DtdProcessing DtdProcessing", "object XmlResolver"}
+	return append(storedProperties(settings...), member{"new()", func(*Instance, []value) value { return ofItems(make([]value, len(settings))) }})
+}
+
+func removeAll(parent *dom.Node, kind dom.Kind) {
+	for child := parent.First; child != nil; {
+		next := child.Next
+		if child.Kind == kind {
+			child.Remove()
+		} else {
+			removeAll(child, kind)
+		}
+		child = next
+	}
+}
+
+// newXMLReader takes a node or a source of text, and then perhaps settings.
 func newXMLReader(in *Instance, a []value) value {
 	top := a[0]
 	if !isNode(top) {
 		document := dom.NewDocument()
-		document.KeepsSpace = true
+		settings := a[len(a)-1]
+		isSet := func(setting int) bool {
+			return len(a) > 1 && settings.Items() != nil && settings.Items()[setting].bool()
+		}
+		document.KeepsSpace = !isSet(ignoreWhitespaceSetting)
 		in.loadDocument(document, in.xmlText(top))
+		if isSet(ignoreCommentsSetting) {
+			removeAll(document, dom.Comment)
+		}
+		if isSet(ignoreInstructionsSetting) {
+			removeAll(document, dom.Instruction)
+		}
 		top = ofDOM(document)
 	}
 	return value{ref: &object{items: []value{top, {}}, data: &xmlReader{}}}
@@ -148,7 +184,16 @@ func xmlReaderMembers() []member {
 		return value{}
 	}
 	return append(closingMembers(), []member{
-		{"static Self Create(Stream)", newXMLReader}, {"static Self Create(TextReader)", newXMLReader}, {"outside static Self Create(string)", newXMLReader},
+		{"static Self Create(Stream, [XmlReaderSettings])", newXMLReader}, {"static Self Create(TextReader, [XmlReaderSettings])", newXMLReader},
+		{"outside static Self Create(string, [XmlReaderSettings])", newXMLReader},
+		// The outer reader is at the element's end as soon as the inner one is made, as it is in .NET once that is closed.
+		on("XmlReader ReadSubtree()", func(in *Instance, c *cursor, _ []value) value {
+			if !c.isAtStartTag() {
+				panic(in.exception("InvalidOperationException", "ReadSubtree() can be called only if the reader is on an element node."))
+			}
+			c.isAtEndTag = c.at.First != nil || c.at.HasEndTag
+			return newXMLReader(in, []value{ofDOM(c.at)})
+		}),
 		on("bool Read()", func(_ *Instance, c *cursor, _ []value) value { return ofBool(c.read()) }),
 		on("void Skip()", func(_ *Instance, c *cursor, _ []value) value { return c.take(func(*dom.Node) string { return "" }) }),
 		on("bool EOF", func(_ *Instance, c *cursor, _ []value) value { return ofBool(c.hasEnded) }),

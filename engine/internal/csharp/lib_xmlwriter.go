@@ -245,6 +245,21 @@ func xmlWriterMembers() []member {
 		}),
 		leaf("String", dom.Text), leaf("Whitespace", dom.Whitespace), leaf("CData", dom.CDATA), leaf("Comment", dom.Comment),
 		write("Value(object)", func(in *Instance, w *xmlWriter, a []value) { w.Leaf(dom.Text, "", in.ToXMLText(a[0])) }),
+		write("Node(XmlReader, bool)", func(in *Instance, w *xmlWriter, a []value) {
+			in.reading(in.notNull(a[0], "reader"), func(c *cursor) value {
+				if c.at == nil && !c.hasEnded {
+					c.at = c.top
+				}
+				if c.isAtEndTag {
+					w.End(true)
+				} else if c.at != nil {
+					in.spend(c.at.Size() / bytesPerStep)
+					w.Node(c.at)
+				}
+				c.skip()
+				return value{}
+			})
+		}),
 		write("Raw(string)", func(_ *Instance, w *xmlWriter, a []value) { w.Raw(a[0].string()) }),
 		write("ProcessingInstruction(string, string)", func(_ *Instance, w *xmlWriter, a []value) { w.Leaf(dom.Instruction, a[0].string(), a[1].string()) }),
 	}...)

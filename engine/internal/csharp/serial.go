@@ -202,6 +202,14 @@ func (in *Instance) Deserialize(n xmldoc.Node, t *Type) Value {
 		return document
 	case t.isA(tXMLNode):
 		return in.downcast(ofDOM(in.domOf(document).FirstElement()), t)
+	case t == findType("XmlReader", 0):
+		reader := newXMLReader(in, []value{document})
+		in.adopt(reader.object(), t)
+		return reader
+	case t == findType("XElement", 0):
+		linq := newLinqDocument()
+		in.loadDocument(linq, string(xmldoc.Append(nil, n)))
+		return ofDOM(linq.FirstElement())
 	}
 	return in.deserialise(n, rootSlot(t, ""))
 }

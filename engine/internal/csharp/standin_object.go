@@ -92,5 +92,5 @@ func (c *compiler) outsidePlace(use outsideUse, indexes []operand, at diag.Span)
 
 // isHousekeeping knows the methods of an outside object that only prepare it or put it away.
 func isHousekeeping(method string) bool {
-	return hasWord(" Add AddWithValue AddRange Clear Close Dispose Flush ", method)
+	return hasWord(" Add AddWithValue AddRange Clear Close Dispose Flush RefMessage ", method)
 }

@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	_ "embed"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,12 @@ import (
 	"github.com/debatch/debatch/engine/internal/csharp/syntax"
 	"github.com/debatch/debatch/engine/internal/diag"
 )
+
+//go:embed framework.cs
+var frameworkText string
+
+// framework comes after the files of a tree, and so gives way to them.
+var framework = File{"(built in) framework.cs", frameworkText}
 
 // sourceTree finds the declarations of types in .cs files. A tree can have thousands of files, most of them generated,
 // so it only skims them for the names that they declare, and parses a file when one of those is asked for.
@@ -62,7 +69,7 @@ func (c *compiler) readFilesFor(name string) {
 		if c.options.Files != nil {
 			files = c.options.Files()
 		}
-		c.tree = newSourceTree(files)
+		c.tree = newSourceTree(append(slices.Clip(files), framework))
 	}
 	tree := c.tree
 	for _, i := range tree.unread[name] {
@@ -71,7 +78,7 @@ func (c *compiler) readFilesFor(name string) {
 		}
 		tree.isRead[i] = true
 		file := &diag.Source{Name: tree.files[i].Name, Text: tree.files[i].Text}
-		if c.options.OnRead != nil {
+		if c.options.OnRead != nil && file.Name != framework.Name {
 			c.options.OnRead(file.Name)
 		}
 		for _, d := range syntax.ParseUnit(file.Text, c.class.addSource(Source{Text: file.Text, Locate: file.Locate})) {

@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
+
+	"github.com/debatch/debatch/engine/internal/secrets"
 )
 
 // Source is a file's text in UTF-8, or one window of it.
@@ -89,6 +91,22 @@ func (s *Source) lineEnd() string {
 // excerptReach is how many bytes of a long line are shown on each side of the caret.
 const excerptReach = 100
 
+// secretReach is how far outside an excerpt the name or the quotes of a secret are looked for.
+const secretReach = 1000
+
+// withoutSecrets returns the text on both sides of an offset. In a source file, a star stands for each byte of a password.
+func (s *Source) withoutSecrets(from, offset, to int) (before, after string) {
+	if !secrets.IsSource(s.Name) {
+		return s.Text[from:offset], s.Text[offset:to]
+	}
+	start := max(from-secretReach, 0)
+	text := []byte(s.Text[start:min(to+secretReach, len(s.Text))])
+	for _, span := range secrets.InExcerpt(string(text)) {
+		copy(text[span.Start:], strings.Repeat("*", span.End-span.Start))
+	}
+	return string(text[from-start : offset-start]), string(text[offset-start : to-start])
+}
+
 // excerpt returns the line around an offset, and the offset's display column, in which wide characters count twice.
 func (s *Source) excerpt(offset int) (line string, caret int) {
 	offset = s.clamp(offset)
@@ -100,8 +118,7 @@ func (s *Source) excerpt(offset int) (line string, caret int) {
 	for to > offset && to < len(s.Text) && !utf8.RuneStart(s.Text[to]) {
 		to--
 	}
-	before := s.Text[from:offset]
-	after := s.Text[offset:to]
+	before, after := s.withoutSecrets(from, offset, to)
 	end := s.lineEnd()
 	if i := strings.LastIndex(before, end); i >= 0 {
 		before = before[i+1:]

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/secrets"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -25,7 +26,7 @@ func Define(space, name string) *Definition {
 }
 
 // Mask stands for a sensitive value in reports.
-const Mask = "***"
+const Mask = secrets.Mask
 
 // Where a value came from, besides "header" and "envelope".
 const (

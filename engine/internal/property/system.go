@@ -35,6 +35,7 @@ var bizTalkSpaces = map[string]string{
 	"MessageTracking": spacePrefix + "2003/messagetracking-properties",
 	"LEGACY":          spacePrefix + "2003/legacy-properties",
 	"EDI":             "http://schemas.microsoft.com/Edi/PropertySchema",
+	"EdiOverride":     spacePrefix + "2006/edi-properties",
 	"EdiIntAS":        spacePrefix + "2006/as2-properties",
 
 	"Microsoft.BizTalk.XLANGs.BTXEngine": spacePrefix + "2003/xlangs-properties",

@@ -2,6 +2,7 @@ package roles
 
 import (
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -105,8 +106,9 @@ func (a *solution) derive(input string) (derived Derived, err error) {
 	derived.Needs = slices.DeleteFunc(a.inventory.Needs(), func(need inventory.Need) bool {
 		return need.Kind == inventory.NeedsReply && len(config.Replies[need.Name]) > 0
 	})
-	derived.Replaced = a.cleaned
 	derived.Used = a.used()
+	derived.Replaced = a.withoutSecrets(derived.Used)
+	maps.Copy(derived.Replaced, a.cleaned)
 	derived.LeftOut = a.leftOut(derived.Used, func(name string) string { return a.reason(name, p) })
 	derived.Text, err = applicationFile(config, a.idleEntrances(), derived.Needs)
 	return derived, err

@@ -41,7 +41,7 @@ type Derived struct {
 	SampleFrom workspace.Receive
 	// Needs are what an application's workspace has still to say. Text has each as a comment.
 	Needs []inventory.Need
-	// Replaced has the text that some of Used must have in the workspace: the binding files, without their credentials.
+	// Replaced has the text that some of Used must have in the workspace: binding files and source without their credentials.
 	Replaced map[string][]byte
 }
 
@@ -69,6 +69,7 @@ func Derive(fsys fs.FS, o Options) (Derived, error) {
 	derived.SampleFrom = derived.Config.Receive
 	derived.Problem = d.problem(derived.Config)
 	derived.Used = d.used(derived.Config)
+	derived.Replaced = s.withoutSecrets(derived.Used)
 	derived.LeftOut = d.leftOut(derived.Used, d.reason)
 	derived.Text, err = configFile(derived.Config)
 	return derived, err

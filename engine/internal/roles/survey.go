@@ -11,6 +11,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/internal/secrets"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -176,6 +177,20 @@ func (s *survey) start(name string, size int64) []byte {
 	defer func() { _ = file.Close() }()
 	data, _ := io.ReadAll(io.LimitReader(file, size))
 	return data
+}
+
+// withoutSecrets returns the masked text of those files of source that hold a password or a connection string.
+func (s *survey) withoutSecrets(names []string) map[string][]byte {
+	masked := map[string][]byte{}
+	for _, name := range names {
+		if !secrets.IsSource(name) {
+			continue
+		}
+		if data := artefact.WithoutSecrets(name, s.start(name, s.sizes[name])); data != nil {
+			masked[name] = data
+		}
+	}
+	return masked
 }
 
 // IsXML reports whether a file starts as XML does.

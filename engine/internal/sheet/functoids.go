@@ -8,6 +8,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/functoid"
 	"github.com/debatch/debatch/engine/internal/outline"
+	"github.com/debatch/debatch/engine/internal/secrets"
 )
 
 // patterns words the functoids that take a fixed number of inputs, by their functions. {1} is the first input, and {#1}
@@ -63,7 +64,7 @@ func (p *wording) theirs(first *outline.Value, text string) phrase {
 func (p *wording) describe(v *outline.Value) phrase {
 	switch {
 	case v.Constant != nil:
-		text := quoted(*v.Constant)
+		text := quoted(secrets.MaskText(*v.Constant))
 		return phrase{text: text, startsWithName: strings.HasPrefix(text, "“")}
 	case v.Source != nil:
 		return p.source(v.Source)

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/outline"
+	"github.com/debatch/debatch/engine/internal/secrets"
 )
 
 // Sheet is the mapping sheet of one map. Its texts are plain, and may have several lines.
@@ -136,7 +137,12 @@ func (b *builder) addScripts(scripts []*outline.Script) {
 		if byText[text] == 0 {
 			byText[text] = len(b.Scripts) + 1
 			about := strings.TrimSpace(cmp.Or(languages[script.Language], script.Language) + " " + script.Entry)
-			b.Scripts = append(b.Scripts, Script{Title: fmt.Sprint("Script ", byText[text]), About: about + ", in " + script.Place, Text: text})
+			// A script is C# or XSLT.
+			masked := secrets.MaskCode(text)
+			if strings.HasPrefix(strings.TrimSpace(text), "<") {
+				masked = secrets.MaskMarkup(text)
+			}
+			b.Scripts = append(b.Scripts, Script{Title: fmt.Sprint("Script ", byText[text]), About: about + ", in " + script.Place, Text: masked})
 		}
 		b.numbers[script] = byText[text]
 	}

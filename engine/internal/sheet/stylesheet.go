@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/outline"
+	"github.com/debatch/debatch/engine/internal/secrets"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -30,7 +31,8 @@ type place struct {
 
 func (s *Sheet) describeStylesheet(stylesheet *outline.Stylesheet) {
 	s.IsXSLT = true
-	s.Scripts = []Script{{Title: path.Base(stylesheet.Path), About: "XSLT", Text: strings.TrimSpace(strings.ReplaceAll(stylesheet.Text, "\r\n", "\n"))}}
+	text := strings.TrimSpace(strings.ReplaceAll(stylesheet.Text, "\r\n", "\n"))
+	s.Scripts = []Script{{Title: path.Base(stylesheet.Path), About: "XSLT", Text: secrets.MaskMarkup(text)}}
 	s.note("This map is XSLT. The rows show what each template writes, with its XPath as it stands, which is relative to the template's match " +
 		"and to the loops around it. Which templates run depends on the message, so the sheet cannot tell what is unmapped or unused.")
 	s.note(noteOnRecords)

@@ -241,6 +241,10 @@ func (c *compiler) application(x *expr.CallExpr) *csharp.Form {
 	}
 	v := c.names.find(name)
 	switch {
+	case v == nil && argument == baseTypes+"InstanceId" && c.findService(name) == c.service:
+		return &csharp.Form{Type: c.library.text, Get: func(m *csharp.Machine, _ *csharp.Type, _ []csharp.Value) csharp.Value {
+			return csharp.String(runOf(m).current.identify())
+		}}
 	case v == nil || v.Kind == syntax.Object:
 		return nil
 	case v.Kind == syntax.Correlation:

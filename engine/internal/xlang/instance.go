@@ -50,6 +50,8 @@ type instance struct {
 	// unread are messages whose mailbox has gone, and which will make the instance a zombie.
 	unread []*message.Owned
 
+	// id is empty until it is asked for.
+	id     string
 	family *family
 	// generation counts the instances whose sends and starts led to this one.
 	generation int
@@ -127,6 +129,14 @@ func beginService(t *task) error {
 		return err
 	}
 	return t.call.service.body.begin(t)
+}
+
+// identify returns the instance's GUID.
+func (in *instance) identify() string {
+	if in.id == "" {
+		in.id = in.machine.ToString(csharp.GUID(in.host.Env().NewGUID()))
+	}
+	return in.id
 }
 
 // halt is the error by which a shape ends its instance.

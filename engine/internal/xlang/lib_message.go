@@ -24,11 +24,13 @@ func (l *library) defineMessages(code *csharp.Program) {
 		if from, ok := a[1].Data().(*partRef); ok && name == "" {
 			name = from.message.parts[from.index].Name
 		}
-		to.parts = append(to.parts, part{Part: message.Part{Name: name}, typ: &partType{}})
-		if !a[1].IsNull() && a[1].Type() == l.text {
-			to.parts[len(to.parts)-1].typ.class = l.text
-		}
-		to.assign(runOf(m), len(to.parts)-1, a[1])
+		to.addPart(runOf(m), name, a[1])
+	}
+	// Only BTXMessage has a use for this.
+	withBody := func(m machine, a values) csharp.Value {
+		made := &draft{name: a[0].Text(), typ: untyped, isOpen: true}
+		made.addPart(runOf(m), a[2].Text(), a[1])
+		return made.value(runOf(m))
 	}
 	members := []csharp.Member{
 		member("string Name", func(m machine, a values) csharp.Value { return csharp.String(self(m, a).name) }),
@@ -42,6 +44,7 @@ func (l *library) defineMessages(code *csharp.Program) {
 			}
 			return from.partValue(runOf(m), index)
 		}),
+		member("static XLANGMessage WithBody(string, object, string)", withBody),
 		procedure("void AddPart(object, [string])", addPart),
 		procedure("void Dispose()", func(machine, values) {}),
 	}
@@ -49,6 +52,25 @@ func (l *library) defineMessages(code *csharp.Program) {
 		return &partRef{message: self(m, a)}
 	}, "PropertyValue")...)...)
 	l.defineParts(code)
+	l.message.SetItemType(l.part)
+}
+
+func (m *draft) addPart(r *run, name string, content csharp.Value) {
+	added := part{Part: message.Part{Name: name}, typ: &partType{}}
+	if !content.IsNull() && content.Type() == r.library.text {
+		added.typ.class = r.library.text
+	}
+	m.parts = append(m.parts, added)
+	m.assign(r, len(m.parts)-1, content)
+}
+
+// Items implements csharp.Sequence.
+func (m *draft) Items(in machine) values {
+	parts := make(values, len(m.parts))
+	for i := range parts {
+		parts[i] = m.partValue(runOf(in), i)
+	}
+	return parts
 }
 
 // singlePartName is what BizTalk calls the body of a message that is not multi-part.

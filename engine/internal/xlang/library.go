@@ -17,8 +17,8 @@ const (
 
 // library has the .NET types that the interpreter must know, and those that BizTalk gives to expressions.
 type library struct {
-	object, text, truth, timeSpan, dateTime, document, nodes, stream *csharp.Type
-	message, part, party, rawString                                  *csharp.Type
+	object, text, truth, timeSpan, dateTime, document, nodes, stream, reader *csharp.Type
+	message, part, party, rawString                                          *csharp.Type
 	// simple has the types of classNames.
 	simple map[string]*csharp.Type
 
@@ -65,6 +65,7 @@ func (l *library) define(code *csharp.Program) {
 	l.document = code.Type(xmlDocument)
 	l.nodes = code.Type("System.Xml.XmlNodeList")
 	l.stream = code.Type("System.IO.Stream")
+	l.reader = code.Type("System.Xml.XmlReader")
 	l.simple = map[string]*csharp.Type{}
 	for _, name := range classNames {
 		l.simple[name] = code.Type(name)

@@ -226,6 +226,8 @@ func (m *draft) as(r *run, index int, class *csharp.Type) csharp.Value {
 		object = r.machine.NewDocument(message.Holding(tree, ""))
 	case r.library.document.IsA(class):
 		object = r.machine.NewDocument(m.document(r, index))
+	case class == r.library.reader:
+		return r.machine.Deserialize(m.document(r, index), class)
 	case isRawString(class):
 		return csharp.Wrap(r.library.rawString, rawString(m.content(r, index).Bytes()))
 	default:
@@ -241,6 +243,7 @@ func (m *draft) as(r *run, index int, class *csharp.Type) csharp.Value {
 // assign gives a part any value that an expression can have.
 func (m *draft) assign(r *run, index int, value csharp.Value) {
 	p := &m.parts[index]
+	value = r.machine.Drain(value)
 	if value.IsNull() {
 		p.setContent(message.Part{})
 		p.isSet = false

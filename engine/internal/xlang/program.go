@@ -8,6 +8,7 @@
 package xlang
 
 import (
+	_ "embed"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/catalogue"
@@ -81,8 +82,11 @@ func classesOf(c *catalogue.Catalogue) (files []csharp.File) {
 			files = append(files, csharp.NewFile(path, data))
 		}
 	}
-	return files
+	return append(files, csharp.File{Name: "(built in) engine.cs", Text: engineClasses})
 }
+
+//go:embed engine.cs
+var engineClasses string
 
 func (p *Program) read(path string) {
 	data, err := p.catalogue.Files.Read(path)

@@ -197,7 +197,7 @@ func (SaveTest) Do(s *scene.Scene) error {
 	if err != nil {
 		return err
 	}
-	return zipped(s, "test", WithoutSecrets(s, files))
+	return zipped(s, "test", forZip(s, files))
 }
 
 // SaveWorkspace saves the files that Workspace returns.
@@ -205,7 +205,7 @@ type SaveWorkspace struct{}
 
 // Do implements scene.Action.
 func (SaveWorkspace) Do(s *scene.Scene) error {
-	return zipped(s, "workspace", WithoutSecrets(s, Workspace(s)))
+	return zipped(s, "workspace", forZip(s, Workspace(s)))
 }
 
 func view(s *scene.Scene) g.Node {
@@ -224,7 +224,7 @@ func view(s *scene.Scene) g.Node {
 	whole := "Every file, as a zip that opens here again or runs with `debatch run`."
 	if s.IsApplication() {
 		rejected = "Each suspended message as a file."
-		whole = "A zip that opens here again or runs with `debatch run`. Bindings lose their passwords and connection strings, " +
+		whole = "A zip that opens here again or runs with `debatch run`. Bindings and source lose their passwords and connection strings, " +
 			"and data that is neither an input nor edited is left out."
 	}
 	return ui.Box("tiles",

@@ -9,9 +9,34 @@ import (
 	"github.com/debatch/debatch/internal/app/scene"
 )
 
-// WithoutSecrets returns files that are about to leave the page, with only what a run reads of each binding file.
-// It goes by their contents, so a binding file that nothing names, or that was typed here, is cleaned too.
+// WithoutSecrets returns files that others may get, with no password or connection string in binding files or source.
 func WithoutSecrets(s *scene.Scene, files map[string][]byte) map[string][]byte {
+	cleaned := withCleanBindings(s, files)
+	maps.Copy(cleaned, Masked(files))
+	return cleaned
+}
+
+// Masked returns those files of source that have secrets, without them.
+func Masked(files map[string][]byte) map[string][]byte {
+	masked := map[string][]byte{}
+	for name, data := range files {
+		if text := author.MaskSecrets(name, data); text != nil {
+			masked[name] = text
+		}
+	}
+	return masked
+}
+
+// forZip returns files as they are downloaded together. The maps of a plain workspace are the user's own work, and stay whole.
+func forZip(s *scene.Scene, files map[string][]byte) map[string][]byte {
+	if s.IsApplication() {
+		return WithoutSecrets(s, files)
+	}
+	return withCleanBindings(s, files)
+}
+
+// withCleanBindings goes by the files' contents, so a binding file that nothing names, or that was typed here, is cleaned too.
+func withCleanBindings(s *scene.Scene, files map[string][]byte) map[string][]byte {
 	cleaned := maps.Clone(files)
 	for name, data := range files {
 		if isBindings(s, name, data) {

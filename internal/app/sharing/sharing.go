@@ -32,8 +32,10 @@ type link struct {
 	// proposed are the files that the link began with, and chosen those that are in it now.
 	proposed, chosen map[string]bool
 	address          string
-	err              error
-	isCopied         bool
+	// masked are the chosen files of source that go in without their secrets.
+	masked   []string
+	err      error
+	isCopied bool
 }
 
 // Share makes a link of the files that the recipient needs.
@@ -88,6 +90,7 @@ func (l *link) make(s *scene.Scene) {
 	maps.DeleteFunc(files, func(name string, _ []byte) bool { return !l.chosen[name] })
 	fragment, err := fragmentOf(s, files)
 	l.address = l.page + "#" + fragment
+	l.masked = slices.Sorted(maps.Keys(download.Masked(files)))
 	l.err = err
 	l.isCopied = false
 }
@@ -147,7 +150,8 @@ func view(s *scene.Scene) g.Node {
 	return g.Group{
 		ui.Box("banner warn", ui.Icon("alert"), h.P(h.B(g.Text("This link contains your data. ")),
 			g.Text("Whoever has it can read every ticked file. The files are in the link itself, and on no server."),
-			g.If(download.HasBindings(s), g.Text(" Binding files go in without their passwords and connection strings.")))),
+			g.If(download.HasBindings(s), g.Text(" Binding files go in without their passwords and connection strings.")),
+			g.If(l.masked != nil, g.Group{g.Text(" The link has *** for the passwords and connection strings of "), ui.UserText(strings.Join(l.masked, ", ")), g.Text(".")}))),
 		l.view(),
 		l.fileList(s, "shared-files", "In the link", needed),
 		l.fileList(s, "unshared-files", "Left out, unless you tick them", others),

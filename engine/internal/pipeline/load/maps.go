@@ -8,6 +8,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/btm"
 	"github.com/debatch/debatch/engine/internal/catalogue"
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/secrets"
 	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/workspace"
 )
@@ -76,7 +77,7 @@ func lookUp(name string, s workspace.StandIn, args []string) (string, error) {
 		return result, nil
 	}
 	if s.Default == nil {
-		return "", diag.Phrasef("the stand-in table for %s has no row %q and no default", name, diag.Value(args[argument-1]))
+		return "", diag.Phrasef("the stand-in table for %s has no row %q and no default", name, diag.Value(secrets.MaskText(args[argument-1])))
 	}
 	return *s.Default, nil
 }
