@@ -184,6 +184,10 @@ func (r *reader) fill() error {
 }
 
 func (r *reader) number() int {
+	if rest := r.rest; len(rest) > 0 && rest[0] < 0x80 {
+		r.rest = rest[1:]
+		return int(rest[0])
+	}
 	const most = 1 << 48
 	n, size := binary.Uvarint(r.rest)
 	if size <= 0 || n > most {

@@ -135,7 +135,12 @@ func (f *Field) promote(s *Selecting, document xmldoc.Node, origin string, into 
 	if f.Type == "dateTime" {
 		value = inUTC(value, f.catalog.localZone())
 	}
-	into.Set(Property{Definition: f.Definition, Value: value, Origin: origin, Promoted: f.promoted})
+	// Filling it in place is much quicker than Set, whose copy must wait for the stores that have just made it.
+	p := into.place(f.Definition)
+	p.Definition = f.Definition
+	p.Value = value
+	p.Origin = origin
+	p.Promoted, p.Lost, p.Disputed = f.promoted, false, false
 	return nil
 }
 

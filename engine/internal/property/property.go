@@ -85,11 +85,16 @@ func (l List) Value(id xmldoc.ID) string {
 
 // Set adds or replaces a property.
 func (l *List) Set(p Property) {
-	if old := l.Get(p.ID); old != nil {
-		*old = p
-		return
+	*l.place(p.Definition) = p
+}
+
+// place returns where a property is in the list, or else a new place, for the caller to fill.
+func (l *List) place(d *Definition) *Property {
+	if old := l.Get(d.ID); old != nil {
+		return old
 	}
-	*l = append(*l, p)
+	*l = append(*l, Property{})
+	return &(*l)[len(*l)-1]
 }
 
 // Clone returns a list that owns its strings.

@@ -138,8 +138,11 @@ func (s *Stencil) fits(root Node) bool {
 	}
 	for i := range ours {
 		a, b := &ours[i], &theirs[i]
+		if a.name == b.name && a.link == b.link && a.kind() != Namespace {
+			continue
+		}
 		switch {
-		case a.kind() != b.kind(), a.descendants() != b.descendants():
+		case a.kind() != b.kind(), i > 0 && a.parent(0) != b.parent(0):
 			return false
 		case a.name != b.name && (a.name.ID != b.name.ID || a.name.binding != b.name.binding):
 			return false

@@ -128,12 +128,12 @@ func (g *Gathering) addOriginals(to *group, originals []byte) error {
 // Commit adds an arrival to its group.
 func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 	a := e.Extra.(*arrival)
-	if !a.from.hasLookedAhead {
+	if len(g.open.byHash) > cachedGroups && !a.from.hasLookedAhead {
 		a.from.lookAhead()
 	}
 	into := a.likely
 	if into == nil || into.Reason != "" || into.identity != a.identity {
-		into = g.find(a.identity)
+		into = g.find(a.identity, a.hash)
 	}
 	if into == nil {
 		properties := a.properties.Clone()

@@ -189,6 +189,9 @@ func (a *arrival) extend(packed []byte, properties property.List) {
 	a.properties.KeepAgreed(properties)
 }
 
+// cachedGroups is how many groups stay in the processor's cache by themselves.
+const cachedGroups = 1000
+
 // lookAhead finds the likely groups of all a window's arrivals, and brings them into the processor's cache.
 //
 // With very many groups, a message would wait for main memory at each link from its key to its group's body.

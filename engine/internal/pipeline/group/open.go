@@ -19,9 +19,9 @@ func (id identity) hash() uint64 {
 // and which can be searched for without reading any key.
 type openGroups struct{ byHash map[uint64]*group }
 
-// find returns nil if no group has the identity.
-func (o openGroups) find(id identity) *group {
-	found := o.byHash[id.hash()]
+// find returns nil if no group has the identity, whose hash is given.
+func (o openGroups) find(id identity, hash uint64) *group {
+	found := o.byHash[hash]
 	for found != nil && found.identity != id {
 		found = found.sameHash
 	}

@@ -24,8 +24,8 @@ func (g *Gathering) resume(file io.ReaderAt, index *Index) {
 }
 
 // find returns the open group with an identity, or nil.
-func (g *Gathering) find(id identity) *group {
-	if open := g.open.find(id); open != nil {
+func (g *Gathering) find(id identity, hash uint64) *group {
+	if open := g.open.find(id, hash); open != nil {
 		return open
 	}
 	s := g.earlier.byIdentity[id]
