@@ -23,12 +23,16 @@ func collectLicenses(bundled []string) ([]byte, error) {
 			folders[match[1]] = filepath.Join("web", match[0])
 		}
 	}
-	modules, err := goForBrowser("list", "-deps", "-e", "-f",
-		"{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./internal/app/wasm", "./cmd/debatch")
+	list := []string{"list", "-deps", "-e", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}"}
+	ofSite, err := goForBrowser(append(list, "./internal/app/wasm")...)
 	if err != nil {
 		return nil, err
 	}
-	for line := range strings.Lines(modules) {
+	ofCommand, err := runGo([]string{"GOOS=linux"}, append(list, "./cmd/debatch")...)
+	if err != nil {
+		return nil, err
+	}
+	for line := range strings.Lines(ofSite + "\n" + ofCommand) {
 		if name, dir, ok := strings.Cut(strings.TrimSpace(line), " "); ok {
 			folders[name] = dir
 		}

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/debatch/debatch/engine"
 )
 
 // version is set by release builds.
@@ -89,7 +91,7 @@ func run(args []string) int {
 	}
 	ctx := untilInterrupted()
 	command.BindTo(ctx, (*context.Context)(nil))
-	switch err := command.Run(&cli.globals); {
+	switch err := runWithinMemory(command, &cli.globals); {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
@@ -104,6 +106,21 @@ func run(args []string) int {
 		cli.explain(err)
 		return exitWrongSetup
 	}
+}
+
+// runWithinMemory reports a lack of memory by name where the engine does not, as when it compares or describes a large message.
+func runWithinMemory(command *kong.Context, g *globals) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *engine.Diagnostic:
+			g.explain(cause)
+			err = errDataFailed
+		default:
+			panic(cause)
+		}
+	}()
+	return command.Run(g)
 }
 
 // untilInterrupted returns a context that ends at Ctrl-C, so that a command can remove what it has half written.

@@ -6,6 +6,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/hoststack"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
@@ -111,7 +112,9 @@ func (in *Instance) finish(err *error) {
 		*err = in.uncaught(problem)
 	default:
 		*err = in.fatal
-		if in.fatal == nil {
+		if refusal := memory.Refusal(problem); refusal != nil {
+			*err = refusal
+		} else if in.fatal == nil {
 			*err = in.class.resolve(syntax.InternalFault(problem).At(in.class.sites[in.site].span))
 		}
 	}

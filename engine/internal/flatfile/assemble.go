@@ -8,6 +8,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -118,8 +119,14 @@ func place(d *diag.Diagnostic, n *node, source xmldoc.Node) *diag.Diagnostic {
 	return inSchema(d, n)
 }
 
+// roomForRecord is made ahead in a large output, so that it is never append that grows it.
+const roomForRecord = 64 << 10
+
 func (a *Assembler) writeRecord(n *node, element xmldoc.Node) {
 	start := len(a.out)
+	if start >= memory.Large/2 {
+		a.out = memory.Grow(a.out, roomForRecord)
+	}
 	f := filling{record: n, element: element, heldFrom: len(a.held)}
 	if element.Valid() {
 		f.next = a.elementFrom(n, element.FirstChild())

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -192,8 +193,20 @@ func (r *reader) readInParallel(ctx context.Context, first *slot) error {
 		if err := r.commit(ctx, oldest); err != nil {
 			return err
 		}
+		oldest.shrink()
 	}
 	return nil
+}
+
+// shrink lets go of what a long message has left in a slot. The next such message, or the next try at this one,
+// will probably fall to another slot.
+func (s *slot) shrink() {
+	switch {
+	case len(s.Text) >= memory.Large:
+		*s = slot{home: s.home, final: s.final}
+	case len(s.Text) > 8*windowSize && len(s.Items) == 0:
+		s.Tree = xmldoc.Tree{}
+	}
 }
 
 // workUntilDone returns the oldest window once it has been processed, and works on others meanwhile.

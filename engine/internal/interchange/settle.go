@@ -4,6 +4,7 @@ import (
 	"runtime/debug"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -42,8 +43,11 @@ func (r *reader) parse(s *slot) {
 	h := <-s.from
 	text, limit := s.buffer, s.limit
 	if assumed == nil || *assumed != h.state || len(h.unread) > 0 || h.skip > 0 || h.failed {
-		text, limit = h.join(s.buffer, s.limit)
-		if h.failed || !s.final && (limit <= 0 || len(text) < h.retryAt) {
+		if refusal := memory.Guard(func() { text, limit = h.join(s.buffer, s.limit, s.final) }); refusal != nil {
+			s.clear(xmldoc.String(h.unread), len(h.unread))
+			stop, next = 0, h.state
+			s.Err = refusal.At(diag.Span{})
+		} else if h.failed || !s.final && (limit <= 0 || len(text) < h.retryAt) {
 			// There is nothing to parse: reading has failed, the last message took all this window, or a long one needs more.
 			s.clear("", 0)
 			stop, next = 0, h.state
@@ -73,7 +77,20 @@ func (r *reader) parse(s *slot) {
 		r.settled.Store(new(next))
 	}
 	s.to <- h
-	s.handler.Process(&s.Batch)
+	if refusal := memory.Guard(func() { s.handler.Process(&s.Batch) }); refusal != nil {
+		s.Err = refusal.At(s.longestItem())
+	}
+}
+
+// longestItem returns the start of the item that is most likely to have needed the memory.
+func (s *slot) longestItem() diag.Span {
+	var longest diag.Span
+	for _, item := range s.Items {
+		if item.Span.End-item.Span.Start > longest.End-longest.Start {
+			longest = item.Span
+		}
+	}
+	return diag.Span{Start: longest.Start}
 }
 
 // settle gives a parsed window its place in the input.
@@ -107,7 +124,14 @@ func (r *reader) read(s *slot, text []byte, limit int, from State) (stop int, ne
 	if !s.Final {
 		nodes = maxNodesMidway
 	}
-	if s.Tree.Within(nodes, func() { stop, next, s.Err = s.parser.Parse(&s.Window, from) }) {
+	if len(text) > windowSize*4 {
+		s.Tree.Expect(func() int { return s.Tree.ExpectedFor(len(s.Text)) })
+	}
+	var fits bool
+	refusal := memory.Guard(func() {
+		fits = s.Tree.Within(nodes, func() { stop, next, s.Err = s.parser.Parse(&s.Window, from) })
+	})
+	if fits {
 		return stop, next
 	}
 	start := 0
@@ -117,6 +141,10 @@ func (r *reader) read(s *slot, text []byte, limit int, from State) (stop int, ne
 	s.clear(s.Text, limit)
 	s.parser = r.NewParser()
 	s.Tree = xmldoc.Tree{}
+	if refusal != nil {
+		s.Err = refusal.At(diag.Span{Start: start})
+		return 0, from
+	}
 	s.tooDense = TooLarge().At(diag.Span{Start: start})
 	s.tooDense.Restatef("%s, or of %d million nodes", s.tooDense.Statement(), nodes/1e6)
 	if s.Final || len(text) > MaxMessage {
@@ -127,15 +155,15 @@ func (r *reader) read(s *slot, text []byte, limit int, from State) (stop int, ne
 }
 
 // join returns a window's text as it follows from where parsing stands, and the limit within it.
-func (h *handoff) join(window []byte, limit int) ([]byte, int) {
+func (h *handoff) join(window []byte, limit int, isFinal bool) ([]byte, int) {
 	if len(h.unread) == 0 {
 		return window[h.skip:], limit - h.skip
 	}
-	if need := len(h.unread) + len(window); need > cap(h.unread) {
-		// append grows by a quarter, which would leave four times a large message as garbage.
-		h.unread = append(make([]byte, 0, max(need, min(2*len(h.unread), MaxMessage+4*len(window)))), h.unread...)
+	if size := len(h.unread) + len(window); isFinal && memory.IsLarge(h.unread) {
+		// The room to grow in would stay for as long as the message.
+		h.unread = memory.Resize(h.unread, size, size)
 	}
-	return append(h.unread, window...), len(h.unread) + limit
+	return memory.Append(h.unread, window...), len(h.unread) + limit
 }
 
 // advance turns the handoff that a slot received into the one that it passes on.

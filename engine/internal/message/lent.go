@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -108,7 +109,7 @@ func (m *Lent) Reported() *Lent {
 // AppendBody appends the message as compact XML, or as its text or bytes.
 func (m *Lent) AppendBody(dst []byte) []byte {
 	if m.Form != XML {
-		return append(dst, m.Document.Text()...)
+		return memory.AppendText(dst, m.Document.Text())
 	}
 	return xmldoc.Append(dst, m.Document)
 }

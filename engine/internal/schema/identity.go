@@ -3,10 +3,12 @@ package schema
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
@@ -74,25 +76,29 @@ func (b *builder) linkConstraints() {
 
 // identities is what a validator remembers of one document for IDs and identity constraints.
 type identities struct {
-	// inForce holds the constraints of the open elements. While there are any, values are kept in typed.
+	// inForce holds the constraints of the open elements.
 	inForce []*constraint
 	// waiting are the key references whose key belongs to an element that is still open.
-	waiting    []keyReference
-	typed      map[xmldoc.Node]value
-	rows       map[row]rowPlace
+	waiting []keyReference
+	// typed says, by a node's order, where in typedKeys its key is. It has only nodes that may be a field of a constraint
+	// in force, and whose value is more than their text.
+	typed     map[int32][2]uint32
+	typedKeys []byte
+	// rows has a table for each constraint, and the IDs under nil. Their texts are kept in rowTexts.
+	rows       map[*constraint]rowTable
+	rowTexts   xmldoc.Tree
+	row        []byte
 	references []reference
 
 	context          xpath.Context
 	selected, fields []xmldoc.Node
 }
 
-// row is the values of a constraint's fields or, with no constraint, an ID.
-type row struct {
-	constraint *constraint
-	values     string
-}
+// rowTable finds a node by the values of a constraint's fields, or by its ID.
+type rowTable map[string]rowPlace
 
-type rowPlace struct{ scope, node xmldoc.Node }
+// rowPlace has the order of two nodes, which is a quarter of their size.
+type rowPlace struct{ scope, node int32 }
 
 type reference struct {
 	node xmldoc.Node
@@ -111,47 +117,96 @@ func invalidIdentity(format string, args ...any) *diag.Diagnostic {
 }
 
 func (v *Validator) noteValue(n xmldoc.Node, s *simple, parsed value) {
-	if len(v.inForce) > 0 {
-		if v.typed == nil {
-			v.typed = map[xmldoc.Node]value{}
-		}
-		v.typed[n] = parsed
+	if len(v.inForce) > 0 && parsed != (value{text: n.Text()}) && v.mayBeField(n) {
+		v.noteTyped(n, parsed)
 	}
 	switch {
 	case s.builtin == "ID":
-		if first, taken := v.rows[row{nil, parsed.text}]; taken {
-			v.repeated(n, first.node, diag.Location{}, "ID")
+		if first, taken := v.rows[nil][parsed.text]; taken {
+			v.repeated(n, first, diag.Location{}, "ID")
 		}
-		v.keep(row{nil, parsed.text}, rowPlace{node: n})
+		v.keep(nil, parsed.text, n, n)
 	case s.builtin == "IDREF", s.item != nil && s.item.builtin == "IDREF":
 		for id := range strings.FieldsSeq(parsed.text) {
-			v.references = append(v.references, reference{n, id})
+			v.references = memory.Append(v.references, reference{n, id})
 		}
 	}
 }
 
-func (v *Validator) keep(r row, place rowPlace) {
-	if v.rows == nil {
-		v.rows = map[row]rowPlace{}
+// mayBeField errs towards yes: a field's path must spell the node's name, unless it has a wildcard or means the selected node.
+func (v *Validator) mayBeField(n xmldoc.Node) bool {
+	for _, c := range v.inForce {
+		for _, field := range c.fields {
+			if strings.Contains(field.written, n.Name().Local) || strings.ContainsAny(field.written, "*.(") {
+				return true
+			}
+		}
 	}
-	v.rows[r] = place
+	return false
 }
 
-func (v *Validator) repeated(n, first xmldoc.Node, declared diag.Location, what string) {
+func (v *Validator) noteTyped(n xmldoc.Node, parsed value) {
+	if v.typed == nil {
+		v.typed = map[int32][2]uint32{}
+	}
+	v.row = parsed.appendKey(v.row[:0])
+	start := len(v.typedKeys)
+	v.typedKeys = memory.Append(v.typedKeys, v.row...)
+	v.typed[int32(n.Order())] = [2]uint32{uint32(start), uint32(len(v.typedKeys))}
+	pollMemory(len(v.typed))
+}
+
+func (v *Validator) keep(c *constraint, values string, scope, n xmldoc.Node) {
+	if v.rows == nil {
+		v.rows = map[*constraint]rowTable{}
+	}
+	table := v.rows[c]
+	if table == nil {
+		table = rowTable{}
+		v.rows[c] = table
+	}
+	table[values] = rowPlace{int32(scope.Order()), int32(n.Order())}
+	pollMemory(len(table))
+}
+
+// pollMemory is told the size of a table that has grown.
+func pollMemory(entries int) {
+	const entriesPerPoll = 1 << 16
+	if entries%entriesPerPoll == 0 {
+		memory.Poll()
+	}
+}
+
+func (v *Validator) repeated(n xmldoc.Node, earlier rowPlace, declared diag.Location, what string) {
 	if !v.isFull() {
+		first := n.Tree().At(int(earlier.node))
 		v.report(n, declared, invalidIdentity("%s has the same %s as %s", pathOf(n), what, pathOf(first)).NoteAt("first", first.Span(), ""))
 	}
 }
 
 func (v *Validator) finishIdentities() {
 	for _, r := range v.references {
-		if _, ok := v.rows[row{nil, r.id}]; !ok && !v.isFull() {
+		if _, ok := v.rows[nil][r.id]; !ok && !v.isFull() {
 			v.report(r.node, diag.Location{}, invalidIdentity("%s refers to %s, which is the ID of no element", pathOf(r.node), shown(r.id)))
 		}
 	}
 	v.references = v.references[:0]
-	clear(v.rows)
-	clear(v.typed)
+	v.typed = emptied(v.typed)
+	v.typedKeys = v.typedKeys[:0]
+	for c, table := range v.rows {
+		v.rows[c] = emptied(table)
+	}
+	v.rowTexts.Reset()
+}
+
+// emptied drops a large map, since clearing it would take as long after every later message.
+func emptied[M ~map[K]V, K comparable, V any](m M) M {
+	const mostKept = 4096
+	if len(m) > mostKept {
+		return nil
+	}
+	clear(m)
+	return m
 }
 
 // checkConstraints runs when an element is complete, so every key inside it is known by then.
@@ -190,7 +245,7 @@ func (v *Validator) checkConstraints(scope xmldoc.Node, e *Element) {
 // checkReference looks for a key among those of a complete element and its descendants.
 func (v *Validator) checkReference(r keyReference, scope xmldoc.Node) {
 	c := r.keyref
-	if place, ok := v.rows[row{c.key, r.values}]; !v.isFull() && (!ok || place.scope.Order() < scope.Order()) {
+	if place, ok := v.rows[c.key][r.values]; !v.isFull() && (!ok || int(place.scope) < scope.Order()) {
 		v.report(r.node, c.location, invalidIdentity("%s refers to %s, which no %s has (keyref %s)",
 			pathOf(r.node), shown(r.firstField.Text()), c.keyName(), c.name))
 	}
@@ -209,7 +264,7 @@ func (v *Validator) nodes(path constraintPath, from xmldoc.Node, reused []xmldoc
 
 // checkRow joins the values of a constraint's fields at one selected node into a string, and records it or looks it up.
 func (v *Validator) checkRow(c *constraint, scope, n xmldoc.Node) {
-	start := len(v.scratch)
+	v.row = v.row[:0]
 	for _, field := range c.fields {
 		v.fields = v.nodes(field, n, v.fields)
 		if len(v.fields) > 1 {
@@ -222,27 +277,27 @@ func (v *Validator) checkRow(c *constraint, scope, n xmldoc.Node) {
 			}
 			return
 		}
-		parsed, ok := v.typed[v.fields[0]]
-		if !ok {
-			parsed.text = v.fields[0].Text()
+		if key, isTyped := v.typed[int32(v.fields[0].Order())]; isTyped {
+			v.row = append(v.row, v.typedKeys[key[0]:key[1]]...)
+		} else {
+			v.row = value{text: v.fields[0].Text()}.appendKey(v.row)
 		}
-		v.scratch = parsed.appendKey(v.scratch)
 	}
-	values := xmldoc.String(v.scratch[start:])
+	values := v.rowTexts.Keep(v.row)
 	if c.kind == "keyref" {
 		// XSD wants the key on the keyref's own element or below it. .NET also takes it from an ancestor.
 		r := keyReference{keyref: c, values: values, node: n, firstField: v.fields[0]}
 		if slices.Contains(v.inForce, c.key) {
-			v.waiting = append(v.waiting, r)
+			v.waiting = memory.Append(v.waiting, r)
 		} else {
 			v.checkReference(r, scope)
 		}
 		return
 	}
-	if first, taken := v.rows[row{c, values}]; taken && first.scope == scope {
-		v.repeated(n, first.node, c.location, c.fields[0].written+" ("+c.kind+" "+c.name+")")
+	if first, taken := v.rows[c][values]; taken && int(first.scope) == scope.Order() {
+		v.repeated(n, first, c.location, c.fields[0].written+" ("+c.kind+" "+c.name+")")
 	}
-	v.keep(row{c, values}, rowPlace{scope, n})
+	v.keep(c, values, scope, n)
 }
 
 func (c *constraint) keyName() string {
@@ -261,11 +316,15 @@ func nilAttribute(n xmldoc.Node) string {
 
 // appendKey writes bytes that are the same exactly for equal values. No text holds a NUL.
 func (v value) appendKey(key []byte) []byte {
+	if v.kind == stringKind {
+		return append(append(append(key, byte(v.kind)), v.text...), 0)
+	}
 	key = append(key, byte(v.kind))
 	if v.negative {
 		key = append(key, '-')
 	}
 	key = append(append(key, v.text...), 0)
 	key = append(append(key, v.fraction...), 0)
-	return binary.BigEndian.AppendUint64(key, math.Float64bits(v.number))
+	// Reversed, the bits of a round number make a short varint.
+	return binary.AppendUvarint(key, bits.Reverse64(math.Float64bits(v.number)))
 }

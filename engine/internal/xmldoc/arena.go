@@ -2,6 +2,8 @@ package xmldoc
 
 import (
 	"unsafe"
+
+	"github.com/debatch/debatch/engine/internal/memory"
 )
 
 // arena is the block that new strings are cut from.
@@ -23,7 +25,7 @@ func (s *arena) join(a, b string) string {
 // reserve starts a new block rather than moving the old one, whose strings are still in use.
 func (s *arena) reserve(size int) {
 	if cap(*s)-len(*s) < size {
-		*s = make(arena, 0, max(2*size, min(2*cap(*s), 1<<20), 256))
+		*s = memory.Resize[byte](nil, size, max(2*size, min(2*cap(*s), 1<<20), 256))
 	}
 }
 

@@ -63,6 +63,9 @@ func (t *Tree) appendDescendants(descendants []entry) {
 // CopyDocument adds a new document, copied from a document or an element. Unless it is nil, replace
 // is asked about each attribute and element, and may give text to take the place of its content.
 func (t *Tree) CopyDocument(n Node, replace func(Node) (text string, ok bool)) Node {
+	if size := n.Size(); size >= ManyNodes && cap(t.entries)-len(t.entries) < size {
+		t.grow(size + size/32)
+	}
 	document := t.OpenDocument()
 	document.SetSpan(n.Span().Start, n.Span().End)
 	if replace == nil {

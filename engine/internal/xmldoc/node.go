@@ -26,6 +26,9 @@ func (n Node) Tree() *Tree { return n.tree }
 // Order rises with document order among the nodes of one tree.
 func (n Node) Order() int { return int(n.id) }
 
+// At returns the node that has an Order.
+func (t *Tree) At(order int) Node { return Node{t, int32(order)} }
+
 // Descendants returns how many stored nodes lie inside the node, attributes and declarations among them.
 func (n Node) Descendants() int { return int(n.entry().descendants()) }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/memory"
 )
 
 // Parse reads a whole file in any encoding. It keeps all white space, comments and instructions.
@@ -52,9 +53,16 @@ func ParseText(t *Tree, text string) (document Node, err error) {
 func (r *Reader) ParseText(t *Tree, text string) (Node, error) {
 	r.Reset(text, true)
 	mark := t.Mark()
-	document, err := r.Document(t)
-	if err == nil {
-		err = r.Epilog(t)
+	var document Node
+	var err error
+	refusal := memory.Guard(func() {
+		document, err = r.Document(t)
+		if err == nil {
+			err = r.Epilog(t)
+		}
+	})
+	if refusal != nil {
+		err = refusal
 	}
 	if err != nil {
 		t.Rewind(mark)

@@ -1,5 +1,9 @@
 package xmldoc
 
+import (
+	"github.com/debatch/debatch/engine/internal/memory"
+)
+
 // Store gives documents memory of their own, and puts small ones side by side in blocks, which are far cheaper to
 // make and to collect. A block lives for as long as any of its documents, so a store is for those that go together.
 // It starts with no room to spare, and so wastes nothing on a single document. The zero value is ready to use.
@@ -23,7 +27,7 @@ func Clone(n Node) Node { return new(Store).Clone(n) }
 func (s *Store) Clone(n Node) Node {
 	nodes := n.Size() + 1
 	if s.tree == nil || cap(s.tree.entries)-len(s.tree.entries) < nodes {
-		s.tree = &Tree{entries: make([]entry, 0, max(nodes, min(s.nodes, blockNodes)))}
+		s.tree = &Tree{entries: memory.Make[entry](max(nodes, min(s.nodes, blockNodes)))}
 	}
 	s.nodes += nodes
 	document := s.tree.CopyDocument(n, nil)
@@ -51,7 +55,7 @@ func (s *Store) Keep(text string) string {
 
 func (s *Store) reserve(size int) {
 	if cap(s.text)-len(s.text) < size {
-		s.text = make([]byte, 0, max(size, min(s.bytes, blockBytes)))
+		s.text = memory.Make[byte](max(size, min(s.bytes, blockBytes)))
 	}
 	s.bytes += size
 }

@@ -46,7 +46,9 @@ type Tree struct {
 	open    int32 // the node that takes children
 	latest  int32 // where the latest document starts
 	limit   int   // on the nodes of one document, during Within
-	scratch arena
+	// estimate is what Expect was given.
+	estimate func() int
+	scratch  arena
 	// texts is where text nodes grow. Apart from scratch, the latest stays at the end and is not copied again.
 	texts arena
 }
@@ -65,35 +67,6 @@ func (t *Tree) Len() int { return len(t.entries) }
 
 func (t *Tree) add(kind Kind, name *Name, value string) Node {
 	return Node{t, t.addSpanned(kind, name, value, 0, 0) << 1}
-}
-
-type tooManyNodes struct{}
-
-func (t *Tree) grow(least int) {
-	more := max(len(t.entries), least, 16)
-	most := maxEntries
-	if t.limit > 0 {
-		most = min(most, int(t.latest)+t.limit)
-	}
-	more = min(more, most-len(t.entries))
-	if more < least {
-		panic(tooManyNodes{})
-	}
-	t.entries = append(make([]entry, 0, len(t.entries)+more), t.entries...)
-}
-
-// Within calls build, and cuts it short if the tree would have to grow for a document of more than limit nodes.
-// Unwinding spares every reader a check on every node.
-func (t *Tree) Within(limit int, build func()) (fits bool) {
-	defer func() {
-		t.limit = 0
-		if problem := recover(); problem != nil && problem != (tooManyNodes{}) {
-			panic(problem)
-		}
-	}()
-	t.limit = limit
-	build()
-	return true
 }
 
 // OpenDocument starts a document. Close ends it.

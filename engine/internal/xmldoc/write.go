@@ -2,6 +2,7 @@ package xmldoc
 
 import (
 	"cmp"
+	"io"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/charset"
@@ -62,6 +63,10 @@ type writer struct {
 	depth    int
 	// These entries are the latest node to which no white space may be added, because it holds text.
 	inlineFrom, inlineUntil int32
+
+	// out, if not nil, takes the text in pieces, until its first failure.
+	out     io.Writer
+	failure error
 }
 
 func (w *writer) write(dst []byte, n Node) []byte {
@@ -88,9 +93,11 @@ func (w *writer) writeEntries(dst []byte, i, end, outside int32) []byte {
 		if !w.detailed {
 			dst, i, open = w.plain(dst, i, open)
 		}
-		switch {
-		case i == end && open == outside:
+		if i == end && open == outside {
 			return dst
+		}
+		dst = w.makeRoom(dst, i)
+		switch {
 		case open != outside && i == entries[open].end(open):
 			dst, open = w.endElement(dst, open), entries[open].parent(open)
 		case entries[i].kind() != Element:

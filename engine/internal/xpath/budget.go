@@ -2,6 +2,7 @@ package xpath
 
 import (
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -18,6 +19,8 @@ const (
 	unitBytes    = 32
 	bytesPerStep = 16
 	pollInterval = 8192
+	// Garbage is not charged, but making it takes steps.
+	stepsPerMemoryPoll = 1 << 18
 )
 
 type budget struct {
@@ -26,6 +29,8 @@ type budget struct {
 	stepsToPoll int // steps until the next poll
 	steps       int
 	bytes       int
+	// bytesToCheck is the count of bytes at which memory is next looked at.
+	bytesToCheck int
 }
 
 // Spend counts steps of work.
@@ -41,7 +46,11 @@ func (c *Context) spent() int { return c.steps + pollInterval - c.stepsToPoll }
 
 // poll settles the steps spent since the last time against the budget, and asks whether the run has been cancelled.
 func (c *Context) poll() {
+	before := c.steps
 	c.steps += pollInterval - c.stepsToPoll
+	if c.steps/stepsPerMemoryPoll > before/stepsPerMemoryPoll {
+		memory.Poll()
+	}
 	c.stepsToPoll = pollInterval
 	if c.Interrupt != nil {
 		if err := c.Interrupt(); err != nil {
@@ -57,12 +66,17 @@ func (c *Context) poll() {
 // Charge counts bytes of text or output that were made.
 func (c *Context) Charge(size int) {
 	c.bytes += size
-	if c.bytes > baseBytes {
+	if c.bytes > c.bytesToCheck {
 		c.checkBytes()
 	}
 }
 
 func (c *Context) checkBytes() {
+	c.bytesToCheck = c.bytes + memory.Large
+	memory.Poll()
+	if c.bytes <= baseBytes {
+		return
+	}
 	if limit := c.Allowance(baseBytes, bytesPerUnit); c.bytes > limit {
 		c.Fail(diag.Errorf("map-memory-limit", "the strings and output made from this message pass %d MB", limit>>20).
 			Hintf("look for a string, variable or output that doubles in a recursion"))

@@ -1,9 +1,8 @@
 package xpath
 
 import (
-	"slices"
-
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -42,7 +41,7 @@ func (c *Context) Try(n xmldoc.Node, run func()) (err error) {
 	c.Size = 1
 	c.Frame = 0
 	c.stack, c.trees = c.stack[:0], c.trees[:0]
-	c.budget = budget{input: n, stepsToPoll: pollInterval}
+	c.budget = budget{input: n, stepsToPoll: pollInterval, bytesToCheck: memory.Large}
 	c.shortcuts = shortcuts{}
 	c.namespaces = nil
 	c.selections = nil
@@ -53,7 +52,11 @@ func (c *Context) Try(n xmldoc.Node, run func()) (err error) {
 		case failure:
 			c.stack, err = nil, cause.err
 		default:
-			panic(cause)
+			refusal := memory.Refusal(cause)
+			if refusal == nil {
+				panic(cause)
+			}
+			c.stack, err = nil, refusal
 		}
 	}()
 	run()
@@ -101,7 +104,7 @@ func (c *Context) reserve(count int) {
 		c.Fail(diag.Errorf("map-memory-limit", "node-sets hold more than %d nodes at once", c.Allowance(limit, heldNodesPerUnit)).
 			Hintf("a recursion probably keeps a large node-set at every level; pass a position instead"))
 	}
-	c.stack = slices.Grow(c.stack, max(count, len(c.stack), 64))
+	c.stack = memory.Resize(c.stack, len(c.stack)+count, max(2*len(c.stack), 64))
 }
 
 const (
@@ -114,7 +117,7 @@ const (
 func (c *Context) buffer(size int) []byte {
 	if size > largeString {
 		c.Charge(size)
-		return make([]byte, 0, size)
+		return memory.Make[byte](size)
 	}
 	if cap(c.arena) < size {
 		c.arena = make([]byte, 0, arenaBlock)

@@ -9,6 +9,7 @@ package xpath
 
 import (
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -48,7 +49,7 @@ func (e *Expr) First(c *Context, n xmldoc.Node) (first xmldoc.Node, err error) {
 
 // Select appends the nodes that the expression selects from n, in document order.
 func (e *Expr) Select(c *Context, n xmldoc.Node, dst []xmldoc.Node) ([]xmldoc.Node, error) {
-	err := c.Try(n, func() { dst = append(dst, e.AsNodes(c, n)...) })
+	err := c.Try(n, func() { dst = memory.Append(dst, e.AsNodes(c, n)...) })
 	return dst, err
 }
 

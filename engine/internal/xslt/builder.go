@@ -16,6 +16,7 @@ const nodeBytes = 64
 type builder struct {
 	tree    *xmldoc.Tree
 	nesting int
+	loop    longLoop
 	// fragments has a tree for each level of variables within variables, of which level are being built.
 	fragments []*xmldoc.Tree
 	level     int

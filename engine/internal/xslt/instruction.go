@@ -257,12 +257,19 @@ func (c *compiler) forEach(e element) instruction {
 		if nodes := r.selectSorted(selection, keys, n); len(nodes) > 0 {
 			outer := r.refocus(n)
 			r.Size = len(nodes)
+			isLong := r.beginLoop(len(nodes))
 			for i, each := range nodes {
+				if isLong {
+					r.loop.done = i
+				}
 				r.Position = i + 1
 				r.current = each
 				r.site = selection.site
 				r.Spend(cost)
 				body(r, each)
+			}
+			if isLong {
+				r.loop.end()
 			}
 			r.restore(outer)
 		}

@@ -23,9 +23,6 @@ type indexName struct {
 	document xmldoc.Node
 }
 
-// keyIndex is built when a key is first used on a document. It is nil while that goes on.
-type keyIndex map[string][]xmldoc.Node
-
 func (c *compiler) declareKey(e element) func() {
 	name := c.nameIn(e, "name")
 	if c.keys[name.ID] == nil {
@@ -64,21 +61,21 @@ func (c *compiler) keyCall(e element, args []*xpath.Expr) (xpath.Expr, error) {
 		index := indexOf(runnerOf(c), find(c, n), c.Root(n))
 		value := wanted(c, n)
 		if value.Type != xpath.NodeSet || len(value.Nodes) == 1 {
-			return index[value.AsString(c)]
+			return index.find(value.AsString(c))
 		}
 		mark, seen := c.Mark(), map[string]bool{}
 		for text := range value.Strings(c) {
 			c.Spend(2)
 			if !seen[text] {
 				seen[text] = true
-				c.Push(index[text]...)
+				c.Push(index.find(text)...)
 			}
 		}
 		return c.Sorted(mark)
 	}}, err
 }
 
-func (r *Runner) indexOf(k *key, document xmldoc.Node) keyIndex {
+func (r *Runner) indexOf(k *key, document xmldoc.Node) *keyIndex {
 	indexes, name := r.indexes, indexName{k, document}
 	// A lookup table that document() reads is indexed once, not for each message.
 	if k.uses&(xpath.UsesState|xpath.UsesEffects) == 0 && document.Tree() != r.document.Tree() && r.paths[document.Tree()] != "" {
@@ -86,6 +83,7 @@ func (r *Runner) indexOf(k *key, document xmldoc.Node) keyIndex {
 	}
 	index, known := indexes[name]
 	if !known {
+		// An index is nil while it is being built.
 		indexes[name] = nil
 		index = r.buildIndex(k, document)
 		indexes[name] = index
@@ -97,8 +95,8 @@ func (r *Runner) indexOf(k *key, document xmldoc.Node) keyIndex {
 }
 
 // buildIndex walks a whole document once, and files each node that matches under each of its values, in document order.
-func (r *Runner) buildIndex(k *key, document xmldoc.Node) keyIndex {
-	index, outer := keyIndex{}, r.refocus(document)
+func (r *Runner) buildIndex(k *key, document xmldoc.Node) *keyIndex {
+	filing, outer := newKeyFiling(), r.refocus(document)
 	r.descend(unwindHeight / 4)
 	add := func(n xmldoc.Node) {
 		r.Spend(1)
@@ -116,10 +114,10 @@ func (r *Runner) buildIndex(k *key, document xmldoc.Node) keyIndex {
 				r.watcher.readAll(value.Nodes)
 			}
 			for text := range value.Strings(&r.Context) {
-				if nodes := index[text]; len(nodes) == 0 || nodes[len(nodes)-1] != n {
+				isNew := filing.add(text, n)
+				if isNew {
 					r.Spend(4)
 					r.Charge(nodeBytes)
-					index[text] = append(nodes, n)
 				}
 			}
 			r.Release(mark)
@@ -136,5 +134,5 @@ func (r *Runner) buildIndex(k *key, document xmldoc.Node) keyIndex {
 	}, nil)
 	r.ascend(unwindHeight / 4)
 	r.restore(outer)
-	return index
+	return filing.index()
 }

@@ -26,13 +26,12 @@ type Runner struct {
 
 	builder
 	stripped, draft xmldoc.Tree
-	sortKeys        []sortValue
-	sortOrder       []int32
+	sorting         sortBuffers
 	scratch         []byte
 	counts          [][]counted
-	indexes         map[indexName]keyIndex
+	indexes         map[indexName]*keyIndex
 	// What follows holds for every message.
-	lastingIndexes map[indexName]keyIndex
+	lastingIndexes map[indexName]*keyIndex
 	opened         map[reference]xmldoc.Node
 	paths          map[*xmldoc.Tree]string
 	pictures       map[pictureName]*picture
@@ -46,7 +45,7 @@ func (s *Stylesheet) NewRunner() *Runner { return s.NewRunnerWith(new(State)) }
 func (r *Runner) init(s *Stylesheet, state *State) {
 	*r = Runner{
 		sheet: s, call: Call{state: state}, globals: make([]xpath.Value, len(s.globals)), counts: make([][]counted, s.numberers),
-		indexes: map[indexName]keyIndex{}, lastingIndexes: map[indexName]keyIndex{},
+		indexes: map[indexName]*keyIndex{}, lastingIndexes: map[indexName]*keyIndex{},
 		opened: map[reference]xmldoc.Node{}, paths: map[*xmldoc.Tree]string{}, pictures: map[pictureName]*picture{},
 		watcher: r.watcher,
 	}
@@ -64,7 +63,7 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 	r.reset(env)
 	input := document
 	var draft xmldoc.Node
-	if s.spaces != nil {
+	if s.stripsAny(document) {
 		document = s.strip(document, &r.stripped)
 	}
 	r.document, r.tree = document, out
@@ -87,6 +86,7 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 			result = draft
 		}
 	})
+	r.loop.end()
 	r.call.endMessage()
 	if r.watcher != nil {
 		r.watcher.end(input, draft, result)

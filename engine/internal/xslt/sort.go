@@ -8,6 +8,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -17,6 +18,13 @@ type sortKey struct{ value, dataType, order, caseOrder, language expression }
 type sortValue struct {
 	text   string
 	number float64
+}
+
+// sortBuffers are kept from one sort to the next, unless they are large.
+type sortBuffers struct {
+	values []sortValue
+	order  []int32
+	sorted []xmldoc.Node
 }
 
 func (c *compiler) sortKeys(elements []element) (keys []sortKey) {
@@ -61,18 +69,20 @@ func (r *Runner) chooses(e expression, n xmldoc.Node, usual, other string) bool 
 // table with a row for each node. It is the rows' indexes that are sorted, and they break ties, so the sort is stable.
 func (r *Runner) selectSorted(selection expression, keys []sortKey, n xmldoc.Node) []xmldoc.Node {
 	r.site = selection.site
+	mark := r.Mark()
 	nodes := selection.AsNodes(&r.Context, n)
 	if len(keys) == 0 || len(nodes) < 2 {
 		return nodes
 	}
-	// A key may evaluate a global variable that sorts, so the buffer is taken out of the runner.
+	// A key may evaluate a global variable that sorts, so the buffers are taken out of the runner.
+	buffers := r.sorting
+	r.sorting = sortBuffers{}
 	size, width := len(nodes), len(keys)
-	if more := size*width - cap(r.sortKeys); more > 0 {
+	if more := size*width - cap(buffers.values); more > 0 {
 		r.Charge(more * nodeBytes / 2)
 	}
-	values := slices.Grow(r.sortKeys[:0], size*width)[:size*width]
+	values := memory.Grow(buffers.values[:0], size*width)[:size*width]
 	signs := make([]int, 0, 4)
-	r.sortKeys = nil
 	for k := range keys {
 		sign := 1
 		if r.chooses(keys[k].order, n, "ascending", "descending") {
@@ -81,7 +91,7 @@ func (r *Runner) selectSorted(selection expression, keys []sortKey, n xmldoc.Nod
 		signs = append(signs, sign)
 		r.evaluateKey(&keys[k], n, nodes, values[k:], width)
 	}
-	order := r.sortOrder[:0]
+	order := memory.Grow(buffers.order[:0], size)
 	for i := range size {
 		order = append(order, int32(i))
 	}
@@ -96,11 +106,15 @@ func (r *Runner) selectSorted(selection expression, keys []sortKey, n xmldoc.Nod
 		}
 		return int(i - j)
 	})
-	mark := r.Mark()
+	sorted := memory.Grow(buffers.sorted[:0], size)
 	for _, i := range order {
-		r.Push(nodes[i])
+		sorted = append(sorted, nodes[i])
 	}
-	r.sortKeys, r.sortOrder = values, order
+	r.Release(mark)
+	r.Push(sorted...)
+	if !memory.IsLarge(values) {
+		r.sorting = sortBuffers{values, order, sorted}
+	}
 	return r.Since(mark)
 }
 

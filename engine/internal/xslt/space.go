@@ -51,6 +51,18 @@ func preservesSpace(n xmldoc.Node) bool {
 	return false
 }
 
+func (s *Stylesheet) strips(n xmldoc.Node) bool {
+	return n.Kind() == xmldoc.Text && xmldoc.IsBlank(n.Text()) && s.stripsInside(n.Parent())
+}
+
+// stripsAny spares a document without indentation its copy.
+func (s *Stylesheet) stripsAny(document xmldoc.Node) (found bool) {
+	if s.spaces != nil {
+		walk(document, func(n xmldoc.Node) { found = found || s.strips(n) }, nil)
+	}
+	return found
+}
+
 // strip copies a document to a tree, without the white space that the stylesheet strips.
 func (s *Stylesheet) strip(document xmldoc.Node, tree *xmldoc.Tree) xmldoc.Node {
 	stripped := tree.OpenDocument()
@@ -58,7 +70,7 @@ func (s *Stylesheet) strip(document xmldoc.Node, tree *xmldoc.Tree) xmldoc.Node 
 		switch {
 		case n.Kind() == xmldoc.Element:
 			openCopy(tree, n)
-		case n.Kind() != xmldoc.Text || !xmldoc.IsBlank(n.Text()) || !s.stripsInside(n.Parent()):
+		case !s.strips(n):
 			tree.Copy(n)
 		}
 	}, func(xmldoc.Node) { tree.Close() })

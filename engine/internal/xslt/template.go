@@ -271,9 +271,16 @@ func (r *Runner) applyToAll(m *mode, nodes []xmldoc.Node, arguments []argument) 
 	current := r.current
 	site := r.site
 	r.Size = len(nodes)
+	isLong := r.beginLoop(len(nodes))
 	for i, n := range nodes {
+		if isLong {
+			r.loop.done = i
+		}
 		r.Position, r.site = i+1, site
 		r.apply(m, n, arguments)
+	}
+	if isLong {
+		r.loop.end()
 	}
 	r.Position = position
 	r.Size = size

@@ -103,7 +103,7 @@ func (c *compiler) usingGlobal(g *global, reference *xpath.Expr) *xpath.Expr {
 }
 
 // watchedIndexOf is indexOf for a traced stylesheet. All that an index was built from decides each lookup in it.
-func (r *Runner) watchedIndexOf(k *key, document xmldoc.Node) (index keyIndex) {
+func (r *Runner) watchedIndexOf(k *key, document xmldoc.Node) (index *keyIndex) {
 	w, name := r.watcher, indexName{k, document}
 	if built := w.gather(trace.Selected, func() { index = r.indexOf(k, document) }); built != nil {
 		w.indexes[name] = built

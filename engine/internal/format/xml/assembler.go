@@ -10,6 +10,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/format"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/stage"
@@ -89,7 +90,7 @@ func (w *writer) Append(dst []byte, form message.Form, document xmldoc.Node) ([]
 	options := xmldoc.WriteOptions{Charset: w.encoding}
 	switch {
 	case form != message.XML:
-		return append(dst, document.Text()...), nil, nil
+		return memory.AppendText(dst, document.Text()), nil, nil
 	case w.Instructions == (components.Instructions{}) || w.instructsEnvelope():
 		return xmldoc.AppendWith(dst, document, options), nil, nil
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/property"
+	"github.com/debatch/debatch/engine/internal/spool"
 	"github.com/debatch/debatch/engine/internal/stage"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
@@ -54,6 +55,7 @@ type Lane struct {
 	properties property.List
 	events     []Event
 	reports    reports
+	spool      *spool.Store
 	// Resets counts the calls of Reset.
 	Resets int
 }
@@ -131,6 +133,19 @@ func (l *Lane) Reset() {
 	l.properties = l.properties[:0]
 	l.reports.reset()
 	l.events = l.events[:0]
+	if l.spool != nil {
+		// Its file has served by now, so failing to close it harms no result.
+		_ = l.spool.Close()
+		l.spool = nil
+	}
+}
+
+// NewSpool returns a buffer that spills to disk, and lasts until the lane is reset.
+func (l *Lane) NewSpool() *spool.Buffer {
+	if l.spool == nil {
+		l.spool = new(spool.Store)
+	}
+	return l.spool.New()
 }
 
 // Mark is a point to which a lane can be rewound. The zero value is its start.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/format/jsonlines"
 	"github.com/debatch/debatch/engine/internal/lifetime"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/outcome"
 )
 
@@ -31,6 +32,9 @@ func (l *Lane) Record(r *outcome.Record) {
 	sink, reports := &l.Run.Sink, &l.reports
 	r.Properties = r.Properties.Agreed()
 	if sink.JSON != nil {
+		if len(r.Body) >= memory.Large {
+			reports.lines = memory.Grow(reports.lines, len(r.Body)+len(r.Body)/8)
+		}
 		reports.lines = reports.lineWriter.Append(reports.lines, r)
 	}
 	if sink.Copy != nil {
@@ -42,7 +46,7 @@ func (l *Lane) Record(r *outcome.Record) {
 	if sink.Record != nil {
 		reports.records = append(reports.records, *r)
 		held := &reports.records[len(reports.records)-1]
-		held.Body = l.Hold(func(dst []byte) []byte { return append(dst, r.Body...) })
+		held.Body = l.Hold(func(dst []byte) []byte { return memory.Append(dst, r.Body...) })
 		held.Properties = l.HoldProperties(r.Properties)
 		held.Ports = slices.Clone(r.Ports)
 		l.Add(Event{To: recordGiver{}, Extra: held})

@@ -14,6 +14,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline/filename"
 	"github.com/debatch/debatch/engine/internal/property"
@@ -133,7 +134,10 @@ func (r *Run) Do(work func() error) {
 	if r.Summary.Failed {
 		return
 	}
-	err := work()
+	var err error
+	if refusal := memory.Guard(func() { err = work() }); refusal != nil {
+		err = refusal
+	}
 	r.Summary.Failed = err != nil
 	if err != nil && !errors.Is(err, errSuspended) {
 		r.Note(diag.From(err)...)

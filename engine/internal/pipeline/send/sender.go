@@ -73,7 +73,7 @@ func (o *outlet) bind(l *lane.Lane) lane.Handler {
 		}
 	}
 	return func(m *message.Lent) error {
-		if m.Spooled != nil || m.Form != message.XML {
+		if m.Spooled != nil || m.Form != message.XML || isWorthSpilling(m) {
 			return s.send(m)
 		}
 		l.Stream = append(l.Printer.Append(l.Stream, m.Document), '\n')
@@ -104,8 +104,8 @@ func (s *sender) send(m *message.Lent) (err error) {
 			return err
 		}
 	}
-	if m.Spooled != nil {
-		e.Extra = &parcel{spooled: m.Spooled}
+	if text := s.spilled(m); text != nil {
+		e.Extra = &parcel{spooled: text}
 		l.Add(e)
 		return nil
 	}
@@ -133,10 +133,7 @@ func (s *sender) packAlone(e *lane.Event, m *message.Lent, tally *totals.Tally) 
 	}
 	l.Warn(m, frame.Warnings)
 	s.notePlacement(e, len(frame.Before))
-	start := len(l.Held)
-	l.Held, err = s.encodeBody(append(l.Held, frame.Before...), m.Form)
-	l.Held = append(l.Held, frame.After...)
-	e.Data = l.HeldSince(start)
+	e.Data, err = s.holdBody(m.Form, frame.Before, frame.After)
 	return err
 }
 
@@ -153,9 +150,7 @@ func (s *sender) packForBatch(e *lane.Event, m *message.Lent, tally *totals.Tall
 		e.Extra = &parcel{form: m.Form, tally: tally}
 	}
 	s.notePlacement(e, 0)
-	start := len(l.Held)
-	l.Held, err = s.encodeBody(l.Held, m.Form)
-	e.Data = l.HeldSince(start)
+	e.Data, err = s.holdBody(m.Form, nil, nil)
 	e.Properties = l.HoldProperties(m.Properties)
 	return err
 }

@@ -1,0 +1,5 @@
+//go:build !linux && !js
+
+package memory
+
+func freeAddresses(int64) int64 { return unlimited }

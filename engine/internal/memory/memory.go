@@ -1,0 +1,169 @@
+// Package memory allocates the few large blocks that one large message needs: its text, its trees and its output.
+//
+// Left alone, Go lets garbage grow as large as all that is in use, and ends the process when the system refuses it more.
+// So before a large block is made, garbage is given back and the process's limits are checked. While such blocks live,
+// they count for little in how much garbage may gather. A run of small messages never comes here.
+//
+// A refusal is a panic with an out-of-memory diagnostic, which Guard turns into an error. Unwinding spares every
+// reader, map and writer a check on every node.
+package memory
+
+import (
+	"runtime/debug"
+	"slices"
+	"sync"
+	"unsafe"
+	"weak"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+)
+
+// Large is the size in bytes from which a block is accounted for.
+const Large = 8 << 20
+
+// garbageShare is the part of their own size that large blocks allow for garbage.
+const garbageShare = 16
+
+// account is what the whole process knows of its large blocks.
+var account struct {
+	sync.Mutex
+	blocks []block
+	// collectAt is the resident size at which Poll collects.
+	collectAt int64
+}
+
+type block struct {
+	start weak.Pointer[byte]
+	size  int64
+}
+
+func (b block) isFreed() bool { return b.start.Value() == nil }
+
+func sizeOf[T any](count int) int64 {
+	var element T
+	return int64(count) * int64(unsafe.Sizeof(element))
+}
+
+// IsLarge reports whether a slice takes so much memory that it should not be kept for the next message.
+func IsLarge[T any](s []T) bool { return sizeOf[T](cap(s)) >= Large }
+
+// Make returns an empty slice with a capacity.
+func Make[T any](capacity int) []T { return Resize[T](nil, capacity, capacity) }
+
+// Grow returns s with room for more elements. A small slice doubles, and a large one grows by a quarter.
+func Grow[T any](s []T, more int) []T {
+	needed := len(s) + more
+	switch {
+	case needed <= cap(s):
+		return s
+	case IsLarge(s):
+		return Resize(s, needed, cap(s)+cap(s)/4)
+	}
+	return Resize(s, needed, 2*cap(s))
+}
+
+// Append is the built-in append for a slice that may become large.
+func Append[T any](s []T, more ...T) []T { return append(Grow(s, len(more)), more...) }
+
+// AppendText is Append for a text. It leaves room for a few bytes more, such as a line end.
+func AppendText(s []byte, text string) []byte { return append(Grow(s, len(text)+64), text...) }
+
+// Resize copies s to a new slice of the wanted capacity, but no less than is needed. Where memory is short, it settles
+// for an eighth more than is needed.
+func Resize[T any](s []T, needed, wanted int) []T {
+	wanted = max(needed, wanted)
+	if sizeOf[T](wanted) < Large {
+		return append(make([]T, 0, wanted), s...)
+	}
+	account.Lock()
+	defer account.Unlock()
+	now := measure()
+	// A collection takes time with the whole heap, which may be mostly that of the program around us.
+	if size := sizeOf[T](wanted); size >= now.objects/garbageShare || !now.fits(size) {
+		now = collect()
+	}
+	if !now.fits(sizeOf[T](wanted)) {
+		wanted = min(wanted, needed+needed/8)
+	}
+	size := sizeOf[T](wanted)
+	if !now.fits(size) {
+		panic(now.shortage(size))
+	}
+	resized := append(make([]T, 0, wanted), s...)
+	note(block{weak.Make((*byte)(unsafe.Pointer(unsafe.SliceData(resized)))), size})
+	account.collectAt += size
+	if sizeOf[T](cap(s)) >= now.objects/garbageShare {
+		account.collectAt = 0 // The old copy is about to become garbage.
+	}
+	return resized
+}
+
+// note adds a block, in the place of a freed one that it may have taken.
+func note(made block) {
+	const mostBlocks = 256
+	if hole := holeFor(made.size); hole >= 0 {
+		account.blocks = slices.Delete(account.blocks, hole, hole+1)
+	}
+	if len(account.blocks) >= mostBlocks {
+		account.blocks = slices.DeleteFunc(account.blocks, block.isFreed)
+	}
+	account.blocks = append(account.blocks, made)
+}
+
+// holeFor returns the index of a freed block of at least some size, or -1.
+func holeFor(size int64) int {
+	return slices.IndexFunc(account.blocks, func(b block) bool { return b.size >= size && b.isFreed() })
+}
+
+func liveBlocks() (size int64) {
+	for _, b := range account.blocks {
+		if !b.isFreed() {
+			size += b.size
+		}
+	}
+	return size
+}
+
+// collect gives all garbage back to the system, and sets how much may gather until the next time.
+func collect() usage {
+	debug.FreeOSMemory()
+	now, large := measure(), liveBlocks()
+	account.collectAt = now.resident + (now.objects - large) + large/garbageShare + 2*Large
+	return now
+}
+
+// Poll is for work that makes many small objects. It should be called after every few megabytes of them.
+func Poll() {
+	account.Lock()
+	defer account.Unlock()
+	now := measure()
+	if now.objects < 4*Large {
+		return
+	}
+	isDue := now.resident > account.collectAt && liveBlocks() >= now.objects/2
+	// After a collection there must be more room than before, or the next would follow at once.
+	if (isDue || !now.hasRoom(Large)) && !collect().hasRoom(2*Large) {
+		panic(now.shortage(Large))
+	}
+}
+
+// Refusal returns the error that a recovered value stands for, or nil if the panic did not come from this package.
+func Refusal(recovered any) *diag.Diagnostic {
+	if d, ok := recovered.(*diag.Diagnostic); ok && d.Code == "out-of-memory" {
+		return d
+	}
+	return nil
+}
+
+// Guard calls work, and cuts it short if memory runs out.
+func Guard(work func()) (refusal *diag.Diagnostic) {
+	defer func() {
+		cause := recover()
+		refusal = Refusal(cause)
+		if cause != nil && refusal == nil {
+			panic(cause)
+		}
+	}()
+	work()
+	return nil
+}
