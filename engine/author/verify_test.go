@@ -407,3 +407,16 @@ func TestOpenContentGetsWhatIsReadFromIt(t *testing.T) {
 		wantValid(t, fsys, v.Input)
 	}
 }
+
+func TestTheFunctoidsOfAnExportDoNotCountAgainstItsCoverage(t *testing.T) {
+	fsys := parcelFiles(`xmlns:cs=`, `xmlns:f="urn:debatch:functoid" xmlns:cs=`, `select="Code"`, `select="f:MathRound(Item/Weight, '1')"`)
+	fsys["ours.xsl"].Data = fsys["theirs.xsl"].Data
+	exported, err := Export(fsys, "ours.xsl", engine.Config{}, ExportOptions{})
+	if err != nil || !strings.Contains(string(exported.XSLT), "FunctoidTryNumber") {
+		t.Fatal(exported, err)
+	}
+	fsys["theirs.xsl"].Data = exported.XSLT
+	if v := mustVerify(t, fsys, VerifyOptions{SearchOptions: ofParcels}); v.Outcome != Agree || strings.Contains(v.String(), "Functoid") {
+		t.Error(v)
+	}
+}

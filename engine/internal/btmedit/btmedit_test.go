@@ -353,3 +353,27 @@ func TestLinksFollowTheirPartIntoWrappersAndOut(t *testing.T) {
 		t.Errorf("the map is now\n%s", textOf(t, b.Bytes()))
 	}
 }
+
+func TestAPastedInputFromALostFunctoidStaysUnconnected(t *testing.T) {
+	const uppercase = 110
+	from := newBench(t, record("S", "", "A"), record("T", "", "X"))
+	kept := from.add(uppercase)
+	_ = from.add(uppercase)
+	lost := from.add(uppercase)
+	from.join(lost, kept)
+	element, err := from.functoid(lost)
+	must(t, err)
+	element.Remove()
+	excerpt, err := from.Excerpt([]string{kept})
+	must(t, err)
+
+	to := newBench(t, record("S", "", "A"), record("T", "", "X"))
+	for range 3 {
+		to.add(uppercase)
+	}
+	_, err = to.Paste(0, excerpt)
+	must(t, err)
+	if links := to.graph().Pages[0].Links; len(links) > 0 {
+		t.Errorf("the map has the links %v", links)
+	}
+}

@@ -73,9 +73,14 @@ func (m *Map) copyOnto(page *xmledit.Element, from *Map, originals []*xmledit.El
 			if original == nil {
 				continue
 			}
+			start := original.Get("LinkFrom")
+			if from != m && !isNode(start) && copyOf[start] == "" {
+				// Its functoid is gone, and this map may have another of that number.
+				continue
+			}
 			link := linksOn(page).Copy(original, nil)
 			link.Set("LinkID", input.Get("Value"))
-			link.Set("LinkFrom", cmp.Or(copyOf[original.Get("LinkFrom")], original.Get("LinkFrom")))
+			link.Set("LinkFrom", cmp.Or(copyOf[start], start))
 			link.Set("LinkTo", copied.Get("FunctoidID"))
 		}
 	}

@@ -28,7 +28,8 @@ func (m *Map) LinkBelow(pageIndex int, source, target *btm.TreeNode, how Matchin
 	if err != nil {
 		return 0, err
 	}
-	firstID, added, visited := m.nextLinkID(), 0, 0
+	firstID := m.nextLinkID()
+	var added, visited int
 	var link func(source, target *btm.TreeNode)
 	link = func(source, target *btm.TreeNode) {
 		visited++

@@ -41,12 +41,17 @@ type Options struct {
 
 // The limits of a search of the least effort. Work is counted in nodes of input.
 const (
-	// patience is how many specimens in a row may show nothing new, once all is reached and before that.
-	patienceWhenCovered, patienceOtherwise = 400, 3000
-	patiencePerClue                        = 4
-	mostWork                               = 1_500_000
+	mostWork = 1_500_000
+
+	// Patience is how many specimens in a row may show nothing new. Each clue adds to it, and so does a point still unreached.
+	leastPatience          = 400
+	patiencePerClue        = 4
+	patienceWhileUncovered = 3000
+
 	// A run is polled every few thousand steps, each time for about as much work as this many nodes.
-	workPerPoll, mostPolls = 100, 1000
+	workPerPoll = 100
+	// mostPolls is how often a run on a small input may be polled before it counts as running away.
+	mostPolls = 1000
 )
 
 // search is one search of one map's inputs.
@@ -214,9 +219,11 @@ func (s *search) run(document xmldoc.Node, poll func() error) *trial {
 	t.isLopsided = ours.ranAway && theirs.failure == nil || theirs.ranAway && ours.failure == nil
 	switch {
 	case ours.isUnsure, theirs.isUnsure, ours.failure != nil && theirs.failure != nil, s.ctx.Err() != nil:
+		// The run stays void.
 	case ours.failure != nil, theirs.failure != nil:
 		t.outcome = oneFailed
 	case s.fellShort(s.ours, ours) && s.fellShort(s.theirs, theirs):
+		// So does one in which neither wrote anything.
 	default:
 		c := s.world.comparison()
 		c.nodes(ours.document, theirs.document)
@@ -297,9 +304,9 @@ func (s *search) explore(samples []*specimen.Node) {
 }
 
 func (s *search) patience() int {
-	patience := patienceWhenCovered + patiencePerClue*len(s.book.Clues)
+	patience := leastPatience + patiencePerClue*len(s.book.Clues)
 	if s.idle >= patience && slices.ContainsFunc(s.sides(), func(side *side) bool { return !side.isCovered() }) {
-		patience += patienceOtherwise
+		patience += patienceWhileUncovered
 	}
 	return patience * s.Effort
 }

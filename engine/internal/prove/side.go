@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"hash/fnv"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/btm"
 	"github.com/debatch/debatch/engine/internal/coverage"
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/prove/clue"
 	"github.com/debatch/debatch/engine/internal/trace"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xslt"
@@ -35,7 +33,7 @@ type side struct {
 
 	runner *xslt.Runner
 	output xmldoc.Tree
-	// points are the stylesheet's, less those in BizTalk's own C#. See withoutBizTalksCode.
+	// points are the stylesheet's, less those in the C# of functoids. See withoutFunctoidCode.
 	points []trace.Point
 	// reached has 1 for each point that a run which counts has reached.
 	reached []uint32
@@ -69,34 +67,9 @@ func loadSide(file string, o btm.Options, isCompared bool) (*side, error) {
 	}
 	s.readModules(file, text, map[string]bool{})
 	s.runner = s.Stylesheet.NewRunner()
-	s.points = withoutBizTalksCode(s.Stylesheet.Points())
+	s.points = withoutFunctoidCode(s.Stylesheet.Points())
 	s.reached = make([]uint32, len(s.points))
 	return s, nil
-}
-
-// generatedMethod matches a method as BizTalk lays out those of its functoids, with tabs inside and none before its braces.
-var generatedMethod = regexp.MustCompile(`(?s)\npublic \w+ (\w+)\([^\n]*\n\{\r?\n\t.*?\n\}`)
-
-// withoutBizTalksCode marks as extra the points in the C# that BizTalk writes for its functoids. They still guide a search,
-// but they guard against much that cannot happen, and would make the coverage of any generated XSLT look poor.
-func withoutBizTalksCode(points []trace.Point) []trace.Point {
-	points = slices.Clone(points)
-	methodsIn := map[*diag.Source][][]int{}
-	for i, p := range points {
-		if p.LinkID != "" || p.FunctoidID != "" {
-			continue
-		}
-		methods, isKnown := methodsIn[p.Source]
-		if !isKnown {
-			methods = slices.DeleteFunc(generatedMethod.FindAllStringSubmatchIndex(p.Source.Text, -1), func(match []int) bool {
-				return !clue.MayBeBizTalks(p.Source.Text[match[2]:match[3]])
-			})
-			methodsIn[p.Source] = methods
-		}
-		holdsPoint := func(match []int) bool { return match[0] <= p.Span.Start && p.Span.Start < match[1] }
-		points[i].IsExtra = p.IsExtra || slices.ContainsFunc(methods, holdsPoint)
-	}
-	return points
 }
 
 // readModules passes over what it cannot read. The stylesheet has compiled, and the modules only give clues.

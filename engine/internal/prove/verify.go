@@ -116,7 +116,10 @@ func (s *search) shrinkGiven(input given, t *trial, try func(*specimen.Node, int
 	n := s.maker.Adopt(input.document)
 	again := try(n, s.maker.Faults(s.write(n)))
 	if again.outcome != t.outcome {
-		return &Counterexample{[][]byte{xmldoc.Append(nil, input.document)}, input.name, t.differences, t.ourFailure, t.theirFailure}
+		return &Counterexample{
+			Parts: [][]byte{xmldoc.Append(nil, input.document)}, Sample: input.name,
+			Differences: t.differences, OurFailure: t.ourFailure, TheirFailure: t.theirFailure,
+		}
 	}
 	found := s.counterexample(s.shrink(again, try, mostRuns))
 	found.Sample = input.name
@@ -153,6 +156,10 @@ func (s *search) counterexample(t *trial) *Counterexample {
 func (s *search) conclude(f *Finding) {
 	f.Compared = s.compared
 	f.Void = s.tried - s.compared
+	if f.Counterexample != nil {
+		// The input that differs was not counted as compared, but it has shown something.
+		f.Void--
+	}
 	f.Ours = s.ours.coverage()
 	if s.theirs != nil {
 		f.Theirs = s.theirs.coverage()
@@ -160,11 +167,10 @@ func (s *search) conclude(f *Finding) {
 	s.noteStandIns(f)
 	switch {
 	case f.Counterexample != nil && s.theirs != nil:
-		f.Void--
 		f.Unmatched, f.Surplus = vocabularyGaps(s.ours, s.theirs)
 		f.Doubt = s.loneDummy()
 	case f.Counterexample != nil:
-		f.Void--
+		// A program has no text in which to look for the cause.
 	case s.compared == 0:
 		f.Doubt = s.nothingPassed()
 	case s.lopsided != nil:
@@ -173,7 +179,8 @@ func (s *search) conclude(f *Finding) {
 			Hintf("save that input with --out, and name it after the map with --no-generate, which lets it run to its end")
 	case s.blockedLinks() > 0:
 		cause := *s.obstacle()
-		f.Doubt = cause.Restatef("%d of the map's links were used only in runs that failed, so what they write was never compared: %s", s.blockedLinks(), cause.Statement()).
+		const wording = "%d of the map's links were used only in runs that failed, so what they write was never compared: %s"
+		f.Doubt = cause.Restatef(wording, s.blockedLinks(), cause.Statement()).
 			Notef("or", diag.Location{}, "give an input of your own that gets past this")
 	}
 }

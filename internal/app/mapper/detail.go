@@ -93,7 +93,10 @@ func lastSteps(path string) string {
 }
 
 func severalPanel(s *scene.Scene) panel {
-	return panel{kind: "map-several", title: ui.Plural(len(selected(s)), "item"), tools: g.Group{copyButton(), duplicateButton(), deleteButton()}, parts: g.Group{pageMenu(s)}}
+	return panel{
+		kind: "map-several", title: ui.Plural(len(selected(s)), "item"),
+		tools: g.Group{copyButton(), duplicateButton(), deleteButton()}, parts: g.Group{pageMenu(s)},
+	}
 }
 
 func nodePanel(s *scene.Scene, node *inspect.TreeNode) panel {
@@ -192,7 +195,8 @@ func inputRow(f *inspect.Functoid, i int, purpose string) g.Node {
 	if input.IsConstant {
 		// The table's own controls keep its number of columns in step with its cells.
 		isColumns := f.Table != nil && len(f.Table.Rows) > 0 && i == firstCellInput-1
-		content = textField(f.ID, fmt.Sprint("input-", i), input.Text, SetFunctoidConstant{Item: f.ID, Index: i}, h.Aria("label", "Constant of "+name), g.If(isColumns, h.ReadOnly()))
+		content = textField(f.ID, fmt.Sprint("input-", i), input.Text, SetFunctoidConstant{Item: f.ID, Index: i},
+			h.Aria("label", "Constant of "+name), g.If(isColumns, h.ReadOnly()))
 	}
 	move := func(icon, way string, to int) g.Node {
 		return ui.IconButton(icon, "Move "+name+" "+way, h.ID(controlID(f.ID, way, i)), ui.Does(MoveFunctoidInput{Item: f.ID, From: i, To: to}),

@@ -73,7 +73,8 @@ func drawn(s *scene.Scene, name string) *drawnMap {
 	}
 	if (*byName)[name] == nil {
 		// A workspace of its own keeps what is only looked at out of share links.
-		workspace, fsys, config := s.NewWorkspace(), work.FS(s.Files), loaded.Pipeline.Config
+		workspace := s.NewWorkspace()
+		fsys, config := work.FS(s.Files), loaded.Pipeline.Config
 		m := &drawnMap{
 			serial:  s.NextSerial(),
 			compile: func() ([]byte, []string, error) { return author.Compile(fsys, name, config) },

@@ -44,10 +44,15 @@ func nodeFor(tree inspect.Tree, m *inspect.Message, node int) *inspect.TreeNode 
 // rootFor returns the node of a tree that stands for a message's root. In a multi-part side, that is the root of the
 // part with the message's type. It is nil if several have that type, as the message may then be any of them.
 func rootFor(tree inspect.Tree, m *inspect.Message) *inspect.TreeNode {
+	if !tree.IsWrapped {
+		return tree.Root
+	}
 	var found []*inspect.TreeNode
+	wrappers := tree.Root.Children()
 	for i, part := range tree.Parts {
-		if tree.IsWrapped && i < len(tree.Root.Children()) && strings.TrimPrefix(part.Namespace+"#"+part.Name, "#") == m.Type() {
-			found = append(found, member(tree.Root.Children()[i], part.Name))
+		messageType := strings.TrimPrefix(part.Namespace+"#"+part.Name, "#")
+		if i < len(wrappers) && messageType == m.Type() {
+			found = append(found, member(wrappers[i], part.Name))
 		}
 	}
 	switch len(found) {

@@ -94,7 +94,8 @@ func palette(s *scene.Scene) g.Node {
 			category = kind.Category
 			entries = append(entries, h.H3(g.Text(category)))
 		}
-		entries = append(entries, ui.Button("kind "+kind.Category, h.ID("kind-"+strconv.Itoa(kind.FID)), ui.Does(AddFunctoid{FID: kind.FID}), ui.Current(i == 0 && search != ""),
+		entries = append(entries, ui.Button("kind "+kind.Category, h.ID("kind-"+strconv.Itoa(kind.FID)),
+			ui.Does(AddFunctoid{FID: kind.FID}), ui.Current(i == 0 && search != ""),
 			ui.Span("sign", kind.Sign), h.B(g.Text(kind.Name)), h.Small(g.Text(kind.About))))
 	}
 	var intoLink g.Node
@@ -102,9 +103,11 @@ func palette(s *scene.Scene) g.Node {
 		intoLink = h.P(h.Class("hint"), ui.UserText("It goes into the link from "+link.FromName+" to "+link.ToName+"."))
 	}
 	return g.Group{
-		ui.TextBox("text", search, h.ID("palette-search"), h.AutoFocus(), h.Placeholder("Search, such as concat, date or ="), h.Aria("label", "Search the functoids"), ui.Does(SearchPalette{})),
+		ui.TextBox("text", search, h.ID("palette-search"), h.AutoFocus(), ui.Does(SearchPalette{}),
+			h.Placeholder("Search, such as concat, date or ="), h.Aria("label", "Search the functoids")),
 		intoLink,
-		h.Div(h.ID("palette"), h.Class("palette"), entries, g.If(len(entries) == 0, h.P(h.Class("hint"), g.Text("No functoid matches. A Scripting functoid can do the rest.")))),
+		h.Div(h.ID("palette"), h.Class("palette"), entries,
+			g.If(len(entries) == 0, h.P(h.Class("hint"), g.Text("No functoid matches. A Scripting functoid can do the rest.")))),
 	}
 }
 

@@ -136,7 +136,9 @@ func newMapForm(s *scene.Scene) g.Node {
 	sources, targets := newSides(s)
 	return h.Form(h.Class("map-form"), partMenus(s, sourceField, sources), partMenus(s, targetField, targets),
 		labelled("Name", ui.TextBox("text", s.View.Map.Asked.Name, h.ID("map-name"), h.Placeholder(proposedName(s)), ui.Does(AnswerAboutMap{Field: "name"}))),
-		ui.Box("actions", h.Button(h.Type("submit"), h.Class("button primary"), h.ID("create-map"), h.AutoFocus(), ui.Does(CreateMap{}), g.Text("Create")), pasteSchemaButton()))
+		ui.Box("actions",
+			h.Button(h.Type("submit"), h.Class("button primary"), h.ID("create-map"), h.AutoFocus(), ui.Does(CreateMap{}), g.Text("Create")),
+			pasteSchemaButton()))
 }
 
 // CreateMap writes the map that its dialog describes, and makes it the last step if the pipeline has messages for it.

@@ -93,6 +93,7 @@ func (m *Maker) Cross(original, donor *Node) *Node {
 	return c.root
 }
 
+// graft puts a node in the place of another or, where that repeats, perhaps after it.
 func (c *change) graft(n member, scion *Node) {
 	if at := slices.Index(n.parent.children, n.Node); at >= 0 && n.place.repeats && c.chance(0.5) {
 		n.parent.children = slices.Insert(n.parent.children, at+1, scion)
@@ -113,7 +114,10 @@ func (c *change) follow() {
 			found = pick(c.Maker, c.book.Clues)
 		}
 	}
-	isExact, takesAll, shared := c.chance(0.5), c.chance(0.6), c.anyForm()
+	// An exact change gives every field its very constant, which is how a test of several fields comes true.
+	isExact := c.chance(0.5)
+	takesAll := c.chance(0.6)
+	shared := c.anyForm()
 	for _, name := range fieldsOf(found) {
 		if !isExact && c.chance(0.25) {
 			continue
@@ -136,6 +140,7 @@ func fieldsOf(found *clue.Clue) []string {
 	return fields
 }
 
+// suit gives a node a value that a clue suggests: a constant that it is tested against, one near that, or one of a shared form.
 func (c *change) suit(n *Node, found *clue.Clue, isExact bool, shared form) {
 	var paired []string
 	for _, pair := range found.Pairs {
@@ -180,7 +185,9 @@ func (c *change) redrawNamesakes() {
 
 // restyle draws many values again: all in one form, each in a form of its own, or each in its usual one.
 func (c *change) restyle() {
-	style, share, manner := c.anyForm(), c.random.Float64(), c.random.IntN(3)
+	style := c.anyForm()
+	share := c.random.Float64()
+	manner := c.random.IntN(3)
 	for _, n := range c.values {
 		if c.chance(share) {
 			c.draw(n.Node, [...]form{style, c.anyForm(), c.usualFormOf(n.Node)}[manner])
@@ -360,6 +367,7 @@ func (m *Maker) Mend(root *Node) {
 		if len(faults) == 0 {
 			return
 		}
+		// Write numbers the nodes from 1, in document order.
 		inOrder := []*Node{nil}
 		parents := map[*Node]*Node{}
 		for _, part := range m.Parts(root) {

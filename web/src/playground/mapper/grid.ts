@@ -15,6 +15,7 @@ export interface Box extends Point {
 const smallest = { width: 34, height: 24 };
 const letterWidth = 6.2;
 const widest = 136;
+const valueHeight = 18;
 /** The most pixels that fitting gives a cell. */
 const roomiest: Point = { x: 46, y: 34 };
 /** Where Visual Studio's view of an empty page starts. */
@@ -84,14 +85,14 @@ export class Grid {
     return this.cellsIn({ x: place.x - this.origin.x, y: place.y - this.origin.y });
   }
 
-  /** The cell nearest to a place, above or below it, where a functoid would cover no other. */
+  /** The cell nearest to a place, above or below it, where a functoid would cover no other, nor the value under one. */
   freeCellNear(place: Point): Point {
     const wanted = this.cellAt(place);
     const boxes = [...this.boxes.values()];
     for (let tried = 0; ; tried++) {
       const cell = { x: wanted.x, y: wanted.y + (tried % 2 ? (tried + 1) / 2 : -tried / 2) };
       const { x, y } = this.placeOf(cell);
-      if (!boxes.some((box) => Math.abs(box.x - x) < box.width + 10 && Math.abs(box.y - y) < box.height + 8))
+      if (!boxes.some((box) => Math.abs(box.x - x) < box.width + 10 && Math.abs(box.y - y) < box.height + valueHeight))
         return cell;
     }
   }
