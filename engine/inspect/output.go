@@ -46,11 +46,24 @@ type outputWriter struct{ *Output }
 
 func (w outputWriter) Write(data []byte) (int, error) {
 	if len(data) > cap(w.Data)-len(w.Data) {
-		// append grows a large slice by a quarter, which copies a large file many times over.
-		w.Data = slices.Grow(w.Data, max(len(data), len(w.Data)))
+		w.Data = slices.Grow(w.Data, max(len(data), w.expectedRest()))
 	}
 	w.Data = append(w.Data, data...)
 	return len(data), nil
+}
+
+// expectedRest returns how much room to make for a file that is being written. A browser never gives back the memory that a
+// large one has grown out of, so a port's first is taken to go on as it has begun. Any other file doubles.
+func (w outputWriter) expectedRest() int {
+	const large, most = 4 << 20, 1 << 30
+	size := len(w.Data)
+	if size < large || w.index > 0 || w.Stage == nil || w.Stage.run.index == nil {
+		return size
+	}
+	run := w.Stage.run
+	read := run.index.sections[len(run.index.sections)-1].place.Before.Bytes
+	expected := min(float64(size)*float64(len(run.input.Data))/float64(read+1), most)
+	return max(int(1.1*expected)-size, size/2)
 }
 
 func (outputWriter) Close() error { return nil }

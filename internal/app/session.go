@@ -210,8 +210,7 @@ func (session *Session) run() {
 		if s.Result != current {
 			return errOutdated
 		}
-		hasNews := isWorthShowing(current.Run, time.Since(started))
-		if len(requests) > 0 || hasNews && time.Since(started) > progress {
+		if waited := time.Since(started); len(requests) > 0 || waited > progress && isWorthShowing(current.Run, waited) {
 			session.post(true)
 			progress = time.Since(started) + progressEvery
 		}
@@ -224,10 +223,14 @@ func (session *Session) run() {
 	}
 }
 
-// isWorthShowing reports whether a run that is under way would fill the list of messages, or has been waited for long enough.
+// isWorthShowing reports whether a run that is under way would fill the panes, or has been waited for long enough.
 func isWorthShowing(run *inspect.Run, waited time.Duration) bool {
-	const screenful, patience = 50, 50 * time.Millisecond
-	return run.ReadSoFar() >= screenful || run.ReadSoFar() > 0 && waited > patience || waited > firstProgress
+	const screenful, screenfulOfText = 50, 16 << 10
+	if waited > firstProgress || run.ReadSoFar() == 0 {
+		return waited > firstProgress
+	}
+	read := run.Stages[0]
+	return read.Messages >= screenful || read.Row(read.Len()-1).Source.End >= screenfulOfText
 }
 
 // judge shows the run, and then checks the workspace's expectations unless the page has changed it since.

@@ -11,9 +11,6 @@ import (
 // Large files cross the boundary in chunks, so that neither side needs a second copy of one.
 const chunkSize = 4 << 20
 
-// chunksUnderWay bounds how many may be on their way to the browser's store of blobs.
-const chunksUnderWay = 16
-
 // unread is the files of one request. Each is a Uint8Array or a Blob.
 type unread struct{ host, blobs js.Value }
 
@@ -33,16 +30,27 @@ func (u unread) Read(limit int) ([][]byte, error) {
 	files := make([][]byte, u.blobs.Length())
 	for i := range files {
 		files[i] = make([]byte, min(u.sizeOf(i), limit))
-		for at := 0; at < len(files[i]); at += chunkSize {
-			chunk := u.host.Call("read", u.blobs.Index(i), at, min(at+chunkSize, len(files[i])))
-			if chunk.Type() == js.TypeString {
-				return nil, fmt.Errorf("the files were not opened: %s", chunk.String())
-			}
-			js.CopyBytesToGo(files[i][at:], chunk)
-			u.host.Call("release", chunk)
+		if failure := u.readInto(files[i], u.blobs.Index(i)); failure != "" {
+			return nil, fmt.Errorf("the files were not opened: %s", failure)
 		}
 	}
 	return files, nil
+}
+
+// readInto returns why a file could not be read, or "". Meanwhile the worker only takes note of the page's requests.
+func (u unread) readInto(data []byte, file js.Value) (failure string) {
+	ended := make(chan string, 1)
+	lend := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		return js.CopyBytesToGo(data[args[1].Int():], args[0])
+	})
+	defer lend.Release()
+	end := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		ended <- args[0].String()
+		return nil
+	})
+	defer end.Release()
+	u.host.Call("read", file, len(data), lend, end)
+	return <-ended
 }
 
 func arrayOf(data []byte) js.Value {
@@ -59,10 +67,6 @@ func blobOf(host js.Value, data []byte) js.Value {
 	for chunk := range slices.Chunk(data, chunkSize) {
 		js.CopyBytesToJS(buffer, chunk)
 		parts = append(parts, blob.New([]any{buffer.Call("subarray", 0, len(chunk))}))
-		if earlier := len(parts) - 1 - chunksUnderWay; earlier >= 0 {
-			// Reading a part waits until the browser has taken it, and this process has let go of its copy.
-			host.Call("read", parts[earlier], 0, 1)
-		}
 	}
 	return blob.New(parts)
 }

@@ -11,7 +11,7 @@ import { difference } from "./difference";
 import { format, invisibles } from "./invisibles";
 import { lineEnds } from "./lineends";
 import { hoverSheet, marking, setMarks } from "./marks";
-import type { Action, Data, EditorFrame, Turn } from "./protocol";
+import type { Action, Data, EditorFrame } from "./protocol";
 import { ruler } from "./ruler";
 import { theme } from "./theme";
 import { type Edit, Typing, textEdits } from "./typing";
@@ -213,7 +213,7 @@ export class Editor {
   }
 
   /** Reports whether the text has pages. */
-  private turn(to: Turn): boolean {
+  private turn(to: "first" | "last"): boolean {
     if (this.shown?.cut) this.send({ name: "turn-page", pane: this.shown.pane, to, focus: true });
     return this.shown?.cut !== undefined;
   }

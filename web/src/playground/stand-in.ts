@@ -33,7 +33,8 @@ export class StandIn {
     stage.innerHTML = answers.at(-1)?.frame.html ?? "";
     for (const { frame, blobs } of answers) {
       for (const editor of frame.editors ?? []) {
-        if (editor.text !== undefined) this.addBox(editor, new TextDecoder().decode(blobs[editor.text]));
+        const text = editor.text === undefined ? undefined : blobs[editor.text];
+        if (text instanceof Uint8Array) this.addBox(editor, new TextDecoder().decode(text));
       }
     }
     const { signal } = this.watching;

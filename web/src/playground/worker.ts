@@ -5,10 +5,10 @@ import { type Bytes, type Data, type FromWorker, sizeOf, type ToWorker } from ".
 type Listener = (json: string, blobs: Data[][]) => void;
 
 declare const importScripts: (url: string) => void;
-declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 declare const Go: new () => { importObject: WebAssembly.Imports; run(instance: WebAssembly.Instance): Promise<void> };
 
 const reservedPages = (192 << 20) >> 16;
+const chunkSize = 4 << 20;
 
 const listening = new Promise<Listener>((listen) => {
   const channel = new MessageChannel();
@@ -32,14 +32,31 @@ function post(message: FromWorker, blobs: Data[] = []): void {
   postMessage(message, { transfer: blobs.flatMap((blob) => (blob instanceof Blob ? [] : blob.buffer)) });
 }
 
-/** Returns a copy of some bytes, or else why they cannot be read. */
-function read(data: Data, from: number, to: number): Bytes | string {
-  try {
-    const part = data.slice(from, to);
-    return part instanceof Blob ? new Uint8Array(new FileReaderSync().readAsArrayBuffer(part)) : part;
-  } catch (error) {
-    return (error as Error).message;
+/** Lends the start of some data a chunk at a time, and then says why it could not be read, or "". */
+async function read(
+  data: Data,
+  size: number,
+  lend: (chunk: Bytes, at: number) => void,
+  end: (failure: string) => void,
+) {
+  if (!(data instanceof Blob)) {
+    lend(data, 0);
+    return end("");
   }
+  const chunkAt = (at: number) => data.slice(at, Math.min(at + chunkSize, size)).arrayBuffer();
+  let failure = "";
+  try {
+    // The browser reads the next chunk while this one is copied.
+    for (let at = 0, next = chunkAt(0); at < size; at += chunkSize) {
+      const chunk = new Uint8Array(await next);
+      next = chunkAt(at + chunkSize);
+      lend(chunk, at);
+      release(chunk);
+    }
+  } catch (error) {
+    failure = (error as Error).message || "it gave no reason";
+  }
+  end(failure);
 }
 
 /** Frees an array now. Go would hold on to it until its own collector runs. */
