@@ -32,7 +32,7 @@ func (a *applicationSubject) prepare(t *test) (*application.Plan, []application.
 		arrivals, err := a.Arrivals()
 		return a.Plan, arrivals, err
 	}
-	own, origin, err := a.readCaseFile(t)
+	own, origin, err := t.readCaseFile(a.Config())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -52,9 +52,19 @@ func (a *applicationSubject) prepare(t *test) (*application.Plan, []application.
 	return plan, arrivals, blameCase(err, config.Path, origin)
 }
 
+// ConfigOfCase returns the configuration of an application as one of its cases has it, given that case's folder.
+func ConfigOfCase(fsys fs.FS, config workspace.Config, folder string) (_ workspace.Config, err error) {
+	t := &test{Result: Result{Case: Case{Name: folder, Workspace: path.Dir(config.Path)}}, fsys: fsys}
+	if t.folder, err = readCase(fsys, t.Case); err != nil {
+		return config, err
+	}
+	own, _, err := t.readCaseFile(&config)
+	return own.over(config, below(t.Workspace, folder)), err
+}
+
 // readCaseFile returns a case's own keys, and the file or folder that they come from.
 // A case that lists no inputs sends its files, in order of name, where the workspace's own inputs arrive.
-func (a *applicationSubject) readCaseFile(t *test) (own caseFile, origin string, err error) {
+func (t *test) readCaseFile(config *workspace.Config) (own caseFile, origin string, err error) {
 	origin = t.Name
 	var files []string
 	for _, name := range t.folder.inputs {
@@ -77,7 +87,7 @@ func (a *applicationSubject) readCaseFile(t *test) (own caseFile, origin string,
 	if len(own.Inputs) > 0 {
 		return own, origin, nil
 	}
-	port, isKnown := a.usualPort()
+	port, isKnown := usualPort(config)
 	if !isKnown {
 		return own, "", fmt.Errorf("%s must say where its files arrive, as the workspace has inputs at several ports: list its inputs in %s", t.Name, caseFileName)
 	}
@@ -94,8 +104,8 @@ func (a *applicationSubject) readCaseFile(t *test) (own caseFile, origin string,
 }
 
 // usualPort returns the port that all the workspace's own inputs name. With none it is "", which means the only one.
-func (a *applicationSubject) usualPort() (port string, isKnown bool) {
-	for _, input := range a.Config().Inputs {
+func usualPort(config *workspace.Config) (port string, isKnown bool) {
+	for _, input := range config.Inputs {
 		if port != "" && input.Port != "" && input.Port != port {
 			return "", false
 		}

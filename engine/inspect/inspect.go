@@ -125,18 +125,24 @@ func (p *Pipeline) StageOf(d *Diagnostic) StageID { return p.blame[faultOf(d)] }
 // Load compiles the text of a debatch.yaml. If a step or port is wrong, the stages before it still run.
 func (w *Workspace) Load(config []byte) *Pipeline {
 	parsed, err := workspace.Parse(ConfigName, config)
-	p := &Pipeline{Config: parsed, Problems: diag.From(err)}
 	if err != nil {
-		return p
+		return &Pipeline{Config: parsed, Problems: diag.From(err)}
 	}
+	return w.Compile(parsed)
+}
+
+// Compile is Load for a configuration that has been parsed.
+func (w *Workspace) Compile(parsed workspace.Config) *Pipeline {
+	p := &Pipeline{Config: parsed}
 	options := pipeline.Options{Files: w.files, Schemas: w.schemas}
 	if parsed.Application != nil {
 		options.FS = w.fsys
 		p.loadApplication(options)
 		return p
 	}
-	p.plan, err = pipeline.Compile(parsed, options)
+	plan, err := pipeline.Compile(parsed, options)
 	if err == nil {
+		p.plan = plan
 		p.stages = p.plan.Graph()
 		return p
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/archive"
+	"github.com/debatch/debatch/internal/app/checks"
 	"github.com/debatch/debatch/internal/app/download"
 	"github.com/debatch/debatch/internal/app/feeding"
 	"github.com/debatch/debatch/internal/app/files"
@@ -269,4 +270,38 @@ func TestASolutionWithoutAnInputGetsASampleThatADroppedFileReplaces(t *testing.T
 	if fed := p.session.scene.FedFiles(); len(fed) != 1 || fed[0].Name != "today.xml" {
 		t.Errorf("the inputs are %v", fed)
 	}
+}
+
+func TestASolutionOffersItsOtherSamples(t *testing.T) {
+	solution := newPage(t, restocking).workFiles()
+	solution["Samples/more.xml"] = solution["stock.xml"]
+	solution["Samples/promise.xml"] = solution["hoses.xml"]
+	p := newPage(t, "new")
+	p.do(dropOn("", solution))
+	p.see("Add a file that is here", "Samples/more.xml")
+	p.do(feeding.FeedFile{File: "Samples/more.xml"})
+	p.do(feeding.FeedFile{File: "Samples/promise.xml", ReplyTo: "Supplier"})
+	p.see("2 completed", "A reply to Supplier")
+	if unused := feeding.Unused(p.session.scene); len(unused) > 0 {
+		t.Errorf("%q are still offered", unused)
+	}
+}
+
+func TestACaseOfAnApplicationRunsInTheDrawing(t *testing.T) {
+	test := newPage(t, restocking).workFiles()
+	test["cases/ample/list.xml"] = test["stock.xml"]
+	test["cases/ample/case.yaml"] = []byte("standIns: {Example.Settings.Store.Read: {value: '0'}}")
+	test["cases/ample/expected/Shop/000001.xml"] = []byte("<Other/>")
+	p := newPage(t, "new")
+	p.do(dropOn("", test))
+	p.do(checks.OpenCase{Folder: "cases/ample"})
+	p.see("Shop 4 messages", "list.xml")
+
+	p.do(sharing.Share{})
+	newPage(t, p.link()).see("Shop 4 messages")
+
+	p.do(selection.SelectTab{Tab: scene.OptionsTab})
+	p.see("A test case is running")
+	p.do(checks.OpenCase{Folder: "."})
+	p.see("Shop 2 messages", "Inputs, in the order of arrival")
 }

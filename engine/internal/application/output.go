@@ -49,7 +49,8 @@ func (r *run) writeOtherParts(body outcome.File, m *message.Owned) {
 		data := part.Bytes()
 		if r.shared.Sink.Create != nil {
 			name := filename.SafeSegment(filename.SafeValue(cmp.Or(part.Name, strconv.Itoa(i+1))))
-			file.Name = r.fileNames.Unique(stem + "." + name + call.ExtensionOf(data))
+			extension := call.ExtensionOf(data)
+			file.Name = r.fileNames.Unique(stem + "." + strings.TrimSuffix(name, extension) + extension)
 		}
 		r.writePart(file, data, part.Form == message.XML)
 	}

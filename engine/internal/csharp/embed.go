@@ -76,6 +76,9 @@ func (p *Program) Define(fullName string, base *Type, members ...Member) *Type {
 	return t
 }
 
+// Printable is the data of a host's object that has a text of its own, which ToString gives.
+type Printable interface{ Text() string }
+
 // A Sequence is the data of a host's object that foreach can go through. Its type must have been given to SetItemType.
 type Sequence interface{ Items(*Machine) []Value }
 

@@ -77,6 +77,8 @@ func (in *Instance) plainText(o *object, t *typ) string {
 	switch data := o.data.(type) {
 	case keptProperties:
 		return in.askFor(t.full + ".ToString")
+	case Printable:
+		return data.Text()
 	case writerText:
 		o = o.items[0].object()
 	case anonymous:

@@ -29,7 +29,7 @@ const (
 var clutterExtensions = strings.Fields(`
 	.dll .exe .pdb .msi .snk .suo .user .cache .vb .config .resx .vspscc .vssscc .ps1 .bat .cmd
 	.png .jpg .jpeg .gif .ico .pdf .doc .docx .htm .html .nupkg .xls .xlsx
-	.css .js .sql .svc .asmx .aspx .sso .pfx .bak .udl .settings .testsettings .vsmdi`)
+	.css .js .sql .svc .asmx .aspx .sso .pfx .bak .udl .settings .testsettings .vsmdi .xsx .xsn .vbs`)
 
 // projectExtensions are those of the files that make an application of schemas, maps and pipelines.
 var projectExtensions = []string{".btproj", ".odx", ".cs", ".csproj", ".sln"}

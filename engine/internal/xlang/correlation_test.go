@@ -162,3 +162,10 @@ func TestPorts(t *testing.T) {
 }
 
 const small = "<Order><Id>A</Id></Order>"
+
+func TestTheTraceLeavesOnlyTheBranchesThatHaveEnded(t *testing.T) {
+	trace := runWith(t, tree(parallelConvoy), true, inputs{ack("A", "a")}).trace
+	if strings.Contains(trace, "left branch 1") || !strings.Contains(trace, "left branch 2") {
+		t.Error(trace)
+	}
+}

@@ -45,6 +45,7 @@ func TestHelpersReadAndFillParts(t *testing.T) {
 		{name: "from a stream factory", more: helpers, services: filled("Parts.FromFactory(m);"), sent: []string{"made"}},
 		{name: "from a reader", more: helpers, services: filled("Parts.FromReader(m);"), sent: []string{"<read/>"}},
 		{name: "a message of its own", more: helpers, services: filled("m = Parts.Make();"), sent: []string{"<own/>", "made"}},
+		{name: "a RawString whose source is missing", services: filled(`m = new Microsoft.Samples.BizTalk.XlangCustomFormatters.RawString("a<b");`), sent: []string{"a<b"}},
 		{name: "each part", more: helpers, services: flow("", say("Parts.Names(Parts.Make())")), sent: []string{"BodyExtra"}},
 		{name: "an instance keeps its GUID", services: flow("", say(`"" + (new System.Guid(`+id+`).ToString() == `+id+`)`)), sent: []string{"True"}},
 	})

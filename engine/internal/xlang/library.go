@@ -126,10 +126,12 @@ func (l *library) defineParty(code *csharp.Program) {
 // rawString is the data of a RawString whose source the tree lacks.
 type rawString string
 
+// Text implements csharp.Printable.
+func (s rawString) Text() string { return string(s) }
+
 func (l *library) defineRawString(code *csharp.Program, name string) (class *csharp.Type) {
 	class = code.Define(name, nil,
-		member("new([string])", func(_ machine, a values) csharp.Value { return csharp.Wrap(class, rawString(a[0].Text())) }),
-		member("string ToString()", func(m machine, a values) csharp.Value { return csharp.String(string(dataOf[rawString](m, a[0]))) }))
+		member("new([string])", func(_ machine, a values) csharp.Value { return csharp.Wrap(class, rawString(a[0].Text())) }))
 	return class
 }
 

@@ -171,8 +171,12 @@ func (m *draft) content(r *run, index int) *message.Part {
 	if p.object.IsNull() {
 		return &p.Part
 	}
-	if isRawString(p.object.Type()) {
-		return &message.Part{Name: p.Name, Form: message.Bytes, Data: []byte(r.machine.ToString(p.object))}
+	if class := p.object.Type(); isRawString(class) {
+		text := r.machine.ToString(p.object)
+		if text == class.FullName() {
+			r.throw(diag.Errorf("script-unsupported", "%s is a %s, whose text is unknown as it has no ToString", m.nameOf(index), text))
+		}
+		return &message.Part{Name: p.Name, Form: message.Bytes, Data: []byte(text)}
 	}
 	if class := p.object.Type(); class.HasAttribute("CustomFormatter") {
 		r.throw(diag.Errorf("script-unsupported", "%s is a %s, whose custom formatter is not supported", m.nameOf(index), class.FullName()))

@@ -23,6 +23,12 @@ func (c *compiler) parallel(s *syntax.Parallel) action {
 		body := c.block(branch.Body)
 		starts = append(starts, func(t *task) error {
 			t.trace(host.Entered, shape)
+			if t.isTraced {
+				t.push(once(func(t *task) error {
+					t.trace(host.Left, shape)
+					return nil
+				}))
+			}
 			return body.begin(t)
 		})
 	}

@@ -58,9 +58,6 @@ func Coverage(s *scene.Scene, file string) *harness.MapCoverage {
 // inputOf returns the input of a case under cases, or "" for the workspace's own.
 // A case of an application may have any number of inputs, replies and stand-ins, so it is judged but cannot be opened.
 func inputOf(s *scene.Scene, folder string) string {
-	if s.IsApplication() {
-		return ""
-	}
 	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
 		if folder != "." && path.Dir(name) == folder && !isNote(name) {
 			return name

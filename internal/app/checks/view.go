@@ -52,7 +52,7 @@ func View(s *scene.Scene) g.Node {
 		g.Map(results, func(result harness.Result) g.Node {
 			name, tag := result.Name, ui.Span("tag good", "passes")
 			if name == "." {
-				name = path.Base(s.Input)
+				name = ownName(s)
 			}
 			if failed(result) {
 				tag = ui.Span("tag bad", "fails")
@@ -91,4 +91,12 @@ func coverageView(m *harness.MapCoverage) g.Node {
 		h.P(h.Class("hint"), g.Text(m.Shares())),
 		g.If(len(rows) > 0, h.Table(h.Class("table"), h.THead(h.Tr(h.Th(g.Text("Where")), h.Th(g.Text("Gap")), h.Th(g.Text("What")))), h.TBody(rows))),
 		g.If(len(missed) > mostListed, h.P(h.Class("hint"), g.Text("And "+ui.Count(len(missed)-mostListed)+" more."))))
+}
+
+// ownName is what the list calls the test of the workspace's own input.
+func ownName(s *scene.Scene) string {
+	if s.IsApplication() {
+		return "The workspace's inputs"
+	}
+	return path.Base(s.Input)
 }

@@ -16,7 +16,7 @@ import (
 
 // Feature is the actions of an application's Options tab.
 var Feature = scene.Feature{Actions: []scene.Action{
-	ShowFedFile{}, AddInput{}, AddWait{}, MoveEntry{}, AddReply{}, RemoveReply{}, SetStandIn{}, AddStandIn{},
+	ShowFedFile{}, AddInput{}, FeedFile{}, AddWait{}, MoveEntry{}, AddReply{}, RemoveReply{}, SetStandIn{}, AddStandIn{},
 }}
 
 // ShowFedFile puts an input or a reply in the input pane.
@@ -47,6 +47,10 @@ func Take(s *scene.Scene, name string) error {
 	if s.IsFed(name) {
 		show(s, name)
 		return nil
+	}
+	if s.Case != "" {
+		s.Case = ""
+		s.Seek()
 	}
 	shown := s.InputName()
 	isPlaceholder := s.IsFed(shown) && (len(s.Files[shown]) == 0 || s.Generated)
@@ -175,10 +179,9 @@ func (a AddReply) Do(s *scene.Scene) error {
 		content = s.Files[wanted]
 	}
 	name := unusedName(s, wanted)
-	if err := s.Configure(func(c *config.Document) { c.SetEntry("replies", a.Port, config.Names(append(files, name)...)) }); err != nil {
+	if err := appendReply(s, a.Port, name); err != nil {
 		return err
 	}
-	show(s, name)
 	s.Reveal(scene.InputPane, 0, true)
 	return s.Write(name, content)
 }

@@ -9,6 +9,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"github.com/debatch/debatch/engine/inspect"
+	"github.com/debatch/debatch/internal/app/checks"
 	"github.com/debatch/debatch/internal/app/config"
 	"github.com/debatch/debatch/internal/app/feeding"
 	"github.com/debatch/debatch/internal/app/scene"
@@ -21,9 +22,14 @@ const mostRows = 200
 
 // applicationForm is the Options tab of an application.
 func applicationForm(s *scene.Scene) g.Node {
+	if s.Case != "" {
+		return ui.Empty("A test case is running", "Its inputs are those of `"+path.Dir(s.Case)+"`.",
+			ui.Button("button", h.ID("leave-case"), ui.Does(checks.OpenCase{Folder: "."}), g.Text("Run the workspace's own inputs")))
+	}
+	unused := feeding.Unused(s)
 	return h.Div(h.ID("options"), h.Class("scroll form feeding"), h.TabIndex("0"), h.Role("group"), h.Aria("label", "Options"),
 		h.FieldSet(g.If(s.IsLocked(inspect.ConfigName), h.Disabled()),
-			h.Legend(h.H3(g.Text("Inputs, in the order of arrival"))), inputList(s), standIns(s), replies(s),
+			h.Legend(h.H3(g.Text("Inputs, in the order of arrival"))), inputList(s, unused), standIns(s), replies(s, unused),
 			ui.Section("Clock", ui.Labelled("application.until", "Stop after", "Without it, the clock runs on until no delay or timeout is left.",
 				optionBox(s, "application.until", h.Placeholder("2d"))))))
 }
@@ -36,7 +42,20 @@ func addButton(id, label string, action g.Node) g.Node {
 	return ui.Button("button small", h.ID(id), action, ui.Icon("add"), g.Text(label))
 }
 
-func inputList(s *scene.Scene) g.Node {
+// unusedMenu offers the files that are here already, as inputs or as replies to a port.
+func unusedMenu(id string, unused []string, replyTo string) g.Node {
+	if len(unused) == 0 {
+		return nil
+	}
+	const label = "Add a file that is here"
+	choices := []ui.Choice{{Label: label + "…"}}
+	for _, name := range unused[:min(len(unused), mostRows)] {
+		choices = append(choices, ui.Choice{Value: name, Label: name})
+	}
+	return h.Select(h.ID(id), h.Class("unused"), h.Aria("label", label), ui.Does(feeding.FeedFile{ReplyTo: replyTo}), ui.WhenDone(), ui.Choices(choices, ""))
+}
+
+func inputList(s *scene.Scene, unused []string) g.Node {
 	all := s.Outline.Items("inputs")
 	var rows g.Group
 	for i, input := range all[:min(len(all), mostRows)] {
@@ -55,7 +74,8 @@ func inputList(s *scene.Scene) g.Node {
 		ui.Box("actions",
 			addButton("add-input", "A copy", ui.Does(feeding.AddInput{})),
 			addButton("pick-input", "Files", g.Group{ui.Command("pick-files"), h.Data("value", scene.InputPane)}),
-			addButton("add-wait", "A wait", ui.Does(feeding.AddWait{}))),
+			addButton("add-wait", "A wait", ui.Does(feeding.AddWait{})),
+			unusedMenu("unused-input", unused, "")),
 	}
 }
 
@@ -103,7 +123,7 @@ func twoWayPorts(s *scene.Scene) []string {
 	return slices.Compact(ports)
 }
 
-func replies(s *scene.Scene) g.Node {
+func replies(s *scene.Scene, unused []string) g.Node {
 	var sections g.Group
 	for number, port := range twoWayPorts(s) {
 		files, list := feeding.RepliesTo(s.Outline, port)
@@ -114,6 +134,7 @@ func replies(s *scene.Scene) g.Node {
 		}
 		sections = append(sections, h.Section(h.H4(ui.UserText("Replies to "+port)), h.Ol(h.Class("entries"), rows),
 			ui.Box("actions", addButton("add-reply-"+strconv.Itoa(number), "A reply", ui.Does(feeding.AddReply{Port: port})),
+				unusedMenu("unused-reply-"+strconv.Itoa(number), unused, port),
 				g.If(len(files) > 0, ui.Span("hint", "The last one repeats.")))))
 	}
 	return sections

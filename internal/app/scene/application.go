@@ -2,8 +2,11 @@ package scene
 
 import (
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 
+	"github.com/debatch/debatch/engine/harness"
 	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/engine/workspace"
 	"github.com/debatch/debatch/internal/app/config"
@@ -85,8 +88,42 @@ type FedFile struct {
 	IsReply    bool
 }
 
+// loadCase puts the inputs, replies and stand-ins of an application's open test case in place of the workspace's.
+// A case that cannot run is closed, and the Test tab says why.
+func (s *Scene) loadCase() {
+	if s.Case == "" || !s.Outline.Has("application") {
+		return
+	}
+	config, err := harness.ConfigOfCase(work.FS(s.Files), s.loaded.Pipeline.Config, path.Dir(s.Case))
+	if err != nil {
+		s.Case = ""
+		return
+	}
+	s.loaded.Pipeline = s.loaded.Workspace.Compile(config)
+	s.loaded.ofCase = s.Case
+}
+
+// fedByCase is FedFiles for the open test case.
+func (s *Scene) fedByCase() (files []FedFile) {
+	config := s.loaded.Pipeline.Config
+	for _, input := range config.Inputs {
+		if input.File != "" {
+			files = append(files, FedFile{Name: FileNamed(input.File), Port: input.Port})
+		}
+	}
+	for _, port := range slices.Sorted(maps.Keys(config.Replies)) {
+		for _, file := range config.Replies[port] {
+			files = append(files, FedFile{Name: FileNamed(file), Port: port, IsReply: true})
+		}
+	}
+	return files
+}
+
 // FedFiles returns an application's inputs, and then its replies.
 func (s *Scene) FedFiles() []FedFile {
+	if s.Case != "" && s.Application() != nil && s.loaded.ofCase != "" {
+		return s.fedByCase()
+	}
 	var files []FedFile
 	for _, input := range s.Outline.Items("inputs") {
 		if file := s.Outline.Get(input + ".file"); file != "" {

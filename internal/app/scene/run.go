@@ -17,6 +17,8 @@ type Loaded struct {
 	// IsYAML says that the configuration parses.
 	IsYAML bool
 	Memo   Memo
+	// ofCase is the file of the application's test case whose inputs Pipeline has, or "".
+	ofCase string
 }
 
 // Result is a run, and what has been worked out from it.
@@ -38,10 +40,11 @@ func (s *Scene) NewWorkspace() *inspect.Workspace {
 
 // Load compiles the configuration, unless it has been since the artefacts last changed.
 func (s *Scene) Load() *Loaded {
-	if s.loaded == nil {
+	if s.loaded == nil || s.Outline.Has("application") && s.loaded.ofCase != s.Case {
 		workspace := s.NewWorkspace()
 		s.loaded = &Loaded{Workspace: workspace, Pipeline: workspace.Load(s.Files[inspect.ConfigName]), Memo: Memo{}}
 		s.loaded.IsYAML = s.readOutline()
+		s.loadCase()
 		if name := s.loaded.Pipeline.InputName(); name != "" {
 			s.Input = name
 		}

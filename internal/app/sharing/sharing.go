@@ -2,6 +2,7 @@
 package sharing
 
 import (
+	"cmp"
 	"encoding/hex"
 	"maps"
 	"path"
@@ -79,7 +80,7 @@ func propose(s *scene.Scene) map[string]bool {
 }
 
 func isOfOpenCase(s *scene.Scene, name string) bool {
-	if input := s.InputName(); strings.HasPrefix(input, "cases/") {
+	if input := cmp.Or(s.Case, s.InputName()); strings.HasPrefix(input, "cases/") {
 		return strings.HasPrefix(name, path.Dir(input)+"/")
 	}
 	return author.IsExpectation(name) && !strings.HasPrefix(name, "cases/")

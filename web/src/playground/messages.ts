@@ -41,6 +41,7 @@ export type Action =
   | EditAction
   | EmbedAction
   | ExpectResultsAction
+  | FeedFileAction
   | FilterInstancesAction
   | FindAction
   | FindInMapAction
@@ -463,6 +464,13 @@ export interface EmbedAction {
 /** ExpectResults does what debatch test --update does. */
 export interface ExpectResultsAction {
   name: "expect-results";
+}
+
+/** FeedFile makes a file that is here the last input, or else the last reply to a port. */
+export interface FeedFileAction {
+  name: "feed-file";
+  value?: string;
+  replyTo?: string;
 }
 
 /** FilterInstances lists the instances in one state or, with none, all of them. */
