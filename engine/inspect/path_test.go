@@ -131,8 +131,12 @@ func TestAnAbsenceIsKnownAtLaterStages(t *testing.T) {
 
 // Every field that a sample's ports write must lead back to the input, or else to nothing at all, and from there to itself again.
 func TestThePathsOfTheSamplesAgreeBothWays(t *testing.T) {
-	for _, sample := range []string{"composed-message", "energy-convoy", "bank-batches", "group-then-split", "functoids-and-csharp"} {
-		run := do(load(t, sample))
+	folded := []string{"envelope: Readings.xsd", "first: StartStatement.btm\n      next: AddReading.btm", "  - map: ReadingsToStatement.btm\n", ""}
+	for _, variant := range [][]string{
+		{"composed-message"}, {"energy-convoy"}, append([]string{"energy-convoy"}, folded...), {"bank-batches"}, {"group-then-split"}, {"functoids-and-csharp"},
+	} {
+		sample := variant[0]
+		run := do(load(t, sample, variant[1:]...))
 		port, tied := run.Stages[len(run.Stages)-1], 0
 		for node, n := range port.Message(0).Nodes {
 			if n.Kind != inspect.Field && n.Kind != inspect.Attribute {

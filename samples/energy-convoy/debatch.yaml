@@ -6,9 +6,9 @@ steps:
   - map: RowToReading.btm
   - group:
       by: Supplier
-      first: StartStatement.btm
-      next: AddReading.btm
+      envelope: Readings.xsd
       timeout: 30s
+  - map: ReadingsToStatement.btm
 send:
   - name: statements
     file: "%Supplier%.xml"
