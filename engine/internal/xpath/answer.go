@@ -7,7 +7,8 @@ import (
 )
 
 // A path such as ../Line/Amount, /In/Line or $order/Line depends on one node only, its anchor, which is the same for many
-// records. So does its count, its sum, and its comparison with a constant. A costly answer is kept for each anchor.
+// records; $lines/Amount depends on one node-set. So does its count, its sum, and its comparison with a constant.
+// A costly answer is kept for each anchor.
 type answer struct {
 	costlyRuns int
 	value      any
@@ -15,11 +16,21 @@ type answer struct {
 
 type answerName struct {
 	question *byte
-	anchor   xmldoc.Node
+	anchor   anchor
 }
 
+// anchor has a node, or else the identity of a node-set. The zero value is none.
+type anchor struct {
+	node     xmldoc.Node
+	identity uint32
+}
+
+type anchorFinder = func(c *Context, n xmldoc.Node) anchor
+
+func (a anchor) isLarge() bool { return a.identity != 0 || a.node.Valid() && isLarge(a.node) }
+
 // anchor returns how to find the path's anchor, or nil if it has none.
-func (p *path) anchor() visitor {
+func (p *path) anchor() anchorFinder {
 	ups := 0
 	for i, s := range p.steps {
 		if s.uses()&^usesOutside != 0 {
@@ -29,46 +40,50 @@ func (p *path) anchor() visitor {
 			ups++
 		}
 	}
-	start := func(_ *Context, n xmldoc.Node) xmldoc.Node { return n }
+	start := func(_ *Context, n xmldoc.Node) anchor { return anchor{node: n} }
 	switch {
 	case ups == len(p.steps) || p.isWatched:
 		return nil
 	case p.absolute:
-		return (*Context).Root
+		return func(c *Context, n xmldoc.Node) anchor { return anchor{node: c.Root(n)} }
 	case p.origin != nil && (p.origin.variable || p.origin.single && p.origin.Uses == UsesState):
-		start = onlyNodeOf(p.origin)
+		start = anchorIn(p.origin)
 	case p.origin != nil || ups == 0:
 		return nil
 	}
-	return func(c *Context, n xmldoc.Node) xmldoc.Node {
-		n = start(c, n)
-		for i := 0; i < ups && n.Valid(); i++ {
-			n = c.Parent(n)
+	return func(c *Context, n xmldoc.Node) anchor {
+		at := start(c, n)
+		for i := 0; i < ups && at.node.Valid(); i++ {
+			at.node = c.Parent(at.node)
 		}
-		return n
+		return at
 	}
 }
 
-func onlyNodeOf(e *Expr) visitor {
-	return func(c *Context, n xmldoc.Node) (only xmldoc.Node) {
+func anchorIn(e *Expr) anchorFinder {
+	return func(c *Context, n xmldoc.Node) (at anchor) {
 		mark := c.Mark()
-		if nodes := e.AsNodes(c, n); len(nodes) == 1 {
-			only = nodes[0]
+		switch value := e.AsValue(c, n); {
+		case value.Type != NodeSet:
+		case len(value.Nodes) == 1:
+			at.node = value.Nodes[0]
+		default:
+			at.identity = value.identity
 		}
 		c.Release(mark)
-		return only
+		return at
 	}
 }
 
 // remembering returns a function like as, which keeps its answer for a large anchor. The anchor may be nil.
-func remembering[T any](anchor visitor, as func(*Context, xmldoc.Node) T) func(*Context, xmldoc.Node) T {
-	if anchor == nil || as == nil {
+func remembering[T any](find anchorFinder, as func(*Context, xmldoc.Node) T) func(*Context, xmldoc.Node) T {
+	if find == nil || as == nil {
 		return as
 	}
 	question := new(byte)
 	return func(c *Context, n xmldoc.Node) T {
-		at := anchor(c, n)
-		if !at.Valid() || !isLarge(at) {
+		at := find(c, n)
+		if !at.isLarge() {
 			return as(c, n)
 		}
 		name := answerName{question, at}
@@ -100,7 +115,7 @@ func (a *answer) offer(c *Context, value any) {
 }
 
 // anchored completes a path's expression, whose answers it keeps if the path has an anchor.
-func anchored(e Expr, anchor visitor) *Expr {
+func anchored(e Expr, anchor anchorFinder) *Expr {
 	if anchor == nil {
 		return Derive(e)
 	}

@@ -40,8 +40,8 @@ type Expr struct {
 	path     *path
 	// search, if set, chains a visitor to the selected nodes, which it sees in no promised order.
 	search func(visitor) visitor
-	// anchor, if set, finds the only node that a path depends on.
-	anchor visitor
+	// anchor, if set, finds the only node or node-set that a path depends on.
+	anchor anchorFinder
 	// lookup, if set, must hold for the expression to be true.
 	lookup *lookup
 }

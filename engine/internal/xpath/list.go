@@ -172,15 +172,24 @@ func (s *step) selectListed(c *Context, origin xmldoc.Node, l *list, next visito
 
 // rangeOrElse returns the nodes of a path of one step as a range of its list, so that counting them visits none.
 func (s *step) rangeOrElse(gather func(*Context, xmldoc.Node) []xmldoc.Node) func(*Context, xmldoc.Node) []xmldoc.Node {
-	if !s.isListable || s.fixed < len(s.predicates) || s.axis < followingSiblingAxis || s.axis == precedingAxis {
+	if !s.isListable || s.fixed < len(s.predicates) || s.axis < followingSiblingAxis {
 		return gather
 	}
 	return func(c *Context, origin xmldoc.Node) []xmldoc.Node {
 		if scope := s.largeScopeOf(origin); scope.Valid() {
-			if l := c.listOf(s, scope); l != nil {
+			if l := c.listOf(s, scope); l != nil && (s.axis != precedingAxis || !c.hasAncestorOf(l, origin)) {
 				return s.inReach(origin, l.nodes)
 			}
 		}
 		return gather(c, origin)
 	}
+}
+
+func (c *Context) hasAncestorOf(l *list, origin xmldoc.Node) bool {
+	for n := origin.Parent(); n.Valid(); n = n.Parent() {
+		if c.contains(l.nodes, n) {
+			return true
+		}
+	}
+	return false
 }

@@ -95,6 +95,7 @@ func TestSearchesForEachRecordTakeStepsInProportion(t *testing.T) {
 		"count(../line)", "sum(/top/line/id)", "../line/id = 'none'", "count($here/../line)",
 		"../line[$number]", "../line[last()]", "../line[@n = $text]", "//line[id and id = $number]", "$all[id = $here/id]", "id = $all", "id = ../line/id",
 		"preceding-sibling::head[1]", "following-sibling::tail", "count(preceding-sibling::line)", "preceding::head", "following::tail",
+		"self::line and count(preceding::line)", "sum($all/id)", "count($all/id)", "id = $all/id",
 		"id = preceding-sibling::line/id", "preceding::id = .", "preceding-sibling::line[id = $here/id]",
 	} {
 		_, small := eachNode(t, few, expr)
