@@ -34,7 +34,8 @@ var account struct {
 
 type block struct {
 	start weak.Pointer[byte]
-	size  int64
+	// address and size say which addresses it leaves free in the end.
+	address, size int64
 }
 
 func (b block) isFreed() bool { return b.start.Value() == nil }
@@ -87,10 +88,11 @@ func Resize[T any](s []T, needed, wanted int) []T {
 	}
 	size := sizeOf[T](wanted)
 	if !now.fits(size) {
-		panic(now.shortage(size))
+		now.refuse(size)
 	}
 	resized := append(make([]T, 0, wanted), s...)
-	note(block{weak.Make((*byte)(unsafe.Pointer(unsafe.SliceData(resized)))), size})
+	start := unsafe.Pointer(unsafe.SliceData(resized))
+	note(block{weak.Make((*byte)(start)), int64(uintptr(start)), size})
 	account.collectAt += size
 	if sizeOf[T](cap(s)) >= now.objects/garbageShare {
 		account.collectAt = 0 // The old copy is about to become garbage.
@@ -98,21 +100,20 @@ func Resize[T any](s []T, needed, wanted int) []T {
 	return resized
 }
 
-// note adds a block, in the place of a freed one that it may have taken.
+// note adds a block, and forgets the freed ones whose addresses it has taken.
 func note(made block) {
 	const mostBlocks = 256
-	if hole := holeFor(made.size); hole >= 0 {
-		account.blocks = slices.Delete(account.blocks, hole, hole+1)
-	}
-	if len(account.blocks) >= mostBlocks {
-		account.blocks = slices.DeleteFunc(account.blocks, block.isFreed)
-	}
+	isFull := len(account.blocks) >= mostBlocks
+	account.blocks = slices.DeleteFunc(account.blocks, func(b block) bool {
+		overlaps := b.address < made.address+made.size && made.address < b.address+b.size
+		return overlaps || isFull && b.isFreed()
+	})
 	account.blocks = append(account.blocks, made)
 }
 
-// holeFor returns the index of a freed block of at least some size, or -1.
-func holeFor(size int64) int {
-	return slices.IndexFunc(account.blocks, func(b block) bool { return b.size >= size && b.isFreed() })
+// hasHole reports whether a freed block has left room for some size.
+func hasHole(size int64) bool {
+	return slices.ContainsFunc(account.blocks, func(b block) bool { return b.size >= size && b.isFreed() })
 }
 
 func liveBlocks() (size int64) {
@@ -143,8 +144,14 @@ func Poll() {
 	isDue := now.resident > account.collectAt && liveBlocks() >= now.objects/2
 	// After a collection there must be more room than before, or the next would follow at once.
 	if (isDue || !now.hasRoom(Large)) && !collect().hasRoom(2*Large) {
-		panic(now.shortage(Large))
+		now.refuse(Large)
 	}
+}
+
+// Refuse ends the work at hand, as far as the nearest Guard.
+func Refuse(format string, args ...any) {
+	panic(diag.Errorf("out-of-memory", format, args...).
+		Hintf(`cut the file into small messages, with maxOccurs="1" on its repeating record or by XPath; one message takes up to ten times its size`))
 }
 
 // Refusal returns the error that a recovered value stands for, or nil if the panic did not come from this package.

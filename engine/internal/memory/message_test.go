@@ -49,7 +49,7 @@ func TestMessageBeyondTheMemoryIsRefusedByName(t *testing.T) {
 		t.Skip("WebAssembly gives no memory back")
 	}
 	// With these, memory ends in the text, the tree and the map's result, or not at all.
-	for megabytes, want := range map[int64]string{12: "out-of-memory", 40: "out-of-memory", 80: "out-of-memory", 160: ""} {
+	for megabytes, want := range map[int64]string{12: "out-of-memory", 40: "out-of-memory", 80: "out-of-memory", 240: ""} {
 		t.Run("", func(t *testing.T) {
 			p := enginetest.Load(t, mapped)
 			memory.LeaveRoom(t, megabytes<<20)

@@ -3,8 +3,6 @@ package memory
 import (
 	"runtime/metrics"
 	"sync"
-
-	"github.com/debatch/debatch/engine/internal/diag"
 )
 
 // There are two kinds of limit. One is on memory that is in use, such as a container's. The other is on addresses, as
@@ -50,12 +48,12 @@ func measure() usage {
 // hasRoom reports whether small objects of some size in all can be made.
 func (u usage) hasRoom(size int64) bool { return size <= u.unused && size <= u.addresses+u.idle }
 
-// fits reports whether one block of some size can be made.
+// fits reports whether one block of some size can be made. Many small objects may have settled in any hole.
 func (u usage) fits(size int64) bool {
-	return u.hasRoom(size) && (size <= u.addresses || holeFor(size) >= 0)
+	trustsHoles := u.objects-liveBlocks() < 4*Large
+	return u.hasRoom(size) && (size <= u.addresses || trustsHoles && hasHole(size))
 }
 
-func (u usage) shortage(size int64) *diag.Diagnostic {
-	return diag.Errorf("out-of-memory", "this message is too large for the memory at hand: %d MB are in use, and %d MB more cannot be had", u.objects>>20, size>>20).
-		Hintf(`allow about ten times the message's size; or cut the file into small messages, with maxOccurs="1" on its repeating record or by XPath`)
+func (u usage) refuse(size int64) {
+	Refuse("this message is too large for the memory at hand: %d MB are in use, and %d MB more cannot be had", u.objects>>20, size>>20)
 }

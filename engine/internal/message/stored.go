@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -64,7 +65,9 @@ func (o *Owned) AppendStored(dst []byte) []byte {
 
 func appendNumber(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
 
-func appendText(dst []byte, text string) []byte { return append(appendNumber(dst, len(text)), text...) }
+func appendText(dst []byte, text string) []byte {
+	return memory.AppendText(appendNumber(dst, len(text)), text)
+}
 
 func flagsOf(p *property.Property) (flags int) {
 	// In the order of the flags' bits.

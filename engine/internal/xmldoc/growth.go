@@ -1,6 +1,10 @@
 package xmldoc
 
-import "github.com/debatch/debatch/engine/internal/memory"
+import (
+	"math"
+
+	"github.com/debatch/debatch/engine/internal/memory"
+)
 
 // A tree is one slice, so growing it holds two copies for a moment. That matters only when it is large. A large tree
 // therefore asks its builder how many nodes to expect, and makes room for them all while it is still a small part of that.
@@ -25,8 +29,11 @@ func (t *Tree) grow(least int) {
 	if t.limit > 0 {
 		most = min(most, int(t.latest)+t.limit)
 	}
-	if needed > most {
+	switch {
+	case needed > most && t.limit > 0:
 		panic(tooManyNodes{})
+	case needed > most:
+		memory.Refuse("a message has more than %d million nodes", maxEntries/1_000_000)
 	}
 	t.entries = memory.Resize(t.entries, needed, min(t.nextCapacity(), most))
 }
@@ -46,6 +53,13 @@ func (t *Tree) nextCapacity() int {
 		return min(expected/sample, sample*length)
 	}
 	return max(expected+expected/32, length+length/4)
+}
+
+// CheckLength refuses a text that is too long for a node, as package memory refuses a block.
+func CheckLength(length int) {
+	if length > math.MaxInt32 {
+		memory.Refuse("one text in a message is longer than 2 GB")
+	}
 }
 
 // Within calls build, and cuts it short if the tree would have to grow for a document of more than limit nodes.

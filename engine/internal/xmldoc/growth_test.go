@@ -2,8 +2,12 @@ package xmldoc
 
 import (
 	"bytes"
+	"math"
+	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/debatch/debatch/engine/internal/memory"
 )
 
 func TestLargeTreeTakesTheSizeThatIsExpected(t *testing.T) {
@@ -28,5 +32,15 @@ func TestLongTextIsTheSameInPieces(t *testing.T) {
 	var pieces bytes.Buffer
 	if err := Write(&pieces, document); err != nil || pieces.String() != text || string(Append(nil, document)) != text {
 		t.Errorf("the text changed, or failed with %v", err)
+	}
+}
+
+func TestTextBeyondANodesLengthIsRefused(t *testing.T) {
+	if strconv.IntSize == 32 {
+		t.Skip("no text is so long")
+	}
+	longest := math.MaxInt32
+	if memory.Guard(func() { CheckLength(longest) }) != nil || memory.Guard(func() { CheckLength(longest + 1) }) == nil {
+		t.Error("the limit is not that of an entry")
 	}
 }

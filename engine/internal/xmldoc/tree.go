@@ -164,6 +164,7 @@ func (t *Tree) FlaggedText(text string, flags Flags) {
 	if text == "" {
 		return
 	}
+	CheckLength(len(text))
 	index, last := t.last()
 	switch {
 	case index == t.open && last.kind() == Element && flags == 0:
@@ -183,6 +184,7 @@ func (t *Tree) FlaggedText(text string, flags Flags) {
 
 func (t *Tree) appendText(e *entry, text string) {
 	if e.hasValue() {
+		CheckLength(len(e.value()) + len(text))
 		text = t.texts.join(e.value(), text)
 	}
 	e.setValue(text)

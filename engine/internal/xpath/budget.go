@@ -67,11 +67,12 @@ func (c *Context) poll() {
 func (c *Context) Charge(size int) {
 	c.bytes += size
 	if c.bytes > c.bytesToCheck {
-		c.checkBytes()
+		c.checkBytes(size)
 	}
 }
 
-func (c *Context) checkBytes() {
+func (c *Context) checkBytes(latest int) {
+	xmldoc.CheckLength(latest)
 	c.bytesToCheck = c.bytes + memory.Large
 	memory.Poll()
 	if c.bytes <= baseBytes {

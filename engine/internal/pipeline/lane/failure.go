@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline/filename"
@@ -118,7 +119,7 @@ func (l *Lane) Suspend(m *message.Lent, err error, originals []byte) (isIsolated
 	if l.Run.KeepsRecords {
 		start := len(l.Held)
 		for stored := range message.Each(originals) {
-			l.Held = append(l.Held, stored.Original().Own...)
+			l.Held = memory.Append(l.Held, stored.Original().Own...)
 		}
 		l.Record(&outcome.Record{
 			Seq:         m.Seq,

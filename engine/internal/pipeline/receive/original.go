@@ -5,6 +5,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/lifetime"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/message"
 )
 
@@ -13,6 +14,10 @@ func (t *intake) appendOriginal(dst []byte) []byte {
 	file := append(lifetime.Recycle(t.scratch), t.lead...)
 	file = t.appendOpenings(file, t.item.Within)
 	start := len(file)
+	if text := t.itemText(); len(text) >= memory.Large {
+		const roomForClosings = 64 << 10
+		file = memory.Grow(file, t.Encoding.EncodedLen(text)+roomForClosings)
+	}
 	file = t.Encoding.Restore(file, t.itemText())
 	end := len(file)
 	if t.settings.Schemas.Trailer != nil {
