@@ -13,26 +13,28 @@ import (
 //	       | 2 + 2n, text...    the same, for what is inside the root
 //
 // A number is an unsigned varint. A text is twice its size, plus one if it may need escaping, and then its bytes.
-// Only the Stencils that a record was packed with can unpack it, so the form never leaves its process.
+// Packing is given a key, which is a value that the caller keeps anyway. In its place stands only the number 1.
+// Unpacking needs the same key and the same Stencils, so the form never leaves its process.
 const (
 	literalRecord = 0
 	needsEscaping = 1
+	keyMark       = 1
 )
 
 // ErrNotPacked says that bytes are not whole records of the packed form.
 var ErrNotPacked = errors.New("packed XML is damaged")
 
 // Pack appends a record for what Append would write.
-func (m *Matcher) Pack(dst []byte, n Node) []byte {
+func (m *Matcher) Pack(dst []byte, n Node, key string) []byte {
 	s, root := m.Match(n)
 	if s == nil {
 		return closeLiteral(Append(openLiteral(dst), n), len(dst))
 	}
-	return s.whole.pack(dst, 1+2*s.number, root)
+	return s.whole.pack(dst, 1+2*s.number, root, key)
 }
 
 // PackInside appends a record for what Append would write between the tags of a root. It returns the start tag too.
-func (m *Matcher) PackInside(dst []byte, root Node) (packed []byte, opening string) {
+func (m *Matcher) PackInside(dst []byte, root Node, key string) (packed []byte, opening string) {
 	s, _ := m.Match(root)
 	if s == nil {
 		packed = Append(openLiteral(dst), root)
@@ -40,14 +42,14 @@ func (m *Matcher) PackInside(dst []byte, root Node) (packed []byte, opening stri
 		opening, inside := SplitRoot(packed[start:])
 		return closeLiteral(append(packed[:start], inside...), len(dst)), opening
 	}
-	packed = s.inside.pack(dst, 2+2*s.number, root)
+	packed = s.inside.pack(dst, 2+2*s.number, root, key)
 	if len(s.opening.holes) == 0 {
 		return packed, String(s.opening.rest)
 	}
 	// The start tag has attributes. Their values are packed behind the record, and dropped once they have been used.
 	size := len(packed)
-	packed = s.opening.pack(packed, 0, root)
-	m.text, _ = s.opening.fill(m.text[:0], packed[size+1:])
+	packed = s.opening.pack(packed, 0, root, key)
+	m.text, _ = s.opening.fill(m.text[:0], packed[size+1:], key)
 	if m.opening != String(m.text) {
 		m.opening = string(m.text)
 	}
@@ -82,11 +84,15 @@ func closeLiteral(packed []byte, start int) []byte {
 // moreDigits is set in each byte of a varint but its last.
 const moreDigits = 0x80
 
-func (f *form) pack(dst []byte, record int, root Node) []byte {
+func (f *form) pack(dst []byte, record int, root Node, key string) []byte {
 	dst = binary.AppendUvarint(dst, uint64(record))
 	entries := root.subtree()
 	for i := range f.holes {
 		value := entries[f.holes[i].entry].value()
+		if value == key {
+			dst = append(dst, keyMark)
+			continue
+		}
 		head := len(dst)
 		dst = binary.AppendUvarint(dst, 2*uint64(len(value)))
 		start := len(dst)
@@ -99,17 +105,20 @@ func (f *form) pack(dst []byte, record int, root Node) []byte {
 }
 
 // cutText returns the first text of some packed bytes, and what follows it. If the text is not all there, rest is nil.
-func cutText(packed []byte) (text, rest []byte) {
+func cutText(packed []byte, key string) (text string, rest []byte) {
 	head, width := binary.Uvarint(packed)
-	if width <= 0 || head/2 > uint64(len(packed)-width) {
-		return nil, nil
+	switch {
+	case width <= 0 || head/2 > uint64(len(packed)-width):
+		return "", nil
+	case head == keyMark:
+		return key, packed[width:]
 	}
 	end := width + int(head/2)
-	return packed[width:end], packed[end:]
+	return String(packed[width:end]), packed[end:]
 }
 
 // fill appends the form's text with packed values in its holes. If they are not all there, rest is nil.
-func (f *form) fill(dst, values []byte) (filled, rest []byte) {
+func (f *form) fill(dst, values []byte, key string) (filled, rest []byte) {
 	// skipped is the size of an end tag that an empty element does not have.
 	skipped := int32(0)
 	for i := range f.holes {
@@ -121,17 +130,17 @@ func (f *form) fill(dst, values []byte) (filled, rest []byte) {
 			values = values[1+size:]
 			continue
 		}
-		value, rest := cutText(values)
+		value, rest := cutText(values, key)
 		dst = append(dst, h.before[skipped:]...)
 		skipped = 0
 		switch {
 		case rest == nil:
 			return dst, nil
-		case len(value) == 0 && h.endTagSize > 0:
+		case value == "" && h.endTagSize > 0:
 			dst = append(dst[:len(dst)-1], "/>"...)
 			skipped = h.endTagSize
 		default:
-			dst = appendEscaped(dst, String(value), h.inAttribute, nil)
+			dst = appendEscaped(dst, value, h.inAttribute, nil)
 		}
 		values = rest
 	}
@@ -163,7 +172,7 @@ func appendStride(dst, text []byte) []byte {
 }
 
 // Unpack appends the XML of the first records of some packed bytes, until dst is at least some size. It returns the other records.
-func (all *Stencils) Unpack(dst, packed []byte, enough int) (xml, rest []byte, err error) {
+func (all *Stencils) Unpack(dst, packed []byte, key string, enough int) (xml, rest []byte, err error) {
 	stencils := all.list()
 	for len(packed) > 0 && len(dst) < enough {
 		record, width := binary.Uvarint(packed)
@@ -172,13 +181,13 @@ func (all *Stencils) Unpack(dst, packed []byte, enough int) (xml, rest []byte, e
 		}
 		switch values := packed[width:]; {
 		case record == literalRecord:
-			var text []byte
-			text, packed = cutText(values)
+			var text string
+			text, packed = cutText(values, key)
 			dst = append(dst, text...)
 		case record%2 == 1:
-			dst, packed = stencils[record/2].whole.fill(dst, values)
+			dst, packed = stencils[record/2].whole.fill(dst, values, key)
 		default:
-			dst, packed = stencils[record/2-1].inside.fill(dst, values)
+			dst, packed = stencils[record/2-1].inside.fill(dst, values, key)
 		}
 		if packed == nil {
 			return nil, nil, ErrNotPacked
@@ -187,8 +196,8 @@ func (all *Stencils) Unpack(dst, packed []byte, enough int) (xml, rest []byte, e
 	return dst, packed, nil
 }
 
-// UnpackTree adds the document that a reader would make of the XML of one record from Pack. It points into the record.
-func (all *Stencils) UnpackTree(t *Tree, reader *Reader, packed []byte) (Node, error) {
+// UnpackTree adds the document that a reader would make of the XML of one record from Pack. It points into the record and the key.
+func (all *Stencils) UnpackTree(t *Tree, reader *Reader, packed []byte, key string) (Node, error) {
 	stencils := all.list()
 	record, width := binary.Uvarint(packed)
 	if width <= 0 || record > 2*uint64(len(stencils)) || record != literalRecord && record%2 == 0 {
@@ -196,26 +205,26 @@ func (all *Stencils) UnpackTree(t *Tree, reader *Reader, packed []byte) (Node, e
 	}
 	values := packed[width:]
 	if record == literalRecord {
-		text, _ := cutText(values)
-		return reader.ParseText(t, String(text))
+		text, _ := cutText(values, key)
+		return reader.ParseText(t, text)
 	}
 	s, mark := stencils[record/2], t.Mark()
 	document := t.CopyDocument(s.parsed, nil)
 	entries, rest := document.subtree(), values
 	for _, at := range s.parsedHoles {
 		e := &entries[at]
-		var value []byte
-		value, rest = cutText(rest)
-		e.setValue(String(value))
+		var value string
+		value, rest = cutText(rest, key)
+		e.setValue(value)
 		switch {
 		case rest == nil:
 			return Node{}, ErrNotPacked
-		case len(value) == 0 && e.kind() == Element:
+		case value == "" && e.kind() == Element:
 			e.setFlags(SelfClosed)
-		case len(value) == 0 && e.kind() == Text:
+		case value == "" && e.kind() == Text:
 			// The text of an element that declares its namespace is a node of its own, which an empty one does not have.
 			t.Rewind(mark)
-			text, _ := s.whole.fill(nil, values)
+			text, _ := s.whole.fill(nil, values, key)
 			return reader.ParseText(t, String(text))
 		}
 	}

@@ -78,30 +78,31 @@ func TestPackingChangesNothing(t *testing.T) {
 		var packed []byte
 		var want strings.Builder
 		matchers := []*Matcher{all.NewMatcher(), all.NewMatcher()}
+		key := rapid.SampledFrom([]string{"", "1", "a < b & c", "absent"}).Draw(t, "key")
 		shapes := rapid.SliceOfN(rapid.Uint64(), 1, 3).Draw(t, "shapes")
 		for i := range rapid.IntRange(1, 20).Draw(t, "messages") {
 			document := randomMessage(&tree, rapid.SampledFrom(shapes).Draw(t, "shape"), rapid.Uint64().Draw(t, "values"))
 			text := Append(nil, document)
-			record := matchers[i%2].Pack(nil, document)
+			record := matchers[i%2].Pack(nil, document, key)
 			read, err := ParseText(&Tree{}, string(text))
 			if err != nil {
 				t.Fatal(err)
 			}
-			unpacked, err := all.UnpackTree(&tree, &Reader{}, record)
+			unpacked, err := all.UnpackTree(&tree, &Reader{}, record, key)
 			if diff := cmp.Diff(outline(read), outline(unpacked)); err != nil || diff != "" {
 				t.Fatal(string(text), err, diff)
 			}
 			var opening string
-			packed, opening = matchers[i%2].PackInside(append(packed, record...), document.FirstElement())
+			packed, opening = matchers[i%2].PackInside(append(packed, record...), document.FirstElement(), key)
 			wantOpening, inside := SplitRoot(text)
 			if opening != wantOpening {
 				t.Fatalf("%s starts with %s", text, opening)
 			}
 			want.WriteString(string(text) + string(inside))
 		}
-		got, rest, err := all.Unpack(make([]byte, 0, rapid.IntRange(0, 4000).Draw(t, "room")), packed, rapid.IntRange(0, want.Len()).Draw(t, "enough"))
+		got, rest, err := all.Unpack(make([]byte, 0, rapid.IntRange(0, 4000).Draw(t, "room")), packed, key, rapid.IntRange(0, want.Len()).Draw(t, "enough"))
 		if err == nil {
-			got, rest, err = all.Unpack(got, rest, math.MaxInt)
+			got, rest, err = all.Unpack(got, rest, key, math.MaxInt)
 		}
 		if err != nil || len(rest) > 0 || string(got) != want.String() {
 			t.Fatalf("%v, with %d bytes left\n got %s\nwant %s", err, len(rest), got, &want)
@@ -109,10 +110,10 @@ func TestPackingChangesNothing(t *testing.T) {
 	})
 }
 
-func TestARowIsPackedAsItsValues(t *testing.T) {
+func TestARowIsPackedAsItsValuesWithoutItsKey(t *testing.T) {
 	matcher := new(Stencils).NewMatcher()
-	for _, text := range []string{`<Row xmlns="urn:rows"><Id>12</Id><Town>Ely</Town></Row>`, `<Row xmlns="urn:rows"><Id/><Town>Wells</Town></Row>`} {
-		if packed := matcher.Pack(nil, mustParse(t, text)); len(packed) != 8 {
+	for text, size := range map[string]int{`<Row xmlns="urn:rows"><Id>12</Id><Town>Ely</Town></Row>`: 8, `<Row xmlns="urn:rows"><Id/><Town>Wells</Town></Row>`: 3} {
+		if packed := matcher.Pack(nil, mustParse(t, text), "Wells"); len(packed) != size {
 			t.Errorf("%s became %q", text, packed)
 		}
 	}
@@ -122,7 +123,7 @@ func TestStencilsStayWithinTheirBudget(t *testing.T) {
 	var all Stencils
 	for i := range 200 {
 		text := fmt.Sprintf("<a%d>%s</a%d>", i, strings.Repeat("<b>1</b>", 1000), i)
-		xml, _, err := all.Unpack(nil, all.NewMatcher().Pack(nil, mustParse(t, text)), math.MaxInt)
+		xml, _, err := all.Unpack(nil, all.NewMatcher().Pack(nil, mustParse(t, text), ""), "", math.MaxInt)
 		if err != nil || string(xml) != text {
 			t.Fatal(i, err)
 		}

@@ -26,7 +26,7 @@ func (t *text) WriteTo(w io.Writer) (int64, error) {
 		err = t.from.copyStored(counted, t.group, gain.body)
 	}
 	if err == nil {
-		err = t.from.unpack(counted, &t.group.body)
+		err = t.from.unpack(counted, t.group)
 	}
 	if err == nil {
 		_, err = io.WriteString(counted, t.closing)
@@ -44,13 +44,13 @@ func (c *counter) Write(p []byte) (int, error) {
 	return c.Writer.Write(p)
 }
 
-// unpack writes packed XML as text.
-func (g *Gathering) unpack(w io.Writer, packed *spool.Buffer) error {
+// unpack writes as XML what a group has gained in this run.
+func (g *Gathering) unpack(w io.Writer, of *group) error {
 	xml := g.scratch[:0]
 	defer func() { g.scratch = xml }()
-	for piece, err := range packed.Pieces() {
+	for piece, err := range of.body.Pieces() {
 		for err == nil && len(piece) > 0 {
-			xml, piece, err = g.stencils.Unpack(xml, piece, unpackedSize)
+			xml, piece, err = g.stencils.Unpack(xml, piece, of.key, unpackedSize)
 			if len(xml) >= unpackedSize {
 				_, err = w.Write(xml)
 				xml = xml[:0]

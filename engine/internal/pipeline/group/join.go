@@ -108,12 +108,16 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 	}
 	keepsOriginals := l.Recoverable || j.keepsOriginals
 	gathers := j.gathers && !keepsOriginals
-	opening := j.pack(m, root)
 	id := identity{key, j.headerOf(m.Properties)}
 	hash := id.hash()
 	latest := &j.latest[hash%uint64(len(j.latest))]
-	if gathers && int(*latest) < j.used && j.arrivals[*latest].accepts(id, opening) {
-		j.arrivals[*latest].extend(j.packed, m.Properties)
+	var before *arrival
+	if gathers && int(*latest) < j.used {
+		before = j.arrivals[*latest]
+	}
+	opening := j.pack(m, root, key)
+	if before != nil && before.accepts(id, opening) {
+		before.extend(j.packed, m.Properties)
 		return
 	}
 	*latest = int32(j.used)
@@ -138,12 +142,12 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 }
 
 // pack leaves a message in j.packed. For a merged group it returns the root's start tag.
-func (j *joiner) pack(m *message.Lent, root xmldoc.Node) (opening string) {
+func (j *joiner) pack(m *message.Lent, root xmldoc.Node, key string) (opening string) {
 	j.packed = lifetime.Recycle(j.packed)
 	if j.isMerged {
-		j.packed, opening = j.matcher.PackInside(j.packed, root)
+		j.packed, opening = j.matcher.PackInside(j.packed, root, key)
 	} else {
-		j.packed = j.matcher.Pack(j.packed, j.kept(m, root))
+		j.packed = j.matcher.Pack(j.packed, j.kept(m, root), key)
 	}
 	return opening
 }

@@ -25,7 +25,7 @@ func (g *Gathering) respell(a *arrival, opening string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	xml, _, err := g.stencils.Unpack([]byte(a.opening), a.data, math.MaxInt)
+	xml, _, err := g.stencils.Unpack([]byte(a.opening), a.data, a.key, math.MaxInt)
 	if err != nil {
 		return nil, err
 	}

@@ -107,7 +107,7 @@ func (r *releaser) sendMembers(g *group, whole *message.Lent) error {
 		m := whole.Derive(&r.member, xmldoc.Node{}, index)
 		index++
 		mark := l.Mark()
-		if err := r.sendMember(stored, m); err != nil {
+		if err := r.sendMember(stored, g.key, m); err != nil {
 			l.Rewind(mark)
 			goesOn := l.Suspend(m, err, l.HoldOriginals(m))
 			if !goesOn {
@@ -127,7 +127,7 @@ func (r *releaser) sendMembers(g *group, whole *message.Lent) error {
 }
 
 // sendMember makes m the message that was stored, and sends it on.
-func (r *releaser) sendMember(stored *message.Owned, m *message.Lent) error {
+func (r *releaser) sendMember(stored *message.Owned, key string, m *message.Lent) error {
 	// Messages of an earlier run have no number in this one.
 	m.Seq = cmp.Or(stored.Seq, m.Seq)
 	m.IsMember = stored.Seq != 0
@@ -135,7 +135,7 @@ func (r *releaser) sendMember(stored *message.Owned, m *message.Lent) error {
 	// The lane may keep the originals for longer than the member lasts.
 	m.Originals = r.lane.Hold(func(dst []byte) []byte { return append(dst, stored.Part(originalsPart).Data...) })
 	r.tree.Reset()
-	document, err := r.stencils.UnpackTree(&r.tree, &r.reader, stored.Body().Data)
+	document, err := r.stencils.UnpackTree(&r.tree, &r.reader, stored.Body().Data, key)
 	// Damage to a stored body costs only its own message, whose original is kept apart from it.
 	if err != nil {
 		return r.lane.Fail(r.stage, m, err)

@@ -160,7 +160,7 @@ func (s *saver) writeBody(g *Gathering, open *group, to io.Writer) error {
 	if g.separate {
 		return s.writeMembers(g, open, to)
 	}
-	return g.unpack(to, &open.body)
+	return g.unpack(to, open)
 }
 
 // writeOriginals writes those that go with writeBody.
@@ -188,7 +188,7 @@ func (s *saver) writeOriginals(g *Gathering, open *group, to io.Writer) error {
 // writeMembers writes the messages that a group kept separate has gained.
 func (s *saver) writeMembers(g *Gathering, open *group, to io.Writer) error {
 	return eachPackedMember(&open.body, &s.decoder, func(member *message.Owned) (err error) {
-		s.xml, _, err = g.stencils.Unpack(s.xml[:0], member.Body().Data, math.MaxInt)
+		s.xml, _, err = g.stencils.Unpack(s.xml[:0], member.Body().Data, open.key, math.MaxInt)
 		if err != nil {
 			return err
 		}
