@@ -187,10 +187,18 @@ func (d *derivation) keptAs(written xmldoc.Node) (kept xmldoc.Node, isKept bool)
 	return kept, isKept
 }
 
+// absences returns what one map left out of a message. The list is the caller's own.
 func (s *Stage) absences(row, leg int) []Absence {
 	d := s.derive(row)
-	var found []Absence
-	for _, omission := range d.legs[leg].trace.Omissions() {
+	if d.legs[leg].absences == nil {
+		d.legs[leg].absences = s.wordOmissions(row, d, d.legs[leg].trace.Omissions())
+	}
+	return slices.Clone(d.legs[leg].absences)
+}
+
+func (s *Stage) wordOmissions(row int, d *derivation, omissions []trace.Omission) []Absence {
+	found := make([]Absence, 0, len(omissions))
+	for _, omission := range omissions {
 		cause := omission.Step.Within
 		a := Absence{
 			Target: strings.TrimPrefix(trace.PathOf(omission.Step.Node)+"/"+omission.Name, "/"), Reason: cause.Reason(),

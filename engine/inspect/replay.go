@@ -53,6 +53,8 @@ type leg struct {
 	trace     *trace.Trace
 	// output is the map's result, and no node if it failed.
 	output xmldoc.Node
+	// absences is nil until they are first asked for.
+	absences []Absence
 }
 
 // replayer builds a derivation.
