@@ -58,3 +58,13 @@ func TestTheFrameworksClassesGiveWay(t *testing.T) {
 		}
 	}
 }
+
+func TestAWellKnownExceptionIsCaughtByItsBase(t *testing.T) {
+	const file = `class A { public static string F() {
+		try { throw new System.IO.FileNotFoundException("gone"); }
+		catch (System.IO.IOException e) { return e.Message; }
+	} }`
+	if got, err := evaluateIn(file, "A.F()", Options{}); got != "gone" || err != nil {
+		t.Errorf("got %q and %v", got, err)
+	}
+}

@@ -42,7 +42,7 @@ func (c *compiler) outsideType(name string) *typ {
 	t := &typ{full: c.outsideFullName(name), isOutside: true, element: tObject}
 	t.name = t.shortName()
 	if strings.HasSuffix(name, "Exception") {
-		t = &typ{name: t.name, full: t.full, isOutside: true, base: tException, members: outsideExceptionMembers}
+		t = &typ{name: t.name, full: t.full, isOutside: true, base: baseOfOutsideException(t.name), members: outsideExceptionMembers}
 	}
 	return c.types.intern(t)
 }

@@ -9,6 +9,23 @@ import (
 
 // Objects of outside types, which keep only the properties that were set on them.
 
+// outsideExceptions lists the well-known ones under the nearest base that the library has, since that decides which catch takes them.
+var outsideExceptions = map[string]string{
+	"IOException":               " FileNotFoundException DirectoryNotFoundException EndOfStreamException PathTooLongException FileLoadException ",
+	"InvalidOperationException": " WebException ObjectDisposedException ",
+	"SystemException": " ConfigurationException ConfigurationErrorsException InvalidDataException DataException SqlException SecurityException " +
+		"SerializationException XmlSchemaException XmlSchemaValidationException XsltException OperationCanceledException CryptographicException ",
+}
+
+func baseOfOutsideException(name string) *typ {
+	for base, names := range outsideExceptions {
+		if hasWord(names, name) {
+			return findType(base, 0)
+		}
+	}
+	return tException
+}
+
 // outsideExceptionMembers has a constructor that takes anything: the first string is the message, and an exception the inner one.
 func outsideExceptionMembers() []member {
 	return []member{{"new(params object[])", func(in *Instance, a []value) value {

@@ -81,6 +81,7 @@ func (c *compiler) assignment(x *expr.AssignExpr) *csharp.Form {
 		target = call.Fn
 		if csharp.Path(call.Fn) == "xpath" && len(call.Args) > 0 {
 			target = call.Args[0]
+			c.inserted[x.Value] = true
 		}
 	}
 	if ref, _, ok := c.reference(csharp.Path(target)); ok {

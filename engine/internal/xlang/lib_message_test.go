@@ -50,3 +50,20 @@ func TestHelpersReadAndFillParts(t *testing.T) {
 		{name: "an instance keeps its GUID", services: flow("", say(`"" + (new System.Guid(`+id+`).ToString() == `+id+`)`)), sent: []string{"True"}},
 	})
 }
+
+func TestXPathWhereAnyObjectWouldDo(t *testing.T) {
+	play(t, []scenario{{
+		name:     "a missing node is null",
+		services: flow("", say(`System.Convert.ToString(xpath(order, "//No/text()")) + (xpath(order, "//No") == null) + (xpath(order, "//Id") == null)`)),
+		sent:     []string{"TrueFalse"},
+	}, {
+		name:     "a text node is its text",
+		services: flow("", say(`System.Convert.ToString(xpath(order, "//Id/text()")) + System.String.Format("{0}", xpath(order, "//Count/text()"))`)),
+		sent:     []string{"A2"},
+	}, {
+		name:     "adding no nodes keeps the others",
+		services: flow("message Order copy;", `construct copy { copy = order; xpath(copy, "/*") = xpath(order, "//No"); } send (Out.Put, copy);`),
+		inputs:   inputs{at("Main.In", small)},
+		sent:     []string{small},
+	}})
+}

@@ -60,12 +60,18 @@ func (s subject) resolve(m *csharp.Machine, args []csharp.Value) (*draft, *xpath
 
 func (c *compiler) xpathForm(call *expr.CallExpr) *csharp.Form {
 	s := c.subjectOf(call)
+	isInserted := c.inserted[call]
 	return &csharp.Form{
-		Args:     s.args,
-		Converts: func(*csharp.Type) bool { return true },
+		Args: s.args,
+		// Given to String.Format or the like, it is one of the values and not the array of them.
+		Converts: func(to *csharp.Type) bool { return to.FullName() != "System.Object[]" },
 		Get: func(m *csharp.Machine, want *csharp.Type, args []csharp.Value) csharp.Value {
 			holder, path := s.resolve(m, args)
-			return runOf(m).query(path, holder.document(runOf(m), s.index), want, m.ToString(args[0]))
+			result := runOf(m).query(path, holder.document(runOf(m), s.index), want, m.ToString(args[0]))
+			if isInserted && result.IsNull() {
+				return m.NewNodes(nil)
+			}
+			return result
 		},
 		Set: func(m *csharp.Machine, args []csharp.Value, value csharp.Value) {
 			holder, path := s.resolve(m, args)
@@ -88,15 +94,17 @@ func (r *run) query(path *xpath.Expr, document xmldoc.Node, want *csharp.Type, w
 	switch {
 	case err != nil:
 		r.throw(err)
-	case want == l.object || want == l.nodes:
+	case want == l.nodes, want == l.object && len(nodes) > 0 && isContainer(nodes[0]):
 		return m.NewNodes(nodes)
 	case len(nodes) == 0 && !want.IsValue():
 		return csharp.Value{}
 	case len(nodes) == 0:
 		r.throwNew(l.xpathSelect, "%s selects nothing", diag.Value(written))
+	case want == l.object:
+		return csharp.String(nodes[0].Text())
 	case l.document.IsA(want):
 		return m.NewDocument(partOf(r.element(nodes[0], written)).Tree)
-	case nodes[0].Kind() != xmldoc.Element && nodes[0].Kind() != xmldoc.Document:
+	case !isContainer(nodes[0]):
 		return m.FromXMLText(nodes[0].Text(), want)
 	}
 	// BizTalk gives an element to XmlSerializer, which takes only <string> for a string: text needs string(…).
@@ -104,6 +112,10 @@ func (r *run) query(path *xpath.Expr, document xmldoc.Node, want *csharp.Type, w
 		r.throwNew(l.invalidOperation, "%s selects an element, which is not a string; put string(…) around the path", diag.Value(written))
 	}
 	return m.Deserialize(partOf(nodes[0]).Tree, want)
+}
+
+func isContainer(n xmldoc.Node) bool {
+	return n.Kind() == xmldoc.Element || n.Kind() == xmldoc.Document
 }
 
 func (r *run) scalar(path *xpath.Expr, document xmldoc.Node) (value csharp.Value) {
@@ -125,7 +137,7 @@ func (r *run) scalar(path *xpath.Expr, document xmldoc.Node) (value csharp.Value
 }
 
 func (r *run) element(node xmldoc.Node, written string) xmldoc.Node {
-	if node.Kind() != xmldoc.Element && node.Kind() != xmldoc.Document {
+	if !isContainer(node) {
 		r.throwNew(r.library.xpathSelect, "%s selects no element, so no message can be made of it", diag.Value(written))
 	}
 	return node
