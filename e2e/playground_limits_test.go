@@ -153,3 +153,32 @@ func TestALargeFileIsPagedEditedKeptAndDownloaded(t *testing.T) {
 		t.Errorf("the download has %d bytes, and the file had %d", len(data), len(rows))
 	}
 }
+
+func TestALargeFileKeepsItsPlaceAndItsOtherPages(t *testing.T) {
+	rows := strings.Repeat(stockRows, 40_000)
+	b := newTab(t)
+	b.pasteStock(stockRows)
+	b.drop("#editor-input", b.onDisk(map[string][]byte{"large.csv": []byte(rows + "A,First,1\r\n" + rows + "B,Second,2\r\n" + rows)})...)
+	b.seeCounts("240,002", "0")
+	for _, words := range []string{"First", "Second"} {
+		b.click("#find-input")
+		b.keys("a", kb.ModifierCtrl)
+		b.keys(words + kb.Enter)
+		b.seeInEditor("input", ".cm-line", words)
+	}
+
+	b.replaceText("input", "Second", "Other")
+	b.see("#message-list [aria-selected=true]", "160,002", "Other")
+
+	b.keys("a", kb.ModifierCtrl)
+	eval[chromedp.Void](b, `void `+inEditor("input", ".cm-content")+`[0].dispatchEvent(
+		new ClipboardEvent("cut", {clipboardData: new DataTransfer(), bubbles: true, cancelable: true}))`)
+	b.see("#notice", "Nothing was copied")
+	b.seeCounts("240,002", "0")
+
+	const mayLeave = `dispatchEvent(new Event("beforeunload", {cancelable: true}))`
+	eval[chromedp.Void](b, `new MutationObserver(() => { window.wasHeld ||= !`+mayLeave+` })
+		.observe(`+element("#playground")+`, {attributeFilter: ["data-saved"]})`)
+	b.keys(kb.ArrowLeft + "x")
+	b.waitFor(`window.wasHeld && ` + mayLeave)
+}

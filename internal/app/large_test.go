@@ -117,6 +117,17 @@ func TestTypingOnALaterPage(t *testing.T) {
 	p.seeFile("stock.csv", "A,a,1\r\n")
 }
 
+func TestUndoTurnsToItsPage(t *testing.T) {
+	p := openLarge(t)
+	p.do(editors.TurnPage{Pane: scene.InputPane, To: editors.LastPage})
+	p.do(p.typing(scene.InputPane, "S-049995", "typed"))
+	p.do(editors.TurnPage{Pane: scene.InputPane, To: editors.FirstPage})
+	p.do(undo.Undo{})
+	if !strings.Contains(p.texts[scene.InputPane], "S-049995") {
+		t.Error("what was undone is not in view")
+	}
+}
+
 func TestALargeDownloadIsWhatTheEngineWrites(t *testing.T) {
 	p := openLarge(t)
 	pipeline, err := engine.Load(work.FS(p.workFiles()), "debatch.yaml", engine.Options{})

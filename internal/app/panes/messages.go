@@ -76,7 +76,10 @@ func noMessages(s *scene.Scene) g.Node {
 
 func messageList(s *scene.Scene, at scene.Spot) g.Node {
 	stage := s.StageAt(at.Stage)
-	return s.List(ui.List{Name: scene.MessageList, Class: "messages", Label: "Messages", Selectable: true, Selected: at.Row, Height: 44, Rows: stage.Len(), Row: func(row int) g.Node {
+	list := ui.List{Name: scene.MessageList, Class: "messages", Label: "Messages", Selectable: true, Selected: at.Row, Height: 44}
+	list.Rows = stage.Len()
+	list.IsGrowing = !s.Run().Done
+	list.Row = func(row int) g.Node {
 		outline := stage.Row(row)
 		root, values := stage.Preview(row)
 		number := ui.Count(outline.Seq)
@@ -100,7 +103,8 @@ func messageList(s *scene.Scene, at scene.Spot) g.Node {
 		return h.Div(ui.Option(scene.MessageList, row, row == at.Row), h.Class(selection.HueOf(s, at.Stage, row)), ui.Does(selection.SelectRow{Row: row}),
 			ui.Span("number", number), h.Span(h.Class("root"), ui.UserText(root), g.If(status != "", ui.Span("tag bad", status))),
 			h.Span(h.Class("summary"), ui.UserText(ui.Shorten(summary, 80))))
-	}})
+	}
+	return s.List(list)
 }
 
 func groupBanner(m *inspect.Message) g.Node {

@@ -188,6 +188,20 @@ func firstLacking(encoding *inspect.Encoding, text string) (r rune, lacks bool) 
 	return r, true
 }
 
+// Difference returns the one splice that turns old into data, without the start and the end that they share.
+func Difference(old, data []byte) Splice {
+	shorter := min(len(old), len(data))
+	start := 0
+	for start < shorter && old[start] == data[start] {
+		start++
+	}
+	end := 0
+	for end < shorter-start && old[len(old)-1-end] == data[len(data)-1-end] {
+		end++
+	}
+	return Splice{From: start, To: len(old) - end, Insert: data[start : len(data)-end]}
+}
+
 // With returns the bytes of the file if it had another text.
 func (d *Document) With(text string) []byte { return d.Encoding.Restore(slices.Clone(d.BOM), text) }
 

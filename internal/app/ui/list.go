@@ -18,6 +18,8 @@ type List struct {
 	Row          func(index int) g.Node
 	Selectable   bool
 	Selected     int
+	// IsGrowing says that more rows are on their way. The list then keeps its place, even if that has no rows yet.
+	IsGrowing bool
 }
 
 // Scroll is where a list stands.
@@ -36,13 +38,17 @@ const tallestList = 15_000_000
 func (l List) Draw(scroll Scroll) g.Node {
 	const spare = 12
 	visible := max(scroll.Pixels, 560)/l.Height + 1
+	length := l.Rows
+	if l.IsGrowing {
+		length = max(length, scroll.Top+visible)
+	}
 	// In a list too tall to lay out, a row takes less of the scroll bar than its own height.
-	pitch := min(float64(l.Height), tallestList/float64(max(l.Rows, 1)))
-	top := max(min(scroll.Top, l.Rows-visible/2), 0)
+	pitch := min(float64(l.Height), tallestList/float64(max(length, 1)))
+	top := max(min(scroll.Top, length-visible/2), 0)
 	from := max(top-spare, 0)
-	to := min(top+visible+spare, l.Rows)
+	to := max(min(top+visible+spare, l.Rows), from)
 	above := max(int(float64(top)*pitch)-(top-from)*l.Height, 0)
-	below := int(float64(l.Rows)*pitch) - above - (to-from)*l.Height
+	below := int(float64(length)*pitch) - above - (to-from)*l.Height
 	rows := make(g.Group, 0, to-from)
 	for i := from; i < to; i++ {
 		rows = append(rows, l.Row(i))

@@ -2,12 +2,15 @@
 package undo
 
 import (
+	"bytes"
 	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/scene"
+	"github.com/debatch/debatch/internal/app/text"
 	"github.com/debatch/debatch/internal/app/ui"
 	"github.com/debatch/debatch/internal/app/work"
 )
@@ -21,7 +24,7 @@ type Undo struct{}
 // Do implements scene.Action.
 func (Undo) Do(s *scene.Scene) error {
 	if s.UndoLabel() != "" {
-		show(s, s.Undo(s.Place()))
+		travel(s, s.Undo)
 	}
 	return nil
 }
@@ -32,12 +35,16 @@ type Redo struct{}
 // Do implements scene.Action.
 func (Redo) Do(s *scene.Scene) error {
 	if s.RedoLabel() != "" {
-		show(s, s.Redo(s.Place()))
+		travel(s, s.Redo)
 	}
 	return nil
 }
 
-func show(s *scene.Scene, place work.Place) {
+// travel takes a step through the history, and shows where it has changed the work.
+func travel(s *scene.Scene, step func(at work.Place) work.Place) {
+	input := s.View.Passing.Pages[scene.InputPane].File
+	before := s.Files[input]
+	place := step(s.Place())
 	if place.Tab != s.View.Tab {
 		s.View.Map = scene.MapView{}
 	}
@@ -46,6 +53,24 @@ func show(s *scene.Scene, place work.Place) {
 	// Facts may have changed where no file has.
 	s.Unload()
 	s.Rerun()
+	if s.Has(input) && !bytes.Equal(before, s.Files[input]) {
+		turnToChange(s, input, before)
+	}
+}
+
+// turnToChange turns a long input to the page where it differs from what it was. An editor finds changes only in its own page.
+func turnToChange(s *scene.Scene, input string, before []byte) {
+	_, encodingName := scene.SplitKey(s.View.Passing.Pages[scene.InputPane].Key)
+	encoding := s.EncodingNamed(encodingName)
+	if encoding == nil {
+		return
+	}
+	d := s.DocumentIn(input, encoding)
+	if !d.IsLong() {
+		return
+	}
+	_, shared := inspect.Decode(encoding, d.Data[:text.Difference(before, d.Data).From])
+	s.RevealText(scene.InputPane, d, d.Clamp(len(shared)), false)
 }
 
 // Buttons are undo and redo. Their IDs start with a prefix, as a dialog hides the page's own.

@@ -37,17 +37,3 @@ func (p *patch) fold(data []byte, splice text.Splice) {
 	p.From = from
 	p.To = to + len(splice.Insert) - (splice.To - splice.From)
 }
-
-// difference returns the one splice that turns old into data, without the start and the end that they share.
-func difference(old, data []byte) text.Splice {
-	shorter := min(len(old), len(data))
-	start := 0
-	for start < shorter && old[start] == data[start] {
-		start++
-	}
-	end := 0
-	for end < shorter-start && old[len(old)-1-end] == data[len(data)-1-end] {
-		end++
-	}
-	return text.Splice{From: start, To: len(old) - end, Insert: data[start : len(data)-end]}
-}

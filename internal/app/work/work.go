@@ -222,7 +222,7 @@ func (w *Work) put(name string, data []byte) {
 	if data == nil {
 		data = []byte{}
 	}
-	w.note(name, difference(w.Files[name], data))
+	w.note(name, text.Difference(w.Files[name], data))
 	w.Files[name] = data
 	w.Revisions[name]++
 	w.announce(whole(name, data))

@@ -122,6 +122,8 @@ export class Editor {
     const { view } = this;
     if (frame.key === before?.key) {
       this.typing.forget();
+      // CodeMirror would follow the last page's place as it measures the new one, and so scroll past what is revealed.
+      view.scrollDOM.scrollTo(0, 0);
       view.setState(this.newState(frame, text));
       this.reportViewport();
       return;
@@ -195,6 +197,8 @@ export class Editor {
             if (event.inputType === "historyRedo") return this.travel("redo");
             return typeOverSelection(event, view);
           },
+          copy: () => this.refuseWholePage(),
+          cut: () => this.refuseWholePage(),
           blur: () => {
             this.undoing = false;
           },
@@ -224,6 +228,17 @@ export class Editor {
     box?.focus();
     box?.select();
     return box !== null;
+  }
+
+  /** Reports whether all of a page is selected. That stands for the file, of which the clipboard would get only a part. */
+  private refuseWholePage(): boolean {
+    const { selection, doc } = this.view.state;
+    if (!this.shown?.cut || selection.main.to - selection.main.from < doc.length) return false;
+    this.send({
+      name: "notify",
+      text: "Nothing was copied, as the editor holds only one page. Download the file instead.",
+    });
+    return true;
   }
 
   private report(update: ViewUpdate): void {

@@ -1,11 +1,17 @@
 // Keeps the open workspace saved, and the address pointing at it.
 
 import type { Engine } from "./engine";
-import type { Frame } from "./protocol";
+import { type Frame, sizeOf } from "./protocol";
 import { forgetWork, listWork, loadWork, Slot, type Snapshot } from "./storage";
 
 /** The milliseconds after which a save that failed is tried again, if no edit has done so. */
 const retryAfter = 3000;
+
+/** Saving a file of this size takes long enough for the user to leave meanwhile. */
+const slowSize = 1 << 20;
+
+const isSlowToSave = ({ altered, contents }: Snapshot) =>
+  altered && [...contents.files.values()].some((data) => sizeOf(data) > slowSize);
 
 export class Keeper {
   private slot: Slot | undefined;
@@ -23,7 +29,7 @@ export class Keeper {
     private readonly engine: Engine,
   ) {
     addEventListener("beforeunload", (event) => {
-      if (this.failure) event.preventDefault();
+      if (this.failure || [...this.unsaved.values()].some(isSlowToSave)) event.preventDefault();
     });
   }
 
