@@ -59,9 +59,12 @@ async function read(
   end(failure);
 }
 
-/** Frees an array now. Go would hold on to it until its own collector runs. */
+/** Frees an array now, by sending it where nothing listens. It would otherwise wait for Go's collector and the browser's. */
 function release({ buffer }: Bytes): void {
-  (buffer as { transfer?(length: number): unknown }).transfer?.(0);
+  const { port1, port2 } = new MessageChannel();
+  port2.close();
+  port1.postMessage(null, [buffer]);
+  port1.close();
 }
 
 async function take(message: ToWorker): Promise<void> {
