@@ -57,7 +57,7 @@ func (r *Run) createAtPort(file outcome.File) (io.WriteCloser, error) {
 		r.Outputs = append(r.Outputs, output)
 	} else {
 		r.kept = append(r.kept, output)
-		r.suspended[file.Seq] = true
+		r.suspended.add(file.Seq)
 	}
 	return outputWriter{output}, nil
 }

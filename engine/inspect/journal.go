@@ -279,6 +279,6 @@ func (j *Journal) Unread(instance *Instance) []int {
 	}
 	return slices.DeleteFunc(slices.Clone(instance.Events), func(index int) bool {
 		e := j.Events[index]
-		return e.Kind != Delivered || !j.run.suspended[e.message.Seq]
+		return e.Kind != Delivered || !j.run.suspended.has(e.message.Seq)
 	})
 }

@@ -61,7 +61,7 @@ func (w outputWriter) expectedRest() int {
 		return size
 	}
 	run := w.Stage.run
-	read := run.index.sections[len(run.index.sections)-1].place.Before.Bytes
+	read := run.index.latest().place.Before.Bytes
 	expected := min(float64(size)*float64(len(run.input.Data))/float64(read+1), most)
 	return max(int(1.1*expected)-size, size/2)
 }

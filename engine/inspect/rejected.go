@@ -101,7 +101,7 @@ func (r *Run) withoutDelivered() []byte {
 		}
 		passTo(max(cutEnd, passed))
 		cutEnd = -1
-		if row.Role == "" && !r.suspended[row.Seq] {
+		if row.Role == "" && !r.suspended.has(row.Seq) {
 			kept = append(kept, passTo(row.Source.Start)...)
 			cutEnd = row.Source.End
 		}

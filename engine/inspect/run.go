@@ -8,15 +8,11 @@ import (
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/charset"
-	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
-
-// maxWarnings bounds the warnings that a run keeps, as one flaw can give one for each message.
-const maxWarnings = 1000
 
 // Summary counts messages as they left the disassembler.
 type Summary = outcome.Summary
@@ -31,17 +27,12 @@ type Input struct {
 	RoundTrip bool
 }
 
-// Problem is a diagnostic of a run. Stage and Row say which message it suspended. If none, they are "" and -1.
-type Problem struct {
-	*Diagnostic
-	Stage StageID
-	Row   int
-}
-
 // Run is what became of one input. It can be read while it is incomplete, from the function given to Do.
 type Run struct {
 	Stages   []*Stage
 	Problems []Problem
+	// Unlisted counts the errors of suspended messages that Problems lacks, because they are very many.
+	Unlisted int
 	// Outputs are the files that the ports wrote. With no send, there is one: the messages as XML.
 	Outputs []*Output
 	// RoundTrip is nil unless it was asked for and the input is a flat file.
@@ -54,7 +45,7 @@ type Run struct {
 	pipeline  *Pipeline
 	input     Input
 	store     store
-	suspended map[int]bool
+	suspended seqSet
 	failures  map[*Diagnostic]Problem
 	warnings  int
 	// declarations are by *schema.Element or *schema.Attribute.
@@ -112,7 +103,7 @@ func (r *Run) empty() {
 	r.Problems = nil
 	r.Outputs = nil
 	r.store = store{}
-	r.suspended = map[int]bool{}
+	r.suspended = seqSet{}
 	r.failures = map[*Diagnostic]Problem{}
 	r.warnings = 0
 	r.last = sighting{}
@@ -158,6 +149,11 @@ func (r *Run) Do(poll func() error) {
 }
 
 func (r *Run) conclude() {
+	r.Done = true
+	if r.Summary.Failed && r.Unlisted > 0 {
+		// What failed the interchange may be among them.
+		r.listProblemsOf(len(r.index.sections) - 1)
+	}
 	if r.Summary.Failed {
 		r.Outputs = nil
 		for _, stage := range r.Stages {
@@ -251,10 +247,10 @@ func (r *Run) ReadSoFar() int {
 }
 
 // IsSuspended reports whether the message with a sequence number failed at any stage.
-func (r *Run) IsSuspended(seq int) bool { return r.suspended[seq] }
+func (r *Run) IsSuspended(seq int) bool { return r.suspended.has(seq) }
 
 // SuspendedSoFar counts the messages that have failed.
-func (r *Run) SuspendedSoFar() int { return len(r.suspended) }
+func (r *Run) SuspendedSoFar() int { return r.suspended.count }
 
 // observe gives a message a row at the stage that it leaves. A stage shows a message a second time if it then fails
 // there, which adds no row. A port shows the document of the stage before it, which is not packed again.
@@ -297,25 +293,11 @@ func (r *Run) suspend(o *outcome.Observation, stage *Stage) {
 		origins = stage.Row(row).Origins()
 	}
 	for _, seq := range origins {
-		r.suspended[seq] = true
+		r.suspended.add(seq)
 	}
 	for _, d := range o.Failure {
 		r.failures[d] = Problem{d, stage.ID(), row}
 	}
-}
-
-func (r *Run) report(d *diag.Diagnostic) {
-	if !IsError(d) {
-		r.warnings++
-		if r.warnings > maxWarnings {
-			return
-		}
-	}
-	problem, ok := r.failures[d]
-	if !ok {
-		problem = Problem{Diagnostic: d, Row: -1}
-	}
-	r.Problems = append(r.Problems, problem)
 }
 
 // create keeps the files of the ports. Any other is one that explains a failure, which the run has as a problem.

@@ -34,9 +34,11 @@ type sizes struct {
 	briefFrom int64
 	// section, unless it is 0, replaces the usual length of a window.
 	section int
+	// listed is about how many problems a brief run lists.
+	listed int
 }
 
-var usualSizes = sizes{firstWindowEnd: 32 << 10, briefFrom: 1 << 20}
+var usualSizes = sizes{firstWindowEnd: 32 << 10, briefFrom: 1 << 20, listed: 10_000}
 
 var errTooLongForDetail = errors.New("the run starts again briefly")
 
@@ -49,6 +51,8 @@ type section struct {
 	time time.Time
 	// firstRows has the number of its first row, by stage.
 	firstRows []int
+	// isUnlisted says that the run's Problems lack those of its messages.
+	isUnlisted bool
 }
 
 // index is what a brief run keeps in place of its messages.
@@ -78,6 +82,7 @@ func (r *Run) watchSize(b *interchange.Batch) {
 func (r *Run) beginSection(b *interchange.Batch) {
 	r.now = r.pipeline.plan.Now()
 	next := section{place: b.Place(), text: r.lasting(b), time: r.now, firstRows: make([]int, len(r.Stages))}
+	next.isUnlisted = len(r.Problems) >= r.sizes.listed
 	for i, stage := range r.Stages {
 		next.firstRows[i] = stage.length
 	}
@@ -99,6 +104,8 @@ func (r *Run) lasting(b *interchange.Batch) string {
 	}
 	return string([]byte(b.Text))
 }
+
+func (x *index) latest() *section { return &x.sections[len(x.sections)-1] }
 
 // sectionOf returns the section that has a row of a stage.
 func (x *index) sectionOf(stage *Stage, row int) int {
@@ -158,7 +165,6 @@ type rereader struct {
 }
 
 func (r *Run) newRereader(into *Run, sink outcome.Sink) *rereader {
-	sink.Report = nil
 	return &rereader{of: r, into: into, rerun: r.underWay.Again(sink)}
 }
 

@@ -47,7 +47,7 @@ func sectionedSamples() (all []sectioned) {
 	return all
 }
 
-// lengthened repeats the messages of a sample, and may spoil one of them.
+// lengthened repeats the messages of a sample, and may spoil some of them.
 func (s sectioned) lengthened(t *rapid.T) Input {
 	run := s.pipeline.Run(s.input)
 	run.Do(nil)
@@ -66,7 +66,7 @@ func (s sectioned) lengthened(t *rapid.T) Input {
 	start, end := messages[0].Start, messages[len(messages)-1].Start
 	body := strings.Repeat(text[start:end], rapid.IntRange(1, 8).Draw(t, "repeats"))
 	if rapid.Bool().Draw(t, "is spoilt") {
-		body = strings.Replace(body, rapid.SampledFrom([]string{",", "0", "1", "<"}).Draw(t, "lost"), "x", 1)
+		body = strings.Replace(body, rapid.SampledFrom([]string{",", "0", "1", "<"}).Draw(t, "lost"), "x", rapid.SampledFrom([]int{1, 1, 20}).Draw(t, "spoilings"))
 	}
 	input.Data = encoding.Restore(slices.Clone(bom), text[:start]+body+text[end:])
 	return input
@@ -76,9 +76,17 @@ func (s sectioned) lengthened(t *rapid.T) Input {
 func allOf(r *Run) (facts []string) {
 	note := func(values ...any) { facts = append(facts, fmt.Sprintf("%+v", values)) }
 	note(r.Summary.Read, r.Summary.Delivered, r.Summary.Suspended, r.Summary.Failed)
-	for _, p := range r.Problems {
-		note(p.Code, p.Location, p.Stage, p.Row)
+	for _, stage := range r.Stages {
+		for row := range stage.Len() {
+			r.ListProblemsNear(stage, row)
+		}
 	}
+	for _, p := range r.Problems {
+		note(p.Code, p.Message, p.Location, p.Stage, p.Row)
+	}
+	// Those that are listed late come last.
+	slices.Sort(facts)
+	note(r.Unlisted)
 	for _, stage := range r.Stages {
 		note(stage.ID(), stage.Len(), stage.Messages, stage.Failed)
 		for row := stage.Len() - 1; row >= 0; row-- {
@@ -150,7 +158,7 @@ func TestDetailWorkedOutLaterIsThatOfAFullRun(t *testing.T) {
 		section := rapid.IntRange(100, 1500).Draw(t, "section size")
 
 		full := runWith(sample.pipeline, input, sizes{section: section, briefFrom: math.MaxInt64})
-		brief := runWith(sample.pipeline, input, sizes{section: section})
+		brief := runWith(sample.pipeline, input, sizes{section: section, listed: rapid.IntRange(1, 4).Draw(t, "listed")})
 		if brief.isBrief {
 			briefRuns++
 		}
@@ -174,7 +182,7 @@ func TestDetailHasTheTimesAndGUIDsOfItsRun(t *testing.T) {
 		now = now.Add(time.Minute)
 		return now
 	}, 1)
-	run := runWith(p, Input{Name: "in.xml", Data: []byte("<all>" + strings.Repeat("<a/>", 200) + "</all>")}, sizes{section: 100})
+	run := runWith(p, Input{Name: "in.xml", Data: []byte("<all>" + strings.Repeat("<a/>", 200) + "</all>")}, sizes{section: 100, listed: 1})
 	if !run.isBrief || len(run.Outputs) != 200 {
 		t.Fatalf("there are %d outputs, and the problems %v", len(run.Outputs), run.Problems)
 	}

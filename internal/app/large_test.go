@@ -196,3 +196,13 @@ func TestReplacingALargeFileIsUndoneByANewWorker(t *testing.T) {
 	p.do(undo.Undo{})
 	p.seeFile("stock.csv", "A,a,1\r\n")
 }
+
+func TestErrorsPastTheListAreFoundWithTheirMessages(t *testing.T) {
+	files := largeStock(t)
+	files["stock.csv"] = bytes.ReplaceAll(files["stock.csv"], []byte(",G"), []byte(" G"))
+	p := newPage(t, "new")
+	p.do(dropOn("", files))
+	p.see("50,000 suspended", "further errors did not fit in this list")
+	p.do(selection.Move{List: scene.MessageList, By: 1e9})
+	p.see("stock.csv:50000:")
+}

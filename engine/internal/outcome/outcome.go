@@ -30,6 +30,7 @@ type Sink struct {
 	// Observe sees each message at each stage, with all its properties. It keeps the run on one goroutine.
 	Observe func(*Observation)
 	// IsBrief says that Observe wants no more than the run works out anyway: it may lack properties, and a port's Output.
+	// Create is then given no suspended message.
 	IsBrief bool
 	// Window, if set beside Observe, sees each window of the input that has items. Stream has had all that came before it.
 	Window func(*interchange.Batch)

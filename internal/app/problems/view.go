@@ -34,6 +34,7 @@ func View(s *scene.Scene) g.Node {
 			h.A(h.Class("code"), h.Href("../docs/diagnostics/#"+p.Code), h.Target("_blank"), h.Rel("noopener"), g.Text(p.Code))),
 		g.If(p.Excerpt != "", excerpt(p.Diagnostic)),
 		g.If(len(notes) > 0, h.Dl(notes)),
+		g.If(s.Run().Unlisted > 0, h.P(g.Text(ui.Plural(s.Run().Unlisted, "further error")+" did not fit in this list. Select a suspended message to see its own."))),
 	)
 }
 

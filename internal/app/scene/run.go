@@ -180,6 +180,14 @@ func (s *Scene) Problems() []inspect.Problem {
 
 type orderedProblems []inspect.Problem
 
+// ListProblemsNear makes sure that Problems has those of a message.
+func (s *Scene) ListProblemsNear(at Spot) {
+	if run := s.Run(); run.Unlisted > 0 {
+		run.ListProblemsNear(s.StageAt(at.Stage), at.Row)
+		*Recall[orderedProblems](run.Memo) = nil
+	}
+}
+
 // placed gives an error that suspended no message the stage that it lies in, if it lies in any.
 func (s *Scene) placed(p inspect.Problem) inspect.Problem {
 	switch {

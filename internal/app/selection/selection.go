@@ -39,6 +39,7 @@ func Choose(s *scene.Scene, at scene.Spot, from string) {
 	if from != scene.FilesPane {
 		revealDeclaration(s)
 	}
+	s.ListProblemsNear(at)
 	if i := slices.IndexFunc(s.Problems(), func(p inspect.Problem) bool { return p.Row >= 0 && p.Row == Counterpart(s, p.Stage).Row }); i >= 0 {
 		s.View.Problem = i
 	}

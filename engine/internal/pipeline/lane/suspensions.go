@@ -60,7 +60,7 @@ func (s *Suspensions) Commit(_ *Lane, e *Event) error {
 	if !failure.isIsolated {
 		return errSuspended
 	}
-	keepsFiles := s.run.Sink.Create != nil
+	keepsFiles := s.run.Sink.Create != nil && !s.run.Sink.IsBrief
 	var explanation []byte
 	if keepsFiles {
 		for _, d := range failure.diagnostics {
