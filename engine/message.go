@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"sync"
+
 	"github.com/debatch/debatch/engine/internal/format"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
@@ -63,9 +65,12 @@ type Step interface {
 }
 
 func customStep(step Step) load.CustomStep {
+	copiers := sync.Pool{New: func() any { return new(outcome.Copier) }}
 	return func(r *outcome.Record) ([]message.Owned, error) {
+		copier := copiers.Get().(*outcome.Copier)
 		var copied outcome.Copy
-		new(outcome.Copier).CopyInto(&copied, r)
+		copier.CopyInto(&copied, r)
+		copiers.Put(copier)
 		results, err := step.Apply(Message(copied))
 		owned := make([]message.Owned, len(results))
 		for i, result := range results {

@@ -28,6 +28,8 @@ type Assembler struct {
 	options AssembleOptions
 	ruler   ruler
 	hazards []*hazards // by node index, made when first needed
+	// bareRuns are by the index of their first field, and made likewise.
+	bareRuns [][]bareField
 	// lookalikes are by node index too. They are nil if the layout has no tags.
 	lookalikes [][]*node
 	parser     interchange.Parser
@@ -59,7 +61,7 @@ type filling struct {
 // NewAssembler returns an assembler for the layout.
 func (l *Layout) NewAssembler(o AssembleOptions) *Assembler {
 	o.Encoding = cmp.Or(o.Encoding, charset.UTF8)
-	a := &Assembler{Layout: l, options: o, ruler: l.ruler(o.Encoding), hazards: make([]*hazards, len(l.nodes))}
+	a := &Assembler{Layout: l, options: o, ruler: l.ruler(o.Encoding), hazards: make([]*hazards, len(l.nodes)), bareRuns: make([][]bareField, len(l.nodes))}
 	if len(l.tagged) > 0 {
 		a.lookalikes = make([][]*node, len(l.nodes))
 	}
@@ -175,7 +177,14 @@ func (a *Assembler) writeChildren(f *filling, parent *node) {
 	record := f.record
 	// Where no delimiter waits on what follows it, a plain field is written at once. That is most fields.
 	direct := a.generateEmpty && !record.dropEmpty && !record.dropTrailing || record.positional
-	for i, n := range parent.children {
+	for i := 0; i < len(parent.children); i++ {
+		n := parent.children[i]
+		if direct && n.kind == fieldNode && f.next.Valid() {
+			if written := a.writeBareFields(f, parent.children[i:]); written > 0 {
+				i += written - 1
+				continue
+			}
+		}
 		switch source := f.next; {
 		case direct && n.kind == fieldNode && n.max == 1 && source.Valid() && source.Name().ID == n.name.ID && !n.attribute:
 			a.advance(f)

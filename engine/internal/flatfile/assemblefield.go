@@ -23,13 +23,19 @@ type hazards struct {
 	endsLines bool
 	// converts says that a value needs more than copying, even if it holds none of them.
 	converts bool
-	// bare says that such a value is followed by spaces up to width, if any, and nothing more is to be done.
-	bare  bool
-	width int
+	// bare is nil if even a value that holds none of them needs more than copying, and spaces after it.
+	bare *bareField
 	// padsVisibly says that the padding could be taken for part of a value, or the other way round.
 	padsVisibly bool
 	// form is the one that a value must have, or nil.
 	form *schema.Form
+}
+
+func (a *Assembler) hazardsOf(n *node) *hazards {
+	if h := a.hazards[n.index]; h != nil {
+		return h
+	}
+	return a.newHazards(n)
 }
 
 func (a *Assembler) newHazards(n *node) *hazards {
@@ -43,12 +49,13 @@ func (a *Assembler) newHazards(n *node) *hazards {
 	h.endsLines = slices.ContainsFunc(h.delimiters, func(d string) bool { return lineEndAt(d) != "" }) ||
 		len(h.delimiters) > 0 && a.root.bounded && n.endsMessage() || len(h.delimiters) == 0 && n.owner.positional && n.max == 1
 	h.converts = n.date != nil || n.numeric && a.options.DecimalComma || a.fold != nil || a.restricted != nil || !a.ruler.asciiIsOne
-	h.bare = a.options.OnNode == nil && n.wrap == "" && n.offset == 0 && n.minWidth == 0 && (!n.owner.positional || n.width > 0 && n.pad == " " && !n.right)
-	h.width = n.width
 	h.padsVisibly = n.padsVisibly()
 	// A date with a format is checked as it is converted.
 	if n.date == nil && !n.isAccepted("invalid-value", a.options.Accept) {
 		h.form = n.form
+	}
+	if !h.converts && a.options.OnNode == nil && n.isOnlyPadded() {
+		h.bare = newBareField(n, h)
 	}
 	a.hazards[n.index] = h
 	return h
@@ -63,30 +70,22 @@ func (a *Assembler) writeField(n *node, source xmldoc.Node) {
 	if !isLeaf {
 		value = a.unusualValue(n, source)
 	}
-	h := a.hazards[n.index]
-	if h == nil {
-		h = a.newHazards(n)
+	h := a.hazardsOf(n)
+	if h.bare != nil && len(a.out) < maxOutput && h.bare.takes(value) {
+		a.out = h.bare.append(a.out, value)
+		return
 	}
 	if h.form != nil && !h.form.Fits(value) && !xmldoc.IsBlank(value) {
 		a.refuseUnreadable(notOfItsType(n, value), n, source)
 	}
-	width := len(value)
 	plain := !h.converts && h.stops.plain(value)
-	// Most values are ASCII with nothing to shield, and need only be copied.
-	if plain && h.bare && (h.width == 0 || width <= h.width) && len(a.out) < maxOutput {
-		a.out = append(a.out, value...)
-		if h.width > width {
-			a.out = appendPadding(a.out, " ", h.width-width)
-		}
-		return
-	}
 	if !plain {
 		value = a.convert(n, source, value)
 	}
 	if h.padsVisibly {
 		value = a.readyForPadding(n, source, value)
 	}
-	width = len(value)
+	width := len(value)
 	if !plain {
 		width = a.ruler.width(value)
 	}

@@ -45,7 +45,7 @@ func (p *parser) lastValueOfRow(body *program, pos int) (value string, isRow boo
 	if tagOf(p.tagAmong(body, body.tagged, pos)) != row.tag {
 		return "", false
 	}
-	values := body.valuesOf(nil, row, firstLine(p.text[p.afterMark(pos):]))
+	values := body.valuesOf(nil, row, FirstLine(p.text[p.afterMark(pos):]))
 	return values[len(values)-1], len(values) == len(row.members)
 }
 

@@ -117,7 +117,7 @@ func (m *machine) inspectOddLineEnd(pos int) {
 		if m.atEnd(line) || m.supervisor.trailerMayStart(line) {
 			return
 		}
-		text := firstLine(m.text[line:])
+		text := FirstLine(m.text[line:])
 		m.pieces = m.piecesOf(m.pieces[:0], row, text)
 		column += len(m.pieces) - 1
 		if text == "" || column >= len(row.members) {
@@ -187,7 +187,13 @@ func (m *machine) isLastLine(pos int) bool {
 }
 
 // contentEnd returns where the blank lines that end a text start.
-func contentEnd(text string) int { return len(strings.TrimRight(text, crlf+" \t")) }
+func contentEnd(text string) int {
+	end := len(text)
+	for end > 0 && (text[end-1] == '\r' || text[end-1] == '\n' || text[end-1] == ' ' || text[end-1] == '\t') {
+		end--
+	}
+	return end
+}
 
 // takeEnd takes the delimiter after a child. The last line of a file may lack its line end.
 func (m *machine) takeEnd(in *instruction, pos int) (int, bool) {
@@ -226,7 +232,7 @@ func (m *machine) afterLine(pos int) int {
 		return len(m.text)
 	}
 	for end := pos; ; {
-		end += len(firstLine(m.text[end:]))
+		end += len(FirstLine(m.text[end:]))
 		size := m.lineEndLength(end)
 		if size == 0 || strings.HasSuffix(m.text[pos:end], mark) {
 			return end + size

@@ -79,7 +79,7 @@ func countWhile(nodes []*node, test func(*node) bool) int {
 
 // newCell plans a field. It is revocable if the machine may go back to a point between its record's start and it.
 func (p *program) newCell(n *node, revocable bool) cell {
-	c := cell{node: n, name: n.name, offset: n.offset, width: n.width, wrap: '"'}
+	c := cell{node: n, name: n.name, form: n.form, offset: n.offset, width: n.width, wrap: '"'}
 	owner := n.owner
 	if n.standIn != nil && revocable {
 		c.name, p.tidies = n.standIn, true
@@ -145,7 +145,7 @@ func (p *program) emitCells(cells []cell) {
 			plainRun = 0
 		}
 		untyped++
-		if c.node.form != nil {
+		if c.form != nil {
 			untyped = 0
 		}
 		cells[i].plainRun, cells[i].untyped = plainRun, untyped

@@ -69,7 +69,7 @@ func (p *parser) explain(which *part, program *program, start int) (item interch
 
 // diagnose tries the causes that explain a whole file, then those of a line, then the attempt's own.
 func (f *failure) diagnose() *diag.Diagnostic {
-	lineEnd := f.pos + len(firstLine(f.text[f.pos:min(f.pos+longestLine, len(f.text))]))
+	lineEnd := f.pos + len(FirstLine(f.text[f.pos:min(f.pos+longestLine, len(f.text))]))
 	if lineEnd-f.pos < longestLine {
 		f.atEnd(lineEnd + 1)
 	}
@@ -117,7 +117,7 @@ func (f *failure) lineText() string {
 		return line
 	}
 	from := max(f.pos-f.line, 0)
-	return line[:from+len(firstLine(line[from:]))]
+	return line[:from+len(FirstLine(line[from:]))]
 }
 
 func (f *failure) wrongEncoding() *diag.Diagnostic {
@@ -160,10 +160,10 @@ func (f *failure) foreignLineEnd() int {
 		return -1
 	}
 	own := f.program.fileLineEnd
-	pos := f.start + len(firstLine(f.text[f.start:f.pos]))
+	pos := f.start + len(FirstLine(f.text[f.start:f.pos]))
 	for pos < f.pos && strings.HasPrefix(f.text[pos:], own) {
 		pos += len(own)
-		pos += len(firstLine(f.text[pos:max(pos, f.pos)]))
+		pos += len(FirstLine(f.text[pos:max(pos, f.pos)]))
 	}
 	if found := lineEndAt(f.text[pos:]); found == "" || found == own {
 		return -1
@@ -185,7 +185,7 @@ func (f *failure) notARecord() *diag.Diagnostic {
 	case looksLikeFiller(line) && line == f.Filler:
 		return diag.Errorf("probable-filler", "a filler line stands before the end of the file").At(at(f.line, f.line+len(line))).
 			Hintf("two files were probably joined; split them after the filler")
-	case isSeparatorLine(firstLine(f.text[f.start:])):
+	case isSeparatorLine(FirstLine(f.text[f.start:])):
 		return explainSeparatorLine(f.text, f.start)
 	case f.which == f.body && f.headerStartsAt(f.program, f.line):
 		return explainRepeatedHeader().At(at(f.line, f.line+len(line)))

@@ -62,7 +62,7 @@ func looksLikeFiller(line string) bool {
 }
 
 func probableFiller(text string, pos int, where string) *diag.Diagnostic {
-	line := firstLine(text[pos:])
+	line := FirstLine(text[pos:])
 	return explainFiller(diag.Errorf("probable-filler", "a line of %d times %s stands %s", len(line), quoteValue(line[:1]), where), line).At(at(pos, pos+len(line)))
 }
 

@@ -31,7 +31,7 @@ func (p *parser) Guess(text string, from int, known interchange.State) int {
 }
 
 func (p *parser) mayParse(body *program, pos int) bool {
-	if body.shields && strings.Count(firstLine(p.text[pos:]), `"`)%2 == 1 && !strings.HasPrefix(p.text[pos:], `"`) {
+	if body.shields && strings.Count(FirstLine(p.text[pos:]), `"`)%2 == 1 && !strings.HasPrefix(p.text[pos:], `"`) {
 		return false // probably the end of a quoted value
 	}
 	p.needsMore = false

@@ -135,7 +135,7 @@ func (p *parser) headerIsAMessage(header *program, start int) bool {
 	}
 	row := body.root.firsts[first]
 	next := p.nextLine(body, start)
-	values := body.valuesOf(nil, row, firstLine(p.text[start:next]))
+	values := body.valuesOf(nil, row, FirstLine(p.text[start:next]))
 	hasOwnDate := slices.ContainsFunc(header.nodes, (*node).isDated) && !slices.ContainsFunc(row.members, (*node).isDated)
 	if !slices.ContainsFunc(values, isFigure) || row.titles.countNamed(values) > 0 || hasOwnDate || slices.Contains(headerLabels[:], plainName(values[0])) {
 		return false
@@ -146,7 +146,7 @@ func (p *parser) headerIsAMessage(header *program, start int) bool {
 	if slices.ContainsFunc(header.lines, func(n *node) bool { return n.titles != nil && row.titles.areIn(n.titles.names) }) {
 		return true // the header's schema is for titles, and titles are words
 	}
-	below := body.valuesOf(nil, row, firstLine(p.text[next:p.nextLine(body, next)]))
+	below := body.valuesOf(nil, row, FirstLine(p.text[next:p.nextLine(body, next)]))
 	return len(values) > 2 && slices.EqualFunc(values, below, func(a, b string) bool { return looksNumeric(a) == looksNumeric(b) })
 }
 

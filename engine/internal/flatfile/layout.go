@@ -220,9 +220,9 @@ func lineEndAt(text string) string {
 	return ""
 }
 
-// firstLine returns text up to its first line end.
-func firstLine(text string) string {
+// FirstLine returns text up to its first line end.
+func FirstLine(text string) string {
 	return text[:lineEndStops.nextLineEnd(text)]
 }
 
-func lineEndIn(text string) string { return lineEndAt(text[len(firstLine(text)):]) }
+func lineEndIn(text string) string { return lineEndAt(text[len(FirstLine(text)):]) }

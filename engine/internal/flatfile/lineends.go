@@ -26,7 +26,7 @@ func (p *parser) programFor(which *part, pos int) (_ *program, lineEndPos int) {
 
 func (p *parser) suggestProgram(which *part, pos int) (*program, int) {
 	if p.nextLineEnd < pos {
-		p.nextLineEnd = pos + len(firstLine(p.text[pos:]))
+		p.nextLineEnd = pos + len(FirstLine(p.text[pos:]))
 	}
 	own := which.programs[modeOf(which.lineEnd)]()
 	first := p.nextLineEnd
@@ -121,7 +121,7 @@ func (p *parser) afterBlankLines(pos int) int {
 }
 
 func (p *parser) skipBlankLines(pos int) int {
-	end := pos + len(firstLine(p.text[pos:]))
+	end := pos + len(FirstLine(p.text[pos:]))
 	lineEnd := lineEndAt(p.text[end:])
 	// Of a run, the last is left for a trailer that starts with a line end.
 	for end += len(lineEnd); lineEnd != "" && strings.HasPrefix(p.text[end:], lineEnd) && strings.HasPrefix(p.text[end+len(lineEnd):], lineEnd) && !p.blankIsData; {

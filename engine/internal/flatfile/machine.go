@@ -66,8 +66,8 @@ func (m *machine) load(program *program, text string, final bool) {
 	m.contentEnd = -1
 }
 
-// read matches a whole message at pos. After a failure the tree holds debris.
-func (m *machine) read(pos int) (document xmldoc.Node, end int, ok bool) {
+// runMessage is read for any program.
+func (m *machine) runMessage(pos int) (document xmldoc.Node, end int, ok bool) {
 	document = m.tree.OpenDocument()
 	end, ok = m.run(0, pos)
 	if ok {

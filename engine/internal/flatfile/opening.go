@@ -17,7 +17,7 @@ func isSeparatorLine(line string) bool {
 }
 
 func explainSeparatorLine(text string, pos int) *diag.Diagnostic {
-	line := firstLine(text[pos:])
+	line := FirstLine(text[pos:])
 	return diag.Errorf("separator-line", "the line %s is an instruction to Excel, not a record", quote(line)).At(at(pos, pos+len(line))).
 		Hintf("remove it, or read it with a header schema (--header)")
 }
@@ -30,7 +30,7 @@ func (p *parser) inspectOpening(program *program, span diag.Span) *diag.Diagnost
 	switch {
 	case isOneLine && program.lineEnd != "" && strings.Count(text, nextLineCharacter) > 1:
 		d = program.offerLineEnd(explainNextLine(span.Start+strings.Index(text, nextLineCharacter), program.lineEnd), nextLineCharacter)
-	case !program.isFrame && isSeparatorLine(firstLine(text)) && slices.ContainsFunc(program.root.firsts, (*node).isUntaggedRow):
+	case !program.isFrame && isSeparatorLine(FirstLine(text)) && slices.ContainsFunc(program.root.firsts, (*node).isUntaggedRow):
 		d = explainSeparatorLine(p.text, span.Start)
 	case isOneLine && p.atEnd(p.afterBlankLines(span.End)):
 		d = p.inspectOnlyLine(span)
@@ -64,7 +64,7 @@ func (p *parser) inspectOnlyLine(span diag.Span) *diag.Diagnostic {
 // spelledLineEnds returns the error for a file of one line that has a backslash and an n where its line ends should be.
 // A path such as C:\new has them too, so if the line fits its layout, one in the middle is not enough.
 func (p *parser) spelledLineEnds(start int, misfits bool) *diag.Diagnostic {
-	line := firstLine(p.text[start:])
+	line := FirstLine(p.text[start:])
 	first := strings.Index(line, `\n`)
 	if first < 0 || !p.atEnd(p.afterBlankLines(start+len(line))) {
 		return nil

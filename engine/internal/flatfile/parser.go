@@ -143,16 +143,7 @@ func (p *parser) readOrdinary(pos, limit int) int {
 	}
 	for pos < limit && !p.mayBeSkipped(p.text[pos]) && !p.trailerMayStart(pos) {
 		mark := w.Tree.Mark()
-		var (
-			document xmldoc.Node
-			end      int
-			ok       bool
-		)
-		if body.row != nil {
-			document, end, ok = m.readRow(pos)
-		} else {
-			document, end, ok = m.read(pos)
-		}
+		document, end, ok := m.read(pos)
 		if !ok || end == pos || end > p.validUntil || m.needsMore || p.needsMore || (m.remarks.set|p.lineRemarks.set)&^known != 0 {
 			w.Tree.Rewind(mark)
 			p.needsMore = false
@@ -241,7 +232,7 @@ func (p *parser) step(pos int) (int, *diag.Diagnostic) {
 }
 
 func (p *parser) endsWithPadding(pos int) bool {
-	line := firstLine(p.text[pos:])
+	line := FirstLine(p.text[pos:])
 	return !p.atEnd(pos+len(line)) && strings.HasSuffix(line, " ")
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -107,6 +108,8 @@ type scope struct {
 type cell struct {
 	node *node
 	name *xmldoc.Name
+	// form is the node's, kept at hand.
+	form *schema.Form
 	// lead says that the record's delimiter comes first. Without it, an optional field is absent.
 	lead, optional bool
 	// plain marks an element whose text needs no conversion, with a pad of one byte at its end. It may have a type to check.

@@ -66,7 +66,7 @@ func (p *parser) isDamagedTail(body *program, pos int) bool {
 		}
 		hasSurplus = hasSurplus || p.prober.remarks.set.has(surplusDelimiter)
 	}
-	line := strings.TrimLeft(firstLine(p.text[pos:]), " \t")
+	line := strings.TrimLeft(FirstLine(p.text[pos:]), " \t")
 	return slices.ContainsFunc(withTags(body.tails), func(tail *node) bool {
 		return hasSurplus || len(line) >= len(tail.tag) && strings.EqualFold(line[:len(tail.tag)], tail.tag)
 	})
@@ -175,7 +175,7 @@ func (p *parser) resumeWithoutLines(body *program, start, furthest int) int {
 	width := body.root.fixedWidth
 	switch {
 	case p.lined || body.root.bounded || !p.atEnd(furthest) && lineEndAt(p.text[furthest:]) != "":
-		end := furthest + len(firstLine(p.text[furthest:]))
+		end := furthest + len(FirstLine(p.text[furthest:]))
 		p.atEnd(end + 1)
 		return end + len(lineEndAt(p.text[end:]))
 	case width > 0:

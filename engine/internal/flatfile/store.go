@@ -48,9 +48,12 @@ func (m *machine) endFields(cells []cell) {
 // checkTypes checks the last fields of the tree.
 func (m *machine) checkTypes(cells []cell) {
 	for i := range cells {
-		if n := cells[i].node; n.form != nil {
-			field := m.tree.FromEnd(len(cells) - i)
-			m.checkType(n, field.Text(), field.Span().Start, field.Span().End)
+		c := &cells[i]
+		if c.form == nil {
+			continue
+		}
+		if field := m.tree.FromEnd(len(cells) - i); !c.form.Fits(field.Text()) {
+			m.remarkOnType(c.node, field.Text(), field.Span().Start, field.Span().End)
 		}
 	}
 }
@@ -70,7 +73,13 @@ func (m *machine) withoutNoBreakPadding(n *node, value string, start, end int) s
 }
 
 func (m *machine) checkType(n *node, value string, start, end int) {
-	if !n.form.Fits(value) && !xmldoc.IsBlank(value) {
+	if !n.form.Fits(value) {
+		m.remarkOnType(n, value, start, end)
+	}
+}
+
+func (m *machine) remarkOnType(n *node, value string, start, end int) {
+	if !xmldoc.IsBlank(value) {
 		m.remark(wrongType, n, start, end)
 	}
 }

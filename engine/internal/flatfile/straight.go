@@ -8,9 +8,9 @@ import (
 
 // The commonest schema makes a message of each line: a root, one record without a tag, and one run of fields.
 // Its program has no choice in it, and running the loop of the machine would cost as much as reading the fields.
-// So readRow carries out those same instructions in a straight line.
+// So read carries out those same instructions in a straight line.
 
-// rowCode is what readRow needs of such a program.
+// rowCode is what read needs of such a program.
 type rowCode struct {
 	rootName, rowName *xmldoc.Name
 	run, end          *instruction
@@ -38,11 +38,15 @@ func (p *program) findRow() *rowCode {
 	return code
 }
 
-// readRow is read for a program that has a rowCode.
-func (m *machine) readRow(start int) (document xmldoc.Node, end int, ok bool) {
+// read matches a whole message at start. After a failure the tree holds debris.
+func (m *machine) read(start int) (document xmldoc.Node, end int, ok bool) {
+	if m.row == nil || m.trace != nil || m.goal != nil {
+		return m.runMessage(start)
+	}
 	code, run := m.row, m.row.run
 	m.remarks.set = 0
 	m.carryAt = -1
+	m.exhausted = false
 	m.start = start
 	document = m.tree.OpenRow(code.rootName, code.rowName, start, len(run.cells))
 	added, rowEnd := m.addBareFields(run.scope, code.bare, start)

@@ -122,7 +122,7 @@ func (p *parser) readTrailer(body *program, pos int) (int, *diag.Diagnostic) {
 	end := p.afterSeparator(trailer, item.Span.End)
 	p.decideLines(trailer, lineEndPos, end)
 	// A trailer of nothing but nines is real enough if it is one field after a tag, and stands alone.
-	line := firstLine(p.text[pos:])
+	line := FirstLine(p.text[pos:])
 	if looksLikeFiller(line) && !p.BizTalk && (countValues(item.Document.FirstElement()) > 2 || strings.HasPrefix(p.text[end:], line)) {
 		return pos, probableFiller(p.text, pos, "where the trailer should be")
 	}
@@ -176,7 +176,7 @@ func (p *parser) untaggedRival(body *program, pos int) *node {
 
 // isLabelled reports whether the line at pos starts with a word such as END, or with its first field's fixed value.
 func (p *parser) isLabelled(body *program, row *node, pos int) bool {
-	first := body.valuesOf(nil, row, firstLine(p.text[pos:]))[0]
+	first := body.valuesOf(nil, row, FirstLine(p.text[pos:]))[0]
 	word, _, _ := strings.Cut(first, " ")
 	if p.trailerTagged {
 		word = strings.TrimRight(word, digitCharacters) // a positional trailer has its count right after its label
@@ -210,8 +210,8 @@ func (p *parser) textAfterTrailer(trailer, pos int) *diag.Diagnostic {
 	for p.Filler != "" && strings.HasPrefix(p.text[pos:], p.Filler) {
 		pos = p.afterBlankLines(pos + len(p.Filler))
 	}
-	p.atEnd(pos + len(firstLine(p.text[pos:])))
-	line := firstLine(p.text[pos:])
+	p.atEnd(pos + len(FirstLine(p.text[pos:])))
+	line := FirstLine(p.text[pos:])
 	if looksLikeFiller(line) {
 		return probableFiller(p.text, pos, "after the trailer")
 	}

@@ -16,33 +16,22 @@ type Portable struct {
 }
 
 // Export returns the list as plain data that owns its strings. Sensitive values are not masked.
-func (l List) Export() []Portable { return new(Exporter).Export(l) }
-
-// Exporter exports the contexts of many messages, on one goroutine. The zero value is ready to use.
-type Exporter struct {
-	// values are those of the last list. Most stay the same from one message to the next, and need no copy of their own.
-	values []string
-}
-
-// Export is List.Export.
-func (e *Exporter) Export(l List) []Portable {
-	if len(e.values) < len(l) {
-		e.values = make([]string, len(l))
-	}
+func (l List) Export() []Portable {
 	exported := make([]Portable, len(l))
 	for i := range l {
-		from, to := &l[i], &exported[i]
-		if from.Value != e.values[i] {
-			e.values[i] = strings.Clone(from.Value)
-		}
-		to.Name = from.Name
-		to.Namespace = from.Space
-		to.Value = e.values[i]
-		to.Promoted = from.Promoted
-		to.Origin = from.Origin
-		to.Sensitive = from.Sensitive
+		l[i].ExportTo(&exported[i], strings.Clone(l[i].Value))
 	}
 	return exported
+}
+
+// ExportTo fills in the plain form of a property, given a copy of its value.
+func (p *Property) ExportTo(to *Portable, value string) {
+	to.Name = p.Name
+	to.Namespace = p.Space
+	to.Value = value
+	to.Promoted = p.Promoted
+	to.Origin = p.Origin
+	to.Sensitive = p.Sensitive
 }
 
 // Import is the reverse of Export.

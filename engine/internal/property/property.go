@@ -39,7 +39,8 @@ const (
 // Property is one value in a message's context.
 type Property struct {
 	*Definition
-	Value  string
+	Value string
+	// Origin is never lent.
 	Origin string
 	// Promoted values can be routed on; the others are only written.
 	Promoted bool

@@ -52,6 +52,14 @@ func (e *entry) descendants() int32 { return -min(e.extent, 0) }
 // end returns the index of the first entry after the descendants.
 func (e *entry) end(index int32) int32 { return index + 1 - min(e.extent, 0) }
 
+// next is end, for a walk among siblings. It branches, so that the processor need not wait for a leaf to know what follows.
+func (e *entry) next(index int32) int32 {
+	if e.extent < 0 {
+		index -= e.extent
+	}
+	return index + 1
+}
+
 // setEnd leaves alone an entry with a value, which has no descendants.
 func (e *entry) setEnd(index, end int32) {
 	if !e.hasValue() {

@@ -186,7 +186,7 @@ func (t *Tree) elementIn(from, end int32) Node {
 // Child returns the first child element with the name.
 func (n Node) Child(id ID) Node {
 	entries := n.tree.entries
-	for i, end := n.index()+1, n.end(); i < end; i = entries[i].end(i) {
+	for i, end := n.index()+1, n.end(); i < end; i = entries[i].next(i) {
 		if e := &entries[i]; e.name.ID == id && e.kind() == Element {
 			return Node{n.tree, i << 1}
 		}

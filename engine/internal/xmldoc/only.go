@@ -16,30 +16,26 @@ func NewLocalStep(kind Kind, local string) Step { return Step{kind: kind, localI
 // Follow goes down through some steps. It returns no node if one of them finds nothing.
 // If a step has several to choose from, isOnly is false and nothing is known.
 func (n Node) Follow(steps []Step) (found Node, isOnly bool) {
-	at := n.index()
-	for i := range steps {
-		at, isOnly = n.tree.onlyMatch(at, &steps[i])
-		if at == 0 {
-			return Node{}, isOnly
+	entries, at := n.tree.entries, n.index()
+	for _, step := range steps {
+		// No child has the index 0.
+		match := int32(0)
+		for i, end := at+1, entries[at].next(at); i < end; i = entries[i].next(i) {
+			e := &entries[i]
+			if e.name.ID != step.id && e.name.localID != step.localID || e.kind() != step.kind {
+				continue
+			}
+			if match != 0 {
+				return Node{}, false
+			}
+			match = i
 		}
+		if match == 0 {
+			return Node{}, true
+		}
+		at = match
 	}
 	return Node{n.tree, at << 1}, true
-}
-
-// onlyMatch returns the one child or attribute that passes a step, or 0 if there is none or there are several.
-func (t *Tree) onlyMatch(parent int32, step *Step) (match int32, isOnly bool) {
-	entries := t.entries[:t.endOf(parent)]
-	for i := parent + 1; int(i) < len(entries); i = entries[i].end(i) {
-		e := &entries[i]
-		if e.name.ID != step.id && e.name.localID != step.localID || e.kind() != step.kind {
-			continue
-		}
-		if match != 0 {
-			return 0, false
-		}
-		match = i
-	}
-	return match, true
 }
 
 // OnlyChild returns the element that is all that a document holds, or no node.

@@ -12,16 +12,16 @@ import (
 // It keeps a plate for each shape that it has met often. A document with a plate costs a comparison for each
 // node, and a copy of each value and of the markup before it. Any other document goes to Append.
 type Printer struct {
-	// plates has each plate in the place that placeOf gives, where a newer one may replace it.
-	plates *[plateCount]*plate
+	// plates has each plate in one of the two places that placeOf gives, where a newer one may replace it.
+	plates *[placeCount][2]*plate
 	latest *plate
 	// made counts the plates so far, and misses the documents without one since the last.
 	made, misses int
 }
 
 const (
-	placeBits  = 8
-	plateCount = 1 << placeBits
+	placeBits  = 7
+	placeCount = 1 << placeBits
 	// These bound the memory of a plate.
 	maxPlateEntries = 256
 	maxPlateMarkup  = 12 << 10
@@ -95,13 +95,15 @@ func (p *Printer) find(n Node) *plate {
 		return nil
 	}
 	if p.plates != nil {
-		if known := p.plates[placeOf(entries)]; known != nil && known.fits(entries) {
-			return known
+		for _, known := range &p.plates[placeOf(entries)] {
+			if known != nil && known.fits(entries) {
+				return known
+			}
 		}
 	}
 	// Each plate waits for more misses than the one before, so that shapes which never repeat cost little.
 	p.misses++
-	if p.misses > 8*(p.made+2) {
+	if p.misses > 4*(p.made+4) {
 		p.learn(n)
 	}
 	return nil
@@ -121,9 +123,13 @@ func (p *Printer) learn(document Node) {
 		return
 	}
 	if p.plates == nil {
-		p.plates = new([plateCount]*plate)
+		p.plates = new([placeCount][2]*plate)
 	}
-	p.plates[placeOf(document.subtree())] = newPlate(document)
+	if made := newPlate(document); made != nil {
+		place := &p.plates[placeOf(document.subtree())]
+		place[1] = place[0]
+		place[0] = made
+	}
 }
 
 // newPlate returns nil for a document that has no stencil, or too much markup.

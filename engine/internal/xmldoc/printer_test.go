@@ -82,7 +82,7 @@ func TestShapesThatNeverRepeatGetFewPlates(t *testing.T) {
 		text := fmt.Sprintf("<a><b%d>1</b%[1]d></a>", i)
 		expectText(t, printer.Append(nil, mustParse(t, text)), text)
 	}
-	if printer.made == 0 || printer.made > 25 {
+	if printer.made == 0 || printer.made > 32 {
 		t.Errorf("%d plates were made", printer.made)
 	}
 }

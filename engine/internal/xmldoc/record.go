@@ -83,3 +83,24 @@ func (t *Tree) FirstFieldStop() int {
 	}
 	return int(t.entries[i].stop)
 }
+
+// Leaves are a child and all that follows it inside its parent. While each is a leaf, the next is its sibling.
+type Leaves struct{ entries []entry }
+
+// Leaves returns the run that starts with an element.
+func (n Node) Leaves() Leaves {
+	return Leaves{n.tree.entries[n.index():n.tree.endOf(n.tree.parentOf(n.index()))]}
+}
+
+// Text returns the text at some place of the run, and whether that is an element of some name with nothing but text.
+// Those before it must all have been such.
+func (l Leaves) Text(index int, name ID) (text string, isLeaf bool) {
+	if index >= len(l.entries) {
+		return "", false
+	}
+	e := &l.entries[index]
+	return e.value(), e.name.ID == name && e.kind() == Element && !e.hasDescendants()
+}
+
+// AfterLeaves returns the node at some place of the run that starts with n.
+func (n Node) AfterLeaves(count int) Node { return Node{n.tree, n.id + int32(count)<<1} }

@@ -52,16 +52,28 @@ func appendUTF8(dst []byte, text string) (_ []byte, isUTF8 bool) {
 // plainUntil returns the offset of the first byte from i on that JSON must escape or that is not ASCII, or len(text).
 func plainUntil(text string, i int) int {
 	data := unsafe.Slice(unsafe.StringData(text), len(text))
+	for ; i < len(data)-31; i += 32 {
+		block := (*[32]byte)(data[i : i+32])
+		if notPlain(wordIn(block, 0))|notPlain(wordIn(block, 8))|notPlain(wordIn(block, 16))|notPlain(wordIn(block, 24)) != 0 {
+			break
+		}
+	}
 	for ; i < len(data)-7; i += 8 {
 		if found := notPlain(binary.LittleEndian.Uint64(data[i : i+8])); found != 0 {
 			return i + bits.TrailingZeros64(found)>>3
 		}
+	}
+	// The last word may overlap what has been found plain, or a character that has been dealt with.
+	if len(data) >= 8 && notPlain(binary.LittleEndian.Uint64(data[len(data)-8:])) == 0 {
+		return len(data)
 	}
 	for i < len(text) && notPlain(uint64(text[i]))&0x80 == 0 {
 		i++
 	}
 	return i
 }
+
+func wordIn(block *[32]byte, at int) uint64 { return binary.LittleEndian.Uint64(block[at:]) }
 
 // notPlain sets the high bit of the first of eight bytes that is a control character, a quote, a backslash or not ASCII.
 //

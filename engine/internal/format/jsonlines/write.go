@@ -24,6 +24,9 @@ type RecordWriter struct {
 	// properties has, for each place in a context, the last kind of property that stood there.
 	// Most of a line is its properties' names, and most messages have those of the one before.
 	properties []writtenProperty
+	// head is the status and type of the last message, as they follow its number.
+	status, messageType string
+	head                []byte
 }
 
 // writtenProperty is a property's JSON, which serves again for any that differs only in its value.
@@ -40,10 +43,10 @@ type writtenProperty struct {
 // Append appends the line of one message.
 func (w *RecordWriter) Append(line []byte, r *outcome.Record) []byte {
 	line = strconv.AppendInt(append(line, `{"seq":`...), int64(r.Seq), 10)
-	line = append(append(append(line, `,"status":"`...), r.Status...), '"')
-	if r.Type != "" {
-		line = appendText(append(line, `,"type":`...), r.Type)
+	if r.Status != w.status || r.Type != w.messageType {
+		w.rewriteHead(r)
 	}
+	line = append(line, w.head...)
 	line = append(appendBody(line, r.Body), `,"properties":[`...)
 	for len(w.properties) < len(r.Properties) {
 		w.properties = append(w.properties, writtenProperty{})
@@ -65,6 +68,14 @@ func (w *RecordWriter) Append(line []byte, r *outcome.Record) []byte {
 	return append(appendDiagnostics(line, r.Diagnostics), "}\n"...)
 }
 
+func (w *RecordWriter) rewriteHead(r *outcome.Record) {
+	w.status, w.messageType = r.Status, strings.Clone(r.Type)
+	w.head = appendText(append(w.head[:0], `,"status":`...), r.Status)
+	if r.Type != "" {
+		w.head = appendText(append(w.head, `,"type":`...), r.Type)
+	}
+}
+
 func (w *writtenProperty) append(line []byte, p *property.Property) []byte {
 	if w.definition != p.Definition || w.isPromoted != p.Promoted || w.origin != p.Origin {
 		w.rewrite(p)
@@ -80,7 +91,7 @@ func (w *writtenProperty) append(line []byte, p *property.Property) []byte {
 
 func (w *writtenProperty) rewrite(p *property.Property) {
 	w.definition = p.Definition
-	w.origin = strings.Clone(p.Origin)
+	w.origin = p.Origin
 	w.isPromoted = p.Promoted
 	w.value = append(w.value[:0], p.Shown()...)
 

@@ -55,7 +55,10 @@ func (l *Lane) Record(r *outcome.Record) {
 
 type copyGiver struct{}
 
-func (copyGiver) Commit(l *Lane, e *Event) error { return l.Run.Sink.Copy(e.Extra.(*outcome.Copy)) }
+func (copyGiver) Commit(l *Lane, e *Event) error {
+	l.Run.noteGarbage()
+	return l.Run.Sink.Copy(e.Extra.(*outcome.Copy))
+}
 
 type recordGiver struct{}
 

@@ -58,6 +58,7 @@ type Run struct {
 
 	Suspended Suspensions
 
+	headroom       headroom
 	seed           [2]uint64
 	inputNames     map[string]bool
 	suspendedNames func() filename.SuspendedNames

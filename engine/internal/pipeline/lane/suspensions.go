@@ -23,6 +23,7 @@ type Suspensions struct {
 	counted map[int]bool
 	waiting *spool.Buffer
 	names   filename.Used
+	decoder message.Decoder
 }
 
 // inputEnd is the trailer, in its own bytes, of the input whose messages count from firstSeq.
@@ -57,6 +58,7 @@ type suspension struct {
 func (s *Suspensions) Commit(_ *Lane, e *Event) error {
 	failure := e.Extra.(*suspension)
 	s.run.Report(failure.diagnostics)
+	s.run.noteGarbage()
 	if !failure.isIsolated {
 		return errSuspended
 	}
@@ -67,7 +69,7 @@ func (s *Suspensions) Commit(_ *Lane, e *Event) error {
 			explanation = append(explanation, d.Render()...)
 		}
 	}
-	for stored := range message.Each(e.Data) {
+	for stored := range s.decoder.Each(e.Data) {
 		s.add(stored.Seq)
 		if !keepsFiles {
 			continue
@@ -102,7 +104,7 @@ func (s *Suspensions) Flush() error {
 		if err != nil {
 			return err
 		}
-		for stored := range message.Each(piece) {
+		for stored := range s.decoder.Each(piece) {
 			if err := s.write(stored.Original()); err != nil {
 				return err
 			}

@@ -2,7 +2,6 @@ package receive
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/format"
@@ -161,7 +160,7 @@ func (t *intake) admit(m *message.Lent, isLast bool) error {
 		m.Properties = append(m.Properties, t.inherited...)
 	}
 	if t.wantsSequence {
-		m.Properties.Set(property.System(property.SequenceNumber, strconv.Itoa(m.Seq-t.preceding), true))
+		m.Properties.Set(property.System(property.SequenceNumber, t.lane.HoldNumber(m.Seq-t.preceding), true))
 	}
 	if isLast {
 		m.Properties.Set(property.System(property.LastInterchangeMessage, "true", true))
