@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
 // readFields reads a run of delimited fields, each in the quickest of three ways that suits it: addBareFields takes
@@ -49,7 +51,8 @@ func (m *machine) readFields(s *scope, cells []cell, pos int) (int, bool) {
 }
 
 // addBareFields sets plain fields from pos on, while each is not wrapped and its first stop is the record's delimiter
-// or its usual end. It returns how many it has set, and where the last of them ends.
+// or its usual end. It returns how many it has set, and where the last of them ends. XML allows all that they hold,
+// which is ASCII and characters of two bytes.
 //
 // The loop makes no call, which would keep its variables out of registers.
 func (m *machine) addBareFields(s *scope, cells []cell, pos int) (added, end int) {
@@ -58,16 +61,20 @@ func (m *machine) addBareFields(s *scope, cells []cell, pos int) (added, end int
 	// A word that starts no later than this has one more byte after it.
 	lastWord := len(text) - 9
 	for i := range cells {
-		end = pos
-		for {
+		for end = pos; ; {
 			if end > lastWord {
 				return i, pos - 1
 			}
-			if found := s.stops.in(wordAt(text, end)); found != 0 {
-				end += bits.TrailingZeros64(found) >> 3
+			found := s.stops.odd(wordAt(text, end))
+			if found == 0 {
+				end += 8
+				continue
+			}
+			end += bits.TrailingZeros64(found) >> 3
+			if first := byteAt(text, end); first < utf8.RuneSelf || !xmldoc.IsTwoByteCharacter(first, byteAt(text, end+1)) {
 				break
 			}
-			end += 8
+			end += 2
 		}
 		c := &cells[i]
 		goesOn := int(byteAt(text, end)) == c.divider

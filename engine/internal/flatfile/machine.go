@@ -17,7 +17,9 @@ type machine struct {
 	needsMore bool
 	// exhausted says that the budget for backtracking ran out.
 	exhausted bool
-	remarks   remarks
+	// wasAllBare says that addBareFields read all of the last message, so XML allows its values.
+	wasAllBare bool
+	remarks    remarks
 
 	// supervisor is asked whose a line is, where two records could take it. A machine that only probes has none.
 	supervisor *parser

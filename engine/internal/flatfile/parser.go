@@ -49,7 +49,7 @@ type parser struct {
 	// current is the body's program, once the line mode is known.
 	current *program
 
-	// validUntil is the next byte that XML does not allow, or the end of text.
+	// validUntil is how far XML is known to allow the text.
 	validUntil int
 	// trailerFrom is the first place at which a trailer without a tag could end the file.
 	trailerFrom int
@@ -144,7 +144,7 @@ func (p *parser) readOrdinary(pos, limit int) int {
 	for pos < limit && !p.mayBeSkipped(p.text[pos]) && !p.trailerMayStart(pos) {
 		mark := w.Tree.Mark()
 		document, end, ok := m.read(pos)
-		if !ok || end == pos || end > p.validUntil || m.needsMore || p.needsMore || (m.remarks.set|p.lineRemarks.set)&^known != 0 {
+		if !ok || end == pos || !m.wasAllBare && !p.isValid(at(pos, end)) || m.needsMore || p.needsMore || (m.remarks.set|p.lineRemarks.set)&^known != 0 {
 			w.Tree.Rewind(mark)
 			p.needsMore = false
 			break
@@ -396,5 +396,9 @@ func (p *parser) ParsePiece(w *interchange.Window, span diag.Span, from intercha
 	p.decideLines(body, lineEndPos, len(p.text))
 	item.Span, p.phase = span, amongMessages
 	w.Items = append(w.Items, item)
+	// The state is seldom new, and returning a new one allocates.
+	if before, isSet := from.(state); isSet && before == p.state {
+		return from
+	}
 	return p.state
 }

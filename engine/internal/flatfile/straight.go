@@ -41,6 +41,7 @@ func (p *program) findRow() *rowCode {
 // read matches a whole message at start. After a failure the tree holds debris.
 func (m *machine) read(start int) (document xmldoc.Node, end int, ok bool) {
 	if m.row == nil || m.trace != nil || m.goal != nil {
+		m.wasAllBare = false
 		return m.runMessage(start)
 	}
 	code, run := m.row, m.row.run
@@ -55,8 +56,9 @@ func (m *machine) read(start int) (document xmldoc.Node, end int, ok bool) {
 	} else {
 		rowEnd = start
 	}
+	m.wasAllBare = added == len(run.cells)
 	switch {
-	case added == len(run.cells):
+	case m.wasAllBare:
 		ok = true
 	case run.op == opFields:
 		rowEnd, ok = m.readFields(run.scope, run.cells[added:], rowEnd)

@@ -12,13 +12,7 @@ import (
 // invalidText finds a byte that is invalid in the encoding, or a value that XML cannot hold.
 // Other control characters are delimiters or padding.
 func (p *parser) invalidText(document xmldoc.Node, span diag.Span) (failure *diag.Diagnostic) {
-	if p.validUntil < span.Start {
-		p.validUntil = len(p.text)
-		if next := xmldoc.InvalidAt(p.text[span.Start:]); next >= 0 {
-			p.validUntil = span.Start + next
-		}
-	}
-	if p.validUntil >= span.End {
+	if p.isValid(span) {
 		return nil
 	}
 	failure = p.invalidBytes(span)
@@ -32,6 +26,19 @@ func (p *parser) invalidText(document xmldoc.Node, span diag.Span) (failure *dia
 		return failure == nil
 	})
 	return failure
+}
+
+// isValid reports whether XML allows all of some text. Spans come in order, so each search goes on for the next few.
+func (p *parser) isValid(span diag.Span) bool {
+	const reach = 1024
+	if span.End > p.validUntil {
+		from := max(span.Start, p.validUntil)
+		p.validUntil = min(span.End+reach, len(p.text))
+		if next := xmldoc.InvalidAt(p.text[from:p.validUntil]); next >= 0 {
+			p.validUntil = from + next
+		}
+	}
+	return span.End <= p.validUntil
 }
 
 func (p *parser) invalidBytes(span diag.Span) *diag.Diagnostic {

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -19,6 +20,9 @@ func (t *Type) Form() *Form {
 	if t.text == nil || !t.text.kind.isOrdered() && t.text.kind != booleanKind {
 		return nil
 	}
+	if known, isKnown := forms.Load(t.Builtin); isKnown {
+		return known.(*Form)
+	}
 	f := &Form{simple: builtinType(t.Builtin).text}
 	if t.IsNumeric() && f.parses("0") {
 		f.takesPoint = f.parses("0.5")
@@ -26,8 +30,12 @@ func (t *Type) Form() *Form {
 			f.safeDigits++
 		}
 	}
+	forms.Store(t.Builtin, f)
 	return f
 }
+
+// forms has the form of each built-in type that has been asked for, by its name.
+var forms sync.Map
 
 const mostSafeDigits = 18
 

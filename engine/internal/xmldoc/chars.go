@@ -97,8 +97,7 @@ func allowedASCII(word uint64) uint64 {
 
 // characterSize returns the size of the first character, or 0 if it is invalid or forbidden.
 func characterSize(text string) int {
-	// All that takes two bytes is allowed, and that is most letters of Europe.
-	if len(text) > 1 && text[0]-0xC2 <= 0xDF-0xC2 && text[1]&0xC0 == 0x80 {
+	if len(text) > 1 && IsTwoByteCharacter(text[0], text[1]) {
 		return 2
 	}
 	r, size := utf8.DecodeRuneInString(text)
@@ -106,6 +105,11 @@ func characterSize(text string) int {
 		return 0
 	}
 	return size
+}
+
+// IsTwoByteCharacter reports whether two bytes are one character. XML allows all such, and they are most letters of Europe.
+func IsTwoByteCharacter(first, second byte) bool {
+	return first-0xC2 <= 0xDF-0xC2 && second&0xC0 == 0x80
 }
 
 func isCharacter(r rune) bool {

@@ -17,6 +17,8 @@ type Printer struct {
 	latest *plate
 	// made counts the plates so far, and misses the documents without one since the last.
 	made, misses int
+	// doubt grows with each search that finds no plate. Where there are too many shapes, searching only costs.
+	doubt int
 }
 
 const (
@@ -27,6 +29,8 @@ const (
 	maxPlateMarkup  = 12 << 10
 	// Markup is copied in whole blocks. What follows overwrites the excess.
 	markupBlock = 32
+	// At this much doubt, only one document in so many is searched for.
+	fullDoubt = 16
 )
 
 // plate is a stencil laid out for speed. It fits only trees that share its names, as those of one parser do.
@@ -63,16 +67,18 @@ type plateHole struct {
 // Append appends what the function Append would.
 func (p *Printer) Append(dst []byte, n Node) []byte {
 	entries := n.subtree()
-	if p.latest == nil || !p.latest.fits(entries) {
-		p.latest = p.find(n)
-		if p.latest == nil {
+	found := p.latest
+	if found == nil || !found.fits(entries) {
+		found = p.find(n)
+		p.latest = found
+		if found == nil {
 			return Append(dst, n)
 		}
 	}
 	// fill does all the work, but for the values that it stops at.
-	holes, from := p.latest.holes, p.latest.markup
+	holes, from := found.holes, found.markup
 	for {
-		dst = slices.Grow(dst, p.latest.room)
+		dst = slices.Grow(dst, found.room)
 		size, left := fill(unsafe.Add(unsafe.Pointer(unsafe.SliceData(dst)), len(dst)), &entries[0], holes, from)
 		dst = dst[:len(dst)+size]
 		if left == 0 {
@@ -94,12 +100,14 @@ func (p *Printer) find(n Node) *plate {
 	if len(entries) < 3 || len(entries) > maxPlateEntries {
 		return nil
 	}
-	if p.plates != nil {
+	if p.plates != nil && (p.doubt < fullDoubt || p.misses%fullDoubt == 0) {
 		for _, known := range &p.plates[placeOf(entries)] {
 			if known != nil && known.fits(entries) {
+				p.doubt = max(p.doubt-2, 0)
 				return known
 			}
 		}
+		p.doubt = min(p.doubt+1, 2*fullDoubt)
 	}
 	// Each plate waits for more misses than the one before, so that shapes which never repeat cost little.
 	p.misses++
