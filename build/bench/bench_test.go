@@ -52,10 +52,10 @@ func TestJudgeNeedsSpeedMemoryAndAPeer(t *testing.T) {
 		costs []cost
 		met   bool
 	}{
-		{[]cost{{wall: 9}, {wall: 2}, {wall: 1, peakMiB: 32}}, true},
-		{[]cost{{wall: 9}, {wall: 1.9}, {wall: 1, peakMiB: 32}}, false},
-		{[]cost{{wall: 9}, {wall: 1, peakMiB: 33}}, false},
-		{[]cost{{wall: 1, peakMiB: 1}}, false},
+		{[]cost{{cpu: 9}, {cpu: 2}, {cpu: 1, peakMiB: 32}}, true},
+		{[]cost{{cpu: 9}, {cpu: 1.9}, {cpu: 1, peakMiB: 32}}, false},
+		{[]cost{{cpu: 9}, {cpu: 1, peakMiB: 33}}, false},
+		{[]cost{{cpu: 1, peakMiB: 1}}, false},
 	} {
 		if verdict, met := w.judge(test.costs); met != test.met {
 			t.Errorf("%v: met = %v (%s)", test.costs, met, verdict)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,6 +27,9 @@ func timeFeatures(dir, debatch string, o options, names []string) error {
 				return fmt.Errorf("%s: %w", feature.Name, err)
 			}
 		}
+	}
+	if err := timeTools(filepath.Join(dir, "tool"), debatch, o.runs, isChosen); err != nil {
+		return err
 	}
 	if !isChosen("workspaces") {
 		return nil
@@ -125,11 +127,7 @@ func timeTestRunner(dir, debatch string) error {
 	const workspaces = 1000
 	all := samples.List()
 	for i := range workspaces {
-		sample, err := fs.Sub(samples.FS, all[i%len(all)].Name)
-		if err != nil {
-			return err
-		}
-		if err := os.CopyFS(filepath.Join(dir, fmt.Sprint(i)), sample); err != nil {
+		if err := copySample(all[i%len(all)].Name, filepath.Join(dir, fmt.Sprint(i))); err != nil {
 			return err
 		}
 	}

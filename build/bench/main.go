@@ -22,16 +22,16 @@ type workload struct {
 	name               string
 	input              format
 	mapped, flatOutput bool
-	speedup            float64 // over the fastest peer, in wall time
+	speedup            float64 // over the fastest peer, per CPU second
 	peakMiB            float64
 }
 
 var workloads = []workload{
 	{name: "readings", input: readingsCSV, speedup: 2, peakMiB: 32},
 	{name: "group", input: readingsCSV, speedup: 2, peakMiB: 128},
-	{name: "orders-xml", input: ordersXML, speedup: 4, peakMiB: 32},
-	{name: "map", input: purchasesXML, mapped: true, speedup: 3, peakMiB: 32},
-	{name: "compose", input: purchasesFlat, mapped: true, flatOutput: true, speedup: 4, peakMiB: 32},
+	{name: "orders-xml", input: ordersXML, speedup: 5, peakMiB: 32},
+	{name: "map", input: purchasesXML, mapped: true, speedup: 8, peakMiB: 32},
+	{name: "compose", input: purchasesFlat, mapped: true, flatOutput: true, speedup: 8, peakMiB: 32},
 }
 
 type options struct {
@@ -47,7 +47,7 @@ func main() {
 	flag.StringVar(&o.debatch, "debatch", "", "the `program` to time, instead of a fresh build")
 	flag.StringVar(&o.dotnet, "dotnet", "dotnet", "the .NET SDK's `program`")
 	flag.BoolVar(&o.all, "all", false, "add saxon and xsltproc from the PATH, which hold the batch in memory")
-	flag.BoolVar(&o.features, "features", false, "time each feature alone, through the command line and the Go API")
+	flag.BoolVar(&o.features, "features", false, "time each feature alone, through the command line and the Go API, and then the tools")
 	flag.Float64Var(&o.megabytes, "size", 200, "the input's size in `MB`")
 	flag.IntVar(&o.runs, "runs", 3, "how many runs to take the median of")
 	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the inputs")
@@ -164,7 +164,7 @@ func (w workload) judge(costs []cost) (verdict string, met bool) {
 		best.wall = min(best.wall, c.wall)
 		best.cpu = min(best.cpu, c.cpu)
 	}
-	speedup := best.wall / own.wall
-	return fmt.Sprintf("%s: %.2f× the fastest peer (target %.0f×), %.2f× per CPU second, %s",
-		w.name, speedup, w.speedup, best.cpu/own.cpu, memory), speedup >= w.speedup && own.peakMiB <= w.peakMiB
+	speedup := best.cpu / own.cpu
+	return fmt.Sprintf("%s: %.2f× the fastest peer per CPU second (target %.0f×), %.2f× by the clock, %s",
+		w.name, speedup, w.speedup, best.wall/own.wall, memory), speedup >= w.speedup && own.peakMiB <= w.peakMiB
 }
