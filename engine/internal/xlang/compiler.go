@@ -85,6 +85,8 @@ type compiler struct {
 	keywords []string
 	// receivers are the expressions whose members are asked for. A message among them stands for its object.
 	receivers map[expr.Expr]bool
+	// borrowed are the arguments of methods that keep no message.
+	borrowed map[expr.Expr]bool
 	// inserted are the expressions that are assigned to an xpath. An empty selection among them adds nothing.
 	inserted map[expr.Expr]bool
 	// pipelines are the expressions that must name one.
@@ -95,7 +97,7 @@ func (p *Program) newCompiler(s *service) *compiler {
 	c := &compiler{
 		Program: p, service: s,
 		parallels: map[*receive]*syntax.Parallel{}, outcomes: map[string]int{},
-		receivers: map[expr.Expr]bool{}, inserted: map[expr.Expr]bool{}, pipelines: map[expr.Expr]bool{},
+		receivers: map[expr.Expr]bool{}, borrowed: map[expr.Expr]bool{}, inserted: map[expr.Expr]bool{}, pipelines: map[expr.Expr]bool{},
 	}
 	c.names = &names{code: p.code.NewScope(c.form).In(s.unit.Name.Text)}
 	for _, parameter := range s.syntax.Parameters {

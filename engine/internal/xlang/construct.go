@@ -30,7 +30,7 @@ func (c *compiler) construct(s *syntax.Construct, at *step) action {
 	return func(t *task) error {
 		for _, v := range messages {
 			// The new message starts with the parts of the old, which its own construction may read: m = f(m).
-			m := newDraft(v.name, v.message)
+			m := t.blankDraft().start(v.name, v.message)
 			if old, ok := t.call.values[v.slot].Data().(*draft); ok {
 				m.inherit(old)
 			}
@@ -58,10 +58,24 @@ func (f *constructFrame) resume(t *task) error {
 	for _, v := range f.messages {
 		m := t.call.values[v.slot].Data().(*draft)
 		m.isOpen = false
+		if old := m.replaced; old != nil && !old.isHeld {
+			*old = draft{}
+			t.spareDrafts = append(t.spareDrafts, old)
+		}
 		m.replaced = nil
 	}
 	t.pop()
 	return nil
+}
+
+func (r *run) blankDraft() *draft {
+	last := len(r.spareDrafts) - 1
+	if last < 0 {
+		return &draft{}
+	}
+	m := r.spareDrafts[last]
+	r.spareDrafts = r.spareDrafts[:last]
+	return m
 }
 
 func (f *constructFrame) unwind(t *task, _ *exception) bool {

@@ -136,7 +136,7 @@ func (c *compiler) named(x expr.Expr) *csharp.Form {
 	case !ok:
 		return nil
 	case rest == "":
-		return c.partForm(ref, c.receivers[x])
+		return c.partForm(ref, x)
 	}
 	if f := ref.declared().distinguished[rest]; f != nil {
 		return c.fieldForm(ref, rest, f)
@@ -161,8 +161,9 @@ func (t *partType) hasFieldIn(path string) bool {
 
 // partForm is a message or a part, which becomes whatever is wanted of it. Where nothing is, XML stays an XLANGMessage
 // or an XLANGPart, since it need not be well formed until something reads it.
-func (c *compiler) partForm(ref reference, isReceiver bool) *csharp.Form {
+func (c *compiler) partForm(ref reference, x expr.Expr) *csharp.Form {
 	l := &c.library
+	isReceiver, mayBeKept := c.receivers[x], !c.borrowed[x]
 	own := ref.declared().class
 	if own == nil {
 		own = l.document
@@ -178,6 +179,9 @@ func (c *compiler) partForm(ref reference, isReceiver bool) *csharp.Form {
 		form.Type = handle
 	}
 	form.Get = func(m *csharp.Machine, want *csharp.Type, _ []csharp.Value) csharp.Value {
+		if mayBeKept {
+			ref.in(m).isHeld = true
+		}
 		switch want {
 		case l.message:
 			return ref.in(m).value(runOf(m))
@@ -236,6 +240,9 @@ func (c *compiler) application(x *expr.CallExpr) *csharp.Form {
 	if len(x.Args) != 1 {
 		return nil
 	}
+	if c.isOfBatch(name) {
+		c.borrowed[x.Args[0]] = true
+	}
 	argument := csharp.Path(x.Args[0])
 	if ref, ok := c.referenceIn(x.Fn); ok {
 		return c.propertyForm(ref, c.property(argument))
@@ -252,6 +259,13 @@ func (c *compiler) application(x *expr.CallExpr) *csharp.Form {
 		return c.correlationForm(c.lookup(name, v.Kind), c.property(argument))
 	}
 	return c.settingForm(c.lookup(name, v.Kind), lastName(argument))
+}
+
+// isOfBatch reports whether a dotted name is that of a method of a variable which holds a pipeline's messages.
+func (c *compiler) isOfBatch(method string) bool {
+	name, rest, _ := strings.Cut(method, ".")
+	v := c.names.find(name)
+	return v != nil && v.class != nil && !strings.Contains(rest, ".") && strings.HasPrefix(v.class.FullName(), pipelineTypes)
 }
 
 // typeForm gives typeof the full name of a pipeline or a map, which C# knows nothing of.

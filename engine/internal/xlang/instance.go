@@ -36,6 +36,7 @@ type run struct {
 	// These only save allocations.
 	sources     []*message.Part
 	spareFrames []*blockFrame
+	spareDrafts []*draft
 }
 
 // instance is an orchestration that was activated or started.

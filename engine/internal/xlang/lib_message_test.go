@@ -46,6 +46,9 @@ func TestHelpersReadAndFillParts(t *testing.T) {
 		{name: "from a reader", more: helpers, services: filled("Parts.FromReader(m);"), sent: []string{"<read/>"}},
 		{name: "a message of its own", more: helpers, services: filled("m = Parts.Make();"), sent: []string{"<own/>", "made"}},
 		{name: "a RawString whose source is missing", services: filled(`m = new Microsoft.Samples.BizTalk.XlangCustomFormatters.RawString("a<b");`), sent: []string{"a<b"}},
+		{name: "a message that was kept outlasts its variable's next", more: helpers, sent: []string{"OrderA"}, services: flow("message Order m; System.Collections.ArrayList kept;",
+			`kept = new System.Collections.ArrayList(); construct m { m = order; } kept.Add(m);
+			construct m { m = order; m(Id) = "B"; } construct m { m = order; m(Id) = "C"; }`+say("Parts.Read((Microsoft.XLANGs.BaseTypes.XLANGMessage)kept[0])"))},
 		{name: "each part", more: helpers, services: flow("", say("Parts.Names(Parts.Make())")), sent: []string{"BodyExtra"}},
 		{name: "an instance keeps its GUID", services: flow("", say(`"" + (new System.Guid(`+id+`).ToString() == `+id+`)`)), sent: []string{"True"}},
 	})

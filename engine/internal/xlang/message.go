@@ -25,6 +25,8 @@ type draft struct {
 	replaced *draft
 	// isOpen says that its construct shape is running.
 	isOpen bool
+	// isHeld says that C# has been given it and may have kept it. Any other is used again once its variable has the next.
+	isHeld bool
 
 	// A loop may make millions of messages, so the usual one is a single allocation.
 	room [1]part
@@ -40,7 +42,13 @@ type part struct {
 }
 
 func newDraft(name string, typ *messageType) *draft {
-	m := &draft{name: name, typ: typ}
+	return new(draft).start(name, typ)
+}
+
+// start makes a blank draft one of some type.
+func (m *draft) start(name string, typ *messageType) *draft {
+	m.name = name
+	m.typ = typ
 	m.parts = slices.Grow(m.room[:0], len(typ.parts))[:len(typ.parts)]
 	for i, declared := range typ.parts {
 		p := &m.parts[i]
