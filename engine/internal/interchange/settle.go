@@ -159,11 +159,15 @@ func (h *handoff) join(window []byte, limit int, isFinal bool) ([]byte, int) {
 	if len(h.unread) == 0 {
 		return window[h.skip:], limit - h.skip
 	}
-	if size := len(h.unread) + len(window); isFinal && memory.IsLarge(h.unread) {
+	switch size := len(h.unread) + len(window); {
+	case isFinal && memory.IsLarge(h.unread):
 		// The room to grow in would stay for as long as the message.
 		h.unread = memory.Resize(h.unread, size, size)
+	case size > cap(h.unread):
+		// Smaller steps would leave several times a large message in holes, which a browser never gets back.
+		h.unread = memory.Resize(h.unread, size, min(2*len(h.unread), MaxMessage+4*len(window)))
 	}
-	return memory.Append(h.unread, window...), len(h.unread) + limit
+	return append(h.unread, window...), len(h.unread) + limit
 }
 
 // advance turns the handoff that a slot received into the one that it passes on.
