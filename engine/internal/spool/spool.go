@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/lifetime"
+	"github.com/debatch/debatch/engine/internal/memory"
 )
 
 const (
@@ -117,7 +118,7 @@ func (b *Buffer) makeRoom(size int) error {
 		b.tail = nil
 		room = max(size, pageSize)
 	}
-	grown := append(make([]byte, 0, room), b.tail...)
+	grown := memory.Resize(b.tail, room, room)
 	s.held += cap(grown) - cap(b.tail)
 	b.tail = grown
 	return nil

@@ -3,6 +3,7 @@ package group
 import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/lifetime"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/step"
@@ -135,7 +136,7 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 		a.data = appendMember(a.data, m.Seq, m.Properties, j.packed, a.originals)
 		a.originals = nil
 	} else {
-		a.data = append(a.data, j.packed...)
+		a.data = memory.Append(a.data, j.packed...)
 	}
 	a.identity = identity{l.HoldText(key), j.headerOf(a.properties)}
 	l.Add(lane.Event{To: j.Gathering, Seq: m.Seq, Offset: m.Span.Start, Extra: a})
@@ -188,7 +189,7 @@ func (a *arrival) accepts(id identity, opening string) bool {
 
 // extend adds a packed message.
 func (a *arrival) extend(packed []byte, properties property.List) {
-	a.data = append(a.data, packed...)
+	a.data = memory.Append(a.data, packed...)
 	a.count++
 	a.properties.KeepAgreed(properties)
 }
