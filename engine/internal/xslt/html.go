@@ -25,15 +25,15 @@ func isAmong(names string, n xmldoc.Node) bool {
 func (o *outputRules) appendHTML(dst []byte, document xmldoc.Node, onNode func(n xmldoc.Node, start, end int)) []byte {
 	root := document.FirstElement()
 	walk(document, func(n xmldoc.Node) {
-		switch kind := n.Kind(); {
-		case kind == xmldoc.Element:
+		switch n.Kind() {
+		case xmldoc.Element:
 			if n == root && o.publicID+o.systemID != "" {
 				dst = append(dst, o.doctype(n.Name().Qualified)...)
 			}
 			dst = o.appendStartTag(dst, n, onNode)
-		case kind == xmldoc.Comment:
+		case xmldoc.Comment:
 			dst = xmldoc.Append(dst, n)
-		case kind == xmldoc.Instruction:
+		case xmldoc.Instruction:
 			dst = fmt.Appendf(dst, "<?%s %s>", n.Name().Local, n.Text())
 		default:
 			start := len(dst)
