@@ -300,6 +300,13 @@ func TestACaseOfAnApplicationRunsInTheDrawing(t *testing.T) {
 	p.do(sharing.Share{})
 	newPage(t, p.link()).see("Shop 4 messages")
 
+	for _, save := range []scene.Action{download.SaveWorkspace{}, download.SaveTest{}} {
+		p.do(save)
+		if saved, err := archive.Unzip(p.saved, func(string) bool { return true }); saved["stock.xml"] == nil {
+			t.Errorf("%T lacks the workspace's own input: %v", save, err)
+		}
+	}
+
 	p.do(selection.SelectTab{Tab: scene.OptionsTab})
 	p.see("A test case is running")
 	p.do(checks.OpenCase{Folder: "."})

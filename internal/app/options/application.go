@@ -52,7 +52,7 @@ func unusedMenu(id string, unused []string, replyTo string) g.Node {
 	for _, name := range unused[:min(len(unused), mostRows)] {
 		choices = append(choices, ui.Choice{Value: name, Label: name})
 	}
-	return h.Select(h.ID(id), h.Class("unused"), h.Aria("label", label), ui.Does(feeding.FeedFile{ReplyTo: replyTo}), ui.WhenDone(), ui.Choices(choices, ""))
+	return h.Select(h.ID(id), h.Aria("label", label), ui.Does(feeding.FeedFile{ReplyTo: replyTo}), ui.WhenDone(), ui.Choices(choices, ""))
 }
 
 func inputList(s *scene.Scene, unused []string) g.Node {

@@ -124,7 +124,21 @@ func (s *Scene) FedFiles() []FedFile {
 	if s.Case != "" && s.Application() != nil && s.loaded.ofCase != "" {
 		return s.fedByCase()
 	}
-	var files []FedFile
+	return s.fedByWorkspace()
+}
+
+// dataFiles names those that the workspace feeds, and those of an open test case.
+func (s *Scene) dataFiles() (names []string) {
+	for _, file := range slices.Concat(s.FedFiles(), s.fedByWorkspace()) {
+		names = append(names, file.Name)
+	}
+	if s.Case != "" {
+		names = append(names, path.Join(path.Dir(s.Case), "case.yaml"))
+	}
+	return names
+}
+
+func (s *Scene) fedByWorkspace() (files []FedFile) {
 	for _, input := range s.Outline.Items("inputs") {
 		if file := s.Outline.Get(input + ".file"); file != "" {
 			files = append(files, FedFile{Name: FileNamed(file), Port: s.Outline.Get(input + ".port")})

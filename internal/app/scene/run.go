@@ -94,16 +94,14 @@ func (s *Scene) InputName() string {
 
 // IsRead reports whether a file has a part in the run.
 func (s *Scene) IsRead(name string) bool {
-	return name == inspect.ConfigName || name == s.InputName() || s.IsFed(name) || slices.Contains(s.Load().Workspace.Used(), name)
+	return name == inspect.ConfigName || name == s.InputName() || slices.Contains(s.dataFiles(), name) || slices.Contains(s.Load().Workspace.Used(), name)
 }
 
 // FilesRead returns the files that have a part in the run.
 func (s *Scene) FilesRead() map[string][]byte {
 	files := map[string][]byte{}
 	names := append(s.Load().Workspace.Used(), inspect.ConfigName, s.InputName())
-	for _, fed := range s.FedFiles() {
-		names = append(names, fed.Name)
-	}
+	names = append(names, s.dataFiles()...)
 	if application := s.Application(); application != nil {
 		// Which of them are read depends on the inputs.
 		names = append(names, application.Sources()...)
