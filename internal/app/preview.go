@@ -14,7 +14,8 @@ import (
 // made in another session, with only the start of each file. The page gets that session's first view of its run, and
 // nothing else: no state, and no editor that takes typing.
 const (
-	previewFrom = 32 << 20
+	// previewFrom is the size that takes about as long to read as a preview takes to make.
+	previewFrom = 64 << 20
 	previewSize = 512 << 10
 )
 

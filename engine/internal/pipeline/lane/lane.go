@@ -214,6 +214,10 @@ func (l *Lane) ObserveSkipped(at *stage.Stage, m *message.Lent) {
 }
 
 func (l *Lane) show(at *stage.Stage, m *message.Lent, failure diag.List) {
-	l.shown = outcome.Observation{Stage: at, Lent: m.Reported(), Source: l.Source, Failure: failure}
+	// The other fields stay empty. Under WebAssembly, assigning the whole struct costs a twentieth of a plain run.
+	l.shown.Stage = at
+	l.shown.Lent = m.Reported()
+	l.shown.Source = l.Source
+	l.shown.Failure = failure
 	l.Run.Sink.Observe(&l.shown)
 }
