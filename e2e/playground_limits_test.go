@@ -170,6 +170,13 @@ func TestALargeFileKeepsItsPlaceAndItsOtherPages(t *testing.T) {
 	b.replaceText("input", "Second", "Other")
 	b.see("#message-list [aria-selected=true]", "160,002", "Other")
 
+	b.keys(kb.Home, kb.ModifierCtrl)
+	b.see("#pages-input", "Lines 1–")
+	b.keys("z", kb.ModifierCtrl)
+	b.seeInEditor("input", ".cm-line", "B,Second,2")
+	b.keys("New")
+	b.seeInEditor("input", ".cm-line", "B,NewSecond,2")
+
 	b.keys("a", kb.ModifierCtrl)
 	eval[chromedp.Void](b, `void `+inEditor("input", ".cm-content")+`[0].dispatchEvent(
 		new ClipboardEvent("cut", {clipboardData: new DataTransfer(), bubbles: true, cancelable: true}))`)

@@ -114,7 +114,9 @@ export class Editor {
     if (!isAhead) view.dispatch({ effects: setMarks.of(frame.marks ?? []) });
     if (frame.reveal && frame.reveal.serial !== this.revealed) {
       this.revealed = frame.reveal.serial;
-      if (!isAhead) this.reveal(Math.min(frame.reveal.at, view.state.doc.length), frame.reveal.focus);
+      // Only the worker knows where an undo has changed a page that the editor did not hold.
+      const takesCursor = frame.reveal.focus || (this.undoing && !isSamePage(frame, shown));
+      if (!isAhead) this.reveal(Math.min(frame.reveal.at, view.state.doc.length), takesCursor);
     }
   }
 
