@@ -42,6 +42,12 @@ func (e *Encoding) BOM() []byte { return []byte(e.bom) }
 // IsUnicode reports whether the encoding has every character.
 func (e *Encoding) IsUnicode() bool { return e.bom != "" }
 
+// IsSingleByte reports whether each character takes one byte.
+func (e *Encoding) IsSingleByte() bool {
+	_, isSingle := e.codec.(*singleByte)
+	return isSingle
+}
+
 // Decode converts a whole file to UTF-8.
 func (e *Encoding) Decode(data []byte) string {
 	if e == UTF8 {
@@ -117,6 +123,9 @@ func (e *Encoding) RuneLen(r rune) int {
 func (e *Encoding) EncodedLen(text string) int {
 	if e == UTF8 {
 		return len(text)
+	}
+	if e.IsSingleByte() {
+		return countCharacters(bytesOf(text))
 	}
 	total, unit := 0, e.codec.runeLen('A')
 	for {

@@ -163,6 +163,26 @@ func TestRestoreKeepsDamagedMultiByteText(t *testing.T) {
 	}
 }
 
+func TestTheSizeInASingleBytePageIsThatOfWhatWasDecoded(t *testing.T) {
+	var data []byte
+	for b := range 5 * 256 {
+		data = append(data, byte(b), "plain ASCII text"[b%16])
+		data = append(data, "and more of it"[:b%3*7]...)
+	}
+	for _, name := range []string{"1252", "37", "ascii"} {
+		page, err := Lookup(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for size := range 12 {
+			part := data[:len(data)-size]
+			if text := page.Decode(part); page.EncodedLen(text) != len(part) || string(page.Restore(nil, text)) != string(part) {
+				t.Errorf("%s: %d bytes became %d", name, len(part), page.EncodedLen(text))
+			}
+		}
+	}
+}
+
 func BenchmarkConvert(b *testing.B) {
 	text := strings.Repeat("1234567,2016-03-04,123.45,Harbour Energy\r\n7654321,2015-11-30,9.10,Delta Énergie\r\n", 500)
 	for _, name := range []string{"utf-16", "1252", "37", "54936"} {

@@ -86,25 +86,49 @@ func (c *singleByte) decode(dst, src []byte, _ bool) ([]byte, int) {
 	t := c.load()
 	dst = slices.Grow(dst, len(src))
 	// Text is looked up a block at a time, so that room for the worst case stays small.
-	block := 1024
-	if t.keepsASCII {
-		block = 8
-	}
-	for rest := src; len(rest) > 0; {
-		if t.keepsASCII {
-			ascii := asciiPrefix(rest)
-			dst, rest = append(dst, rest[:ascii]...), rest[ascii:]
-		}
-		count, n := min(block, len(rest)), len(dst)
-		dst = slices.Grow(dst, 3*count+1)[:n+3*count+1]
-		for _, b := range rest[:count] {
-			packed := t.decoded[b]
-			binary.LittleEndian.PutUint32(dst[n:], packed)
-			n += int(packed >> 24)
-		}
-		dst, rest = dst[:n], rest[count:]
+	for block := range slices.Chunk(src, 1024) {
+		dst = slices.Grow(dst, 3*len(block)+1)
+		dst = dst[:len(dst)+t.decodeInto(dst[len(dst):cap(dst)], block)]
 	}
 	return dst, len(src)
+}
+
+// decodeInto returns the size of the text. Each character is written as four bytes, of which the next overwrites the excess.
+func (t *byteTables) decodeInto(room, src []byte) (size int) {
+	for len(src) > 0 {
+		if t.keepsASCII && len(src) >= 8 {
+			if word := binary.LittleEndian.Uint64(src); word&highBits == 0 {
+				binary.LittleEndian.PutUint64(room[size:size+8], word)
+				size, src = size+8, src[8:]
+				continue
+			}
+		}
+		some := src[:min(8, len(src))]
+		for _, b := range some {
+			packed := t.decoded[b]
+			binary.LittleEndian.PutUint32(room[size:size+4:size+4], packed)
+			size += int(packed >> 24)
+		}
+		src = src[len(some):]
+	}
+	return size
+}
+
+// countCharacters counts the bytes that do not continue a character, eight at a time. An escape has one such.
+func countCharacters(data []byte) int {
+	count := len(data)
+	for ; len(data) >= 8; data = data[8:] {
+		word := binary.LittleEndian.Uint64(data)
+		continuing := word &^ (word << 1) & highBits
+		// Multiplying adds up all the bytes in the highest.
+		count -= int(continuing >> 7 * (highBits >> 7) >> 56)
+	}
+	for _, b := range data {
+		if !utf8.RuneStart(b) {
+			count--
+		}
+	}
+	return count
 }
 
 func (c *singleByte) encode(dst []byte, text string) ([]byte, int) {

@@ -2,6 +2,8 @@ package flatfile
 
 import (
 	"unicode/utf8"
+
+	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
 // readColumns reads a run of positional fields. addWholeColumns takes nearly all of them. Each of the others
@@ -82,7 +84,10 @@ func (m *machine) addWholeColumns(in *instruction, cells []cell, pos int) (added
 			if odd+utf8.UTFMax > len(text) || stops.set.has(text[odd]) {
 				return added, pos
 			}
-			positions, size := m.first(text[odd:])
+			positions, size := 1, 2
+			if !m.pairIsOne || !xmldoc.IsTwoByteCharacter(text[odd], text[odd+1]) {
+				positions, size = m.first(text[odd:])
+			}
 			if positions != 1 {
 				return added, pos
 			}

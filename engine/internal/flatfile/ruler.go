@@ -11,13 +11,15 @@ type ruler struct {
 	bytesOf *charset.Encoding // nil for UTF-16 units
 	// asciiIsOne says that each ASCII character takes one position.
 	asciiIsOne bool
+	// pairIsOne says the same of each character that has two bytes in UTF-8.
+	pairIsOne bool
 }
 
 func (l *Layout) ruler(encoding *charset.Encoding) ruler {
 	if !l.byByte {
-		return ruler{asciiIsOne: true}
+		return ruler{asciiIsOne: true, pairIsOne: true}
 	}
-	return ruler{bytesOf: encoding, asciiIsOne: encoding.RuneLen('a') == 1}
+	return ruler{bytesOf: encoding, asciiIsOne: encoding.RuneLen('a') == 1, pairIsOne: encoding.IsSingleByte()}
 }
 
 // first returns the positions and the bytes that the first character of text takes.

@@ -1,6 +1,9 @@
 package publish
 
-import "io"
+import (
+	"io"
+	"slices"
+)
 
 // holdLimit is how much of a stream is held back. It keeps memory flat.
 const holdLimit = 1 << 20
@@ -19,6 +22,10 @@ func NewStream(out io.Writer) *Stream { return &Stream{out: out} }
 
 func (s *Stream) Write(p []byte) (int, error) {
 	if !s.isFlowing && len(s.held)+len(p) <= holdLimit {
+		// Growing step by step would leave several times the limit as garbage.
+		if len(s.held)+len(p) > holdLimit/16 {
+			s.held = slices.Grow(s.held, holdLimit-len(s.held))
+		}
 		s.held = append(s.held, p...)
 		return len(p), nil
 	}
