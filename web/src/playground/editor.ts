@@ -1,14 +1,13 @@
 // One pane's editor. It holds text only: the worker turns its edits into changes of the file's bytes.
 
 import { standardKeymap } from "@codemirror/commands";
-import { xmlLanguage } from "@codemirror/lang-xml";
-import { yamlLanguage } from "@codemirror/lang-yaml";
 import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import { Composition } from "./composition";
 import { difference } from "./difference";
 import { format, invisibles } from "./invisibles";
+import { xml, yaml } from "./languages";
 import { lineEnds } from "./lineends";
 import { hoverSheet, marking, setMarks } from "./marks";
 import type { Action, Data, EditorFrame } from "./protocol";
@@ -23,8 +22,8 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 const languages: Record<EditorFrame["language"], Extension> = {
   data: [ruler, EditorState.tabSize.of(1), EditorView.editorAttributes.of({ class: "data" })],
-  xml: xmlLanguage,
-  yaml: yamlLanguage,
+  xml,
+  yaml,
 };
 
 function settingsOf({ language, label, readOnly, lineEnd, bom, placeholder: hint, cut }: EditorFrame): Extension {

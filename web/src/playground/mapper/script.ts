@@ -1,11 +1,11 @@
 // The editor of a Scripting functoid's script. It lives in a shadow root, which no patch reaches.
 
 import { indentLess, indentMore, standardKeymap } from "@codemirror/commands";
-import { xmlLanguage } from "@codemirror/lang-xml";
 import { Annotation, Compartment, EditorState } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { difference } from "../difference";
 import { typeOverSelection } from "../editor";
+import { xml } from "../languages";
 import type { Action } from "../protocol";
 import { theme } from "../theme";
 import { isLocked } from "./elements";
@@ -71,6 +71,6 @@ function follow(view: EditorView, host: HTMLElement): void {
   const marks = EditorView.decorations.compute(["doc"], (state) =>
     Decoration.set(state.doc === doc ? starts.map((start) => faulty.range(start)) : [], true),
   );
-  view.dispatch({ effects: settings.reconfigure([marks, language.startsWith("Xslt") ? xmlLanguage : []]) });
+  view.dispatch({ effects: settings.reconfigure([marks, language.startsWith("Xslt") ? xml : []]) });
   if (starts[0] !== undefined && !view.hasFocus) view.scrollDOM.scrollTop = view.lineBlockAt(starts[0]).top - 20;
 }
