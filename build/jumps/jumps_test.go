@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -18,33 +19,60 @@ func outputOf(t *testing.T, command *exec.Cmd) string {
 	return string(printed)
 }
 
-func TestAStraightenedProgramDoesTheSame(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "flow.wasm")
-	build := exec.Command("go", "build", "-o", file, "./testdata/flow")
+// compile returns the WebAssembly that a go command writes.
+func compile(t *testing.T, command, target string, flags ...string) []byte {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "built.wasm")
+	build := exec.Command("go", slices.Concat([]string{command}, flags, []string{"-o", file, target})...)
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	outputOf(t, build)
-	root := strings.TrimSpace(outputOf(t, exec.Command("go", "env", "GOROOT")))
-	run := func() string {
-		return outputOf(t, exec.Command("node", filepath.Join(root, "lib", "wasm", "wasm_exec_node.js"), file))
-	}
-	want := run()
-
 	module, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return module
+}
+
+// run returns what a module prints under Node.js, in a folder.
+func run(t *testing.T, module []byte, dir string) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "run.wasm")
+	if err := os.WriteFile(file, module, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	root := strings.TrimSpace(outputOf(t, exec.Command("go", "env", "GOROOT")))
+	node := exec.Command("node", filepath.Join(root, "lib", "wasm", "wasm_exec_node.js"), file)
+	node.Dir = dir
+	// The module has only a few kilobytes for its environment.
+	node.Env = []string{"PATH=" + os.Getenv("PATH"), "RAPID_SEED=1"}
+	return outputOf(t, node)
+}
+
+func straightened(t *testing.T, module []byte) []byte {
+	t.Helper()
 	straight, err := Straighten(module)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(file, straight, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if got := run(); got != want || !strings.Contains(got, "nil pointer") {
+	return straight
+}
+
+func TestAStraightenedProgramDoesTheSame(t *testing.T) {
+	module := compile(t, "build", "./testdata/flow")
+	want := run(t, module, ".")
+	if got := run(t, straightened(t, module), "."); got != want || !strings.Contains(got, "nil pointer") {
 		t.Errorf("it printed\n%s\nwant\n%s", got, want)
 	}
 	if _, err := Straighten(module[:len(module)/2]); err == nil {
 		t.Error("half a module was accepted")
+	}
+}
+
+func TestTheFlatFileTestsPassWhenStraightened(t *testing.T) {
+	const dir = "../../engine/internal/flatfile"
+	module := compile(t, "test", dir, "-c")
+	if got := run(t, straightened(t, module), dir); !strings.HasSuffix(got, "PASS\n") {
+		t.Error(got)
 	}
 }
 
