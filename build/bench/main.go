@@ -37,6 +37,7 @@ var workloads = []workload{
 type options struct {
 	debatch, dotnet string
 	all, features   bool
+	profile         bool
 	megabytes       float64
 	runs            int
 	seed            uint64
@@ -48,6 +49,7 @@ func main() {
 	flag.StringVar(&o.dotnet, "dotnet", "dotnet", "the .NET SDK's `program`")
 	flag.BoolVar(&o.all, "all", false, "add saxon and xsltproc from the PATH, which hold the batch in memory")
 	flag.BoolVar(&o.features, "features", false, "time each feature alone, through the command line and the Go API, and then the tools")
+	flag.BoolVar(&o.profile, "profile", false, "time nothing, but write "+compilerProfile+" anew")
 	flag.Float64Var(&o.megabytes, "size", 200, "the input's size in `MB`")
 	flag.IntVar(&o.runs, "runs", 3, "how many runs to take the median of")
 	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the inputs")
@@ -64,6 +66,9 @@ func run(o options, names []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	if o.profile {
+		return writeCompilerProfile(dir, o)
+	}
 	if o.debatch == "" {
 		o.debatch = filepath.Join(dir, "debatch")
 		if err := runQuietly("go", "build", "-o", o.debatch, "./cmd/debatch"); err != nil {
