@@ -45,7 +45,7 @@ const (
 	firstProgress = 250 * time.Millisecond
 	// An input of surelyLong bytes shows it as soon as it isWorthShowing.
 	surelyLong    = 256 << 10
-	progressEvery = 400 * time.Millisecond
+	progressEvery = 500 * time.Millisecond
 )
 
 var errOutdated = errors.New("the workspace changed")

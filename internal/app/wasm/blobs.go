@@ -4,12 +4,18 @@ package main
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"syscall/js"
+	"unsafe"
 )
 
-// Large files cross the boundary in chunks, so that neither side needs a second copy of one.
-const chunkSize = 4 << 20
+const (
+	// A file of leastBlob bytes or more goes to the page as a Blob.
+	leastBlob = 4 << 20
+	// The browser copies each part of a Blob before it stores that elsewhere. Smaller parts take less memory, and more time.
+	blobPart = 64 << 20
+)
 
 // unread is the files of one request. Each is a Uint8Array or a Blob.
 type unread struct{ host, blobs js.Value }
@@ -61,12 +67,10 @@ func arrayOf(data []byte) js.Value {
 
 // blobOf returns a Blob, which the page can keep, splice and save without ever holding its bytes.
 func blobOf(host js.Value, data []byte) js.Value {
-	blob, buffer := js.Global().Get("Blob"), js.Global().Get("Uint8Array").New(chunkSize)
-	defer host.Call("release", buffer)
 	var parts []any
-	for chunk := range slices.Chunk(data, chunkSize) {
-		js.CopyBytesToJS(buffer, chunk)
-		parts = append(parts, blob.New([]any{buffer.Call("subarray", 0, len(chunk))}))
+	for part := range slices.Chunk(data, blobPart) {
+		parts = append(parts, host.Call("blobAt", unsafe.Pointer(&part[0]), len(part)))
 	}
-	return blob.New(parts)
+	runtime.KeepAlive(data)
+	return js.Global().Get("Blob").New(parts)
 }

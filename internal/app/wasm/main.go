@@ -78,7 +78,7 @@ func (h *host) Post(frame *app.Frame) {
 	blobs := make([]any, len(frame.Blobs))
 	for i, data := range frame.Blobs {
 		isText := slices.ContainsFunc(frame.Editors, func(e protocol.EditorFrame) bool { return e.Text != nil && *e.Text == i })
-		if isText || len(data) < chunkSize {
+		if isText || len(data) < leastBlob {
 			blobs[i] = arrayOf(data)
 		} else {
 			blobs[i] = blobOf(h.object, data)

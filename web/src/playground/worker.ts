@@ -8,7 +8,9 @@ declare const importScripts: (url: string) => void;
 declare const Go: new () => { importObject: WebAssembly.Imports; run(instance: WebAssembly.Instance): Promise<void> };
 
 const reservedPages = (192 << 20) >> 16;
-const chunkSize = 4 << 20;
+
+/** Go's memory, once the program has started. */
+let memory: WebAssembly.Memory;
 
 const listening = new Promise<Listener>((listen) => {
   const channel = new MessageChannel();
@@ -18,7 +20,7 @@ const listening = new Promise<Listener>((listen) => {
       post: (json: string, blobs: Data[]) => post({ json, blobs }, blobs),
       sizeOf,
       read,
-      release,
+      blobAt: (address: number, size: number) => new Blob([new Uint8Array(memory.buffer, address, size)]),
       // Unlike a timer, a message to ourselves lets the page's messages in with no added delay.
       pause: (resume: () => void) => {
         channel.port1.onmessage = resume;
@@ -43,14 +45,14 @@ async function read(
     lend(data, 0);
     return end("");
   }
-  const chunkAt = (at: number) => data.slice(at, Math.min(at + chunkSize, size)).arrayBuffer();
   let failure = "";
   try {
-    // The browser reads the next chunk while this one is copied.
-    for (let at = 0, next = chunkAt(0); at < size; at += chunkSize) {
-      const chunk = new Uint8Array(await next);
-      next = chunkAt(at + chunkSize);
+    const chunks = data.slice(0, size).stream().getReader();
+    for (let at = 0; at < size; ) {
+      const { value: chunk } = await chunks.read();
+      if (!chunk) throw new Error("a file ended early");
       lend(chunk, at);
+      at += chunk.length;
       release(chunk);
     }
   } catch (error) {
@@ -79,8 +81,9 @@ async function take(message: ToWorker): Promise<void> {
   importScripts(message.wasmExec);
   const go = new Go();
   const instance = await WebAssembly.instantiate(message.module, go.importObject);
+  memory = instance.exports.mem as WebAssembly.Memory;
   // Go grows its memory in small steps, each of which sets off the browser's collector. Untouched pages cost nothing.
-  (instance.exports.mem as WebAssembly.Memory).grow(reservedPages);
+  memory.grow(reservedPages);
   await go.run(instance);
   throw new Error("it ran out of memory or met a fault");
 }
