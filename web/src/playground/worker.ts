@@ -8,6 +8,7 @@ declare const importScripts: (url: string) => void;
 declare const Go: new () => { importObject: WebAssembly.Imports; run(instance: WebAssembly.Instance): Promise<void> };
 
 const reservedPages = (192 << 20) >> 16;
+const unreadable = "one could not be read to its end. It may have been changed, moved or locked meanwhile";
 
 /** Go's memory, once the program has started. */
 let memory: WebAssembly.Memory;
@@ -45,20 +46,20 @@ async function read(
     lend(data, 0);
     return end("");
   }
-  let failure = "";
+  let at = 0;
   try {
     const chunks = data.slice(0, size).stream().getReader();
-    for (let at = 0; at < size; ) {
+    while (at < size) {
       const { value: chunk } = await chunks.read();
-      if (!chunk) throw new Error("a file ended early");
+      if (!chunk) break;
       lend(chunk, at);
       at += chunk.length;
       release(chunk);
     }
-  } catch (error) {
-    failure = (error as Error).message || "it gave no reason";
+  } catch {
+    // Whatever the cause, Chromium says only "network error".
   }
-  end(failure);
+  end(at < size ? unreadable : "");
 }
 
 /** Frees an array now, by sending it where nothing listens. It would otherwise wait for Go's collector and the browser's. */
