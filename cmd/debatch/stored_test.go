@@ -23,22 +23,13 @@ func TestWatchGoesOnFromWhatVersion1Stored(t *testing.T) {
 	}
 }
 
-// testdata/stored-v2 is the same for version 2, with groups that span several inputs. Those of flat have different
-// headers and trailers, and one of them is suspended when it closes. Never regenerate them.
+// testdata/stored-v2 is the same for version 2, whose files have additions. That of separate has erased a group,
+// and committed ran out of disk in the middle of an addition. The groups of flat have different headers and trailers,
+// and one of them is suspended when it closes. Never regenerate them.
 func TestWatchGoesOnFromWhatVersion2Stored(t *testing.T) {
-	for name, status := range map[string]int{"merged": 0, "separate": 0, "wrapped": 0, "flat": 1} {
-		t.Run(name, func(t *testing.T) {
-			goOnFrom(t, filepath.Join("testdata", "stored-v2", name), status)
-		})
-	}
-}
-
-// testdata/stored-v3 is the same for version 3, whose files have additions. That of separate has erased a group,
-// and committed ran out of disk in the middle of an addition. Never regenerate them.
-func TestWatchGoesOnFromWhatVersion3Stored(t *testing.T) {
 	for name, status := range map[string]int{"separate": 0, "committed": 0, "flat": 1} {
 		t.Run(name, func(t *testing.T) {
-			goOnFrom(t, filepath.Join("testdata", "stored-v3", name), status)
+			goOnFrom(t, filepath.Join("testdata", "stored-v2", name), status)
 		})
 	}
 }

@@ -28,7 +28,7 @@ import (
 // The messages of a group that has closed are overwritten with spaces, so only those that still wait are legible.
 // A checksum in each group's head covers what it gained, and one in the file's head covers all the rest.
 // Once most of the file is out of date it is written anew, which at most doubles the cost of adding.
-const fileVersion = 3
+const fileVersion = 2
 
 type fileHead struct {
 	Version int

@@ -75,8 +75,8 @@ func Restore(run *lane.Run, gatherings []*Gathering, file io.ReaderAt, index *In
 	if err != nil {
 		return explained(err)
 	}
-	if head.Version < fileVersion {
-		r := &restorer{run: run, gatherings: gatherings, in: bufio.NewReader(wholeOf(file)), preservesHeader: preservesHeader}
+	if head.Version == 1 {
+		r := &migration{run: run, gatherings: gatherings, in: bufio.NewReader(wholeOf(file)), preservesHeader: preservesHeader}
 		return explained(r.readFile())
 	}
 	if err := index.catchUp(file, head, gatherings); err != nil {

@@ -1,41 +1,89 @@
 package group
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
-	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// Version 1 of the file differs from version 2 in what follows each group's line of JSON:
+// Version 1 of the file has no additions and no checksums. It is a line of JSON, a fileHeadOfVersion1, and then for
+// each group:
 //
-//   - The group's properties and the tags of its root are in that line.
-//   - The body of a group kept separate is XML: each message, then an element that holds its properties,
-//     with five children for each: namespace, name, origin, flags and value.
-//   - An original is four unsigned varints (its number, and the sizes of its name, explanation and data) and then
+//   - a line of JSON, a groupHeadOfVersion1;
+//   - its body, as XML. In a group kept separate, each message is followed by an element that holds its properties,
+//     with five children for each: namespace, name, origin, flags and value;
+//   - its originals. Each is four unsigned varints (its number, and the sizes of its name, explanation and data) and then
 //     those three. Its data does not say where the message begins inside its header or envelopes.
+//
+// A run takes in all these groups as its own, and so saves them in today's version.
+type fileHeadOfVersion1 struct {
+	SourceName string
+	// Trailer is that of the latest input.
+	Trailer []byte
+}
+
 type groupHeadOfVersion1 struct {
+	groupHead
 	Properties []property.Portable
 	Opening    []byte
 }
 
-func (r *restorer) readVersion1(g *Gathering, head *groupHead, line []byte) error {
-	var old groupHeadOfVersion1
-	if err := json.Unmarshal(line, &old); err != nil {
+// migration reads a file of version 1.
+type migration struct {
+	run             *lane.Run
+	gatherings      []*Gathering
+	in              *bufio.Reader
+	preservesHeader bool
+	trailer         []byte
+}
+
+func (r *migration) readFile() error {
+	var file fileHeadOfVersion1
+	if _, err := readLine(r.in, &file); err != nil {
 		return err
 	}
-	properties := property.Import(old.Properties)
+	r.run.SourceName = file.SourceName
+	r.trailer = file.Trailer
+	// No file is written without a group.
+	for {
+		if err := r.readGroup(); err != nil {
+			return err
+		}
+		if _, err := r.in.Peek(1); errors.Is(err, io.EOF) {
+			return nil
+		}
+	}
+}
+
+func (r *migration) readGroup() error {
+	var head groupHeadOfVersion1
+	if _, err := readLine(r.in, &head); err != nil {
+		return err
+	}
+	if err := head.check(); err != nil {
+		return err
+	}
+	g, err := gatheringFor(&head.groupHead, r.gatherings)
+	if err != nil {
+		return err
+	}
+	properties := property.Import(head.Properties)
 	// Version 1 let different headers into one group, and then kept none.
 	if r.preservesHeader && properties.Get(property.PreservedHeader.ID) == nil {
 		properties.Set(property.Dispute(property.PreservedHeader))
 	}
-	open := g.addRestored(head, properties, old.Opening)
+	open := g.add(string(head.Key), properties)
+	open.opening = string(head.Opening)
+	g.reopen(open, &head.groupHead)
 
 	var members bytes.Buffer
 	var body io.Writer = packer{&open.body}
@@ -57,6 +105,14 @@ func (r *restorer) readVersion1(g *Gathering, head *groupHead, line []byte) erro
 		return convertMembers(open, members.String(), originals)
 	}
 	return g.addOriginals(open, slices.Concat(originals...))
+}
+
+// packer passes on XML in the packed form.
+type packer struct{ to io.Writer }
+
+func (p packer) Write(xml []byte) (int, error) {
+	_, err := p.to.Write(xmldoc.PackText(nil, xml))
+	return len(xml), err
 }
 
 // originalsOfVersion1 returns each original in today's stored form. That version kept only the latest input's trailer.

@@ -1,1 +1,1 @@
-<row kind="b" n="2"><v>2</v></row>
+<m kind="b" n="2"/>

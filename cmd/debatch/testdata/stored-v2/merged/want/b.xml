@@ -1,1 +1,0 @@
-<row kind="b"><v>2</v></row>

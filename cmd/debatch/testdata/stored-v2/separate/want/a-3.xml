@@ -1,1 +1,0 @@
-<row kind="a" n="3"><v>3</v></row>

@@ -1,1 +1,0 @@
-<Box><For>west</For><In><m region="west" n="3"/></In></Box>
