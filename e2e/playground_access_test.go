@@ -79,3 +79,18 @@ func TestTheKeyboardReachesEverything(t *testing.T) {
 	b.keys(kb.Escape)
 	b.waitFor(isReady + ` && !document.querySelector("dialog") && document.activeElement.id === "download"`)
 }
+
+func TestADialogAskedForAsAnotherClosesStaysOpen(t *testing.T) {
+	b := newTab(t)
+	b.pasteStock(stockRows)
+	b.click("#open")
+	for _, next := range []string{"share", "download", "download"} {
+		eval[chromedp.Void](b, `(async () => {
+			document.querySelector("dialog").close();
+			await null;
+			document.getElementById("`+next+`").click();
+			await new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+		})()`)
+		b.see("#" + next + "-dialog[open]")
+	}
+}

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
-
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/debatch/debatch/internal/app/share"

@@ -1,6 +1,7 @@
 // Turns what happens to the worker's controls into actions. A control has its own in data-action and data-with.
 
 import { watchDesigner } from "./designer";
+import { watchDialogs } from "./dialogs";
 import { keepFocus, yieldText } from "./focus";
 import type { Action } from "./protocol";
 
@@ -61,7 +62,7 @@ export function watchControls(root: HTMLElement, send: Send, commands: Record<st
   root.addEventListener("keydown", (event) => event.key === "Enter" && enter(event));
   root.addEventListener("input", enter);
   root.addEventListener("change", enter);
-  root.addEventListener("close", () => send({ name: "show-dialog" }), { capture: true });
+  watchDialogs(root, send);
   watchUndoKeys(send);
   watchStepKeys(root, send);
   watchDesigner(root, send);

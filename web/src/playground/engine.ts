@@ -96,8 +96,12 @@ export class Engine {
     return this.running || this.outbox.length > 0 ? "busy" : "ready";
   }
 
+  get unconfirmed(): Action[] {
+    return this.outbox.map(({ action }) => action);
+  }
+
   get unconfirmedEdits(): EditAction[] {
-    return this.outbox.map(({ action }) => action).filter((action) => action.name === "edit");
+    return this.unconfirmed.filter((action) => action.name === "edit");
   }
 
   private enqueue(action: Action, blobs: Data[] = []): Request {

@@ -30,7 +30,7 @@ class Page {
 
   constructor(module: Promise<WebAssembly.Module>) {
     const send = (action: Action, blobs?: Data[]) => this.engine.send(action, blobs);
-    this.screen = new Screen(stage, send);
+    this.screen = new Screen(stage, send, () => this.engine.unconfirmed);
     this.engine = new Engine({
       module,
       embedding,

@@ -2,6 +2,7 @@
 
 import { Idiomorph } from "idiomorph";
 import { measureSight } from "../embed/sight";
+import { isClosing } from "./dialogs";
 import { Editor } from "./editor";
 import { cutOutItems, showItems } from "./items";
 import { revealRows } from "./lists";
@@ -17,6 +18,7 @@ export class Screen {
   constructor(
     private readonly root: HTMLElement,
     private readonly send: (action: Action) => void,
+    private readonly unconfirmed: () => Action[],
   ) {
     this.maximiser = new Maximiser(root);
     // A worker that is stuck sends no frame, yet the button that stops it must be in sight.
@@ -33,12 +35,21 @@ export class Screen {
   }
 
   show(frame: Frame, blobs: Data[]): void {
-    if (frame.html && frame.html !== this.html) this.patch(frame.html);
+    if (frame.html) this.draw(frame.html);
     for (const shown of frame.editors ?? []) {
       const editor = this.editorOf(shown.pane);
       if (editor?.wantsFocus(shown)) this.maximiser.uncover(shown.pane);
       editor?.show(shown, blobs);
     }
+  }
+
+  private draw(html: string): void {
+    const isNew = html !== this.html;
+    if (isNew) this.patch(html);
+    // A dialog takes the focus as it opens, and the host page would scroll to one that was not yet in its place.
+    if (this.isEmbedded) void measureSight().then(() => this.openDialog());
+    else this.openDialog();
+    if (isNew) revealRows(this.root);
   }
 
   private patch(html: string): void {
@@ -60,13 +71,11 @@ export class Screen {
         Idiomorph.morph(old, next, { callbacks: { beforeAttributeUpdated } });
       showItems(document.getElementById(id) as Element, items, morph);
     }
-    // A dialog takes the focus as it opens, and the host page would scroll to one that was not yet in its place.
-    if (this.isEmbedded) void measureSight().then(() => this.openDialog());
-    else this.openDialog();
-    revealRows(this.root);
   }
 
   private openDialog(): void {
+    // A frame from before the user closed the dialog still holds it.
+    if (this.unconfirmed().some(isClosing)) return;
     this.root.querySelector<HTMLDialogElement>("dialog:not([open])")?.showModal();
   }
 
