@@ -11,6 +11,7 @@ import (
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/internal/app/download"
 	"github.com/debatch/debatch/internal/app/editors"
+	"github.com/debatch/debatch/internal/app/files"
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/selection"
 	"github.com/debatch/debatch/internal/app/text"
@@ -115,6 +116,35 @@ func TestTypingOnALaterPage(t *testing.T) {
 	}
 	p.edit(scene.InputPane, "", "A,a,1\r\n")
 	p.seeFile("stock.csv", "A,a,1\r\n")
+}
+
+func TestALargeInputIsNotCopiedForEachEdit(t *testing.T) {
+	p := openLarge(t)
+	p.edit(scene.InputPane, "S-000001", "longer than it was")
+	start := &p.session.scene.Files["stock.csv"][0]
+	for _, action := range []scene.Action{p.typing(scene.InputPane, "S-000002", "S-2222222"), undo.Undo{}, undo.Redo{}} {
+		p.do(action)
+		if start != &p.session.scene.Files["stock.csv"][0] {
+			t.Errorf("%T copied the input", action)
+		}
+	}
+	p.see("S-2222222", "50,000 delivered")
+}
+
+func TestAnEditSparesWhatSharesALargeInputsBytes(t *testing.T) {
+	p := openLarge(t)
+	before := string(p.files["stock.csv"])
+	p.do(download.SaveFile{File: "stock.csv"}, p.typing(scene.InputPane, "S-000001", "T"))
+	if string(p.saved) != before {
+		t.Error("the edit changed the download")
+	}
+	p.do(undo.Undo{}, files.RenameFile{File: "stock.csv", To: "renamed.csv"})
+	p.edit(scene.InputPane, "S-000001", "T")
+	p.do(undo.Undo{})
+	p.edit(scene.InputPane, "S-000002", "U")
+	p.replaceWorker()
+	p.do(undo.Undo{}, undo.Undo{})
+	p.seeFile("stock.csv", before)
 }
 
 func TestUndoTurnsToItsPage(t *testing.T) {

@@ -66,7 +66,7 @@ func (p *page) Post(frame *Frame) {
 		case c.Blob == nil:
 			delete(p.files, c.File)
 		case c.To < 0:
-			p.files[c.File] = frame.Blobs[*c.Blob]
+			p.files[c.File] = bytes.Clone(frame.Blobs[*c.Blob])
 		default:
 			p.files[c.File] = text.Splice{From: c.From, To: c.To, Insert: frame.Blobs[*c.Blob]}.Apply(p.files[c.File])
 		}

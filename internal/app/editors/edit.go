@@ -137,6 +137,8 @@ func splice(s *scene.Scene, name string, d *text.Document, changes []change) err
 		}
 		splices = append(splices, splice)
 	}
+	// The edit may overwrite the document's bytes.
+	lineBreak := d.LineEnds().Break()
 	for _, splice := range splices {
 		if err := s.Type(name, splice); err != nil {
 			return err
@@ -145,7 +147,7 @@ func splice(s *scene.Scene, name string, d *text.Document, changes []change) err
 	// The edit may have taken away what showed the encoding.
 	s.NoteEncoding(name, d)
 	// The editor must start afresh if a byte order mark was pasted, which is no part of the text, or if lines now break elsewhere.
-	if now := s.DocumentIn(name, d.Encoding); len(now.BOM) != len(d.BOM) || now.LineEnds().Break() != d.LineEnds().Break() {
+	if now := s.DocumentIn(name, d.Encoding); len(now.BOM) != len(d.BOM) || now.LineEnds().Break() != lineBreak {
 		s.Revisions[name]++
 	}
 	return nil

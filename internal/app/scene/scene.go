@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/debatch/debatch/engine/author"
 	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/config"
 	"github.com/debatch/debatch/internal/app/protocol"
@@ -100,11 +101,21 @@ func (s *Scene) NextSerial() int {
 func (s *Scene) FileChanged(name string) {
 	delete(s.documents, name)
 	s.Rerun()
-	// An application reads its inputs from the files as they were when it loaded.
-	isInput := (name == s.Input || name == s.Case) && !s.Outline.Has("application")
-	if !isInput || s.loaded != nil && slices.Contains(s.loaded.Workspace.Used(), name) {
+	if !s.isMereInput(name) {
 		s.loaded = nil
 	}
+}
+
+// isMereInput reports whether a file is the input, and no part of what has been loaded.
+func (s *Scene) isMereInput(name string) bool {
+	// An application reads its inputs from the files as they were when it loaded.
+	isInput := (name == s.Input || name == s.Case) && !s.Outline.Has("application")
+	return isInput && (s.loaded == nil || !slices.Contains(s.loaded.Workspace.Used(), name))
+}
+
+// MayOverwrite implements work.Watcher. The input's run ends with any change, but a download outlasts that.
+func (s *Scene) MayOverwrite(name string) bool {
+	return s.isMereInput(name) && author.KindOf(name) == author.DataFile && len(s.chores) == 0 && s.Next.Download == nil
 }
 
 // Rerun has the workspace run again, even if it was stopped.

@@ -2,7 +2,6 @@
 package undo
 
 import (
-	"bytes"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/scene"
-	"github.com/debatch/debatch/internal/app/text"
 	"github.com/debatch/debatch/internal/app/ui"
 	"github.com/debatch/debatch/internal/app/work"
 )
@@ -43,7 +41,7 @@ func (Redo) Do(s *scene.Scene) error {
 // travel takes a step through the history, and shows where it has changed the work.
 func travel(s *scene.Scene, step func(at work.Place) work.Place) {
 	input := s.View.Passing.Pages[scene.InputPane].File
-	before := s.Files[input]
+	revision := s.Revisions[input]
 	place := step(s.Place())
 	if place.Tab != s.View.Tab {
 		s.View.Map = scene.MapView{}
@@ -53,13 +51,13 @@ func travel(s *scene.Scene, step func(at work.Place) work.Place) {
 	// Facts may have changed where no file has.
 	s.Unload()
 	s.Rerun()
-	if s.Has(input) && !bytes.Equal(before, s.Files[input]) {
-		turnToChange(s, input, before)
+	if s.Has(input) && s.Revisions[input] != revision {
+		turnToChange(s, input)
 	}
 }
 
 // turnToChange turns a long input to the page where it differs from what it was. An editor finds changes only in its own page.
-func turnToChange(s *scene.Scene, input string, before []byte) {
+func turnToChange(s *scene.Scene, input string) {
 	_, encodingName := scene.SplitKey(s.View.Passing.Pages[scene.InputPane].Key)
 	encoding := s.EncodingNamed(encodingName)
 	if encoding == nil {
@@ -69,7 +67,7 @@ func turnToChange(s *scene.Scene, input string, before []byte) {
 	if !d.IsLong() {
 		return
 	}
-	_, shared := inspect.Decode(encoding, d.Data[:text.Difference(before, d.Data).From])
+	_, shared := inspect.Decode(encoding, d.Data[:s.ChangedFrom(input)])
 	s.RevealText(scene.InputPane, d, d.Clamp(len(shared)), false)
 }
 

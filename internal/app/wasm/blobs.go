@@ -8,6 +8,8 @@ import (
 	"slices"
 	"syscall/js"
 	"unsafe"
+
+	"github.com/debatch/debatch/internal/app/work"
 )
 
 const (
@@ -35,7 +37,7 @@ func (u unread) Size() int {
 func (u unread) Read(limit int) ([][]byte, error) {
 	files := make([][]byte, u.blobs.Length())
 	for i := range files {
-		files[i] = make([]byte, min(u.sizeOf(i), limit))
+		files[i] = work.NewBytes(min(u.sizeOf(i), limit))
 		if failure := u.readInto(files[i], u.blobs.Index(i)); failure != "" {
 			return nil, fmt.Errorf("the files were not opened: %s", failure)
 		}

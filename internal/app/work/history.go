@@ -183,11 +183,7 @@ func (w *Work) take(number int) *step {
 
 	w.history.inverse = &inverse
 	for _, name := range slices.Sorted(maps.Keys(taken.Patches)) {
-		if p := taken.Patches[name]; p.Removes {
-			w.drop(name)
-		} else {
-			w.put(name, p.apply(w.Files[name]))
-		}
+		w.apply(name, taken.Patches[name])
 	}
 	w.history.inverse = nil
 

@@ -16,11 +16,16 @@ type patch struct {
 	IsApart bool `json:",omitempty"`
 }
 
-func (p *patch) apply(data []byte) []byte {
-	if p.From == 0 && p.To == len(data) {
-		return p.Insert
+func (w *Work) apply(name string, p *patch) {
+	switch {
+	case p.Removes:
+		w.drop(name)
+	case p.From == 0 && p.To == len(w.Files[name]):
+		w.put(name, p.Insert)
+	default:
+		w.Revisions[name]++
+		w.splice(name, text.Splice{From: p.From, To: p.To, Insert: p.Insert})
 	}
-	return text.Splice{From: p.From, To: p.To, Insert: p.Insert}.Apply(data)
 }
 
 // fold makes the patch lead to the same version after a splice has changed the data.
@@ -29,7 +34,7 @@ func (p *patch) fold(data []byte, splice text.Splice) {
 	from := min(p.From, splice.From)
 	to := max(p.To, splice.To)
 	if p.Insert == nil && p.From == p.To && to-from > len(data)/2 {
-		// It takes in most of the file, whose bytes never change and so need no copy.
+		// It takes in most of the file, whose bytes then never change and so need no copy.
 		p.Insert = data[from:to]
 	} else {
 		p.Insert = slices.Concat(data[from:p.From], p.Insert, data[p.To:to])

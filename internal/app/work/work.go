@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/internal/app/protocol"
@@ -87,13 +88,15 @@ type Record struct {
 // Watcher guards the files, and hears of each change.
 type Watcher interface {
 	IsLocked(name string) bool
+	// MayOverwrite reports whether nothing will read a file's present bytes once it has changed.
+	MayOverwrite(name string) bool
 	FileChanged(name string)
 }
 
 // Work is one workspace.
 type Work struct {
 	Record
-	// Files must be changed only through the methods of Work. The bytes themselves never change.
+	// Files must be changed only through the methods of Work. The bytes themselves never change, unless the watcher allows it.
 	Files map[string][]byte
 
 	watcher Watcher
@@ -143,11 +146,25 @@ func (w *Work) Type(name string, splice text.Splice) error {
 	if err := w.mayChange(name); err != nil {
 		return err
 	}
-	w.note(name, splice)
-	w.Files[name] = splice.Apply(w.Files[name])
+	w.splice(name, splice)
 	w.Changed[name] = true
-	w.announce(unsent{name: name, splice: splice})
 	return nil
+}
+
+func (w *Work) splice(name string, splice text.Splice) {
+	w.note(name, splice)
+	w.Files[name] = w.spliced(name, splice)
+	w.announce(unsent{name: name, splice: splice})
+}
+
+// ChangedFrom returns the offset at which the latest change to a file began, if the page has yet to hear of it, or else 0.
+func (w *Work) ChangedFrom(name string) int {
+	for _, change := range slices.Backward(w.unsent) {
+		if change.name == name {
+			return change.splice.From
+		}
+	}
+	return 0
 }
 
 // Write gives a file bytes that its editor has not seen.
