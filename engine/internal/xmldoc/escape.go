@@ -75,6 +75,15 @@ var mayBeEscaped = func() (table [256]bool) {
 
 // nextToEscape returns the offset of the first byte from i on that may need an escape, or len(text).
 func nextToEscape(text string, i int, page *charset.Encoding) int {
+	// The last word may overlap what comes before i, which is shifted out.
+	for page == nil && len(text) >= 8 && i < len(text) {
+		at := min(i, len(text)-8)
+		found := inAttribute.mayNeedEscape(wordAt(bytesOf(text), at)) & highs >> (8 * uint(i-at) & 63)
+		if found != 0 {
+			return i + firstFound(found)
+		}
+		i = at + 8
+	}
 	for i < len(text) && !mayBeEscaped[text[i]] && (page == nil || text[i] < utf8.RuneSelf) {
 		i++
 	}

@@ -3,7 +3,6 @@ package xmldoc
 import (
 	"encoding/binary"
 	"errors"
-	"slices"
 )
 
 // The packed form keeps XML in about the size of its values. It is records, one after another:
@@ -12,13 +11,12 @@ import (
 //	       | 1 + 2n, text...    a root with stencil n, as the value of each hole
 //	       | 2 + 2n, text...    the same, for what is inside the root
 //
-// A number is an unsigned varint. A text is twice its size, plus one if it may need escaping, and then its bytes.
-// Packing is given a key, which is a value that the caller keeps anyway. In its place stands only the number 1.
+// A number is an unsigned varint. A text is one more than its size, and then its bytes.
+// Packing is given a key, which is a value that the caller keeps anyway. In its place stands only the number 0.
 // Unpacking needs the same key and the same Stencils, so the form never leaves its process.
 const (
 	literalRecord = 0
-	needsEscaping = 1
-	keyMark       = 1
+	keyMark       = 0
 )
 
 // ErrNotPacked says that bytes are not whole records of the packed form.
@@ -44,16 +42,13 @@ func (m *Matcher) PackInside(dst []byte, root Node, key string) (packed []byte, 
 	}
 	packed = s.inside.pack(dst, 2+2*s.number, root, key)
 	if len(s.opening.holes) == 0 {
-		return packed, String(s.opening.rest)
+		return packed, String(s.opening.markup)
 	}
-	// The start tag has attributes. Their values are packed behind the record, and dropped once they have been used.
-	size := len(packed)
-	packed = s.opening.pack(packed, 0, root, key)
-	m.text, _ = s.opening.fill(m.text[:0], packed[size+1:], key)
+	m.text = s.opening.fill(m.text[:0], &root.subtree()[0])
 	if m.opening != String(m.text) {
 		m.opening = string(m.text)
 	}
-	return packed[:size], m.opening
+	return packed, m.opening
 }
 
 // PackText appends a record for XML that has been written already.
@@ -71,7 +66,7 @@ func openLiteral(dst []byte) []byte {
 
 // closeLiteral fills in the size of the last record, which begins at start.
 func closeLiteral(packed []byte, start int) []byte {
-	size := 2 * (len(packed) - start - literalHead)
+	size := len(packed) - start - literalHead + 1
 	last := start + literalHead - 1
 	for i := start + 1; i < last; i++ {
 		packed[i] = byte(size) | moreDigits
@@ -93,13 +88,8 @@ func (f *form) pack(dst []byte, record int, root Node, key string) []byte {
 			dst = append(dst, keyMark)
 			continue
 		}
-		head := len(dst)
-		dst = binary.AppendUvarint(dst, 2*uint64(len(value)))
-		start := len(dst)
-		dst = slices.Grow(dst, len(value))[:start+len(value)]
-		if isPlain := copyPlain(dst[start:], value, placeFor(f.holes[i].inAttribute)); !isPlain {
-			dst[head] |= needsEscaping
-		}
+		dst = binary.AppendUvarint(dst, uint64(len(value))+1)
+		dst = append(dst, value...)
 	}
 	return dst
 }
@@ -108,72 +98,37 @@ func (f *form) pack(dst []byte, record int, root Node, key string) []byte {
 func cutText(packed []byte, key string) (text string, rest []byte) {
 	head, width := binary.Uvarint(packed)
 	switch {
-	case width <= 0 || head/2 > uint64(len(packed)-width):
+	case width <= 0 || head > uint64(len(packed)-width)+1:
 		return "", nil
 	case head == keyMark:
 		return key, packed[width:]
 	}
-	end := width + int(head/2)
+	end := width + int(head) - 1
 	return String(packed[width:end]), packed[end:]
 }
 
-// fill appends the form's text with packed values in its holes. If they are not all there, rest is nil.
-func (f *form) fill(dst, values []byte, key string) (filled, rest []byte) {
-	// skipped is the size of an end tag that an empty element does not have.
-	skipped := int32(0)
+// unpack appends the form with packed values in its holes, by way of some entries that stand for a root.
+// If the values are not all there, rest is nil.
+func (f *form) unpack(dst, values []byte, key string, root []entry) (filled, rest []byte) {
 	for i := range f.holes {
-		h := &f.holes[i]
-		if skipped == 0 && h.isQuick(dst, values) {
-			size := int(values[0] / 2)
-			dst = appendStride(dst, h.before)
-			dst = appendStride(dst, values[1:1+size])
-			values = values[1+size:]
-			continue
-		}
-		value, rest := cutText(values, key)
-		dst = append(dst, h.before[skipped:]...)
-		skipped = 0
-		switch {
-		case rest == nil:
+		var value string
+		// Most sizes take one byte.
+		if len(values) >= moreDigits && values[0] < moreDigits && values[0] != keyMark {
+			end := values[0]
+			value, values = String(values[1:end]), values[end:]
+		} else if value, values = cutText(values, key); values == nil {
 			return dst, nil
-		case value == "" && h.endTagSize > 0:
-			dst = append(dst[:len(dst)-1], "/>"...)
-			skipped = h.endTagSize
-		default:
-			dst = appendEscaped(dst, value, h.inAttribute, nil)
 		}
-		values = rest
+		root[f.holes[i].entry].setValue(value)
 	}
-	return append(dst, f.rest[skipped:]...), values
-}
-
-// stride is how many bytes appendStride copies. Most tags and values are shorter, and to copy a fixed size and then
-// keep a part is much quicker than to choose a way of copying for each size.
-const stride = 48
-
-// isQuick reports whether the first of some packed values is plain and not empty, and whether appendStride can
-// append it and the text before it.
-func (h *hole) isQuick(dst, values []byte) bool {
-	if len(values) <= stride || cap(dst)-len(dst) < 2*stride || len(h.before) > stride {
-		return false
-	}
-	head := values[0]
-	return head&needsEscaping == 0 && head > 0 && head <= 2*stride
-}
-
-// appendStride appends a text of at most a stride. Both slices must have the capacity for a whole one.
-func appendStride(dst, text []byte) []byte {
-	// The compiler copies 16 bytes with one instruction, but calls a function for more.
-	to, from := (*[stride]byte)(dst[len(dst):len(dst)+stride]), (*[stride]byte)(text[:stride])
-	*(*[16]byte)(to[:]) = [16]byte(from[:])
-	*(*[16]byte)(to[16:]) = [16]byte(from[16:])
-	*(*[16]byte)(to[32:]) = [16]byte(from[32:])
-	return dst[:len(dst)+len(text)]
+	return f.fill(dst, &root[0]), values
 }
 
 // Unpack appends the XML of the first records of some packed bytes, until dst is at least some size. It returns the other records.
 func (all *Stencils) Unpack(dst, packed []byte, key string, enough int) (xml, rest []byte, err error) {
 	stencils := all.list()
+	// This much stays on the stack, and serves most messages.
+	root := make([]entry, 32)
 	for len(packed) > 0 && len(dst) < enough {
 		record, width := binary.Uvarint(packed)
 		if width <= 0 || record > 2*uint64(len(stencils)) {
@@ -184,10 +139,16 @@ func (all *Stencils) Unpack(dst, packed []byte, key string, enough int) (xml, re
 			var text string
 			text, packed = cutText(values, key)
 			dst = append(dst, text...)
-		case record%2 == 1:
-			dst, packed = stencils[record/2].whole.fill(dst, values, key)
 		default:
-			dst, packed = stencils[record/2-1].inside.fill(dst, values, key)
+			s := stencils[(record-1)/2]
+			f := &s.inside
+			if record%2 == 1 {
+				f = &s.whole
+			}
+			if len(root) < s.size() {
+				root = make([]entry, s.size())
+			}
+			dst, packed = f.unpack(dst, values, key, root)
 		}
 		if packed == nil {
 			return nil, nil, ErrNotPacked
@@ -224,7 +185,7 @@ func (all *Stencils) UnpackTree(t *Tree, reader *Reader, packed []byte, key stri
 		case value == "" && e.kind() == Text:
 			// The text of an element that declares its namespace is a node of its own, which an empty one does not have.
 			t.Rewind(mark)
-			text, _ := s.whole.fill(nil, values, key)
+			text, _ := s.whole.unpack(nil, values, key, make([]entry, s.size()))
 			return reader.ParseText(t, String(text))
 		}
 	}

@@ -16,7 +16,7 @@ func randomMessage(tree *Tree, shapeSeed, valueSeed uint64) Node {
 	shape, values := rand.New(rand.NewPCG(shapeSeed, 1)), rand.New(rand.NewPCG(valueSeed, 2))
 	pick := func(from *rand.Rand, options ...string) string { return options[from.IntN(len(options))] }
 	value := func() string {
-		return pick(values, "", "", "1", "a < b & c", "\"é\"\r\n\t", " ", strings.Repeat("long", 50), strings.Repeat("v", stride-1+values.IntN(3)))
+		return pick(values, "", "", "1", "a < b & c", "\"é\"\r\n\t", " ", strings.Repeat("long", 50), strings.Repeat("v", longestFilled-1+values.IntN(3)))
 	}
 	name := func() *Name {
 		if space := pick(shape, "", "u", "v"); space != "" {

@@ -1,7 +1,6 @@
 package xmldoc
 
 import (
-	"bytes"
 	"hash/maphash"
 	"strings"
 	"sync"
@@ -25,23 +24,6 @@ type Stencil struct {
 	number int
 }
 
-// form is text with holes.
-type form struct {
-	holes []hole
-	// rest follows the last hole.
-	rest []byte
-}
-
-type hole struct {
-	// before is the text since the hole before. It has the capacity for a stride.
-	before []byte
-	// entry is the one that has the value, counting from the root.
-	entry int32
-	// endTagSize is zero unless the hole is all that an element holds. The text that follows then starts with its end tag.
-	endTagSize  int32
-	inAttribute bool
-}
-
 const (
 	// A larger root is not worth a stencil, as its shape will hardly come again.
 	maxStencilEntries = 2000
@@ -55,47 +37,36 @@ const (
 func newStencil(root Node) *Stencil {
 	s := &Stencil{shape: Clone(root).FirstElement()}
 	entries := s.shape.subtree()
+	var holes []hole
 	for i := range entries {
-		e, h := &entries[i], hole{entry: int32(i)}
+		e, h := &entries[i], hole{entry: i, place: inElement}
 		switch {
 		case e.kind() == Comment, e.kind() == Instruction, e.kind() == Text && e.flags() != 0:
 			return nil
 		case e.kind() == Namespace, e.kind() == Element && e.hasDescendants():
 			continue
 		case e.kind() == Element:
-			h.endTagSize = int32(len("</>") + len(e.name.Qualified))
+			h.endTagSize = len("</>") + len(e.name.Qualified)
 		case e.kind() == Attribute:
-			h.inAttribute = true
+			h.place = inAttribute
 		}
 		e.setValue(holeMark)
-		s.whole.holes = append(s.whole.holes, h)
+		holes = append(holes, h)
 	}
 	text := Append(nil, s.shape)
 	opening, inside := SplitRoot(text)
 	// A root that holds no child, or only text, has too little markup to be worth it.
-	if !s.shape.FirstElement().Valid() || strings.Count(String(text), holeMark) != len(s.whole.holes) {
+	if !s.shape.FirstElement().Valid() || strings.Count(String(text), holeMark) != len(holes) {
 		return nil
 	}
 	ofRoot := strings.Count(opening, holeMark)
-	s.opening = newForm(opening, s.whole.holes[:ofRoot])
-	s.inside = newForm(String(inside), s.whole.holes[ofRoot:])
-	s.whole = newForm(String(text), s.whole.holes)
+	s.opening = newForm(opening, holes[:ofRoot])
+	s.inside = newForm(String(inside), holes[ofRoot:])
+	s.whole = newForm(String(text), holes)
 	if !s.parse(String(text)) {
 		return nil
 	}
 	return s
-}
-
-// newForm cuts a text at its marks, one for each hole.
-func newForm(text string, holes []hole) (f form) {
-	f.rest = append(make([]byte, 0, len(text)+stride), text...)
-	for _, h := range holes {
-		size := bytes.Index(f.rest, []byte(holeMark))
-		h.before = f.rest[:size]
-		f.rest = f.rest[size+len(holeMark):]
-		f.holes = append(f.holes, h)
-	}
-	return f
 }
 
 // parse reads the stencil's text, and reports whether every hole was found again.
@@ -129,6 +100,9 @@ func SplitRoot(xml []byte) (opening string, inside []byte) {
 
 // subtree returns the entries of a node and its descendants.
 func (n Node) subtree() []entry { return n.tree.entries[n.index():n.end()] }
+
+// size counts the entries of a root of this shape.
+func (s *Stencil) size() int { return len(s.shape.subtree()) }
 
 // fits reports whether a root has the stencil's shape.
 func (s *Stencil) fits(root Node) bool {
