@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/internal/enginetest"
 	"github.com/debatch/debatch/engine/internal/memory"
@@ -34,6 +36,25 @@ func TestLargeMessageLeavesWhole(t *testing.T) {
 			t.Errorf("%s: got %d other bytes: %.80q %s", config, len(got.Stream), got.Stream, got.Reports)
 		}
 	}
+}
+
+func TestLongOutputIsEncodedAcrossItsPieces(t *testing.T) {
+	text := "<a>" + strings.Repeat("é€𝄞", 3<<20) + "</a>"
+	want, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="utf-16"?>` + text + "\n")
+	for _, folder := range []string{t.TempDir(), filepath.Join(t.TempDir(), "none")} {
+		t.Setenv("TMPDIR", folder)
+		if got := enginetest.Files(t, "send: [{encoding: utf-16, file: out}]", text); got.Files["out"] != want {
+			t.Errorf("got %d other bytes: %s", len(got.Files["out"]), got.Reports)
+		}
+	}
+}
+
+func TestLongOutputThatItsEncodingCannotHoldFailsAlone(t *testing.T) {
+	enginetest.Cases{"in a comment": {
+		Config: "receive: {recoverable: true}\nsend: [{encoding: 1252}]",
+		Inputs: []string{"<Rows>" + rows + "<!--Ω--></Rows><a/>"},
+		Stream: `<?xml version="1.0" encoding="windows-1252"?><a/>` + "\n", Suspended: 1, Says: `has no "Ω"`,
+	}}.Check(t)
 }
 
 func TestLargeMessageNeedsNoTemporaryFolder(t *testing.T) {

@@ -79,8 +79,7 @@ func (o *outlet) addToBatch(l *lane.Lane, e *lane.Event) (err error) {
 		b.tally.Add(p.tally)
 	}
 	o.placeInBatch(b, e)
-	_, err = b.out.Write(e.Data)
-	return err
+	return writeOutput(b.out, e)
 }
 
 // continueBatch makes a batch ready for a further message.

@@ -58,17 +58,7 @@ func (o *outlet) Commit(l *lane.Lane, e *lane.Event) error {
 	}
 	file := o.nextFile(e)
 	defer o.placeAlone(file, e)
-	return o.outbox.run.WriteFile(file, func(w io.Writer) error {
-		data := e.Data
-		if group, ok := e.Extra.(*parcel); ok && group.spooled != nil {
-			if _, err := group.spooled.WriteTo(w); err != nil {
-				return err
-			}
-			data = []byte("\n")
-		}
-		_, err := w.Write(data)
-		return err
-	})
+	return o.outbox.run.WriteFile(file, func(w io.Writer) error { return writeOutput(w, e) })
 }
 
 // nextFile gives an output its number, and a name that no other has.

@@ -14,15 +14,12 @@ func (s *sender) notePlacement(e *lane.Event, offset int) {
 	if sink.Placed == nil {
 		return
 	}
-	if e.Extra == nil {
-		e.Extra = &parcel{}
-	}
-	e.Extra.(*parcel).placement = outcome.Placement{Row: int32(sink.Row(s.Stage)), Offset: int32(offset), Length: int32(len(s.text))}
+	parcelOf(e).placement = outcome.Placement{Row: int32(sink.Row(s.Stage)), Offset: int32(offset), Length: int32(len(s.text))}
 }
 
 func (o *outlet) placeAlone(file outcome.File, e *lane.Event) {
 	if placed := o.outbox.run.Sink.Placed; placed != nil {
-		placed(&outcome.Contents{Port: o.Stage, Name: file.Name, Size: len(e.Data), Messages: []outcome.Placement{e.Extra.(*parcel).placement}})
+		placed(&outcome.Contents{Port: o.Stage, Name: file.Name, Size: outputSize(e), Messages: []outcome.Placement{e.Extra.(*parcel).placement}})
 	}
 }
 
@@ -36,7 +33,7 @@ func (o *outlet) placeInBatch(b *batch, e *lane.Event) {
 	placement := e.Extra.(*parcel).placement
 	placement.Offset = int32(b.size)
 	b.placements = append(b.placements, placement)
-	b.size += len(e.Data)
+	b.size += outputSize(e)
 }
 
 func (o *outlet) placeBatch(b *batch, headerSize int) {

@@ -35,6 +35,9 @@ type sender struct {
 	framed framing
 }
 
+// lineEnd follows plain XML.
+var lineEnd = []byte("\n")
+
 type framing struct {
 	group *message.Group
 	batch string
@@ -42,11 +45,21 @@ type framing struct {
 
 // parcel is what only some events to an outlet have, as their Extra.
 type parcel struct {
-	form    message.Form
-	tally   *totals.Tally
-	spooled io.WriterTo
+	form  message.Form
+	tally *totals.Tally
+	// long is nil, or the part of a long output that comes before the event's data.
+	long     io.WriterTo
+	longSize int64
 	// placement is for Sink.Placed. Its offset is within the event's data.
 	placement outcome.Placement
+}
+
+// parcelOf gives an event a parcel if it has none.
+func parcelOf(e *lane.Event) *parcel {
+	if e.Extra == nil {
+		e.Extra = &parcel{}
+	}
+	return e.Extra.(*parcel)
 }
 
 func (o *outlet) newSender(l *lane.Lane) *sender {
@@ -105,7 +118,8 @@ func (s *sender) send(m *message.Lent) (err error) {
 		}
 	}
 	if text := s.spilled(m); text != nil {
-		e.Extra = &parcel{spooled: text}
+		e.Extra = &parcel{long: text}
+		e.Data = lineEnd
 		l.Add(e)
 		return nil
 	}
@@ -133,12 +147,11 @@ func (s *sender) packAlone(e *lane.Event, m *message.Lent, tally *totals.Tally) 
 	}
 	l.Warn(m, frame.Warnings)
 	s.notePlacement(e, len(frame.Before))
-	e.Data, err = s.holdBody(m.Form, frame.Before, frame.After)
-	return err
+	return s.holdBody(e, m.Form, frame.Before, frame.After)
 }
 
 // packForBatch gives the event the message at hand, and what its batch must know of it.
-func (s *sender) packForBatch(e *lane.Event, m *message.Lent, tally *totals.Tally) (err error) {
+func (s *sender) packForBatch(e *lane.Event, m *message.Lent, tally *totals.Tally) error {
 	l := s.lane
 	// A group that no header fits must fail now, while it can still fail alone.
 	if m.Group != nil && l.Recoverable {
@@ -150,9 +163,8 @@ func (s *sender) packForBatch(e *lane.Event, m *message.Lent, tally *totals.Tall
 		e.Extra = &parcel{form: m.Form, tally: tally}
 	}
 	s.notePlacement(e, 0)
-	e.Data, err = s.holdBody(m.Form, nil, nil)
 	e.Properties = l.HoldProperties(m.Properties)
-	return err
+	return s.holdBody(e, m.Form, nil, nil)
 }
 
 // tryFrame builds a header and trailer for a message of a group, unless the one before went to the same batch.
