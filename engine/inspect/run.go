@@ -50,7 +50,9 @@ type Run struct {
 	warnings  int
 	// declarations are by *schema.Element or *schema.Attribute.
 	declarations map[any]*Declaration
-	last         sighting
+	// tally has the document that was seen last, which a port or a later failure may show again unchanged.
+	tally      outcome.Tally
+	lastPacked extent
 	// kept are the messages that an application suspended.
 	kept []*Output
 	// xpaths is for replaying splits.
@@ -66,14 +68,6 @@ type Run struct {
 	underWay                  *pipeline.Run
 	// now is what the clock shows to a brief run's maps. It moves from one section to the next.
 	now time.Time
-}
-
-// sighting is the document observed last, which a port or a later failure may show again unchanged.
-type sighting struct {
-	document xmldoc.Node
-	seq      int
-	stage    *PlannedStage
-	packed   extent
 }
 
 // Run prepares a run, which Do carries out.
@@ -106,7 +100,15 @@ func (r *Run) empty() {
 	r.suspended = seqSet{}
 	r.failures = map[*Diagnostic]Problem{}
 	r.warnings = 0
-	r.last = sighting{}
+	r.tally = outcome.Tally{Counters: r.counters()}
+}
+
+// counters returns those of each stage, and then some for the port that stands in for those of a pipeline which does not load.
+func (r *Run) counters() (all []outcome.Counters) {
+	for _, stage := range r.Stages {
+		all = append(all, outcome.Counters{Messages: &stage.Messages, Rows: &stage.length})
+	}
+	return append(all, outcome.Counters{Messages: new(int), Rows: new(int)})
 }
 
 // text returns the decoded input.
@@ -194,6 +196,7 @@ func (r *Run) runBriefly(poll func() error) {
 	}
 	sink := r.sink()
 	sink.IsBrief = true
+	sink.Tally = &r.tally
 	sink.Window = r.beginSection
 	sink.Interrupt = poll
 	if stream := r.stream(); stream != nil {
@@ -259,24 +262,22 @@ func (r *Run) observe(o *outcome.Observation) {
 		// It is the port that stands in for those of a pipeline which does not load.
 		return
 	}
-	stage := r.Stages[o.Stage.Index]
-	isRepeat := r.last.seq == o.Seq && r.last.document == o.Document && o.Role == "" && r.last.stage != nil
-	hasRow := isRepeat && o.Failure != nil && r.last.stage == o.Stage
+	stage, last := r.Stages[o.Stage.Index], &r.tally.Latest
+	isRepeat := last.Seq == o.Seq && last.Document == o.Document && o.Role == "" && last.Stage != nil
+	hasRow := isRepeat && o.Failure != nil && last.Stage == o.Stage
 	switch {
 	case hasRow:
 	case r.isBrief:
 		stage.count(o)
 	default:
 		// Trees are reused, so the same node is the same document only if no step has run since.
-		isPacked := isRepeat && stage.Kind() == PortKind && r.last.stage.Index < o.Stage.Index
+		isPacked := isRepeat && stage.Kind() == PortKind && last.Stage.Index < o.Stage.Index
 		if !isPacked {
-			r.last.packed = r.store.packDocument(o, stage.Kind() == ReceiveKind && o.Located)
+			r.lastPacked = r.store.packDocument(o, stage.Kind() == ReceiveKind && o.Located)
 		}
-		stage.add(o, r.last.packed)
+		stage.add(o, r.lastPacked)
 	}
-	r.last.document = o.Document
-	r.last.seq = o.Seq
-	r.last.stage = o.Stage
+	*last = outcome.Sighting{Stage: o.Stage, Seq: o.Seq, Document: o.Document}
 	if o.Failure != nil {
 		r.suspend(o, stage)
 	} else if !r.isBrief && r.RoundTrip != nil && stage.Kind() == ReceiveKind {

@@ -189,7 +189,7 @@ func (rr *rereader) read(number int) {
 		stage.first = section.firstRows[i]
 		stage.length = stage.first
 	}
-	rr.into.last = sighting{}
+	rr.into.tally.Latest = outcome.Sighting{}
 	clear(rr.into.failures)
 	now := rr.of.now
 	rr.of.now = section.time

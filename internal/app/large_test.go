@@ -236,3 +236,16 @@ func TestErrorsPastTheListAreFoundWithTheirMessages(t *testing.T) {
 	p.do(selection.Move{List: scene.MessageList, By: 1e9})
 	p.see("stock.csv:50000:")
 }
+
+func TestWarmingUpRunsALargeFileUnseen(t *testing.T) {
+	seen := newPage(t, "new")
+	seen.send(warmUpDrop())
+	seen.see("delivered", "The same bytes came back")
+	if seen.session.scene.Output().IsHeld() {
+		t.Error("the run was not brief")
+	}
+
+	p := newPage(t, "new")
+	p.onFrame = func(*Frame) { t.Error("the page was sent a frame") }
+	p.session.WarmUp()
+}

@@ -55,6 +55,7 @@ type Session struct {
 	host     Host
 	scene    *scene.Scene
 	deferral deferral
+	isWarm   bool
 }
 
 // NewSession returns a session with an empty workspace.

@@ -32,6 +32,8 @@ type Sink struct {
 	// IsBrief says that Observe wants no more than the run works out anyway: it may lack properties, and a port's Output.
 	// Create is then given no suspended message.
 	IsBrief bool
+	// Tally, if set beside IsBrief, counts the messages that leave a stage unharmed. Observe then need not be shown them.
+	Tally *Tally
 	// Window, if set beside Observe, sees each window of the input that has items. Stream has had all that came before it.
 	Window func(*interchange.Batch)
 	// WindowSize replaces the usual number of bytes in such a window.

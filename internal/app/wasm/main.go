@@ -33,6 +33,7 @@ func main() {
 	for range h.arrived {
 		if len(h.waiting) > 0 {
 			session.Handle(h.take())
+			session.WarmUp()
 		}
 	}
 }

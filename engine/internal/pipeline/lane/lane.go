@@ -202,6 +202,14 @@ func (l *Lane) HoldProperties(list property.List) property.List {
 // Observe shows a message as it leaves a stage, to a sink that asked.
 func (l *Lane) Observe(at *stage.Stage, m *message.Lent) {
 	if l.Run.IsObserved() {
+		l.pass(at, m)
+	}
+}
+
+func (l *Lane) pass(at *stage.Stage, m *message.Lent) {
+	if tally := l.Run.Sink.Tally; tally != nil {
+		tally.Count(at, m)
+	} else {
 		l.show(at, m, nil)
 	}
 }

@@ -34,6 +34,8 @@ type intake struct {
 	wantsSequence, wantsLast, isAudited, isObserved, isInterruptible bool
 	// onlyPromotes says that no message is numbered, audited or validated.
 	onlyPromotes bool
+	// pollMask is one less than the number of messages from one poll to the next, which is a power of two.
+	pollMask int
 
 	found findings
 }
@@ -64,6 +66,10 @@ func (r *reading) newIntake() *intake {
 		isInterruptible: run.Sink.Interrupt != nil,
 	}
 	t.onlyPromotes = !t.wantsSequence && !t.wantsLast && !t.isAudited && t.validate == nil
+	if run.Sink.IsBrief {
+		// Its messages are known to be many and quick.
+		t.pollMask = 15
+	}
 	// A list this long has its cache lines to itself; a short one could share them with the plan, which every core reads.
 	t.message.Properties = make(property.List, 0, 16)
 	l.Recoverable = r.settings.Recoverable
@@ -102,7 +108,7 @@ func (t *intake) Process(b *interchange.Batch) {
 			}
 			continue
 		}
-		if t.isInterruptible {
+		if t.isInterruptible && t.found.messages&t.pollMask == 0 {
 			t.found.fatal = t.Run.Interrupted()
 			if t.found.fatal != nil {
 				return
