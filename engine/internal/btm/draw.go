@@ -27,12 +27,15 @@ func Draw(path string, o Options) (*Graph, error) {
 		graph.Settings[setting.Name().Local] = setting.Text()
 	}
 	d.attach(d.drawnSide(&graph.Source, o, "SrcTree", "LinkFrom"), d.drawnSide(&graph.Target, o, "TrgTree", "LinkTo"))
-	tree := &drawnTree{testsNamespaces: d.setting("IgnoreNamespacesForLinks", "No"), constants: d.spelledConstants(), made: map[*node]*TreeNode{}}
+	tree := &drawnTree{
+		testsNamespaces: d.setting("IgnoreNamespacesForLinks", "No"), constants: d.spelledConstants(),
+		made: map[*node]*TreeNode{}, byID: map[string]*TreeNode{},
+	}
 	if graph.Source.Fault == "" {
-		graph.Source.Root = tree.newNode(d.from, nil, "s", 0)
+		graph.Source.Root = tree.newNode(d.from, nil, "s")
 	}
 	if graph.Target.Fault == "" {
-		graph.Target.Root = tree.newNode(d.to, nil, "t", 0)
+		graph.Target.Root = tree.newNode(d.to, nil, "t")
 	}
 	for i, name := range d.pages {
 		graph.Pages[i].Name = name

@@ -48,18 +48,20 @@ type drawnTree struct {
 	testsNamespaces bool
 	constants       map[*node]spelledConstant
 	made            map[*node]*TreeNode
+	// byID has all that were made, but for the roots.
+	byID map[string]*TreeNode
 }
 
 type spelledConstant struct{ value, path string }
 
-func (t *drawnTree) newNode(n *node, parent *TreeNode, prefix string, position int) *TreeNode {
+func (t *drawnTree) newNode(n *node, parent *TreeNode, prefix string) *TreeNode {
 	made := &TreeNode{
 		ID: prefix + "/" + n.sigil() + n.label, Name: n.label, Kind: GroupKind, Parent: parent,
 		Linked: n.linked, Fed: len(n.inputs) > 0, Optional: n.optional, Repeats: n.repeats,
 		HasText:  n.isField() || n.kind == elementNode && n.typ.SimpleContent,
 		Recurs:   n.kind == elementNode && n.typ.Complex && n.recurs(),
 		Constant: t.constants[n].value, ConstantPath: t.constants[n].path,
-		node: n, tree: t, position: position,
+		node: n, tree: t,
 	}
 	switch {
 	case n.kind == attributeNode:
@@ -85,25 +87,41 @@ func (t *TreeNode) Children() []*TreeNode {
 		return t.children
 	}
 	t.isListed = true
-	// A path counts the siblings that its step matches, which may include the namespace. An ID counts by name alone.
-	total, matched, named := map[string]int{}, map[string]int{}, map[string]int{}
 	shown := t.node.shownChildren()
+	namesakes := make(map[string][]*TreeNode, len(shown))
 	for _, n := range shown {
-		total[t.tree.step(n, 0)]++
-	}
-	for _, n := range shown {
-		step, name := t.tree.step(n, 0), n.sigil()+n.label
-		if total[step] > 1 {
-			matched[step]++
-		}
-		child := t.tree.newNode(n, t, t.ID, matched[step])
-		named[name]++
-		if named[name] > 1 {
-			child.ID += "[" + strconv.Itoa(named[name]) + "]"
-		}
+		child := t.tree.newNode(n, t, t.ID)
+		namesakes[child.ID] = append(namesakes[child.ID], child)
 		t.children = append(t.children, child)
 	}
+	for _, group := range namesakes {
+		t.tree.tellApart(group)
+		for _, child := range group {
+			t.tree.byID[child.ID] = child
+		}
+	}
 	return t.children
+}
+
+// tellApart numbers siblings of one name. A path counts those that its step matches, which may include the namespace.
+// An ID counts by name alone.
+func (t *drawnTree) tellApart(namesakes []*TreeNode) {
+	if len(namesakes) == 1 {
+		return
+	}
+	total, matched := map[string]int{}, map[string]int{}
+	for _, each := range namesakes {
+		total[t.step(each.node, 0)]++
+	}
+	for i, each := range namesakes {
+		if step := t.step(each.node, 0); total[step] > 1 {
+			matched[step]++
+			each.position = matched[step]
+		}
+		if i > 0 {
+			each.ID += "[" + strconv.Itoa(i+1) + "]"
+		}
+	}
 }
 
 // shownChildren returns a node's children in the mapper. An element whose type has derived types shows <Equivalent>,
@@ -148,20 +166,25 @@ func (t *drawnTree) find(n *node) *TreeNode {
 
 // Node returns the node of an ID, or nil.
 func (g *Graph) Node(id string) *TreeNode {
-	for level := []*TreeNode{g.Source.Root, g.Target.Root}; len(level) > 0; {
-		var below []*TreeNode
-		for _, n := range level {
-			switch {
-			case n == nil:
-			case n.ID == id:
-				return n
-			case strings.HasPrefix(id, n.ID+"/"):
-				below = n.Children()
-			}
+	for _, root := range [...]*TreeNode{g.Source.Root, g.Target.Root} {
+		if root != nil && strings.HasPrefix(id, root.ID) {
+			return root.descendant(id)
 		}
-		level = below
 	}
 	return nil
+}
+
+// descendant returns the node of an ID that starts with this one's, or nil. It makes those on the way to it.
+func (t *TreeNode) descendant(id string) *TreeNode {
+	for t != nil && len(t.ID) < len(id) {
+		t.Children()
+		end := len(id)
+		if slash := strings.IndexByte(id[len(t.ID)+1:], '/'); slash >= 0 {
+			end = len(t.ID) + 1 + slash
+		}
+		t = t.tree.byID[id[:end]]
+	}
+	return t
 }
 
 // String returns the node's path for a reader, such as Order/Line/@id.

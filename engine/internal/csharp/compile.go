@@ -288,17 +288,25 @@ func (c *Class) addSource(source Source) (start int) {
 
 // resolve places a pending diagnostic in the source that its span falls in.
 func (c *Class) resolve(d *diag.Diagnostic) *diag.Diagnostic {
-	after, _ := slices.BinarySearch(c.starts, d.Span.Start+1)
-	if after == 0 {
+	source, span := c.sourceOf(d.Span)
+	if source == nil {
 		return d
 	}
-	source, start := c.sources[after-1], c.starts[after-1]
-	span := diag.Span{Start: d.Span.Start - start, End: d.Span.End - start}
 	d.At(span).In(&diag.Source{Name: "script.cs", Text: source.Text})
 	if source.Locate != nil {
 		d.Location = source.Locate(span)
 	}
 	return d
+}
+
+// sourceOf returns the source that a span falls in, or nil, and the span within it.
+func (c *Class) sourceOf(span diag.Span) (*Source, diag.Span) {
+	after, _ := slices.BinarySearch(c.starts, span.Start+1)
+	if after == 0 {
+		return nil, span
+	}
+	start := c.starts[after-1]
+	return &c.sources[after-1], diag.Span{Start: span.Start - start, End: span.End - start}
 }
 
 // try runs a step and notes its fault, so that compilation goes on to find the rest.

@@ -12,6 +12,10 @@ type Counter struct {
 }
 
 func (c *compiler) locationOf(span diag.Span) diag.Location {
+	// A diagnostic would also get an excerpt, which takes long to search for secrets.
+	if source, within := c.class.sourceOf(span); source != nil && source.Locate != nil {
+		return source.Locate(within)
+	}
 	return c.class.resolve(new(diag.Diagnostic).At(span)).Location
 }
 
