@@ -5,13 +5,39 @@ package main
 import (
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
+	"time"
 )
 
-// paceCollector sets how much garbage may gather. The collector shares the one thread, so it trades memory for time.
-// But the worker's memory never shrinks, so a large file must not be allowed its own size in garbage several times over.
+// The collector shares the one thread, so it trades memory for time: about headroom bytes of garbage may gather.
+const headroom = 96 << 20
+
+// idleAfter is how long the page must be silent for the worker to count as idle.
+const idleAfter = 40 * time.Millisecond
+
+// measureHeap returns the bytes that the last collection kept, and those that have been allocated since.
+func measureHeap() (kept, added uint64) {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(samples)
+	kept = samples[0].Value.Uint64()
+	return kept, max(samples[1].Value.Uint64(), kept) - kept
+}
+
+// paceCollector sets how much garbage may gather. The worker's memory never shrinks, so a large file must not be
+// allowed its own size in garbage several times over.
 func paceCollector() {
-	const headroom, leastPercent, mostPercent = 96 << 20, 25, 400
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	debug.SetGCPercent(int(min(max(100*headroom/stats.HeapAlloc, leastPercent), mostPercent)))
+	const leastPercent, mostPercent = 25, 400
+	kept, added := measureHeap()
+	if added > headroom {
+		// That is no garbage, but a file that has just been read.
+		kept += added
+	}
+	debug.SetGCPercent(int(min(max(100*headroom/max(kept, 1), leastPercent), mostPercent)))
+}
+
+// collectWhileIdle spares the next edit a collection, if one is near and would be short.
+func collectWhileIdle() {
+	if kept, added := measureHeap(); kept < headroom/2 && added > kept {
+		runtime.GC()
+	}
 }

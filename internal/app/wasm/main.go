@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"slices"
 	"syscall/js"
+	"time"
 
 	"github.com/debatch/debatch/internal/app"
 	"github.com/debatch/debatch/internal/app/protocol"
@@ -30,10 +31,17 @@ func main() {
 	})
 	h.object.Call("listen", js.FuncOf(h.receive))
 	session := app.NewSession(h)
-	for range h.arrived {
-		if len(h.waiting) > 0 {
-			session.Handle(h.take())
-			session.WarmUp()
+	idle := time.NewTimer(idleAfter)
+	for {
+		select {
+		case <-idle.C:
+			collectWhileIdle()
+		case <-h.arrived:
+			if len(h.waiting) > 0 {
+				session.Handle(h.take())
+				session.WarmUp()
+			}
+			idle.Reset(idleAfter)
 		}
 	}
 }
