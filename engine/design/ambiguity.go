@@ -28,7 +28,7 @@ func (n *Node) checkUnambiguous() error {
 
 // hasRivals reports whether the node has a wildcard or two elements of one name. Only then can it be ambiguous.
 func (n *Node) hasRivals() bool {
-	seen := map[string]bool{}
+	seen := make(map[string]bool, len(n.Children()))
 	for waiting := slices.Clone(n.Children()); len(waiting) > 0; waiting = waiting[1:] {
 		switch child := waiting[0]; {
 		case child.isAttribute() || child.IsGroup() && child.IsRecursive():

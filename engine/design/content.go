@@ -43,6 +43,9 @@ func (n *Node) addRoots() {
 }
 
 func (n *Node) addParticles(compositor *xmledit.Element) {
+	if compositor != nil {
+		n.children = slices.Grow(n.children, len(compositor.Children))
+	}
 	for e := range compositor.Named(xsd, particles...) {
 		n.children = append(n.children, n.newChild(e))
 	}
@@ -114,9 +117,12 @@ func (n *Node) isAttribute() bool { return n.use.Is(xsd, "attribute", "anyAttrib
 
 // placeAttributes puts the attributes first or, in a flat file, among the elements by their sequence numbers.
 func (n *Node) placeAttributes() {
+	if !slices.ContainsFunc(n.children, (*Node).isAttribute) {
+		return
+	}
 	attributes := slices.DeleteFunc(slices.Clone(n.children), func(child *Node) bool { return !child.isAttribute() })
 	elements := slices.DeleteFunc(n.children, (*Node).isAttribute)
-	if len(attributes) == 0 || !n.schema.IsFlat() {
+	if !n.schema.IsFlat() {
 		n.children = append(attributes, elements...)
 		return
 	}

@@ -43,7 +43,9 @@ type Schema struct {
 	// documents has every file that was read, by its path.
 	documents   map[string]*document
 	definitions map[symbol]*xmledit.Element
-	top         *Node
+	// definedNames has their local names.
+	definedNames map[string]bool
+	top          *Node
 	// uses counts the references to each definition. It is nil until someone asks.
 	uses map[*xmledit.Element]int
 	// paths is nil until someone asks.
@@ -97,6 +99,17 @@ func (o *overlay) Open(name string) (fs.File, error) {
 	return o.FS.Open(name)
 }
 
+// Lend implements artefact.Lender.
+func (o *overlay) Lend(name string) (data []byte, isLent bool) {
+	if file := o.written[name]; file != nil {
+		return file.Data, true
+	}
+	if lender, isLender := o.FS.(artefact.Lender); isLender {
+		return lender.Lend(name)
+	}
+	return nil, false
+}
+
 func (o *overlay) with(files map[string][]byte) *overlay {
 	written := maps.Clone(o.written)
 	for name, data := range files {
@@ -137,6 +150,7 @@ func (s *Schema) add(path string, data []byte) (*document, error) {
 // Of two definitions of one name the nearer wins, which is what xs:redefine asks for.
 func (s *Schema) index() {
 	s.definitions = map[symbol]*xmledit.Element{}
+	s.definedNames = map[string]bool{}
 	s.uses = nil
 	s.paths = nil
 	s.top = &Node{Kind: Top, schema: s, use: s.main.Root, declaration: s.main.Root, id: "/"}
@@ -162,6 +176,7 @@ func (s *Schema) index() {
 func (s *Schema) define(e *xmledit.Element) {
 	if key := s.symbolOf(e); key.local != "" && s.definitions[key] == nil {
 		s.definitions[key] = e
+		s.definedNames[key.local] = true
 	}
 }
 
@@ -209,7 +224,9 @@ func (s *Schema) referenceIn(e *xmledit.Element, attribute string) symbol {
 
 // lookUp returns the definition that an attribute names, or nil.
 func (s *Schema) lookUp(e *xmledit.Element, attribute string) *xmledit.Element {
-	if e.Get(attribute) == "" {
+	// Most names are those of built-in types, which need no namespace to be known for such.
+	name := strings.TrimSpace(e.Get(attribute))
+	if name == "" || !s.definedNames[name[strings.IndexByte(name, ':')+1:]] {
 		return nil
 	}
 	return s.definitions[s.referenceIn(e, attribute)]

@@ -79,22 +79,24 @@ type builder struct {
 func (s *Stage) unpack(row int) *Message {
 	r, store := s.record(row), &s.keeper(row).run.store
 	b := &builder{Message: &Message{Row: s.Row(row), Properties: store.properties(r.context), stage: s}, open: -1}
-	b.Nodes = make([]Node, 0, store.count(r.document))
-	b.document = b.tree.OpenDocument()
 	tokens := store.tokens(r.document)
+	// Namespace declarations are added, in the worst case one for each child of the root.
+	b.Nodes = make([]Node, 0, tokens.size+tokens.size/3)
+	b.tree.Reserve(tokens.size)
+	b.document = b.tree.OpenDocument()
 	for t, ok := tokens.next(); ok; t, ok = tokens.next() {
 		if tokens.withSpans && (s.Kind() == ReceiveKind || b.Role != "") {
 			t.span = Span{Start: b.Source.Start + t.span.Start, End: b.Source.Start + t.span.End}
 		} else {
 			t.span = Span{}
 		}
-		b.take(t)
+		b.take(&t)
 	}
 	b.tree.Close()
 	return b.Message
 }
 
-func (b *builder) take(t token) {
+func (b *builder) take(t *token) {
 	switch t.kind {
 	case openToken:
 		b.add(Node{Kind: Field, Name: t.name.Qualified, Source: t.span, node: b.tree.Open(t.name)})

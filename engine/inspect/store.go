@@ -11,7 +11,7 @@ import (
 // store keeps the messages that a run only lends, packed as bytes. That takes a tenth of the memory of their
 // trees and gives the collector nothing to trace, which is what lets a browser hold a large run.
 //
-// A document is a row of tokens. Each starts with a varint of its kind and its name's number, and has its
+// A document is a varint of its size and whether it has spans, and then a row of tokens. Each starts with a varint of its kind and its name's number, and has its
 // value's length and bytes; an element's own text is the value of its closing token. In a document with spans,
 // an element or attribute also has its start and length.
 type store struct {
@@ -107,10 +107,11 @@ func (s *store) packDocument(o *outcome.Observation, withSpans bool) extent {
 	if !o.Document.Valid() {
 		return extent{}
 	}
-	out := append(s.scratch, 0)
+	head := (o.Document.Descendants() + 1) << 1
 	if withSpans {
-		out[0] = 1
+		head |= 1
 	}
+	out := appendNumber(s.scratch, head)
 	named := func(kind tokenKind, n xmldoc.Node) {
 		out = appendNumber(out, s.names.number(n.Name())<<kindBits|int(kind))
 		if kind != openToken {
@@ -174,6 +175,8 @@ type cursor struct {
 	store     *store
 	data      []byte
 	withSpans bool
+	// size is how many nodes the document's tree had.
+	size int
 }
 
 func (s *store) read(e extent) *cursor {
@@ -185,11 +188,18 @@ func (s *store) read(e extent) *cursor {
 
 func (s *store) tokens(e extent) *cursor {
 	c := s.read(e)
-	c.withSpans = len(c.data) > 0 && c.number() == 1
+	if len(c.data) > 0 {
+		head := c.number()
+		c.size, c.withSpans = head>>1, head&1 == 1
+	}
 	return c
 }
 
 func (c *cursor) number() int {
+	if first := c.data[0]; first < 0x80 {
+		c.data = c.data[1:]
+		return int(first)
+	}
 	n, size := binary.Uvarint(c.data)
 	c.data = c.data[size:]
 	return int(n)
@@ -223,18 +233,6 @@ func (c *cursor) next() (t token, ok bool) {
 		t.span.End = t.span.Start + c.number()
 	}
 	return t, true
-}
-
-// count returns about how many nodes a document has, so that those of a large one are not copied as they grow.
-func (s *store) count(document extent) int {
-	tokens, nodes := s.tokens(document), 0
-	for t, ok := tokens.next(); ok; t, ok = tokens.next() {
-		if t.kind != closeToken {
-			nodes++
-		}
-	}
-	// Namespace declarations are added, in the worst case one for each child of the root.
-	return nodes + nodes/3
 }
 
 func (s *store) properties(context extent) []Property {

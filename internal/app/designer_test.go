@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -459,6 +460,28 @@ func TestAWideSchemaAloneGetsASampleThatFollowsItsEdits(t *testing.T) {
 	p.seeMessages(1, "<Last>")
 	p.set("", "pos_length", "9")
 	p.seeMessages(1, "<Last>Last")
+}
+
+func TestAnEditSendsThePageOnlyTheBytesThatChanged(t *testing.T) {
+	files, err := wideWork(200)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := newPage(t, "new")
+	p.do(dropOn("", files), selection.SelectTab{Tab: "Wide.xsd"}, designer.WalkTree{Key: "End"})
+	var sent []string
+	p.onFrame = func(frame *Frame) {
+		for _, change := range frame.Changes {
+			if change.File == "Wide.xsd" {
+				sent = append(sent, string(frame.Blobs[*change.Blob]))
+			}
+		}
+	}
+	p.set("", design.Name, "Last")
+	p.undo()
+	if !slices.Equal(sent, []string{"Last", "F199"}) {
+		t.Errorf("sent %.40q", sent)
+	}
 }
 
 func BenchmarkDesigner(b *testing.B) {

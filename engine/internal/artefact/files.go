@@ -32,6 +32,11 @@ type Files struct {
 	used  map[string]bool
 }
 
+// Lender is a file system that holds some files in memory and never changes their bytes, so that they need no copy.
+type Lender interface {
+	Lend(name string) (data []byte, isLent bool)
+}
+
 // NewFiles returns a reader of the artefacts in fsys.
 func NewFiles(fsys fs.FS) *Files { return &Files{fsys: fsys, used: map[string]bool{}} }
 
@@ -52,6 +57,11 @@ func (f *Files) Read(name string) ([]byte, error) {
 func (f *Files) peek(name string) ([]byte, error) {
 	if own, ok := strings.CutPrefix(name, builtInFolder); ok && builtInSchema(own) != "" {
 		return []byte(builtInSchema(own)), nil
+	}
+	if lender, isLender := f.fsys.(Lender); isLender {
+		if data, isLent := lender.Lend(name); isLent {
+			return data, nil
+		}
 	}
 	return f.contents.Get(name, func() ([]byte, error) { return fs.ReadFile(f.fsys, name) })
 }

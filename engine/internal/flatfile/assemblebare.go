@@ -45,13 +45,13 @@ func (a *Assembler) bareRunOf(children []*node) []bareField {
 	if known := a.bareRuns[children[0].index]; known != nil {
 		return known
 	}
-	run, record := []bareField{}, children[0].owner
+	record := children[0].owner
 	hasSimpleDelimiter := !record.holdsLines && len(record.delimiter) <= 1 && (record.order != postfix || record.delimiter == "")
-	for _, n := range children {
-		if !hasSimpleDelimiter || !isSingleField(n) || n.attribute || a.hazardsOf(n).bare == nil {
-			break
-		}
-		run = append(run, *a.hazardsOf(n).bare)
+	run := make([]bareField, countWhile(children, func(n *node) bool {
+		return hasSimpleDelimiter && isSingleField(n) && !n.attribute && a.hazardsOf(n).bare != nil
+	}))
+	for i := range run {
+		run[i] = *a.hazardsOf(children[i]).bare
 	}
 	// The later fields share the run, which keeps a wide record linear.
 	for i := range max(len(run), 1) {

@@ -15,17 +15,18 @@ import (
 
 // Room tells the generator of samples what the layout asks of its values.
 func (l *Layout) Room() schema.Room {
-	return l.roomOf(l.root)
+	return l.roomOf(l.root, nil)
 }
 
-func (l *Layout) roomOf(n *node) schema.Room {
+// roomOf returns the room of a node, given the delimiters around it.
+func (l *Layout) roomOf(n *node, around []string) schema.Room {
 	if n.kind == recordNode {
 		// Members are mostly asked for in order, so each search starts where the last one ended.
-		last := 0
+		last, delimiters := 0, delimitersAround(n)
 		return schema.Room{Positional: n.positional, Inside: func(name *xmldoc.Name, declared diag.Location) schema.Room {
 			for range n.members {
 				if member := n.members[last]; member.name.ID == name.ID && member.location == declared {
-					return l.roomOf(member)
+					return l.roomOf(member, delimiters)
 				}
 				last = (last + 1) % len(n.members)
 			}
@@ -35,11 +36,10 @@ func (l *Layout) roomOf(n *node) schema.Room {
 	if n.date != nil {
 		return schema.Room{} // The format alone decides what a date looks like.
 	}
-	f := sampleField{node: n, ruler: l.ruler(cmp.Or(l.encoding, charset.UTF8)), tags: tagsOver(n)}
+	f := sampleField{node: n, ruler: l.ruler(cmp.Or(l.encoding, charset.UTF8)), tags: tagsOver(n), reserved: around}
 	if !n.owner.positional {
-		f.reserved = []string{n.wrap, n.owner.escape}
+		f.reserved = append([]string{n.wrap, n.owner.escape}, around...)
 	}
-	f.reserved = append(f.reserved, delimitersAround(n.owner)...)
 	// Zeros after a number could be its own, so such a number must fill its column.
 	isPadded := n.pad != "" && (!n.numeric || n.right || n.pad != "0")
 	return schema.Room{Width: n.width, Padded: isPadded, HoldsTag: f.tags != nil, Fit: f.fit}

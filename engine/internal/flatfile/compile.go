@@ -19,10 +19,16 @@ type compiler struct {
 	errors diag.List
 	said   map[string]bool
 	open   []*schema.Type // of the nodes being compiled; nil for a group
+	// passed has, for each place in a list of attributes, the last that check found right there.
+	passed [8]checkedAttribute
 }
 
 // Compile reads the annotations of a root element and all below it. It reports every fault at once.
+// The layout is kept with the schema, and so is compiled only once.
 func Compile(root *schema.Element) (*Layout, error) {
+	if known, isKnown := root.Schema.Layouts.Load(root); isKnown {
+		return known.(*Layout), nil
+	}
 	c := &compiler{
 		Layout: &Layout{element: root}, info: root.Schema.Info,
 		said: map[string]bool{},
@@ -39,6 +45,7 @@ func Compile(root *schema.Element) (*Layout, error) {
 	if len(c.errors) > 0 {
 		return nil, c.errors
 	}
+	root.Schema.Layouts.Store(root, c.Layout)
 	return c.Layout, nil
 }
 
@@ -150,7 +157,7 @@ func (c *compiler) markLate(a *node) {
 	if c.lateAttributes == nil {
 		c.lateAttributes = map[*xmldoc.Name]*xmldoc.Name{}
 	}
-	a.standIn = xmldoc.NewName("", "", lateMark+a.name.Local)
+	a.standIn = xmldoc.NewName(a.name.Space, a.name.Prefix, lateMark+a.name.Local)
 	c.lateAttributes[a.standIn] = a.name
 }
 

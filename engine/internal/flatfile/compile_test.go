@@ -66,3 +66,14 @@ func TestEveryAnnotationIsDocumented(t *testing.T) {
 		}
 	}
 }
+
+func TestALayoutIsCompiledOncePerSchema(t *testing.T) {
+	text := rows(`<xs:element name="Line" type="xs:string"/>`)
+	first := compile(t, text)
+	if again, _ := Compile(first.Root()); again != first {
+		t.Error("it was compiled again")
+	}
+	if compile(t, text) == first {
+		t.Error("another schema got the same layout")
+	}
+}

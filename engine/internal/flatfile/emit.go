@@ -50,11 +50,11 @@ func (p *program) emitRun(nodes []*node, before presence) int {
 	// Taking an optional field takes nothing that a later node needs, if all that follow are like it.
 	greedy := !p.backtracks || nodes[0].parent == owner && (owner.sealed || owner.owner == nil) &&
 		!slices.ContainsFunc(nodes[countWhile(nodes, isRequiredField):], func(n *node) bool { return !isSingleField(n) || n.min > 0 })
-	var cells []cell
-	for i, n := range nodes {
-		if !isSingleField(n) || n.min == 0 && !greedy && (!owner.positional || n.mayVanish) {
-			break
-		}
+	count := countWhile(nodes, func(n *node) bool {
+		return isSingleField(n) && (n.min > 0 || greedy || owner.positional && !n.mayVanish)
+	})
+	cells := make([]cell, 0, count)
+	for i, n := range nodes[:count] {
 		c := p.newCell(n, p.backtracks)
 		c.lead = owner.order == prefix || before == hasChild || i > 0
 		c.optional = n.min == 0 && (!owner.positional || n.mayVanish)

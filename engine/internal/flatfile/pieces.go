@@ -1,6 +1,7 @@
 package flatfile
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -39,6 +40,7 @@ func quotedLength(text string) int {
 // piecesOf appends the text of each column of a line, as the record would cut it.
 func (p *program) piecesOf(pieces []string, n *node, line string) []string {
 	if n.positional {
+		pieces = slices.Grow(pieces, len(n.members)+1)
 		for _, member := range n.members {
 			if member.fixedWidth < 0 {
 				break

@@ -18,17 +18,29 @@ const (
 	maxDelimiter = 100
 )
 
+type checkedAttribute struct {
+	element string
+	schema.Attr
+}
+
 // check refuses the attributes of an annotation that are unknown or hold an unknown word.
 func (c *compiler) check(element string, a *schema.Annotation) {
 	if a == nil {
 		return
 	}
 	var refused []string
-	for _, attribute := range a.Attrs {
+	for i, attribute := range a.Attrs {
+		// Most fields are annotated much as the one before.
+		this, last := checkedAttribute{element, attribute}, &c.passed[i%len(c.passed)]
+		if this == *last {
+			continue
+		}
 		name := attribute.Name
 		known, isKnown := LookupAnnotation(element, name)
 		if !isKnown || known.Values != "" && !known.allows(wordOf(a, name)) {
 			refused = append(refused, name)
+		} else {
+			*last = this
 		}
 	}
 	slices.Sort(refused)
@@ -77,6 +89,9 @@ func (c *compiler) refuseValue(a *schema.Annotation, name, wanted string) {
 // wordOf returns a keyword in lower case, with XSD's other spellings of the booleans made plain.
 func wordOf(a *schema.Annotation, name string) string {
 	value, _ := a.Get(name)
+	if value == "" {
+		return ""
+	}
 	switch word := strings.ToLower(strings.TrimSpace(value)); word {
 	case "1", "yes":
 		return "true"
@@ -127,11 +142,12 @@ func (c *compiler) spelled(a *schema.Annotation, name, kind string, limit int) s
 
 // marker returns a delimiter or special character. Unstated, it is the schema's default only if it is inherited.
 func (c *compiler) marker(a *schema.Annotation, name string, limit int, inherited bool) string {
-	kind := wordOf(a, name+"_type")
+	typeName := name + "_type"
+	kind := wordOf(a, typeName)
 	if own := c.spelled(a, name, kind, limit); kind == "none" || kind != "default" && (own != "" || !inherited) {
 		return own
 	}
-	schemaKind := wordOf(c.info, name+"_type")
+	schemaKind := wordOf(c.info, typeName)
 	fallback := c.spelled(c.info, "default_"+name, schemaKind, limit)
 	switch {
 	case fallback != "" || schemaKind == "none":

@@ -18,11 +18,11 @@ type titles struct {
 }
 
 func newTitles(n *node) *titles {
-	t := &titles{columns: map[string]int{}}
 	members := n.members
 	if n.kind == fieldNode {
 		members = []*node{n}
 	}
+	t := &titles{names: make([]string, 0, len(members)), columns: make(map[string]int, len(members))}
 	for column, member := range members {
 		name := plainName(member.name.Local)
 		t.names = append(t.names, name)

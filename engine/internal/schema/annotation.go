@@ -98,21 +98,26 @@ func (a *Annotation) over(base *Annotation) *Annotation {
 
 // appInfo returns BizTalk's annotations of one kind on a schema component.
 func appInfo(component xmldoc.Node, local string) []xmldoc.Node {
-	var found []xmldoc.Node
+	return slices.DeleteFunc(appendAppInfos(nil, component), func(n xmldoc.Node) bool { return n.Name().Local != local })
+}
+
+// appendAppInfos appends BizTalk's annotations of every kind.
+func appendAppInfos(found []xmldoc.Node, component xmldoc.Node) []xmldoc.Node {
 	for annotation := component.FirstElement(); annotation.Valid(); annotation = annotation.NextElement() {
 		if !isXSD(annotation, "annotation") {
 			continue
 		}
 		for info := annotation.FirstElement(); info.Valid(); info = info.NextElement() {
-			found = appendBizTalkChildren(found, info, local)
+			found = appendBizTalkChildren(found, info, "")
 		}
 	}
 	return found
 }
 
+// appendBizTalkChildren appends those of one local name or, given "", all of them.
 func appendBizTalkChildren(found []xmldoc.Node, parent xmldoc.Node, local string) []xmldoc.Node {
 	for child := parent.FirstElement(); child.Valid(); child = child.NextElement() {
-		if name := child.Name(); name.Local == local && name.Space == BizTalkNamespace {
+		if name := child.Name(); (local == "" || name.Local == local) && name.Space == BizTalkNamespace {
 			found = append(found, child)
 		}
 	}

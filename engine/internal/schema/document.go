@@ -14,6 +14,8 @@ type document struct {
 	*locator
 	path string
 	root xmldoc.Node
+	// These are the root's defaults, which every declaration asks for.
+	elementForm, attributeForm, blockDefault string
 }
 
 func parseDocument(file string, data []byte) (*document, error) {
@@ -29,7 +31,10 @@ func parseDocument(file string, data []byte) (*document, error) {
 }
 
 func newDocument(file string, root xmldoc.Node, source *diag.Source) (*document, error) {
-	d := &document{locator: newLocator(source), path: file, root: root}
+	d := &document{
+		locator: newLocator(source), path: file, root: root,
+		elementForm: token(root, "elementFormDefault"), attributeForm: token(root, "attributeFormDefault"), blockDefault: token(root, "blockDefault"),
+	}
 	if !isXSD(root, "schema") {
 		return nil, d.at(root, notASchema(root.Name()))
 	}
@@ -91,13 +96,19 @@ func suggest(problem *diag.Diagnostic, name string, candidates []string) bool {
 
 // annotation returns the first of a component's BizTalk annotations of one kind, or nil.
 func (d *document) annotation(component xmldoc.Node, local string) *Annotation {
-	found := appInfo(component, local)
-	if len(found) == 0 {
-		return nil
-	}
+	return d.annotationAmong(appendAppInfos(nil, component), local)
+}
+
+// annotationAmong is annotation, given all those of the component. Later ones of the kind supply what the first lacks.
+func (d *document) annotationAmong(infos []xmldoc.Node, local string) (a *Annotation) {
 	const usualAttributes = 4
-	a := &Annotation{Attrs: make([]Attr, 0, usualAttributes), Node: found[0], Source: d.source, locator: d.locator}
-	for _, n := range found {
+	for _, n := range infos {
+		if n.Name().Local != local {
+			continue
+		}
+		if a == nil {
+			a = &Annotation{Attrs: make([]Attr, 0, usualAttributes), Node: n, Source: d.source, locator: d.locator}
+		}
 		for attribute := range n.Attributes() {
 			if name := attribute.Name(); name.Space == "" {
 				a.supply(name.Local, attribute.Text())

@@ -22,7 +22,7 @@ func (b *builder) globalElement(def *definition) *Element {
 				}
 			}
 		}
-		def.built.element = b.element(def.unit, def.node, def.name, fallback)
+		def.built.element = b.element(def.unit, def.node, def.locate(def.node.Span()), def.name, fallback)
 	})
 	if def.built.element == nil {
 		return &Element{Name: def.name, Type: b.faultyType(), Schema: b.schema}
@@ -31,9 +31,9 @@ func (b *builder) globalElement(def *definition) *Element {
 }
 
 // localElement returns what an xs:element inside a group declares or refers to, or nil after an error.
-func (b *builder) localElement(u unit, n xmldoc.Node) *Element {
+func (b *builder) localElement(u unit, n xmldoc.Node, at diag.Location) *Element {
 	if token(n, "ref") == "" {
-		return b.element(u, n, b.declaredName(u, n, u.localSpace(n, "elementFormDefault")), builtinType("anyType"))
+		return b.element(u, n, at, b.declaredName(u, n, u.localSpace(n, u.elementForm)), builtinType("anyType"))
 	}
 	def := b.refer(u, n, elementSymbol)
 	if def == nil {
@@ -53,24 +53,27 @@ func (b *builder) localElement(u unit, n xmldoc.Node) *Element {
 
 // localSpace returns the namespace of a local element or attribute.
 func (u unit) localSpace(n xmldoc.Node, formDefault string) string {
-	if cmp.Or(token(n, "form"), token(u.root, formDefault)) == "qualified" {
+	if cmp.Or(token(n, "form"), formDefault) == "qualified" {
 		return u.space
 	}
 	return ""
 }
 
-func (b *builder) element(u unit, n xmldoc.Node, name *xmldoc.Name, fallback *Type) *Element {
+func (b *builder) element(u unit, n xmldoc.Node, at diag.Location, name *xmldoc.Name, fallback *Type) *Element {
 	e := &Element{
 		Name: name, Type: b.declaredType(u, n, fallback), Default: optional(n, "default"), Fixed: optional(n, "fixed"),
 		Nillable: isTrue(token(n, "nillable")), Abstract: isTrue(token(n, "abstract")),
-		Location: u.locate(n.Span()), Schema: b.schema, blocked: u.blocked(n),
+		Location: at, Schema: b.schema, blocked: u.blocked(n),
 	}
-	e.Record = u.annotation(n, "recordInfo").over(e.Type.record)
-	e.Field = u.annotation(n, "fieldInfo").over(e.Type.field)
+	var room [4]xmldoc.Node
+	infos := appendAppInfos(room[:0], n)
+	e.Record = u.annotationAmong(infos, "recordInfo").over(e.Type.record)
+	e.Field = u.annotationAmong(infos, "fieldInfo").over(e.Type.field)
 	e.BodyXPath = trimSpace(e.Record.text("body_xpath"))
-	e.Promotions = b.promotions(u, n)
+	e.Promotions = b.promotions(u, infos)
 	for child := range n.Elements() {
-		if hasWord("key keyref unique ", child.Name().Local) {
+		switch child.Name().Local {
+		case "key", "keyref", "unique":
 			e.constraints = append(e.constraints, b.constraint(u, child))
 		}
 	}
@@ -78,11 +81,11 @@ func (b *builder) element(u unit, n xmldoc.Node, name *xmldoc.Name, fallback *Ty
 }
 
 func (u unit) blocked(n xmldoc.Node) (set derivation) {
-	words := u.root.AttrText("blockDefault")
+	words := u.blockDefault
 	if own := optional(n, "block"); own != nil {
 		words = *own
 	}
-	for word := range strings.FieldsSeq(words) {
+	for _, word := range strings.Fields(words) {
 		switch word {
 		case "extension":
 			set |= byExtension
@@ -162,7 +165,7 @@ func (b *builder) globalAttribute(def *definition) *Attribute {
 // localAttribute returns a fresh Attribute for what n declares or refers to, or nil after an error.
 func (b *builder) localAttribute(u unit, n xmldoc.Node) *Attribute {
 	if token(n, "ref") == "" {
-		return b.attribute(u, n, b.declaredName(u, n, u.localSpace(n, "attributeFormDefault")))
+		return b.attribute(u, n, b.declaredName(u, n, u.localSpace(n, u.attributeForm)))
 	}
 	var global *Attribute
 	prefix, local := splitQName(token(n, "ref"))

@@ -99,6 +99,9 @@ func (g *generator) measure(root *Element) {
 	g.heights = map[*Type]int{}
 	var types []*Type
 	add := func(e *Element) {
+		if e.isPlainField() {
+			return
+		}
 		for _, e := range e.withSubstitutes() {
 			for _, t := range e.Type.concrete() {
 				if _, known := g.heights[t]; !known && t.Content != nil {
@@ -129,6 +132,11 @@ func (g *generator) measure(root *Element) {
 			}
 		}
 	}
+}
+
+// isPlainField reports whether an element has a simple type, and nothing that may stand for it.
+func (e *Element) isPlainField() bool {
+	return !e.Type.Complex && e.Type.Derived == nil && e.Substitutes == nil
 }
 
 // variant is an element that can appear for a declaration, with the type that it then has.

@@ -66,12 +66,15 @@ func grammar(local string) (attributes, children string) {
 
 // hasWord reports whether a list of words, each followed by a space, has one.
 func hasWord(words, word string) bool {
-	for words != "" {
-		var first string
-		first, words, _ = strings.Cut(words, " ")
-		if first == word {
+	start := 0
+	for end := range len(words) {
+		if words[end] != ' ' {
+			continue
+		}
+		if words[start:end] == word {
 			return true
 		}
+		start = end + 1
 	}
 	return false
 }

@@ -4,6 +4,7 @@ package schema
 
 import (
 	"math"
+	"sync"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -30,6 +31,8 @@ type Schema struct {
 	Roots                              []*Element
 	FlatFile, Envelope, PropertySchema bool
 	Warnings                           diag.List
+	// Layouts is where package flatfile keeps what it has compiled, by root element.
+	Layouts sync.Map
 
 	elements   map[xmldoc.ID]*Element
 	attributes map[xmldoc.ID]*Attribute

@@ -22,7 +22,7 @@ func (b *builder) particle(u unit, n xmldoc.Node) *Particle {
 	}
 	switch local := n.Name().Local; local {
 	case "element":
-		p.Element = b.localElement(u, n)
+		p.Element = b.localElement(u, n, p.Location)
 		if p.Element == nil {
 			return nil
 		}

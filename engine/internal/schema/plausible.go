@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // valuesByName gives values by what a field's name contains, most telling first. # stands for a digit.
@@ -66,9 +67,10 @@ func (g *generator) plausible(name, builtin string) string {
 	}, text)
 }
 
-// valuesFor returns the values of the first topic that a name mentions, or nil.
-// It remembers the answer, since a field is drawn for each occurrence and each attempt.
+// valuesFor returns the values of the first topic that a name mentions, or nil. It remembers the answer, since a field is
+// drawn for each occurrence and each attempt. No topic has a digit, so numbered fields share theirs.
 func (g *generator) valuesFor(name string) []string {
+	name = strings.TrimRightFunc(name, unicode.IsDigit)
 	values, isKnown := g.suitable[name]
 	if isKnown {
 		return values

@@ -9,9 +9,12 @@ import (
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// promotions reads the promoted and distinguished fields that an element declares.
-func (b *builder) promotions(u unit, element xmldoc.Node) (found []Promotion) {
-	for _, properties := range appInfo(element, "properties") {
+// promotions reads the promoted and distinguished fields among an element's annotations.
+func (b *builder) promotions(u unit, infos []xmldoc.Node) (found []Promotion) {
+	for _, properties := range infos {
+		if properties.Name().Local != "properties" {
+			continue
+		}
 		for _, n := range appendBizTalkChildren(nil, properties, "property") {
 			p := Promotion{XPath: token(n, "xpath"), Distinguished: isTrue(token(n, "distinguished")), Location: u.locate(n.Span())}
 			switch name := token(n, "name"); {

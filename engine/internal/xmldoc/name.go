@@ -1,6 +1,10 @@
 package xmldoc
 
-import "unique"
+import (
+	"hash/maphash"
+	"sync/atomic"
+	"unique"
+)
 
 // Namespaces that XML itself gives a meaning.
 const (
@@ -37,8 +41,32 @@ const (
 	longestDeclaration = 160
 )
 
-// NewName makes a name that owns its strings.
+// recentNames has the last name that was made for each hash. An editor compiles much the same schemas and maps after
+// every key, and making their names anew would be a quarter of that work.
+var (
+	recentNames [1 << 14]atomic.Pointer[Name]
+	nameSeed    = maphash.MakeSeed()
+)
+
+// longestRecent bounds the text of a name that is kept there.
+const longestRecent = 256
+
+// NewName returns a name that owns its strings. Equal names may or may not be one pointer.
 func NewName(space, prefix, local string) *Name {
+	if len(space)+len(prefix)+len(local) > longestRecent {
+		return makeName(space, prefix, local)
+	}
+	hash := maphash.String(nameSeed, local) + uint64(31*len(space)+len(prefix))
+	slot := &recentNames[hash%uint64(len(recentNames))]
+	name := slot.Load()
+	if name == nil || name.Local != local || name.Space != space || name.Prefix != prefix {
+		name = makeName(space, prefix, local)
+		slot.Store(name)
+	}
+	return name
+}
+
+func makeName(space, prefix, local string) *Name {
 	id := IDOf(space, local)
 	name := &Name{ID: id, Space: id.Value()[0], Local: id.Value()[1], Qualified: id.Value()[1]}
 	if prefix != "" {

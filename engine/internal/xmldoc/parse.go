@@ -20,8 +20,8 @@ func Parse(name string, data []byte) (document Node, source *diag.Source, err er
 		err = refuseMisdeclared(data[bom:], encoding)
 	}
 	if err == nil {
-		// Few documents have less than 32 bytes of text for each node.
-		tree := &Tree{entries: make([]entry, 0, len(source.Text)/32+2)}
+		// An indented schema has a node for every 20 bytes of text, and few files have more.
+		tree := &Tree{entries: make([]entry, 0, len(source.Text)/18+2)}
 		document, err = (&Reader{Encoding: encoding, allowsXMLAlias: true}).ParseText(tree, source.Text)
 	}
 	if err != nil {

@@ -226,10 +226,11 @@ func (e *Element) scope() map[string]string {
 
 // SpaceOf returns the namespace that a prefix has on the element.
 func (e *Element) SpaceOf(prefix string) (space string, isDeclared bool) {
-	name := strings.TrimSuffix("xmlns:"+prefix, ":")
 	for ; e != nil; e = e.Parent {
-		if space, isDeclared := e.Lookup(name); isDeclared {
-			return space, true
+		for i := range e.attributes {
+			if declared, isDeclaration := declaredPrefix(e.attributes[i].name); isDeclaration && declared == prefix {
+				return e.attributes[i].value, true
+			}
 		}
 	}
 	if prefix == "xml" {

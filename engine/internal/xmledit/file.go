@@ -31,6 +31,32 @@ type File struct {
 	style  style
 	// isEdited says that data and the elements' spans are out of date.
 	isEdited bool
+	// The elements and attributes of a parsed file are made many at a time. These are the ones not used yet.
+	spareElements   []Element
+	spareAttributes []attribute
+}
+
+const madeAtOnce = 64
+
+func (f *File) newElement() *Element {
+	if len(f.spareElements) == 0 {
+		f.spareElements = make([]Element, madeAtOnce)
+	}
+	e := &f.spareElements[0]
+	f.spareElements = f.spareElements[1:]
+	return e
+}
+
+// keep returns a copy of some attributes, with no room to grow.
+func (f *File) keep(attributes []attribute) []attribute {
+	count := len(attributes)
+	if len(f.spareAttributes) < count {
+		f.spareAttributes = make([]attribute, count+madeAtOnce)
+	}
+	kept := f.spareAttributes[:count:count]
+	f.spareAttributes = f.spareAttributes[count:]
+	copy(kept, attributes)
+	return kept
 }
 
 // Parse reads a file in any encoding.
@@ -62,7 +88,10 @@ func (f *File) cut(text string, n xmldoc.Node) (*Element, bool) {
 	if span.End > len(text) || text[span.Start] != '<' || !strings.HasPrefix(text[span.Start+1:], name.Qualified) {
 		return nil, false
 	}
-	e := &Element{File: f, Space: name.Space, Prefix: name.Prefix, Local: name.Local, Span: span}
+	e := f.newElement()
+	e.File = f
+	e.Space, e.Prefix, e.Local = name.Space, name.Prefix, name.Local
+	e.Span = span
 	at := e.cutStartTag(text, span.Start+len("<")+len(name.Qualified), n)
 	if at == span.End {
 		return e, true
@@ -86,28 +115,46 @@ func (f *File) cut(text string, n xmldoc.Node) (*Element, bool) {
 // cutStartTag reads the attributes from an offset on, and returns the offset after the tag.
 // The reader has checked the tag, so every delimiter that is looked for is there.
 func (e *Element) cutStartTag(text string, at int, n xmldoc.Node) int {
+	attributes := make([]attribute, 0, 8)
 	for {
-		rest := strings.TrimLeft(text[at:], whiteSpace)
-		nameStart := len(text) - len(rest)
-		if rest[0] == '/' || rest[0] == '>' {
-			end := nameStart + strings.IndexByte(rest, '>') + 1
+		nameStart := at
+		for text[nameStart] <= ' ' {
+			nameStart++
+		}
+		if text[nameStart] == '/' || text[nameStart] == '>' {
+			end := nameStart + strings.IndexByte(text[nameStart:], '>') + 1
 			e.tagEnd = text[at:end]
+			e.attributes = e.File.keep(attributes)
 			return end
 		}
-		opening := strings.IndexAny(rest, `"'`) + 1
-		closing := opening + strings.IndexByte(rest[opening:], rest[opening-1])
-		a := attribute{
-			name:    strings.TrimRight(rest[:opening-1], whiteSpace+"="),
-			value:   rest[opening:closing],
-			opening: text[at : nameStart+opening],
-			written: rest[opening:closing],
+		nameEnd := nameStart
+		for text[nameEnd] > ' ' && text[nameEnd] != '=' {
+			nameEnd++
 		}
-		if strings.ContainsAny(a.written, "&\t\r\n") {
+		quote := nameEnd
+		for text[quote] != '"' && text[quote] != '\'' {
+			quote++
+		}
+		written, isLiteral := quotedAt(text, quote)
+		a := attribute{name: text[nameStart:nameEnd], value: written, opening: text[at : quote+1], written: written}
+		if !isLiteral {
 			a.value = decodedValue(n, a.name)
 		}
-		e.attributes = append(e.attributes, a)
-		at = nameStart + closing + 1
+		attributes = append(attributes, a)
+		at = quote + len(written) + len(`""`)
 	}
+}
+
+// quotedAt returns what is written between a quote and its partner, and whether that is the value as it stands.
+func quotedAt(text string, quote int) (written string, isLiteral bool) {
+	end := quote + 1
+	isLiteral = true
+	for ; text[end] != text[quote]; end++ {
+		if text[end] == '&' || text[end] < ' ' {
+			isLiteral = false
+		}
+	}
+	return text[quote+1 : end], isLiteral
 }
 
 func decodedValue(n xmldoc.Node, name string) string {

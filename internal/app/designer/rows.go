@@ -12,10 +12,10 @@ import (
 const treeList = "schema-tree"
 
 // rows is the nodes that are not folded away, from the top down.
-type rows struct {
-	nodes []*design.Node
-	index map[*design.Node]int
-}
+type rows struct{ nodes []*design.Node }
+
+// indexOf returns a node's row, or the first if it is folded away.
+func (r *rows) indexOf(n *design.Node) int { return max(slices.Index(r.nodes, n), 0) }
 
 // isOpen reports whether a node's children are shown. Named types can multiply without end, so only those near the root
 // start open.
@@ -34,10 +34,9 @@ func rowsOf(s *scene.Scene, schema *design.Schema) *rows {
 	if m.rows != nil {
 		return m.rows
 	}
-	m.rows = &rows{index: map[*design.Node]int{}}
+	m.rows = &rows{}
 	var add func(n *design.Node)
 	add = func(n *design.Node) {
-		m.rows.index[n] = len(m.rows.nodes)
 		m.rows.nodes = append(m.rows.nodes, n)
 		if n.CanHold() && isOpen(s, n) {
 			for _, child := range n.Children() {
@@ -105,7 +104,7 @@ func show(s *scene.Scene, n *design.Node) {
 	for outer := n.Parent; outer != nil; outer = outer.Parent {
 		setOpen(s, outer, true)
 	}
-	s.Reveal(treeList, rowsOf(s, n.Schema()).index[n], false)
+	s.Reveal(treeList, rowsOf(s, n.Schema()).indexOf(n), false)
 }
 
 // choose selects a node at the user's wish, and lights its data in the other panes.
@@ -200,7 +199,7 @@ func (a WalkTree) Do(s *scene.Scene) error {
 	default:
 		last := len(all.nodes) - 1
 		by := map[string]int{"ArrowUp": -1, "ArrowDown": 1, "PageUp": -10, "PageDown": 10, "Home": -last, "End": last}[a.Key]
-		choose(s, all.nodes[min(max(all.index[n]+by, 0), last)])
+		choose(s, all.nodes[min(max(all.indexOf(n)+by, 0), last)])
 	}
 	return nil
 }

@@ -111,7 +111,7 @@ func tree(s *scene.Scene, current *design.Node) g.Node {
 	all := rowsOf(s, current.Schema())
 	faulty := faultyNodes(s, current.Schema())
 	return s.List(ui.List{
-		Name: treeList, Class: "tree", Label: "Records and fields", Role: "tree", Selectable: true, Selected: all.index[current],
+		Name: treeList, Class: "tree", Label: "Records and fields", Role: "tree", Selectable: true, Selected: all.indexOf(current),
 		Rows: len(all.nodes), Height: rowHeight,
 		Row: func(i int) g.Node {
 			n := all.nodes[i]

@@ -192,14 +192,27 @@ func firstLacking(encoding *inspect.Encoding, text string) (r rune, lacks bool) 
 func Difference(old, data []byte) Splice {
 	shorter := min(len(old), len(data))
 	start := 0
+	for start+wordSize <= shorter && isSameWord(old[start:], data[start:]) {
+		start += wordSize
+	}
 	for start < shorter && old[start] == data[start] {
 		start++
 	}
 	end := 0
+	for end+wordSize <= shorter-start && isSameWord(old[len(old)-end-wordSize:], data[len(data)-end-wordSize:]) {
+		end += wordSize
+	}
 	for end < shorter-start && old[len(old)-1-end] == data[len(data)-1-end] {
 		end++
 	}
 	return Splice{From: start, To: len(old) - end, Insert: data[start : len(data)-end]}
+}
+
+const wordSize = 8
+
+// isSameWord compares the first bytes of two slices in one step, which bytes.Equal does not do in WebAssembly.
+func isSameWord(a, b []byte) bool {
+	return binary.LittleEndian.Uint64(a) == binary.LittleEndian.Uint64(b)
 }
 
 // With returns the bytes of the file if it had another text.

@@ -93,3 +93,17 @@ func FuzzRetyping(f *testing.F) {
 		}
 	})
 }
+
+func TestTheDifferenceIsAllBetweenTheCommonStartAndEnd(t *testing.T) {
+	const alphabet = "abcdefghijklmnopqrstuvwxyz"
+	for from := range len(alphabet) {
+		for to := from; to <= len(alphabet); to++ {
+			for _, insert := range []string{"#", "#0123456789#"} {
+				got := Difference([]byte(alphabet), []byte(alphabet[:from]+insert+alphabet[to:]))
+				if got.From != from || got.To != to || string(got.Insert) != insert {
+					t.Fatalf("%s over %d to %d gave %+v", insert, from, to, got)
+				}
+			}
+		}
+	}
+}

@@ -37,7 +37,18 @@ func FS(files map[string][]byte) fs.FS {
 	for name, data := range files {
 		fsys[name] = &fstest.MapFile{Data: data}
 	}
-	return fsys
+	return lendingFS{fsys}
+}
+
+type lendingFS struct{ fstest.MapFS }
+
+// Lend lets the engine read a schema or a map with no copy. It then also sees at a glance that one is as it was.
+func (l lendingFS) Lend(name string) (data []byte, isLent bool) {
+	file, kind := l.MapFS[name], author.KindOf(name)
+	if file == nil || kind != author.SchemaFile && kind != author.MapFile {
+		return nil, false
+	}
+	return file.Data, true
 }
 
 // Named returns the sorted names of the files of one kind.

@@ -239,10 +239,14 @@ func (w *Work) put(name string, data []byte) {
 	if data == nil {
 		data = []byte{}
 	}
-	w.note(name, text.Difference(w.Files[name], data))
+	change := unsent{name: name, splice: text.Difference(w.Files[name], data)}
+	w.note(name, change.splice)
+	if len(change.splice.Insert) >= len(data)/2 {
+		change = whole(name, data)
+	}
 	w.Files[name] = data
 	w.Revisions[name]++
-	w.announce(whole(name, data))
+	w.announce(change)
 }
 
 func (w *Work) drop(name string) {
