@@ -61,5 +61,3 @@ func (r *Run) createAtPort(file outcome.File) (io.WriteCloser, error) {
 	}
 	return outputWriter{output}, nil
 }
-
-func discard(outcome.File) (io.WriteCloser, error) { return outputWriter{&Output{}}, nil }

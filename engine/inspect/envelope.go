@@ -48,7 +48,7 @@ func (s *Stage) readInputEnvelopes() *record {
 
 // readEnvelopes returns nil if there are none.
 func (o *Output) readEnvelopes() *record {
-	if len(o.Data) > maxEnveloped {
+	if len(o.Data) > maxEnveloped || !o.IsHeld() {
 		return nil
 	}
 	var messages []Span

@@ -29,8 +29,8 @@ func (s *Stage) framesOf(o *Output) []int {
 
 // fileOfFrame returns the file that a frame's row belongs to, or nil.
 func (s *Stage) fileOfFrame(row int) *Output {
-	if index := (row - s.length) / len(frameRoles); index < len(s.outputs) {
-		return s.outputs[index]
+	if index := (row - s.length) / len(frameRoles); index < s.Files() {
+		return s.File(index)
 	}
 	return nil
 }
@@ -83,15 +83,16 @@ func (o *Output) piecesOfFrame(row int) []Piece {
 
 // readFrame parses the text before a file's first message, or after its last. It returns nil if that is no frame.
 func (o *Output) readFrame(role string) *record {
-	if len(o.placements) == 0 {
+	if len(o.placements) == 0 && o.IsHeld() {
 		return nil
 	}
-	port, messages := o.Stage.plan.Disassemble, o.messagesSpan()
-	layout, start, text := port.Header, 0, o.Text()[:messages.Start]
+	port := o.Stage.plan.Disassemble
+	before, after := o.around()
+	layout, start, text := port.Header, 0, before
 	if role == "trailer" {
 		layout = port.Trailer
-		text = strings.TrimPrefix(o.Text()[messages.End:], port.Body.Joiner())
-		start = len(o.Text()) - len(text)
+		text = strings.TrimPrefix(after, port.Body.Joiner())
+		start = o.messagesSpan().End + len(after) - len(text)
 	}
 	if layout == nil || text == "" {
 		return nil

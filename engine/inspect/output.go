@@ -31,7 +31,9 @@ type Output struct {
 	inText     bool
 	// streamed is the size of the messages that have been placed in a stream.
 	streamed int32
-	remade   *remade
+	// remade is nil if the output IsHeld, and batch unless it is a port's batch that is not.
+	remade *remade
+	batch  *batch
 	// rewriters has one for each layout whose messages have been asked for their spans.
 	rewriters map[*flatfile.Layout]*rewriter
 }
@@ -46,24 +48,10 @@ type outputWriter struct{ *Output }
 
 func (w outputWriter) Write(data []byte) (int, error) {
 	if len(data) > cap(w.Data)-len(w.Data) {
-		w.Data = slices.Grow(w.Data, max(len(data), w.expectedRest()))
+		w.Data = slices.Grow(w.Data, max(len(data), len(w.Data)))
 	}
 	w.Data = append(w.Data, data...)
 	return len(data), nil
-}
-
-// expectedRest returns how much room to make for a file that is being written. A browser never gives back the memory that a
-// large one has grown out of, so a port's first is taken to go on as it has begun. Any other file doubles.
-func (w outputWriter) expectedRest() int {
-	const large, most = 4 << 20, 1 << 30
-	size := len(w.Data)
-	if size < large || w.index > 0 || w.Stage == nil || w.Stage.run.index == nil {
-		return size
-	}
-	run := w.Stage.run
-	read := run.index.latest().place.Before.Bytes
-	expected := min(float64(size)*float64(len(run.input.Data))/float64(read+1), most)
-	return max(int(1.1*expected)-size, size/2)
 }
 
 func (outputWriter) Close() error { return nil }
@@ -137,12 +125,12 @@ func (o *Output) PiecesIn(span Span) []Piece {
 		}
 	}
 	if m := o.remade; m != nil {
-		for section := m.sectionAt(span.Start); section <= m.sectionAt(span.End-1); section++ {
-			add(m.starts[section].Text, m.placements(section))
+		for stretch := m.stretchAt(span.Start); stretch <= m.stretchAt(span.End-1); stretch++ {
+			add(m.starts[stretch].Text, m.placements(stretch))
 		}
-		return pieces
+	} else {
+		add(0, o.textPlacements())
 	}
-	add(0, o.textPlacements())
 	for _, frame := range o.frames() {
 		if touches(frame) {
 			pieces = append(pieces, frame)
@@ -178,9 +166,9 @@ func (o *Output) PieceOf(row int) (piece Piece, isFound bool) {
 	case o.IsHeld():
 		placements = o.textPlacements()
 	default:
-		section := o.Stage.run.index.sectionOf(o.Stage, row)
-		start = o.remade.starts[section].Text
-		placements = o.remade.placements(section)
+		stretch := o.remade.stretchOf(row)
+		start = o.remade.starts[stretch].Text
+		placements = o.remade.placements(stretch)
 	}
 	if i, isPlaced := findRow(placements, row); isPlaced {
 		return pieceAt(start, placements[i]), true
@@ -203,6 +191,9 @@ func (o *Output) PiecesSpan() Span {
 
 // messagesSpan returns the part of the text from the first message to the last. What lies around it is a frame.
 func (o *Output) messagesSpan() Span {
+	if b := o.batch; b != nil {
+		return b.messagesSpan()
+	}
 	if !o.IsHeld() {
 		return Span{End: o.remade.size.Text}
 	}
@@ -213,30 +204,29 @@ func (o *Output) messagesSpan() Span {
 	return Span{Start: int(placements[0].Offset), End: pieceAt(0, placements[len(placements)-1]).Span.End}
 }
 
-// OutputOf returns the file that a port wrote a message to, or nil.
-func (s *Stage) OutputOf(row int) *Output {
-	if row >= s.length {
-		return s.fileOfFrame(row)
+// around returns the text before a file's first message, and that after its last.
+func (o *Output) around() (before, after string) {
+	if b := o.batch; b != nil {
+		before, _ = b.frameTexts()
+		return before, b.tail()
 	}
-	if stream := s.run.stream(); stream != nil && stream.Stage == s {
-		if _, isPlaced := stream.PieceOf(row); isPlaced {
-			return stream
-		}
-		return nil
-	}
-	// The files are in the order of their first messages. Only in batches do others come between a file's messages.
-	begun := sort.Search(len(s.outputs), func(i int) bool {
-		return len(s.outputs[i].placements) == 0 || int(s.outputs[i].placements[0].Row) > row
-	})
-	for _, o := range slices.Backward(s.outputs[:begun]) {
-		if _, isPlaced := findRow(o.placements, row); isPlaced {
-			return o
-		}
-		if !s.plan.Port.Batch {
-			break
+	messages := o.messagesSpan()
+	return o.Text()[:messages.Start], o.Text()[messages.End:]
+}
+
+// firstRows returns the rows of a file's messages, or at least some number of them, and how many it has in all.
+func (o *Output) firstRows(least int) (rows []int, total int) {
+	placements, total := o.placements, len(o.placements)
+	if b := o.batch; b != nil {
+		total = b.messages
+		for stretch := 0; stretch < len(b.stretches) && len(placements) < least; stretch++ {
+			placements = append(placements, o.remade.placements(stretch)...)
 		}
 	}
-	return nil
+	for _, placement := range placements {
+		rows = append(rows, int(placement.Row))
+	}
+	return rows, total
 }
 
 // IsTextOf reports whether a piece is just the text that a map wrote, so that an offset in one is an offset in the other.
@@ -244,6 +234,10 @@ func (o *Output) IsTextOf(piece Piece) bool {
 	m := o.Stage.Message(piece.Row)
 	if !m.IsText() {
 		return false
+	}
+	if b := o.batch; b != nil {
+		stretch := b.stretchOf(piece.Row)
+		return strings.HasPrefix(b.assemble(stretch).Text()[piece.Span.Start-o.remade.starts[stretch].Text:], m.Nodes[0].Value)
 	}
 	// A stream has no encoding or frame that could change a text.
 	return !o.IsHeld() || strings.HasPrefix(o.Text()[piece.Span.Start:], m.Nodes[0].Value)

@@ -177,12 +177,15 @@ func byRow(ties []Tie) map[int][]Tie {
 }
 
 // affordable returns as many of some rows as a path may be followed through.
-func (p *Path) affordable(s *Stage, rows []int) []int {
+func (p *Path) affordable(s *Stage, rows []int) []int { return p.affordableOf(s, rows, len(rows)) }
+
+// affordableOf is affordable for the first of a larger number of rows.
+func (p *Path) affordableOf(s *Stage, rows []int, total int) []int {
 	cost := 0
 	for i, row := range rows {
 		cost += s.costOf(row)
 		if i == maxFollowed || i > 0 && cost > maxReplayedBytes {
-			p.Note = cmp.Or(p.Note, fmt.Sprintf("only the first %d of %d messages are followed through one step", i, len(rows)))
+			p.Note = cmp.Or(p.Note, fmt.Sprintf("only the first %d of %d messages are followed through one step", i, total))
 			return rows[:i]
 		}
 	}

@@ -107,7 +107,8 @@ func (s *Stage) contextRow(row int) int {
 	if row < s.length {
 		return row
 	}
-	return int(s.fileOfFrame(row).placements[0].Row)
+	rows, _ := s.fileOfFrame(row).firstRows(1)
+	return rows[0]
 }
 
 // cameEmpty reports whether a field that has a value at a port had none before the port filled it.
@@ -198,11 +199,8 @@ func (p *Path) summedRows(s *Stage, tie Tie) []int {
 	if m.Role == "" || s.Kind() != PortKind || !slices.ContainsFunc(s.plan.Port.Totals, isTied) {
 		return nil
 	}
-	var rows []int
-	for _, placement := range s.fileOfFrame(tie.Row).placements {
-		rows = append(rows, int(placement.Row))
-	}
-	return p.affordable(s, rows)
+	rows, total := s.fileOfFrame(tie.Row).firstRows(maxFollowed + 1)
+	return p.affordableOf(s, rows, total)
 }
 
 // forwardAtPort adds the fields that a port wrote itself from the nodes that the path has reached. It looks in the

@@ -18,28 +18,54 @@ type Stretch struct {
 	Data   []byte
 }
 
-// remade is an output of a brief run that is measured and not kept: the messages as XML, or the round trip. Each section
-// of the input gives one stretch of it, which is made again when it is wanted.
+// remade is an output of a brief run that is measured and not kept: the messages as XML, the round trip or a batch.
+// It is made again a stretch at a time. Each section gives one stretch, except in a batch.
 type remade struct {
-	// starts has the extent before each section's stretch, and size is that of the whole.
+	// starts has the extent before each stretch, and size is that of the whole.
 	starts []Extent
 	size   Extent
-	// data returns a section's stretch, and placements the messages in it.
-	data       func(section int) []byte
-	placements func(section int) []outcome.Placement
+	// data returns a stretch, and placements the messages in it. stretchOf returns the only one that can have a row.
+	data       func(stretch int) []byte
+	placements func(stretch int) []outcome.Placement
+	stretchOf  func(row int) int
 }
 
-// begin starts the stretch of the next section.
+// begin starts the next stretch.
 func (m *remade) begin() { m.starts = append(m.starts, m.size) }
 
 // Write measures text that is in UTF-8.
 func (m *remade) Write(data []byte) (int, error) {
-	m.size = (&diag.Source{Text: xmldoc.String(data), Before: m.size}).Through(len(data))
+	m.measure(xmldoc.String(data), len(data))
 	return len(data), nil
 }
 
-// sectionAt returns the section whose stretch has an offset in the text or, past the end, the last that has any text.
-func (m *remade) sectionAt(offset int) int {
+// measure adds a text that has some size in the output's own encoding.
+func (m *remade) measure(text string, size int) {
+	before := m.size
+	m.size = (&diag.Source{Text: text, Before: before}).Through(len(text))
+	m.size.Bytes = before.Bytes + int64(size)
+}
+
+// prepend is measure for a text that goes at the start of the first stretch.
+func (m *remade) prepend(text string, size int) {
+	var first remade
+	first.measure(text, size)
+	shift := func(e *Extent) {
+		if e.Lines == 0 {
+			e.Columns += first.size.Columns
+		}
+		e.Lines += first.size.Lines
+		e.Text += first.size.Text
+		e.Bytes += first.size.Bytes
+	}
+	for i := 1; i < len(m.starts); i++ {
+		shift(&m.starts[i])
+	}
+	shift(&m.size)
+}
+
+// stretchAt returns the stretch that has an offset in the text or, past the end, the last that has any text.
+func (m *remade) stretchAt(offset int) int {
 	offset = min(offset, m.size.Text-1)
 	return max(sort.Search(len(m.starts), func(i int) bool { return m.starts[i].Text > offset })-1, 0)
 }
@@ -63,8 +89,8 @@ func (o *Output) Extent() Extent { return o.remade.size }
 func (o *Output) StretchWhere(isReached func(before Extent) bool) Stretch {
 	m := o.remade
 	after := sort.Search(len(m.starts), func(i int) bool { return !isReached(m.starts[i]) })
-	section := m.sectionAt(m.starts[max(after-1, 0)].Text)
-	return Stretch{Before: m.starts[section], Data: m.data(section)}
+	stretch := m.stretchAt(m.starts[max(after-1, 0)].Text)
+	return Stretch{Before: m.starts[stretch], Data: m.data(stretch)}
 }
 
 // streamOf returns what measures the messages that a brief run writes as XML.
@@ -83,5 +109,6 @@ func streamOf(r *Run) *remade {
 			return written.Data
 		},
 		placements: func(section int) []outcome.Placement { return r.detailOf(section).stream().textPlacements() },
+		stretchOf:  func(row int) int { return r.index.sectionOf(r.stream().Stage, row) },
 	}
 }

@@ -70,6 +70,7 @@ func (t *RoundTrip) afterRun() {
 			t.assemble(section)
 			return t.assembly.placements
 		},
+		stretchOf: func(row int) int { return t.run.index.sectionOf(t.Stage, row) },
 	}
 	t.resumptions = []resumption{{}}
 }
@@ -84,8 +85,7 @@ func (t *RoundTrip) Continue() {
 	m.begin()
 	data := t.assemble(section)
 	t.resumptions = append(t.resumptions, t.assembly.resumption)
-	_, _ = m.Write(t.assembly.text) // Measuring cannot fail.
-	m.size.Bytes = before.Bytes + int64(len(data))
+	m.measure(xmldoc.String(t.assembly.text), len(data))
 	t.compare(before, data, t.isLast(section))
 }
 

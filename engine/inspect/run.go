@@ -3,7 +3,6 @@ package inspect
 import (
 	"bytes"
 	"context"
-	"io"
 	"math/rand/v2"
 	"time"
 
@@ -25,6 +24,8 @@ type Input struct {
 	Text string
 	// RoundTrip asks for a flat file's messages to be assembled again with the schemas that read them.
 	RoundTrip bool
+	// SavesMemory lets a long run keep no output, and make each again when it is wanted. Run.File gives them.
+	SavesMemory bool
 }
 
 // Run is what became of one input. It can be read while it is incomplete, from the function given to Do.
@@ -33,7 +34,7 @@ type Run struct {
 	Problems []Problem
 	// Unlisted counts the errors of suspended messages that Problems lacks, because they are very many.
 	Unlisted int
-	// Outputs are the files that the ports wrote. With no send, there is one: the messages as XML.
+	// Outputs are the files that the ports wrote, unless the input SavesMemory. With no send, there is one: the messages as XML.
 	Outputs []*Output
 	// RoundTrip is nil unless it was asked for and the input is a flat file.
 	RoundTrip *RoundTrip
@@ -61,6 +62,8 @@ type Run struct {
 	// isBrief says that rows are counted and not kept. The index then finds them again: see sections.go.
 	isBrief bool
 	index   *index
+	// sending is nil if the run keeps the files of its ports.
+	sending *sending
 	sizes   sizes
 	// isSizeKnown says that becomesBrief has been decided, in a run that began in detail at the time started.
 	isSizeKnown, becomesBrief bool
@@ -157,10 +160,7 @@ func (r *Run) conclude() {
 		r.listProblemsOf(len(r.index.sections) - 1)
 	}
 	if r.Summary.Failed {
-		r.Outputs = nil
-		for _, stage := range r.Stages {
-			stage.outputs = nil
-		}
+		r.forgetOutputs()
 	}
 	if r.RoundTrip != nil {
 		r.RoundTrip.afterRun()
@@ -203,6 +203,13 @@ func (r *Run) runBriefly(poll func() error) {
 		stream.remade = streamOf(r)
 		sink.Stream = stream.remade
 		sink.Placed = nil
+	}
+	if sink.Create != nil && r.input.SavesMemory {
+		r.sending = &sending{}
+		sink.Create = discard
+		sink.Placed = nil
+		sink.Sent = r.take
+		sink.Framed = r.frame
 	}
 	r.Summary = Summary{}
 	r.runPlan(r.pipeline.plan.Repeatable(func() time.Time { return r.now }, rand.Int64()), sink)
@@ -301,30 +308,18 @@ func (r *Run) suspend(o *outcome.Observation, stage *Stage) {
 	}
 }
 
-// create keeps the files of the ports. Any other is one that explains a failure, which the run has as a problem.
-func (r *Run) create(file outcome.File) (io.WriteCloser, error) {
-	if port := r.Graph().SendPort(file.Port); port != nil {
-		return r.addOutput(r.Stage(port.ID), &Output{Name: file.Name}), nil
-	}
-	return discard(file)
-}
-
-func (r *Run) addOutput(port *Stage, output *Output) outputWriter {
-	output.Stage = port
-	output.Encoding = port.plan.Encoding
-	output.index = len(port.outputs)
-	port.outputs = append(port.outputs, output)
-	r.Outputs = append(r.Outputs, output)
-	return outputWriter{output}
-}
-
 // Decode splits a file into its byte order mark and its text. The text may share memory with data, which must then not change.
 func Decode(encoding *Encoding, data []byte) (bom []byte, text string) {
 	if mark := encoding.BOM(); bytes.HasPrefix(data, mark) {
 		bom = data[:len(mark)]
 	}
+	return bom, decodeRest(encoding, data[len(bom):])
+}
+
+// decodeRest is Decode for bytes that are not the start of a file.
+func decodeRest(encoding *Encoding, data []byte) string {
 	if encoding == charset.UTF8 {
-		return bom, xmldoc.String(data[len(bom):])
+		return xmldoc.String(data)
 	}
-	return bom, encoding.Decode(data[len(bom):])
+	return encoding.Decode(data)
 }

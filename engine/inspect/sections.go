@@ -36,9 +36,14 @@ type sizes struct {
 	section int
 	// listed is about how many problems a brief run lists.
 	listed int
+	// stretch is the size from which a stretch of a batch takes no further section.
+	stretch int64
+	// Making a batch again runs all the sections that added to it. If each adds to very many, doing so for them all would take
+	// as many runs. So a batch keeps its messages if this many others are growing when it opens.
+	growing int
 }
 
-var usualSizes = sizes{firstWindowEnd: 32 << 10, briefFrom: 1 << 20, listed: 10_000}
+var usualSizes = sizes{firstWindowEnd: 32 << 10, briefFrom: 1 << 20, listed: 10_000, stretch: 64 << 10, growing: 32}
 
 var errTooLongForDetail = errors.New("the run starts again briefly")
 
@@ -49,8 +54,8 @@ type section struct {
 	text string
 	// time is what the clock showed all through the section.
 	time time.Time
-	// firstRows has the number of its first row, by stage.
-	firstRows []int
+	// firstRows has the number of its first row, by stage, and firstFiles that of its first file of a single message.
+	firstRows, firstFiles []int
 	// isUnlisted says that the run's Problems lack those of its messages.
 	isUnlisted bool
 }
@@ -81,10 +86,14 @@ func (r *Run) watchSize(b *interchange.Batch) {
 // beginSection serves as Sink.Window in a brief run.
 func (r *Run) beginSection(b *interchange.Batch) {
 	r.now = r.pipeline.plan.Now()
-	next := section{place: b.Place(), text: r.lasting(b), time: r.now, firstRows: make([]int, len(r.Stages))}
+	next := section{place: b.Place(), text: r.lasting(b), time: r.now}
 	next.isUnlisted = len(r.Problems) >= r.sizes.listed
-	for i, stage := range r.Stages {
-		next.firstRows[i] = stage.length
+	for _, stage := range r.Stages {
+		next.firstRows = append(next.firstRows, stage.length)
+		next.firstFiles = append(next.firstFiles, stage.singles)
+	}
+	if r.sending != nil {
+		r.sending.endSection()
 	}
 	r.index.sections = append(r.index.sections, next)
 	if stream := r.stream(); stream != nil {
@@ -173,6 +182,10 @@ func (r *Run) newBriefRereader(sink outcome.Sink) *rereader {
 	counter, observe := r.pipeline.newRun(r.input), sink.Observe
 	counter.isBrief = true
 	sink.IsBrief = true
+	sink.Row = counter.latestRow
+	if observe == nil {
+		sink.Tally = &counter.tally
+	}
 	sink.Observe = func(o *outcome.Observation) {
 		counter.observe(o)
 		if observe != nil {
@@ -191,6 +204,7 @@ func (rr *rereader) read(number int) {
 	}
 	rr.into.tally.Latest = outcome.Sighting{}
 	clear(rr.into.failures)
+	rr.rerun.Rewind(section.firstFiles)
 	now := rr.of.now
 	rr.of.now = section.time
 	// Whatever fails now failed in the run too, which has reported it.

@@ -26,7 +26,7 @@ type sectioned struct {
 
 func (s sectioned) GoString() string { return s.name }
 
-// sectionedSamples returns each as it is, with no steps and no ports, and with a file for each message.
+// sectionedSamples returns each as it is, with no steps and no ports, and with files of several kinds.
 func sectionedSamples() (all []sectioned) {
 	for _, sample := range samples.List() {
 		folder, _ := fs.Sub(samples.FS, sample.Name)
@@ -34,7 +34,8 @@ func sectionedSamples() (all []sectioned) {
 		bare, _, _ := strings.Cut(string(config), "\nsend:")
 		bare, _, _ = strings.Cut(bare, "\nsteps:")
 		apart := bare + "\nsend: [{file: '%MessageID%.xml', encoding: utf-16}, {batch: true}]"
-		for _, text := range slices.Compact([]string{string(config), bare, apart}) {
+		numbered := bare + "\nsend: [{file: same.xml}, {}, {batch: true, encoding: utf-16, file: '%BTS.InterchangeSequenceNumber%.xml'}]"
+		for _, text := range slices.Compact([]string{string(config), bare, apart, numbered}) {
 			p := Open(folder).Load([]byte(text))
 			if p.plan == nil {
 				continue
@@ -91,7 +92,7 @@ func allOf(r *Run) (facts []string) {
 		note(stage.ID(), stage.Len(), stage.Messages, stage.Failed)
 		for row := stage.Len() - 1; row >= 0; row-- {
 			m := stage.Message(row)
-			note(m.Row, m.Properties, string(m.Body()), r.IsSuspended(m.Seq), stage.OutputOf(row) != nil, stage.headerOf(row))
+			note(m.Row, m.Properties, string(m.Body()), r.IsSuspended(m.Seq), nameOf(stage.OutputOf(row)), stage.headerOf(row))
 			note(stage.Preview(row))
 			for _, n := range m.Nodes {
 				note(n.Name, n.Value, n.Source)
@@ -107,7 +108,12 @@ func allOf(r *Run) (facts []string) {
 			}
 		}
 	}
-	outputs := slices.Clone(r.Outputs)
+	var outputs []*Output
+	for index := range r.Files() {
+		outputs = append(outputs, r.File(index))
+		note(r.IndexOf(r.File(index)) == index)
+	}
+	slices.SortStableFunc(outputs, func(a, b *Output) int { return a.Stage.plan.Index - b.Stage.plan.Index })
 	if trip := r.RoundTrip; trip != nil && !r.Summary.Failed {
 		for !trip.IsDone {
 			trip.Continue()
@@ -124,6 +130,13 @@ func allOf(r *Run) (facts []string) {
 	}
 	note(r.Rejected())
 	return facts
+}
+
+func nameOf(o *Output) string {
+	if o == nil {
+		return "no output"
+	}
+	return o.Name
 }
 
 func bytesOf(o *Output) []byte {
@@ -158,7 +171,11 @@ func TestDetailWorkedOutLaterIsThatOfAFullRun(t *testing.T) {
 		section := rapid.IntRange(100, 1500).Draw(t, "section size")
 
 		full := runWith(sample.pipeline, input, sizes{section: section, briefFrom: math.MaxInt64})
-		brief := runWith(sample.pipeline, input, sizes{section: section, listed: rapid.IntRange(1, 4).Draw(t, "listed")})
+		input.SavesMemory = rapid.Bool().Draw(t, "saves memory")
+		brief := runWith(sample.pipeline, input, sizes{
+			section: section, listed: rapid.IntRange(1, 4).Draw(t, "listed"),
+			stretch: int64(rapid.IntRange(1, 3000).Draw(t, "stretch size")), growing: rapid.IntRange(0, 3).Draw(t, "growing batches"),
+		})
 		if brief.isBrief {
 			briefRuns++
 		}

@@ -52,6 +52,11 @@ type Stage struct {
 	groups    []*Group
 	lastGroup *Group
 	outputs   []*Output
+	// These are for a run that keeps no output. singles counts the files of one message. repeats has the number that each
+	// got for a name that was taken, as far as the last that got one. batches has the outputs by their keys.
+	singles int
+	repeats []int32
+	batches map[string]*batch
 	// frames holds the headers and trailers that have been read back from outputs, by row.
 	frames map[int]*record
 	// cache holds the messages unpacked lately, and cached counts their nodes.
@@ -209,6 +214,3 @@ func (s *Stage) Message(row int) *Message {
 	s.cache[row] = m
 	return m
 }
-
-// Files returns how many files a port wrote.
-func (s *Stage) Files() int { return len(s.outputs) }

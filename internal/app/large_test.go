@@ -1,9 +1,12 @@
 package app
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
 	"fmt"
+	"io"
+	"io/fs"
 	"maps"
 	"strings"
 	"testing"
@@ -173,6 +176,67 @@ func TestALargeDownloadIsWhatTheEngineWrites(t *testing.T) {
 	if !bytes.Equal(p.saved, want.Bytes()) || p.frame.Busy {
 		t.Errorf("the download has %d bytes, want %d", len(p.saved), want.Len())
 	}
+}
+
+// openSaving opens a large input as a far larger one would be, with some more configuration.
+func openSaving(t *testing.T, config string) *page {
+	t.Helper()
+	usual := savesMemoryFrom
+	savesMemoryFrom = 0
+	t.Cleanup(func() { savesMemoryFrom = usual })
+	files := largeStock(t)
+	files["debatch.yaml"] = append(files["debatch.yaml"], config...)
+	p := newPage(t, "new")
+	p.do(dropOn("", files))
+	p.see("50,000 delivered")
+	return p
+}
+
+// seeOutputsOfTheEngine downloads the outputs as a zip, and compares them.
+func (p *page) seeOutputsOfTheEngine() {
+	p.t.Helper()
+	pipeline, err := engine.Load(work.FS(p.workFiles()), "debatch.yaml", engine.Options{})
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	want := map[string]*bytes.Buffer{}
+	create := func(name, _ string) (io.WriteCloser, error) {
+		want[name] = &bytes.Buffer{}
+		return unclosed{want[name]}, nil
+	}
+	if _, err := pipeline.Write(context.Background(), engine.Output{Create: create}, engine.Input{Reader: bytes.NewReader(p.files["stock.csv"])}); err != nil {
+		p.t.Fatal(err)
+	}
+	p.do(download.SaveOutputs{})
+	saved, err := zip.NewReader(bytes.NewReader(p.saved), int64(len(p.saved)))
+	if err != nil || len(saved.File) != len(want) {
+		p.t.Fatalf("the zip does not have %d files: %v", len(want), err)
+	}
+	for name, content := range want {
+		if got, err := fs.ReadFile(saved, name); err != nil || !bytes.Equal(got, content.Bytes()) {
+			p.t.Fatalf("%s has %d bytes, want %d: %v", name, len(got), content.Len(), err)
+		}
+	}
+}
+
+type unclosed struct{ io.Writer }
+
+func (unclosed) Close() error { return nil }
+
+func TestOutputsThatAreNotKeptAreShownAndSaved(t *testing.T) {
+	p := openSaving(t, "send: [{name: all, batch: true, encoding: utf-16}, {name: each, file: item.xml}]\n")
+	if run := p.session.scene.Run(); len(run.Outputs) > 0 {
+		t.Fatal("the outputs are kept")
+	}
+	p.do(editors.TurnPage{Pane: scene.InputPane, To: editors.LastPage})
+	p.point(scene.InputPane, "Größe 49999")
+	p.seeMarked(scene.OutputPane, "lit", "<Name>Größe 49999</Name>")
+	p.do(selection.SelectOutput{Index: 49_999})
+	p.see("item-49999.xml")
+	if !strings.Contains(p.texts[scene.OutputPane], "Größe 49999") {
+		t.Errorf("the file has %q", p.texts[scene.OutputPane])
+	}
+	p.seeOutputsOfTheEngine()
 }
 
 // unread is files that claim to be large enough for a preview.

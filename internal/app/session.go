@@ -48,6 +48,9 @@ const (
 	progressEvery = 500 * time.Millisecond
 )
 
+// savesMemoryFrom is the size of an input whose outputs and groups may not fit in a tab. Tests lower it.
+var savesMemoryFrom = 16 << 20
+
 var errOutdated = errors.New("the workspace changed")
 
 // Session is one playground.
@@ -180,7 +183,9 @@ func inputOf(s *scene.Scene) (input inspect.Input, isEmpty bool) {
 	if s.IsApplication() {
 		return input, isEmpty && len(s.FedFiles()) <= 1
 	}
-	return inspect.Input{Name: name, Data: s.Files[name], Text: s.Document(name).Text, RoundTrip: s.ShowsRoundTrip()}, isEmpty
+	input = inspect.Input{Name: name, Data: s.Files[name], Text: s.Document(name).Text, RoundTrip: s.ShowsRoundTrip()}
+	input.SavesMemory = len(input.Data) >= savesMemoryFrom
+	return input, isEmpty
 }
 
 // run runs the workspace, and listens to the page meanwhile. It leaves no result if the page has changed the work.

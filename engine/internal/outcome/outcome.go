@@ -40,6 +40,9 @@ type Sink struct {
 	WindowSize int
 	// Placed, if set beside Row, hears where the messages stand in each output, once that is complete.
 	Placed func(*Contents)
+	// Sent, if set beside Create and Row, takes each message's bytes in place of its file. Framed must be set with it.
+	Sent   func(*Sent) error
+	Framed func(*Frame)
 	// Row, if set beside Observe, returns a number for the message that it saw last at a stage. A group lists those of its members.
 	Row func(*stage.Stage) int
 	// Interrupt is polled often, and ends the run by returning an error. It keeps the run on one goroutine.
@@ -100,6 +103,32 @@ type Placement struct {
 	Row int32
 	// Offset counts the output's own bytes. Length is that of the observation's Output, and so counts UTF-8.
 	Offset, Length int32
+}
+
+// Sent is a message as its port wrote it. It is only lent, but its strings and its Joiner may be kept.
+type Sent struct {
+	Port *stage.Stage
+	// Batch tells a port's batches apart, and Joiner stands between the messages of one.
+	Batch  string
+	Joiner []byte
+	// Name is that of the file. One of a single message has yet to be numbered with Repeat, which counts the files that want it.
+	Name   string
+	Repeat int
+	// Placement is within the Content.
+	Placement Placement
+	Content   Content
+}
+
+// Content is the bytes of an output.
+type Content interface {
+	Write(to io.Writer) error
+}
+
+// Frame is what stands around the messages of a batch that is complete. It is only lent.
+type Frame struct {
+	Port             *stage.Stage
+	Batch            string
+	Opening, Closing []byte
 }
 
 // SuspendedFolder is where Sink.Create is given suspended messages.

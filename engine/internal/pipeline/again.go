@@ -37,7 +37,7 @@ type Rerun struct {
 // Again returns a rerun of the latest input, for another sink. The run may still be under way.
 // The messages come out as they did if the plan is Repeatable, and no stage SpansMessages.
 func (r *Run) Again(sink outcome.Sink) *Rerun {
-	again := r.plan.Start(r.shared.Context, sink)
+	again := r.plan.start(r.shared.Context, sink, true)
 	again.shared.BeginInput(r.shared.SourceName)
 	reader := r.opened.Reread(receive.Reading{
 		Run:    again.shared,
@@ -46,7 +46,10 @@ func (r *Run) Again(sink outcome.Sink) *Rerun {
 	return &Rerun{again, reader}
 }
 
-// Read takes one window through every stage. Batches stay open, so only what goes to the sink's stream is whole.
+// Rewind says how many files each port had written, by stage, before what is read next.
+func (r *Rerun) Rewind(files []int) { r.run.outbox.Rewind(files) }
+
+// Read takes one window through every stage. Batches stay open, so their files are not whole.
 func (r *Rerun) Read(place interchange.Place, text string) error {
 	shared := r.run.shared
 	return cmp.Or(r.reader.Read(place, text), shared.Suspended.Flush(), shared.Stream.Flush())

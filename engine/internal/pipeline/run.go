@@ -41,7 +41,9 @@ func (p *Plan) Run(ctx context.Context, sink outcome.Sink, inputs ...Input) outc
 }
 
 // Start begins a run, which must end with Finish or Pause.
-func (p *Plan) Start(ctx context.Context, sink outcome.Sink) *Run {
+func (p *Plan) Start(ctx context.Context, sink outcome.Sink) *Run { return p.start(ctx, sink, false) }
+
+func (p *Plan) start(ctx context.Context, sink outcome.Sink, isRepeat bool) *Run {
 	r := &Run{plan: p}
 	r.shared = lane.NewRun(lane.Options{
 		Context:      ctx,
@@ -50,6 +52,7 @@ func (p *Plan) Start(ctx context.Context, sink outcome.Sink) *Run {
 		Now:          p.options.Now,
 		Seed:         p.options.Seed,
 		IsOneToOne:   p.isOneToOne(),
+		IsRepeat:     isRepeat,
 		StoresGroups: sink.Unattended && slices.ContainsFunc(p.steps, func(s plannedStep) bool { return s.rule != nil }),
 	})
 	r.outbox = send.Start(r.shared, p.sendPorts)

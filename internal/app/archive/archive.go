@@ -43,12 +43,29 @@ func CleanName(name string) (string, error) {
 	return clean, nil
 }
 
-// Zip packs files. The same files always give the same bytes.
+// Writer writes a zip. The same files always give the same bytes.
+type Writer struct{ *zip.Writer }
+
+// NewWriter returns one that must be closed.
+func NewWriter(to io.Writer) *Writer { return &Writer{zip.NewWriter(to)} }
+
+// Add begins a file of some size.
+func (w *Writer) Add(name string, size int) (io.Writer, error) {
+	// Compressing less than this gains little, and setting out to do so takes far longer than making the file did.
+	const leastCompressed = 512
+	header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 12, 0, 0, 0, time.UTC)}
+	if size < leastCompressed {
+		header.Method = zip.Store
+	}
+	return w.CreateHeader(header)
+}
+
+// Zip packs files.
 func Zip(files map[string][]byte) ([]byte, error) {
 	var out bytes.Buffer
-	w := zip.NewWriter(&out)
+	w := NewWriter(&out)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		entry, err := w.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 12, 0, 0, 0, time.UTC)})
+		entry, err := w.Add(name, len(files[name]))
 		if err != nil {
 			return nil, err
 		}

@@ -17,10 +17,8 @@ import (
 	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/archive"
 	"github.com/debatch/debatch/internal/app/checks"
-	"github.com/debatch/debatch/internal/app/protocol"
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/selection"
-	"github.com/debatch/debatch/internal/app/text"
 	"github.com/debatch/debatch/internal/app/ui"
 )
 
@@ -55,9 +53,11 @@ func zipped(s *scene.Scene, word string, files map[string][]byte) error {
 	if err != nil {
 		return err
 	}
-	s.Download(slug(s)+"-"+word+".zip", data)
+	s.Download(zipName(s, word), data)
 	return nil
 }
+
+func zipName(s *scene.Scene, word string) string { return slug(s) + "-" + word + ".zip" }
 
 // slug returns a name for the workspace's downloads.
 func slug(s *scene.Scene) string {
@@ -120,39 +120,15 @@ func (SaveOutput) Do(s *scene.Scene) error {
 	if output == nil {
 		return errNothing
 	}
+	return save(s, output)
+}
+
+func save(s *scene.Scene, output *inspect.Output) error {
 	if output.IsHeld() {
 		s.Download(output.Name, output.Data)
 		return nil
 	}
 	return inParts(s, output)
-}
-
-// inParts hands the page an output that the run does not hold, as it is made again. Later edits do not change it.
-func inParts(s *scene.Scene, output *inspect.Output) error {
-	const chore, partSize = "download", 4 << 20
-	if s.IsDoing(chore) {
-		return errors.New("a large download is still being made; try again once it is saved")
-	}
-	s.CloseDialog()
-	made := text.NewRemade(output)
-	part, at := []byte(nil), 0
-	progress := func() string { return "Making the download: " + ui.Percent(at, made.Size()) }
-	s.Undertake(scene.Chore{Name: chore, Progress: progress, Step: func() bool {
-		next := at + len(part)
-		more := made.Bytes(next, next+text.PageSize)
-		part = append(part, more...)
-		isDone := len(more) < text.PageSize
-		if isDone && at+len(part) != made.Size() {
-			s.Report(errors.New("the output did not come out the same again, so nothing was saved; a script may have run out of time"))
-			return true
-		}
-		if isDone || len(part) >= partSize {
-			s.DownloadPart(protocol.Download{Name: path.Base(output.Name), At: at, More: !isDone}, part)
-			part, at = make([]byte, 0, partSize), at+len(part)
-		}
-		return isDone
-	}})
-	return nil
 }
 
 // SaveOutputs saves all that the ports wrote.
@@ -163,15 +139,13 @@ func (SaveOutputs) Do(s *scene.Scene) error {
 	if !s.Run().Done {
 		return errUnfinished
 	}
-	files := map[string][]byte{}
-	for _, output := range s.Run().Outputs {
-		if !output.IsHeld() {
-			// It is then the only one.
-			return inParts(s, output)
-		}
-		files[output.Name] = output.Data
+	switch run := s.Run(); run.Files() {
+	case 0:
+		return errNothing
+	case 1:
+		return save(s, run.File(0))
 	}
-	return Several(s, "outputs", files)
+	return zippedInParts(s)
 }
 
 // SaveRejected saves what was suspended, ready to run again.
@@ -214,8 +188,8 @@ func view(s *scene.Scene) g.Node {
 		return ui.Tile(title, about, h.ID("get-"+id), ui.Does(action), g.If(!possible, h.Disabled()))
 	}
 	outputs := "The files that the ports wrote, byte for byte."
-	if len(run.Outputs) == 1 {
-		outputs = "`" + path.Base(run.Outputs[0].Name) + "`, byte for byte."
+	if run.Done && run.Files() == 1 {
+		outputs = "`" + path.Base(run.File(0).Name) + "`, byte for byte."
 	}
 	rejected := "Their original bytes, with header and trailer, ready to correct and run again. It needs a recoverable interchange."
 	if run.FailsInParts() {
@@ -228,7 +202,7 @@ func view(s *scene.Scene) g.Node {
 			"and data that is neither an input nor edited is left out."
 	}
 	return ui.Box("tiles",
-		offer("outputs", SaveOutputs{}, "The output", outputs, run.Done && len(run.Outputs) > 0),
+		offer("outputs", SaveOutputs{}, "The output", outputs, run.Done && run.Files() > 0),
 		offer("message", SaveMessage{}, "This message", "The selected one, as XML.", s.MessageAt(selection.Viewed(s)) != nil || hasBody(s.Carried())),
 		offer("rejected", SaveRejected{}, "Only the rejected records", rejected, run.Done && run.Summary.Suspended > 0 && !run.Summary.Failed),
 		offer("test", SaveTest{}, "A test", "The files that were read and what they give now, as a folder that `debatch test` passes.",

@@ -46,7 +46,7 @@ func Output(s *scene.Scene) g.Node {
 
 func outputName(s *scene.Scene, output *inspect.Output) g.Node {
 	name := h.Span(h.ID("output-name"), h.Class("file"), ui.UserText(output.Name))
-	all := len(s.Run().Outputs)
+	all := s.Run().Files()
 	at := s.OutputIndex()
 	if s.ShowsRoundTrip() || all == 1 {
 		return name

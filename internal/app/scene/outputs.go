@@ -25,14 +25,14 @@ func (s *Scene) Output() *inspect.Output {
 		if run.RoundTrip != nil && run.RoundTrip.IsDone && run.RoundTrip.Size() > 0 {
 			return &run.RoundTrip.Output
 		}
-	case len(run.Outputs) > 0:
-		return run.Outputs[s.OutputIndex()]
+	case run.Files() > 0:
+		return run.File(s.OutputIndex())
 	}
 	return nil
 }
 
 // OutputIndex returns the place among the run's outputs of the one that is chosen.
-func (s *Scene) OutputIndex() int { return max(min(s.View.Output, len(s.Run().Outputs)-1), 0) }
+func (s *Scene) OutputIndex() int { return max(min(s.View.Output, s.Run().Files()-1), 0) }
 
 type decodedOutput struct {
 	output *inspect.Output
@@ -42,12 +42,8 @@ type decodedOutput struct {
 // OutputText returns an output as its editor shows it.
 func (s *Scene) OutputText(output *inspect.Output) text.Text {
 	last := Recall[decodedOutput](s.Run().Memo)
-	switch {
-	case last.output == output:
-	case output.IsHeld():
-		*last = decodedOutput{output, text.New(output.Data, output.Encoding)}
-	default:
-		*last = decodedOutput{output, text.NewRemade(output)}
+	if last.output != output {
+		*last = decodedOutput{output, text.OfOutput(output)}
 	}
 	return last.text
 }

@@ -1,8 +1,6 @@
 package selection
 
 import (
-	"slices"
-
 	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/stepping"
@@ -27,8 +25,8 @@ func (a SelectStage) Do(s *scene.Scene) error {
 			showTab(s, artefacts[0])
 		}
 	}
-	if stage := s.StageAt(a.Stage); stage != nil && stage.Files() > 0 {
-		s.View.Output = max(slices.IndexFunc(s.Run().Outputs, func(o *inspect.Output) bool { return o.Stage == stage }), 0)
+	if stage := s.StageAt(a.Stage); stage != nil && stage.Files() > 0 && s.Run().Done {
+		s.View.Output = s.Run().IndexOf(stage.File(0))
 		if s.View.RoundTrip {
 			showOutput(s, SelectOutput{Index: s.View.Output})
 		}

@@ -87,7 +87,7 @@ func RevealInOutput(s *scene.Scene) {
 				continue
 			}
 			if at := Counterpart(s, stage.ID()); at.Row >= 0 && stage.OutputOf(at.Row) != nil {
-				s.View.Output = slices.Index(s.Run().Outputs, stage.OutputOf(at.Row))
+				s.View.Output = s.Run().IndexOf(stage.OutputOf(at.Row))
 				break
 			}
 		}

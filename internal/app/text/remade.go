@@ -7,7 +7,8 @@ import (
 	"github.com/debatch/debatch/internal/app/protocol"
 )
 
-// Remade is an output that the run does not hold. Each of its stretches is a page, and is made again when it is wanted.
+// Remade is an output that the run does not hold. Each of its stretches is made again when it is wanted, and is a page
+// unless it is long.
 type Remade struct {
 	output *inspect.Output
 	head   *Document
@@ -22,10 +23,15 @@ type stretch struct {
 	*Document
 }
 
-// NewRemade takes an output that is complete.
-func NewRemade(output *inspect.Output) *Remade {
+// OfOutput returns the text of an output that is complete.
+func OfOutput(output *inspect.Output) Text {
+	if output.IsHeld() {
+		return New(output.Data, output.Encoding)
+	}
 	r := &Remade{output: output}
-	r.head = r.stretchAt(0).Document
+	first := r.stretchAt(0)
+	// A copy of the beginning lets a long stretch go.
+	r.head = New(slices.Clone(first.Data[:first.ByteOffset(len(first.Beginning()))]), output.Encoding)
 	return r
 }
 
@@ -42,9 +48,10 @@ func (r *Remade) stretchWhere(isReached func(inspect.Extent) bool) *stretch {
 			return s
 		}
 	}
+	r.recent = slices.DeleteFunc(r.recent, (*stretch).IsLong)
 	made := r.output.StretchWhere(isReached)
 	s := &stretch{made.Before, New(made.Data, r.output.Encoding)}
-	if made.Before.Bytes > 0 {
+	if made.Before.Bytes > 0 && len(s.BOM) > 0 {
 		// Only the start of a file has a byte order mark.
 		s.Document = &Document{Data: made.Data, Encoding: s.Encoding, Text: s.Encoding.Decode(made.Data)}
 	}
@@ -99,12 +106,34 @@ func (r *Remade) ByteOffset(offset int) int {
 }
 
 // PageAt implements Text.
-func (r *Remade) PageAt(offset, _ int) *Excerpt {
+func (r *Remade) PageAt(offset, lead int) *Excerpt {
 	s := r.stretchAt(offset)
 	s.lineEnds = r.head.LineEnds()
-	rest := r.Len() - s.before.Text - s.Len()
-	return &Excerpt{protocol.Cut{Start: s.before.Text, Rest: rest, Lines: s.before.Lines, Columns: s.before.Columns}, s.Document}
+	return r.widened(s, s.PageAt(offset-s.before.Text, lead))
 }
 
 // Page implements Text.
-func (r *Remade) Page(cut protocol.Cut) *Excerpt { return r.PageAt(cut.Start, 0) }
+func (r *Remade) Page(cut protocol.Cut) *Excerpt {
+	s := r.stretchAt(cut.Start)
+	s.lineEnds = r.head.LineEnds()
+	page := s.Page(protocol.Cut{Start: cut.Start - s.before.Text, Rest: cut.Rest - r.after(s)})
+	if page == nil {
+		return nil
+	}
+	return &Excerpt{cut, page.part}
+}
+
+// widened turns a page of a stretch into one of the whole text.
+func (r *Remade) widened(s *stretch, page *Excerpt) *Excerpt {
+	cut := page.Cut
+	if cut.Lines == 0 {
+		cut.Columns += s.before.Columns
+	}
+	cut.Lines += s.before.Lines
+	cut.Start += s.before.Text
+	cut.Rest += r.after(s)
+	return &Excerpt{cut, page.part}
+}
+
+// after returns how much text follows a stretch.
+func (r *Remade) after(s *stretch) int { return r.Len() - s.before.Text - s.Len() }

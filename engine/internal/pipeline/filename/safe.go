@@ -3,6 +3,7 @@ package filename
 import (
 	"cmp"
 	"fmt"
+	"hash/fnv"
 	"path"
 	"slices"
 	"strconv"
@@ -44,28 +45,43 @@ func SafeSegment(name string) string {
 }
 
 // Used numbers repeated file names. It ignores letter case, as some file systems do.
+//
+// It keeps only hashes, as there may be millions of names. If two names had one hash, the second would merely get a number.
 type Used struct {
 	// next has each name that is taken, with the last number tried for it, so that no search starts again from 2.
-	next map[string]int
+	next map[uint64]int
+}
+
+// Take returns the first number with which Numbered gives a name that has not been used, and marks that name as used.
+func (u *Used) Take(name string) (number int) {
+	if u.next == nil {
+		u.next = map[uint64]int{}
+	}
+	wanted := hashOf(name)
+	candidate, number := wanted, 1
+	for u.next[candidate] > 0 {
+		u.next[wanted]++
+		number = u.next[wanted]
+		candidate = hashOf(Numbered(name, number))
+	}
+	u.next[candidate] = 1
+	return number
 }
 
 // Unique returns the name, or the first numbered form of it that has not been used.
-func (u *Used) Unique(name string) string {
-	if u.next == nil {
-		u.next = map[string]int{}
-	}
-	wanted := strings.ToLower(name)
-	candidate := name
-	for u.next[strings.ToLower(candidate)] > 0 {
-		u.next[wanted]++
-		candidate = Numbered(name, u.next[wanted])
-	}
-	u.next[strings.ToLower(candidate)] = 1
-	return candidate
+func (u *Used) Unique(name string) string { return Numbered(name, u.Take(name)) }
+
+func hashOf(name string) uint64 {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(strings.ToLower(name))) // A hash takes everything.
+	return hash.Sum64()
 }
 
-// Numbered returns the name of the nth file to want a name: orders-2.txt.
+// Numbered returns the name of the nth file to want a name: orders.txt, orders-2.txt.
 func Numbered(name string, n int) string {
+	if n <= 1 {
+		return name
+	}
 	extension := path.Ext(name)
 	return fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension)
 }

@@ -32,6 +32,8 @@ type Options struct {
 	Seed *int64
 	// IsOneToOne says that each message that is read reaches the ports as exactly one.
 	IsOneToOne bool
+	// IsRepeat says that the run takes some messages of another through the stages again.
+	IsRepeat bool
 	// StoresGroups says that messages may outlive the run, and meet a configuration that reads other properties.
 	StoresGroups bool
 }

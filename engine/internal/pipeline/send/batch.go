@@ -17,6 +17,7 @@ import (
 // batch is one interchange for many messages of a port.
 type batch struct {
 	outcome.File
+	key string
 	// form and properties are those of the first message.
 	form       message.Form
 	properties property.List
@@ -65,9 +66,13 @@ func (p *Port) preservedHeader(properties property.List) string {
 
 func (o *outlet) addToBatch(l *lane.Lane, e *lane.Event) (err error) {
 	key := o.batchKey(e.Properties)
+	isHanded := l.Run.Sink.Sent != nil
+	if isHanded && l.Run.IsRepeat {
+		return o.handFromBatch(e, key, &batch{})
+	}
 	b := o.batchOf[key]
 	if b == nil {
-		b, err = o.openBatch(l, e)
+		b, err = o.openBatch(l, e, key)
 		o.batchOf[key] = b
 	} else {
 		err = o.continueBatch(l, e, b)
@@ -78,6 +83,9 @@ func (o *outlet) addToBatch(l *lane.Lane, e *lane.Event) (err error) {
 	if p, ok := e.Extra.(*parcel); ok && p.tally != nil {
 		b.tally.Add(p.tally)
 	}
+	if isHanded {
+		return o.handFromBatch(e, key, b)
+	}
 	o.placeInBatch(b, e)
 	return writeOutput(b.out, e)
 }
@@ -86,6 +94,9 @@ func (o *outlet) addToBatch(l *lane.Lane, e *lane.Event) (err error) {
 func (o *outlet) continueBatch(l *lane.Lane, e *lane.Event, b *batch) error {
 	if conflict := o.conflict(b, e.Properties); conflict != nil {
 		return l.Locate(conflict, e)
+	}
+	if l.Run.Sink.Sent != nil {
+		return nil
 	}
 	_, err := b.out.Write(b.joiner)
 	return err
@@ -110,9 +121,9 @@ func (p *Port) conflict(b *batch, properties property.List) *diag.Diagnostic {
 
 // openBatch starts a batch with an event's message. It is written at once if it can be: if its header needs no totals,
 // and nothing else will be written to the same place meanwhile. Otherwise its messages wait for the end.
-func (o *outlet) openBatch(l *lane.Lane, e *lane.Event) (_ *batch, err error) {
+func (o *outlet) openBatch(l *lane.Lane, e *lane.Event, key string) (_ *batch, err error) {
 	run := o.outbox.run
-	b := &batch{File: o.nextFile(e), properties: e.Properties.Clone(), out: run.Stream}
+	b := &batch{File: o.nextFile(e), key: key, properties: e.Properties.Clone(), out: run.Stream}
 	if p, ok := e.Extra.(*parcel); ok {
 		b.form = p.form
 	}
@@ -156,6 +167,9 @@ func (o *outlet) closeBatch(b *batch) error {
 		return err
 	}
 	run.Note(frame.Warnings...)
+	if run.Sink.Framed != nil {
+		run.Sink.Framed(&outcome.Frame{Port: o.Stage, Batch: b.key, Opening: frame.Before, Closing: frame.After})
+	}
 	defer o.placeBatch(b, len(frame.Before))
 	if b.waiting != nil {
 		return run.WriteFile(b.File, func(w io.Writer) error {

@@ -27,6 +27,8 @@ type outlet struct {
 	batchOf map[string]*batch
 	// framer writes the headers and trailers of batches.
 	framer *sender
+	// sent is lent to the sink.
+	sent outcome.Sent
 }
 
 // Start returns the outbox of a run.
@@ -56,29 +58,38 @@ func (o *outlet) Commit(l *lane.Lane, e *lane.Event) error {
 	if o.settings.Batch {
 		return o.addToBatch(l, e)
 	}
+	if o.outbox.run.Sink.Sent != nil {
+		return o.handAlone(e)
+	}
 	file := o.nextFile(e)
 	defer o.placeAlone(file, e)
 	return o.outbox.run.WriteFile(file, func(w io.Writer) error { return writeOutput(w, e) })
 }
 
-// nextFile gives an output its number, and a name that no other has.
+// nextFile gives an output a name that no other has.
 func (o *outlet) nextFile(e *lane.Event) outcome.File {
-	run, s := o.outbox.run, o.settings
-	if run.Sink.Create == nil {
+	if o.outbox.run.Sink.Create == nil {
 		return outcome.File{}
 	}
+	name, repeat := o.nextName(e)
+	return outcome.File{Name: filename.Numbered(name, repeat), Port: o.settings.Name, Seq: e.Seq, HasDefaultName: o.settings.File == ""}
+}
+
+// nextName gives an output its number. It returns the name that it wants, and which of the files to want that name it is.
+func (o *outlet) nextName(e *lane.Event) (name string, repeat int) {
+	run, s := o.outbox.run, o.settings
 	o.files++
 	number := o.files
 	// A file's number is its message's, where that is unique.
 	if run.IsOneToOne && !s.Batch {
 		number = e.Seq
 	}
-	name := filename.WithNumber(e.Key, number)
+	name = filename.WithNumber(e.Key, number)
 	// The default names of a single port cannot repeat, and need not be remembered.
-	if s.File != "" || len(o.outbox.outlets) > 1 {
-		name = o.outbox.names.Unique(name)
+	if run.IsRepeat || s.File == "" && len(o.outbox.outlets) == 1 {
+		return name, 1
 	}
-	return outcome.File{Name: name, Port: s.Name, Seq: e.Seq, HasDefaultName: s.File == ""}
+	return name, o.outbox.names.Take(name)
 }
 
 // CloseBatches completes every batch, port by port.

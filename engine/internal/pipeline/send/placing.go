@@ -11,7 +11,7 @@ import (
 // notePlacement is for the message that has just been observed, and that will start at an offset in the event's data.
 func (s *sender) notePlacement(e *lane.Event, offset int) {
 	sink := &s.lane.Run.Sink
-	if sink.Placed == nil {
+	if sink.Placed == nil && sink.Sent == nil {
 		return
 	}
 	parcelOf(e).placement = outcome.Placement{Row: int32(sink.Row(s.Stage)), Offset: int32(offset), Length: int32(len(s.text))}
