@@ -58,8 +58,8 @@ func Infer(sample engine.Input, o InferOptions) (Inferred, error) {
 	if err != nil {
 		return Inferred{}, err
 	}
-	if trimmed := strings.TrimSpace(text.content); strings.HasPrefix(trimmed, "<?xml") ||
-		strings.HasPrefix(trimmed, "<") && strings.Contains(trimmed, "</") && strings.HasSuffix(trimmed, ">") {
+	trimmed := strings.TrimSpace(text.content)
+	if IsXML([]byte(trimmed)) && (strings.HasPrefix(trimmed, "<?xml") || strings.Contains(trimmed, "</") && strings.HasSuffix(trimmed, ">")) {
 		return Inferred{}, inSample(sample, diag.Errorf("unfit-sample", "the sample is XML, not a flat file").
 			Hintf("XML needs no flat-file schema"))
 	}

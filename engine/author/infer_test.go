@@ -44,3 +44,20 @@ func TestInferLayoutPointsAtTheLine(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestLinesWithTagsInAngleBracketsAreNoXML(t *testing.T) {
+	for text, want := range map[string]bool{
+		"<HDR>1|Tern\n<DTL>hose|2\n<DTL>rake|1\n":     false,
+		"<HEAD>Tern</HEAD>\nhose,2\n<TAIL>1</TAIL>\n": false,
+		"<a>\n<b>1</b>\n<c>2\n<d>3\n</a>\n":           true,
+		"<Data>QUJD\nREVG\n":                          true,
+		"<a>\n<b>\n<c>":                               true,
+	} {
+		if got := author.IsXML([]byte(text)); got != want {
+			t.Errorf("%q: IsXML is %t", text, got)
+		}
+		if _, err := author.Infer(input(text), author.InferOptions{Rows: true}); err != nil && !want {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}

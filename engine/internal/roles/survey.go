@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -194,7 +195,28 @@ func (s *survey) withoutSecrets(names []string) map[string][]byte {
 }
 
 // IsXML reports whether a file starts as XML does.
-func IsXML(data []byte) bool { return strings.HasPrefix(textOf(data[:min(len(data), 4<<10)]), "<") }
+// Damaged XML counts too, but not a flat file whose lines have tags such as <HDR>.
+func IsXML(data []byte) bool {
+	text := textOf(data[:min(len(data), 4<<10)])
+	return strings.HasPrefix(text, "<") && !hasTaggedLines(text)
+}
+
+var (
+	bareTag      = regexp.MustCompile(`^<\w[\w.-]*>`)
+	taggedLine   = regexp.MustCompile(`(?m)^<\w[\w.-]*>[^<\r\n]*[^<\s]`)
+	rowAfterRoot = regexp.MustCompile(`^<\w[\w.-]*>[^<\r\n]*</[\w.-]+>[\r\n]+[^<\s]`)
+)
+
+// hasTaggedLines reports whether several lines start with a tag and none is ever closed, or plain lines follow a closed one.
+func hasTaggedLines(text string) bool {
+	if !bareTag.MatchString(text) {
+		return false
+	}
+	if strings.Contains(text, "</") || strings.Contains(text, "/>") {
+		return rowAfterRoot.MatchString(text)
+	}
+	return len(taggedLine.FindAllString(text, 2)) == 2
+}
 
 // textOf decodes the start of a file by its byte order mark or XML declaration, and trims white space.
 func textOf(head []byte) string {

@@ -35,6 +35,10 @@ type builder struct {
 	reading
 	model *model.Model
 	kinds []*kind
+	// rows is the kind of a table's rows.
+	rows *kind
+	// headings are the starts of the lines that each page of a report repeats.
+	headings []string
 	// doubts names the fields that each doubt has left as text.
 	doubts map[datatype.Doubt][]string
 }
@@ -43,14 +47,22 @@ func (r reading) build(o Options) (*builder, error) {
 	b := &builder{reading: r, doubts: map[datatype.Doubt][]string{}, model: &model.Model{
 		Root: o.Root, PerRow: o.PerRow, CodePage: o.CodePage, Terminator: r.terminator, OpenEnded: r.isOpenEnded, ByByte: r.bytesOf != nil,
 	}}
-	if r.tags == nil {
+	switch {
+	case r.hasTables:
+		b.buildTables()
+	case r.period > 0:
+		b.buildBlocks()
+	case r.tags == nil:
 		b.buildTable()
-	} else if err := b.buildTagged(); err != nil {
-		return nil, err
+	default:
+		if err := b.buildTagged(); err != nil {
+			return nil, err
+		}
 	}
 	if slices.ContainsFunc(b.kinds, func(k *kind) bool { return len(k.record.Fields) > maxFields }) {
 		return nil, unfit("a line of the sample has more than the limit of %d fields", maxFields)
 	}
+	b.restoreBorders()
 	if r.filler != "" {
 		b.addFiller()
 	}
@@ -90,7 +102,7 @@ func (b *builder) buildTagged() error {
 	if err != nil {
 		return err
 	}
-	if b.isPositional() && !b.tags.isWord {
+	if b.isPositional() && !b.tags.isWord && !b.tags.isMark {
 		completeTags(b.kinds)
 	}
 	legend, titlesOfTags := b.buildLegend()
@@ -103,6 +115,8 @@ func (b *builder) buildTagged() error {
 			k.name = "Row"
 		case b.tags.marksIndent:
 			k.name = "Detail"
+		case k.tag.text == sectionTag:
+			k.name = "Section"
 		case b.holdsTitles(k):
 			k.name = "Titles"
 		case k.continues != nil && b.holdsTitles(k.continues):
@@ -114,6 +128,11 @@ func (b *builder) buildTagged() error {
 		b.findFields(k, titles)
 	}
 	b.findTwins()
+	// A kind that only opens and closes the file heads no group.
+	if first, last := sequence[0], len(sequence)-1; last > 2 && sequence[last] == first && len(first.lines) == 2 {
+		closing := *first
+		sequence[last] = &closing
+	}
 	nodes, _ := nest([][]*kind{placeKinds(sequence)})
 	b.arrange(withoutIdleGroups(addContinuations(nodes, continuations), false))
 	b.fixHeaderLength()
@@ -164,7 +183,7 @@ func (b *builder) sortLines() (sequence []*kind, continuations map[*model.Record
 		}
 		t := b.tagOf(b.tags, l)
 		if t.text == "" && b.isLabelled {
-			t.text = leadingSigns(text)
+			t.text = b.tagAmongLabels(text)
 		}
 		var k *kind
 		if t.text == "" && previous != nil && previous.tag.text != "" && text != b.lines[0] && !b.tags.marksIndent {
@@ -234,7 +253,7 @@ func leadingSigns(text string) string {
 }
 
 func nameOfTag(text string) string {
-	name := model.NameFrom(text, "Line")
+	name := model.NameFrom(text, "Line") + model.When(strings.HasPrefix(text, "</"), "End")
 	if digits, isNumbered := strings.CutPrefix(name, "_"); isNumbered {
 		return "Record" + digits
 	}
@@ -245,6 +264,8 @@ func nameOfTag(text string) string {
 func (b *builder) findFields(k, titles *kind) {
 	*k.record = model.Record{Tag: k.tag.text, TagOffset: k.tag.offset}
 	switch {
+	case k.tag.text == formFeed:
+		findPageBreak(k)
 	case k.isWhole:
 		b.findWholeValue(k)
 	case b.isMixed:

@@ -2,16 +2,27 @@ package search
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/infer/model"
 )
 
+// commentStart is what stands before titles in a comment, such as "# " or "#Fields: ".
+var commentStart = regexp.MustCompile(`^#(?:\w+: +| +\b|\b)`)
+
 // buildTable makes a header of the lines above the rows, and a trailer of those below them.
 func (b *builder) buildTable() {
+	b.headings = b.headingsOf(b.sorting)
 	var titles *kind
 	for i, text := range b.lines[:b.head] {
+		// Comments above would take titles in a comment too, unless those have the longer tag.
+		if start := commentStart.FindString(text); i+1 == b.titles && start != "" {
+			titles = &kind{lines: []string{model.When(b.isPositional(), strings.Repeat(" ", len(start))) + text[len(start):]}}
+			b.model.Header = append(b.model.Header, fixedLine("Titles", text))
+			continue
+		}
 		k := b.kindAround(text, "Caption")
 		if i+1 == b.titles {
 			k.name, k.tag, k.isWhole = "Titles", tag{}, b.isPositional()
@@ -31,6 +42,7 @@ func (b *builder) buildTable() {
 	}
 
 	rows := b.newKind("Row", tag{})
+	b.rows = rows
 	// The other lines among the rows go with the row before them.
 	var among []*kind
 	for i, text := range b.lines[b.head:] {
@@ -59,7 +71,8 @@ func (b *builder) buildTable() {
 	} else {
 		b.findFields(rows, titles)
 	}
-	if titles != nil {
+	b.allowSparseRows(rows)
+	if titles != nil && titles.record != nil {
 		b.fillTitles(titles, rows)
 	}
 	b.model.Body = rows.node()
@@ -74,12 +87,29 @@ func (b *builder) buildTable() {
 	b.model.Body.Repeats = true
 }
 
+// allowSparseRows makes all fields but the first optional, if the first or the last row has no other value.
+// The parser would otherwise take that row for a caption or a footnote.
+func (b *builder) allowSparseRows(rows *kind) {
+	fields := rows.record.Fields
+	for i := 1; i < len(fields) && b.hasSparseRows; i++ {
+		fields[i].Optional = true
+	}
+}
+
 // addBlankLines adds records to the header for blank lines, which the record after them would otherwise take for its one value.
 func (b *builder) addBlankLines(count int) {
 	for range count {
-		blank := &model.Record{Fields: []model.Field{{Name: "Value"}}}
-		b.model.Header = append(b.model.Header, &model.Node{Name: "BlankLine", Record: blank})
+		b.model.Header = append(b.model.Header, blankLine())
 	}
+}
+
+func blankLine() *model.Node {
+	return &model.Node{Name: "BlankLine", Record: &model.Record{Fields: []model.Field{{Name: "Value"}}}}
+}
+
+// fixedLine returns a record whose tag is its whole line, so that a file with another line there is refused.
+func fixedLine(name, text string) *model.Node {
+	return &model.Node{Name: name, Record: &model.Record{Tag: text}}
 }
 
 // kindAround returns a kind for one line above or below the rows.
@@ -100,13 +130,20 @@ func (b *builder) kindAround(text, fallback string) *kind {
 // tagAmongRows returns the name and tag of a line that is plainly no row, or no name.
 func (b *builder) tagAmongRows(text string, titles *kind) (string, tag) {
 	switch {
+	case strings.HasPrefix(text, formFeed):
+		return "PageBreak", tag{text: formFeed}
 	case b.isEmptyRow(text):
 		return "EmptyRow", tag{text: strings.TrimRight(text, " ")}
 	case isRule(text):
-		return "Rule", tag{text: text[:3]}
+		signs := []rune(text)
+		return "Rule", tag{text: string(signs[:min(len(signs), 3)])}
 	case titles != nil && text == titles.lines[0]:
 		return "RepeatedTitles", tag{text: strings.TrimRight(text, " ")}
-	case text[0] == '#' && b.scored[len(b.scored)/2].text[0] != '#':
+	case titles != nil && b.headings != nil && slices.Contains(b.headings, headingStart(text)):
+		return "Heading", tag{text: headingStart(text)}
+	case b.isIndentedText(text):
+		return "Continued", tag{text: text[:1]}
+	case b.isComment(text):
 		return "Comment", tag{text: "#"}
 	}
 	// Among the rows a firm may be called Total, but its row is full.

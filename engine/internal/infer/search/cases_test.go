@@ -203,7 +203,7 @@ func TestNotesNameWhatStaysText(t *testing.T) {
 }
 
 func TestUnfitSamples(t *testing.T) {
-	for text, says := range map[string]string{" \n": "empty", "0\x10A\n00": "U+0010", "a\x00,\x00": "not text", strings.Repeat("1,", 3000) + "\n": "limit"} {
+	for text, says := range map[string]string{" \n": "empty", "{\"a\":1}\n{\"a\":2}\n": "JSON", "0\x10A\n00": "U+0010", "a\x00,\x00": "not text", strings.Repeat("1,", 3000) + "\n": "limit"} {
 		if _, err := Drafts(text, byRows); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%.20q gave %v", text, err)
 		}
@@ -213,6 +213,9 @@ func TestUnfitSamples(t *testing.T) {
 // FuzzDrafts checks that every draft reads its sample into valid messages.
 func FuzzDrafts(f *testing.F) {
 	for _, c := range cases {
+		f.Add(c.text, true)
+	}
+	for _, c := range readings {
 		f.Add(c.text, true)
 	}
 	f.Fuzz(func(t *testing.T, text string, perRow bool) {

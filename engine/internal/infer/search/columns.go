@@ -47,6 +47,9 @@ func (b *builder) findColumns(k, titles *kind) {
 	judged := rows.telling(longest)
 	tagStart, tagEnd := k.tag.offset, k.tag.offset+len(b.columns(k.tag.text))
 	spans := slices.Concat(judged.cut(0, tagStart), judged.cut(tagEnd, longest))
+	if ruled := judged.underRule(b.ruleUnder(titles), longest); ruled != nil {
+		spans = ruled
+	}
 	// Lines of any length that show no columns are plain text.
 	if len(spans) == 0 || len(spans) == 1 && tagStart == 0 && shortest < longest && b.terminator != "" {
 		if b.terminator != "" && tagStart == 0 {
@@ -55,7 +58,7 @@ func (b *builder) findColumns(k, titles *kind) {
 		}
 		spans = []span{{start: 0, end: longest}}
 	}
-	k.record.Positional, k.record.EndsEarly = true, shortest < longest
+	k.record.Positional, k.record.EndsEarly = true, shortest < max(longest, spans[len(spans)-1].end)
 	// Trimmed lines do not show the last width. The parser doubts a short line that would be whole if bytes were counted, so avoid such a width.
 	last := &spans[len(spans)-1]
 	for shortest < longest && b.bytesOf == nil && slices.ContainsFunc(k.lines, func(text string) bool { return len(text) == last.end && len(b.columns(text)) < last.end }) {
@@ -64,6 +67,7 @@ func (b *builder) findColumns(k, titles *kind) {
 	var titleRow []rune
 	if titles != nil {
 		titleRow = b.columns(titles.lines[0])
+		spans = judged.underTitles(spans, titleRow)
 	}
 	taken, end := model.Names{}, 0
 	values := make([]string, len(rows))
@@ -131,6 +135,63 @@ func (g grid) telling(width int) (kept grid) {
 		}
 	}
 	return kept
+}
+
+// ruleUnder returns the rule that is drawn under a table's titles, or nil.
+func (b *builder) ruleUnder(titles *kind) []rune {
+	if titles == nil || b.titles == 0 || b.titles >= b.head || !isRule(b.lines[b.titles]) {
+		return nil
+	}
+	return b.columns(b.lines[b.titles])
+}
+
+// underRule returns a field for each piece of a rule, or nil unless there are several and every value stands under one.
+func (g grid) underRule(rule []rune, width int) (spans []span) {
+	for column := range max(width, len(rule)) {
+		switch {
+		case isBlank(rule, column) && !g.isEmpty(column):
+			return nil
+		case isBlank(rule, column):
+		case isBlank(rule, column-1):
+			spans = append(spans, span{start: column, end: column + 1})
+		default:
+			spans[len(spans)-1].end++
+		}
+	}
+	if len(spans) < 2 {
+		return nil
+	}
+	for i, s := range spans {
+		t := g.trialOf(s.start, s.end)
+		spans[i].isRight = t.offLeft*2 > t.filled
+	}
+	spans[len(spans)-1].end = max(spans[len(spans)-1].end, width)
+	return spans
+}
+
+// underTitles joins fields that touch under one title, as a size and its unit do, and leaves out the margin.
+func (g grid) underTitles(spans []span, titles []rune) (joined []span) {
+	if len(spans) > 1 && spans[0].isFiller {
+		spans = spans[1:]
+	}
+	for _, s := range spans {
+		touches := func(row []rune) bool { return !isBlank(row, s.start-1) && !isBlank(row, s.start) }
+		last := len(joined) - 1
+		if last < 0 || joined[last].end != s.start || !touches(titles) || !slices.ContainsFunc(g, touches) {
+			joined = append(joined, s)
+			continue
+		}
+		joined[last].end = s.end
+		// The padding after the unit now stands before the next field.
+		for joined[last].isRight && joined[last].end > s.start+1 && g.isEmpty(joined[last].end-1) {
+			joined[last].end--
+		}
+	}
+	return joined
+}
+
+func (g grid) isEmpty(column int) bool {
+	return !slices.ContainsFunc(g, func(row []rune) bool { return !isBlank(row, column) })
 }
 
 // span is the columns of one field.
@@ -232,6 +293,10 @@ func (g grid) endsNumber(row []rune, column int) bool {
 	for classOf(at(row, start-1)) == digit {
 		start--
 	}
+	// The Z of 08:30:00Z is part of the time.
+	if before := at(row, start-1); at(row, column) == 'Z' && (before == ':' || before == '.') && isBlank(row, column+1) {
+		return false
+	}
 	isLong := column-start >= 3
 	return classOf(at(row, column+1)) != digit && (isLong || len(g) > 2 && classOf(at(row, start-1)) != letter)
 }
@@ -286,6 +351,14 @@ type trial struct {
 
 func newTrial(g grid, start int) *trial {
 	return &trial{grid: g, start: start, end: start, last: slices.Repeat([]int{-1}, len(g))}
+}
+
+func (g grid) trialOf(start, end int) *trial {
+	t := newTrial(g, start)
+	for t.end < end {
+		t.extend()
+	}
+	return t
 }
 
 func (t *trial) extend() {
@@ -378,25 +451,19 @@ func (t *trial) apart() int {
 // Columns that pad neither are skipped if they are few, and are otherwise a field, since other files may fill them.
 func (g grid) settle(spans []span) (settled []span) {
 	const widestGap = 2
-	isEmpty := func(column int) bool {
-		return !slices.ContainsFunc(g, func(row []rune) bool { return !isBlank(row, column) })
-	}
 	free := spans[0].start // the first column that no field has yet
 	for _, s := range spans {
 		first, end := s.start, s.end
-		for first < end && isEmpty(first) {
+		for first < end && g.isEmpty(first) {
 			first++
 		}
 		if first == end {
 			continue
 		}
-		for isEmpty(end - 1) {
+		for g.isEmpty(end - 1) {
 			end--
 		}
-		t := newTrial(g, first)
-		for t.end < end {
-			t.extend()
-		}
+		t := g.trialOf(first, end)
 		s = span{start: first, end: end, isRight: t.offLeft > t.filled-t.atRight}
 		// Numbers of one length that follow padding are taken to keep right, as most do.
 		if t.offLeft == 0 && t.atRight == t.filled && g.holdsFractions(first, end) {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,17 +15,17 @@ import (
 
 // summary says how the sample was read, given what the parser made of it.
 func (b *builder) summary(items []interchange.Item) string {
-	messages := 0
-	for _, item := range items {
-		if item.Role == interchange.Body {
-			messages++
-		}
-	}
-	text := model.Count(messages, "message") + ". "
+	text := model.Count(messageCount(items), "message") + ". "
 	if b.tags != nil {
 		return text + "The records are " + b.model.Outline() + ", with " + b.cuttingPhrase() + "."
 	}
+	if b.hasTables || b.period > 0 {
+		return text + capitalised(b.aroundPhrase()) + ", with " + b.cuttingPhrase() + "."
+	}
 	rows := model.Records(b.model.Body)[0].Record
+	if b.hadBorder != nil && b.hasSpacedBars() && rows.Fields[0].Parts != nil {
+		rows = rows.Fields[0].Parts
+	}
 	if rows.Delimiter == "" && !rows.Positional {
 		return text + "A row is one value. " + capitalised(b.aroundPhrase()) + "."
 	}
@@ -59,6 +60,12 @@ func (r reading) cuttingPhrase() string {
 }
 
 func (r reading) aroundPhrase() string {
+	switch {
+	case r.hasTables:
+		return "there are " + model.Count(len(r.tableStarts(r.scored)), "table") + " under their own titles"
+	case r.period > 0:
+		return "each entry takes " + model.Count(r.period, "line")
+	}
 	phrase := "no line holds titles"
 	if r.titles > 0 {
 		phrase = "line " + strconv.Itoa(r.numberOf(r.titles-1)) + " holds the titles"
@@ -92,10 +99,17 @@ func (r reading) differenceFrom(best reading) string {
 	switch {
 	case r.cutting != best.cutting:
 		return "It has " + r.cuttingPhrase() + ", rather than " + best.cuttingPhrase() + "."
+	case r.hasTables || r.period > 0:
+		return capitalised(r.aroundPhrase()) + "."
 	case r.tags != nil:
 		return "It takes " + r.tagPhrase() + " for tags that mark kinds of record."
 	case best.tags != nil:
 		return "All rows are one kind of record: it takes " + best.tagPhrase() + " for data, rather than tags."
+	case best.hasTables || best.period > 0:
+		return "All rows are one kind of record, of one line each."
+	case r.titles == best.titles && r.tail != best.tail && r.head == best.head:
+		number := r.numberOf(len(r.lines) - max(r.tail, best.tail))
+		return fmt.Sprintf("Line %d is %s.", number, cmp.Or(model.When(r.tail > best.tail, "in the trailer, rather than a row"), "a row, rather than in the trailer"))
 	case r.titles > 0 && best.titles == 0:
 		return fmt.Sprintf("Line %d holds the titles of the columns, rather than data.", r.numberOf(r.titles-1))
 	case r.titles == 0 && best.titles > 0:
@@ -117,6 +131,13 @@ func (b *builder) notes(accept []string) (notes []string) {
 	if place := b.lateTagPlace(); place > 0 {
 		notes = append(notes, fmt.Sprintf("Value %d seems to mark kinds of record, but a schema can state only a tag that starts a delimited line. "+
 			"So all rows are one record, and a map or a filter must tell them apart.", place+1))
+	} else if number := b.oddRowNumber(); number > 0 {
+		notes = append(notes, fmt.Sprintf("This draft is doubtful. It takes line %d for a row, although that is unlike the others. "+
+			"The file may hold several kinds of record.", number))
+	}
+	if b.isMostlyAround() {
+		notes = append(notes, "The file seems to be one document: much of it is in the header and the trailer, and so in no message. "+
+			"If it is, draft the whole file as one message.")
 	}
 	if len(accept) > 0 {
 		notes = append(notes, "Some lines may be misread, and the sample runs only if you accept "+strings.Join(accept, " and ")+". Run it without, to see them.")
@@ -127,7 +148,7 @@ func (b *builder) notes(accept []string) (notes []string) {
 // lateTagPlace returns the place of a value, after the first, that foretells how many values each row of a table has, or 0.
 func (r reading) lateTagPlace() int {
 	const furthest = 3
-	if r.tags != nil || r.separator == "" {
+	if !r.isTable() || r.separator == "" {
 		return 0
 	}
 	rows := r.scored[r.head : len(r.scored)-r.tail]
@@ -140,4 +161,27 @@ func (r reading) lateTagPlace() int {
 		}
 	}
 	return 0
+}
+
+// oddRowNumber returns the number of the first line that a table takes for a row although it has another shape, or 0.
+func (b *builder) oddRowNumber() int {
+	if !b.isTable() || b.isList {
+		return 0
+	}
+	p := profileOf(b.scored)
+	for _, text := range b.rows.lines {
+		// A row may well have only its first value.
+		l := b.measure(text)
+		if !b.isRow(p, l) && (len(l.values) != p.count || filledCount(l) > 1) || b.isSubtotal(l) {
+			return b.numberOf(b.head + slices.Index(b.lines[b.head:], text))
+		}
+	}
+	return 0
+}
+
+// isMostlyAround reports whether the header and the trailer of a tagged file have several records, and a large part of its lines.
+func (b *builder) isMostlyAround() bool {
+	const fewest = 3
+	around := len(model.Records(slices.Concat(b.model.Header, b.model.Trailer)...)) - b.head
+	return b.tags != nil && b.model.PerRow && around >= fewest && around*3 > len(b.lines)
 }

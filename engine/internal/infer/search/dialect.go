@@ -19,6 +19,8 @@ type dialect struct {
 	hasSignedLabels bool
 	// trimsStart says that spaces after a separator are padding, whether or not every separator has one.
 	trimsStart bool
+	// quotesAfterKeys says that a quoted value may follow a key, as in note="a b".
+	quotesAfterKeys bool
 	// isMixed says that tags are found by column, but that each kind of line may have a separator of its own.
 	isMixed bool
 	// bytesOf is set if columns count the bytes of this encoding.
@@ -51,7 +53,7 @@ var separators = []struct {
 	text string
 	bits float64
 }{
-	{"\t", 0}, {";", 0}, {"|", 0}, {",", 0}, {", ", 2}, {"; ", 2}, {" | ", 2}, {"||", 2}, {"|~|", 2}, {"~|~", 2}, {"::", 4},
+	{"\t", 0}, {";", 0}, {"|", 0}, {",", 0}, {", ", 2}, {"; ", 2}, {" | ", 2}, {"│", 2}, {" │ ", 2}, {"||", 2}, {"|~|", 2}, {"~|~", 2}, {"::", 4}, {" - ", 4},
 	{"\x1F", 0}, {"\x1D", 0}, {"\x1C", 0}, {"\x01", 0}, {"¦", 2}, {"§", 4}, {"^", 4}, {"~", 4}, {"*", 4}, {"+", 6},
 	{"#", 8}, {"!", 8}, {"$", 10}, {":", 10}, {" ", 12},
 }
@@ -67,7 +69,10 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 		cuttings = append(cuttings, c)
 	}
 	for _, s := range separators {
-		if !isCommon(s.text, look, s.bits > 0) {
+		// Many segments have only one value.
+		isUnusual := s.bits > 0 && (s.text != "+" || !plain.endsInSign())
+		// One dash between spaces is punctuation.
+		if !isCommon(s.text, look, isUnusual) || s.text == " - " && strings.Count(look[len(look)/2], s.text) < 2 {
 			continue
 		}
 		d := dialect{separator: s.text}
@@ -76,7 +81,21 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 				d.quote = quote
 			}
 		}
+		if slices.ContainsFunc(look, func(line string) bool { return strings.Contains(line, `="`) }) && d.quote != "'" {
+			d.quote, d.quotesAfterKeys = `"`, true
+		}
 		f := frame(text, d)
+		// Spaces that stand on both sides of every bar belong to it.
+		if padded := " " + s.text + " "; isBar(s.text) && !slices.ContainsFunc(look, func(line string) bool { return hasBareBar(line, padded) }) {
+			continue
+		}
+		if s.text == " " && isRaggedButEven(s.text, look) {
+			s.bits = -endBits * float64(len(look))
+		}
+		if isDrawn(s.text, look) {
+			add(d, f.withoutBorders(borderOf(s.text)), s.bits)
+			continue
+		}
 		add(d, f, s.bits)
 		if s.bits == 0 && isCommon(s.text+" ", look, true) {
 			add(dialect{separator: d.separator, quote: d.quote, trimsStart: true}, f, 4)
@@ -86,6 +105,14 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 			if plain.endsInSign() && escapesSigns(text, d.escape, d.separator+plain.terminator[:1]) || d.escape == `\` && strings.Contains(text, d.escape+d.separator) {
 				add(d, frame(text, d), s.bits-1)
 			}
+		}
+	}
+	// A sign that is common inside values, as in a path or an address, is tried only if no usual separator is there.
+	for _, separator := range []string{"&", "@", `\`, "¶", "¬", "`", "\x14"} {
+		count := strings.Count(look[0], separator)
+		isAsOften := func(line string) bool { return strings.Count(line, separator) == count }
+		if count > 1 && len(look) > 1 && all(look, isAsOften) && !strings.ContainsAny(look[0], ",;|\t") && !strings.Contains(look[0], "  ") {
+			add(dialect{separator: separator}, plain, closeBits-float64(2*endBits*count*len(look)))
 		}
 	}
 	for _, d := range []dialect{{isLabelled: true, hasSignedLabels: true}, {isLabelled: true}} {
@@ -178,16 +205,34 @@ func linesBeforeCopies(lines []string) int {
 
 // isCommon reports whether enough lines hold a separator for it to be tried.
 func isCommon(separator string, lines []string, isUnusual bool) bool {
-	holders := 0
+	holders, others := 0, 0
 	for _, text := range lines {
-		if strings.Contains(text, separator) {
+		switch {
+		case strings.Contains(text, separator):
 			holders++
+		case !isRule(text):
+			others++
 		}
 	}
-	if isUnusual {
-		return holders*4 >= len(lines)*3
+	// A drawn table often has a caption or a count of its rows.
+	if isUnusual && !isBar(strings.TrimSpace(separator)) {
+		return holders > 0 && holders >= others*3
 	}
-	return holders*4 >= len(lines)
+	return holders > 0 && holders*3 >= others
+}
+
+// isRaggedButEven reports whether all lines but comments hold a sign equally often, and it does not stand in one column.
+func isRaggedButEven(separator string, lines []string) bool {
+	const fewest = 3
+	counts, lastColumns, rows := map[int]bool{}, map[int]bool{}, 0
+	for _, text := range lines {
+		if text[0] != '#' {
+			counts[strings.Count(text, separator)] = true
+			lastColumns[strings.LastIndex(text, separator)] = true
+			rows++
+		}
+	}
+	return rows >= fewest && len(counts) == 1 && !counts[0] && !counts[1] && !counts[2] && len(lastColumns) > 1
 }
 
 // opensQuote reports whether a value of a line starts with a quotation mark. An apostrophe must also end it.
@@ -235,7 +280,11 @@ func (d dialect) split(values []string, text string) []string {
 }
 
 func (d dialect) valueLength(text string) int {
-	for i := d.quotedLength(text); i < len(text); i++ {
+	start := 0
+	if d.quotesAfterKeys {
+		start = len(keyOf(text))
+	}
+	for i := start + d.quotedLength(text[start:]); i < len(text); i++ {
 		switch {
 		case d.escape != "" && text[i] == d.escape[0]:
 			i++
@@ -317,9 +366,12 @@ func (d dialect) cellsOf(text string) string {
 }
 
 // labelOf returns the label that starts a line, with its colon or equals sign, or "".
-// A label is a few words, or a code after a sign such as the first colon of ":20:".
+// A label is a few words, a code after a sign such as the first colon of ":20:", or a name in angle brackets.
 func (d dialect) labelOf(text string) string {
 	const longest = 32
+	if strings.HasPrefix(text, "<") && !d.hasSignedLabels {
+		return markOf(text)
+	}
 	start := 0
 	if text != "" && strings.IndexByte(":{#@$%", text[0]) >= 0 {
 		start = 1
@@ -342,18 +394,24 @@ func (d dialect) labelOf(text string) string {
 // labelsEnough reports whether the lines have several labels, and few lines lack one. Labels with signs are plain even among many that do.
 // Labels that never recur and hold numbers are data, such as the start of a line up to a time.
 func (d dialect) labelsEnough(lines []string) bool {
-	labelled, numbered := 0, 0
+	labelled, numbered, last := 0, 0, 0
 	distinct := map[string]bool{}
-	for _, text := range lines {
+	for i, text := range lines {
 		label := d.labelOf(text)
 		if label == "" {
 			continue
 		}
 		labelled++
+		last = i
 		if !distinct[label] && isLetter(label[0]) && strings.ContainsAny(label, "0123456789") {
 			numbered++
 		}
 		distinct[label] = true
+	}
+	// Labels that all stand above the other lines are the captions of a table.
+	const fewestRows = 3
+	if last+1 == labelled && len(lines)-labelled >= fewestRows {
+		return false
 	}
 	isEnough := labelled*5 >= len(lines)*2 || d.hasSignedLabels && len(distinct) > 3 && labelled*6 >= len(lines)
 	return isEnough && len(distinct) > 1 && len(distinct) <= maxKinds && numbered*2 <= len(distinct)

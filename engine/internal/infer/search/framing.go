@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,10 +14,19 @@ func checkSample(text string) error {
 	switch {
 	case trimmed == "":
 		return unfit("the sample is empty").Hintf("give a few lines of the flat file")
+	case isJSON(trimmed):
+		return unfit("the sample is JSON, not a flat file").Hintf("JSON needs no flat-file schema; a pipeline with the JSON decoder reads it")
 	case strings.Contains(text, "\x00") || !utf8.ValidString(text):
 		return unfit("the sample is not text in this encoding").Hintf("if it is UTF-16 or EBCDIC, say so with --encoding; a workbook must first be saved as CSV")
 	}
 	return nil
+}
+
+// isJSON reports whether text is an object or an array of them, or has an object on its first line.
+func isJSON(text string) bool {
+	first, _, _ := strings.Cut(text, "\n")
+	hasObject := strings.HasPrefix(strings.TrimLeft(text, "[ \t\r\n"), "{")
+	return hasObject && (json.Valid([]byte(text)) || first != text && json.Valid([]byte(first)) && strings.HasSuffix(text, "}"))
 }
 
 // framing is a sample cut into records. They are called lines, whatever ends them.
@@ -26,6 +36,8 @@ type framing struct {
 	isOpenEnded bool
 	// lines leaves out those that are blank.
 	lines []string
+	// hadBorder marks the lines that stand between bars in the sample.
+	hadBorder map[string]bool
 	// text is the whole sample.
 	text string
 }

@@ -85,6 +85,11 @@ func describe(members []*kind, parts [][]*kind) (*model.Node, float64) {
 	if len(members) == 2 && members[1].twin == members[0] && slices.ContainsFunc(occurrences, func(run []*kind) bool { return len(run) != 2 }) {
 		return anyOrder(members), anyOrderBits
 	}
+	// Kinds that start with the same fields are entries of several sorts, if the first does without the others.
+	isAlone := func(run []*kind) bool { return len(run) == 1 }
+	if all(members, func(k *kind) bool { return k == opener || k.isPeerOf(opener) }) && slices.ContainsFunc(occurrences, isAlone) {
+		return anyOrder(members), anyOrderBits
+	}
 	children, bits := nest(occurrences)
 	bits += nodeBits + choiceBits(len(parts), len(occurrences))
 	// An opener that foretells nothing, and is not much rarer than the other kinds, opens nothing: they come in any order.
@@ -94,6 +99,25 @@ func describe(members []*kind, parts [][]*kind) (*model.Node, float64) {
 		return anyOrder(members), anyOrderBits
 	}
 	return &model.Node{Name: opener.name + "Group", Repeats: true, Children: children}, bits
+}
+
+// isPeerOf reports whether a kind has a tag of letters, and starts with figures in the same places as another does.
+// If those are the same figures, they are a key that ties its line to the other's.
+func (k *kind) isPeerOf(other *kind) bool {
+	const length, fewestDigits, lookedAt = 16, 10, 50
+	startOf := func(of *kind, text string) string {
+		rest := strings.TrimLeft(text[min(len(of.tag.text), len(text)):], " ")
+		return rest[:min(len(rest), length)]
+	}
+	formOf := func(start string) string {
+		return strings.Map(func(r rune) rune { return '0' + rune(classOf(r)) }, start)
+	}
+	if k.tag.offset > 0 || k.tag.text == "" || !isLetter(k.tag.text[0]) {
+		return false
+	}
+	own := startOf(k, k.lines[0])
+	isKey := slices.ContainsFunc(other.lines[:min(len(other.lines), lookedAt)], func(text string) bool { return startOf(other, text) == own })
+	return !isKey && formOf(own) == formOf(startOf(other, other.lines[0])) && strings.Count(formOf(own), formOf("0")) >= fewestDigits
 }
 
 func anyOrder(members []*kind) *model.Node {

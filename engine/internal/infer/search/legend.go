@@ -18,7 +18,10 @@ import (
 
 // legendSortings returns the ways to sort the lines below a legend by tags, if the sample starts with one.
 func (c *cutting) legendSortings() []sorting {
-	head := c.legendLength()
+	head, titles := c.legendLength(), 0
+	if head == 0 && c.startsWithSharedTitles() {
+		head, titles = 1, 1
+	}
 	if head == 0 {
 		return nil
 	}
@@ -27,12 +30,34 @@ func (c *cutting) legendSortings() []sorting {
 	below.measureShapes()
 	sortings := below.tagSortings()
 	for i := range sortings {
-		sortings[i].head = head
+		sortings[i].head, sortings[i].titles = head, titles
+		// Titles speak for a table, unless the rows plainly come in groups.
+		if titles > 0 && !below.comeInGroups(sortings[i].tags) {
+			sortings[i].bits += 2 * frameBits
+		}
 		for _, l := range c.scored[:head] {
 			sortings[i].bits += titlesBits + c.shapeBits([]line{l})
 		}
 	}
 	return sortings
+}
+
+// startsWithSharedTitles reports whether the first line has only words, and a title for each value of the longest line.
+func (c *cutting) startsWithSharedTitles() bool {
+	const fewestLines = 4
+	if c.separator == "" || len(c.scored) < fewestLines {
+		return false
+	}
+	first := c.scored[0]
+	isTagOrLonger := func(l line) bool { return l.values[0] == first.values[0] || len(l.values) > len(first.values) }
+	isNamed := hasTitleWord(first.text) || !c.startsWithCode(first)
+	return isNamed && !hasFigures(first) && filledCount(first) == len(first.shape) && !slices.ContainsFunc(c.scored[1:], isTagOrLonger)
+}
+
+// comeInGroups reports whether the first line's kind opens groups under a rule.
+func (c *cutting) comeInGroups(rule *tagRule) bool {
+	sequence := c.kindNumbers(rule)
+	return c.formsGroups(sequence, countKinds(sequence))
 }
 
 // legendLength returns the number of lines in the legend, or 0. Each has only words, and names another kind of line.
@@ -72,11 +97,26 @@ func hasFigures(l line) bool {
 // The whole line is the record's tag, so that a file with other columns is refused.
 func (b *builder) buildLegend() (header []*model.Node, titles map[string]*kind) {
 	titles = map[string]*kind{}
+	if b.titles > 0 {
+		return b.buildSharedTitles(titles), titles
+	}
 	for _, text := range b.lines[:b.head] {
 		first := b.split(nil, text)[0]
 		name := b.legendTag(first)
-		header = append(header, &model.Node{Name: nameOfTag(name) + "Titles", Record: &model.Record{Tag: text}})
+		header = append(header, fixedLine(nameOfTag(name)+"Titles", text))
 		titles[name] = &kind{lines: []string{strings.TrimPrefix(text[len(first):], b.separator)}}
 	}
 	return header, titles
+}
+
+// buildSharedTitles returns the record for one line of titles above all kinds. It names the fields of those that have as many values.
+func (b *builder) buildSharedTitles(titles map[string]*kind) []*model.Node {
+	names := b.split(nil, b.lines[0])
+	for _, k := range b.kinds {
+		if len(b.split(nil, k.lines[0])) == len(names) && k.tag.text != "" {
+			tagValues := len(b.split(nil, k.tag.text))
+			titles[b.unquoted(k.tag.text)] = &kind{lines: []string{strings.Join(names[tagValues:], b.separator)}}
+		}
+	}
+	return []*model.Node{fixedLine("Titles", b.lines[0])}
 }

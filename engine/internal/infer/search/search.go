@@ -160,8 +160,17 @@ type sorting struct {
 	titles int
 	// isList says that each row is one value.
 	isList bool
-	bits   float64
+	// hasTables says that there are several tables, each under its own titles.
+	hasTables bool
+	// period is the number of lines that each entry takes, if it takes several and they have no tags.
+	period int
+	// hasSparseRows says that the first or the last row has only a first value.
+	hasSparseRows bool
+	bits          float64
 }
+
+// isTable reports whether all rows are one record.
+func (s sorting) isTable() bool { return s.tags == nil && !s.hasTables && s.period == 0 }
 
 func (c *cutting) sortings() []sorting {
 	if c.isLabelled {
@@ -174,7 +183,7 @@ func (c *cutting) sortings() []sorting {
 	if list, ok := c.listSorting(); ok {
 		return []sorting{list}
 	}
-	return slices.Concat(c.tableSortings(), c.tagSortings(), c.legendSortings())
+	return slices.Concat(c.tableSortings(), c.tagSortings(), c.legendSortings(), c.blockSortings())
 }
 
 func unfit(format string, args ...any) *diag.Diagnostic {

@@ -72,6 +72,17 @@ func (c *cutting) differ(a, b line) bool {
 	return len(a.values) != len(b.values) || filledCount(a)*2 <= filledCount(b)
 }
 
+// fillOtherPlaces reports whether several values are empty in one delimited line and not in another.
+func (c *cutting) fillOtherPlaces(a, b line) bool {
+	places := 0
+	for i := range a.shape {
+		if (a.classAt(i) == blank) != (b.classAt(i) == blank) {
+			places++
+		}
+	}
+	return !c.isPositional() && places > 1
+}
+
 func filledCount(l line) (count int) {
 	for _, class := range l.shape {
 		if class != blank {
@@ -281,9 +292,12 @@ func (c *cutting) raggedness(s sorting) (bits float64) {
 		return 0
 	}
 	const kindBits = 2
-	kinds := [][]line{c.scored[s.head : len(c.scored)-s.tail]}
-	if s.tags != nil {
+	kinds := [][]line{c.rowsOf(s)}
+	switch {
+	case s.tags != nil:
 		kinds = groupBy(c.scored[s.head:], func(l line) string { return c.tagOf(s.tags, l).text })
+	case s.period > 0:
+		kinds = c.linesInTurn(s)
 	}
 	for _, lines := range kinds {
 		if c.isMixed {

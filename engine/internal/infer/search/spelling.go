@@ -29,12 +29,12 @@ func (c *cutting) spell() (bits float64) {
 			if text[len(text)-1:] != c.separator {
 				bits += 100
 			}
+		case isRule(text), c.isComment(text) && !c.isLabelled:
 		case c.isMixed && ownSeparator(text) != "":
 			own := cutting{dialect: mixedDialect(ownSeparator(text))}
 			bits += ownSeparatorBits + own.spellValues(own.split(nil, text), nil)
 		case c.isPositional():
-			// Segments that end in a sign have signs between their values too, however well they line up.
-			bits += spellColumns(text, model.When(!c.endsInSign(), previous))
+			bits += spellColumns(text, previous)
 		case c.isLabelled:
 			// The signs of a label are free, and it saves the end of a value.
 			label := c.labelOf(text)
@@ -42,12 +42,16 @@ func (c *cutting) spell() (bits float64) {
 			if label == "" {
 				bits += endBits
 			}
+			if label != "" && label == markOf(text) && strings.Contains(strings.TrimRight(text, " "), "  ") {
+				bits += paddingBits
+			}
 		default:
-			values = c.split(values[:0], text)
+			values = c.split(values[:0], text[len(c.segmentKey(text)):])
 			bits += c.spellValues(values, above)
 			above, values = values, above
 		}
-		previous = text
+		// Segments that end in a sign have signs between their values too, however well they line up.
+		previous = model.When(!c.endsInSign(), text)
 	}
 	return bits
 }
@@ -62,6 +66,10 @@ func (c *cutting) spellValues(values, above []string) (bits float64) {
 		bits += endBits
 		if i < len(above) && len(above[i]) == len(value) {
 			bits += sameEndBits - endBits
+		}
+		// A key that stands in the same place in the line above shows where the value starts, and so costs nothing.
+		if key := keyOf(value); key != "" && i < len(above) && strings.HasPrefix(above[i], key) {
+			value = value[len(key):]
 		}
 		if c.isQuoted(value) {
 			continue

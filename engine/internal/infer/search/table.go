@@ -60,7 +60,7 @@ func profileOf(lines []line) (p profile) {
 
 // isRow reports whether a line has figures where the rows have them, and enough values.
 func (c *cutting) isRow(p profile, l line) bool {
-	if isSeparatorLine(l.text) || isRule(l.text) || strings.HasPrefix(l.text, "#") && !strings.HasPrefix(c.scored[len(c.scored)/2].text, "#") {
+	if isSeparatorLine(l.text) || isRule(l.text) || strings.HasPrefix(l.text, formFeed) || c.isComment(l.text) {
 		return false
 	}
 	var figures, worded, missing, filled, unusual int
@@ -105,7 +105,21 @@ func (c *cutting) isRow(p profile, l line) bool {
 
 // isRule reports whether a line is drawn, such as the dashes under titles.
 func isRule(text string) bool {
-	return strings.Trim(text, "-=_*+| ") == "" && len(text) >= 3
+	isDrawing := func(r rune) bool { return strings.ContainsRune("-=_*+| ", r) || r >= '─' && r <= '╿' }
+	// Markdown shows with colons how a column is aligned.
+	rest := strings.TrimFunc(text, isDrawing)
+	return len(text) >= 3 && (rest == "" || rest[0] == ':' && strings.Trim(rest, "-:| ") == "" && strings.Contains(text, "--"))
+}
+
+// isComment reports whether a line starts with #, in a file whose rows do not.
+func (c *cutting) isComment(text string) bool {
+	return strings.HasPrefix(text, "#") && !strings.HasPrefix(c.scored[len(c.scored)/2].text, "#")
+}
+
+// isIndentedText reports whether a line is indented and has no separator, among delimited rows that are not indented.
+func (c *cutting) isIndentedText(text string) bool {
+	isIndented := func(text string) bool { return text[0] == ' ' || text[0] == '\t' }
+	return c.separator != "" && isIndented(text) && !strings.Contains(text, c.separator) && !isIndented(c.scored[0].text) && c.hadBorder == nil
 }
 
 // isFiller reports whether a line is one character many times over, as is written to fill a block.
@@ -137,6 +151,11 @@ func (c *cutting) tableSortings() (sortings []sorting) {
 	for s.head < min(len(lines)-1, mostAbove) && !c.isRow(p, lines[s.head]) {
 		s.head++
 	}
+	// Titles above the first rule end the head, even if they or some line above them could be a row.
+	rule := slices.IndexFunc(lines, func(l line) bool { return isRule(l.text) })
+	if rule > s.head && rule < mostAbove/3 && rule*2 < len(lines) && rule+1 < len(lines) && c.titleCount(p, lines[rule-1]) > 0 {
+		s.head = rule + 1
+	}
 	for s.tail < min(len(lines)-s.head-1, mostBelow) {
 		last := lines[len(lines)-1-s.tail]
 		if c.isRow(p, last) && c.totalLabel(last.text) == "" && (s.tail > 0 || !c.endsInTotals(s.head)) {
@@ -157,7 +176,18 @@ func (c *cutting) tableSortings() (sortings []sorting) {
 		titled.head++
 		titled.titles = titled.head
 		titled.bits = s.bits - c.titleOdds(lines[s.head], lines[titled.head:len(lines)-s.tail])
+		if c.namesPeriods(lines[s.head]) {
+			titled.bits = min(titled.bits, c.tableBits(titled)-closeBits)
+		}
 		sortings = append(sortings, titled)
+	}
+	for _, own := range sortings {
+		if sparse := c.withSparseRows(own); sparse.hasSparseRows {
+			sortings = append(sortings, sparse)
+		}
+	}
+	if c.hasSeveralTables(s) {
+		sortings = append(sortings, sorting{hasTables: true, bits: s.bits - frameBits - closeBits})
 	}
 	// The parser may find that what looks like a trailer or a header cannot be told from the rows.
 	if s.tail > 0 {
@@ -169,6 +199,38 @@ func (c *cutting) tableSortings() (sortings []sorting) {
 		sortings = append(sortings, sorting{bits: c.tableBits(sorting{}) + closeBits})
 	}
 	return sortings
+}
+
+// withSparseRows takes for rows the lines next to them that have only a first value, if that is like the rows' own.
+// A spreadsheet saves a footnote in the same way, so the sample cannot settle which they are.
+func (c *cutting) withSparseRows(s sorting) sorting {
+	rows := c.scored[s.head : len(c.scored)-s.tail]
+	isSparseRow := func(l line) bool {
+		isLike := func(row line) bool {
+			return len(row.values) == len(l.values) && filledCount(row) > 1 && areWrittenAlike(row.values[0], l.values[0])
+		}
+		return len(l.values) > 2 && filledCount(l) == 1 && l.shape[0] != blank && c.totalLabel(l.text) == "" && slices.ContainsFunc(rows, isLike)
+	}
+	for s.tail > 0 && isSparseRow(c.scored[len(c.scored)-s.tail]) {
+		s.tail--
+	}
+	for s.titles > 0 && s.head > s.titles && isSparseRow(c.scored[s.head-1]) {
+		s.head--
+	}
+	s.hasSparseRows = isSparseRow(c.scored[s.head]) || isSparseRow(c.scored[len(c.scored)-1-s.tail])
+	s.bits -= closeBits / 2
+	return s
+}
+
+// areWrittenAlike reports whether two values have the same sorts of character, and as many words and capitalised words.
+func areWrittenAlike(a, b string) bool {
+	outline := func(value string) (initials []bool) {
+		for _, word := range strings.Fields(value) {
+			initials = append(initials, unicode.IsUpper([]rune(word)[0]))
+		}
+		return append(initials, strings.ContainsAny(value, ":*("))
+	}
+	return styleOf(a) == styleOf(b) && slices.Equal(outline(a), outline(b))
 }
 
 // titlesBelowDetails returns the place of a row of titles that is much fuller than every line above it, or 0.
@@ -188,7 +250,14 @@ func (c *cutting) titlesBelowDetails(p profile, lines []line) int {
 
 func (c *cutting) tableBits(s sorting) float64 {
 	end := len(c.scored) - s.tail
-	bits := kindBits + c.shapeBits(c.scored[s.head:end]) + lengthBits(c.scored[s.head:end])
+	rows := c.rowsOf(s)
+	bits := kindBits + c.shapeBits(rows) + lengthBits(rows)
+	// A line without a separator is dearer as a row of many values than as a line around the rows.
+	if widthOf(rows) > 2 && c.separator != "" {
+		bits += 2 * aroundBits * float64(countLines(rows, func(l line) bool {
+			return len(l.values) == 1 && !isRule(l.text) && !c.isComment(l.text) && !c.isIndentedText(l.text)
+		}))
+	}
 	for i, l := range c.scored {
 		switch {
 		case i >= s.head && i < end:
@@ -237,8 +306,13 @@ func (c *cutting) titleCount(p profile, l line) int {
 	}
 	if c.isPositional() {
 		words := len(strings.Fields(l.text))
-		if words < 2 || strings.ContainsAny(l.text, "0123456789") || len(l.shape)*3 < len(p.usual)*2 {
+		// A printer's control character may stand in the first column.
+		if words < 2 || strings.ContainsAny(l.text[1:], "0123456789") || len(l.shape)*3 < len(p.usual)*2 {
 			return 0
+		}
+		// A sentence has many words, but titles stand apart.
+		if isOneValue(strings.TrimSpace(l.text)) {
+			return 1
 		}
 		return words
 	}

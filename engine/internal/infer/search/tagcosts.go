@@ -75,14 +75,20 @@ func (c *cutting) kindNumbers(rule *tagRule) (sequence []int) {
 	return sequence
 }
 
-// orderBits is what the order of the lines says for a rule. Records come in an order, and values of a column do not:
-// headers and trailers stand alone at the ends, and in groups each kind foretells the next.
-func (c *cutting) orderBits(rule *tagRule) (saved float64) {
-	sequence := c.kindNumbers(rule)
+// countKinds returns how often each kind is in a sequence.
+func countKinds(sequence []int) []int {
 	counts := make([]int, slices.Max(sequence)+1)
 	for _, kind := range sequence {
 		counts[kind]++
 	}
+	return counts
+}
+
+// orderBits is what the order of the lines says for a rule. Records come in an order, and values of a column do not:
+// headers and trailers stand alone at the ends, and in groups each kind foretells the next.
+func (c *cutting) orderBits(rule *tagRule) (saved float64) {
+	sequence := c.kindNumbers(rule)
+	counts := countKinds(sequence)
 	if c.endsInSign() {
 		saved += 2*frameBits + 2*float64(len(sequence))
 	}
@@ -101,7 +107,7 @@ func (c *cutting) orderBits(rule *tagRule) (saved float64) {
 		saved += frameBits
 	}
 	if c.formsGroups(sequence, counts) {
-		saved += frameBits
+		saved += frameBits + c.fillBits(rule)
 	}
 	// A sorted column foretells itself too, so only the changes of kind count.
 	changes := slices.Compact(slices.Clone(sequence))
@@ -117,13 +123,30 @@ func (c *cutting) orderBits(rule *tagRule) (saved float64) {
 	return saved + max(foretold, 0)
 }
 
+// fillBits is what a rule saves by foretelling which values of a line are empty.
+// Kinds of record that share the columns of a spreadsheet each fill their own.
+func (c *cutting) fillBits(rule *tagRule) (saved float64) {
+	if c.isPositional() || hasUnevenCounts(c.scored) {
+		return 0
+	}
+	kinds := groupBy(c.scored, func(l line) string { return c.tagOf(rule, l).text })
+	for place := range widthOf(c.scored) {
+		isEmpty := func(l line) bool { return l.classAt(place) == blank }
+		isMixed := func(lines []line) bool { return choiceBits(countLines(lines, isEmpty), len(lines)) > 0 }
+		if !slices.ContainsFunc(kinds, isMixed) {
+			saved += choiceBits(countLines(c.scored, isEmpty), len(c.scored))
+		}
+	}
+	return saved
+}
+
 // onceEachBits is what speaks for tags that never recur: each line must be unlike the one before it.
 // Numbers that only count the lines speak against.
 func (c *cutting) onceEachBits(rule *tagRule) (saved float64) {
 	for i, l := range c.scored[1:] {
 		before, _ := strconv.Atoi(c.tagOf(rule, c.scored[i]).text)
 		number, err := strconv.Atoi(c.tagOf(rule, l).text)
-		if c.differ(c.scored[i], l) && (err != nil || number != before+1 || c.isPositional()) && len(c.scored) > 2 {
+		if c.differ(c.scored[i], l) && (err != nil || number != before+1 || c.isPositional()) && (len(c.scored) > 2 || c.areCodesOfOtherLengths()) {
 			saved += frameBits
 		} else {
 			saved -= frameBits / 2
@@ -132,16 +155,21 @@ func (c *cutting) onceEachBits(rule *tagRule) (saved float64) {
 	return saved
 }
 
+// areCodesOfOtherLengths reports whether all lines start with capitals, and differ in their number of values.
+func (c *cutting) areCodesOfOtherLengths() bool {
+	return hasUnevenCounts(c.scored) && countLines(c.scored, c.startsWithCode) == len(c.scored)
+}
+
 // formsGroups reports whether the first kind that recurs opens groups. Each time, it is followed by the same other kind,
 // and that has plainly another layout.
 func (c *cutting) formsGroups(sequence, counts []int) bool {
 	first := slices.IndexFunc(sequence, func(kind int) bool { return counts[kind] > 1 })
-	if first+1 == len(sequence) {
+	if first < 0 || first+1 == len(sequence) {
 		return false
 	}
 	opener, second := sequence[first], sequence[first+1]
 	for i, kind := range sequence {
-		if kind == opener && (i+1 == len(sequence) || sequence[i+1] != second || !c.differ(c.scored[i], c.scored[i+1])) {
+		if kind == opener && (i+1 == len(sequence) || sequence[i+1] != second || !c.differ(c.scored[i], c.scored[i+1]) && !c.fillOtherPlaces(c.scored[i], c.scored[i+1])) {
 			return false
 		}
 	}

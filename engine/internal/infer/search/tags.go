@@ -25,6 +25,8 @@ type tagRule struct {
 	heads map[string]bool
 	// isWord says that the tag of a fixed-width line is all up to its first space.
 	isWord bool
+	// isMark says that the tag is the mark that starts a line.
+	isMark bool
 	// skipsProse says that a line of plain words has no tag.
 	skipsProse bool
 	// marksIndent says that the only tag is a separator at the start of a line.
@@ -53,13 +55,16 @@ const (
 // tagOf returns the tag of a line under a rule.
 func (c *cutting) tagOf(rule *tagRule, l line) tag {
 	if c.isLabelled {
-		return tag{text: c.labelOf(l.text)}
+		return tag{text: cmp.Or(bracketLine.FindString(l.text), c.labelOf(l.text))}
 	}
 	if rule.wantsCode && !c.startsWithCode(l) || rule.skipsProse && c.isProse(l) {
 		return tag{}
 	}
 	if rule.marksIndent {
 		return tag{text: model.When(l.values[0] == "", c.separator)}
+	}
+	if rule.isMark {
+		return tag{text: c.markOf(l)}
 	}
 	if rule.isWord {
 		return tag{text: firstWord(l)}
@@ -121,6 +126,9 @@ func isTagLike(value string) bool {
 
 // tagSortings returns the best ways to sort the lines by tags.
 func (c *cutting) tagSortings() (sortings []sorting) {
+	if s, ok := c.byMark(); ok {
+		return []sorting{s}
+	}
 	for _, start := range c.tagStarts(c.scored, 0) {
 		rule, bits := c.ask(c.scored, start, start)
 		if rule == nil || c.numbersRows(rule) {

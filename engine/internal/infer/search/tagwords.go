@@ -3,6 +3,8 @@ package search
 import (
 	"slices"
 	"strings"
+
+	"github.com/debatch/debatch/engine/internal/infer/model"
 )
 
 // evenOut gives a second character to fixed-width tags of one, if the other tags have two.
@@ -129,9 +131,17 @@ func completeTags(kinds []*kind) {
 			shortest = min(shortest, len(words[k]))
 		}
 	}
+	// A tag is not the first letter of a word such as Region, unless another kind shows that values follow their tags at once.
+	areLetterCodes := slices.ContainsFunc(kinds, func(k *kind) bool {
+		return len(k.cells) > 1 && k.isFollowedBy(k.tag.text, isLetter) && k.sharedRun(isLetter) == k.tag.text
+	})
 	// Where a space follows the tags that recur, it follows all.
 	isSpaced := !slices.ContainsFunc(kinds, func(k *kind) bool { return len(k.cells) > 1 && !k.isFollowedBy(words[k], isSpace) })
 	for _, k := range kinds {
+		if word := k.sharedRun(isLower); k.tag.offset == 0 && len(word) > len(k.tag.text) && k.isFollowedBy(word, endsWord) && !areLetterCodes {
+			k.tag.text = word + model.When(k.isFollowedBy(word, isColon) && len(k.cells[0]) > len(word), ":")
+			continue
+		}
 		word, isWord := words[k]
 		if !isWord {
 			run := k.sharedRun(isDigit)
@@ -156,7 +166,9 @@ func (k *kind) sharedRun(isOfSort func(byte) bool) string {
 	return first[k.tag.offset:end]
 }
 
-func isSpace(b byte) bool { return b == ' ' }
+func isSpace(b byte) bool  { return b == ' ' }
+func isColon(b byte) bool  { return b == ':' }
+func endsWord(b byte) bool { return b == ' ' || b == ':' }
 
 // isFollowedBy reports whether a word in the place of the tag ends each line, or has a character of some sort after it.
 func (k *kind) isFollowedBy(word string, isOfSort func(byte) bool) bool {

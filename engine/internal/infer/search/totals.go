@@ -35,6 +35,15 @@ func (c *cutting) totalLabel(text string) string {
 	return label
 }
 
+// isSubtotal reports whether the first value of a line ends in a word such as Total, and its second is empty. No tag can mark such a line.
+func (c *cutting) isSubtotal(l line) bool {
+	if len(l.values) < 3 || l.classAt(1) != blank {
+		return false
+	}
+	label := c.unquoted(l.values[0])
+	return isTotalWord(label[strings.LastIndex(label, " ")+1:])
+}
+
 // endsInTotals reports whether the last line of a table holds the totals of the rows, whatever its label.
 // The rows start after a number of other lines.
 func (c *cutting) endsInTotals(head int) bool {

@@ -20,8 +20,11 @@ func (b *builder) findWholeValue(k *kind) {
 			values[i] = values[i][1:]
 		}
 	}
-	if k.tag.text != "" && !b.isLabelled && !slices.ContainsFunc(values, func(value string) bool { return value != "" }) {
+	if k.tag.text != "" && (!b.isLabelled || k.tag.text == markOf(k.tag.text) || bracketLine.MatchString(k.tag.text)) && !slices.ContainsFunc(values, func(value string) bool { return value != "" }) {
 		return
+	}
+	if b.isLabelled && k.tag.text == sectionTag {
+		k.record.Delimiter, k.record.Postfix = "]", true
 	}
 	field := model.Field{Name: "Value"}
 	if b.isLabelled && k.tag.text != "" {
@@ -112,26 +115,28 @@ func appendRow(columns [][]string, values []string) [][]string {
 // valueField returns the field for a column of delimited values, which it unwraps in place.
 func (b *builder) valueField(k *kind, name string, values []string) model.Field {
 	field := model.Field{Name: name}
-	// A value that starts with a quotation mark and is not wrapped in them could not be read with a wrap character.
-	if slices.ContainsFunc(values, b.isQuoted) && !slices.ContainsFunc(values, func(value string) bool { return strings.HasPrefix(value, b.quote) && !b.isQuoted(value) }) {
+	if b.unwrap(values) {
 		field.Wrap = b.quote
-		for i, value := range values {
-			values[i] = b.unquoted(value)
-		}
 	} else if key := sharedKey(values); key != "" {
 		for i, value := range values {
 			values[i] = value[len(key):]
 		}
 		field.Name = model.NameFrom(key, name)
-		field.Parts = &model.Record{Tag: key, Fields: []model.Field{b.typed(model.Field{Name: field.Name}, k, values)}}
-		field.Parts.Fields[0].Name = "Value"
+		value := model.Field{Name: field.Name}
+		quoting := dialect{separator: b.separator, quote: `"`}
+		if quoting.unwrap(values) {
+			value.Wrap = quoting.quote
+		}
+		value = b.typed(value, k, values)
+		value.Name = "Value"
+		field.Parts = &model.Record{Tag: key, Fields: []model.Field{value}}
 		return field
 	} else if separator := b.partSeparator(k, values); separator != "" {
 		field.Parts = b.parts(k, name, separator, values)
 		return field
 	}
 	// Spaces are padding if they make all values one length, and otherwise data.
-	isPadded := len(values) > 1 && !slices.ContainsFunc(values, func(value string) bool { return len([]rune(value)) != len([]rune(values[0])) })
+	isPadded := b.hasSpacedBars() || len(values) > 1 && !slices.ContainsFunc(values, func(value string) bool { return len([]rune(value)) != len([]rune(values[0])) })
 	hasEnd := func(test func(string, string) bool) bool {
 		return slices.ContainsFunc(values, func(value string) bool { return test(value, " ") })
 	}
@@ -146,13 +151,40 @@ func (b *builder) valueField(k *kind, name string, values []string) model.Field 
 	return b.typed(field, k, values)
 }
 
+// unwrap takes the quotation marks off some values, and reports whether it did.
+// It does not if a value starts with one and is not wrapped in them, since that could not be read with a wrap character.
+func (d dialect) unwrap(values []string) bool {
+	isStray := func(value string) bool { return strings.HasPrefix(value, d.quote) && !d.isQuoted(value) }
+	if !slices.ContainsFunc(values, d.isQuoted) || slices.ContainsFunc(values, isStray) {
+		return false
+	}
+	for i, value := range values {
+		values[i] = d.unquoted(value)
+	}
+	return true
+}
+
 // sharedKey returns the start of several values, such as "size=", if all have it.
 func sharedKey(values []string) string {
-	key := dialect{}.labelOf(values[0])
-	if len(values) < 2 || !strings.HasSuffix(key, "=") || slices.ContainsFunc(values, func(value string) bool { return !strings.HasPrefix(value, key) }) {
+	key := keyOf(values[0])
+	if len(values) < 2 || key == "" || slices.ContainsFunc(values, func(value string) bool { return !strings.HasPrefix(value, key) }) {
 		return ""
 	}
 	return key
+}
+
+// keyOf returns the name or number with which a value starts, and the equals sign after that, or "".
+// A spreadsheet's ="007" has the sign alone.
+func keyOf(value string) string {
+	const longest = 32
+	end := strings.IndexByte(value[:min(len(value), longest)], '=')
+	isInName := func(r rune) bool {
+		return classOf(r) == letter || classOf(r) == digit || strings.ContainsRune("_-. ", r)
+	}
+	if end < 0 || strings.TrimFunc(value[:end], isInName) != "" || end == 0 && !strings.HasPrefix(value, `="`) {
+		return ""
+	}
+	return value[:end+1]
 }
 
 func trimPadding(value string, isRight bool) string {

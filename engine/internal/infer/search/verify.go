@@ -88,16 +88,28 @@ func (b *builder) try(text string, accept []string) (Draft, error) {
 	if err != nil {
 		return Draft{}, err
 	}
-	if !slices.ContainsFunc(items, func(item interchange.Item) bool { return item.Role == interchange.Body }) {
+	if messageCount(items) == 0 {
 		return Draft{}, errors.New("its header or trailer takes every line")
 	}
+	if b.isTable() && b.model.PerRow && messageCount(items) < len(b.rows.lines) {
+		return Draft{}, errors.New("its header or trailer takes some of the rows")
+	}
 	return Draft{Model: b.model, Schemas: schemas, Accept: accept, Summary: b.summary(items), Notes: b.notes(accept)}, nil
+}
+
+func messageCount(items []interchange.Item) (count int) {
+	for _, item := range items {
+		if item.Role == interchange.Body {
+			count++
+		}
+	}
+	return count
 }
 
 // tagHeader makes the first word of a table's first line its tag, so that a file without that line is refused.
 // It reports whether there was such a word.
 func (b *builder) tagHeader() bool {
-	if b.tags != nil || b.head == 0 {
+	if !b.isTable() || b.head == 0 || b.kinds[0] == b.rows {
 		return false
 	}
 	first := b.kinds[0]

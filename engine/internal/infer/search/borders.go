@@ -1,0 +1,94 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/debatch/debatch/engine/internal/infer/model"
+)
+
+// A drawn table, as Markdown and database clients write it, has a bar at both ends of each row. Those set no values apart.
+// The search sees the lines without their borders, and the records get them back once they are built.
+
+// border is what opens and what closes a row.
+type border struct{ opening, closing string }
+
+// borderOf returns the border that goes with a separator: its bar, and the space on the inner side if it has spaces.
+func borderOf(separator string) border {
+	return border{opening: strings.TrimLeft(separator, " "), closing: strings.TrimRight(separator, " ")}
+}
+
+// inside returns a line without its border, and whether it has one. A rule keeps its bars.
+func (b border) inside(text string) (string, bool) {
+	inner, opens := strings.CutPrefix(text, b.opening)
+	inner, closes := strings.CutSuffix(inner, b.closing)
+	if !opens || !closes || isRule(text) || strings.TrimSpace(inner) == "" {
+		return text, false
+	}
+	return inner, true
+}
+
+func isBar(text string) bool { return text == "|" || text == "│" }
+
+func (d dialect) hasSpacedBars() bool {
+	return !isBar(d.separator) && isBar(strings.TrimSpace(d.separator))
+}
+
+// hasBareBar reports whether a line has a bar that is neither its border nor part of a separator with spaces.
+func hasBareBar(text, separator string) bool {
+	inner, _ := borderOf(separator).inside(text)
+	return !isRule(text) && strings.Count(inner, strings.TrimSpace(separator)) > strings.Count(inner, separator)
+}
+
+// isDrawn reports whether a separator is a bar, and nearly every line that holds it has a border.
+func isDrawn(separator string, lines []string) bool {
+	if !isBar(strings.TrimSpace(separator)) {
+		return false
+	}
+	holders, bordered := 0, 0
+	for _, text := range lines {
+		if _, hasBorder := borderOf(separator).inside(text); hasBorder {
+			bordered++
+		}
+		if strings.Contains(text, separator) && !isRule(text) {
+			holders++
+		}
+	}
+	return bordered > 1 && bordered*10 >= holders*9
+}
+
+// withoutBorders takes the borders off the lines that have them.
+func (f framing) withoutBorders(b border) framing {
+	f.lines, f.hadBorder = slices.Clone(f.lines), map[string]bool{}
+	for i, text := range f.lines {
+		if inner, hasBorder := b.inside(text); hasBorder {
+			f.lines[i], f.hadBorder[inner] = inner, true
+		}
+	}
+	return f
+}
+
+// restoreBorders makes the opening border the start of each record's tag, and the closing one a delimiter after its last value.
+func (b *builder) restoreBorders() {
+	border := borderOf(b.separator)
+	for _, k := range b.kinds {
+		if !b.hadBorder[k.lines[0]] {
+			continue
+		}
+		r := k.record
+		tag := border.opening + r.Tag + model.When(r.Prefix && len(r.Fields) > 0, b.separator)
+		r.Tag, r.Prefix = "", false
+		switch {
+		case len(r.Fields) == 0:
+			r.Fields = []model.Field{{Name: "Border", Default: border.closing}}
+		case r.Delimiter == "":
+		case border.closing == b.separator:
+			r.Postfix = true
+		default:
+			// A record has one delimiter, so the values are a record inside the one that has the border.
+			cells := *r
+			*r = model.Record{Delimiter: border.closing, Postfix: true, Fields: []model.Field{{Name: "Cells", Parts: &cells}}}
+		}
+		r.Tag = tag
+	}
+}

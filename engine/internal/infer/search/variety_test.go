@@ -1,0 +1,115 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// readings are samples with what their first message holds, value by value, and how many messages there are.
+var readings = []struct {
+	name, text, outline, first string
+	messages                   int
+}{
+	{"tags in angle brackets", "<HDR>20260314|7\n<DTL>11|hose|2\n<DTL>12|rake|1\n<TRL>2\n", "<HDR> <DTL>+ <TRL>", "11|hose|2", 2},
+	{"tags in brackets before columns", "[HD]May\n[LN]11 hose     2\n[LN]12 rake    10\n[LN]13 twine    4\n[TR]3\n", "[HD] [LN]+ [TR]", "11|hose|2", 3},
+	{"labels in angle brackets", strings.Repeat("<ITEM>\n<NAME>hose\n<NOTE>green one\n</ITEM>\n", 3), "(<ITEM> <NAME> <NOTE> </ITEM>)+", "|hose|green one|", 3},
+	{"tags after a sign", "#FILE 7\n#FIRM Tern\n" + strings.Repeat("#ORDER 11\n#ITEM hose\n#ITEM rake\n", 3), "#FILE #FIRM (#ORDER #ITEM+)+", "11|hose|rake", 3},
+	{"keys that start segments", "TOP=A+7'\nORD=1+Ann'\nITM=hose+2+4'\nITM=rake+1+9'\nORD=2+Bo'\nITM=pot+4+1'\nEND=2'\n", "TOP= (ORD= ITM=+)+ END=", "1|Ann|hose|2|4|rake|1|9", 2},
+	{"a word is not cut after its capital", "Sales by region\nRegion: North\n  7045  Ann Lee     78.19\n  1356  Bo         599.55\n" +
+		"Region: South\n  2210  Cy Berg      4.10\n  4471  Di          12.00\nRegion: West\n  5120  Ed Roe     310.25\n  1001  Flo          9.90\n", "Sales (Region: RegionContinued*)+", "", 3},
+	{"sections of labels", "[alpha]\nhost=a\nport=1\n[beta]\nhost=b\nport=2\n", "(Section host= port=)+", "alpha|a|1", 2},
+	{"a label with settings", strings.Repeat("NAME:Ann\nTOWN:Oslo\nTEL;KIND=WORK:4471\n", 2), "(NAME: TOWN: TEL)+", "Ann|Oslo|KIND=WORK:4471", 2},
+	{"Markdown", "| Item | Qty |\n|:-----|----:|\n| hose | 2 |\n| garden rake | 10 |\n", "Titles Rule Row+", "hose|2", 2},
+	{"a drawn table", "+----+---------+\n| id | name    |\n+----+---------+\n|  1 | Ann     |\n| 12 | Bo Eze  |\n+----+---------+\n", "+-- Titles +-- Row+ +--", "1|Ann", 2},
+	{"a table in a box", "┌────┬──────┐\n│ id │ name │\n├────┼──────┤\n│  1 │ Ann  │\n│ 12 │ Bo   │\n└────┴──────┘\n", "Rule Titles Rule Row+ Rule", "1|Ann", 2},
+	{"bars between padded columns", " id |  name  | sum\n----+--------+-----\n  1 | Ann    | 2.5\n 12 | Bo Eze | 3.0\n(2 rows)\n", "Titles --- Row+ Footer", "1|Ann|2.5", 2},
+	{"tags between bars", "|00|Tern|\n|10|1|Ann|\n|20|hose|2|4.5|\n|20|rake|1|9.5|\n|10|2|Bo|\n|20|pot|4|1.5|\n|99|7|\n", "Record00 (Record10 Record20+)+ Record99", "1|Ann|hose|2|4.5|rake|1|9.5", 2},
+	{"kinds under shared titles", "Type,Ref,Name,Qty,Sum\nH,1,Ann,,\nD,1,hose,2,4.50\nD,1,rake,1,9.00\nH,2,Bo,,\nD,2,pot,4,1.25\nH,3,Cy,,\nD,3,can,1,2.00\n",
+		"Titles (H D+)+", "1|Ann|||1|hose|2|4.50|1|rake|1|9.00", 3},
+	{"one header and one detail", "H|20260314|Tern\nD|1|hose|2|4.50\n", "H D", "", 1},
+	{"last rows with only a first value", "Name;Town;Team\nAnn Lee;Oslo;Red\nBo Eze;;Blue\nCy Berg;Bern;Red\nDi Hall;;\nEd Roe;;\n", "Titles Row+", "Ann Lee|Oslo|Red", 5},
+	{"a first row with only a first value", "Name,Phone,Town\nAnn Lee,,\nBo Eze,4471,Oslo\nCy Berg,5120,Bern\nDi Hall,2210,Hull\n", "Titles Row+", "Ann Lee||", 4},
+	{"a footnote is no row", "Name,Phone,Town\nBo Eze,4471,Oslo\nCy Berg,5120,Bern\nDi Hall,2210,Hull\nSource: our books,,\n", "Titles Row+ Source", "", 3},
+	{"hours as titles", "Meter,Day," + "00:00,04:00,08:00,12:00,16:00,20:00\n" + strings.Repeat("M4471,2026-03-13,0.2,0.3,0.9,0.3,0.5,0.9\n", 3), "Titles Row+", "", 3},
+	{"titles in a comment", "#Version: 1\n#Fields: day verb path size\n2026-03-14 GET / 12\n2026-03-14 POST /cart 7\n2026-03-15 GET /a/b.png 4410\n2026-03-15 GET /faq 90\n",
+		"#+ Titles Row+", "2026-03-14|GET|/|12", 4},
+	{"lines without a separator around rows", "START\nKIND=prices\nDATA\nhose|2|4.5|EUR\nrake|1|9.5|EUR\npot|4|1.5|GBP\ncan|1|3.5|EUR\ntwine|9|0.5|EUR\nDONE\nSTOP\n",
+		"Caption Caption Caption Row+ DONE STOP", "hose|2|4.5|EUR", 5},
+	{"pages of a report", "Stock list      Page 1\nItem   Name        Qty\n------ --------- -----\nK1001  hose          2\nK1002  rake         10\n" +
+		"\fStock list      Page 2\nItem   Name        Qty\n------ --------- -----\nK1003  twine       400\nK1004  pot           7\n", "", "K1001|hose|2", 4},
+	{"a rule shows the columns", "Id          Name      \n----------- ----------\n       1001 Ann Lee   \n       1002 Bo Eze    \n", "Titles --- Row+", "1001|Ann Lee", 2},
+	{"a time keeps its zone", "2026-03-14T08:10:44Z  started\n2026-03-14T08:11:02Z  lost\n2026-03-14T08:19:30Z  stopped\n", "Row+", "2026-03-14T08:10:44Z|started", 3},
+	{"keys between spaces", "at=08:10 level=warn msg=\"Disk is full\" took=8\nat=08:11 level=info msg=\"Done\" took=120\nat=08:14 level=info msg=\"Cache is warm\" took=31\n",
+		"Row+", "08:10|warn|Disk is full|8", 3},
+	{"numbers as keys", "35=D|55=ABC|38=611\n35=D|55=KT|38=7\n35=F|55=WXYZ|38=20\n", "Row+", "D|ABC|611", 3},
+	{"codes as formulas", "Account,Name\n=\"0044\",Ann\n=\"0051\",Bo\n", "Titles Row+", "0044|Ann", 2},
+	{"entries of two lines", "441,Ann,2026-03-10\nHigh St,Hull,UK,2.50\n512,Bo,2026-03-11\nDock Rd,York,UK,3.00\n278,Cy,2026-03-14\nMill Ln,Bath,UK,1.25\n",
+		"(Line1 Line2)+", "441|Ann|2026-03-10|High St|Hull|UK|2.50", 3},
+	{"entries between blank lines", "Ann Lee\n5 High Street\nLeeds\n\nBo Eze\n12 Dock Road\nYork\n\nCy van Dam\n7 Mill Lane\nBath\n", "(Line1 Line2 Line3 BlankLine?)+", "Ann Lee|5 High Street|Leeds|", 3},
+	{"titles of words above a rule", "| Code | Meaning |\n|---|---|\n| A | Accepted |\n| R | Sent back |\n", "Titles Rule Row+", "A|Accepted", 2},
+	{"a sentence above titles", "All of the sizes are given in full\nDisk     Size  Used\nsda1      50G   21G\nsdb1     1.8T  1.2T\ntmp      976M  210M\n", "Caption Titles Row+", "sda1|50G|21G", 3},
+	{"a rare separator", "id=1&name=Ann&qty=31\nid=2&name=Bo&qty=7\nid=3&name=Cyril&qty=12\n", "Row+", "1|Ann|31", 3},
+	{"paths are not cut", "1,C:\\in\\may\\a.txt\n2,C:\\in\\june\\b.txt\n3,D:\\out\\may\\c.txt\n", "Row+", `1|C:\in\may\a.txt`, 3},
+	{"one kind opens and closes", "C,Tern,2026\nI,Day,Area,Price,Unit\nD,14,N1,2.5,7\nD,15,V1,3.5,7\nD,16,N1,4.5,7\nC,END,6\n", "C I D+ C", "", 3},
+	{"parts that are named where they begin", "BEGIN:BOOK\nVERSION:2\n" + strings.Repeat("BEGIN:DAY\nWHO:Ann\nEND:DAY\n", 3) + "END:BOOK\n", "BEGIN:BOOK VERSION: (BEGIN:DAY WHO: END:DAY)+ END:BOOK", "", 3},
+	{"entries of two sorts", "HDR,7\nCALL,442089279612,4477,12,0.2\nTEXT,442026428932,4471\nCALL,442011223344,4412,7,0.1\nCALL,442055667788,4433,90,1.5\n" +
+		"TEXT,442099887766,4455\nTEXT,442010203040,4466\nTRL,6,1,2,3,4\n", "HDR (CALL | TEXT)+ TRL", "", 6},
+	{"indented lines among rows", "08:10|INFO|Queued\n08:11|ERROR|Lost\n   at Run()\n   at Main()\n08:12|INFO|Done\n08:13|INFO|Idle\n08:15|INFO|Stopped\n", "(Row (Continued)*)+", "", 5},
+	{"two tables", "Customers\nId,Name\n1,Ann\n2,Bo\n3,Cy\n\nOrders\nNo,Day,Sum\n11,2026-03-14,2.5\n12,2026-03-15,7.5\n", "Customers Titles Customers+ Orders Titles Orders+", "", 1},
+}
+
+func TestReadings(t *testing.T) {
+	for _, c := range readings {
+		t.Run(c.name, func(t *testing.T) {
+			drafts, err := Drafts(c.text, byRows)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := drafts[0].Model.Outline(); got != c.outline && c.outline != "" {
+				t.Errorf("the records are %s, want %s", got, c.outline)
+			}
+			messages, err := messagesOf(drafts[0], c.text)
+			if err != nil || len(messages) != c.messages {
+				t.Fatalf("got %q, %v, want %d messages", messages, err, c.messages)
+			}
+			if got := strings.Join(messages[0], "|"); got != c.first && c.first != "" {
+				t.Errorf("the first message is %s, want %s", got, c.first)
+			}
+			if _, err := Drafts(c.text, Options{Root: "File", CodePage: 65001}); err != nil {
+				t.Errorf("as one message: %v", err)
+			}
+		})
+	}
+}
+
+func TestSharedTitlesNameTheFields(t *testing.T) {
+	drafts, err := Drafts("Type,Ref,Name,Qty,Sum\n"+"H,1,Ann,,\nD,1,hose,2,4.50\nD,1,rake,1,9.00\nH,2,Bo,,\nD,2,pot,4,1.25\nH,3,Cy,,\nD,3,can,1,2.00\n", byRows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fieldsOf(drafts[0].Model.Body.Children[1].Record); got != "Ref:int Name:string Qty:int Sum:decimal" {
+		t.Errorf("the fields of D are %s", got)
+	}
+}
+
+func TestDoubtIsShown(t *testing.T) {
+	for text, want := range map[string]string{
+		"Name;Town;Team\nAnn Lee;Oslo;Red\nBo Eze;;Blue\nCy Berg;Bern;Red\nDi Hall;;\n":                                               "Line 5 is in the trailer, rather than a row.",
+		"Day,Item,Qty,Sum\n1,hose,2,4.5\n2,rake,1,9.5\nDue,Bank,Owed,Paid\n3,pot,4,1.5\n4,can,1,3.5\n5,twine,9,0.5\n6,spade,1,22.5\n": "takes line 4 for a row",
+		"Area,Rep,Q1\nNorth,Ann,10\nNorth,Bo,7\nNorth Total,,17\nSouth,Cy,4\nSouth,Di,11\nWest,Ed,3\n":                                "takes line 4 for a row",
+		"MSG|ADT|7\nEVT|A01|20260314|x\nPAT|1|Ann|F|Oslo\nKIN|1|Bo\nKIN|2|Cy\nBED|W4|12|B|1|2\n":                                      "seems to be one document",
+	} {
+		drafts, err := Drafts(text, byRows)
+		if err != nil {
+			t.Fatal(err)
+		}
+		said := slices.Clone(drafts[0].Notes)
+		for _, other := range drafts[1:] {
+			said = append(said, other.Difference)
+		}
+		if !strings.Contains(strings.Join(said, "\n"), want) {
+			t.Errorf("of %q it says %q, want %q", text, said, want)
+		}
+	}
+}
