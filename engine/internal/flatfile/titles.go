@@ -207,10 +207,16 @@ func (n *node) movedTitle(values []string) int {
 	if n.positional || n.tag != "" {
 		return n.titles.firstOutOfOrder(values)
 	}
+	// Titles in a comment, as in "# day size", follow a word that titles no column.
+	lead := 0
+	if len(values) == len(n.members)+1 && strings.HasPrefix(values[0], "#") {
+		lead = 1
+	}
 	first, moved, inPlace := -1, 0, 0
 	for i, value := range values {
 		switch {
-		case i < len(n.titles.names) && plainName(value) == n.titles.names[i]:
+		case i < lead:
+		case i-lead < len(n.titles.names) && plainName(value) == n.titles.names[i-lead]:
 			inPlace++
 		case n.titles.columnOf(value) >= 0:
 			moved++

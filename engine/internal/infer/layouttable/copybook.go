@@ -1,6 +1,7 @@
 package layouttable
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,10 +12,10 @@ import (
 
 var (
 	// dataItem is a sentence of a COBOL copybook, after any line number. Its groups are the level, the name and the clauses.
-	dataItem = regexp.MustCompile(`(?im)^(?:\d{6})? *(\d\d?)\s+([\w-]+)` +
+	dataItem = regexp.MustCompile(`(?im)^(?:\d{6})?[ \t]*(\d\d?)((?:\s+[\w:-]+)??)` +
 		`(\s+(?:PIC|OCCURS|REDEFINES|VALUE|USAGE|COMP|BINARY|PACKED|SIGN)(?s:.*?))? *\.(?:\s|$)`)
 	// itemStart is a line that starts such a sentence, even one that dataItem cannot read.
-	itemStart     = regexp.MustCompile(`(?m)^(?:\d{6})? *\d\d?\s+[\w-]`)
+	itemStart     = regexp.MustCompile(`(?m)^(?:\d{6})?[ \t]*\d\d?\s+[\w:-]`)
 	pictureClause = regexp.MustCompile(`(?i)\bPIC(?:TURE)? +(?:IS +)?(\S+)`)
 	valueClause   = regexp.MustCompile(`(?i)\bVALUE +(?:IS +)?('[^']*'|"[^"]*")`)
 )
@@ -30,7 +31,7 @@ func copybookEntries(text string) (entries []entry) {
 	record := ""
 	for _, at := range items {
 		level, _ := strconv.Atoi(text[at[2]:at[3]]) // the pattern allows only digits
-		e := entry{start: -1, end: -1, length: -1, level: level, record: record, name: strings.ToLower(text[at[4]:at[5]])}
+		e := entry{start: -1, end: -1, length: -1, level: level, record: record, name: cmp.Or(strings.ToLower(strings.TrimSpace(text[at[4]:at[5]])), "filler")}
 		e.span = diag.Span{Start: at[2], End: at[5]}
 		e.takeClauses(strings.Join(strings.Fields(text[max(at[6], 0):max(at[7], 0)]), " "))
 		switch {

@@ -256,6 +256,10 @@ func checkReadable(e entry) error {
 		return diag.Errorf("unfit-sample", "the position of %s is given as %s", diag.Value(e.name), diag.Value(e.unclearPosition)).
 			At(e.span).Hintf("give one whole number, or a range such as 9-28")
 	}
+	if e.parts != nil && strings.Contains(strings.ToUpper(e.format), "SEPARATE") {
+		return diag.Errorf("unfit-sample", "the group %s gives its numbers a column for their sign", diag.Value(e.name)).
+			At(e.span).Hintf("move SIGN SEPARATE to each signed field of the group")
+	}
 	if binaryUsage.MatchString(e.format) {
 		return diag.Errorf("unfit-sample", "%s is packed or binary, and a flat-file schema reads only text", diag.Value(e.name)).
 			At(e.span).Hintf("ask for the file with its numbers as text; if they already are, take the usage out of the table")

@@ -13,11 +13,11 @@ var (
 	// picture finds COBOL's way to state a format, such as X(10) or S9(7)V99, among other words.
 	picture = regexp.MustCompile(`(?i)\bS?[X9A] ?\(\d{1,7}\)`)
 	// wholePicture is a cell that holds a picture. Its groups are the picture and the clauses after it.
-	wholePicture = regexp.MustCompile(`(?i)^(?:PIC(?:TURE)? +)?(S?(?:[-+$*.,/]*[X9AZV](?: ?\(\d{1,7}\))?)+[-+]?)\.?( .*)?$`)
+	wholePicture = regexp.MustCompile(`(?i)^(?:PIC(?:TURE)? +)?(S?(?:[-+$*.,/B]*[X9AZV](?: ?\(\d{1,7}\))?)+(?:[-+]|CR|DB)?)\.?( .*)?$`)
 	// pictureRun is a sign that takes a column, and how often. The S and V of a picture take none.
-	pictureRun = regexp.MustCompile(`(?i)[-+$*.,/X9AZ](?: ?\((\d+)\))?`)
-	// sizedFormat is a type with a length, such as CHAR(10) or AN10.
-	sizedFormat = regexp.MustCompile(`(?i)^(?:[a-z]+ ?\((\d{1,7})\)|(?:an|a|n) ?(\d{1,7}))$`)
+	pictureRun = regexp.MustCompile(`(?i)[-+$*.,/X9AZBCDR](?: ?\((\d+)\))?`)
+	// sizedFormat is a type with a length, such as CHAR(10), AN10 or 3!a.
+	sizedFormat = regexp.MustCompile(`(?i)^(?:[a-z]+2? ?\((\d{1,7})\)|(?:an|a|n) ?(\d{1,7})|(\d{1,7})![acnx])$`)
 	// countedLength is a length with its unit or its kind, such as "8 bytes" or "10 AN".
 	countedLength = regexp.MustCompile(`(?i)^(\d{1,8}) ?(?:bytes?|chars?|characters?|digits?|an|a|n)?$`)
 	binaryUsage   = regexp.MustCompile(`(?i)\b(?:COMP(?:UTATIONAL)?(?:-\d)?|PACKED(?:-DECIMAL)?|BINARY)\b`)
@@ -43,7 +43,7 @@ func formatLength(format string) int {
 		return pictureLength(format)
 	}
 	if match := sizedFormat.FindStringSubmatch(format); match != nil {
-		length, _ := strconv.Atoi(match[1] + match[2]) // one of them is digits, and the other empty
+		length, _ := strconv.Atoi(match[1] + match[2] + match[3]) // one of them is digits, and the others empty
 		return length
 	}
 	// A picture may follow another word, as in "Numeric 9(5)".

@@ -89,6 +89,9 @@ var aside = regexp.MustCompile(`\([^)]*\)`)
 
 func roleOf(title string) role {
 	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && r != '#' })
+	if slices.Equal(words, []string{"column", "name"}) {
+		return nameRole
+	}
 	for _, candidate := range roleWords {
 		known := strings.Fields(candidate.words)
 		if len(words) <= 3 && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(known, word) }) {
@@ -142,6 +145,7 @@ func read(text string) (entries []entry, isTitled bool) {
 		entries = append(entries, e)
 	}
 	if slices.ContainsFunc(entries, entry.hasNumber) {
+		closeLastField(entries)
 		return entries, true
 	}
 	if entries = copybookEntries(text); entries != nil {
@@ -150,12 +154,21 @@ func read(text string) (entries []entry, isTitled bool) {
 	return untitledEntries(rows), false
 }
 
+// closeLastField gives one column to a last field that has one position, where other fields have a range.
+func closeLastField(entries []entry) {
+	last := &entries[len(entries)-1]
+	hasRange := func(cell string) bool { return len(figuresOf(cell)) == 2 }
+	if last.start >= 0 && last.width() < 0 && slices.ContainsFunc(entries, func(e entry) bool { return slices.ContainsFunc(e.cells, hasRange) }) {
+		last.end = last.start
+	}
+}
+
 func (e entry) hasNumber() bool { return e.start >= 0 || e.end >= 0 || e.length >= 0 }
 
 // isField tells a field from a caption. A field whose length cannot be read is one all the same, since leaving it out would move the rest.
 func (e entry) isField() bool {
 	isGroup := e.level > 1 || e.timesText != ""
-	return e.hasNumber() || e.name != "" && (e.lengthText != "" || isFormat(e.format) || isGroup)
+	return e.hasNumber() || e.name != "" && (e.lengthText != "" || isFormat(e.format) || strings.ContainsAny(e.format, "0123456789") || isGroup)
 }
 
 func titledEntry(r row, roles []role) entry {
@@ -241,6 +254,12 @@ func entriesBy(rows []row, start, other int, isEnd bool) (entries []entry) {
 		if last := len(entries) - 1; isField && last >= 0 && !joins(entries[last], e) {
 			if renamed, ok := entryBy(r.withNumberInName(), start, other, isEnd); ok && joins(entries[last], renamed) {
 				e = renamed
+			}
+		}
+		// Among ranges, a field of one column has one number.
+		if last := len(entries) - 1; !isField && isEnd && other == start+1 && last >= 0 {
+			if single, ok := entryBy(r, start, start, true); ok && joins(entries[last], single) {
+				e, isField = single, true
 			}
 		}
 		if !isField {

@@ -24,9 +24,11 @@ const byPadding = "  "
 
 var (
 	paddedCell = regexp.MustCompile(`[^ ]+(?: [^ ]+)*`)
-	numbers    = regexp.MustCompile(`^(\d{1,8})(?: *(?:-|–|—|\.\.|to|/) *(\d{1,8}))?$`)
+	numbers    = regexp.MustCompile(`^(\d{1,8})(?: *(?:-|–|—|\.\.|to|/|:) *(\d{1,8}))?$`)
 	dashOnly   = regexp.MustCompile(`(\d) +[-–] +(\d)`)
 	pageNumber = regexp.MustCompile(`(?i)\b(?:page|seite|pagina) \d+ ?(?:of|von|van|sur|/) ?\d+\s*$`)
+	// statedPlace gives a field's columns in words, as "(positions 1-8)" and "POSITION(1:8)" do. Its group is the columns.
+	statedPlace = regexp.MustCompile(`(?i)\(?\b(?:pos(?:itions?)?|col(?:umn)?s?)\b\.? ?\(?(\d+(?: ?[-–:] ?\d+)?)\)?:?`)
 	// quotedCell is a cell of a spreadsheet, which is in quotes if it has several lines.
 	quotedCell = regexp.MustCompile(`(?m)(?:^|[\t;,])"(?:[^"\t]|"")*"(?:[\t;,\r]|$)`)
 	lineEnds   = strings.NewReplacer("\r", " ", "\n", " ")
@@ -40,13 +42,14 @@ func rowsOf(text string) (rows []row) {
 	offset := 0
 	for line := range strings.Lines(text) {
 		hasWords := strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
-		if hasWords && !pageNumber.MatchString(line) {
+		if hasWords && !isPageFoot(line) {
 			line := strings.TrimRight(line, "\r\n")
 			rows = append(rows, row{span: diag.Span{Start: offset, End: offset + len(line)}})
 			lines = append(lines, strings.ReplaceAll(line, "\u00A0", " "))
 		}
 		offset += len(line)
 	}
+	setPlacesApart(lines)
 	separator := separatorOf(lines)
 	for i, line := range lines {
 		rows[i].cells = cellsOf(line, separator)
@@ -57,6 +60,36 @@ func rowsOf(text string) (rows []row) {
 		}
 	}
 	return rows
+}
+
+// isPageFoot reports whether a line ends in the number of its page, and is no row whose description does.
+func isPageFoot(line string) bool {
+	at := pageNumber.FindStringIndex(line)
+	if at == nil {
+		return false
+	}
+	cells := strings.FieldsFunc(line[:at[0]], func(r rune) bool { return strings.ContainsRune("\t|;", r) })
+	return !slices.ContainsFunc(cells, func(cell string) bool { return numbers.MatchString(strings.TrimSpace(cell)) })
+}
+
+// setPlacesApart makes cells of a list that gives the columns in words, and of what stands before and after those.
+func setPlacesApart(lines []string) {
+	stated := 0
+	for _, line := range lines {
+		if statedPlace.MatchString(line) && !strings.ContainsAny(line, "\t|") {
+			stated++
+		}
+	}
+	if stated*4 < len(lines)*3 {
+		return
+	}
+	for i, line := range lines {
+		cells := strings.Split(statedPlace.ReplaceAllString(line, "\t$1\t"), "\t")
+		for j, cell := range cells {
+			cells[j] = strings.Trim(cell, " -•*:,")
+		}
+		lines[i] = strings.Join(slices.DeleteFunc(cells, func(cell string) bool { return cell == "" }), "\t")
+	}
 }
 
 // separatorOf returns the first separator that sets a number or a length apart in half of the lines with a digit, or none.
@@ -86,6 +119,10 @@ func cellsOf(line, separator string) (cells []string) {
 	case byPadding:
 		cells = paddedCell.FindAllString(line, -1)
 	default:
+		// A wiki doubles the bars of its titles.
+		if strings.HasPrefix(line, "||") && strings.HasSuffix(line, "||") {
+			line = strings.ReplaceAll(line, "||", "|")
+		}
 		reader := csv.NewReader(strings.NewReader(line))
 		reader.Comma = rune(separator[0])
 		var err error

@@ -142,7 +142,7 @@ var exportFamilies = []family{
 			m.times(m.between(1, 2), func(int) { m.line("TEL:%s", m.keep("+44 "+m.digits(9))) })
 			m.line("END:CARD")
 		})
-		m.end("(BEGIN: FN: TEL: END:)")
+		m.end("(BEGIN:CARD FN: TEL: END:CARD)")
 	}},
 	{"log lines are no labels", func(m *maker) {
 		m.each(m.rows(), func(i int) {
