@@ -121,14 +121,9 @@ func place(d *diag.Diagnostic, n *node, source xmldoc.Node) *diag.Diagnostic {
 	return inSchema(d, n)
 }
 
-// roomForRecord is made ahead in a large output, so that it is never append that grows it.
-const roomForRecord = 64 << 10
-
 func (a *Assembler) writeRecord(n *node, element xmldoc.Node) {
 	start := len(a.out)
-	if start >= memory.Large/2 {
-		a.out = memory.Grow(a.out, roomForRecord)
-	}
+	a.out = memory.KeepAhead(a.out)
 	f := filling{record: n, element: element, heldFrom: len(a.held)}
 	if element.Valid() {
 		f.next = a.elementFrom(n, element.FirstChild())

@@ -102,6 +102,9 @@ func (f *failure) diagnose() *diag.Diagnostic {
 	return f.blameGreed(d)
 }
 
+// longestRetried bounds how much of a message is read again in complexity mode, which takes a second tree and more.
+const longestRetried = 8 << 20
+
 // longestLine bounds how much of a line is searched for a cause.
 const longestLine = 4 << 10
 
@@ -397,7 +400,7 @@ func (f *failure) blameGreed(d *diag.Diagnostic) *diag.Diagnostic {
 		}
 	}
 	// Second suspect: speed mode kept a wrong choice. That is so if complexity mode gets past this place.
-	if f.program.backtracks || !f.program.hasChoices {
+	if f.program.backtracks || !f.program.hasChoices || f.pos-f.start > longestRetried {
 		return d
 	}
 	thorough := f.which.thorough[f.program.mode]()

@@ -45,6 +45,20 @@ type Window struct {
 	Warnings diag.List
 }
 
+// FreeThrough lets go of the documents as far as one item's, if that takes most of the tree.
+func (w *Window) FreeThrough(index int) {
+	if w.Items[index].Document.Size() < w.Tree.Len()/2 {
+		return
+	}
+	kept := new(xmldoc.Tree)
+	for i := index + 1; i < len(w.Items); i++ {
+		if later := &w.Items[i]; later.Document.Valid() {
+			later.Document = kept.Adopt(later.Document)
+		}
+	}
+	w.Tree.Free()
+}
+
 // Role is what an item is to its interchange.
 type Role uint8
 

@@ -45,8 +45,11 @@ func sizeOf[T any](count int) int64 {
 	return int64(count) * int64(unsafe.Sizeof(element))
 }
 
+// SizeOf returns the bytes that a slice takes.
+func SizeOf[T any](s []T) int64 { return sizeOf[T](cap(s)) }
+
 // IsLarge reports whether a slice takes so much memory that it should not be kept for the next message.
-func IsLarge[T any](s []T) bool { return sizeOf[T](cap(s)) >= Large }
+func IsLarge[T any](s []T) bool { return SizeOf(s) >= Large }
 
 // Make returns an empty slice with a capacity.
 func Make[T any](capacity int) []T { return Resize[T](nil, capacity, capacity) }
@@ -68,6 +71,15 @@ func Append[T any](s []T, more ...T) []T { return append(Grow(s, len(more)), mor
 
 // AppendText is Append for a text. It leaves room for a few bytes more, such as a line end.
 func AppendText(s []byte, text string) []byte { return append(Grow(s, len(text)+64), text...) }
+
+// KeepAhead is for a text that is built with the built-in append, and is called before each short part of it.
+// It makes room in a long text, so that it is never append that grows it.
+func KeepAhead(text []byte) []byte {
+	if len(text) < Large/2 {
+		return text
+	}
+	return Grow(text, 64<<10)
+}
 
 // Resize copies s to a new slice of the wanted capacity, but no less than is needed. Where memory is short, it settles
 // for an eighth more than is needed.
@@ -94,7 +106,7 @@ func Resize[T any](s []T, needed, wanted int) []T {
 	start := unsafe.Pointer(unsafe.SliceData(resized))
 	note(block{weak.Make((*byte)(start)), int64(uintptr(start)), size})
 	account.collectAt += size
-	if sizeOf[T](cap(s)) >= now.objects/garbageShare {
+	if SizeOf(s) >= now.objects/garbageShare {
 		account.collectAt = 0 // The old copy is about to become garbage.
 	}
 	return resized
@@ -133,6 +145,18 @@ func collect() usage {
 	return now
 }
 
+// Freed says that a block of some size has become garbage. Smaller blocks that follow would not have it collected.
+func Freed(size int64) {
+	if size < Large {
+		return
+	}
+	account.Lock()
+	defer account.Unlock()
+	if size >= measure().objects/garbageShare {
+		collect()
+	}
+}
+
 // Poll is for work that makes many small objects. It should be called after every few megabytes of them.
 func Poll() {
 	account.Lock()
@@ -145,6 +169,18 @@ func Poll() {
 	// After a collection there must be more room than before, or the next would follow at once.
 	if (isDue || !now.hasRoom(Large)) && !collect().hasRoom(2*Large) {
 		now.refuse(Large)
+	}
+}
+
+// Pace calls Poll for a loop whose turns each leave a little garbage. The zero value is ready to use.
+type Pace struct{ turns int }
+
+// Step counts one turn.
+func (p *Pace) Step() {
+	const turnsToPoll = 4096
+	p.turns++
+	if p.turns%turnsToPoll == 0 {
+		Poll()
 	}
 }
 

@@ -26,11 +26,15 @@ func TestLargeMessageLeavesWhole(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	const small = "<a/>\n"
 	for config, want := range map[string]string{
-		mapped:                                  small + large + "\n" + small,
-		"send: [{batch: true}]":                 small + large + "\n" + small,
-		"send: [{bom: true}]":                   "\ufeff" + small + "\ufeff" + large + "\n\ufeff" + small,
-		"send: [{name: a}, {name: b}]":          small + small + large + "\n" + large + "\n" + small + small,
-		"send: [{encoding: 1252, batch: true}]": `<?xml version="1.0" encoding="windows-1252"?>` + small + large + "\n" + small,
+		mapped: small + large + "\n" + small,
+		"steps: [map: fussy.xsl, map: fussy.xsl]":  small + large + "\n" + small,
+		"steps: [group: {max: 1}]":                 "<a></a>\n" + large + "\n<a></a>\n",
+		"steps: [group: {max: 1}, map: fussy.xsl]": small + large + "\n" + small,
+		"steps: [group: {separate: true}]":         small + large + "\n" + small,
+		"send: [{batch: true}]":                    small + large + "\n" + small,
+		"send: [{bom: true}]":                      "\ufeff" + small + "\ufeff" + large + "\n\ufeff" + small,
+		"send: [{name: a}, {name: b}]":             small + small + large + "\n" + large + "\n" + small + small,
+		"send: [{encoding: 1252, batch: true}]":    `<?xml version="1.0" encoding="windows-1252"?>` + small + large + "\n" + small,
 	} {
 		if got := enginetest.Stream(t, config, small+large+small); got.Stream != want {
 			t.Errorf("%s: got %d other bytes: %.80q %s", config, len(got.Stream), got.Stream, got.Reports)

@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/lifetime"
 	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -47,6 +48,9 @@ type Lent struct {
 	Branch uint64
 	// Spooled stands in for Document in a group that is written just as it was kept, and so need not fit in memory.
 	Spooled io.WriterTo
+	// Free lets go of the document's memory. It is set only on a message that is all that remains of its input,
+	// so that no earlier stage will look at the document again, or make another message.
+	Free func()
 
 	// At most one of these is set, on a message that would be run again without the others made from the same input.
 	// Part is the document that it was split out as. Originals are its own, in the stored form.
@@ -76,7 +80,20 @@ func (m *Lent) CopyInto(into *Lent) *Lent {
 	properties := append(into.Properties[:0], m.Properties...)
 	*into = *m
 	into.Properties = properties
+	into.Free = nil
 	return into
+}
+
+// Discard says that the document is no longer needed. A large one then makes room for what comes of it.
+// Strings taken from it last as long as they would have.
+func (m *Lent) Discard() {
+	if m.Free == nil || !m.Document.Valid() || m.Document == m.Part {
+		return
+	}
+	if m.Document.Size() >= xmldoc.ManyNodes || lifetime.IsChecked {
+		m.Free()
+		m.Document = xmldoc.Node{}
+	}
 }
 
 // Own returns a copy of the message that shares no memory with it.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -40,7 +41,7 @@ const (
 
 func (s *slab[T]) take(count, slabSize int) []T {
 	if count > slabSize/2 || count == 0 {
-		return make([]T, count)
+		return memory.Make[T](count)[:count]
 	}
 	if count > len(s.free) {
 		s.free = make([]T, slabSize)

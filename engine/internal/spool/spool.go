@@ -215,9 +215,13 @@ func (s *Store) readEach(extents []extent, yield func([]byte, error) bool) bool 
 	// The spare memory is taken away, since whoever is given a piece may read another buffer.
 	piece := s.spare
 	s.spare = nil
-	defer func() { s.spare = piece }()
+	defer func() {
+		if !memory.IsLarge(piece) {
+			s.spare = piece
+		}
+	}()
 	for _, e := range extents {
-		piece = slices.Grow(lifetime.Recycle(piece), int(e.size))[:e.size]
+		piece = memory.Grow(lifetime.Recycle(piece), int(e.size))[:e.size]
 		err := s.file.read(piece, e.offset)
 		if !yield(piece, err) || err != nil {
 			return false

@@ -1,5 +1,7 @@
 package xmldoc
 
+import "github.com/debatch/debatch/engine/internal/memory"
+
 // Copy adds a deep copy of a node under the open node, and returns it. An element brings the
 // namespaces in scope; a document brings its children, and gives the open node. Strings are shared.
 func (t *Tree) Copy(n Node) Node {
@@ -75,6 +77,13 @@ func (t *Tree) CopyDocument(n Node, replace func(Node) (text string, ok bool)) N
 	}
 	t.Close()
 	return document
+}
+
+// Adopt adds a document of another tree exactly as it is, and returns it. Strings are shared.
+func (t *Tree) Adopt(document Node) Node {
+	start := int32(len(t.entries))
+	t.entries = memory.Append(t.entries, document.subtree()...)
+	return Node{t, start << 1}
 }
 
 // copyReplacing walks the entries in order instead of recursing, and closes each element when its end is reached.

@@ -55,6 +55,13 @@ func (t *Tree) nextCapacity() int {
 	return max(expected+expected/32, length+length/4)
 }
 
+// Free empties the tree and gives its memory back. Strings taken from it stay valid.
+func (t *Tree) Free() {
+	size := memory.SizeOf(t.entries)
+	*t = Tree{}
+	memory.Freed(size)
+}
+
 // CheckLength refuses a text that is too long for a node, as package memory refuses a block.
 func CheckLength(length int) {
 	if length > math.MaxInt32 {

@@ -3,6 +3,9 @@ package xmldoc
 import (
 	"encoding/binary"
 	"errors"
+	"io"
+
+	"github.com/debatch/debatch/engine/internal/memory"
 )
 
 // The packed form keeps XML in about the size of its values. It is records, one after another:
@@ -53,7 +56,7 @@ func (m *Matcher) PackInside(dst []byte, root Node, key string) (packed []byte, 
 
 // PackText appends a record for XML that has been written already.
 func PackText(dst, xml []byte) []byte {
-	return closeLiteral(append(openLiteral(dst), xml...), len(dst))
+	return closeLiteral(memory.Append(openLiteral(dst), xml...), len(dst))
 }
 
 // literalHead is the size of a literal record before its XML. The size of that is always spelt at full length,
@@ -124,21 +127,30 @@ func (f *form) unpack(dst, values []byte, key string, root []entry) (filled, res
 	return f.fill(dst, &root[0]), values
 }
 
-// Unpack appends the XML of the first records of some packed bytes, until dst is at least some size. It returns the other records.
-func (all *Stencils) Unpack(dst, packed []byte, key string, enough int) (xml, rest []byte, err error) {
+// unpackedSize is how much XML is passed on at a time. It stays in the processor's cache.
+const unpackedSize = 64 << 10
+
+// Unpack appends the XML of some packed records. Unless out is nil, it takes the text whenever that has grown long,
+// and only what follows is returned.
+func (all *Stencils) Unpack(dst, packed []byte, key string, out io.Writer) (_ []byte, err error) {
 	stencils := all.list()
 	// This much stays on the stack, and serves most messages.
 	root := make([]entry, 32)
-	for len(packed) > 0 && len(dst) < enough {
+	for len(packed) > 0 && err == nil {
 		record, width := binary.Uvarint(packed)
 		if width <= 0 || record > 2*uint64(len(stencils)) {
-			return nil, nil, ErrNotPacked
+			return nil, ErrNotPacked
 		}
 		switch values := packed[width:]; {
 		case record == literalRecord:
 			var text string
 			text, packed = cutText(values, key)
-			dst = append(dst, text...)
+			for ; out != nil && len(text) > unpackedSize; text = text[unpackedSize:] {
+				if dst, err = passOn(append(dst, text[:unpackedSize]...), out); err != nil {
+					return nil, err
+				}
+			}
+			dst = memory.AppendText(dst, text)
 		default:
 			s := stencils[(record-1)/2]
 			f := &s.inside
@@ -151,10 +163,18 @@ func (all *Stencils) Unpack(dst, packed []byte, key string, enough int) (xml, re
 			dst, packed = f.unpack(dst, values, key, root)
 		}
 		if packed == nil {
-			return nil, nil, ErrNotPacked
+			return nil, ErrNotPacked
+		}
+		if len(dst) >= unpackedSize && out != nil {
+			dst, err = passOn(dst, out)
 		}
 	}
-	return dst, packed, nil
+	return dst, err
+}
+
+func passOn(text []byte, out io.Writer) (emptied []byte, err error) {
+	_, err = out.Write(text)
+	return text[:0], err
 }
 
 // UnpackTree adds the document that a reader would make of the XML of one record from Pack. It points into the record and the key.

@@ -2,7 +2,6 @@ package xmldoc
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -100,12 +99,9 @@ func TestPackingChangesNothing(t *testing.T) {
 			}
 			want.WriteString(string(text) + string(inside))
 		}
-		got, rest, err := all.Unpack(make([]byte, 0, rapid.IntRange(0, 4000).Draw(t, "room")), packed, key, rapid.IntRange(0, want.Len()).Draw(t, "enough"))
-		if err == nil {
-			got, rest, err = all.Unpack(got, rest, key, math.MaxInt)
-		}
-		if err != nil || len(rest) > 0 || string(got) != want.String() {
-			t.Fatalf("%v, with %d bytes left\n got %s\nwant %s", err, len(rest), got, &want)
+		got, err := all.Unpack(make([]byte, 0, rapid.IntRange(0, 4000).Draw(t, "room")), packed, key, nil)
+		if err != nil || string(got) != want.String() {
+			t.Fatalf("%v\n got %s\nwant %s", err, got, &want)
 		}
 	})
 }
@@ -119,11 +115,23 @@ func TestARowIsPackedAsItsValuesWithoutItsKey(t *testing.T) {
 	}
 }
 
+func TestALongTextIsPassedOnInPieces(t *testing.T) {
+	var all Stencils
+	short, long := "<a><b>1</b></a>", strings.Repeat("<long/>", unpackedSize)
+	packed := all.NewMatcher().Pack(nil, mustParse(t, short), "")
+	packed = append(PackText(packed, []byte(long)), packed...)
+	var out strings.Builder
+	rest, err := all.Unpack(nil, packed, "", &out)
+	if err != nil || out.String()+string(rest) != short+long+short || cap(rest) > 3*unpackedSize {
+		t.Errorf("%v, after %d bytes and a buffer of %d", err, out.Len(), cap(rest))
+	}
+}
+
 func TestStencilsStayWithinTheirBudget(t *testing.T) {
 	var all Stencils
 	for i := range 200 {
 		text := fmt.Sprintf("<a%d>%s</a%d>", i, strings.Repeat("<b>1</b>", 1000), i)
-		xml, _, err := all.Unpack(nil, all.NewMatcher().Pack(nil, mustParse(t, text), ""), "", math.MaxInt)
+		xml, err := all.Unpack(nil, all.NewMatcher().Pack(nil, mustParse(t, text), ""), "", nil)
 		if err != nil || string(xml) != text {
 			t.Fatal(i, err)
 		}

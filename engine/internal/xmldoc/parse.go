@@ -53,6 +53,10 @@ func ParseText(t *Tree, text string) (document Node, err error) {
 func (r *Reader) ParseText(t *Tree, text string) (Node, error) {
 	r.Reset(text, true)
 	mark := t.Mark()
+	if len(text) >= memory.Large && t.Len() == 0 {
+		t.Expect(func() int { return t.ExpectedFor(len(text)) })
+		defer t.Expect(nil)
+	}
 	var document Node
 	var err error
 	refusal := memory.Guard(func() {

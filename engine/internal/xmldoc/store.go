@@ -31,7 +31,13 @@ func (s *Store) Clone(n Node) Node {
 	}
 	s.nodes += nodes
 	document := s.tree.CopyDocument(n, nil)
-	entries := s.tree.entries[document.index():]
+	s.KeepValues(document)
+	return document
+}
+
+// KeepValues gives a document copies of its strings, so that it no longer needs the text that it was read from.
+func (s *Store) KeepValues(document Node) {
+	entries := document.subtree()
 	size := 0
 	for i := range entries {
 		size += len(entries[i].value())
@@ -44,7 +50,6 @@ func (s *Store) Clone(n Node) Node {
 			e.text = nil // Even an empty value would keep its window alive.
 		}
 	}
-	return document
 }
 
 // Keep returns a copy of a text.

@@ -43,6 +43,15 @@ func (w *writer) makeRoom(dst []byte, i int32) []byte {
 	return memory.Grow(dst, rest+rest/32+2*roomForMarkup)
 }
 
+// RoomFor makes room for about as much as the XML of a large node, which saves growing a long text step by step.
+func RoomFor(dst []byte, n Node) []byte {
+	if n.Size() < ManyNodes {
+		return dst
+	}
+	size := sizeWritten(n.subtree())
+	return memory.Grow(dst, size+size/32)
+}
+
 // sizeWritten leaves out escapes, indentation and the declarations that names need.
 func sizeWritten(entries []entry) (size int) {
 	for i := range entries {

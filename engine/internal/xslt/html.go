@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -24,7 +25,10 @@ func isAmong(names string, n xmldoc.Node) bool {
 // appendHTML writes a document. It tells onNode where it has put each attribute, each text, and the name in each start tag.
 func (o *outputRules) appendHTML(dst []byte, document xmldoc.Node, onNode func(n xmldoc.Node, start, end int)) []byte {
 	root := document.FirstElement()
+	var pace memory.Pace
 	walk(document, func(n xmldoc.Node) {
+		dst = memory.KeepAhead(dst)
+		pace.Step()
 		switch n.Kind() {
 		case xmldoc.Element:
 			if n == root && o.publicID+o.systemID != "" {

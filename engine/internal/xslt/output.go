@@ -127,13 +127,18 @@ func (r *Runner) finish(draft xmldoc.Node, out *xmldoc.Tree) xmldoc.Node {
 	if o.Method == "xml" && r.unescapedAt >= 0 {
 		draft = r.reparse(draft)
 	}
+	if draft.Size() >= xmldoc.ManyNodes && r.DiscardInput != nil {
+		r.DiscardInput()
+	}
 	result := out.OpenDocument()
 	switch o.Method {
 	case "text":
 		out.Text(draft.Text())
 	case "html":
-		out.FlaggedText(xmldoc.String(o.appendHTML(nil, draft, func(xmldoc.Node, int, int) {})), xmldoc.Unescaped)
+		out.FlaggedText(xmldoc.String(o.appendHTML(xmldoc.RoomFor(nil, draft), draft, func(xmldoc.Node, int, int) {})), xmldoc.Unescaped)
 	default:
+		out.Expect(draft.Size)
+		defer out.Expect(nil)
 		o.copyXML(out, draft)
 	}
 	out.Close()

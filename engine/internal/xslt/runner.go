@@ -37,6 +37,9 @@ type Runner struct {
 	pictures       map[pictureName]*picture
 	// watcher is nil unless the stylesheet is watched.
 	watcher *watcher
+
+	// DiscardInput, if set, is called when a large result must still be rewritten, and the input's nodes are no longer needed.
+	DiscardInput func()
 }
 
 // NewRunner returns a runner for one goroutine. Static fields of scripts live as long as it does.
@@ -47,7 +50,7 @@ func (r *Runner) init(s *Stylesheet, state *State) {
 		sheet: s, call: Call{state: state}, globals: make([]xpath.Value, len(s.globals)), counts: make([][]counted, s.numberers),
 		indexes: map[indexName]*keyIndex{}, lastingIndexes: map[indexName]*keyIndex{},
 		opened: map[reference]xmldoc.Node{}, paths: map[*xmldoc.Tree]string{}, pictures: map[pictureName]*picture{},
-		watcher: r.watcher,
+		watcher: r.watcher, DiscardInput: r.DiscardInput,
 	}
 	r.Host = r
 	r.names = map[spelling]*xmldoc.Name{}
@@ -90,6 +93,12 @@ func (r *Runner) Run(env *dotnet.Env, document xmldoc.Node, out *xmldoc.Tree) (r
 	r.call.endMessage()
 	if r.watcher != nil {
 		r.watcher.end(input, draft, result)
+	}
+	if r.draft.Len() >= xmldoc.ManyNodes {
+		r.draft.Free()
+	}
+	if r.stripped.Len() >= xmldoc.ManyNodes {
+		r.stripped.Free()
 	}
 	warnings = s.relocated(r.warnings)
 	if err != nil {

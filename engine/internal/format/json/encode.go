@@ -12,6 +12,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/charset"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/format"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/schema"
@@ -57,6 +58,7 @@ func (e *encoder) Append(dst []byte, _ message.Form, document xmldoc.Node) ([]by
 	if i := slices.IndexFunc(e.roots, func(known *schema.Element) bool { return known.Name.ID == root.Name().ID }); i >= 0 {
 		declared = e.roots[i].Type
 	}
+	dst = xmldoc.RoomFor(dst, root)
 	if e.removesRoot {
 		return appendElement(dst, root, declared), nil, nil
 	}
@@ -128,7 +130,7 @@ func appendChildren(dst []byte, parent xmldoc.Node, declared *schema.Type) []byt
 		if named[name] == nil {
 			names = append(names, name)
 		}
-		named[name] = append(named[name], child)
+		named[name] = memory.Append(named[name], child)
 	}
 	for _, name := range names {
 		children := named[name]
@@ -143,8 +145,10 @@ func appendChildren(dst []byte, parent xmldoc.Node, declared *schema.Type) []byt
 			continue
 		}
 		separator := byte('[')
+		var pace memory.Pace
 		for _, child := range children {
-			dst = appendElement(append(dst, separator), child, childType)
+			pace.Step()
+			dst = appendElement(append(memory.KeepAhead(dst), separator), child, childType)
 			separator = ','
 		}
 		dst = append(dst, ']')

@@ -8,9 +8,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// unpackedSize is how much XML is written at a time. It stays in the processor's cache.
-const unpackedSize = 64 << 10
-
 // text is a group as XML.
 type text struct {
 	from             *Gathering
@@ -49,12 +46,8 @@ func (g *Gathering) unpack(w io.Writer, of *group) error {
 	xml := g.scratch[:0]
 	defer func() { g.scratch = xml }()
 	for piece, err := range of.body.Pieces() {
-		for err == nil && len(piece) > 0 {
-			xml, piece, err = g.stencils.Unpack(xml, piece, of.key, unpackedSize)
-			if len(xml) >= unpackedSize {
-				_, err = w.Write(xml)
-				xml = xml[:0]
-			}
+		if err == nil {
+			xml, err = g.stencils.Unpack(xml, piece, of.key, w)
 		}
 		if err != nil {
 			return err

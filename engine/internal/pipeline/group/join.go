@@ -94,6 +94,9 @@ func (g *Gathering) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
 		}
 		l.ReportWarnings()
 		j.add(m, root, key)
+		if memory.IsLarge(j.packed) {
+			j.packed = nil
+		}
 		return nil
 	}
 }
@@ -117,6 +120,7 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 		before = j.arrivals[*latest]
 	}
 	opening := j.pack(m, root, key)
+	m.Discard()
 	if before != nil && before.accepts(id, opening) {
 		before.extend(j.packed, m.Properties)
 		return

@@ -1,7 +1,6 @@
 package group
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ func (g *Gathering) respell(a *arrival, opening string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	xml, _, err := g.stencils.Unpack([]byte(a.opening), a.data, a.key, math.MaxInt)
+	xml, err := g.stencils.Unpack([]byte(a.opening), a.data, a.key, nil)
 	if err != nil {
 		return nil, err
 	}

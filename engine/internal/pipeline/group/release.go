@@ -10,6 +10,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/lifetime"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/step"
@@ -32,15 +33,17 @@ type releaser struct {
 
 	// text is the group at hand, and xml all of that once it is needed as a tree.
 	text            text
-	xml             bytes.Buffer
+	xml             []byte
 	decoder         message.Decoder
 	reader          xmldoc.Reader
 	tree            xmldoc.Tree
 	message, member message.Lent
+	freeTree        func()
 }
 
 func (g *Gathering) newReleaser() *releaser {
 	r := &releaser{Gathering: g, lane: g.run.New()}
+	r.freeTree = r.tree.Free
 	r.send = g.downstream.Bind(r.lane)
 	isReported := g.run.KeepsRecords || g.run.IsObserved()
 	r.staysSpooled = (g.isMerged() || g.wrapper != nil) && !g.downstream.NeedsTrees && !isReported
@@ -141,6 +144,7 @@ func (r *releaser) sendMember(stored *message.Owned, key string, m *message.Lent
 		return r.lane.Fail(r.stage, m, err)
 	}
 	m.Document = document
+	m.Free = r.freeTree
 	if len(m.Originals) == 0 {
 		m.MarkAsPart()
 	}
@@ -185,6 +189,7 @@ func (r *releaser) build(g *group, m *message.Lent) (err error) {
 		return nil
 	}
 	m.Document, err = r.parse(t)
+	m.Free = r.freeTree
 	if err != nil || r.folder == nil {
 		return err
 	}
@@ -204,14 +209,30 @@ func (r *releaser) parse(t *text) (xmldoc.Node, error) {
 	if size > interchange.MaxMessage {
 		return xmldoc.Node{}, interchange.TooLarge().Hintf("close groups sooner with max; only a group that leaves as plain XML may be larger")
 	}
-	lifetime.End(r.xml.Bytes())
-	r.xml.Reset()
-	r.xml.Grow(int(size))
-	if _, err := t.WriteTo(&r.xml); err != nil {
+	xml := bytes.NewBuffer(memory.Grow(lifetime.Recycle(r.xml), int(size)))
+	if _, err := t.WriteTo(xml); err != nil {
 		return xmldoc.Node{}, err
 	}
+	r.xml = xml.Bytes()
 	r.tree.Reset()
-	return r.reader.ParseText(&r.tree, xmldoc.String(r.xml.Bytes()))
+	if memory.IsLarge(r.xml) {
+		return r.parseLarge(t.group)
+	}
+	return r.reader.ParseText(&r.tree, xmldoc.String(r.xml))
+}
+
+// parseLarge leaves nothing of a group in memory but its tree and its values.
+func (r *releaser) parseLarge(g *group) (xmldoc.Node, error) {
+	xml := xmldoc.String(r.xml)
+	size := memory.SizeOf(r.xml)
+	r.xml = nil
+	g.body.Release()
+	document, err := xmldoc.ParseText(&r.tree, xml)
+	if err == nil {
+		new(xmldoc.Store).KeepValues(document)
+		memory.Freed(size)
+	}
+	return document, err
 }
 
 // fold maps the first message, then adds each further one to the result so far.

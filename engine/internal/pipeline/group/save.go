@@ -3,7 +3,6 @@ package group
 import (
 	"encoding/json"
 	"io"
-	"math"
 	"math/rand/v2"
 	"time"
 
@@ -188,7 +187,7 @@ func (s *saver) writeOriginals(g *Gathering, open *group, to io.Writer) error {
 // writeMembers writes the messages that a group kept separate has gained.
 func (s *saver) writeMembers(g *Gathering, open *group, to io.Writer) error {
 	return eachPackedMember(&open.body, &s.decoder, func(member *message.Owned) (err error) {
-		s.xml, _, err = g.stencils.Unpack(s.xml[:0], member.Body().Data, open.key, math.MaxInt)
+		s.xml, err = g.stencils.Unpack(s.xml[:0], member.Body().Data, open.key, nil)
 		if err != nil {
 			return err
 		}

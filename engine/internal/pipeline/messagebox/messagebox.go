@@ -141,6 +141,7 @@ func (p *publisher) recordDelivery(m *message.Lent) {
 	} else {
 		p.body = m.AppendBody(p.body)
 	}
+	m.Discard()
 	p.lane.Record(&outcome.Record{
 		Seq:         m.Seq,
 		Status:      outcome.Delivered,

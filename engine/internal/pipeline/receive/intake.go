@@ -23,7 +23,10 @@ type intake struct {
 	validate, next lane.Handler
 
 	message message.Lent
-	item    *interchange.Item
+	// item is the one at hand, and index its place in the window.
+	item   *interchange.Item
+	index  int
+	window *interchange.Window
 	// inherited are the properties that messages get from the header or envelopes that they are within.
 	within    *interchange.Context
 	inherited property.List
@@ -72,6 +75,7 @@ func (r *reading) newIntake() *intake {
 	}
 	// A list this long has its cache lines to itself; a short one could share them with the plan, which every core reads.
 	t.message.Properties = make(property.List, 0, 16)
+	t.message.Free = func() { t.window.FreeThrough(t.index) }
 	l.Recoverable = r.settings.Recoverable
 	l.AppendOriginals = t.appendOriginal
 	t.next = r.actions.Bind(l, r.Onward(l))
@@ -99,8 +103,9 @@ func (t *intake) Process(b *interchange.Batch) {
 		t.Window(b)
 	}
 	t.Run.ShowWindow(b)
+	t.window = &b.Window
 	for i := range b.Items {
-		t.item = &b.Items[i]
+		t.item, t.index = &b.Items[i], i
 		if t.item.Role != interchange.Body {
 			t.found.fatal = t.takeFrame()
 			if t.found.fatal != nil {
@@ -138,6 +143,7 @@ func (t *intake) Process(b *interchange.Batch) {
 			continue
 		}
 		l.Rewind(mark)
+		m.Discard()
 		goesOn := l.Suspend(m, err, l.HoldOriginals(m))
 		if !goesOn {
 			return

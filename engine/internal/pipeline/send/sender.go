@@ -95,6 +95,9 @@ func (o *outlet) bind(l *lane.Lane) lane.Handler {
 	}
 }
 
+// isLastReader reports whether no other port and no report needs a message's document after this port.
+func (s *sender) isLastReader() bool { return len(s.outbox.outlets) == 1 && !s.lane.Run.KeepsRecords }
+
 // withActions returns send with the port's actions before it. They work on a copy, which the other ports do not see.
 func (s *sender) withActions() lane.Handler {
 	act := s.actions.Bind(s.lane, func(m *message.Lent) error {
@@ -104,7 +107,13 @@ func (s *sender) withActions() lane.Handler {
 		return nil
 	})
 	var copied message.Lent
-	return func(m *message.Lent) error { return act(m.CopyInto(&copied)) }
+	return func(m *message.Lent) error {
+		m.CopyInto(&copied)
+		if s.isLastReader() {
+			copied.Free = m.Free
+		}
+		return act(&copied)
+	}
 }
 
 func (s *sender) send(m *message.Lent) (err error) {
@@ -186,6 +195,10 @@ func (s *sender) writeBody(m *message.Lent) (tally *totals.Tally, err error) {
 	document, err := s.complete(m)
 	if err != nil {
 		return nil, err
+	}
+	// Writing may still fail, and an observer would then be shown the message.
+	if document != m.Document && s.isLastReader() && !l.Run.IsObserved() {
+		m.Discard()
 	}
 	var warnings diag.List
 	s.text, warnings, err = s.writer.Append(lifetime.Recycle(s.text), m.Form, document)

@@ -43,6 +43,7 @@ func (c *custom) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
 		if err != nil {
 			return l.Fail(c.stage, m, diag.Errorf("custom-step", "%s", diag.Value(err.Error())))
 		}
+		m.Discard()
 		if len(results) == 0 {
 			// The message ends here, and its warnings must not go to the next.
 			l.ReportWarnings()

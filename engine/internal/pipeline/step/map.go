@@ -81,11 +81,26 @@ type Mapper struct {
 	// tree holds the latest result, and joined the latest multi-part input.
 	tree, joined xmldoc.Tree
 	result       message.Lent
+	freeTree     func()
+	// input is the message that Send is mapping, or nil.
+	input *message.Lent
 }
 
 // NewMapper returns a mapper for one lane.
 func (m *Map) NewMapper(l *lane.Lane) *Mapper {
-	return &Mapper{Map: m, lane: l, runner: m.Stylesheet.NewRunnerWith(l.Run.Sink.Scripts), method: m.Stylesheet.Output().Method}
+	p := &Mapper{Map: m, lane: l, runner: m.Stylesheet.NewRunnerWith(l.Run.Sink.Scripts), method: m.Stylesheet.Output().Method}
+	p.freeTree = p.tree.Free
+	// The map may still fail, and an observer would then be shown its input.
+	if !l.Run.IsObserved() {
+		p.runner.DiscardInput = p.discardInput
+	}
+	return p
+}
+
+func (p *Mapper) discardInput() {
+	if p.input != nil {
+		p.input.Discard()
+	}
 }
 
 // Apply maps a document that stands for a message. The result lasts until the next call.
@@ -99,16 +114,22 @@ func (p *Mapper) Apply(m *message.Lent, document xmldoc.Node) (xmldoc.Node, erro
 
 // Send maps a document that stands for a message, and passes on the result or each of its parts.
 func (p *Mapper) Send(m *message.Lent, document xmldoc.Node, next lane.Handler) error {
+	p.input = m
 	result, err := p.Apply(m, document)
+	p.input = nil
 	if err != nil {
 		return p.lane.Fail(p.stage, m, err)
 	}
 	if !p.mayWriteNothing && p.isEmpty(result) {
 		return p.lane.Fail(p.stage, m, p.wroteNothing(m, result))
 	}
+	m.Discard()
 	root := result.FirstElement()
 	if !p.MultiPartOut || !root.Valid() {
 		m.Derive(&p.result, result, 0)
+		if m.Free != nil {
+			p.result.Free = p.freeTree
+		}
 		if p.method != "xml" {
 			p.result.Form = message.Text
 		}
