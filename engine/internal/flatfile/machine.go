@@ -35,6 +35,8 @@ type machine struct {
 	contentEnd int
 	// headerBytes are those with which the header's lines start.
 	headerBytes byteSet
+	// lacksSemicolon says that the text is known to hold none, so no row has them for separators.
+	lacksSemicolon bool
 	// padsLines says that the file's first line is padded with spaces, so a short last line has lost its end.
 	padsLines bool
 
@@ -66,6 +68,7 @@ func (m *machine) load(program *program, text string, final bool) {
 	m.carryAt = -1
 	m.opening = -1
 	m.contentEnd = -1
+	m.lacksSemicolon = false
 }
 
 // runMessage is read for any program.

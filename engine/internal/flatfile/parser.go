@@ -55,6 +55,8 @@ type parser struct {
 	trailerFrom int
 	// contentEnd is where the blank lines that end the text start.
 	contentEnd int
+	// lacksSemicolon says that the window holds none.
+	lacksSemicolon bool
 	// headerLines are the header's lines that hold words.
 	headerLines []string
 	// nextLineEnd caches the search that decides the line mode.
@@ -92,6 +94,7 @@ func (p *parser) Parse(w *interchange.Window, from interchange.State) (int, inte
 	p.window, p.reader.tree = w, &w.Tree
 	text, filler := p.withoutEnding(w.Text, w.Final)
 	p.setText(text, w.Final)
+	p.lacksSemicolon = !strings.Contains(text, ";")
 	p.findTrailerFrom()
 	p.rememberHeader()
 	pos := 0
@@ -136,6 +139,7 @@ func (p *parser) readOrdinary(pos, limit int) int {
 		return pos
 	}
 	p.readyReader(body, pos, p)
+	m.lacksSemicolon = p.lacksSemicolon
 	// A remark whose warning has been given already needs no second look.
 	known := p.reported
 	if p.Recoverable {

@@ -77,7 +77,7 @@ func (m *machine) inspectRecord(n *node, start, end int) {
 			switch {
 			case byte(next) == ' ' || byte(next) == byteAt(n.delimiter, 0) || next == '"'<<8|'"':
 			case first == ' ' || m.headerBytes.has(first) || first == byteAt(text, end-1) && first == byte(head>>8):
-			case !n.titles.mayStartAt(text, start) && !n.titles.mayStartAt(text, second) && !endsDecimal(text[second:end]):
+			case !n.titles.mayStartAt(text, start) && !n.titles.mayStartAt(text, second) && (m.lacksSemicolon || !endsDecimal(text[second:end])):
 				return
 			}
 		}

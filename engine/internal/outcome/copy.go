@@ -34,9 +34,10 @@ type Copier struct {
 // the whole, so a slab serves only a few messages.
 type slab[T any] struct{ free []T }
 
+// Go's allocator fetches memory for seven or eight slabs of these sizes at a time, but for only two of 4 KB.
 const (
-	bytesInSlab      = 2 << 10
-	propertiesInSlab = 48
+	bytesInSlab      = 3072
+	propertiesInSlab = 43
 )
 
 func (s *slab[T]) take(count, slabSize int) []T {

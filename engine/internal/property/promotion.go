@@ -135,12 +135,7 @@ func (f *Field) promote(s *Selecting, document xmldoc.Node, origin string, into 
 	if f.Type == "dateTime" {
 		value = inUTC(value, f.catalog.localZone())
 	}
-	// Filling it in place is much quicker than Set, whose copy must wait for the stores that have just made it.
-	p := into.place(f.Definition)
-	p.Definition = f.Definition
-	p.Value = value
-	p.Origin = origin
-	p.Promoted, p.Lost, p.Disputed = f.promoted, false, false
+	into.Put(f.Definition, value, origin, f.promoted)
 	return nil
 }
 

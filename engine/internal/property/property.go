@@ -89,12 +89,22 @@ func (l *List) Set(p Property) {
 	*l.place(p.Definition) = p
 }
 
+// Put is Set for a property with a plain value.
+// Filling it in place is much quicker than Set, whose copy must wait for the stores that have just made it.
+func (l *List) Put(d *Definition, value, origin string, isPromoted bool) {
+	p := l.place(d)
+	p.Definition = d
+	p.Value = value
+	p.Origin = origin
+	p.Promoted, p.Lost, p.Disputed = isPromoted, false, false
+}
+
 // place returns where a property is in the list, or else a new place, for the caller to fill.
 func (l *List) place(d *Definition) *Property {
 	if old := l.Get(d.ID); old != nil {
 		return old
 	}
-	*l = append(*l, Property{})
+	*l = slices.Grow(*l, 1)[:len(*l)+1]
 	return &(*l)[len(*l)-1]
 }
 

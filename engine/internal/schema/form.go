@@ -72,19 +72,24 @@ func (f *Form) isPlainNumber(text string) bool {
 	return text != ""
 }
 
-// isPlainDate recognises a date of the years 1000 to 9999 with no zone, on a day that every month has.
+// isPlainDate recognises a date of the years 1000 to 9999 with no zone, on a day that every year has.
 func isPlainDate(text string) bool {
-	if len(text) != len("2006-01-02") || text[4] != '-' || text[7] != '-' || text[0] == '0' {
+	if len(text) != len("2006-01-02") || text[4] != '-' || text[7] != '-' {
 		return false
 	}
-	for _, i := range [...]int{0, 1, 2, 3, 5, 6, 8, 9} {
-		if text[i]-'0' > 9 {
-			return false
-		}
+	century, month, day := twoDigits(text[0], text[1]), twoDigits(text[5], text[6]), twoDigits(text[8], text[9])
+	isYear := century >= 10 && twoDigits(text[2], text[3]) >= 0
+	return isYear && month >= 1 && month <= 12 && day >= 1 && day <= daysInCommonYear[month-1]
+}
+
+var daysInCommonYear = [12]int{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
+// twoDigits returns the number that two characters spell, or -1.
+func twoDigits(tens, units byte) int {
+	if tens-'0' > 9 || units-'0' > 9 {
+		return -1
 	}
-	month := (text[5]-'0')*10 + text[6] - '0'
-	day := (text[8]-'0')*10 + text[9] - '0'
-	return month >= 1 && month <= 12 && day >= 1 && day <= 28
+	return int(tens-'0')*10 + int(units-'0')
 }
 
 // String says what such a value looks like.

@@ -99,7 +99,7 @@ func SplitRoot(xml []byte) (opening string, inside []byte) {
 }
 
 // subtree returns the entries of a node and its descendants.
-func (n Node) subtree() []entry { return n.tree.entries[n.index():n.end()] }
+func (n Node) subtree() []entry { return n.tree.entries[n.index():][:n.Size()] }
 
 // size counts the entries of a root of this shape.
 func (s *Stencil) size() int { return len(s.shape.subtree()) }

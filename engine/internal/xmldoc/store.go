@@ -73,4 +73,4 @@ func (s *Store) cut(text string) string {
 }
 
 // Size counts the stored nodes of a subtree.
-func (n Node) Size() int { return int(n.end() - n.index()) }
+func (n Node) Size() int { return 1 + int(n.entry().descendants()) }

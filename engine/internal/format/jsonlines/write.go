@@ -3,12 +3,11 @@ package jsonlines
 import (
 	"encoding/base64"
 	"encoding/json"
-	"strconv"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/numeral"
 	"github.com/debatch/debatch/engine/internal/outcome"
-	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -21,40 +20,21 @@ type Output struct {
 // RecordWriter writes the lines of messages, on one goroutine. The zero value is ready to use.
 // They are written by hand, as encoding/json would take longer than all the rest of the run.
 type RecordWriter struct {
-	// properties has, for each place in a context, the last kind of property that stood there.
-	// Most of a line is its properties' names, and most messages have those of the one before.
-	properties []writtenProperty
+	numbers    numeral.Counter
+	properties contextWriter
 	// head is the status and type of the last message, as they follow its number.
 	status, messageType string
 	head                []byte
 }
 
-// writtenProperty is a property's JSON, which serves again for any that differs only in its value.
-type writtenProperty struct {
-	definition *property.Definition
-	origin     string
-	isPromoted bool
-	value      []byte
-	// text[valueStart:valueEnd] is the value as a JSON string.
-	text                 []byte
-	valueStart, valueEnd int
-}
-
 // Append appends the line of one message.
 func (w *RecordWriter) Append(line []byte, r *outcome.Record) []byte {
-	line = strconv.AppendInt(append(line, `{"seq":`...), int64(r.Seq), 10)
+	line = append(append(line, `{"seq":`...), w.numbers.Spell(r.Seq)...)
 	if r.Status != w.status || r.Type != w.messageType {
 		w.rewriteHead(r)
 	}
 	line = append(line, w.head...)
-	line = append(appendBody(line, r.Body), `,"properties":[`...)
-	for len(w.properties) < len(r.Properties) {
-		w.properties = append(w.properties, writtenProperty{})
-	}
-	for i := range r.Properties {
-		line = w.properties[i].append(comma(line, i), &r.Properties[i])
-	}
-	line = append(line, ']')
+	line = w.properties.append(appendBody(line, r.Body), r.Properties)
 	if len(r.Ports) > 0 {
 		line = append(line, `,"ports":[`...)
 		for i, port := range r.Ports {
@@ -74,39 +54,6 @@ func (w *RecordWriter) rewriteHead(r *outcome.Record) {
 	if r.Type != "" {
 		w.head = appendText(append(w.head, `,"type":`...), r.Type)
 	}
-}
-
-func (w *writtenProperty) append(line []byte, p *property.Property) []byte {
-	if w.definition != p.Definition || w.isPromoted != p.Promoted || w.origin != p.Origin {
-		w.rewrite(p)
-	}
-	value := p.Shown()
-	if value == string(w.value) {
-		return append(line, w.text...)
-	}
-	line = append(line, w.text[:w.valueStart]...)
-	line = appendText(line, value)
-	return append(line, w.text[w.valueEnd:]...)
-}
-
-func (w *writtenProperty) rewrite(p *property.Property) {
-	w.definition = p.Definition
-	w.origin = p.Origin
-	w.isPromoted = p.Promoted
-	w.value = append(w.value[:0], p.Shown()...)
-
-	text := appendText(append(w.text[:0], `{"name":`...), p.Name)
-	text = appendText(append(text, `,"namespace":`...), p.Space)
-	text = append(text, `,"value":`...)
-	w.valueStart = len(text)
-	text = appendText(text, p.Shown())
-	w.valueEnd = len(text)
-	text = strconv.AppendBool(append(text, `,"promoted":`...), p.Promoted)
-	text = appendText(append(text, `,"origin":`...), p.Origin)
-	if p.Sensitive {
-		text = append(text, `,"sensitive":true`...)
-	}
-	w.text = append(text, '}')
 }
 
 // AppendSummary appends the last line, with the outputs of the ports.

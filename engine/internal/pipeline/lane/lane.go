@@ -9,7 +9,6 @@ package lane
 import (
 	"math/rand/v2"
 	"slices"
-	"strconv"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
@@ -179,13 +178,6 @@ func (l *Lane) HeldSince(start int) []byte { return slices.Clip(l.Held[start:]) 
 func (l *Lane) HoldText(text string) string {
 	start := len(l.Held)
 	l.Held = append(l.Held, text...)
-	return xmldoc.String(l.HeldSince(start))
-}
-
-// HoldNumber is HoldText for the digits of a number.
-func (l *Lane) HoldNumber(number int) string {
-	start := len(l.Held)
-	l.Held = strconv.AppendInt(l.Held, int64(number), 10)
 	return xmldoc.String(l.HeldSince(start))
 }
 

@@ -85,7 +85,7 @@ func (p *Promoter) promote(m *message.Lent, origin string) error {
 	}
 	t := p.typeOf(root.Name())
 	if p.wantsType {
-		m.Properties.Set(property.System(property.MessageType, t.name, true))
+		m.Properties.Put(property.MessageType, t.name, property.FromSystem, true)
 	}
 	// A value that nothing reads can still be too long to promote.
 	fields := t.fields

@@ -7,6 +7,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/format"
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/numeral"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/promote"
@@ -32,6 +33,7 @@ type intake struct {
 	inherited property.List
 	// scratch holds an original while it is put together.
 	scratch []byte
+	numbers numeral.Counter
 
 	// These are asked for each message, and so are kept at hand.
 	wantsSequence, wantsLast, isAudited, isObserved, isInterruptible bool
@@ -172,10 +174,11 @@ func (t *intake) admit(m *message.Lent, isLast bool) error {
 		m.Properties = append(m.Properties, t.inherited...)
 	}
 	if t.wantsSequence {
-		m.Properties.Set(property.System(property.SequenceNumber, t.lane.HoldNumber(m.Seq-t.preceding), true))
+		number := t.lane.HoldText(xmldoc.String(t.numbers.Spell(m.Seq - t.preceding)))
+		m.Properties.Put(property.SequenceNumber, number, property.FromSystem, true)
 	}
 	if isLast {
-		m.Properties.Set(property.System(property.LastInterchangeMessage, "true", true))
+		m.Properties.Put(property.LastInterchangeMessage, "true", property.FromSystem, true)
 		t.found.hasLast = true
 	}
 	if item.Carried != nil {
