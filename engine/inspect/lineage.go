@@ -32,6 +32,9 @@ func (s *Stage) noteLineage(o *outcome.Observation) {
 	if latest := before.length - 1; !r.isGathered && latest >= before.first && before.record(latest).seq == r.seq {
 		r.from = int32(latest)
 	}
+	if r.isGathered {
+		r.rank = int32(s.run.firstMember)
+	}
 	if s.length > s.first+1 {
 		if previous := s.record(s.length - 2); previous.from == r.from && previous.group == r.group {
 			r.rank = previous.rank + 1
@@ -40,6 +43,7 @@ func (s *Stage) noteLineage(o *outcome.Observation) {
 }
 
 // parents returns the rows of the stage before that a row was made from.
+// A brief run would have to run again to look at all of a large group's, and so gives one more than are ever followed.
 func (s *Stage) parents(row int) []int {
 	r := s.record(row)
 	switch {
@@ -48,9 +52,12 @@ func (s *Stage) parents(row int) []int {
 	case !r.isGathered:
 		return nil
 	}
-	members := s.groups[r.group-1].Rows
+	members := s.keeper(row).groups[r.group-1].Rows
 	if s.Kind() == GroupKind && s.plan.Step.Group.Separate {
 		return members[min(int(r.rank), len(members)):min(int(r.rank)+1, len(members))]
+	}
+	if s.run.index != nil {
+		return members[:min(len(members), maxFollowed+1)]
 	}
 	return members
 }
@@ -75,13 +82,18 @@ func (s *Stage) children(parents []int) []int {
 		search(0, s.length)
 		return rows
 	}
-	// A row is in the same section as the one that it was made from.
+	// A row is in the same section as the one that it was made from, unless a group has gathered that.
 	searched := -1
 	for _, parent := range parents {
 		if section := x.sectionOf(s.before(), parent); section > searched {
 			search(x.rowsOf(s, section))
 			searched = section
 		}
+	}
+	if s.Kind() == GroupKind {
+		rows = append(rows, s.gathered(parents)...)
+		slices.Sort(rows)
+		rows = slices.Compact(rows)
 	}
 	return rows
 }

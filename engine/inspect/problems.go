@@ -26,7 +26,7 @@ func (r *Run) report(d *diag.Diagnostic) {
 	if !isFailure {
 		problem = Problem{Diagnostic: d, Row: -1}
 	}
-	if isFailure && r.index != nil && r.index.latest().isUnlisted {
+	if isFailure && r.index != nil && r.index.sections[r.index.sectionOf(r.Stage(problem.Stage), problem.Row)].isUnlisted {
 		delete(r.failures, d)
 		r.Unlisted++
 		return

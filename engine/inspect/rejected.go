@@ -58,7 +58,7 @@ func (r *Run) eachRead(take func(Row)) {
 			take(Row{Seq: o.Seq, Role: o.Role, Source: sourceOf(o)})
 		}
 	}})
-	for section := range r.index.sections {
+	for _, section := range r.index.windows {
 		reader.read(section)
 	}
 }

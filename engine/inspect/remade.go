@@ -64,6 +64,15 @@ func (m *remade) prepend(text string, size int) {
 	shift(&m.size)
 }
 
+// sizeOf returns the bytes in a stretch.
+func (m *remade) sizeOf(stretch int) int {
+	end := m.size
+	if stretch+1 < len(m.starts) {
+		end = m.starts[stretch+1]
+	}
+	return int(end.Bytes - m.starts[stretch].Bytes)
+}
+
 // stretchAt returns the stretch that has an offset in the text or, past the end, the last that has any text.
 func (m *remade) stretchAt(offset int) int {
 	offset = min(offset, m.size.Text-1)
@@ -98,17 +107,27 @@ func streamOf(r *Run) *remade {
 	var (
 		written Output
 		reader  *rereader
+		m       = new(remade)
 	)
-	return &remade{
+	*m = remade{
 		data: func(section int) []byte {
 			if reader == nil {
 				reader = r.newBriefRereader(outcome.Sink{Stream: outputWriter{&written}})
 			}
-			written.Data = nil
+			written.Data = make([]byte, 0, m.sizeOf(section))
 			reader.read(section)
-			return written.Data
+			data := written.Data
+			written.Data = nil
+			return data
 		},
-		placements: func(section int) []outcome.Placement { return r.detailOf(section).stream().textPlacements() },
-		stretchOf:  func(row int) int { return r.index.sectionOf(r.stream().Stage, row) },
+		placements: func(section int) []outcome.Placement {
+			placements := r.detailOf(section).stream().textPlacements()
+			if r.index.sections[section].isCutShort() && len(placements) == 1 {
+				placements[0].Length = int32(m.sizeOf(section) - len("\n"))
+			}
+			return placements
+		},
+		stretchOf: func(row int) int { return r.index.sectionOf(r.stream().Stage, row) },
 	}
+	return m
 }

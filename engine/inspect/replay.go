@@ -92,8 +92,11 @@ func (e extent) size() int { return int(e.end - e.start) }
 
 // costOf returns what a row's replay counts against maxReplayedBytes.
 func (s *Stage) costOf(row int) int {
-	size := 0
-	for _, parent := range s.parents(row) {
+	size, parents := 0, s.parents(row)
+	if group := s.Row(row).Group; s.run.index != nil && group != nil && (group.IsCutShort || len(parents) > maxFollowed) {
+		return maxReplayedBytes + 1
+	}
+	for _, parent := range parents {
 		size += s.before().record(parent).document.size()
 	}
 	size = max(size, s.record(row).document.size())

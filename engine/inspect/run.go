@@ -24,7 +24,8 @@ type Input struct {
 	Text string
 	// RoundTrip asks for a flat file's messages to be assembled again with the schemas that read them.
 	RoundTrip bool
-	// SavesMemory lets a long run keep no output, and make each again when it is wanted. Run.File gives them.
+	// SavesMemory lets a long run keep no output, and make each again when it is wanted: Run.File gives them.
+	// It also lets a long group be shown cut short.
 	SavesMemory bool
 }
 
@@ -69,6 +70,8 @@ type Run struct {
 	isSizeKnown, becomesBrief bool
 	started                   time.Time
 	underWay                  *pipeline.Run
+	// firstMember is that of the portion which a run in detail is being shown.
+	firstMember int
 	// now is what the clock shows to a brief run's maps. It moves from one section to the next.
 	now time.Time
 }
@@ -170,7 +173,7 @@ func (r *Run) conclude() {
 // runInDetail stops early if the run becomesBrief.
 func (r *Run) runInDetail(poll func() error) {
 	sink, plan := r.sink(), r.pipeline.plan
-	if !plan.SpansMessages() {
+	if !plan.SpansMessages() || r.input.SavesMemory && plan.SpansOnlyByOneGroup() {
 		r.started = time.Now()
 		sink.Window = r.watchSize
 	}
@@ -197,7 +200,8 @@ func (r *Run) runBriefly(poll func() error) {
 	sink := r.sink()
 	sink.IsBrief = true
 	sink.Tally = &r.tally
-	sink.Window = r.beginSection
+	sink.Window = r.beginWindow
+	sink.Released = r.beginPortion
 	sink.Interrupt = poll
 	if stream := r.stream(); stream != nil {
 		stream.remade = streamOf(r)
@@ -299,6 +303,8 @@ func (r *Run) suspend(o *outcome.Observation, stage *Stage) {
 	if !r.isBrief {
 		stage.record(row).failed = true
 		origins = stage.Row(row).Origins()
+	} else if o.Group != nil && stage.merges {
+		origins = o.Group.Members
 	}
 	for _, seq := range origins {
 		r.suspended.add(seq)

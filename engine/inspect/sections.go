@@ -15,7 +15,7 @@ import (
 // of a large input is brief: it only counts rows, and notes where each window of the input begins. That is a section.
 // When a row is wanted, its section runs again in detail, with the same clock and GUIDs, and is kept for a while.
 //
-// This needs stages that take each message on its own. A run with groups or static fields always keeps the detail.
+// This needs stages that take each message on its own, or one group step: see groups.go. Any other run keeps the detail.
 // Every run begins in detail, and starts again briefly once it is clear that the input is large and has many messages.
 
 const (
@@ -23,7 +23,7 @@ const (
 	slowWindow = 2 * time.Second
 	// The detail of keptSections stays whatever their size, and that of more up to keptText bytes of input.
 	keptSections = 3
-	keptText     = 2 << 20
+	keptText     = 4 << 20
 )
 
 // sizes decide which runs are brief, and how they are divided.
@@ -41,14 +41,19 @@ type sizes struct {
 	// Making a batch again runs all the sections that added to it. If each adds to very many, doing so for them all would take
 	// as many runs. So a batch keeps its messages if this many others are growing when it opens.
 	growing int
+	// portions is the packed size up to which those of groups share a section.
+	portions int
 }
 
-var usualSizes = sizes{firstWindowEnd: 32 << 10, briefFrom: 1 << 20, listed: 10_000, stretch: 64 << 10, growing: 32}
+var usualSizes = sizes{firstWindowEnd: 32 << 10, briefFrom: 1 << 20, listed: 10_000, stretch: 64 << 10, growing: 32, portions: 64 << 10}
 
 var errTooLongForDetail = errors.New("the run starts again briefly")
 
-// section is one window of the input.
+// section is one window of the input, or else some portions of groups.
 type section struct {
+	portions []outcome.Portion
+	// size is that of the window, or of the portions.
+	size  int
 	place interchange.Place
 	// text is a part of the input's, unless the receive port has made the input into another.
 	text string
@@ -63,6 +68,9 @@ type section struct {
 // index is what a brief run keeps in place of its messages.
 type index struct {
 	sections []section
+	// windows has the numbers of the sections that are windows.
+	windows  []int
+	released []released
 	// details are the sections that have run in detail, the latest to be wanted last.
 	details []detail
 }
@@ -83,10 +91,15 @@ func (r *Run) watchSize(b *interchange.Batch) {
 	r.becomesBrief = isLarge && time.Since(r.started) < slowWindow
 }
 
-// beginSection serves as Sink.Window in a brief run.
-func (r *Run) beginSection(b *interchange.Batch) {
+// beginWindow serves as Sink.Window in a brief run.
+func (r *Run) beginWindow(b *interchange.Batch) {
+	r.index.windows = append(r.index.windows, len(r.index.sections))
+	r.addSection(section{size: len(b.Text), place: b.Place(), text: r.lasting(b)})
+}
+
+func (r *Run) addSection(next section) {
 	r.now = r.pipeline.plan.Now()
-	next := section{place: b.Place(), text: r.lasting(b), time: r.now}
+	next.time = r.now
 	next.isUnlisted = len(r.Problems) >= r.sizes.listed
 	for _, stage := range r.Stages {
 		next.firstRows = append(next.firstRows, stage.length)
@@ -123,7 +136,8 @@ func (x *index) sectionOf(stage *Stage, row int) int {
 
 // sectionAt returns the section in which the rows at an offset in the input would be.
 func (x *index) sectionAt(offset int) int {
-	return max(sort.Search(len(x.sections), func(i int) bool { return x.sections[i].place.Before.Text > offset })-1, 0)
+	after := sort.Search(len(x.windows), func(i int) bool { return x.sections[x.windows[i]].place.Before.Text > offset })
+	return x.windows[max(after-1, 0)]
 }
 
 // rowsOf returns the first row that a section has at a stage, and the one after its last.
@@ -157,12 +171,12 @@ func (r *Run) detailOf(section int) *Run {
 }
 
 func (x *index) forgetOldDetails() {
-	size := 0
-	for i, d := range slices.Backward(x.details) {
-		size += x.sections[d.section].place.Size
-		if size > keptText && len(x.details)-i > keptSections {
-			x.details = slices.Delete(x.details, 0, i+1)
-			return
+	size, count := 0, len(x.details)
+	for i := count - 1; i >= 0; i-- {
+		weight := x.sections[x.details[i].section].weight()
+		size += weight
+		if weight > 0 && size > keptText && count-i > keptSections {
+			x.details = slices.Delete(x.details, i, i+1)
 		}
 	}
 }
@@ -208,6 +222,12 @@ func (rr *rereader) read(number int) {
 	now := rr.of.now
 	rr.of.now = section.time
 	// Whatever fails now failed in the run too, which has reported it.
-	_ = rr.rerun.Read(section.place, section.text)
+	if len(section.portions) == 0 {
+		_ = rr.rerun.Read(section.place, section.text)
+	}
+	for _, portion := range section.portions {
+		rr.into.firstMember = portion.FirstMember
+		_ = rr.rerun.Release(portion)
+	}
 	rr.of.now = now
 }

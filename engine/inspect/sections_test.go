@@ -26,7 +26,7 @@ type sectioned struct {
 
 func (s sectioned) GoString() string { return s.name }
 
-// sectionedSamples returns each as it is, with no steps and no ports, and with files of several kinds.
+// sectionedSamples returns each as it is, with no steps and no ports, with files of several kinds, and with groups.
 func sectionedSamples() (all []sectioned) {
 	for _, sample := range samples.List() {
 		folder, _ := fs.Sub(samples.FS, sample.Name)
@@ -35,7 +35,9 @@ func sectionedSamples() (all []sectioned) {
 		bare, _, _ = strings.Cut(bare, "\nsteps:")
 		apart := bare + "\nsend: [{file: '%MessageID%.xml', encoding: utf-16}, {batch: true}]"
 		numbered := bare + "\nsend: [{file: same.xml}, {}, {batch: true, encoding: utf-16, file: '%BTS.InterchangeSequenceNumber%.xml'}]"
-		for _, text := range slices.Compact([]string{string(config), bare, apart, numbered}) {
+		merged := bare + "\nsteps: [group: {by: {xpath: 'string-length(.) mod 3'}, max: 5}]"
+		separate := bare + "\nsteps: [group: {by: {xpath: 'string-length(.) mod 3'}, separate: true}]\nsend: [{batch: true}, {}]"
+		for _, text := range slices.Compact([]string{string(config), bare, apart, numbered, merged, separate}) {
 			p := Open(folder).Load([]byte(text))
 			if p.plan == nil {
 				continue
@@ -92,7 +94,10 @@ func allOf(r *Run) (facts []string) {
 		note(stage.ID(), stage.Len(), stage.Messages, stage.Failed)
 		for row := stage.Len() - 1; row >= 0; row-- {
 			m := stage.Message(row)
-			note(m.Row, m.Properties, string(m.Body()), r.IsSuspended(m.Seq), nameOf(stage.OutputOf(row)), stage.headerOf(row))
+			if m.Group == nil {
+				note(m.Properties)
+			}
+			note(m.Row, string(m.Body()), r.IsSuspended(m.Seq), nameOf(stage.OutputOf(row)), stage.headerOf(row))
 			note(stage.Preview(row))
 			for _, n := range m.Nodes {
 				note(n.Name, n.Value, n.Source)
@@ -175,6 +180,7 @@ func TestDetailWorkedOutLaterIsThatOfAFullRun(t *testing.T) {
 		brief := runWith(sample.pipeline, input, sizes{
 			section: section, listed: rapid.IntRange(1, 4).Draw(t, "listed"),
 			stretch: int64(rapid.IntRange(1, 3000).Draw(t, "stretch size")), growing: rapid.IntRange(0, 3).Draw(t, "growing batches"),
+			portions: rapid.IntRange(1, 1000).Draw(t, "size of portions"),
 		})
 		if brief.isBrief {
 			briefRuns++

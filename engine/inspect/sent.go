@@ -64,7 +64,7 @@ func (r *Run) take(s *outcome.Sent) error {
 
 // keep copies what is only lent.
 func keep(s *outcome.Sent) (sent, error) {
-	var copied Output
+	copied := Output{Data: make([]byte, 0, s.Content.Size())}
 	err := s.Content.Write(outputWriter{&copied})
 	return sent{batch: s.Batch, name: s.Name, data: copied.Data, placement: s.Placement}, err
 }

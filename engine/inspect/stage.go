@@ -165,7 +165,7 @@ func (s *Stage) Row(row int) Row {
 	r := s.record(row)
 	outline := Row{Seq: int(r.seq), Role: roles[r.role], Failed: r.failed, Source: Span{Start: int(r.start), End: int(r.end)}}
 	if r.group > 0 {
-		outline.Group = s.groups[r.group-1]
+		outline.Group = s.keeper(row).groups[r.group-1]
 		outline.Merged = s.merges
 	}
 	return outline

@@ -15,6 +15,7 @@ import (
 	"github.com/debatch/debatch/internal/app/download"
 	"github.com/debatch/debatch/internal/app/editors"
 	"github.com/debatch/debatch/internal/app/files"
+	"github.com/debatch/debatch/internal/app/panes"
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/selection"
 	"github.com/debatch/debatch/internal/app/text"
@@ -56,20 +57,26 @@ func (p *page) seeMarked(pane, class, want string) {
 	}
 }
 
+// turnThrough returns all of a pane's text, from its first page on.
+func (p *page) turnThrough(pane string) string {
+	p.t.Helper()
+	whole := p.texts[pane]
+	for p.editors[pane].Cut.Rest > 0 {
+		p.do(editors.TurnPage{Pane: pane, To: editors.NextPage})
+		cut := p.editors[pane].Cut
+		whole = whole[:cut.Start]
+		if cut.Lines != strings.Count(whole, "\n") {
+			p.t.Fatalf("the %s has %d lines before %+v", pane, strings.Count(whole, "\n"), cut)
+		}
+		whole += p.texts[pane]
+	}
+	return whole
+}
+
 func TestThePagesOfALongTextMakeUpTheWhole(t *testing.T) {
 	p := openLarge(t)
 	for _, pane := range []string{scene.InputPane, scene.OutputPane} {
-		whole := p.texts[pane]
-		for p.editors[pane].Cut.Rest > 0 {
-			p.do(editors.TurnPage{Pane: pane, To: editors.NextPage})
-			cut := p.editors[pane].Cut
-			whole = whole[:cut.Start]
-			if cut.Lines != strings.Count(whole, "\n") {
-				t.Fatalf("the %s has %d lines before %+v", pane, strings.Count(whole, "\n"), cut)
-			}
-			whole += p.texts[pane]
-		}
-		if whole != string(p.files["stock.csv"]) {
+		if p.turnThrough(pane) != string(p.files["stock.csv"]) {
 			t.Errorf("the pages of the %s are not the file", pane)
 		}
 		start := p.editors[pane].Cut.Start
@@ -236,6 +243,37 @@ func TestOutputsThatAreNotKeptAreShownAndSaved(t *testing.T) {
 	if !strings.Contains(p.texts[scene.OutputPane], "Größe 49999") {
 		t.Errorf("the file has %q", p.texts[scene.OutputPane])
 	}
+	p.seeOutputsOfTheEngine()
+}
+
+func TestALongGroupIsCutShortOnlyWhereItIsLookedAt(t *testing.T) {
+	p := openSaving(t, "steps: [group: {by: {xpath: '/*/*/Count mod 2'}}]\nsend: [{}]\n")
+	p.do(selection.SelectStage{Stage: "steps[0]"})
+	p.see("Group of 25,000 messages", "Only its beginning is shown", "<Sku>S-000003</Sku>")
+	p.do(panes.ShowDetail{Properties: true}, download.SaveMessage{})
+	p.see("only the properties that the pipeline uses", "download the output instead")
+	p.do(editors.TurnPage{Pane: scene.InputPane, To: editors.LastPage})
+	p.point(scene.InputPane, "Größe 49998")
+	p.see("Group of 25,000 messages (2, 4,")
+	p.seeOutputsOfTheEngine()
+}
+
+func TestThePagesOfLongGroupsMakeUpTheOutput(t *testing.T) {
+	p := openSaving(t, "steps: [group: {by: {xpath: '/*/*/Count mod 2'}}]\n")
+	p.do(download.SaveOutput{})
+	if p.session.scene.Output().IsHeld() || bytes.Count(p.saved, []byte("<Sku>")) != largeRows {
+		t.Fatalf("the download has %d bytes", len(p.saved))
+	}
+	if p.turnThrough(scene.OutputPane) != string(p.saved) {
+		t.Error("the pages are not the download")
+	}
+}
+
+func TestAMessageIsFollowedIntoItsGroupThatIsKeptSeparate(t *testing.T) {
+	p := openSaving(t, "steps: [group: {by: {xpath: '/*/*/Count mod 2'}, separate: true}]\nsend: [{batch: true}, {name: odd, batch: true}]\n")
+	p.do(editors.TurnPage{Pane: scene.InputPane, To: editors.LastPage})
+	p.point(scene.InputPane, "Größe 49997")
+	p.seeMarked(scene.OutputPane, "lit", "<Name>Größe 49997</Name>")
 	p.seeOutputsOfTheEngine()
 }
 

@@ -175,6 +175,8 @@ type Group struct {
 	// Rows has what Sink.Row gave for each of them, and Stage is the index of the stage that gathered them.
 	Rows  []int `json:"-"`
 	Stage int   `json:"-"`
+	// IsCutShort says that the message, which was made only to be looked at, has no more than the group's first members.
+	IsCutShort bool `json:"-"`
 }
 
 func (g *Group) String() string {

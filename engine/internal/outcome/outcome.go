@@ -43,6 +43,8 @@ type Sink struct {
 	// Sent, if set beside Create and Row, takes each message's bytes in place of its file. Framed must be set with it.
 	Sent   func(*Sent) error
 	Framed func(*Frame)
+	// Released, if set beside IsBrief, sees each portion of a closed group before that is sent on. Stream has had all that came before it.
+	Released func(Portion)
 	// Row, if set beside Observe, returns a number for the message that it saw last at a stage. A group lists those of its members.
 	Row func(*stage.Stage) int
 	// Interrupt is polled often, and ends the run by returning an error. It keeps the run on one goroutine.
@@ -121,6 +123,7 @@ type Sent struct {
 
 // Content is the bytes of an output.
 type Content interface {
+	Size() int
 	Write(to io.Writer) error
 }
 
@@ -129,6 +132,19 @@ type Frame struct {
 	Port             *stage.Stage
 	Batch            string
 	Opening, Closing []byte
+}
+
+// Portion is a closed group or, if its messages stay separate, some of them. A rerun can send it on again.
+type Portion struct {
+	Group *message.Group
+	// FirstMember counts the group's messages in earlier portions.
+	FirstMember int
+	// Size is that of its packed form.
+	Size int
+	// IsLong says that it is one large message, and StaysSpooled that the run makes no tree of that.
+	IsLong, StaysSpooled bool
+	// Of is for the group's step alone.
+	Of any
 }
 
 // SuspendedFolder is where Sink.Create is given suspended messages.

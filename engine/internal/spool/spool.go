@@ -19,6 +19,8 @@ import (
 const (
 	// memoryLimit is how much a Store holds before it starts to spill.
 	memoryLimit = 16 << 20
+	// uncompressedLimit replaces it in a store that Lasts, since compressing is slow.
+	uncompressedLimit = 192 << 20
 	// leastShare raises that limit for very many buffers. Spilling less of each would save little more than it takes to note where.
 	leastShare = 512
 	// pageSize is how much one Buffer gathers in one piece, unless a single write is larger.
@@ -28,6 +30,8 @@ const (
 
 // Store is the memory budget and the file behind some Buffers. The zero value is ready to use.
 type Store struct {
+	// Lasts says that the buffers are read after the store is closed. What does not fit is then compressed, and not spilled to a file.
+	Lasts bool
 	limit int // replaces memoryLimit in tests
 
 	// made counts the buffers. holding has those with a tail, and held is the memory of all their tails and pages.
@@ -35,7 +39,7 @@ type Store struct {
 	holding []*Buffer
 	held    int
 	// file is nil until the first spill, and spare is for reading from it.
-	file  *spillFile
+	file  overflow
 	spare []byte
 	// idle is the tail of the buffer that was released last. Where groups come and go, the next will need as much.
 	idle []byte
@@ -127,15 +131,27 @@ func (b *Buffer) makeRoom(size int) error {
 func (b *Buffer) isTailLong() bool { return len(b.tail) >= pageSize/2 }
 
 func (s *Store) isFull() bool {
+	if s.Lasts {
+		return s.held > max(cmp.Or(s.limit, uncompressedLimit), leastShare*len(s.holding))
+	}
 	// A browser has no disk to spill to.
 	return s.held > max(cmp.Or(s.limit, memoryLimit), leastShare*len(s.holding)) && runtime.GOOS != "js"
 }
 
-func (s *Store) spillAll() (err error) {
+func (s *Store) newOverflow() (overflow, error) {
+	if s.Lasts {
+		return newCompressed()
+	}
+	return newSpillFile()
+}
+
+func (s *Store) spillAll() error {
 	if s.file == nil {
-		if s.file, err = newSpillFile(); err != nil {
+		file, err := s.newOverflow()
+		if err != nil {
 			return err
 		}
+		s.file = file
 	}
 	for _, b := range slices.SortedFunc(slices.Values(s.holding), func(a, b *Buffer) int { return a.number - b.number }) {
 		if err := b.spill(); err != nil {

@@ -98,6 +98,8 @@ func (SaveMessage) Do(s *scene.Scene) error {
 	}
 	name := cmp.Or(m.Role, fmt.Sprint("message-", m.Seq))
 	switch {
+	case m.Group != nil && m.Group.IsCutShort:
+		return errors.New("only the beginning of this group is at hand; download the output instead")
 	case s.ViewedStage() == inspect.ReceiveID && (m.Failed || len(m.Nodes) == 0):
 		d := s.Document(s.InputName())
 		s.Download(name+path.Ext(s.InputName()), d.Data[d.ByteOffset(m.Source.Start):d.ByteOffset(m.Source.End)])

@@ -68,7 +68,13 @@ func markup(at scene.Spot, m *inspect.Message, ties selection.Ties, node int, cl
 }
 
 func propertiesView(_ *scene.Scene, _ scene.Spot, m *inspect.Message) g.Node {
-	return propertyTable(m.Properties)
+	if !m.LacksUnreadProperties() {
+		return propertyTable(m.Properties)
+	}
+	return g.Group{
+		h.Div(h.Class("banner"), h.P(g.Text("In a file this large, a group passes on only the properties that the pipeline uses. Earlier stages show them all."))),
+		g.If(len(m.Properties) > 0, propertyTable(m.Properties)),
+	}
 }
 
 func propertyTable(all []inspect.Property) g.Node {

@@ -131,7 +131,8 @@ func groupBanner(m *inspect.Message) g.Node {
 	if m.Merged {
 		title = "Group of "
 	}
-	return h.Div(h.ID("group"), h.Class("banner"), h.P(h.B(g.Text(title+ui.Plural(m.Group.Count, "message"))), ui.UserText(about+". Closed "+why+".")))
+	return h.Div(h.ID("group"), h.Class("banner"), h.P(h.B(g.Text(title+ui.Plural(m.Group.Count, "message"))), ui.UserText(about+". Closed "+why+"."),
+		g.If(m.Group.IsCutShort, g.Text(" Only its beginning is shown here; the output has it all."))))
 }
 
 // messageFoot says what the schema says about the selected node, or else where the message went.

@@ -26,7 +26,7 @@ func measureHeap() (kept, added uint64) {
 // paceCollector sets how much garbage may gather. The worker's memory never shrinks, so a large file must not be
 // allowed its own size in garbage several times over.
 func paceCollector() {
-	const leastPercent, mostPercent = 25, 400
+	const leastPercent, mostPercent = 10, 400
 	kept, added := measureHeap()
 	if added > headroom {
 		// That is no garbage, but a file that has just been read.

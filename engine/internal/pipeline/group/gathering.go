@@ -49,7 +49,7 @@ type Gathering struct {
 	releaser   *releaser
 
 	// stencils are those that the run's messages are packed with, and scratch is for unpacking them.
-	stencils xmldoc.Stencils
+	stencils *xmldoc.Stencils
 	scratch  []byte
 }
 
@@ -77,6 +77,8 @@ type group struct {
 	// stored is nil, or what earlier runs left of the group.
 	stored     *storedGroup
 	isReleased bool
+	// beginning is the size of its first few messages in body. Only a run that is observed knows it.
+	beginning int
 }
 
 // Start returns the rule's groups for one run.
@@ -88,6 +90,7 @@ func (r *Rule) Start(run *lane.Run, downstream Downstream) *Gathering {
 		keepsOriginals: run.Sink.Unattended || downstream.Isolates,
 		// The parts of a multi-part map may well come from different files.
 		partsByHeader: downstream.PutsHeaderBack && !r.separate && r.parts == nil,
+		stencils:      new(xmldoc.Stencils),
 		open:          openGroups{byHash: map[uint64]*group{}},
 	}
 }
@@ -127,6 +130,10 @@ func (g *Gathering) addOriginals(to *group, originals []byte) error {
 
 // Commit adds an arrival to its group.
 func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
+	if g.run.IsRepeat {
+		// Its groups are those of the run that it repeats.
+		return nil
+	}
 	a := e.Extra.(*arrival)
 	if len(g.open.byHash) > cachedGroups && !a.from.hasLookedAhead {
 		a.from.lookAhead()
@@ -163,6 +170,9 @@ func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 		into.Members = append(into.Members, e.Seq)
 		into.Rows = append(into.Rows, a.row)
 		into.Stage = g.stage.Index
+		if into.beginning < beginningSize {
+			into.beginning += len(data)
+		}
 	}
 	into.lastSeen = time.Time{}
 	into.Count += a.count
@@ -230,6 +240,10 @@ func (g *Gathering) release(closed *group) error {
 	if g.releaser == nil {
 		g.releaser = g.newReleaser()
 	}
+	if g.run.Sink.Released != nil {
+		return g.releaseInPortions(closed)
+	}
+	g.releaser.members = 0
 	err := g.releaser.sendOn(closed)
 	closed.isReleased = true
 	closed.body.Release()

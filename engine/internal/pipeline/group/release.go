@@ -26,7 +26,9 @@ type releaser struct {
 	send lane.Handler
 	// staysSpooled says that a group is written from its spool, and never becomes a tree.
 	staysSpooled bool
-	released     uint64
+	// released counts the groups so far, and members the messages so far of one that is kept separate.
+	released uint64
+	members  int
 
 	// These are the rule's maps. Each may be nil.
 	starter, folder, partsMapper *step.Mapper
@@ -46,7 +48,7 @@ func (g *Gathering) newReleaser() *releaser {
 	r.freeTree = r.tree.Free
 	r.send = g.downstream.Bind(r.lane)
 	isReported := g.run.KeepsRecords || g.run.IsObserved()
-	r.staysSpooled = (g.isMerged() || g.wrapper != nil) && !g.downstream.NeedsTrees && !isReported
+	r.staysSpooled = g.maySpool() && !isReported
 	if g.first != nil {
 		r.starter = g.first.NewMapper(r.lane)
 	}
@@ -57,6 +59,11 @@ func (g *Gathering) newReleaser() *releaser {
 		r.partsMapper = g.parts.NewMapper(r.lane)
 	}
 	return r
+}
+
+// maySpool reports whether no stage needs a group as a tree.
+func (g *Gathering) maySpool() bool {
+	return (g.isMerged() || g.wrapper != nil) && !g.downstream.NeedsTrees
 }
 
 // sendOn sends a closed group through the remaining stages.
@@ -105,10 +112,10 @@ var errInterchangeEnds = errors.New("the interchange ends here")
 func (r *releaser) sendMembers(g *group, whole *message.Lent) error {
 	// Committing now and then keeps a large group from piling up in the lane.
 	const commitSize = 64 << 10
-	l, index := r.lane, 0
+	l := r.lane
 	err := r.eachMember(g, &r.decoder, func(stored *message.Owned) error {
-		m := whole.Derive(&r.member, xmldoc.Node{}, index)
-		index++
+		m := whole.Derive(&r.member, xmldoc.Node{}, r.members)
+		r.members++
 		mark := l.Mark()
 		if err := r.sendMember(stored, g.key, m); err != nil {
 			l.Rewind(mark)

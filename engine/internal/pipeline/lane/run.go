@@ -77,6 +77,7 @@ func NewRun(o Options) *Run {
 		r.Sink.Scripts = &xslt.State{}
 	}
 	r.KeepsRecords = o.Sink.Record != nil || o.Sink.Copy != nil || o.Sink.JSON != nil
+	r.Store.Lasts = o.Sink.Released != nil
 	r.HasSensitive = o.Catalog.HasSensitive()
 	if o.Sink.Stream == nil || o.Sink.Create != nil {
 		// An application starts such a run for every call of a pipeline, so it gets no buffer to speak of.

@@ -32,6 +32,9 @@ func (o *outlet) hand(e *lane.Event, sent outcome.Sent) error {
 // content is all that an event to an outlet holds.
 type content lane.Event
 
+// Size implements outcome.Content.
+func (c *content) Size() int { return outputSize((*lane.Event)(c)) }
+
 // Write implements outcome.Content.
 func (c *content) Write(w io.Writer) error { return writeOutput(w, (*lane.Event)(c)) }
 

@@ -1,6 +1,9 @@
 package send
 
 import (
+	"io"
+
+	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 )
@@ -10,11 +13,27 @@ import (
 
 // notePlacement is for the message that has just been observed, and that will start at an offset in the event's data.
 func (s *sender) notePlacement(e *lane.Event, offset int) {
-	sink := &s.lane.Run.Sink
-	if sink.Placed == nil && sink.Sent == nil {
-		return
+	if s.isPlacing() {
+		parcelOf(e).placement = outcome.Placement{Row: int32(s.lane.Run.Sink.Row(s.Stage)), Offset: int32(offset), Length: int32(len(s.text))}
 	}
-	parcelOf(e).placement = outcome.Placement{Row: int32(sink.Row(s.Stage)), Offset: int32(offset), Length: int32(len(s.text))}
+}
+
+func (s *sender) isPlacing() bool {
+	sink := &s.lane.Run.Sink
+	return sink.Placed != nil || sink.Sent != nil
+}
+
+// observeSpooled is for a message that is written straight from its spool.
+func (s *sender) observeSpooled(e *lane.Event, m *message.Lent) (err error) {
+	s.lane.Observe(s.Stage, m)
+	if !s.isPlacing() {
+		return nil
+	}
+	s.notePlacement(e, 0)
+	p := parcelOf(e)
+	p.longSize, err = p.long.WriteTo(io.Discard)
+	p.placement.Length = int32(p.longSize)
+	return err
 }
 
 func (o *outlet) placeAlone(file outcome.File, e *lane.Event) {

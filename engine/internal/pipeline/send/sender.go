@@ -129,6 +129,9 @@ func (s *sender) send(m *message.Lent) (err error) {
 	if text := s.spilled(m); text != nil {
 		e.Extra = &parcel{long: text}
 		e.Data = lineEnd
+		if err := s.observeSpooled(&e, m); err != nil {
+			return err
+		}
 		l.Add(e)
 		return nil
 	}
