@@ -100,6 +100,7 @@ func TestAWrongDraftIsCorrectedWithoutItsText(t *testing.T) {
 	eval[chromedp.Void](b, element("#schema-tree")+".focus()")
 	b.resize(1366, 650)
 	b.screenshot("designer-draft")
+	b.waitFor(element("#schema-tree") + ".clientHeight >= 7 * 24")
 	b.checkAccessibility()
 
 	b.keys("zz", kb.ModifierCtrl)

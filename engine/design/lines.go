@@ -194,7 +194,7 @@ func (n *Node) startColumns(lines []string) error {
 	if tagStart > 0 {
 		start = 0
 	}
-	lay([]Column{{n.Members()[0], start, start + 1}})
+	lay([]Column{{Field: n.Members()[0], Start: start, End: start + 1}})
 	if err := n.FitFields(lines); err != nil {
 		return err
 	}
@@ -244,7 +244,7 @@ func (n *Node) FitFields(lines []string) error {
 // keepFields adds or removes fields at the end of a record, until it has some number of them.
 func (n *Node) keepFields(count int) error {
 	if slices.ContainsFunc(n.Children(), func(child *Node) bool { return !child.IsLeaf() || child.Repeats() }) {
-		return fmt.Errorf("%s holds more than plain fields, so it cannot be fitted to the data for you", n.Name())
+		return n.errNotPlain()
 	}
 	for len(n.children) > count {
 		if err := n.children[len(n.children)-1].Delete(); err != nil {
@@ -259,6 +259,10 @@ func (n *Node) keepFields(count int) error {
 	return nil
 }
 
+func (n *Node) errNotPlain() error {
+	return fmt.Errorf("%s holds more than plain fields, so it cannot be fitted to the data for you", n.Name())
+}
+
 // fitColumns has the last column end where the longest line does.
 func (n *Node) fitColumns(lines []string) error {
 	shortest, longest := math.MaxInt, 1
@@ -267,6 +271,9 @@ func (n *Node) fitColumns(lines []string) error {
 		longest = max(longest, n.schema.Width(line))
 	}
 	columns := n.Columns()
+	if slices.ContainsFunc(columns, func(c Column) bool { return c.Repeater != nil }) {
+		return n.errNotPlain()
+	}
 	for len(columns) > 1 && columns[len(columns)-1].Start >= longest {
 		if err := columns[len(columns)-1].Field.Delete(); err != nil {
 			return err

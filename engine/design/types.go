@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/debatch/debatch/engine/internal/infer/datatype"
 	"github.com/debatch/debatch/engine/internal/xmledit"
 )
 
@@ -119,6 +120,21 @@ func (n *Node) setType(builtin string) {
 	}
 	if property := n.Property(); property != "" {
 		n.schema.notef("The property %s keeps the type that its property schema gives it.", property)
+	}
+}
+
+// GuessDateFormat gives a flat file's date the format of some of its values, unless it has one.
+// If several formats fit and read them differently, it only names those.
+func (n *Node) GuessDateFormat(values []string) {
+	if !n.schema.IsFlat() || !n.isDate() || n.annotated(DateFormat) != "" {
+		return
+	}
+	switch formats := datatype.DateFormats(n.typeName(), values); {
+	case len(formats) > 1:
+		n.schema.notef("The values of %s could be %s, so choose its date format.", n.Name(), strings.Join(formats, " or "))
+	case len(formats) == 1 && formats[0] != "":
+		n.annotate(DateFormat, formats[0])
+		n.schema.notef("The date format %s was taken from the values of %s.", formats[0], n.Name())
 	}
 }
 

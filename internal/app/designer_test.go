@@ -20,6 +20,7 @@ import (
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/selection"
 	"github.com/debatch/debatch/internal/app/sharing"
+	"github.com/debatch/debatch/internal/app/undo"
 	"github.com/debatch/debatch/internal/app/work"
 )
 
@@ -190,6 +191,59 @@ func TestRenamingOffersToUpdateTheMap(t *testing.T) {
 	p.step(designer.UpdatePaths{})
 	if p.texts[scene.OutputPane] != output {
 		t.Errorf("the output is now:\n%s\n%s", p.texts[scene.OutputPane], p.words())
+	}
+}
+
+func TestTheOfferReturnsWhenTheUpdateIsUndone(t *testing.T) {
+	p := designing(t, "composed-message", "Order.xsd")
+	p.point(scene.InputPane, "Quarry")
+	p.set("", design.Name, "Road")
+	p.step(designer.UpdatePaths{})
+	updated := p.workFiles()
+	p.undo()
+	p.see("The old name, Street, is still in OrderToInvoice.btm")
+	p.do(undo.Redo{})
+	if strings.Contains(p.frame.HTML, "update-paths") {
+		t.Error("the offer outlasts the redo")
+	}
+	p.undo()
+	p.step(designer.UpdatePaths{})
+	p.seeFiles(updated)
+}
+
+func TestADateTakesItsFormatFromTheValues(t *testing.T) {
+	for _, test := range []struct{ data, typeName, said, xml string }{
+		{"31.05.2024\n01.06.2024\n", "date", "The date format dd.MM.yyyy was taken", ">2024-05-31<"},
+		{"01022024\n01022024\n01022024\n01022024\n13022024\n", "date", "The date format ddMMyyyy was taken", ">2024-02-01<"},
+		{"0930\n1745\n", "time", "The date format HHmm was taken", ">17:45:00<"},
+		{"2024-05-31\n", "date", "", ">2024-05-31<"},
+		{"01/02/2024\n03/04/2024\n", "date", "could be dd/MM/yyyy or MM/dd/yyyy", ""},
+	} {
+		p := fromScratch(t, test.data)
+		p.do(designer.WalkTree{Key: "End"})
+		p.set("", design.DataType, test.typeName)
+		p.see(test.said)
+		if test.xml != "" {
+			p.seeMessages(strings.Count(test.data, "\n"), test.xml)
+		}
+		if hasFormat := bytes.Contains(p.files[work.BlankSchema], []byte(design.DateFormat)); hasFormat != strings.Contains(test.said, "taken") {
+			t.Errorf("%q gave:\n%s", test.data, p.files[work.BlankSchema])
+		}
+	}
+}
+
+func TestTheRulerGoesOnPastAFieldThatRepeats(t *testing.T) {
+	p := fromScratch(t, "A112233end\nB445566end\n")
+	p.mark("A[11]2233")
+	p.step(designer.UseSelection{As: designer.AsField})
+	p.set("", design.Name, "Part")
+	p.set("", design.MaxOccurs, "3")
+	p.do(designer.WalkTree{Key: "End"})
+	p.set("", design.Length, "3")
+	p.set("", design.Name, "Rest")
+	p.seeMessages(2, "<Part>33</Part><Rest>end</Rest>")
+	if html := p.frame.HTML; !strings.Contains(html, `title="Part, 6–7"`) || !strings.Contains(html, `title="Rest, 8–10"`) || strings.Count(html, `class="stop"`) != 3 {
+		t.Errorf("the ruler is wrong:\n%s", html[strings.Index(html, `id="stops"`):])
 	}
 }
 
@@ -409,7 +463,7 @@ func TestATableWithAGroupIsPastedAsTheInput(t *testing.T) {
 	p.seeMessages(1, "<Lines><Item>yy</Item><Count>2</Count></Lines><Flag>E</Flag>")
 	p.mark("A[1x]x")
 	p.do(designer.UseSelection{As: designer.AsField})
-	p.see("Part of Row repeats")
+	p.see("repeats, so choose characters within its first occurrence")
 	p.seeMessages(1, "<Id>A1</Id>")
 }
 

@@ -186,6 +186,6 @@ type DismissRemarks struct{}
 // Do implements scene.Action.
 func (DismissRemarks) Do(s *scene.Scene) error {
 	s.View.Passing.Remarks = nil
-	s.View.Passing.Outdated = nil
+	s.Outdated = nil
 	return nil
 }

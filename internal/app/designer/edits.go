@@ -40,7 +40,10 @@ func (a SetProperty) Do(s *scene.Scene) error {
 	n := selected(s)
 	oldID, oldName := n.ID(), n.Name()
 	earlier := pending(s)
-	var lines []string
+	var lines, values []string
+	if a.Key == design.DataType && !s.Generated {
+		values = sampledValues(s, n)
+	}
 	if isDraft(s, s.Tab()) && isLayout(n, a.Key) {
 		lines = textsOf(s, n)
 	}
@@ -48,7 +51,11 @@ func (a SetProperty) Do(s *scene.Scene) error {
 		if len(lines) > 0 {
 			return n, a.setAndRefit(n, lines)
 		}
-		return n, n.Set(a.Key, a.Value)
+		if err := n.Set(a.Key, a.Value); err != nil || values == nil {
+			return n, err
+		}
+		n.GuessDateFormat(values)
+		return n, nil
 	})
 	if err == nil && a.Key == design.Name {
 		noteRenaming(s, earlier, oldID, oldName)

@@ -95,10 +95,10 @@ func columnCommands(s *scene.Scene, n *design.Node) (buttons g.Group) {
 	if at < 0 {
 		return nil
 	}
-	if c := columns[at]; c.End-c.Start > 1 {
+	if c := columns[at]; c.End-c.Start > 1 && c.CanBeCut() {
 		buttons = append(buttons, command("cut-field", "Cut in two", "Then move the stop between the halves", AddStop{Column: (c.Start + c.End) / 2}))
 	}
-	if at+1 < len(columns) {
+	if at+1 < len(columns) && columns[at].RepeatsWith(columns[at+1]) {
 		buttons = append(buttons, command("join-field", "Join with next", "Make one field of this and the next", RemoveStop{Field: at}))
 	}
 	return buttons

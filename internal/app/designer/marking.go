@@ -179,7 +179,9 @@ func titlesIn(titleLine string, record *design.Node) []string {
 	var titles []string
 	from := cutter{rest: titleLine, measure: record.Schema().Ruler()}
 	for _, c := range record.Columns() {
-		titles = append(titles, from.cut(c.Start, c.End))
+		if !c.IsRepeat {
+			titles = append(titles, from.cut(c.Start, c.End))
+		}
 	}
 	return titles
 }

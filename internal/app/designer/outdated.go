@@ -15,9 +15,9 @@ import (
 
 // New names and places are kept in a list until the user has other files follow them, so that one offer covers several edits.
 
-// pending returns that list. Its last entries are dropped while their nodes are not there, as after an undo.
-func pending(s *scene.Scene) []scene.Outdated {
-	all := s.View.Passing.Outdated
+// pending returns that list. Its last entries are dropped while their nodes are not there, as after a deletion.
+func pending(s *scene.Scene) []work.Outdated {
+	all := s.Outdated
 	for i, entry := range slices.Backward(all) {
 		if nodeOf(s, entry.File, entry.After) != nil {
 			return slices.Clone(all[:i+1])
@@ -34,9 +34,9 @@ func nodeOf(s *scene.Scene, file, id string) *design.Node {
 }
 
 // noteRenaming adds the selected node's new name to the list from before the edit.
-func noteRenaming(s *scene.Scene, earlier []scene.Outdated, oldID, oldName string) {
+func noteRenaming(s *scene.Scene, earlier []work.Outdated, oldID, oldName string) {
 	n := selected(s)
-	entry := scene.Outdated{File: s.Tab(), Before: oldID, After: n.ID(), OldName: oldName, NewName: n.Name()}
+	entry := work.Outdated{File: s.Tab(), Before: oldID, After: n.ID(), OldName: oldName, NewName: n.Name()}
 	entry.WasUnique = n.Kind != design.Top && !slices.ContainsFunc(n.Owner().Members(), func(sibling *design.Node) bool { return sibling.Name() == oldName })
 	// Other files have never heard of a name that is replaced at once.
 	if last := len(earlier) - 1; last >= 0 && earlier[last].File == entry.File && earlier[last].After == oldID && earlier[last].OldName != "" {
@@ -49,7 +49,7 @@ func noteRenaming(s *scene.Scene, earlier []scene.Outdated, oldID, oldName strin
 		updateForName(s, n, entry).describe(&entry)
 		earlier = append(earlier, entry)
 	}
-	s.View.Passing.Outdated = earlier
+	s.Outdated = earlier
 }
 
 // moveSelected is changeSelected for an edit that may move some nodes.
@@ -75,13 +75,13 @@ func moveSelected(s *scene.Scene, moving func(current *design.Node) []*design.No
 	// Even a move that no message shows changes the node's ID, by which the list knows it.
 	for _, m := range moves {
 		if m.From != m.To {
-			earlier = append(earlier, scene.Outdated{File: s.Tab(), Before: m.From, After: m.To})
+			earlier = append(earlier, work.Outdated{File: s.Tab(), Before: m.From, After: m.To})
 		}
 	}
 	if slices.ContainsFunc(moves, design.Move.IsSeen) {
 		updateForPaths(s, s.Tab(), earlier).describe(&earlier[len(earlier)-1])
 	}
-	s.View.Passing.Outdated = earlier
+	s.Outdated = earlier
 	return nil
 }
 
@@ -95,7 +95,7 @@ func placesOf(nodes []*design.Node) (ids []string) {
 }
 
 // updateForPaths returns the maps with their links taken through a schema's entries, in order.
-func updateForPaths(s *scene.Scene, file string, entries []scene.Outdated) *update {
+func updateForPaths(s *scene.Scene, file string, entries []work.Outdated) *update {
 	var moves []design.Move
 	for _, entry := range entries {
 		if m := (design.Move{From: entry.Before, To: entry.After}); entry.File == file && m.IsSeen() {
@@ -131,7 +131,7 @@ func (UpdatePaths) Do(s *scene.Scene) error {
 	}
 	// Links are moved first, by their text alone. Names are then found by following paths through the schema as it is now,
 	// so an ancestor's must come before those below it. Siblings keep their order, since one may take a name that another gave up.
-	var renamed []scene.Outdated
+	var renamed []work.Outdated
 	movedIn := map[string]bool{}
 	for i, entry := range entries {
 		if entry.OldName != "" {
@@ -144,7 +144,7 @@ func (UpdatePaths) Do(s *scene.Scene) error {
 			}
 		}
 	}
-	slices.SortStableFunc(renamed, func(a, b scene.Outdated) int { return strings.Count(a.After, "/") - strings.Count(b.After, "/") })
+	slices.SortStableFunc(renamed, func(a, b work.Outdated) int { return strings.Count(a.After, "/") - strings.Count(b.After, "/") })
 	for _, entry := range renamed {
 		n := nodeOf(s, entry.File, entry.After)
 		if n == nil {
@@ -158,14 +158,14 @@ func (UpdatePaths) Do(s *scene.Scene) error {
 		u.describe(&entry)
 		entries = append(entries, entry)
 	}
-	s.View.Passing.Outdated = nil
+	s.Outdated = nil
 	s.View.Passing.Remarks = doubtsAbout(entries)
 	s.Focus(treeList)
 	return nil
 }
 
 // presentID returns the ID that an entry's node has after some later edits of it or its ancestors.
-func presentID(entry scene.Outdated, later []scene.Outdated) string {
+func presentID(entry work.Outdated, later []work.Outdated) string {
 	id := entry.After
 	for _, each := range later {
 		if rest, isBelow := strings.CutPrefix(id+"/", each.Before+"/"); isBelow && each.File == entry.File {
@@ -187,8 +187,8 @@ func (u *update) apply(s *scene.Scene) error {
 }
 
 // offerAbout says which files can follow some entries, and has the label of the button. Both are "" if none can.
-func offerAbout(entries []scene.Outdated) (sentence, label string) {
-	entries = slices.DeleteFunc(slices.Clone(entries), func(entry scene.Outdated) bool { return len(entry.Files) == 0 })
+func offerAbout(entries []work.Outdated) (sentence, label string) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(entry work.Outdated) bool { return len(entry.Files) == 0 })
 	var files []string
 	for _, entry := range entries {
 		files = append(files, entry.Files...)
@@ -203,7 +203,7 @@ func offerAbout(entries []scene.Outdated) (sentence, label string) {
 	return "Old names or places are still in " + where + ".", "Use the new ones there"
 }
 
-func doubtsAbout(entries []scene.Outdated) (sentences []string) {
+func doubtsAbout(entries []work.Outdated) (sentences []string) {
 	for _, entry := range entries {
 		switch {
 		case len(entry.Doubtful) == 0:

@@ -10,6 +10,7 @@ import (
 	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/config"
 	"github.com/debatch/debatch/internal/app/scene"
+	"github.com/debatch/debatch/internal/app/work"
 )
 
 // update is what must change in other files, now that a node has another name or place.
@@ -23,7 +24,7 @@ type update struct {
 }
 
 // updateForName returns what must change for one renaming of a node, which may have had others since.
-func updateForName(s *scene.Scene, n *design.Node, entry scene.Outdated) *update {
+func updateForName(s *scene.Scene, n *design.Node, entry work.Outdated) *update {
 	schemas := s.Named(author.SchemaFile)
 	// A whole solution has many schemas that no stylesheet of this pipeline is about.
 	const manySchemas = 12
@@ -86,7 +87,7 @@ func (u *update) inSetting(c *config.Document, at, key string, n *design.Node) {
 }
 
 // describe notes in an entry which files the update changes, and which it leaves to the user.
-func (u *update) describe(entry *scene.Outdated) {
+func (u *update) describe(entry *work.Outdated) {
 	entry.Files = slices.Sorted(maps.Keys(u.files))
 	if len(u.settings) > 0 {
 		entry.Files = append(entry.Files, inspect.ConfigName)

@@ -63,23 +63,34 @@ func ruler(s *scene.Scene, current *design.Node) g.Node {
 		from = columns[first].Start
 	}
 	drawn := newColumnDrawing(texts, record.Schema(), from)
+	longest := 0
+	for _, text := range texts {
+		longest = max(longest, record.Schema().Width(text))
+	}
 	next := first
 	for ; next < last && columns[next].End-from <= widestRuler; next++ {
 		c := columns[next]
-		class := ui.Classes("column", map[string]bool{"odd": next%2 == 1, "chosen": c.Field == current})
+		if c.Start >= longest && repeatsWithoutEnd(c) {
+			break
+		}
+		class := ui.Classes("column", map[string]bool{"odd": next%2 == 1, "chosen": c.Field == current, "again": c.IsRepeat})
 		drawn.extendTo(c.Start, "column gap")
-		drawn.extendTo(c.End, class, columnTitle(c, current), stop(c, next, next == at))
+		drawn.extendTo(c.End, class, columnTitle(c, next == at && c.Field == current), g.If(!c.IsRepeat, stop(c, next, next == at)))
 	}
 	if next == len(columns) {
 		// What the lines have after the last field is there to be made one.
-		longest := 0
-		for _, text := range texts {
-			longest = max(longest, record.Schema().Width(text))
-		}
 		drawn.extendTo(min(longest, from+widestRuler), "column gap")
 	}
 	return h.Div(h.Class("columns"), ui.Follows(), h.Div(h.ID("stops"), h.Class("stops"), ui.Attr("data-from", from), ui.Attr("data-to", drawn.end),
 		h.Title("Drag a stop to move it. Click between two characters to cut there, or drag across some to make a field of them."), drawn.boxes))
+}
+
+func repeatsWithoutEnd(c design.Column) bool {
+	if !c.IsRepeat {
+		return false
+	}
+	_, most := c.Repeater.Occurs()
+	return most < 0
 }
 
 // widestRuler is the most characters of a line that are drawn.
@@ -131,9 +142,9 @@ func (d *columnDrawing) extendTo(end int, class string, children ...g.Node) {
 	d.end = end
 }
 
-func columnTitle(c design.Column, current *design.Node) g.Node {
+func columnTitle(c design.Column, isCurrent bool) g.Node {
 	return h.B(h.ID("column-"+strconv.Itoa(c.Start)), h.Title(fmt.Sprintf("%s, %d–%d", c.Field.Name(), c.Start+1, c.End)),
-		ui.Does(SelectInTree{Node: c.Field.ID()}), ui.Current(c.Field == current), ui.UserText(c.Field.Name()))
+		ui.Does(SelectInTree{Node: c.Field.ID()}), ui.Current(isCurrent), ui.UserText(c.Field.Name()))
 }
 
 // stop ends a column. Only that of the selected field is in the order of the Tab key.

@@ -40,6 +40,20 @@ type matchedMessage struct {
 
 // occurrences returns the first few of a node, from whichever stage has messages of its schema.
 func occurrences(s *scene.Scene, n *design.Node) []occurrence {
+	return occurrencesUpTo(s, n, maxOccurrences)
+}
+
+// sampledValues returns all the values of a field that were sampled, but for blank ones.
+func sampledValues(s *scene.Scene, n *design.Node) (values []string) {
+	for _, each := range occurrencesUpTo(s, n, maxNodesSampled) {
+		if value := strings.TrimSpace(each.value); value != "" {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func occurrencesUpTo(s *scene.Scene, n *design.Node, most int) []occurrence {
 	var found []occurrence
 	for _, m := range sampleOf(s, n.Schema()) {
 		for i, declared := range m.declared {
@@ -49,7 +63,7 @@ func occurrences(s *scene.Scene, n *design.Node) []occurrence {
 			at := m.at
 			at.Node = i
 			found = append(found, occurrence{at, m.Nodes[i].Value, m.Nodes[i].Source})
-			if len(found) == maxOccurrences {
+			if len(found) == most {
 				return found
 			}
 		}

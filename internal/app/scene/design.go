@@ -18,14 +18,3 @@ type DesignView struct {
 	// Followed is the serial of the last request to scroll the schema's text, which the tree has answered in its place.
 	Followed int
 }
-
-// Outdated is a node that other files still know by an old name, or in an old place.
-type Outdated struct {
-	// Before and After are its IDs in the schema File.
-	File, Before, After string
-	// OldName and NewName are "" if the node has moved. WasUnique says that no sibling had the old name too.
-	OldName, NewName string `json:",omitempty"`
-	WasUnique        bool   `json:",omitempty"`
-	// Files can be updated. Those in Doubtful are for the user to look at.
-	Files, Doubtful []string
-}

@@ -98,9 +98,8 @@ type Passing struct {
 	Blocking []string `json:",omitempty"`
 	// Marked is the selection in the input's editor, as offsets in its text. It is nil until the user points there.
 	Marked *Window `json:",omitempty"`
-	// Remarks are what the designer's last edit had to say, and Outdated what other files have yet to follow, oldest first.
-	Remarks  []string   `json:",omitempty"`
-	Outdated []Outdated `json:",omitempty"`
+	// Remarks are what the designer's last edit had to say.
+	Remarks []string `json:",omitempty"`
 	// WholeDeclaration says that the selection was made in a schema, and so stands for every node of its declaration.
 	WholeDeclaration bool
 	// CopiedFunctoids is a .btm with the functoids that wait to be pasted.

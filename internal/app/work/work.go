@@ -40,6 +40,19 @@ type Facts struct {
 	Changed map[string]bool
 	// LeftOut has the reasons why files got no role, when the roles were last worked out.
 	LeftOut map[string]string `json:",omitempty"`
+	// Outdated is what other files have yet to follow of the designer's edits, oldest first.
+	Outdated []Outdated `json:",omitempty"`
+}
+
+// Outdated is a node that other files still know by an old name, or in an old place.
+type Outdated struct {
+	// Before and After are its IDs in the schema File.
+	File, Before, After string
+	// OldName and NewName are "" if the node has moved. WasUnique says that no sibling had the old name too.
+	OldName, NewName string `json:",omitempty"`
+	WasUnique        bool   `json:",omitempty"`
+	// Files can be updated. Those in Doubtful are for the user to look at.
+	Files, Doubtful []string
 }
 
 // Due is what must be worked out before the next run. That runs the user's maps, which may hang, so it waits until

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/debatch/debatch/engine/internal/dotnet"
 )
@@ -155,11 +156,22 @@ var dateForms = sync.OnceValue(func() (forms []dateForm) {
 	return forms
 })
 
+// read returns the moment in a value, if the form writes that back as it was and the year is likely.
+func (form dateForm) read(value string) (moment time.Time, isRead bool) {
+	date, isRead := form.format.Parse(value)
+	if !isRead {
+		return moment, false
+	}
+	var room [32]byte
+	moment = date.Wall()
+	isLikely := form.Name == "time" || moment.Year() >= 1900 && moment.Year() < 2100
+	return moment, isLikely && string(form.format.Append(room[:0], date)) == value
+}
+
 // dateType finds the first pattern that reads every value and writes it back as it was.
 // If another does so with the day and month swapped, the values stay text.
 func dateType(all func(func(string) bool) bool) Type {
 	var found dateForm
-	var written []byte
 	for _, form := range dateForms() {
 		if found.Name != "" && (found.order == "" || form.order == "" || form.order == found.order) {
 			continue
@@ -168,13 +180,8 @@ func dateType(all func(func(string) bool) bool) Type {
 			if len(value) < len("1.1.2000") || value[len(value)-1] > '9' && value[len(value)-1] != 'Z' {
 				return false
 			}
-			date, ok := form.format.Parse(value)
-			if !ok {
-				return false
-			}
-			written = form.format.Append(written[:0], date)
-			year := date.Wall().Year()
-			return string(written) == value && (form.Name == "time" || year >= 1900 && year < 2100)
+			_, isRead := form.read(value)
+			return isRead
 		})
 		switch {
 		case fits && found.Name != "":
