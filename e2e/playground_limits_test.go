@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -150,6 +151,33 @@ func TestALargeFileIsPagedEditedKeptAndDownloaded(t *testing.T) {
 	b.see("#round-trip", "The same bytes came back")
 	if _, data := b.download("#download-output"); string(data) != strings.Replace(rows, "The last", "The end", 1) {
 		t.Errorf("the download has %d bytes, and the file had %d", len(data), len(rows))
+	}
+}
+
+func TestAFileThatCannotBeReadLeavesTheWorkAsItWas(t *testing.T) {
+	// The page reads a small file itself, and leaves a large one to the worker.
+	for repeats, want := range map[int]string{1: "files were not opened", 150_000: "changed, moved or locked"} {
+		b := newTab(t)
+		b.pasteStock(stockRows)
+		paths := b.onDisk(map[string][]byte{"gone.csv": []byte(strings.Repeat(stockRows, repeats))})
+		// The drop is held up until its file is gone.
+		eval[chromedp.Void](b, `addEventListener("drop", (event) => {
+			event.preventDefault();
+			event.stopImmediatePropagation();
+			window.held = event.dataTransfer.files[0];
+		}, {capture: true, once: true})`)
+		b.drop("#editor-input", paths...)
+		b.waitFor("window.held?.size > 0")
+		if err := os.Remove(paths[0]); err != nil {
+			t.Fatal(err)
+		}
+		eval[chromedp.Void](b, `{
+			const dataTransfer = new DataTransfer();
+			dataTransfer.items.add(window.held);
+			`+element("#editor-input")+`.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+		}`)
+		b.see("#notice", want)
+		b.seeCounts("2", "0")
 	}
 }
 

@@ -64,7 +64,7 @@ func (s *segment) successors() []*segment {
 	return all
 }
 
-var errLayout = errors.New("it is not laid out as Go's compiler used to")
+var errLayout = errors.New("its layout is not the one that Go's compiler is known to write")
 
 // parse returns nil for a function that has no table.
 func parse(body []byte) (*function, error) {
@@ -83,7 +83,9 @@ func parse(body []byte) (*function, error) {
 	if in.err != nil || at < 1 || !code[at-1].is(opLocalGet, placeLocal) {
 		return nil, in.err
 	}
-	f.readTable(code[at])
+	if err := f.readTable(code[at]); err != nil {
+		return nil, err
+	}
 	start := at - 1 - len(f.segments)
 	if start < 0 || slices.ContainsFunc(code[start:at-1], func(i instruction) bool { return i.op != opBlock }) {
 		return nil, errLayout
@@ -94,20 +96,20 @@ func parse(body []byte) (*function, error) {
 	}
 	f.head = appendAll(f.head, code[:start])
 
-	// The last segment has no block of its own to end it.
-	last := slices.Clone(code[at+2:])
-	end := len(last) - len([]byte{opUnreachable, opEnd})
+	// The segments follow the end of the table's block. The last has no block of its own, and goes as far as the tail.
+	rest := code[min(at+2, len(code)):]
+	end := len(rest) - len([]byte{opUnreachable, opEnd})
 	if start > 0 && code[start-1].op == opBlock {
 		end -= len([]byte{opEnd, opI32Const})
 	}
-	if end < 1 || last[end].op != opUnreachable {
+	if end < 1 || rest[end].op != opUnreachable {
 		return nil, errLayout
 	}
-	f.tail = appendAll(nil, last[end:])
+	f.tail = appendAll(nil, rest[end:])
 	if hasLoop {
 		end--
 	}
-	return f, f.readSegments(last[:end], hasLoop)
+	return f, f.readSegments(rest[:end], hasLoop)
 }
 
 func appendAll(out []byte, code []instruction) []byte {
@@ -117,15 +119,20 @@ func appendAll(out []byte, code []instruction) []byte {
 	return out
 }
 
-// readTable makes the segments. The table names them all, in order.
-func (f *function) readTable(table instruction) {
+// readTable makes the segments. The table must name them all, in order.
+func (f *function) readTable(table instruction) error {
 	in := &reader{data: table.code[1:]}
 	for place := range in.number() + 1 {
-		if in.number() >= len(f.segments) {
+		number := in.number()
+		if number == len(f.segments) {
 			f.segments = append(f.segments, &segment{place: place})
 		}
-		f.table = append(f.table, f.segments[len(f.segments)-1])
+		if number != len(f.segments)-1 {
+			return errLayout
+		}
+		f.table = append(f.table, f.segments[number])
 	}
+	return nil
 }
 
 func (f *function) readSegments(code []instruction, hasLoop bool) error {

@@ -77,7 +77,19 @@ func TestTheFlatFileTestsPassWhenStraightened(t *testing.T) {
 }
 
 func TestWhatGoDidNotWriteIsRefused(t *testing.T) {
-	for _, module := range []string{"", "<html>", preamble + "\x0a\x04\x01\x02\x00\x0b", preamble + "\x0a\x04\x01\x02\x00\xfd"} {
+	withFunction := func(code string) string {
+		body := appendSized([]byte{1}, []byte("\x00"+code))
+		return string(appendSized([]byte(preamble+"\x0a"), body))
+	}
+	const (
+		noTable            = "\x0b"
+		unknownInstruction = "\xfd"
+		endsAtTable        = "\x02\x40\x20\x00\x0e\x00\x00"
+		tableOutOfOrder    = "\x02\x40\x02\x40\x20\x00\x0e\x02\x00\x01\x00\x0b\x0b\x01\x00\x0b"
+	)
+	for _, module := range []string{
+		"", "<html>", withFunction(noTable), withFunction(unknownInstruction), withFunction(endsAtTable), withFunction(tableOutOfOrder),
+	} {
 		if _, err := Straighten([]byte(module)); err == nil {
 			t.Errorf("%q was accepted", module)
 		}

@@ -22,6 +22,7 @@ import (
 	"github.com/debatch/debatch/internal/app/protocol"
 	"github.com/debatch/debatch/internal/app/prover"
 	"github.com/debatch/debatch/internal/app/scene"
+	"github.com/debatch/debatch/internal/app/selection"
 )
 
 type (
@@ -102,6 +103,7 @@ func (session *Session) doChores() {
 	session.post(true)
 	for shown, pace := time.Now(), newPace(); time.Since(shown) < progressEvery; {
 		if isDone := s.DoChore(); isDone {
+			selection.RevealInFirstOutput(s)
 			return
 		}
 		if !pace.isDue() {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/debatch/debatch/engine/inspect"
+	"github.com/debatch/debatch/internal/app/editors"
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/selection"
 	"github.com/debatch/debatch/internal/app/sharing"
@@ -60,5 +61,17 @@ func TestALinkOpensOnWhatItsSenderSees(t *testing.T) {
 	other := p.recipient()
 	if got, want := other.session.scene.Place(), p.session.scene.Place(); got != want || !strings.HasPrefix(other.marked(scene.InputPane, "lit"), "Gloves") {
 		t.Errorf("%v is in view, with %q lit", got, other.marked(scene.InputPane, "lit"))
+	}
+}
+
+func TestALinkOpensOnThePageOfItsSelection(t *testing.T) {
+	for _, output := range []selection.SelectOutput{{RoundTrip: true}, {}} {
+		p := openLarge(t)
+		p.do(output, editors.TurnPage{Pane: scene.InputPane, To: editors.LastPage})
+		p.point(scene.InputPane, "Größe 49999")
+		p.do(sharing.Share{})
+		if other := p.recipient(); !strings.Contains(other.texts[scene.OutputPane], "Größe 49999") {
+			t.Errorf("with %+v, the output opens at %+v", output, other.editors[scene.OutputPane].Cut)
+		}
 	}
 }

@@ -97,6 +97,13 @@ func RevealInOutput(s *scene.Scene) {
 	}
 }
 
+// RevealInFirstOutput is RevealInOutput for a pane that has shown none yet, as a large file's round trip comes after its run.
+func RevealInFirstOutput(s *scene.Scene) {
+	if s.View.Passing.Pages[scene.OutputPane].File == "" {
+		RevealInOutput(s)
+	}
+}
+
 // DeclarationAt returns nil if no schema declares the node.
 func DeclarationAt(s *scene.Scene, at scene.Spot) *inspect.Declaration {
 	if m := s.MessageAt(at); m != nil && at.Node >= 0 {
