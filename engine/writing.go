@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -30,8 +29,8 @@ type writing struct {
 		Discard() error
 	}
 	// lines buffers JSON.
-	lines   *bufio.Writer
-	outputs []jsonlines.Output
+	lines    *bufio.Writer
+	lastLine *jsonlines.SummaryWriter
 	// stop is the error from Message, which Write gives back as it is.
 	stop error
 	// latestErrors is bounded, because a recoverable run may meet millions before the one that ends it.
@@ -44,6 +43,7 @@ func (w *writing) start() error {
 	if w.JSON != nil {
 		w.lines = bufio.NewWriterSize(w.JSON, 64<<10)
 		w.sink.JSON = w.lines
+		w.lastLine = jsonlines.NewSummaryWriter()
 	}
 	if w.Message != nil {
 		w.sink.Copy = func(copied *outcome.Copy) error {
@@ -74,23 +74,31 @@ func (w *writing) start() error {
 	}
 	if create != nil || w.listsOutputs && w.sink.Stream == nil {
 		w.sink.Create = func(file outcome.File) (io.WriteCloser, error) {
-			isListed := w.listsOutputs && file.Port != ""
-			if isListed {
-				w.outputs = append(w.outputs, jsonlines.Output{File: file})
-			}
-			if create != nil {
-				return create(file.Name, file.Port)
-			}
-			index := len(w.outputs) - 1
-			return &memoryFile{closed: func(body []byte) {
-				if isListed {
-					w.outputs[index].Body = body
-				}
-			}}, nil
+			return w.createFile(file, create)
 		}
 	}
 	return nil
 }
+
+// createFile opens one output or suspended message. Without create, only the JSON summary takes it.
+func (w *writing) createFile(file outcome.File, create func(name, port string) (io.WriteCloser, error)) (io.WriteCloser, error) {
+	isListed := w.listsOutputs && file.Port != ""
+	switch {
+	case create == nil && isListed:
+		return w.lastLine.Hold(file), nil
+	case create == nil:
+		return discarded{io.Discard}, nil
+	case isListed:
+		if err := w.lastLine.List(file); err != nil {
+			return nil, err
+		}
+	}
+	return create(file.Name, file.Port)
+}
+
+type discarded struct{ io.Writer }
+
+func (discarded) Close() error { return nil }
 
 // end publishes the outputs of a run, and returns what Write does.
 func (w *writing) end(ctx context.Context, summary Summary) (Summary, error) {
@@ -120,7 +128,9 @@ func (w *writing) end(ctx context.Context, summary Summary) (Summary, error) {
 }
 
 func (w *writing) endLines(summary Summary) error {
-	if _, err := w.lines.Write(jsonlines.AppendSummary(nil, summary, w.outputs)); err != nil {
+	// The spill file has served by then, so failing to close it harms no result.
+	defer func() { _ = w.lastLine.Close() }()
+	if err := w.lastLine.WriteLine(w.lines, summary); err != nil {
 		return err
 	}
 	return w.lines.Flush()
@@ -149,14 +159,4 @@ func (w *writing) publish(failed bool) error {
 		return w.staged.Discard()
 	}
 	return errors.Join(w.staged.Commit(), w.staged.Discard())
-}
-
-type memoryFile struct {
-	bytes.Buffer
-	closed func([]byte)
-}
-
-func (f *memoryFile) Close() error {
-	f.closed(f.Bytes())
-	return nil
 }

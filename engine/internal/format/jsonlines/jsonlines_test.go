@@ -1,7 +1,11 @@
 package jsonlines_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
+	"io"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -71,4 +75,41 @@ func TestOnlyAWholeRunOfOurOwnIsRead(t *testing.T) {
 		"another's summary":    refused("not that of a run", summary),
 		"two on one line":      refused("text follows", message+message, summary),
 	}.Check(t)
+}
+
+func TestTheSummaryHoldsEachOutputWholeAndInOrder(t *testing.T) {
+	long := strings.Repeat("é\"\n€", 3_000_000)
+	bodies := []string{"", "<a b=\"c\"/>", "cut \xE2\x82", long, long + "\xFF"}
+	w := jsonlines.NewSummaryWriter()
+	var files []io.Closer
+	for _, body := range bodies {
+		file := w.Hold(outcome.File{Port: "port", Name: "name"})
+		for piece := range slices.Chunk([]byte(body), 100_001) {
+			if _, err := file.Write(piece); err != nil {
+				t.Fatal(err)
+			}
+		}
+		files = append(files, file)
+	}
+	for _, i := range []int{0, 2, 1, 4, 3} {
+		if err := files[i].Close(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var line bytes.Buffer
+	var read struct {
+		Outputs []struct {
+			Body       string
+			BodyBase64 []byte
+		}
+	}
+	err := errors.Join(w.WriteLine(&line, outcome.Summary{}), w.Close(), json.Unmarshal(line.Bytes(), &read))
+	if err != nil || len(read.Outputs) != len(bodies) {
+		t.Fatalf("%d outputs: %v", len(read.Outputs), err)
+	}
+	for i, output := range read.Outputs {
+		if output.Body+string(output.BodyBase64) != bodies[i] || utf8.ValidString(bodies[i]) != (output.BodyBase64 == nil) {
+			t.Errorf("output %d differs", i)
+		}
+	}
 }

@@ -17,18 +17,22 @@ func appendText(dst []byte, text string) []byte {
 	return appended
 }
 
-// appendUTF8 appends a JSON string, unless the text is not UTF-8.
+// appendUTF8 appends a JSON string, which is valid only if the text is UTF-8.
 func appendUTF8(dst []byte, text string) (_ []byte, isUTF8 bool) {
+	dst, isUTF8 = appendEscaped(append(dst, '"'), text)
+	return append(dst, '"'), isUTF8
+}
+
+// appendEscaped appends what stands between the quotes. Bytes that are not UTF-8 are copied as they are.
+func appendEscaped(dst []byte, text string) (_ []byte, isUTF8 bool) {
 	const hex = "0123456789abcdef"
-	dst = append(dst, '"')
+	isUTF8 = true
 	written := 0
 	for i := plainUntil(text, 0); i < len(text); i = plainUntil(text, i) {
 		c := text[i]
 		if c >= utf8.RuneSelf {
 			_, size := utf8.DecodeRuneInString(text[i:])
-			if size == 1 {
-				return dst, false
-			}
+			isUTF8 = isUTF8 && size > 1
 			i += size
 			continue
 		}
@@ -46,7 +50,7 @@ func appendUTF8(dst []byte, text string) (_ []byte, isUTF8 bool) {
 		i++
 		written = i
 	}
-	return append(append(dst, text[written:]...), '"'), true
+	return append(dst, text[written:]...), isUTF8
 }
 
 // plainUntil returns the offset of the first byte from i on that JSON must escape or that is not ASCII, or len(text).

@@ -11,12 +11,6 @@ import (
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// Output is a file that a port wrote. Body is nil if it went to disk.
-type Output struct {
-	outcome.File
-	Body []byte
-}
-
 // RecordWriter writes the lines of messages, on one goroutine. The zero value is ready to use.
 // They are written by hand, as encoding/json would take longer than all the rest of the run.
 type RecordWriter struct {
@@ -54,27 +48,6 @@ func (w *RecordWriter) rewriteHead(r *outcome.Record) {
 	if r.Type != "" {
 		w.head = appendText(append(w.head, `,"type":`...), r.Type)
 	}
-}
-
-// AppendSummary appends the last line, with the outputs of the ports.
-func AppendSummary(line []byte, summary outcome.Summary, outputs []Output) []byte {
-	line = appendJSON(append(line, `{"summary":`...), summary)
-	if len(outputs) > 0 && !summary.Failed {
-		line = append(line, `,"outputs":[`...)
-		for i, output := range outputs {
-			line = appendText(append(comma(line, i), `{"port":`...), output.Port)
-			line = appendText(append(line, `,"file":`...), output.Name)
-			if output.Body != nil {
-				line = appendBody(line, output.Body)
-			}
-			line = append(line, '}')
-		}
-		line = append(line, ']')
-	}
-	if summary.Instances != nil {
-		line = appendJSON(append(line, `,"instances":`...), summary.Instances)
-	}
-	return append(appendDiagnostics(line, summary.Diagnostics), "}\n"...)
 }
 
 func comma(dst []byte, index int) []byte {
