@@ -24,20 +24,21 @@ const (
 	// leastShare raises that limit for very many buffers. Spilling less of each would save little more than it takes to note where.
 	leastShare = 512
 	// pageSize is how much one Buffer gathers in one piece, unless a single write is larger.
-	pageSize  = 128 << 10
-	cacheLine = 64
+	pageSize = 128 << 10
 )
 
 // Store is the memory budget and the file behind some Buffers. The zero value is ready to use.
 type Store struct {
 	// Lasts says that the buffers are read after the store is closed. What does not fit is then compressed, and not spilled to a file.
 	Lasts bool
-	limit int // replaces memoryLimit in tests
+	// These replace the constants in tests.
+	limit, crowd int
 
 	// made counts the buffers. holding has those with a tail, and held is the memory of all their tails and pages.
 	made    int
 	holding []*Buffer
 	held    int
+	log     writeLog
 	// file is nil until the first spill, and spare is for reading from it.
 	file  overflow
 	spare []byte
@@ -47,9 +48,12 @@ type Store struct {
 
 // Buffer is one byte sequence: the extents of the file that it has spilled, then its full pages in memory, and then its tail.
 type Buffer struct {
+	size  int64
+	store *Store
+	// logged counts its bytes in the store's log, which follow the tail. place is its own among the log's writers.
+	logged, place int
+
 	tail    []byte
-	size    int64
-	store   *Store
 	number  int
 	slot    int // its place in the store's holding, while it has a tail
 	spilled []extent
@@ -70,16 +74,12 @@ func (s *Store) Empty() Buffer {
 // Len returns the number of bytes written.
 func (b *Buffer) Len() int64 { return b.size }
 
-// Prefetch brings the place of the next write into the processor's cache. The result means nothing, but must be used.
-func (b *Buffer) Prefetch() int {
-	if room := b.tail[len(b.tail):cap(b.tail)]; len(room) > 0 {
-		return int(room[0]) + int(room[min(len(room)-1, cacheLine)])
-	}
-	return 0
-}
-
 // Write appends to the buffer.
 func (b *Buffer) Write(p []byte) (int, error) {
+	if b.store.isCrowded() && len(p) > 0 && len(p) <= longestLogged {
+		return len(p), b.writeToLog(p)
+	}
+	b.catchUp()
 	if len(p) > cap(b.tail)-len(b.tail) {
 		if err := b.makeRoom(len(p)); err != nil {
 			return 0, err
@@ -107,13 +107,19 @@ func (b *Buffer) makeRoom(size int) error {
 			return err
 		}
 	}
+	b.growTail(size)
+	return nil
+}
+
+func (b *Buffer) growTail(size int) {
+	s := b.store
 	if b.tail == nil {
 		b.slot = len(s.holding)
 		s.holding = append(s.holding, b)
 		if size <= cap(s.idle) {
 			b.tail, s.idle = s.idle, nil
 			s.held += cap(b.tail)
-			return nil
+			return
 		}
 	}
 	room := max(2*len(b.tail), min(8*len(b.tail), leastShare-size)) + size
@@ -125,17 +131,17 @@ func (b *Buffer) makeRoom(size int) error {
 	grown := memory.Resize(b.tail, room, room)
 	s.held += cap(grown) - cap(b.tail)
 	b.tail = grown
-	return nil
 }
 
 func (b *Buffer) isTailLong() bool { return len(b.tail) >= pageSize/2 }
 
 func (s *Store) isFull() bool {
+	held, shares := s.held+s.log.size(), leastShare*max(len(s.holding), len(s.log.writers))
 	if s.Lasts {
-		return s.held > max(cmp.Or(s.limit, uncompressedLimit), leastShare*len(s.holding))
+		return held > max(cmp.Or(s.limit, uncompressedLimit), shares)
 	}
 	// A browser has no disk to spill to.
-	return s.held > max(cmp.Or(s.limit, memoryLimit), leastShare*len(s.holding)) && runtime.GOOS != "js"
+	return held > max(cmp.Or(s.limit, memoryLimit), shares) && runtime.GOOS != "js"
 }
 
 func (s *Store) newOverflow() (overflow, error) {
@@ -153,6 +159,7 @@ func (s *Store) spillAll() error {
 		}
 		s.file = file
 	}
+	s.dealOutLog()
 	for _, b := range slices.SortedFunc(slices.Values(s.holding), func(a, b *Buffer) int { return a.number - b.number }) {
 		if err := b.spill(); err != nil {
 			return err
@@ -210,6 +217,7 @@ func (b *Buffer) dropMemory() {
 // Nothing may be written to the buffer meanwhile. After an error it yields no more.
 func (b *Buffer) Pieces() iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
+		b.catchUp()
 		// Another buffer's growth may spill this one's memory, but never overwrites it.
 		pages, tail := b.pages, b.tail
 		if !b.store.readEach(b.spilled, yield) {
@@ -261,6 +269,7 @@ func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
 
 // Release empties the buffer.
 func (b *Buffer) Release() {
+	b.catchUp()
 	if b.tail != nil && cap(b.tail) <= pageSize {
 		b.store.idle = lifetime.Recycle(b.tail)
 	}

@@ -2,11 +2,13 @@ package spool
 
 // PieceCount returns how many pieces Pieces yields. Spilling a buffer that is complete changes none of them.
 func (b *Buffer) PieceCount() int {
+	b.catchUp()
 	return len(b.spilled) + len(b.pages) + min(len(b.tail), 1)
 }
 
 // View returns some of a buffer's pieces, from one up to another, as a buffer that can only be read. Releasing it frees nothing.
 func (b *Buffer) View(from, to int) Buffer {
+	b.catchUp()
 	view := Buffer{store: b.store}
 	for i := from; i < to; i++ {
 		if i < len(b.spilled) {

@@ -110,15 +110,24 @@ func cutText(packed []byte, key string) (text string, rest []byte) {
 	return String(packed[width:end]), packed[end:]
 }
 
+// startsWithShortText reports whether the size of the first text takes one byte, as most do.
+func startsWithShortText(packed []byte) bool {
+	return len(packed) > 0 && packed[0] < moreDigits && packed[0] != keyMark && int(packed[0]) <= len(packed)
+}
+
+// cutShortText is cutText for such a text.
+func cutShortText(packed []byte) (text string, rest []byte) {
+	end := packed[0]
+	return String(packed[1:end]), packed[end:]
+}
+
 // unpack appends the form with packed values in its holes, by way of some entries that stand for a root.
 // If the values are not all there, rest is nil.
 func (f *form) unpack(dst, values []byte, key string, root []entry) (filled, rest []byte) {
 	for i := range f.holes {
 		var value string
-		// Most sizes take one byte.
-		if len(values) >= moreDigits && values[0] < moreDigits && values[0] != keyMark {
-			end := values[0]
-			value, values = String(values[1:end]), values[end:]
+		if startsWithShortText(values) {
+			value, values = cutShortText(values)
 		} else if value, values = cutText(values, key); values == nil {
 			return dst, nil
 		}
@@ -190,12 +199,16 @@ func (all *Stencils) UnpackTree(t *Tree, reader *Reader, packed []byte, key stri
 		return reader.ParseText(t, text)
 	}
 	s, mark := stencils[record/2], t.Mark()
-	document := t.CopyDocument(s.parsed, nil)
+	document := t.Adopt(s.parsed)
 	entries, rest := document.subtree(), values
 	for _, at := range s.parsedHoles {
 		e := &entries[at]
 		var value string
-		value, rest = cutText(rest, key)
+		if startsWithShortText(rest) {
+			value, rest = cutShortText(rest)
+		} else {
+			value, rest = cutText(rest, key)
+		}
 		e.setValue(value)
 		switch {
 		case rest == nil:

@@ -65,8 +65,6 @@ type group struct {
 	// body is what the group has gained in this run, packed: its messages or, if it is merged, their children.
 	body spool.Buffer
 	message.Group
-	// sameHash is the next open group whose identity has the same hash, or nil.
-	sameHash *group
 	// number is its place in the order of first appearance.
 	number int
 	// seq and began are those of its first message.
@@ -91,7 +89,6 @@ func (r *Rule) Start(run *lane.Run, downstream Downstream) *Gathering {
 		// The parts of a multi-part map may well come from different files.
 		partsByHeader: downstream.PutsHeaderBack && !r.separate && r.parts == nil,
 		stencils:      new(xmldoc.Stencils),
-		open:          openGroups{byHash: map[uint64]*group{}},
 	}
 }
 
@@ -135,7 +132,7 @@ func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 		return nil
 	}
 	a := e.Extra.(*arrival)
-	if len(g.open.byHash) > cachedGroups && !a.from.hasLookedAhead {
+	if g.open.count > cachedGroups && !a.from.hasLookedAhead {
 		a.from.lookAhead()
 	}
 	into := a.likely
@@ -210,7 +207,7 @@ func (g *Gathering) CloseAll() error {
 	for _, last := range g.waiting {
 		last.Reason = cmp.Or(last.Reason, closedAtEnd)
 	}
-	clear(g.open.byHash)
+	g.open = openGroups{}
 	return g.releaseWaiting()
 }
 

@@ -203,22 +203,22 @@ const cachedGroups = 1000
 
 // lookAhead finds the likely groups of all a window's arrivals, and brings them into the processor's cache.
 //
-// With very many groups, a message would wait for main memory at each link from its key to its group's body.
+// With very many groups, a message would wait for main memory at each link from its key to its group's properties.
 // Each loop here follows one link for every arrival and does nothing else, so that those waits overlap.
 func (j *joiner) lookAhead() {
 	j.hasLookedAhead = true
 	arrivals := j.arrivals[:j.used]
 	for _, a := range arrivals {
-		a.likely = j.open.byHash[a.hash]
+		a.likely = j.open.likely(a.hash)
 	}
 	for _, a := range arrivals {
 		if g := a.likely; g != nil {
-			j.fetched += g.Count + len(g.properties) + int(g.body.Len())
+			j.fetched += len(g.key) + len(g.properties) + g.Count + int(g.body.Len())
 		}
 	}
 	for _, a := range arrivals {
 		if g := a.likely; g != nil {
-			j.fetched += g.body.Prefetch() + firstByte(g.key)
+			j.fetched += firstByte(g.key)
 			if len(g.properties) > 0 {
 				j.fetched += len(g.properties[0].Value)
 			}

@@ -154,11 +154,12 @@ func (r *Rule) describeKey(key string, agreed property.List, hasSensitive bool) 
 	case len(r.by) == 0:
 		return key
 	}
-	var values []string
+	var described, separator string
 	for _, d := range r.by {
 		if p := agreed.Get(d.ID); p != nil {
-			values = append(values, d.Label()+" = "+p.Shown())
+			described += separator + d.Label() + " = " + p.Shown()
+			separator = ", "
 		}
 	}
-	return strings.Join(values, ", ")
+	return described
 }
