@@ -58,12 +58,14 @@ func (f *Files) peek(name string) ([]byte, error) {
 	if own, ok := strings.CutPrefix(name, builtInFolder); ok && builtInSchema(own) != "" {
 		return []byte(builtInSchema(own)), nil
 	}
-	if lender, isLender := f.fsys.(Lender); isLender {
-		if data, isLent := lender.Lend(name); isLent {
-			return data, nil
+	return f.contents.Get(name, func() ([]byte, error) {
+		if lender, isLender := f.fsys.(Lender); isLender {
+			if data, isLent := lender.Lend(name); isLent {
+				return data, nil
+			}
 		}
-	}
-	return f.contents.Get(name, func() ([]byte, error) { return fs.ReadFile(f.fsys, name) })
+		return fs.ReadFile(f.fsys, name)
+	})
 }
 
 func (f *Files) markUsed(name string) {
