@@ -14,7 +14,7 @@ import (
 // coldPackages do little for each message, so they are compiled without inlining, which makes the download a tenth
 // smaller. Doing that to every package would save another tenth, and make large files three times as slow.
 const coldPackages = `./internal/app/... ./engine ./engine/author ./engine/harness ./engine/workspace
-	./engine/internal/artefact ./engine/internal/btm/... ./engine/internal/btmedit ./engine/internal/btmcs ./engine/internal/components
+	./engine/internal/artefact ./engine/internal/btmedit ./engine/internal/btmcs ./engine/internal/components
 	./engine/internal/coverage ./engine/internal/csharp/... ./engine/internal/functoid ./engine/internal/infer/...
 	./engine/internal/pipeline/load ./engine/internal/publish ./engine/internal/roles
 	./engine/internal/stage ./engine/internal/trace

@@ -1,7 +1,6 @@
 package btm
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -21,7 +20,7 @@ type step struct {
 // parsePath returns the steps after <Schema>, or none if the text is not a path. A path only looks like XPath: each
 // step is /* or /@* and one predicate, in which every test is compared with a value in single quotes.
 func parsePath(path string) []step {
-	steps := make([]step, 0, min(strings.Count(path, "]/"), xmldoc.MaxDepth))
+	steps := make([]step, 0, min(strings.Count(path, "["), xmldoc.MaxDepth))
 	for path != "" {
 		opening, rest, found := strings.Cut(path, "[")
 		if !found || opening != "/*" && opening != "/@*" {
@@ -84,13 +83,7 @@ func indexKey(label string) string {
 // childrenLike returns, in order, the children that a step with a label may match. An index keeps a record with
 // thousands of fields from being searched once for each link.
 func (n *node) childrenLike(label string) []*node {
-	if n.byLabel == nil {
-		n.byLabel = map[string][]*node{}
-		for _, child := range n.childNodes() {
-			key := indexKey(child.label)
-			n.byLabel[key] = append(n.byLabel[key], child)
-		}
-	}
+	n.childNodes()
 	return n.byLabel[indexKey(label)]
 }
 
@@ -104,6 +97,9 @@ func (s step) among(parent *node) *node {
 			found = child
 			seen++
 		}
+	}
+	if found != nil {
+		return found
 	}
 	for _, child := range parent.childrenLike(anyPseudoLabel) {
 		if found == nil && child.kind == groupNode {
@@ -123,7 +119,10 @@ func (s step) follow(at *node) *node {
 	turned.attribute = !s.attribute
 	// Look here, and then outside each group that the path may have entered by mistake.
 	for inside := at; inside != nil; inside = inside.parent {
-		if found := cmp.Or(s.among(inside), turned.among(inside)); found != nil {
+		if found := s.among(inside); found != nil {
+			return found
+		}
+		if found := turned.among(inside); found != nil {
 			return found
 		}
 		if inside.kind != groupNode {

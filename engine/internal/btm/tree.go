@@ -2,7 +2,6 @@ package btm
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/debatch/debatch/engine/internal/schema"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -44,6 +43,7 @@ type node struct {
 	byLabel    map[string][]*node // see childrenLike
 	expanded   bool
 	equivalent *node
+	path       string // see String
 
 	// linked is true if a link or constant ends at or below the node.
 	linked bool
@@ -73,8 +73,7 @@ func (n *node) childNodes() []*node {
 	if !n.expanded {
 		n.expanded = true
 		n.expand()
-		n.numberTwins()
-		n.markNamesakes()
+		n.indexChildren()
 	}
 	return n.children
 }
@@ -150,34 +149,45 @@ func (n *node) addVariants(t *schema.Type) {
 	}
 }
 
-// numberTwins sets the ordinal of children that share a name.
-func (n *node) numberTwins() {
-	latest := map[xmldoc.ID]*node{}
-	for _, child := range n.children {
-		if child.kind != elementNode {
+// indexChildren fills byLabel, and compares each child with the earlier ones of its label.
+func (n *node) indexChildren() {
+	if len(n.children) == 0 {
+		return
+	}
+	n.byLabel = make(map[string][]*node, len(n.children))
+	for i, child := range n.children {
+		key := indexKey(child.label)
+		earlier := n.byLabel[key]
+		if earlier == nil {
+			// Most labels are unique, so their list can be a piece of the children's.
+			n.byLabel[key] = n.children[i : i+1 : i+1]
 			continue
 		}
-		if twin := latest[child.name.ID]; twin != nil {
-			twin.ordinal = max(twin.ordinal, 1)
-			child.ordinal = twin.ordinal + 1
+		n.byLabel[key] = append(earlier, child)
+		if child.name != nil {
+			child.numberAfter(earlier)
+			child.markNamesake(earlier)
 		}
-		latest[child.name.ID] = child
 	}
 }
 
-func (n *node) markNamesakes() {
-	first := map[string]*node{}
-	for _, child := range n.children {
-		if child.name == nil {
-			continue
+// numberAfter sets the ordinal of an element that an earlier one shares its name with.
+func (n *node) numberAfter(earlier []*node) {
+	for _, twin := range slices.Backward(earlier) {
+		if n.kind == elementNode && twin.kind == elementNode && twin.name.ID == n.name.ID {
+			twin.ordinal = max(twin.ordinal, 1)
+			n.ordinal = twin.ordinal + 1
+			return
 		}
-		switch other := first[child.sigil()+child.label]; {
-		case other == nil:
-			first[child.sigil()+child.label] = child
-		case other.name.Space != child.name.Space:
-			other.hasNamesake = true
-			child.hasNamesake = true
-		}
+	}
+}
+
+// markNamesake compares a node's namespace with that of the first of its kind and label.
+func (n *node) markNamesake(earlier []*node) {
+	first := slices.IndexFunc(earlier, func(other *node) bool { return other.kind == n.kind })
+	if first >= 0 && earlier[first].name.Space != n.name.Space {
+		earlier[first].hasNamesake = true
+		n.hasNamesake = true
 	}
 }
 
@@ -259,11 +269,14 @@ func (n *node) nearestLoop() *node {
 
 // String returns the node's path for a message, such as Order/Line/@id.
 func (n *node) String() string {
-	var steps []string
-	for _, step := range n.lineage() {
-		steps = append(steps, step.sigil()+step.label)
+	n = n.real()
+	if n.path == "" {
+		n.path = n.sigil() + n.label
+		if above := n.up(); above != nil {
+			n.path = above.String() + "/" + n.path
+		}
 	}
-	return strings.Join(steps, "/")
+	return n.path
 }
 
 func (n *node) sigil() string {

@@ -144,10 +144,7 @@ func (w *writer) recall(s *shape) (functoid.Operand, bool) {
 
 // escape suits both text and attribute values.
 func escape(text string) string {
-	for _, pair := range [...][2]string{
-		{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {`"`, "&quot;"}, {"\t", "&#9;"}, {"\n", "&#10;"}, {"\r", "&#13;"},
-	} {
-		text = strings.ReplaceAll(text, pair[0], pair[1])
-	}
-	return text
+	return escapes.Replace(text)
 }
+
+var escapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\t", "&#9;", "\n", "&#10;", "\r", "&#13;")

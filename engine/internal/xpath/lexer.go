@@ -76,7 +76,12 @@ func numberLen(text string) int {
 	return size
 }
 
-func digitsLen(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
+func digitsLen(text string) (size int) {
+	for size < len(text) && isDigit(text[size]) {
+		size++
+	}
+	return size
+}
 
 func qualifiedLen(text string) int {
 	if strings.HasPrefix(text, "*") {

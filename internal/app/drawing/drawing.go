@@ -72,6 +72,8 @@ type Options struct {
 	Missing func(inspect.Tree) g.Node
 	// Hint is shown on the grid of a page that has nothing on it.
 	Hint g.Node
+	// Memory must not be nil.
+	Memory *Memory
 }
 
 type picture struct {
@@ -95,10 +97,12 @@ const GridID = "map-grid"
 
 // Draw returns the picture of a page.
 func Draw(graph *inspect.Graph, o Options) g.Node {
-	p := &picture{Options: o, shown: map[string]bool{}, wired: map[string]bool{}, elsewhere: map[string][]string{}, lit: map[string]bool{}}
+	p := &picture{Options: o, elsewhere: map[string][]string{}, lit: map[string]bool{}}
 	if o.Page < len(graph.Pages) {
 		p.page = graph.Pages[o.Page]
 	}
+	p.shown = make(map[string]bool, 2*len(p.page.Links))
+	p.wired = make(map[string]bool, 2*len(p.page.Links))
 	p.wires = make([]inspect.Link, 0, len(p.page.Links))
 	sources, targets := p.rows(graph.Source.Root), p.rows(graph.Target.Root)
 	for _, f := range p.page.Functoids {
@@ -107,9 +111,9 @@ func Draw(graph *inspect.Graph, o Options) g.Node {
 	p.wire(graph)
 	p.light()
 	return h.Div(h.ID("drawing"), h.Class("drawing"),
-		p.tree("source", "Source schema", graph.Source, sources),
+		p.tree("source", "Source schema", graph.Source, sources, &p.Memory.sources),
 		p.grid(),
-		p.tree("target", "Target schema", graph.Target, targets))
+		p.tree("target", "Target schema", graph.Target, targets, &p.Memory.targets))
 }
 
 // wire finds where the links of every page end.
@@ -142,6 +146,9 @@ func (p *picture) standIn(id string) string {
 
 // light lights what the selection is made from and what is made from it.
 func (p *picture) light() {
+	if len(p.Selected) == 0 {
+		return
+	}
 	into, outOf := map[string][]*inspect.Link{}, map[string][]*inspect.Link{}
 	upstream, downstream := slices.Clone(p.Selected), slices.Clone(p.Selected)
 	for i := range p.wires {
@@ -172,38 +179,54 @@ func (p *picture) spread(waiting []string, links map[string][]*inspect.Link, far
 	}
 }
 
-// item returns the attributes that every row, functoid and link has.
-func (p *picture) item(id string, classes ...string) g.Node {
-	classes = append(classes, p.Marks[id].Classes...)
-	if slices.Contains(p.Selected, id) {
+// itemLook is what every row, functoid and link has.
+type itemLook struct {
+	id, classes, notes, value   string
+	hasValue, isSelected, isLit bool
+}
+
+func (p *picture) lookOf(id string) itemLook {
+	mark := p.Marks[id]
+	return itemLook{
+		id: id, classes: strings.Join(mark.Classes, " "), notes: strings.Join(mark.Notes, "\n"), value: mark.Value,
+		hasValue: mark.HasValue, isSelected: slices.Contains(p.Selected, id), isLit: p.lit[id],
+	}
+}
+
+func (l itemLook) itemID() string { return l.id }
+
+func (l itemLook) attributes(classes ...string) g.Node {
+	if l.classes != "" {
+		classes = append(classes, l.classes)
+	}
+	if l.isSelected {
 		classes = append(classes, "selected")
 	}
-	if p.lit[id] {
+	if l.isLit {
 		classes = append(classes, "lit")
 	}
-	return g.Group{h.Class(strings.Join(classes, " ")), h.ID(ElementID(id)), h.Data("item", id)}
+	return g.Group{h.Class(strings.Join(classes, " ")), h.ID(ElementID(l.id)), h.Data("item", l.id)}
 }
 
 // tip returns what is said of an item under the pointer.
-func (p *picture) tip(id string, lines ...string) string {
-	mark := p.Marks[id]
-	if mark.HasValue {
-		lines = append(lines, "Value: "+ui.Shorten(mark.Value, 300))
+func (l itemLook) tip(lines ...string) string {
+	if l.hasValue {
+		lines = append(lines, "Value: "+ui.Shorten(l.value, 300))
 	}
-	lines = slices.DeleteFunc(append(lines, mark.Notes...), func(line string) bool { return line == "" })
+	lines = slices.DeleteFunc(append(lines, l.notes), func(line string) bool { return line == "" })
 	return ui.VisibleLines(strings.Join(lines, "\n"))
 }
 
 // shortValue returns an item's value as it fits in a label.
-func (p *picture) shortValue(id string, most int) string {
-	return cmp.Or(inspect.Visible(ui.Shorten(p.Marks[id].Value, most)), "(empty)")
+func (l itemLook) shortValue(most int) string {
+	return cmp.Or(inspect.Visible(ui.Shorten(l.value, most)), "(empty)")
 }
 
-func (p *picture) value(id string) g.Node {
-	if !p.Marks[id].HasValue {
+func (l itemLook) valueTag() g.Node {
+	if !l.hasValue {
 		return nil
 	}
-	return ui.Span("value", p.shortValue(id, 40))
+	return ui.Span("value", l.shortValue(40))
 }
 
 // tabStop returns which of some items the Tab key reaches: the selected one, or else the first. Arrows reach the others.

@@ -29,19 +29,32 @@ func (p *picture) grid() g.Node {
 	stop := p.tabStop(ids)
 	return h.Div(h.ID(GridID), h.Class("map-grid"), h.Role("group"), h.Aria("label", "Functoids and links"), tabIndex(stop == ""),
 		g.El("svg", h.ID("map-wires"), h.Class("wires"), h.Aria("hidden", "true"),
-			g.El("g", h.ID(linksID), ui.Items(linksID, p.wires, p.link)),
+			g.El("g", h.ID(linksID), ui.Items(linksID, p.links())),
 			g.El("path", h.ID("map-band"), h.Class("band"))),
-		h.Div(h.ID(functoidsID), ui.Items(functoidsID, functoids, func(f inspect.Functoid) g.Node { return p.functoid(f, f.ID == stop) })),
+		h.Div(h.ID(functoidsID), ui.Items(functoidsID, g.Map(functoids, func(f inspect.Functoid) g.Node { return p.functoid(f, f.ID == stop) }))),
 		g.If(len(p.wires)+len(functoids) == 0, p.Hint))
 }
 
-func (p *picture) link(link inspect.Link) g.Node {
-	label := inspect.Visible(ui.Shorten(link.Label, 30))
-	if p.Marks[link.ID].HasValue && p.lit[link.ID] {
-		label = p.shortValue(link.ID, 24)
+type linkLook struct {
+	itemLook
+	from, to, fromName, toName, label string
+}
+
+func (p *picture) links() []g.Node {
+	looks := make([]linkLook, len(p.wires))
+	for i, link := range p.wires {
+		looks[i] = linkLook{p.lookOf(link.ID), link.From, link.To, link.FromName, link.ToName, link.Label}
 	}
-	return g.El("g", p.item(link.ID, "link"), h.Data("from", link.From), h.Data("to", link.To),
-		g.El("title", g.Text(p.tip(link.ID, link.FromName+" → "+link.ToName, link.Label))),
+	return p.Memory.links.draw(looks)
+}
+
+func (l linkLook) draw() g.Node {
+	label := inspect.Visible(ui.Shorten(l.label, 30))
+	if l.hasValue && l.isLit {
+		label = l.shortValue(24)
+	}
+	return g.El("g", l.attributes("link"), h.Data("from", l.from), h.Data("to", l.to),
+		g.El("title", g.Text(l.tip(l.fromName+" → "+l.toName, l.label))),
 		// The first path is wide and unseen, for the pointer to hit.
 		g.El("path", h.Class("reach")),
 		g.El("path"),
@@ -49,9 +62,9 @@ func (p *picture) link(link inspect.Link) g.Node {
 }
 
 func (p *picture) functoid(f inspect.Functoid, isTabStop bool) g.Node {
-	name := inspect.Visible(ui.Shorten(cmp.Or(f.Label, f.Name), 60))
-	return h.Button(h.Type("button"), p.item(f.ID, "functoid-box", f.Category), tabIndex(isTabStop),
-		ui.Attr("data-x", f.X), ui.Attr("data-y", f.Y), ui.Pressed(slices.Contains(p.Selected, f.ID)),
-		h.Title(p.tip(f.ID, f.Name, f.Label)),
-		ui.Span("sign", p.Sign(f)), ui.Span("name", name), p.value(f.ID))
+	l, name := p.lookOf(f.ID), inspect.Visible(ui.Shorten(cmp.Or(f.Label, f.Name), 60))
+	return h.Button(h.Type("button"), l.attributes("functoid-box", f.Category), tabIndex(isTabStop),
+		ui.Attr("data-x", f.X), ui.Attr("data-y", f.Y), ui.Pressed(l.isSelected),
+		h.Title(l.tip(f.Name, f.Label)),
+		ui.Span("sign", p.Sign(f)), ui.Span("name", name), l.valueTag())
 }

@@ -74,7 +74,7 @@ func openAtFirst(root *inspect.TreeNode) map[*inspect.TreeNode]bool {
 	return open
 }
 
-func (p *picture) tree(side, label string, tree inspect.Tree, rows []row) g.Node {
+func (p *picture) tree(side, label string, tree inspect.Tree, rows []row, memory *remembered[rowLook]) g.Node {
 	if tree.Root == nil {
 		return h.Div(h.ID(side+"-missing"), h.Class("map-tree "+side), p.Missing(tree))
 	}
@@ -83,41 +83,54 @@ func (p *picture) tree(side, label string, tree inspect.Tree, rows []row) g.Node
 		ids[i] = r.ID
 	}
 	stop := p.tabStop(ids)
-	return h.Div(h.ID(side+"-tree"), h.Class("map-tree "+side), h.Role("tree"), h.Aria("label", label),
-		ui.Items(side+"-tree", rows, func(r row) g.Node { return p.row(r, r.ID == stop) }))
+	looks := make([]rowLook, len(rows))
+	for i, r := range rows {
+		looks[i] = rowLook{
+			itemLook: p.lookOf(r.ID), name: r.Name, kind: string(r.Kind), constant: r.Constant, otherPages: strings.Join(p.elsewhere[r.ID], ", "), depth: r.Depth,
+			isWired: p.wired[r.ID], isLeaf: r.IsLeaf(), isOpen: r.isOpen, repeats: r.Repeats, isTabStop: r.ID == stop,
+		}
+	}
+	return h.Div(h.ID(side+"-tree"), h.Class("map-tree "+side), h.Role("tree"), h.Aria("label", label), ui.Items(side+"-tree", memory.draw(looks)))
 }
 
-func (p *picture) row(r row, isTabStop bool) g.Node {
-	classes := []string{"node", string(r.Kind)}
-	if p.wired[r.ID] {
+type rowLook struct {
+	itemLook
+	name, kind, constant string
+	// otherPages names those that are not in view, and on which the node has links.
+	otherPages                                  string
+	depth                                       int
+	isWired, isLeaf, isOpen, repeats, isTabStop bool
+}
+
+func (l rowLook) draw() g.Node {
+	classes := []string{"node", l.kind}
+	if l.isWired {
 		classes = append(classes, "wired")
 	}
-	name := r.Name
-	if r.Kind == inspect.AttributeNode {
+	name := l.name
+	if l.kind == string(inspect.AttributeNode) {
 		name = "@" + name
 	}
 	// An em space for each level indents the row, since the page's policy forbids a style attribute.
-	indent := strings.Repeat("\u2003", min(r.Depth, 16))
-	isLeaf := r.IsLeaf()
-	return h.Div(p.item(r.ID, classes...), h.Role("treeitem"), tabIndex(isTabStop), h.Title(p.tip(r.ID, name)),
-		h.Aria("level", strconv.Itoa(r.Depth+1)), h.Aria("selected", strconv.FormatBool(slices.Contains(p.Selected, r.ID))),
-		g.If(!isLeaf, h.Aria("expanded", strconv.FormatBool(r.isOpen))),
+	indent := strings.Repeat("\u2003", min(l.depth, 16))
+	return h.Div(l.attributes(classes...), h.Role("treeitem"), tabIndex(l.isTabStop), h.Title(l.tip(name)),
+		h.Aria("level", strconv.Itoa(l.depth+1)), h.Aria("selected", strconv.FormatBool(l.isSelected)),
+		g.If(!l.isLeaf, h.Aria("expanded", strconv.FormatBool(l.isOpen))),
 		ui.Span("fold", indent),
 		ui.Span("name", name),
-		g.If(r.Repeats, ui.Span("repeats", "∗")),
-		g.If(r.Constant != "", ui.Span("constant", "= "+inspect.Visible(ui.Shorten(r.Constant, 40)))),
-		p.otherPages(r),
-		p.value(r.ID))
+		g.If(l.repeats, ui.Span("repeats", "∗")),
+		g.If(l.constant != "", ui.Span("constant", "= "+inspect.Visible(ui.Shorten(l.constant, 40)))),
+		l.otherPagesTag(),
+		l.valueTag())
 }
 
-// otherPages says that a node has links on pages that are not in view.
-func (p *picture) otherPages(r row) g.Node {
-	pages := inspect.Visible(strings.Join(p.elsewhere[r.ID], ", "))
+func (l rowLook) otherPagesTag() g.Node {
+	pages := inspect.Visible(l.otherPages)
 	if pages == "" {
 		return nil
 	}
 	said := "Read on another page: "
-	if strings.HasPrefix(r.ID, "t") {
+	if strings.HasPrefix(l.id, "t") {
 		said = "Fed from another page: "
 	}
 	return h.Span(h.Class("elsewhere"), h.Role("img"), h.Aria("label", said+pages), h.Title(said+pages), g.Text(pages))

@@ -49,8 +49,8 @@ func View(s *scene.Scene) g.Node {
 	picture := drawing.Draw(graph, drawing.Options{
 		Page: pageIndex(s), Selected: selected(s), Open: view.Open, LinkedOnly: view.LinkedOnly, Marks: marks,
 		Sign:    func(f inspect.Functoid) string { return kindOf(f).Sign },
-		Missing: missingSchema,
-		Hint:    g.If(!s.IsLocked(s.Tab()) && graph.Source.Root != nil && graph.Target.Root != nil, firstSteps()),
+		Missing: missingSchema, Memory: scene.Recall[drawing.Memory](s.Memo),
+		Hint: g.If(!s.IsLocked(s.Tab()) && graph.Source.Root != nil && graph.Target.Root != nil, firstSteps()),
 	})
 	return h.Div(h.ID("mapper"), h.Class("mapper"),
 		h.Data("sheet", strconv.FormatUint(uint64(s.Epoch), 36)+" "+s.Tab()), ui.Attr("data-page", pageIndex(s)), h.Data("selected", view.Item),
