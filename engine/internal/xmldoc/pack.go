@@ -150,8 +150,8 @@ func (all *Stencils) Unpack(dst, packed []byte, key string, out io.Writer) (_ []
 		if width <= 0 || record > 2*uint64(len(stencils)) {
 			return nil, ErrNotPacked
 		}
-		switch values := packed[width:]; {
-		case record == literalRecord:
+		switch values := packed[width:]; record {
+		case literalRecord:
 			var text string
 			text, packed = cutText(values, key)
 			for ; out != nil && len(text) > unpackedSize; text = text[unpackedSize:] {
