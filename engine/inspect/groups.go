@@ -48,9 +48,9 @@ func (s *section) weight() int {
 func (s *Stage) gathered(parents []int) (rows []int) {
 	for _, r := range s.run.index.released {
 		members := r.group.Rows
-		first, _ := slices.BinarySearch(parents, members[0])
+		first, _ := slices.BinarySearch(parents, int(members[0]))
 		for _, parent := range parents[first:] {
-			rank, isMember := slices.BinarySearch(members, parent)
+			rank, isMember := slices.BinarySearch(members, int32(parent))
 			if rank == len(members) {
 				break
 			}

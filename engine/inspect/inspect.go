@@ -42,6 +42,9 @@ type (
 	SchemaCache = schema.Cache
 )
 
+// UTF8 is the encoding of a file's text.
+var UTF8 = charset.UTF8
+
 // IsError reports whether a diagnostic is more than a warning.
 func IsError(d *Diagnostic) bool { return d.Severity == diag.Error }
 

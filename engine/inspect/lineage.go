@@ -54,12 +54,15 @@ func (s *Stage) parents(row int) []int {
 	}
 	members := s.keeper(row).groups[r.group-1].Rows
 	if s.Kind() == GroupKind && s.plan.Step.Group.Separate {
-		return members[min(int(r.rank), len(members)):min(int(r.rank)+1, len(members))]
+		members = members[min(int(r.rank), len(members)):min(int(r.rank)+1, len(members))]
+	} else if s.run.index != nil {
+		members = members[:min(len(members), maxFollowed+1)]
 	}
-	if s.run.index != nil {
-		return members[:min(len(members), maxFollowed+1)]
+	rows := make([]int, len(members))
+	for i, member := range members {
+		rows[i] = int(member)
 	}
-	return members
+	return rows
 }
 
 // children returns the rows that were made from any of some rows of the stage before, which must be in order.

@@ -81,7 +81,8 @@ func (r *Run) FailsInParts() bool {
 // since an encoding such as Shift_JIS has two spellings of some characters.
 func (r *Run) withoutDelivered() []byte {
 	encoding := r.pipeline.Encoding(r.input.Data)
-	bom, text := Decode(encoding, r.input.Data)
+	bom, _ := Decode(encoding, r.input.Data[:min(len(r.input.Data), len(encoding.BOM()))])
+	text := r.text()
 	data := r.input.Data[len(bom):]
 	passed := 0
 	// passTo returns the input's bytes from where it last stopped up to an offset in the text.

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/debatch/debatch/engine"
+	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/download"
 	"github.com/debatch/debatch/internal/app/editors"
 	"github.com/debatch/debatch/internal/app/files"
@@ -139,6 +140,27 @@ func TestALargeInputIsNotCopiedForEachEdit(t *testing.T) {
 		}
 	}
 	p.see("S-2222222", "50,000 delivered")
+}
+
+func TestALargeInputInAnotherEncodingIsDecodedIntoTheSameMemory(t *testing.T) {
+	for _, name := range []string{"windows-1252", "utf-16", "gb18030"} {
+		files := largeStock(t)
+		encoding, err := inspect.LookupEncoding(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := strings.Replace(string(files["stock.csv"]), "S-000001", "Süß", 1)
+		files["stock.csv"] = encoding.Restore(nil, string(files["stock.csv"]))
+		files["debatch.yaml"] = []byte("input: stock.csv\nreceive: {schema: Stock.xsd, encoding: " + name + "}\n")
+		p := newPage(t, "new")
+		p.do(dropOn("", files))
+		start := &p.session.scene.Document("stock.csv").Room()[0]
+		p.edit(scene.InputPane, "S-000001", "Süß")
+		p.see("<Sku>Süß</Sku>", "50,000 delivered")
+		if d := p.session.scene.Document("stock.csv"); d.Text != want || start != &d.Room()[0] {
+			t.Errorf("in %s, the text is wrong or was copied", name)
+		}
+	}
 }
 
 func TestAnEditSparesWhatSharesALargeInputsBytes(t *testing.T) {

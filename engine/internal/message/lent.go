@@ -173,8 +173,8 @@ type Group struct {
 	// Members has the Seq of each message, but only in a run that is observed.
 	Members []int `json:"-"`
 	// Rows has what Sink.Row gave for each of them, and Stage is the index of the stage that gathered them.
-	Rows  []int `json:"-"`
-	Stage int   `json:"-"`
+	Rows  []int32 `json:"-"`
+	Stage int     `json:"-"`
 	// IsCutShort says that the message, which was made only to be looked at, has no more than the group's first members.
 	IsCutShort bool `json:"-"`
 }

@@ -64,7 +64,11 @@ func (s *Scene) PlainDocument(name string) *text.Document {
 // DocumentIn returns a file as read in some encoding.
 func (s *Scene) DocumentIn(name string, encoding *inspect.Encoding) *text.Document {
 	if known := s.documents[name]; known == nil || known.Encoding != encoding {
-		s.documents[name] = text.New(s.Files[name], encoding)
+		var room text.Room
+		if name == s.Input || name == s.Case {
+			room, s.room = s.room, nil
+		}
+		s.documents[name] = room.Decode(s.Files[name], encoding)
 	}
 	return s.documents[name]
 }

@@ -45,6 +45,8 @@ type Scene struct {
 	// loaded is nil after an artefact changes.
 	loaded    *Loaded
 	documents map[string]*text.Document
+	// room is that of the input's text before its latest change, until another text takes it.
+	room      text.Room
 	encodings map[string]*inspect.Encoding
 	random    *rand.Rand
 	serial    int
@@ -99,6 +101,9 @@ func (s *Scene) NextSerial() int {
 
 // FileChanged forgets whatever depends on a file.
 func (s *Scene) FileChanged(name string) {
+	if d := s.documents[name]; d != nil && s.MayOverwrite(name) {
+		s.room = d.Room()
+	}
 	delete(s.documents, name)
 	s.Rerun()
 	if !s.isMereInput(name) {

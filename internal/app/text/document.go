@@ -30,6 +30,7 @@ type Document struct {
 	BOM      []byte
 	Text     string
 
+	room Room
 	// checkpoints is empty for ASCII, where offsets and units are the same.
 	checkpoints []checkpoint
 	indexed     bool

@@ -7,7 +7,6 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"github.com/debatch/debatch/engine/inspect"
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/ui"
 	"github.com/debatch/debatch/internal/app/work"
@@ -67,8 +66,11 @@ func turnToChange(s *scene.Scene, input string) {
 	if !d.IsLong() {
 		return
 	}
-	_, shared := inspect.Decode(encoding, d.Data[:s.ChangedFrom(input)])
-	s.RevealText(scene.InputPane, d, d.Clamp(len(shared)), false)
+	offset := 0
+	for piece := range encoding.Pieces(d.Data[len(d.BOM):max(s.ChangedFrom(input), len(d.BOM))]) {
+		offset += len(piece)
+	}
+	s.RevealText(scene.InputPane, d, d.Clamp(offset), false)
 }
 
 // Buttons are undo and redo. Their IDs start with a prefix, as a dialog hides the page's own.

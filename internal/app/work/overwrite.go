@@ -9,15 +9,12 @@ import (
 // A file's bytes are shared freely, so a change makes new ones. But a browser never gives memory back, and a few copies of
 // a large input would take all that the tab has. Such a file is therefore changed where it lies, if nothing else has its bytes.
 
-// typingRoom is how much a large file can grow before it must be copied.
-const typingRoom = 1 << 20
-
 // NewBytes returns memory for a file of some size. That of a large one has room to grow.
 func NewBytes(size int) []byte {
 	if size <= text.MaxWhole {
 		return make([]byte, size)
 	}
-	return make([]byte, size, size+typingRoom)
+	return make([]byte, size, size+text.TypingRoom)
 }
 
 // spliced returns a file's bytes after a change, which the history must have noted.

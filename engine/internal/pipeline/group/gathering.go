@@ -165,7 +165,7 @@ func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 	}
 	if g.run.IsObserved() {
 		into.Members = append(into.Members, e.Seq)
-		into.Rows = append(into.Rows, a.row)
+		into.Rows = append(into.Rows, int32(a.row))
 		into.Stage = g.stage.Index
 		if into.beginning < beginningSize {
 			into.beginning += len(data)
