@@ -218,7 +218,7 @@ func (n *node) movedTitle(values []string) int {
 		case i < lead:
 		case i-lead < len(n.titles.names) && plainName(value) == n.titles.names[i-lead]:
 			inPlace++
-		case n.titles.columnOf(value) >= 0:
+		case n.titles.columnOf(value) >= 0 && !n.titles.isRepeated(values[lead:], value):
 			moved++
 			if first < 0 {
 				first = i
@@ -230,6 +230,12 @@ func (n *node) movedTitle(values []string) int {
 		return -1
 	}
 	return first
+}
+
+// isRepeated reports whether a title also stands over the column that it names, as when two columns share it.
+func (t *titles) isRepeated(values []string, title string) bool {
+	column := t.columnOf(title)
+	return column < len(values) && values[column] == title
 }
 
 // firstOutOfOrder serves lines whose titles may not stand exactly over their columns.

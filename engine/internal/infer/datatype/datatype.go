@@ -139,8 +139,10 @@ var dateForms = sync.OnceValue(func() (forms []dateForm) {
 	}
 	add("date", "yyyy-MM-dd", true)
 	add("time", "HH:mm:ss", true)
-	for _, rest := range []string{"", "'Z'", "zzz", ".fff", ".fff'Z'", ".fffzzz"} {
-		add("dateTime", "yyyy-MM-ddTHH:mm:ss"+rest, true)
+	for _, fraction := range []string{"", ".fff", ".ffffff", ".fffffff"} {
+		for _, zone := range []string{"", "'Z'", "zzz"} {
+			add("dateTime", "yyyy-MM-ddTHH:mm:ss"+fraction+zone, true)
+		}
 	}
 	add("date", "yyyyMMdd", false)
 	add("dateTime", "yyyyMMddHHmmss", false)

@@ -158,3 +158,10 @@ func TestContradictionsAreErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestAVeryLongLineIsData(t *testing.T) {
+	const table = "Name,Start,Length\nId,1,4\nTown,5,10\n"
+	if !Is(table) || Is(table+strings.Repeat("OBX|1|NM|7\r", 1000)) {
+		t.Error("only the table alone is one")
+	}
+}

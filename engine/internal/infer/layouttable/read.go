@@ -326,8 +326,11 @@ func Is(text string) bool {
 		return false
 	}
 	// Most texts that are asked about are data, and their first lines show it.
-	const linesLookedAt = 40
+	const linesLookedAt, longestLine = 40, 2000
 	lines := strings.SplitAfterN(text, "\n", linesLookedAt+1)
+	if slices.ContainsFunc(lines[:min(len(lines), linesLookedAt)], func(line string) bool { return len(line) > longestLine }) {
+		return false
+	}
 	entries, isTitled := read(strings.Join(lines[:min(len(lines), linesLookedAt)], ""))
 	entries = slices.DeleteFunc(entries, func(e entry) bool { return !e.hasNumber() })
 	if len(entries) < 2 {

@@ -57,6 +57,23 @@ func isDrawn(separator string, lines []string) bool {
 	return bordered > 1 && bordered*10 >= holders*9
 }
 
+// asDrawn returns the dialect for a drawn table, or false if its separator would leave bars inside values.
+// Where no value is padded at its end, the space after a bar is padding, and so an empty cell may have just one.
+func (d dialect) asDrawn(lines []string) (dialect, bool) {
+	if !d.hasSpacedBars() {
+		return d, true
+	}
+	closing := borderOf(d.separator).closing
+	isUnpadded := func(text string) bool {
+		return isRule(text) || !strings.Contains(text, " "+closing) && strings.Count(text, closing)+1 >= strings.Count(text, closing[1:])
+	}
+	if all(lines, isUnpadded) {
+		d.separator, d.trimsStart = closing, true
+		return d, true
+	}
+	return d, !slices.ContainsFunc(lines, func(text string) bool { return hasBareBar(text, d.separator) })
+}
+
 // withoutBorders takes the borders off the lines that have them.
 func (f framing) withoutBorders(b border) framing {
 	f.lines, f.hadBorder = slices.Clone(f.lines), map[string]bool{}

@@ -63,10 +63,26 @@ func (r reading) build(o Options) (*builder, error) {
 		return nil, unfit("a line of the sample has more than the limit of %d fields", maxFields)
 	}
 	b.restoreBorders()
+	b.allowBlankLines()
 	if r.filler != "" {
 		b.addFiller()
 	}
 	return b, nil
+}
+
+// allowBlankLines takes the type from the only field of each record without a tag, if blank lines stand below the head.
+// The parser reads those as empty values.
+func (b *builder) allowBlankLines() {
+	headEnd, _ := b.gapBefore(b.head)
+	if countLineEnds(strings.TrimRight(b.text[headEnd:], "\r\n")) < len(b.lines)-b.head+min(b.head, 1) {
+		return
+	}
+	for _, k := range b.kinds {
+		if fields := k.record.Fields; k.record.Tag == "" && len(fields) == 1 {
+			fields[0].Type = ""
+			fields[0].DateFormat = ""
+		}
+	}
 }
 
 // addFiller adds the record for lines that pad the file. They are the end of its trailer.

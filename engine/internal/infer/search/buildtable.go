@@ -116,6 +116,8 @@ func fixedLine(name, text string) *model.Node {
 func (b *builder) kindAround(text, fallback string) *kind {
 	name, t := b.tagAmongRows(text, nil)
 	switch {
+	case name == "Continued":
+		name, t = fallback, tag{}
 	case isSeparatorLine(text):
 		name, t = "Separator", tag{text: text[:4]}
 	case name == "":

@@ -23,7 +23,7 @@ func (b *builder) summary(items []interchange.Item) string {
 		return text + capitalised(b.aroundPhrase()) + ", with " + b.cuttingPhrase() + "."
 	}
 	rows := model.Records(b.model.Body)[0].Record
-	if b.hadBorder != nil && b.hasSpacedBars() && rows.Fields[0].Parts != nil {
+	if b.hadBorder != nil && rows.Delimiter != b.separator && rows.Fields[0].Parts != nil {
 		rows = rows.Fields[0].Parts
 	}
 	if rows.Delimiter == "" && !rows.Positional {
@@ -40,6 +40,8 @@ func (r reading) cuttingPhrase() string {
 	switch {
 	case r.isLabelled:
 		phrase = "one value after each label"
+	case r.hadBorder != nil:
+		return "values between bars"
 	case r.isMixed:
 		phrase = "a separator or columns for each kind of line"
 	case r.isPositional():
@@ -172,7 +174,8 @@ func (b *builder) oddRowNumber() int {
 	for _, text := range b.rows.lines {
 		// A row may well have only its first value.
 		l := b.measure(text)
-		if !b.isRow(p, l) && (len(l.values) != p.count || filledCount(l) > 1) || b.isSubtotal(l) {
+		isOutOfLine := b.isPositional() && b.hasFlushRows && strings.HasPrefix(text, "   ") && b.differ(b.measure(b.rows.lines[0]), l)
+		if isOutOfLine || !b.isRow(p, l) && (len(l.values) != p.count || filledCount(l) > 1) || b.isSubtotal(l) {
 			return b.numberOf(b.head + slices.Index(b.lines[b.head:], text))
 		}
 	}

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,6 +40,8 @@ type cutting struct {
 	filler string
 	// scored are the lines that the search looks at: all of a small sample, or both ends of a large one.
 	scored []line
+	// hasFlushRows says that many lines have padding, and start in the first column with something other than a code.
+	hasFlushRows bool
 	// spelling is what those lines cost when they are cut in this way.
 	spelling float64
 }
@@ -57,6 +60,8 @@ var separators = []struct {
 	{"\x1F", 0}, {"\x1D", 0}, {"\x1C", 0}, {"\x01", 0}, {"¦", 2}, {"§", 4}, {"^", 4}, {"~", 4}, {"*", 4}, {"+", 6},
 	{"#", 8}, {"!", 8}, {"$", 10}, {":", 10}, {" ", 12},
 }
+
+var pathStart = regexp.MustCompile(`^(?:[A-Za-z]:\\|\\\\|\w+://)`)
 
 func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 	plain := frame(text, dialect{})
@@ -89,11 +94,13 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 		if padded := " " + s.text + " "; isBar(s.text) && !slices.ContainsFunc(look, func(line string) bool { return hasBareBar(line, padded) }) {
 			continue
 		}
-		if s.text == " " && isRaggedButEven(s.text, look) {
+		if s.text == " " && isRaggedButEven(s.text, look) && strings.ContainsAny(look[len(look)-1], "0123456789") {
 			s.bits = -endBits * float64(len(look))
 		}
 		if isDrawn(s.text, look) {
-			add(d, f.withoutBorders(borderOf(s.text)), s.bits)
+			if drawn, ok := d.asDrawn(look); ok {
+				add(drawn, f.withoutBorders(borderOf(drawn.separator)), s.bits)
+			}
 			continue
 		}
 		add(d, f, s.bits)
@@ -111,7 +118,7 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 	for _, separator := range []string{"&", "@", `\`, "¶", "¬", "`", "\x14"} {
 		count := strings.Count(look[0], separator)
 		isAsOften := func(line string) bool { return strings.Count(line, separator) == count }
-		if count > 1 && len(look) > 1 && all(look, isAsOften) && !strings.ContainsAny(look[0], ",;|\t") && !strings.Contains(look[0], "  ") {
+		if count > 1 && len(look) > 1 && all(look, isAsOften) && !strings.ContainsAny(look[0], ",;|\t") && isOneValue(look[0]) && !pathStart.MatchString(look[0]) {
 			add(dialect{separator: separator}, plain, closeBits-float64(2*endBits*count*len(look)))
 		}
 	}
@@ -144,6 +151,8 @@ func newCutting(d dialect, f framing) *cutting {
 	for _, text := range scoredRange(c.lines) {
 		c.scored = append(c.scored, line{text: text})
 	}
+	isFlushRow := func(l line) bool { return !isIndented(l.text) && !isOneValue(l.text) && !c.startsWithCode(l) }
+	c.hasFlushRows = countLines(c.scored, isFlushRow)*3 > len(c.scored)
 	return c
 }
 

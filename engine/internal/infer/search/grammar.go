@@ -129,7 +129,7 @@ func anyOrder(members []*kind) *model.Node {
 }
 
 // closerOf returns the kind that ends each occurrence of a group that has no opening record, or nil.
-// That is a line of totals: it holds no words, comes last, and follows several of the first kind. Unless those stand
+// That is a line of totals: it holds no words, comes last, and follows several of the first kind, two or more on average. Unless those stand
 // next to each other, it must be rare, or it is only the optional end of a group.
 func closerOf(parts [][]*kind) *kind {
 	opener, closer := parts[0][0], parts[0][len(parts[0])-1]
@@ -146,7 +146,7 @@ func closerOf(parts [][]*kind) *kind {
 			}
 		}
 	}
-	if !hasRun && rare*len(closer.lines) > len(opener.lines) {
+	if !hasRun && rare*len(closer.lines) > len(opener.lines) || 2*len(closer.lines) > len(opener.lines) {
 		return nil
 	}
 	return closer

@@ -1,10 +1,13 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/debatch/debatch/engine/internal/infer/model"
 )
 
 // Some sortings are out of the reach of a tree of questions: those in which only some lines have a tag, and those with long tags.
@@ -120,9 +123,15 @@ func firstWord(l line) string {
 	return word
 }
 
-// byIndent sorts rows that each head details of another length, which start with an empty value.
+// indentOf returns what a line starts with if it is indented: a separator, or in fixed width a space.
+func (c *cutting) indentOf(l line) string {
+	indent := cmp.Or(c.separator, " ")
+	return model.When(strings.HasPrefix(l.text, indent), indent)
+}
+
+// byIndent sorts rows that each head details of another layout, which start with an empty value or with spaces.
 func (c *cutting) byIndent() (sorting, bool) {
-	if c.separator == "" || c.scored[0].values[0] == "" {
+	if c.isMixed || c.indentOf(c.scored[0]) != "" {
 		return sorting{}, false
 	}
 	rule := &tagRule{marksIndent: true}
@@ -135,7 +144,15 @@ func (c *cutting) byIndent() (sorting, bool) {
 			return sorting{}, false
 		}
 	}
-	return sorting{tags: rule, bits: c.kindsBits(kinds) - c.orderBits(rule)}, len(kinds[0][0].values) != len(kinds[1][0].values)
+	areUnlike := len(kinds[0][0].values) != len(kinds[1][0].values)
+	if c.isPositional() {
+		// Rows that start with a word have a tag of their own.
+		isRow := func(l line) bool {
+			return isDigit(l.text[0]) && startAlike(l, kinds[0][0]) || leadingDate.MatchString(l.text)
+		}
+		areUnlike = all(kinds[0], isRow) && all(kinds[1], func(l line) bool { return strings.HasPrefix(l.text, "  ") && c.differ(kinds[0][0], l) })
+	}
+	return sorting{tags: rule, bits: c.kindsBits(kinds) - c.orderBits(rule)}, areUnlike
 }
 
 // hasUnevenCounts reports whether some lines differ in their number of values.

@@ -42,17 +42,15 @@ func (c *cutting) headingsOf(s sorting) (starts []string) {
 	return starts
 }
 
-// rowsOf returns the scored lines that are the rows of a table.
+// rowsOf returns the scored lines that are the rows of a table, without the headings of pages and the text that continues a row.
 func (c *cutting) rowsOf(s sorting) []line {
 	rows := c.scored[s.head : len(c.scored)-s.tail]
 	headings := c.headingsOf(s)
-	if headings == nil {
-		return rows
-	}
 	isHeading := func(l line) bool {
-		return strings.HasPrefix(l.text, formFeed) || isRule(l.text) || slices.Contains(headings, headingStart(l.text))
+		return headings != nil && (strings.HasPrefix(l.text, formFeed) || isRule(l.text) || slices.Contains(headings, headingStart(l.text)))
 	}
-	return append(rows[:1:1], slices.DeleteFunc(slices.Clone(rows[1:]), isHeading)...)
+	isOther := func(l line) bool { return isHeading(l) || c.isIndentedText(l.text) }
+	return append(rows[:1:1], slices.DeleteFunc(slices.Clone(rows[1:]), isOther)...)
 }
 
 // findPageBreak gives the lines that start with a form feed their record. No tag can hold that character, but a delimiter can.

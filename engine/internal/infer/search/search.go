@@ -100,7 +100,9 @@ func Drafts(text string, o Options) ([]Draft, error) {
 			drafts = append(drafts, draft)
 		case !slices.ContainsFunc(drafts, func(other Draft) bool { return sameSchemas(other.Schemas, draft.Schemas) }):
 			draft.Difference = r.differenceFrom(best)
-			drafts = append(drafts, draft)
+			if !slices.ContainsFunc(drafts, func(other Draft) bool { return other.Difference == draft.Difference }) {
+				drafts = append(drafts, draft)
+			}
 		}
 	}
 	if len(drafts) == 0 {

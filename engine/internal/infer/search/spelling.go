@@ -138,7 +138,7 @@ func signBits(text string, at int) float64 {
 		return 3
 	case b == ';' && next == ' ':
 		return 8
-	case b == ':' && afterDigit && isDigit(next):
+	case b == ':' && (afterDigit && isDigit(next) || next == '\\' || strings.HasPrefix(text[at:], "://")):
 		return 1
 	case b == '"':
 		return strayBits

@@ -116,10 +116,18 @@ func (c *cutting) isComment(text string) bool {
 	return strings.HasPrefix(text, "#") && !strings.HasPrefix(c.scored[len(c.scored)/2].text, "#")
 }
 
-// isIndentedText reports whether a line is indented and has no separator, among delimited rows that are not indented.
+func isIndented(text string) bool { return text[0] == ' ' || text[0] == '\t' }
+
+// isIndentedText reports whether a line is one indented value, among rows that are not indented.
 func (c *cutting) isIndentedText(text string) bool {
-	isIndented := func(text string) bool { return text[0] == ' ' || text[0] == '\t' }
-	return c.separator != "" && isIndented(text) && !strings.Contains(text, c.separator) && !isIndented(c.scored[0].text) && c.hadBorder == nil
+	if !isIndented(text) || c.hadBorder != nil || isRule(text) {
+		return false
+	}
+	if c.separator != "" {
+		return !strings.Contains(text, c.separator) && !isIndented(c.scored[0].text)
+	}
+	value := strings.TrimSpace(text)
+	return c.hasFlushRows && isOneValue(value) && strings.HasPrefix(text, "   ") && classOfValue(value) != digit
 }
 
 // isFiller reports whether a line is one character many times over, as is written to fill a block.
@@ -158,6 +166,10 @@ func (c *cutting) tableSortings() (sortings []sorting) {
 	}
 	for s.tail < min(len(lines)-s.head-1, mostBelow) {
 		last := lines[len(lines)-1-s.tail]
+		continues := func(l line) bool { return c.isIndentedText(l.text) }
+		if continues(last) && slices.ContainsFunc(lines[s.head:len(lines)-1-s.tail], continues) {
+			break
+		}
 		if c.isRow(p, last) && c.totalLabel(last.text) == "" && (s.tail > 0 || !c.endsInTotals(s.head)) {
 			break
 		}
@@ -251,19 +263,13 @@ func (c *cutting) titlesBelowDetails(p profile, lines []line) int {
 func (c *cutting) tableBits(s sorting) float64 {
 	end := len(c.scored) - s.tail
 	rows := c.rowsOf(s)
-	bits := kindBits + c.shapeBits(rows) + lengthBits(rows)
-	// A line without a separator is dearer as a row of many values than as a line around the rows.
-	if widthOf(rows) > 2 && c.separator != "" {
-		bits += 2 * aroundBits * float64(countLines(rows, func(l line) bool {
-			return len(l.values) == 1 && !isRule(l.text) && !c.isComment(l.text) && !c.isIndentedText(l.text)
-		}))
-	}
+	bits := kindBits + c.shapeBits(rows) + lengthBits(rows) + c.strayRowBits(rows)
 	for i, l := range c.scored {
 		switch {
 		case i >= s.head && i < end:
 		case i+1 == s.titles && !c.startsLikeTag(l, c.scored[s.head:end]):
 			bits += titlesBits + c.shapeBits([]line{l})
-		case isSeparatorLine(l.text) || isRule(l.text) || i >= end && c.totalLabel(l.text) != "":
+		case isSeparatorLine(l.text) || isRule(l.text) || c.isEmptyRow(l.text) || i >= end && c.totalLabel(l.text) != "":
 		case i >= end && i == len(c.scored)-1 && c.endsInTotals(s.head):
 		case c.isPositional() && c.startsLikeTag(l, c.scored[s.head:end]):
 			bits += aroundBits + frameBits + c.shapeBits([]line{l})
@@ -272,6 +278,19 @@ func (c *cutting) tableBits(s sorting) float64 {
 		}
 	}
 	return bits
+}
+
+// strayRowBits is what a table of many values pays for rows that are more likely captions or footnotes:
+// those without a separator, and a last one that has only words in some later column.
+func (c *cutting) strayRowBits(rows []line) float64 {
+	if c.separator == "" || widthOf(rows) <= 2 {
+		return 0
+	}
+	strays := countLines(rows, func(l line) bool { return len(l.values) == 1 && !isRule(l.text) && !c.isComment(l.text) })
+	if last := rows[len(rows)-1]; filledCount(last) == 1 && slices.Index(last.shape, letter) > 0 {
+		strays++
+	}
+	return 2 * aroundBits * float64(strays)
 }
 
 // lengthBits is what rows pay for having many different numbers of values. A table seldom has more than a few optional columns.

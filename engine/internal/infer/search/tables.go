@@ -23,9 +23,12 @@ func all[T any](items []T, test func(T) bool) bool {
 
 // tableStarts returns the places of the lines of titles that start the sample or follow a blank line, with or without a caption between.
 func (c *cutting) tableStarts(lines []line) (starts []int) {
-	followsBlank := func(i int) bool {
-		return i == 0 || strings.Contains(c.text, c.terminator+c.terminator+lines[i].text+c.terminator)
+	isAfterBlank := map[string]bool{}
+	for block := range strings.SplitSeq(c.text, c.terminator+c.terminator) {
+		first, _, _ := strings.Cut(strings.TrimLeft(block, "\r\n"), c.terminator)
+		isAfterBlank[first] = true
 	}
+	followsBlank := func(i int) bool { return i == 0 || isAfterBlank[lines[i].text] }
 	for i := range len(lines) - 1 {
 		if len(starts) < maxKinds && c.opensTable(lines[i], lines[i+1]) && (followsBlank(i) || len(lines[i-1].values) == 1 && followsBlank(i-1)) {
 			starts = append(starts, i)

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,6 +107,9 @@ func (c *cutting) orderBits(rule *tagRule) (saved float64) {
 	if counts[sequence[0]] == 1 && counts[sequence[len(sequence)-1]] == 1 && len(counts) <= len(sequence)/2+2 && (c.scored[0].isEnd || c.scored[len(sequence)-1].isEnd) {
 		saved += frameBits
 	}
+	if c.areNamesAndValues(counts) {
+		saved += 4 * frameBits
+	}
 	if c.formsGroups(sequence, counts) {
 		saved += frameBits + c.fillBits(rule)
 	}
@@ -121,6 +125,13 @@ func (c *cutting) orderBits(rule *tagRule) (saved float64) {
 		from[pair[0]]++
 	}
 	return saved + max(foretold, 0)
+}
+
+// areNamesAndValues reports whether each line has two values, of which the first recurs and is mostly a usual word for a title.
+func (c *cutting) areNamesAndValues(counts []int) bool {
+	isPair := func(l line) bool { return len(l.values) == 2 }
+	isNamed := func(l line) bool { return hasTitleWord(l.values[0]) }
+	return counts[0] > 1 && len(counts) > 1 && all(c.scored, isPair) && countLines(c.scored, isNamed)*2 > len(c.scored)
 }
 
 // fillBits is what a rule saves by foretelling which values of a line are empty.
@@ -205,13 +216,20 @@ func startAlike(a, b line) bool {
 	return slices.Equal(a.shape[:min(len(a.shape), columns)], b.shape[:min(len(b.shape), columns)])
 }
 
+var leadingDate = regexp.MustCompile(`^(?:\d\d[-/.]\d\d[-/.](?:19|20)?\d\d|(?:19|20)\d\d[-/.]\d\d[-/.]\d\d)(?:[ T]|$)`)
+
 // numberBits is what a rule pays for taking part of a line's first number as a tag, where the other tags are words.
 // The sign of that is that the digits run on after the tag, and that all lines with such a tag have one layout.
+// The first digits of a date are never a tag.
 func (c *cutting) numberBits(rule *tagRule) float64 {
 	if !c.hasOnlyColumns() {
 		return 0
 	}
-	numbered := slices.DeleteFunc(slices.Clone(c.scored), c.startsWithCode)
+	cutsDate := func(l line) bool { return rule.start == 0 && leadingDate.MatchString(l.text) }
+	if countLines(c.scored, cutsDate)*4 >= len(c.scored) {
+		return noBits
+	}
+	numbered := slices.DeleteFunc(slices.Clone(c.scored), func(l line) bool { return c.startsWithCode(l) || isIndented(l.text) })
 	if len(numbered) == 0 || len(numbered) == len(c.scored) {
 		return 0
 	}

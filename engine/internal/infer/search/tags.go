@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/debatch/debatch/engine/internal/infer/model"
 )
 
 // Tags are found by growing a tree of questions, and pruning it wherever a question costs more than it saves.
@@ -29,7 +27,7 @@ type tagRule struct {
 	isMark bool
 	// skipsProse says that a line of plain words has no tag.
 	skipsProse bool
-	// marksIndent says that the only tag is a separator at the start of a line.
+	// marksIndent says that the only tag is a separator or a space at the start of a line.
 	marksIndent bool
 }
 
@@ -61,7 +59,7 @@ func (c *cutting) tagOf(rule *tagRule, l line) tag {
 		return tag{}
 	}
 	if rule.marksIndent {
-		return tag{text: model.When(l.values[0] == "", c.separator)}
+		return tag{text: c.indentOf(l)}
 	}
 	if rule.isMark {
 		return tag{text: c.markOf(l)}
@@ -137,6 +135,9 @@ func (c *cutting) tagSortings() (sortings []sorting) {
 		bits += c.startBits(c.scored, start) + c.askFurtherOn(rule, c.scored)
 		c.evenOut(rule)
 		bits += c.loneBits(rule) + c.numberBits(rule) - c.orderBits(rule)
+		if bits > noBits/2 {
+			continue
+		}
 		sortings = append(sortings, sorting{tags: rule, bits: bits})
 		// The parser cannot always tell remarks from records. Their first letters are then the only tags that work.
 		if start == 0 && c.hasProseAmongCodes() {

@@ -167,7 +167,10 @@ func (d dialect) unwrap(values []string) bool {
 // sharedKey returns the start of several values, such as "size=", if all have it.
 func sharedKey(values []string) string {
 	key := keyOf(values[0])
-	if len(values) < 2 || key == "" || slices.ContainsFunc(values, func(value string) bool { return !strings.HasPrefix(value, key) }) {
+	// Words with further keys are a list of their own.
+	rest := values[0][len(key):]
+	hasMoreKeys := !strings.HasPrefix(rest, `"`) && strings.Contains(rest, " ") && strings.Contains(rest, "=")
+	if len(values) < 2 || key == "" || hasMoreKeys || slices.ContainsFunc(values, func(value string) bool { return !strings.HasPrefix(value, key) }) {
 		return ""
 	}
 	return key

@@ -56,6 +56,17 @@ var readings = []struct {
 	{"entries of two sorts", "HDR,7\nCALL,442089279612,4477,12,0.2\nTEXT,442026428932,4471\nCALL,442011223344,4412,7,0.1\nCALL,442055667788,4433,90,1.5\n" +
 		"TEXT,442099887766,4455\nTEXT,442010203040,4466\nTRL,6,1,2,3,4\n", "HDR (CALL | TEXT)+ TRL", "", 6},
 	{"indented lines among rows", "08:10|INFO|Queued\n08:11|ERROR|Lost\n   at Run()\n   at Main()\n08:12|INFO|Done\n08:13|INFO|Idle\n08:15|INFO|Stopped\n", "(Row (Continued)*)+", "", 5},
+	{"Markdown with an empty cell", "| Item | Note | Qty |\n| --- | --- | --- |\n| rake | | 1 |\n| hose | green | 2 |\n", "Titles Rule Row+", "rake||1", 2},
+	{"names and values", "Name,Ann\nTown,Oslo\nPhone,4471\nName,Bo\nTown,Rome\nPhone,5120\nName,Cy\nTown,Bern\nPhone,2210\n", "(Name Town Phone)+", "Ann|Oslo|4471", 3},
+	{"a date is no tag", "2026/03/10 Ann Lee\n    Garden     45.50\n    Bank       12.00\n2026/03/11 Bo\n    Rent      910.00\n2026/03/14 Cy Berg\n    Fees        3.10\n    Bank        1.00\n",
+		"(Row Detail+)+", "2026-03-10|Ann Lee||Garden|45.50||Bank|12.00", 3},
+	{"text that runs on under a row", "DAY     TEXT          SUM\n13 MAR  CARD        95.73\n14 MAR  CARD         4.10\n        BOOK SHOP\n15 MAR  RENT       910.00\n" +
+		"16 MAR  CARD        12.00\n        CAFE\n", "Titles (Row (Continued)*)+", "", 4},
+	{"a table away from the corner", ",,,\n,Price list,,\n,,,\n,Item,Pack,Price\n,hose,2,4.50\n,rake,1,9.00\n,pot,12,1.25\n,can,6,3.50\n,,,\n,Without tax,,\n", "", "|hose|2|4.50", 4},
+	{"titles that recur", "Area,Units,Value,Units,Value\nNorth,1,2.5,3,4.5\nSouth,5,6.5,7,8.5\n", "Titles Row+", "North|1|2.5|3|4.5", 2},
+	{"a list of paths", "C:\\in\\may\\a.txt\nC:\\in\\june\\bb.txt\nC:\\out\\may\\c.txt\n", "Row+", `C:\in\may\a.txt`, 3},
+	{"figures that often follow a record", "HD,7\n" + strings.Repeat("EM,1,Ann,Oslo\nST,12,400\nEM,2,Bo,Rome\nEM,3,Cy,Bern\nST,14,250\n", 2), "HD (EM ST?)+", "", 6},
+	{"a list with a blank line", "ID\n1001\n\n1002\n1017\n", "Titles Row+", "1001", 4},
 	{"two tables", "Customers\nId,Name\n1,Ann\n2,Bo\n3,Cy\n\nOrders\nNo,Day,Sum\n11,2026-03-14,2.5\n12,2026-03-15,7.5\n", "Customers Titles Customers+ Orders Titles Orders+", "", 1},
 }
 
