@@ -40,7 +40,8 @@ func AppendStored(dst []byte, seq int, context property.List, parts ...Part) []b
 	dst = append(dst, make([]byte, sizeBytes)...)
 	dst = appendNumber(dst, seq)
 	dst = appendNumber(dst, len(parts))
-	for _, part := range parts {
+	for i := range parts {
+		part := &parts[i]
 		dst = appendText(dst, part.Name)
 		dst = appendNumber(dst, int(part.Form))
 		dst = appendText(dst, xmldoc.String(part.Bytes()))
@@ -66,7 +67,12 @@ func (o *Owned) AppendStored(dst []byte) []byte {
 func appendNumber(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
 
 func appendText(dst []byte, text string) []byte {
-	return memory.AppendText(appendNumber(dst, len(text)), text)
+	dst = appendNumber(dst, len(text))
+	if len(text) > cap(dst)-len(dst) {
+		// What follows a long text is mostly short, and should not have it moved again.
+		dst = memory.Grow(dst, len(text)+min(len(text), 64<<10))
+	}
+	return append(dst, text...)
 }
 
 func flagsOf(p *property.Property) (flags int) {
@@ -174,7 +180,7 @@ func (r *reader) fill() error {
 	for int64(len(r.rest)) < size {
 		filled := len(r.rest)
 		more := int(min(size-int64(filled), int64(max(filled, trusted))))
-		r.rest = slices.Grow(r.rest, more)[:filled+more]
+		r.rest = memory.Resize(r.rest, filled+more, 0)[:filled+more]
 		_, err := io.ReadFull(r.from, r.rest[filled:])
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return ErrDamaged
@@ -212,6 +218,12 @@ func (r *reader) count() int {
 }
 
 func (r *reader) bytes() []byte {
+	// Most sizes take one byte.
+	if rest := r.rest; len(rest) > 0 && rest[0] < 0x80 && int(rest[0]) < len(rest) {
+		end := 1 + int(rest[0])
+		r.rest = rest[end:]
+		return rest[1:end:end]
+	}
 	size := r.count()
 	data := r.rest[:size:size]
 	r.rest = r.rest[size:]

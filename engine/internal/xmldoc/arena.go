@@ -32,4 +32,4 @@ func (s *arena) reserve(size int) {
 func (s *arena) tail(size int) string { return String((*s)[len(*s)-size:]) }
 
 // String views bytes as a string without copying. The bytes must not change while it is in use.
-func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+func String(b []byte) string { return *(*string)(unsafe.Pointer(&b)) }

@@ -36,7 +36,14 @@ func newLink(kind Kind, distance int32) link { return link(distance)<<distanceSh
 
 func (e *entry) kind() Kind { return Kind(e.link & kindMask) }
 
-func (e *entry) value() string { return unsafe.String(e.text, max(e.extent, 0)) }
+// value does without the checks of unsafe.String, which cost more than all the rest.
+func (e *entry) value() string {
+	header := struct {
+		text   *byte
+		length int
+	}{e.text, int(max(e.extent, 0))}
+	return *(*string)(unsafe.Pointer(&header))
+}
 
 // setValue is for an entry without descendants.
 func (e *entry) setValue(value string) {

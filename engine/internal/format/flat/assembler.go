@@ -93,6 +93,9 @@ type writer struct {
 	*assembler
 	encoding   *charset.Encoding
 	assemblers map[*flatfile.Layout]*flatfile.Assembler
+	// latest wrote the message before, which most often has the same root.
+	latest     *flatfile.Assembler
+	latestRoot xmldoc.ID
 	completer  format.Completer
 	// preserved holds the preserved header that is being put back.
 	preserved xmldoc.Tree
@@ -103,7 +106,10 @@ type writer struct {
 // Append relies on the port to refuse a type that it has no schema for.
 func (w *writer) Append(dst []byte, _ message.Form, document xmldoc.Node) ([]byte, diag.List, error) {
 	root := document.FirstElement()
-	return w.assemblerOf(w.bodies[root.Name().ID]).Append(dst, root)
+	if id := root.Name().ID; w.latest == nil || id != w.latestRoot {
+		w.latest, w.latestRoot = w.assemblerOf(w.bodies[id]), id
+	}
+	return w.latest.Append(dst, root)
 }
 
 func (*writer) Terminator(message.Form, []byte) string { return "" }

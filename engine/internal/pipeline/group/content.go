@@ -5,7 +5,6 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/spool"
-	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
 // text is a group as XML.
@@ -81,24 +80,20 @@ func (g *Gathering) writeOriginals(w io.Writer, of *group) error {
 	return err
 }
 
-// eachMember visits the messages of a group kept separate. Each has its body packed, and is valid only during its visit.
+// eachMember visits the messages of a group kept separate. Each is valid only during its visit.
 func (g *Gathering) eachMember(of *group, decoder *message.Decoder, visit func(*message.Owned) error) error {
 	if of.stored != nil {
 		for _, gained := range of.stored.gains {
-			err := eachMessage(gained.in(g.earlier.file), gained.bodySize, func(member *message.Owned) error {
-				member.Parts = []message.Part{{Data: xmldoc.PackText(nil, member.Part("").Data)}, member.Part(originalsPart)}
-				return visit(member)
-			})
-			if err != nil {
+			if err := eachMessage(gained.in(g.earlier.file), gained.bodySize, visit); err != nil {
 				return err
 			}
 		}
 	}
-	return eachPackedMember(&of.body, decoder, visit)
+	return eachNewMember(&of.body, decoder, visit)
 }
 
-// eachPackedMember is eachMember for those that joined in this run.
-func eachPackedMember(members *spool.Buffer, decoder *message.Decoder, visit func(*message.Owned) error) error {
+// eachNewMember is eachMember for those that joined in this run.
+func eachNewMember(members *spool.Buffer, decoder *message.Decoder, visit func(*message.Owned) error) error {
 	for piece, err := range members.Pieces() {
 		if err != nil {
 			return err

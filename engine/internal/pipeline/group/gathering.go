@@ -125,7 +125,7 @@ func (g *Gathering) addOriginals(to *group, originals []byte) error {
 	return err
 }
 
-// Commit adds an arrival to its group.
+// Commit adds an arrival to its group. What exceeds max goes to the next.
 func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 	if g.run.IsRepeat {
 		// Its groups are those of the run that it repeats.
@@ -135,27 +135,48 @@ func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 	if g.open.count > cachedGroups && !a.from.hasLookedAhead {
 		a.from.lookAhead()
 	}
+	for done := 0; done < a.count && err == nil; {
+		first := a.startOf(done, e)
+		into := g.groupFor(l, a, first)
+		count := a.count - done
+		if g.max > 0 {
+			count = min(count, g.max-into.Count)
+		}
+		done += count
+		data := a.data[first.inData:a.startOf(done, e).inData]
+		if a.opening != into.opening {
+			if data, err = g.respell(a, data, into.opening); err != nil {
+				return g.refuse(l, e, diag.From(err)[0].Notef("first message", into.began, ""))
+			}
+		}
+		err = g.join(into, e, data, count)
+	}
+	return err
+}
+
+// groupFor returns the open group for an arrival's messages from some start, and opens one if it must.
+func (g *Gathering) groupFor(l *lane.Lane, a *arrival, first start) *group {
 	into := a.likely
 	if into == nil || into.Reason != "" || into.identity != a.identity {
 		into = g.find(a.identity, a.hash)
 	}
-	if into == nil {
-		properties := a.properties.Clone()
-		into = g.add(g.ownKey(a.key, properties), properties)
-		into.opening = a.opening
-		into.seq = e.Seq
-		into.began = l.Began
-		if l.Source != nil {
-			into.began = l.Source.Locate(diag.Span{Start: e.Offset})
-		}
+	if into != nil {
+		return into
 	}
-	data := a.data
-	if a.opening != into.opening {
-		data, err = g.respell(a, into.opening)
-		if err != nil {
-			return g.refuse(l, e, diag.From(err)[0].Notef("first message", into.began, ""))
-		}
+	properties := a.properties.Clone()
+	into = g.add(g.ownKey(a.key, properties), properties)
+	into.opening = a.opening
+	into.seq = first.seq
+	into.began = l.Began
+	if l.Source != nil {
+		into.began = l.Source.Locate(diag.Span{Start: first.offset})
 	}
+	return into
+}
+
+// join gives a group some messages of an event's arrival, and closes it if it is then full.
+func (g *Gathering) join(into *group, e *lane.Event, data []byte, count int) error {
+	a := e.Extra.(*arrival)
 	into.properties.KeepAgreed(a.properties)
 	if _, err := into.body.Write(data); err != nil {
 		return err
@@ -172,7 +193,7 @@ func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 		}
 	}
 	into.lastSeen = time.Time{}
-	into.Count += a.count
+	into.Count += count
 	if !g.isFull(into.Count) {
 		return nil
 	}

@@ -72,6 +72,29 @@ func TestWhichMessagesShareAGroup(t *testing.T) {
 	}.Check(t)
 }
 
+func TestMaxCutsARunOfMessagesWhereItIsReached(t *testing.T) {
+	const rows = "P,1,a,1\nP,2,b,1\nP,3,a,1\nP,4,a,1\nP,5,a,1\nP,6,a,1\nP,7,c,1\nP,8,b,1\n"
+	const port = "send: [{schema: Pay.xsd, file: '%MessageNumber%-%Region%'}]"
+	want := map[string]string{"000001-a": "P,1,a,1\nP,3,a,1\n", "000002-b": "P,2,b,1\nP,8,b,1\n", "000003-a": "P,4,a,1\nP,5,a,1\n", "000004-a": "P,6,a,1\n", "000005-c": "P,7,c,1\n"}
+	if diff := cmp.Diff(want, enginetest.Files(t, payments+"steps: [group: {by: Region, max: 2}]\n"+port, rows).Files); diff != "" {
+		t.Error(diff)
+	}
+	enginetest.Cases{
+		"each part agrees on its own properties": {
+			Config: payments + "steps: [group: {max: 2}]\nsend: [{schema: Pay.xsd, filter: Region = 'a' or Region = 'b'}]",
+			Inputs: []string{"P,1,a,1\nP,2,a,1\nP,3,b,1\nP,4,b,1\n"}, Stream: "P,1,a,1\nP,2,a,1\nP,3,b,1\nP,4,b,1\n",
+		},
+		"a message that passes by keeps its place": {
+			Config: "steps: [set: {N: local-name(/*)}, {group: {max: 2}, when: N = 'm'}]",
+			Inputs: []string{"<m><a/></m><x/><m><b/></m>"}, Stream: enginetest.Lines("<x/>", "<m><a/><b/></m>"),
+		},
+		"a later part is blamed on its own line": {
+			Config: "steps: [group: {max: 2}, split: {xpath: /*/a}]",
+			Inputs: []string{enginetest.Lines("<m><a/></m>", "<m><a/></m>", "<m><b/></m>")}, Fails: true, Says: "in.txt:3:1",
+		},
+	}.Check(t)
+}
+
 func TestThousandsOfGroupsKeepTheirMessagesInOrder(t *testing.T) {
 	const keys = 6000
 	var input, want strings.Builder

@@ -1,6 +1,8 @@
 package group
 
 import (
+	"slices"
+
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/lifetime"
 	"github.com/debatch/debatch/engine/internal/memory"
@@ -12,14 +14,13 @@ import (
 )
 
 // joiner prepares messages for their groups, on one lane. Where no one message will need telling apart,
-// it gathers all those of a window that share a key, so that the commit handles each key once.
+// it gathers all those of a window that share a key, so that the commit handles each key once. With max, any message
+// may close a group or open one, which decides the order of all. So it then gathers only those that follow each other.
 type joiner struct {
 	*Gathering
 	lane     *lane.Lane
 	isMerged bool
-	// gathers says that neither max, separate nor an observer needs each message on its own.
-	gathers bool
-	matcher *xmldoc.Matcher
+	matcher  *xmldoc.Matcher
 	// packed is the message at hand.
 	packed []byte
 
@@ -30,6 +31,8 @@ type joiner struct {
 	// arrivals are reused from window to window. The first used are taken.
 	arrivals []*arrival
 	used     int
+	// afterLast is where the lane stood once the last of them had its event.
+	afterLast lane.Mark
 	// hasLookedAhead says that the arrivals have their likely groups. fetched only keeps the compiler from dropping reads.
 	hasLookedAhead bool
 	fetched        int
@@ -45,24 +48,32 @@ type arrival struct {
 
 	count int
 	// data is the messages as packed XML. For a merged group it is their children, and opening the start tag of their
-	// roots. For a group kept separate it is a message in the stored form, whose body is packed.
+	// roots. For a group kept separate it is messages in the stored form, whose bodies are packed.
 	data       []byte
 	opening    string
 	properties property.List
 	originals  []byte
 	// row is what Sink.Row gave for the message.
 	row int
+	// later has each message after the first, if the step has a max.
+	later []start
 }
+
+// start is where a message begins, in an arrival's data and in its window.
+type start struct{ inData, seq, offset int }
 
 // originalsPart names the part in which a message of a group kept separate has its own stored originals.
 const originalsPart = "originals"
 
+// packedForm marks the body of such a message as packed. Those of earlier runs are XML.
+const packedForm = message.Bytes
+
 // appendMember appends a message of a group kept separate, in the stored form.
-func appendMember(dst []byte, seq int, properties property.List, body, originals []byte) []byte {
+func appendMember(dst []byte, seq int, properties property.List, body message.Part, originals []byte) []byte {
 	if len(originals) == 0 {
-		return message.AppendStored(dst, seq, properties, message.Part{Data: body})
+		return message.AppendStored(dst, seq, properties, body)
 	}
-	return message.AppendStored(dst, seq, properties, message.Part{Data: body}, message.Part{Name: originalsPart, Form: message.Bytes, Data: originals})
+	return message.AppendStored(dst, seq, properties, body, message.Part{Name: originalsPart, Form: message.Bytes, Data: originals})
 }
 
 // maxGathered bounds the buffers that a joiner keeps from one window for the next.
@@ -71,7 +82,6 @@ const maxGathered = 1 << 20
 // Bind implements step.Action. Results come later, when a group closes; only a ready-made multi-part message goes to next.
 func (g *Gathering) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
 	j := &joiner{Gathering: g, lane: l, isMerged: g.isMerged(), matcher: g.stencils.NewMatcher()}
-	j.gathers = g.max == 0 && !g.separate && !l.Run.IsObserved()
 	var alreadyJoined *step.Mapper
 	if g.parts != nil {
 		alreadyJoined = g.parts.NewMapper(l)
@@ -111,7 +121,7 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 		j.hasLookedAhead = false
 	}
 	keepsOriginals := l.Recoverable || j.keepsOriginals
-	gathers := j.gathers && !keepsOriginals
+	gathers := !keepsOriginals && !l.Run.IsObserved()
 	id := identity{key, j.headerOf(m.Properties)}
 	hash := id.hash()
 	latest := &j.latest[hash%uint64(len(j.latest))]
@@ -121,8 +131,8 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 	}
 	opening := j.pack(m, root, key)
 	m.Discard()
-	if before != nil && before.accepts(id, opening) {
-		before.extend(j.packed, m.Properties)
+	if before != nil && before.accepts(id, opening) && (j.max == 0 || j.continuesLast(before, m)) {
+		j.extend(before, m)
 		return
 	}
 	*latest = int32(j.used)
@@ -136,14 +146,36 @@ func (j *joiner) add(m *message.Lent, root xmldoc.Node, key string) {
 	if keepsOriginals {
 		a.originals = l.HoldOriginals(m)
 	}
-	if j.separate {
-		a.data = appendMember(a.data, m.Seq, m.Properties, j.packed, a.originals)
-		a.originals = nil
-	} else {
-		a.data = memory.Append(a.data, j.packed...)
-	}
+	j.appendPacked(a, m)
 	a.identity = identity{l.HoldText(key), j.headerOf(a.properties)}
 	l.Add(lane.Event{To: j.Gathering, Seq: m.Seq, Offset: m.Span.Start, Extra: a})
+	j.afterLast = l.Mark()
+}
+
+// continuesLast reports whether a message comes straight after an arrival, and has the same properties.
+// The arrival may then be cut anywhere.
+func (j *joiner) continuesLast(a *arrival, m *message.Lent) bool {
+	return a == j.arrivals[j.used-1] && j.lane.Mark() == j.afterLast && slices.Equal(a.properties, m.Properties)
+}
+
+// extend adds the message at hand to an arrival.
+func (j *joiner) extend(a *arrival, m *message.Lent) {
+	if j.max > 0 {
+		a.later = append(a.later, start{inData: len(a.data), seq: m.Seq, offset: m.Span.Start})
+	} else {
+		a.properties.KeepAgreed(m.Properties)
+	}
+	j.appendPacked(a, m)
+	a.count++
+}
+
+func (j *joiner) appendPacked(a *arrival, m *message.Lent) {
+	if !j.separate {
+		a.data = memory.Append(a.data, j.packed...)
+		return
+	}
+	a.data = appendMember(a.data, m.Seq, m.Properties, message.Part{Form: packedForm, Data: j.packed}, a.originals)
+	a.originals = nil
 }
 
 // pack leaves a message in j.packed. For a merged group it returns the root's start tag.
@@ -161,6 +193,9 @@ func (j *joiner) pack(m *message.Lent, root xmldoc.Node, key string) (opening st
 // Text there, such as a map's DOCTYPE, could not be read back.
 func (j *joiner) kept(m *message.Lent, root xmldoc.Node) xmldoc.Node {
 	if j.wrapper == nil && !j.separate {
+		return root
+	}
+	if m.Document.Size() == 1+root.Size() {
 		return root
 	}
 	for child := m.Document.FirstChild(); child.Valid(); child = child.NextSibling() {
@@ -181,8 +216,9 @@ func (j *joiner) nextArrival() *arrival {
 	// A buffer that one busy key has grown is not kept for every place in the list.
 	if cap(a.data)*j.used > maxGathered {
 		a.data = nil
+		a.later = nil
 	}
-	*a = arrival{from: j, count: 1, data: lifetime.Recycle(a.data)}
+	*a = arrival{from: j, count: 1, data: lifetime.Recycle(a.data), later: a.later[:0]}
 	return a
 }
 
@@ -191,11 +227,15 @@ func (a *arrival) accepts(id identity, opening string) bool {
 	return a.identity == id && a.opening == opening
 }
 
-// extend adds a packed message.
-func (a *arrival) extend(packed []byte, properties property.List) {
-	a.data = memory.Append(a.data, packed...)
-	a.count++
-	a.properties.KeepAgreed(properties)
+// startOf returns where one of the arrival's messages begins, or where the last ends. The event has the first.
+func (a *arrival) startOf(index int, e *lane.Event) start {
+	switch index {
+	case 0:
+		return start{seq: e.Seq, offset: e.Offset}
+	case a.count:
+		return start{inData: len(a.data)}
+	}
+	return a.later[index-1]
 }
 
 // cachedGroups is how many groups stay in the processor's cache by themselves.

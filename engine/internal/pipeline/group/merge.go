@@ -18,13 +18,13 @@ func closingFor(opening string) string {
 
 // respell packs the children of roots that are written otherwise than their group's, which is harmless only if both say
 // the same. It copies the children under the group's root, so that they declare whatever namespaces that lacks.
-func (g *Gathering) respell(a *arrival, opening string) ([]byte, error) {
+func (g *Gathering) respell(a *arrival, packed []byte, opening string) ([]byte, error) {
 	var read, merged xmldoc.Tree
 	first, err := xmldoc.ParseText(&read, opening+closingFor(opening))
 	if err != nil {
 		return nil, err
 	}
-	xml, err := g.stencils.Unpack([]byte(a.opening), a.data, a.key, nil)
+	xml, err := g.stencils.Unpack([]byte(a.opening), packed, a.key, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -143,9 +143,10 @@ func (r *releaser) sendMember(stored *message.Owned, key string, m *message.Lent
 	m.IsMember = stored.Seq != 0
 	m.Properties = append(m.Properties[:0], stored.Context...)
 	// The lane may keep the originals for longer than the member lasts.
-	m.Originals = r.lane.Hold(func(dst []byte) []byte { return append(dst, stored.Part(originalsPart).Data...) })
-	r.tree.Reset()
-	document, err := r.stencils.UnpackTree(&r.tree, &r.reader, stored.Body().Data, key)
+	if len(stored.Parts) > 1 {
+		m.Originals = r.lane.Hold(func(dst []byte) []byte { return memory.Append(dst, stored.Part(originalsPart).Data...) })
+	}
+	document, err := r.readMember(stored.Body(), key)
 	// Damage to a stored body costs only its own message, whose original is kept apart from it.
 	if err != nil {
 		return r.lane.Fail(r.stage, m, err)
@@ -156,6 +157,14 @@ func (r *releaser) sendMember(stored *message.Owned, key string, m *message.Lent
 		m.MarkAsPart()
 	}
 	return r.send(m)
+}
+
+func (r *releaser) readMember(body *message.Part, key string) (xmldoc.Node, error) {
+	r.tree.Reset()
+	if body.Form == packedForm {
+		return r.stencils.UnpackTree(&r.tree, &r.reader, body.Data, key)
+	}
+	return body.DocumentBy(&r.reader, &r.tree)
 }
 
 // sendWhole makes one message of a group, and sends it on.

@@ -186,13 +186,16 @@ func (s *saver) writeOriginals(g *Gathering, open *group, to io.Writer) error {
 
 // writeMembers writes the messages that a group kept separate has gained.
 func (s *saver) writeMembers(g *Gathering, open *group, to io.Writer) error {
-	return eachPackedMember(&open.body, &s.decoder, func(member *message.Owned) (err error) {
-		s.xml, err = g.stencils.Unpack(s.xml[:0], member.Body().Data, open.key, nil)
-		if err != nil {
-			return err
+	return eachNewMember(&open.body, &s.decoder, func(member *message.Owned) (err error) {
+		xml := member.Body().Data
+		if member.Body().Form == packedForm {
+			if s.xml, err = g.stencils.Unpack(s.xml[:0], xml, open.key, nil); err != nil {
+				return err
+			}
+			xml = s.xml
 		}
 		s.originals = appendCarriedOver(s.originals[:0], member.Part(originalsPart).Data, s.trailer)
-		s.stored = appendMember(s.stored[:0], 0, member.Context, s.xml, s.originals)
+		s.stored = appendMember(s.stored[:0], 0, member.Context, message.Part{Data: xml}, s.originals)
 		_, err = to.Write(s.stored)
 		return err
 	})

@@ -159,7 +159,7 @@ func convertMembers(into *group, members string, originals [][]byte) error {
 		if len(originals) == into.Count {
 			own = originals[i]
 		}
-		body := xmldoc.PackText(nil, xmldoc.Append(nil, elements[2*i]))
+		body := message.Part{Data: xmldoc.Append(nil, elements[2*i])}
 		if _, err := into.body.Write(appendMember(nil, 0, properties, body, own)); err != nil {
 			return err
 		}

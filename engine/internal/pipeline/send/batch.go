@@ -98,6 +98,9 @@ func (o *outlet) continueBatch(l *lane.Lane, e *lane.Event, b *batch) error {
 	if l.Run.Sink.Sent != nil {
 		return nil
 	}
+	if len(b.joiner) == 0 {
+		return nil
+	}
 	_, err := b.out.Write(b.joiner)
 	return err
 }
