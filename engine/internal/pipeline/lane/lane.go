@@ -93,10 +93,12 @@ func (l *Lane) Add(e Event) {
 	l.events = append(l.events, e)
 }
 
-// written measures the output that needs no event: the lane's Stream, and its JSON lines.
-type written struct{ stream, lines int }
+// written measures the output that needs no event: the lane's Stream, and its messages as JSON lines and as copies.
+type written struct{ stream, lines, copies int }
 
-func (l *Lane) written() written { return written{len(l.Stream), len(l.reports.lines)} }
+func (l *Lane) written() written {
+	return written{len(l.Stream), len(l.reports.lines), len(l.reports.copies)}
+}
 
 // Commit carries out the lane's events, in order.
 func (l *Lane) Commit() error {
@@ -122,7 +124,10 @@ func (l *Lane) write(from, to written) error {
 			return err
 		}
 	}
-	return l.Run.writeStream(l.Stream[from.stream:to.stream])
+	if err := l.Run.writeStream(l.Stream[from.stream:to.stream]); err != nil {
+		return err
+	}
+	return l.giveCopies(l.reports.copies[from.copies:to.copies])
 }
 
 // Reset forgets what has been committed, and ends the life of all that was held.
@@ -161,6 +166,7 @@ func (l *Lane) Mark() Mark { return Mark{l.written(), len(l.events)} }
 func (l *Lane) Rewind(m Mark) {
 	l.Stream = l.Stream[:m.stream]
 	l.reports.lines = l.reports.lines[:m.lines]
+	l.reports.dropCopies(m.copies)
 	l.events = l.events[:m.events]
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // reports are the outcomes of a lane's messages, in each form that the sink may ask for.
-// If appending moves the records or the copies, earlier events still point at the old ones, which are unchanged.
+// If appending moves the records, earlier events still point at the old ones, which are unchanged.
 type reports struct {
 	lines      []byte
 	lineWriter jsonlines.RecordWriter
@@ -22,9 +22,13 @@ type reports struct {
 func (r *reports) reset() {
 	r.lines = lifetime.Recycle(r.lines)
 	r.records = r.records[:0]
-	// The copies are the sink's now, and must be free to go when it lets them.
-	clear(r.copies)
-	r.copies = r.copies[:0]
+	r.dropCopies(0)
+}
+
+// dropCopies keeps only the first few. The others must be free to go when the sink lets them.
+func (r *reports) dropCopies(kept int) {
+	clear(r.copies[kept:])
+	r.copies = r.copies[:kept]
 }
 
 // Record notes a message's outcome, for a sink that asked. The record is only borrowed.
@@ -38,10 +42,9 @@ func (l *Lane) Record(r *outcome.Record) {
 		reports.lines = reports.lineWriter.Append(reports.lines, r)
 	}
 	if sink.Copy != nil {
-		reports.copies = append(reports.copies, outcome.Copy{})
-		made := &reports.copies[len(reports.copies)-1]
-		reports.copier.CopyInto(made, r)
-		l.Add(Event{To: copyGiver{}, Extra: made})
+		count := len(reports.copies)
+		reports.copies = slices.Grow(reports.copies, 1)[:count+1]
+		reports.copier.CopyInto(&reports.copies[count], r)
 	}
 	if sink.Record != nil {
 		reports.records = append(reports.records, *r)
@@ -53,11 +56,14 @@ func (l *Lane) Record(r *outcome.Record) {
 	}
 }
 
-type copyGiver struct{}
-
-func (copyGiver) Commit(l *Lane, e *Event) error {
-	l.Run.noteGarbage()
-	return l.Run.Sink.Copy(e.Extra.(*outcome.Copy))
+func (l *Lane) giveCopies(copies []outcome.Copy) error {
+	for i := range copies {
+		l.Run.noteGarbage()
+		if err := l.Run.Sink.Copy(&copies[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type recordGiver struct{}
