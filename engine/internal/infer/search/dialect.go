@@ -417,9 +417,9 @@ func (d dialect) labelsEnough(lines []string) bool {
 		}
 		distinct[label] = true
 	}
-	// Labels that all stand above the other lines are the captions of a table.
+	// Labels that all stand above lines of figures are the captions of a table.
 	const fewestRows = 3
-	if last+1 == labelled && len(lines)-labelled >= fewestRows {
+	if last+1 == labelled && len(lines)-labelled >= fewestRows && all(lines[labelled:], func(text string) bool { return isDigit(text[0]) }) {
 		return false
 	}
 	isEnough := labelled*5 >= len(lines)*2 || d.hasSignedLabels && len(distinct) > 3 && labelled*6 >= len(lines)

@@ -27,8 +27,8 @@ type profile struct {
 
 func profileOf(lines []line) (p profile) {
 	// The second half of a table is nearly all rows.
-	if len(lines) > 4 {
-		lines = lines[len(lines)/3 : len(lines)-1]
+	if last := len(lines) - 1; last > 3 || last == 3 && len(lines[last].values) == 1 {
+		lines = lines[len(lines)/3 : last]
 	} else {
 		lines = lines[len(lines)/2:]
 	}

@@ -138,7 +138,7 @@ func completeTags(kinds []*kind) {
 	// Where a space follows the tags that recur, it follows all.
 	isSpaced := !slices.ContainsFunc(kinds, func(k *kind) bool { return len(k.cells) > 1 && !k.isFollowedBy(words[k], isSpace) })
 	for _, k := range kinds {
-		if word := k.sharedRun(isLower); k.tag.offset == 0 && len(word) > len(k.tag.text) && k.isFollowedBy(word, endsWord) && !areLetterCodes {
+		if word := k.sharedRun(isLower); len(word) > len(k.tag.text) && k.startsWithWord(word) && !areLetterCodes {
 			k.tag.text = word + model.When(k.isFollowedBy(word, isColon) && len(k.cells[0]) > len(word), ":")
 			continue
 		}
@@ -155,6 +155,12 @@ func completeTags(kinds []*kind) {
 		}
 		k.tag.text = word
 	}
+}
+
+// startsWithWord reports whether a word starts lines that differ after it. In one line alone it may be data.
+func (k *kind) startsWithWord(word string) bool {
+	differ := slices.ContainsFunc(k.cells, func(text string) bool { return text != k.cells[0] })
+	return differ && k.tag.offset == 0 && k.isFollowedBy(word, endsWord)
 }
 
 // sharedRun returns the tag, and the characters of one sort after it that all of a kind's lines share.

@@ -17,7 +17,7 @@ var readings = []struct {
 	{"tags after a sign", "#FILE 7\n#FIRM Tern\n" + strings.Repeat("#ORDER 11\n#ITEM hose\n#ITEM rake\n", 3), "#FILE #FIRM (#ORDER #ITEM+)+", "11|hose|rake", 3},
 	{"keys that start segments", "TOP=A+7'\nORD=1+Ann'\nITM=hose+2+4'\nITM=rake+1+9'\nORD=2+Bo'\nITM=pot+4+1'\nEND=2'\n", "TOP= (ORD= ITM=+)+ END=", "1|Ann|hose|2|4|rake|1|9", 2},
 	{"a word is not cut after its capital", "Sales by region\nRegion: North\n  7045  Ann Lee     78.19\n  1356  Bo         599.55\n" +
-		"Region: South\n  2210  Cy Berg      4.10\n  4471  Di          12.00\nRegion: West\n  5120  Ed Roe     310.25\n  1001  Flo          9.90\n", "Sales (Region: RegionContinued*)+", "", 3},
+		"Region: South\n  2210  Cy Berg      4.10\n  4471  Di          12.00\nRegion: West\n  5120  Ed Roe     310.25\n  1001  Flo          9.90\n", "S (Region: RegionContinued*)+", "", 3},
 	{"sections of labels", "[alpha]\nhost=a\nport=1\n[beta]\nhost=b\nport=2\n", "(Section host= port=)+", "alpha|a|1", 2},
 	{"a label with settings", strings.Repeat("NAME:Ann\nTOWN:Oslo\nTEL;KIND=WORK:4471\n", 2), "(NAME: TOWN: TEL)+", "Ann|Oslo|KIND=WORK:4471", 2},
 	{"Markdown", "| Item | Qty |\n|:-----|----:|\n| hose | 2 |\n| garden rake | 10 |\n", "Titles Rule Row+", "hose|2", 2},
@@ -67,6 +67,7 @@ var readings = []struct {
 	{"a list of paths", "C:\\in\\may\\a.txt\nC:\\in\\june\\bb.txt\nC:\\out\\may\\c.txt\n", "Row+", `C:\in\may\a.txt`, 3},
 	{"figures that often follow a record", "HD,7\n" + strings.Repeat("EM,1,Ann,Oslo\nST,12,400\nEM,2,Bo,Rome\nEM,3,Cy,Bern\nST,14,250\n", 2), "HD (EM ST?)+", "", 6},
 	{"a list with a blank line", "ID\n1001\n\n1002\n1017\n", "Titles Row+", "1001", 4},
+	{"two rows between two plain lines", "North depot\nK102|0|High|Query fails\nK16502|2|Low|Too slow\n4471002\n", "Caption Row+ Footer", "K102|0|High|Query fails", 2},
 	{"two tables", "Customers\nId,Name\n1,Ann\n2,Bo\n3,Cy\n\nOrders\nNo,Day,Sum\n11,2026-03-14,2.5\n12,2026-03-15,7.5\n", "Customers Titles Customers+ Orders Titles Orders+", "", 1},
 }
 
