@@ -26,13 +26,18 @@ func measureHeap() (kept, added uint64) {
 // paceCollector sets how much garbage may gather. The worker's memory never shrinks, so a large file must not be
 // allowed its own size in garbage several times over.
 func paceCollector() {
-	const leastPercent, mostPercent = 10, 400
+	// Beside a very large file less may gather. Collecting stays quick, as a file's bytes are not searched for pointers.
+	const veryLarge, percentThen, mostPercent = 300 << 20, 6, 400
 	kept, added := measureHeap()
 	if added > headroom {
 		// That is no garbage, but a file that has just been read.
 		kept += added
 	}
-	debug.SetGCPercent(int(min(max(100*headroom/max(kept, 1), leastPercent), mostPercent)))
+	percent := min(100*headroom/max(kept, 1), mostPercent)
+	if kept >= veryLarge {
+		percent = percentThen
+	}
+	debug.SetGCPercent(int(percent))
 }
 
 // collectWhileIdle spares the next edit a collection, if one is near and would be short.
