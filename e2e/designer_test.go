@@ -170,32 +170,3 @@ func TestARowOfTheTreeIsDraggedToItsPlace(t *testing.T) {
 	}`, from.X, from.Y, to.X, to.Y))
 	b.see("#xml-list", "<Name>HS-204</Name>")
 }
-
-func BenchmarkDesigner(bench *testing.B) {
-	for _, fields := range []int{20, 200, 2000} {
-		table := "Name\tStart\tLength\n"
-		for i := range fields {
-			table += fmt.Sprintf("F%d\t%d\t4\n", i, 4*i+1)
-		}
-		for _, action := range []struct {
-			name     string
-			modifier kb.Modifier
-		}{{"select", 0}, {"move", kb.ModifierAlt}} {
-			bench.Run(fmt.Sprint(action.name, "/", fields), func(bench *testing.B) {
-				b := newTab(bench)
-				b.play("new")
-				b.paste("files", table)
-				b.click("#convert-to-schema")
-				b.click(treeRow("F2"))
-				b.timeKeys()
-				var times []float64
-				for i := 0; bench.Loop(); i++ {
-					b.keys([]string{kb.ArrowDown, kb.ArrowUp}[i%2], action.modifier)
-					b.waitFor("window.took")
-					times = append(times, eval[float64](b, "window.took"))
-				}
-				bench.ReportMetric(median(times), "ms-to-frame")
-			})
-		}
-	}
-}

@@ -191,12 +191,13 @@ func TestLinksAndFunctoidsAreDraggedAndTheGridIsZoomed(t *testing.T) {
 	}
 }
 
-func TestACrowdOfLinksThatLeadOutOfViewShowsStubs(t *testing.T) {
+// linkWideRecord draws a map that copies each field of a record.
+func (b *tab) linkWideRecord(count int) {
+	b.t.Helper()
 	var fields strings.Builder
-	for i := range 200 {
+	for i := range count {
 		fmt.Fprintf(&fields, `<xs:element name="Field%d" type="xs:string"/>`, i)
 	}
-	b := newTab(t)
 	b.resize(1440, 900)
 	b.play("new")
 	b.paste("files", `<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema"><xs:element name="Wide"><xs:complexType><xs:sequence>`+
@@ -205,6 +206,11 @@ func TestACrowdOfLinksThatLeadOutOfViewShowsStubs(t *testing.T) {
 	b.clickText("dialog button", "New map")
 	b.clickText("dialog button", "Create")
 	b.clickText("#drawing button", "Link by name")
+}
+
+func TestACrowdOfLinksThatLeadOutOfViewShowsStubs(t *testing.T) {
+	b := newTab(t)
+	b.linkWideRecord(200)
 	isCurve := func(link string) string { return element(item(link)+" path") + `?.getAttribute("d")?.includes("C")` }
 	b.waitFor(isCurve("l1") + " && " + isCurve("l2"))
 	b.click(item("s/Wide/Field0"))

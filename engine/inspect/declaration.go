@@ -104,7 +104,7 @@ func (r *Run) declareInside(parent *Declaration, n xmldoc.Node) *Declaration {
 // member returns the outermost element of a name. It lists them all at first, so that a record of many fields is not searched for each.
 func (d *Declaration) member(id xmldoc.ID) member {
 	if d.members == nil {
-		d.members = map[xmldoc.ID]member{}
+		d.members = make(map[xmldoc.ID]member, d.Children())
 		for element, repeats := range elementsIn(d.content.Content) {
 			if d.members[element.Name.ID].element == nil {
 				d.members[element.Name.ID] = member{element, repeats}
@@ -170,6 +170,7 @@ func elementsIn(content *schema.Particle) iter.Seq2[*schema.Element, bool] {
 			if particle.Element != nil && !yield(particle.Element, repeats) {
 				return
 			}
+			waiting = slices.Grow(waiting, len(particle.Children))
 			for _, child := range particle.Children {
 				waiting = append(waiting, place{child, repeats})
 			}

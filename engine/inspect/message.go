@@ -60,6 +60,8 @@ type Message struct {
 	document xmldoc.Node
 	// firsts holds the answers of firstUnder.
 	firsts map[pathFrom]int
+	// found is the last answer of indexOf.
+	found int
 }
 
 // binding is a namespace prefix, and the element that brought it into scope.
@@ -216,9 +218,14 @@ func (m *Message) XPath(node int) string {
 
 // indexOf returns the place in Nodes of an element or attribute of the message's tree, or -1.
 func (m *Message) indexOf(n xmldoc.Node) int {
-	i := sort.Search(len(m.Nodes), func(i int) bool { return m.Nodes[i].node.Order() >= n.Order() })
+	// Nodes are mostly asked for in order. Text and declarations repeat the node before them, and must not be taken for it.
+	i := m.found + 1
+	if i >= len(m.Nodes) || m.Nodes[i].node != n || m.Nodes[m.found].node == n {
+		i = sort.Search(len(m.Nodes), func(i int) bool { return m.Nodes[i].node.Order() >= n.Order() })
+	}
 	if i == len(m.Nodes) || m.Nodes[i].node != n {
 		return -1
 	}
+	m.found = i
 	return i
 }

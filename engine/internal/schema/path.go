@@ -26,6 +26,9 @@ func (p place) name() *xmldoc.Name {
 
 // places returns what an element of the type can hold, with any type that xsi:type could give it.
 func (t *Type) places() (found []place) {
+	if t.Content != nil {
+		found = make([]place, 0, len(t.Content.Children)+len(t.Attributes))
+	}
 	var walk func(p *Particle, repeats bool)
 	walk = func(p *Particle, repeats bool) {
 		repeats = repeats || p.Max > 1

@@ -162,7 +162,7 @@ func readers(s *scene.Scene, role string, lines []line) []*design.Node {
 		return likelyReaders(records, lines)
 	}
 	found := make([]*design.Node, len(lines))
-	byStart := map[int]*design.Node{}
+	byStart, members := map[int]*design.Node{}, memberLists{}
 	matched := -1
 	for i, l := range lines {
 		if row := stage.RowAfter(l.start); row != matched && row < stage.Len() {
@@ -171,7 +171,7 @@ func readers(s *scene.Scene, role string, lines []line) []*design.Node {
 			if len(m.Nodes) > largestMessage {
 				return likelyReaders(records, lines)
 			}
-			for node, n := range match(records[0].Schema(), m, largestMessage) {
+			for node, n := range members.match(records[0].Schema(), m, largestMessage) {
 				if n != nil && n.Kind == design.Record && slices.Contains(records, n) {
 					byStart[m.Nodes[node].Source.Start] = n
 				}

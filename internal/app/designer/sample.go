@@ -88,14 +88,14 @@ func sampleOf(s *scene.Scene, schema *design.Schema) []matchedMessage {
 
 // matchStage returns the first of a stage's messages that are of a schema.
 func matchStage(schema *design.Schema, stage *inspect.Stage, isDone bool) (messages []matchedMessage) {
-	budget := maxNodesSampled
+	budget, members := maxNodesSampled, memberLists{}
 	for _, row := range rowsToSample(stage, isDone) {
 		if budget <= 0 && stage.Row(row).Role == "" {
 			continue
 		}
 		m := stage.Message(row)
 		budget -= len(m.Nodes)
-		declared := match(schema, m, maxNodesSampled)
+		declared := members.match(schema, m, maxNodesSampled)
 		if slices.ContainsFunc(declared, func(n *design.Node) bool { return n != nil }) {
 			messages = append(messages, matchedMessage{m, scene.Spot{Stage: stage.ID(), Row: row}, declared})
 		}
@@ -115,10 +115,30 @@ func rowsToSample(stage *inspect.Stage, isDone bool) []int {
 	return rows
 }
 
+// memberLists has the members of each record that was met, since every message asks for the same.
+type memberLists map[*design.Node][]member
+
+type member struct {
+	node    *design.Node
+	step    string
+	repeats bool
+}
+
+func (lists memberLists) of(record *design.Node) []member {
+	if lists[record] == nil {
+		nodes := record.Members()
+		lists[record] = make([]member, len(nodes))
+		for i, n := range nodes {
+			lists[record][i] = member{n, n.Step(), n.Repeats()}
+		}
+	}
+	return lists[record]
+}
+
 // match returns the schema's node, or nil, for each of a message's first nodes. It goes by names.
-func match(schema *design.Schema, m *inspect.Message, most int) []*design.Node {
+func (lists memberLists) match(schema *design.Schema, m *inspect.Message, most int) []*design.Node {
 	nodes := make([]*design.Node, min(len(m.Nodes), most))
-	searches := map[int]*memberSearch{}
+	searches := make([]*memberSearch, len(nodes))
 	for i := range nodes {
 		node := &m.Nodes[i]
 		step := node.LocalName()
@@ -131,7 +151,7 @@ func match(schema *design.Schema, m *inspect.Message, most int) []*design.Node {
 			nodes[i] = rootFor(schema, m, step)
 		case nodes[node.Parent] != nil:
 			if searches[node.Parent] == nil {
-				searches[node.Parent] = &memberSearch{members: nodes[node.Parent].Members()}
+				searches[node.Parent] = &memberSearch{members: lists.of(nodes[node.Parent])}
 			}
 			nodes[i] = searches[node.Parent].find(step)
 		}
@@ -144,22 +164,22 @@ func match(schema *design.Schema, m *inspect.Message, most int) []*design.Node {
 // A record may have several members of one name, such as Filler, so each search starts where the one before ended.
 // That also makes it one step for each field, however many there are.
 type memberSearch struct {
-	members []*design.Node
+	members []member
 	next    int
 }
 
 func (search *memberSearch) find(step string) *design.Node {
 	for tried := range search.members {
 		at := (search.next + tried) % len(search.members)
-		member := search.members[at]
-		if member.Step() != step {
+		candidate := &search.members[at]
+		if candidate.step != step {
 			continue
 		}
 		search.next = at
-		if !member.Repeats() {
+		if !candidate.repeats {
 			search.next++
 		}
-		return member
+		return candidate.node
 	}
 	return nil
 }
@@ -182,7 +202,7 @@ func rootFor(schema *design.Schema, m *inspect.Message, name string) *design.Nod
 // nodeAt returns the schema's node for a node of a message, or nil.
 func nodeAt(s *scene.Scene, schema *design.Schema, at scene.Spot) *design.Node {
 	if m := s.MessageAt(at); m != nil && at.Node >= 0 && at.Node < len(m.Nodes) {
-		return match(schema, m, at.Node+1)[at.Node]
+		return memberLists{}.match(schema, m, at.Node+1)[at.Node]
 	}
 	return nil
 }
