@@ -9,7 +9,7 @@ var (
 	// valueInCode has a group for the inside of each kind of comment and literal. XPath's literals are among them.
 	valueInCode = pattern(`//([^\n]*)|/\*((?s:.*?))\*/|@\$?"((?:[^"]|"")*)"|"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'`)
 	// leadsToCredential matches the code before a literal that is a credential.
-	leadsToCredential = pattern(`(?:` + credentialName + `"?\s*[)\]]?\s*=|NetworkCredential\s*\([^,()]*,)\s*$`)
+	leadsToCredential = pattern(`(?:` + credentialName + `(?:"?\s*[)\]]?\s*=|:)|NetworkCredential\s*\([^,()]*,)\s*$`)
 )
 
 // longestLead is how far before a literal its name is looked for.

@@ -44,19 +44,27 @@ type search struct {
 }
 
 func (s *search) take(p piece) {
-	// A value in braces or after a dollar sign is a place for the secret, and not the secret.
 	value := strings.TrimSpace(p.text)
-	isPlaceholder := strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}") || strings.HasPrefix(value, "$(") || strings.HasPrefix(value, "${")
-	if !isPlaceholder && strings.Trim(value, `*'"\`) != "" {
+	if !isPlaceholder(value) && strings.Trim(value, `*'"\`) != "" {
 		s.found = append(s.found, Span{p.offset(0), p.offset(len(p.text))})
 	}
+}
+
+// isPlaceholder reports whether a value only marks the place for a secret: it is in braces, or follows a dollar sign.
+// ODBC quotes a password in braces too, which shows by characters that an expression would not have.
+func isPlaceholder(value string) bool {
+	if strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}") {
+		return !strangeToExpressions().MatchString(value)
+	}
+	return strings.HasPrefix(value, "$(") || strings.HasPrefix(value, "${")
 }
 
 // takeNamed takes a value whose name is a credential's, unless it is itself such a name, as the key of a setting is,
 // or the answer to a name such as HasPassword.
 func (s *search) takeNamed(p piece) {
 	isSwitch := slices.Contains([]string{"true", "false", "yes", "no", "y", "n", "0", "1"}, strings.ToLower(p.text))
-	if !isSwitch && !keyOfCredential().MatchString(p.text) {
+	isKey := keyOfCredential().MatchString(p.text) && !runOnWords().MatchString(p.text)
+	if !isSwitch && !isKey {
 		s.take(p)
 		s.named = append(s.named, p.text)
 	}

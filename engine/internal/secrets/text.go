@@ -19,14 +19,18 @@ func pattern(text string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + text) })
 }
 
-// settingValue is in quotes, which may be escaped or doubled, or else runs to a semicolon.
-const settingValue = `\s*=\s*('[^']*'|\\?"+[^"]*"+|[^;\r\n]+)`
+// settingValue is in quotes, which may be escaped or doubled, or in braces around a semicolon. Any other runs to a semicolon.
+const settingValue = `\s*=\s*('[^']*'|\\?"+[^"]*"+|\{[^{}]*;[^{}]*\}|[^;\r\n]+)`
 
 var (
 	keyOfCredential   = pattern(`^[a-z_.:/ -]*(?:` + credentialWords + `)$`)
 	connectionSetting = pattern(`(?:^|[;:\s])(?:` + connectionKeys + `)` + settingValue)
 	credentialElement = pattern(`<[\w:]*` + credentialName + `(?:\s[^<>]*[^<>/])?>([^<>]+)</`)
 	startsAsSettings  = pattern(`^\s*(?:provider|driver|` + connectionKeys + `)=`)
+
+	// runOnWords is such as topsecret, which is likelier a password than the name of one.
+	runOnWords           = pattern(`^(?-i:[a-z]+(?:` + credentialWords + `))$`)
+	strangeToExpressions = pattern(`[;!#%^~]|\w@`)
 
 	// The first group of each of these is a secret.
 	secretsInText = []func() *regexp.Regexp{
@@ -40,7 +44,10 @@ var (
 
 // mayHoldAny is a quick test that spares most text the patterns.
 func mayHoldAny(text string) bool {
-	signs := []string{"pass", "pwd", "secret", "key", "token", "credential", "source", "server", "database", "uid", "user id", "dsn", "://", "basic ", "bearer "}
+	signs := []string{
+		"pass", "pwd", "secret", "key", "token", "credential", "source", "server", "catalog", "database", "uid", "user id", "dsn", "endpoint",
+		"://", "sig=", "code=", "basic ", "bearer ",
+	}
 	lower := strings.ToLower(text)
 	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
 }
