@@ -61,6 +61,23 @@ func TestLongOutputThatItsEncodingCannotHoldFailsAlone(t *testing.T) {
 	}}.Check(t)
 }
 
+func TestPartsOfALargeMessageLeaveAsTheyCome(t *testing.T) {
+	const steps = "steps: [set: {Root: local-name(/*)}, split: {xpath: /*/*}, set: {Kind: local-name(/*)}]\nsend: [filter: Root = 'Rows' and Kind = 'R']"
+	part := "<R>" + strings.Repeat("x", 1000) + "</R>"
+	parts, want := strings.Repeat(part, 5000), strings.Repeat(part+"\n", 5000)
+	input := "<Rows><R/></Rows><Rows>" + parts + "<Odd/>" + parts + "</Rows>"
+	got := enginetest.Stream(t, "receive: {recoverable: true}\n"+steps, input)
+	if got.Stream != "<R/>\n"+want+want || got.Read != 2 || got.Suspended != 1 {
+		t.Errorf("got %d bytes and %+v", len(got.Stream), got.Summary)
+	}
+	// The parts that had left before the failure are not written again, and the stream is marked.
+	got = enginetest.Stream(t, steps, input)
+	written, isMarked := strings.CutSuffix(got.Stream, "<?debatch failed?>\n")
+	if !got.Failed || !isMarked || len(written) < len(want)/2 || !strings.HasPrefix("<R/>\n"+want, written) {
+		t.Errorf("got %d bytes and %+v", len(got.Stream), got.Summary)
+	}
+}
+
 func TestLargeMessageNeedsNoTemporaryFolder(t *testing.T) {
 	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "none"))
 	twice := "<Rows>" + rows + rows + "</Rows>"

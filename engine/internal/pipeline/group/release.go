@@ -46,6 +46,7 @@ type releaser struct {
 func (g *Gathering) newReleaser() *releaser {
 	r := &releaser{Gathering: g, lane: g.run.New()}
 	r.freeTree = r.tree.Free
+	r.lane.IsInTurn = !g.run.IsObserved()
 	r.send = g.downstream.Bind(r.lane)
 	isReported := g.run.KeepsRecords || g.run.IsObserved()
 	r.staysSpooled = g.maySpool() && !isReported

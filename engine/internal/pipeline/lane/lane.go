@@ -58,6 +58,11 @@ type Lane struct {
 	spool      *spool.Store
 	// Resets counts the calls of Reset.
 	Resets int
+
+	// IsInTurn says that the lane is on the run's own goroutine, and that all before it has been committed.
+	IsInTurn bool
+	// earlyFailure is what CommitEarly met, for Commit to return.
+	earlyFailure error
 }
 
 // Event is a result that must wait for its turn. Apart from To, its fields are what sender and receiver agree on.
@@ -102,6 +107,9 @@ func (l *Lane) written() written {
 
 // Commit carries out the lane's events, in order.
 func (l *Lane) Commit() error {
+	if l.earlyFailure != nil {
+		return l.earlyFailure
+	}
 	var done written
 	for i := range l.events {
 		e := &l.events[i]
@@ -116,6 +124,19 @@ func (l *Lane) Commit() error {
 		}
 	}
 	return l.write(done, l.written())
+}
+
+// CommitEarly keeps the results of one message from piling up, if the lane is in turn. They can then not be rewound,
+// so it is only for a message that can no longer fail without its interchange.
+func (l *Lane) CommitEarly() {
+	const mostBytes, mostEvents = 256 << 10, 2000
+	if !l.IsInTurn || len(l.Stream)+len(l.Held)+len(l.reports.lines) < mostBytes && len(l.events) < mostEvents {
+		return
+	}
+	l.earlyFailure = l.Commit()
+	// The message's properties may point into what is held.
+	l.Held = nil
+	l.Reset()
 }
 
 func (l *Lane) write(from, to written) error {
@@ -156,14 +177,17 @@ func (l *Lane) NewSpool() *spool.Buffer {
 // Mark is a point to which a lane can be rewound. The zero value is its start.
 type Mark struct {
 	written
-	events int
+	events, resets int
 }
 
 // Mark returns the present point.
-func (l *Lane) Mark() Mark { return Mark{l.written(), len(l.events)} }
+func (l *Lane) Mark() Mark { return Mark{l.written(), len(l.events), l.Resets} }
 
 // Rewind takes back all that a failed message did, so that running it again duplicates nothing.
 func (l *Lane) Rewind(m Mark) {
+	if m.resets != l.Resets {
+		m = Mark{}
+	}
 	l.Stream = l.Stream[:m.stream]
 	l.reports.lines = l.reports.lines[:m.lines]
 	l.reports.dropCopies(m.copies)

@@ -6,6 +6,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/format"
 	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/numeral"
 	"github.com/debatch/debatch/engine/internal/outcome"
@@ -93,11 +94,35 @@ func (t *intake) turnTo(r *reading) {
 	t.inherited = r.shared
 }
 
-// Process takes each message of a window as far as it can go alone.
+// Process implements interchange.Handler.
+func (t *intake) Process(b *interchange.Batch) {
+	if !t.waitsForItsTurn(b) {
+		t.process(b)
+	}
+}
+
+// waitsForItsTurn reports whether a window may be split into so many messages that they should be committed as they come.
+func (t *intake) waitsForItsTurn(b *interchange.Batch) bool {
+	return len(b.Text) >= memory.Large && !t.Run.IsOneToOne && !t.isObserved
+}
+
+// processInTurn is process on the run's own goroutine.
+func (t *intake) processInTurn(b *interchange.Batch) {
+	// A suspension counts only for a message that has been read.
+	t.Run.Summary.Read += len(b.Items)
+	t.lane.IsInTurn = true
+	defer func() {
+		t.Run.Summary.Read -= len(b.Items)
+		t.lane.IsInTurn = false
+	}()
+	t.process(b)
+}
+
+// process takes each message of a window as far as it can go alone.
 //
 // Whatever a message does is noted on the lane. If it fails, the lane is rewound and notes a suspension instead.
 // An error that ends the interchange waits in the findings, so that Commit reports it after the messages before it.
-func (t *intake) Process(b *interchange.Batch) {
+func (t *intake) process(b *interchange.Batch) {
 	l, m := t.lane, &t.message
 	l.Source = &b.Source
 	t.found = findings{}
@@ -276,6 +301,9 @@ func (t *intake) Commit(b *interchange.Batch) error {
 	}
 	if err := t.reportWarnings(b); err != nil {
 		return err
+	}
+	if t.waitsForItsTurn(b) {
+		t.processInTurn(b)
 	}
 	run.Summary.Read += t.found.messages
 	t.foundLast = t.foundLast || t.found.hasLast

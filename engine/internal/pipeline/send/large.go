@@ -14,7 +14,7 @@ import (
 
 // An output waits for its turn while the tree that it came from is still in memory, and beside those of other ports.
 // So a long one waits in a temporary file, if one can be had, and takes the port's encoding only as it is written.
-// Plain XML goes there straight from its tree.
+// Plain XML goes there straight from its tree. In a browser it stays in the spool's small pages, which fit any free memory.
 
 // spillSize is the number of nodes from which plain XML goes straight to a temporary file.
 const spillSize = 4 * xmldoc.ManyNodes
@@ -23,7 +23,7 @@ const spillSize = 4 * xmldoc.ManyNodes
 const pieceSize = 256 << 10
 
 func isWorthSpilling(m *message.Lent) bool {
-	return m.Form == message.XML && m.Document.Size() >= spillSize && runtime.GOOS != "js"
+	return m.Form == message.XML && m.Document.Size() >= spillSize
 }
 
 // spilled returns the message's text if that waits outside memory, or else nil.

@@ -2,6 +2,7 @@ package step
 
 import (
 	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
@@ -35,7 +36,13 @@ func (s *split) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
 		if selected, err = s.selectElements(l, m, selected[:0]); err != nil {
 			return l.Fail(s.stage, m, err)
 		}
+		var pace memory.Pace
 		for i, element := range selected {
+			pace.Step()
+			// Each part fails alone or with the interchange, and no earlier stage has more to do for such a message.
+			if m.Free != nil {
+				l.CommitEarly()
+			}
 			tree.Reset()
 			m.Derive(&part, tree.CopyDocument(element, nil), i)
 			part.MarkAsPart()
