@@ -21,8 +21,9 @@ type joiner struct {
 	lane     *lane.Lane
 	isMerged bool
 	matcher  *xmldoc.Matcher
-	// packed is the message at hand.
+	// packed is the message at hand, and form says how a group kept separate has it.
 	packed []byte
+	form   message.Form
 
 	// window is the lane's count of resets when the arrivals were last emptied.
 	window int
@@ -65,13 +66,18 @@ type start struct{ inData, seq, offset int }
 // originalsPart names the part in which a message of a group kept separate has its own stored originals.
 const originalsPart = "originals"
 
-// packedForm marks the body of such a message as packed. Those of earlier runs are XML.
+// packedForm marks the body of such a message as packed. Large ones, and those of earlier runs, are XML.
 const packedForm = message.Bytes
 
 // appendMember appends a message of a group kept separate, in the stored form.
 func appendMember(dst []byte, seq int, properties property.List, body message.Part, originals []byte) []byte {
 	if len(originals) == 0 {
 		return message.AppendStored(dst, seq, properties, body)
+	}
+	// With room for both parts, a large body is not moved again.
+	const roomForProperties = 4 << 10
+	if size := len(body.Data) + len(originals); size >= memory.Large {
+		dst = memory.Grow(dst, size+roomForProperties)
 	}
 	return message.AppendStored(dst, seq, properties, body, message.Part{Name: originalsPart, Form: message.Bytes, Data: originals})
 }
@@ -174,16 +180,22 @@ func (j *joiner) appendPacked(a *arrival, m *message.Lent) {
 		a.data = memory.Append(a.data, j.packed...)
 		return
 	}
-	a.data = appendMember(a.data, m.Seq, m.Properties, message.Part{Form: packedForm, Data: j.packed}, a.originals)
+	a.data = appendMember(a.data, m.Seq, m.Properties, message.Part{Form: j.form, Data: j.packed}, a.originals)
 	a.originals = nil
 }
 
 // pack leaves a message in j.packed. For a merged group it returns the root's start tag.
 func (j *joiner) pack(m *message.Lent, root xmldoc.Node, key string) (opening string) {
 	j.packed = lifetime.Recycle(j.packed)
-	if j.isMerged {
+	j.form = packedForm
+	switch {
+	case j.isMerged:
 		j.packed, opening = j.matcher.PackInside(j.packed, root, key)
-	} else {
+	case j.separate && root.Size() >= xmldoc.ManyNodes:
+		// No stencil is that large, and as XML it needs no further copy to be saved.
+		j.packed = xmldoc.Append(j.packed, j.kept(m, root))
+		j.form = message.XML
+	default:
 		j.packed = j.matcher.Pack(j.packed, j.kept(m, root), key)
 	}
 	return opening

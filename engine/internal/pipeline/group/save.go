@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/message"
@@ -196,8 +197,14 @@ func (s *saver) writeMembers(g *Gathering, open *group, to io.Writer) error {
 		}
 		s.originals = appendCarriedOver(s.originals[:0], member.Part(originalsPart).Data, s.trailer)
 		s.stored = appendMember(s.stored[:0], 0, member.Context, message.Part{Data: xml}, s.originals)
-		_, err = to.Write(s.stored)
-		return err
+		// A spool would keep one long write in memory.
+		const pieceSize = 64 << 10
+		for piece := range slices.Chunk(s.stored, pieceSize) {
+			if _, err := to.Write(piece); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 

@@ -26,7 +26,9 @@ func (t *intake) appendOriginal(dst []byte) []byte {
 	for c := t.item.Within; c != nil; c = c.Parent {
 		file = t.Encoding.Restore(file, c.Closing)
 	}
-	t.scratch = file
+	if !memory.IsLarge(file) {
+		t.scratch = file
+	}
 	original := message.Original{
 		Seq:     t.message.Seq,
 		Name:    t.Run.SuspendedName(t.message.Seq),
