@@ -86,11 +86,13 @@ func (s *sender) setAside(text []byte) iter.Seq2[[]byte, error] {
 		return inMemory
 	}
 	spooled := s.lane.NewSpool()
-	for piece := range inMemory {
-		if _, err := spooled.Write(piece); err != nil {
+	for rest := text; len(rest) > 0; {
+		written, err := spooled.Write(firstPiece(rest))
+		if err != nil {
 			spooled.Release()
 			return inMemory
 		}
+		rest = rest[written:]
 	}
 	return spooled.Pieces()
 }
