@@ -31,6 +31,8 @@ const (
 type Store struct {
 	// Lasts says that the buffers are read after the store is closed. What does not fit is then compressed, and not spilled to a file.
 	Lasts bool
+	// NeedsNoFolder says that it is compressed too if no temporary file can be made.
+	NeedsNoFolder bool
 	// These replace the constants in tests.
 	limit, crowd int
 
@@ -148,7 +150,11 @@ func (s *Store) newOverflow() (overflow, error) {
 	if s.Lasts {
 		return newCompressed()
 	}
-	return newSpillFile()
+	file, err := newSpillFile()
+	if err != nil && s.NeedsNoFolder {
+		return newCompressed()
+	}
+	return file, err
 }
 
 func (s *Store) spillAll() error {

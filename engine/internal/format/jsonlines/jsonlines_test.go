@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -78,6 +79,15 @@ func TestOnlyAWholeRunOfOurOwnIsRead(t *testing.T) {
 }
 
 func TestTheSummaryHoldsEachOutputWholeAndInOrder(t *testing.T) {
+	for name, folder := range map[string]string{"on disk": t.TempDir(), "with no temporary folder": filepath.Join(t.TempDir(), "none")} {
+		t.Run(name, func(t *testing.T) {
+			t.Setenv("TMPDIR", folder)
+			checkSummaryOfLongOutputs(t)
+		})
+	}
+}
+
+func checkSummaryOfLongOutputs(t *testing.T) {
 	long := strings.Repeat("é\"\n€", 3_000_000)
 	bodies := []string{"", "<a b=\"c\"/>", "cut \xE2\x82", long, long + "\xFF"}
 	w := jsonlines.NewSummaryWriter()

@@ -16,7 +16,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// SummaryWriter gathers the files that ports write, and then writes the last line. What it holds spills to disk.
+// SummaryWriter gathers the files that ports write, and then writes the last line. What it holds spills to disk if it can.
 type SummaryWriter struct {
 	store spool.Store
 	// Files are listed in the order of their creation, so waiting starts with the first that is still open.
@@ -37,7 +37,7 @@ type output struct {
 
 // NewSummaryWriter returns a writer, which must be closed.
 func NewSummaryWriter() *SummaryWriter {
-	w := &SummaryWriter{}
+	w := &SummaryWriter{store: spool.Store{NeedsNoFolder: true}}
 	w.listed = w.store.New()
 	w.listing = bufio.NewWriterSize(w.listed, 32<<10)
 	return w
