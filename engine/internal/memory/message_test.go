@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
@@ -75,6 +76,47 @@ func TestPartsOfALargeMessageLeaveAsTheyCome(t *testing.T) {
 	written, isMarked := strings.CutSuffix(got.Stream, "<?debatch failed?>\n")
 	if !got.Failed || !isMarked || len(written) < len(want)/2 || !strings.HasPrefix("<R/>\n"+want, written) {
 		t.Errorf("got %d bytes and %+v", len(got.Stream), got.Summary)
+	}
+}
+
+// stepFunc is a custom step.
+type stepFunc func(engine.Message) ([]engine.Message, error)
+
+func (f stepFunc) Apply(m engine.Message) ([]engine.Message, error) { return f(m) }
+
+func TestRunYieldsThePartsOfALargeMessageAsTheyCome(t *testing.T) {
+	var made atomic.Int64
+	counts := stepFunc(func(m engine.Message) ([]engine.Message, error) {
+		made.Add(1)
+		return []engine.Message{m}, nil
+	})
+	files := enginetest.Workspace("steps: [split: {xpath: /*/*}, use: counts]")
+	p, err := engine.Load(files, ".", engine.Options{Steps: map[string]engine.Step{"counts": counts}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, err := range p.Run(t.Context(), enginetest.Input(large)) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		break
+	}
+	if count := made.Load(); count == 0 || count > 10_000 {
+		t.Errorf("%d parts were made for a caller that took one", count)
+	}
+}
+
+func TestPartBeyondTheMemoryIsRefusedAtItsMessage(t *testing.T) {
+	if runtime.GOOS == "js" {
+		t.Skip("WebAssembly gives no memory back")
+	}
+	p := enginetest.Load(t, "steps: [split: {xpath: /*}, split: {xpath: /*}, split: {xpath: /*}, split: {xpath: /*}]")
+	input := enginetest.Input("<a/>\n" + large)
+	memory.LeaveRoom(t, 150<<20)
+	summary, err := p.Write(t.Context(), engine.Output{Stream: io.Discard}, input)
+	got := engine.Diagnostics(err)
+	if len(got) != 1 || got[0].Code != "out-of-memory" || got[0].Line != 2 || summary.Read != 2 {
+		t.Errorf("got %v and %+v", err, summary)
 	}
 }
 

@@ -128,15 +128,18 @@ func (l *Lane) Commit() error {
 
 // CommitEarly keeps the results of one message from piling up, if the lane is in turn. They can then not be rewound,
 // so it is only for a message that can no longer fail without its interchange.
-func (l *Lane) CommitEarly() {
-	const mostBytes, mostEvents = 256 << 10, 2000
-	if !l.IsInTurn || len(l.Stream)+len(l.Held)+len(l.reports.lines) < mostBytes && len(l.events) < mostEvents {
-		return
+// It reports whether the interchange goes on. If not, Commit will say why.
+func (l *Lane) CommitEarly() (goesOn bool) {
+	const mostBytes, mostResults = 256 << 10, 2000
+	size := len(l.Stream) + len(l.Held) + len(l.reports.lines)
+	results := len(l.events) + len(l.reports.copies)
+	if l.IsInTurn && (size >= mostBytes || results >= mostResults) {
+		l.earlyFailure = l.Commit()
+		// The message's properties may point into what is held.
+		l.Held = nil
+		l.Reset()
 	}
-	l.earlyFailure = l.Commit()
-	// The message's properties may point into what is held.
-	l.Held = nil
-	l.Reset()
+	return l.earlyFailure == nil
 }
 
 func (l *Lane) write(from, to written) error {

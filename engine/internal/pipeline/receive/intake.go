@@ -106,16 +106,18 @@ func (t *intake) waitsForItsTurn(b *interchange.Batch) bool {
 	return len(b.Text) >= memory.Large && !t.Run.IsOneToOne && !t.isObserved
 }
 
-// processInTurn is process on the run's own goroutine.
-func (t *intake) processInTurn(b *interchange.Batch) {
+// processInTurn is process on the run's own goroutine. If memory runs out, it blames the message at hand.
+func (t *intake) processInTurn(b *interchange.Batch) (refusal *diag.Diagnostic) {
 	// A suspension counts only for a message that has been read.
 	t.Run.Summary.Read += len(b.Items)
 	t.lane.IsInTurn = true
-	defer func() {
-		t.Run.Summary.Read -= len(b.Items)
-		t.lane.IsInTurn = false
-	}()
-	t.process(b)
+	refusal = memory.Guard(func() { t.process(b) })
+	t.lane.IsInTurn = false
+	t.Run.Summary.Read -= len(b.Items)
+	if refusal != nil {
+		refusal.At(diag.Span{Start: t.item.Span.Start}).In(&b.Source)
+	}
+	return refusal
 }
 
 // process takes each message of a window as far as it can go alone.
@@ -302,10 +304,15 @@ func (t *intake) Commit(b *interchange.Batch) error {
 	if err := t.reportWarnings(b); err != nil {
 		return err
 	}
+	var refusal *diag.Diagnostic
 	if t.waitsForItsTurn(b) {
-		t.processInTurn(b)
+		refusal = t.processInTurn(b)
 	}
 	run.Summary.Read += t.found.messages
+	if refusal != nil {
+		// It may have cut a commit short, so the lane must not be committed again.
+		return refusal
+	}
 	t.foundLast = t.foundLast || t.found.hasLast
 	t.totals.add(&t.found.totals)
 	if t.found.trailer != nil {

@@ -40,8 +40,8 @@ func (s *split) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
 		for i, element := range selected {
 			pace.Step()
 			// Each part fails alone or with the interchange, and no earlier stage has more to do for such a message.
-			if m.Free != nil {
-				l.CommitEarly()
+			if m.Free != nil && !l.CommitEarly() {
+				return nil
 			}
 			tree.Reset()
 			m.Derive(&part, tree.CopyDocument(element, nil), i)
