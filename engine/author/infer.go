@@ -46,6 +46,8 @@ type Inferred struct {
 	Summary string
 	// Notes say what the sample could not settle, each in a sentence or two.
 	Notes []string
+	// IsDoubtful says that some of the notes give a reason why the sample may be misread. Those come first.
+	IsDoubtful bool
 	// Alternatives are the other readings that explain the sample nearly as well, the best first.
 	Alternatives []Inferred
 	// Difference is set in an alternative. It says how that differs from the draft that holds it.
@@ -71,7 +73,7 @@ func Infer(sample engine.Input, o InferOptions) (Inferred, error) {
 	for i, d := range drafts {
 		all[i] = Inferred{
 			Root: d.Model.Root, Schema: d.Schemas.Body, Header: d.Schemas.Header, Trailer: d.Schemas.Trailer,
-			Accept: d.Accept, Summary: d.Summary, Notes: d.Notes, Difference: d.Difference,
+			Accept: d.Accept, Summary: d.Summary, Notes: d.Notes, IsDoubtful: d.IsDoubtful, Difference: d.Difference,
 		}
 		if text.isGuessed {
 			all[i].Notes = append(all[i].Notes, "The sample is not UTF-8, so it was read as "+text.encoding.Name()+". If letters look wrong, state its encoding.")

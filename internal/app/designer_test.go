@@ -374,6 +374,16 @@ func TestBothOfTwoCloseReadingsAreOffered(t *testing.T) {
 	p.seeFile(work.DraftBody, string(first))
 }
 
+func TestADoubtfulDraftSaysSoAtOnce(t *testing.T) {
+	p := drafting(t, "Firm,Land,Sum\r\nKite,NL,120.50\r\nTern,GB,77.10\r\nWren,IT,12.00\r\nTotal,FR,310.20\r\n")
+	p.see("puts line 5 in no message")
+	if strings.Contains(p.words(), "1 note") {
+		t.Error("the warning is folded away")
+	}
+	p.do(selection.SelectTab{Tab: work.BlankSchema})
+	p.see("It may misread some lines")
+}
+
 func TestTypingIsNotInterruptedByTheTree(t *testing.T) {
 	p := designing(t, "max-occurs", "Stock.xsd")
 	p.do(sharing.Share{})

@@ -136,7 +136,7 @@ func take(s *scene.Scene, readings []author.Inferred, index int) error {
 		return err
 	}
 	chosen := readings[index]
-	s.Draft = &work.Draft{IsAsDrafted: true, Reading: index, Notes: chosen.Notes, Accept: chosen.Accept}
+	s.Draft = &work.Draft{IsAsDrafted: true, Reading: index, Notes: chosen.Notes, IsDoubtful: chosen.IsDoubtful, Accept: chosen.Accept}
 	for _, reading := range readings {
 		s.Draft.Readings = append(s.Draft.Readings, work.Reading{Summary: reading.Summary, Difference: reading.Difference})
 	}

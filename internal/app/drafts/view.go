@@ -25,11 +25,17 @@ func Verdict(s *scene.Scene) g.Node {
 	if draft == nil || !work.IsDraft(s.Tab()) || draft.Reading >= len(draft.Readings) {
 		return nil
 	}
+	folded := draft.Notes
+	var warning g.Node
+	if draft.IsDoubtful && len(folded) > 0 {
+		warning = ui.Box("banner warn", h.P(ui.UserText(folded[0])))
+		folded = folded[1:]
+	}
 	var notes g.Group
-	for _, note := range draft.Notes {
+	for _, note := range folded {
 		notes = append(notes, h.P(ui.UserText(note)))
 	}
-	// The notes are folded away, since they would take the tree's room.
+	// The other notes are folded away, since they would take the tree's room.
 	verdict := g.Group{h.B(g.Text("A guess: ")), ui.UserText(draft.Readings[draft.Reading].Summary)}
 	if len(notes) > 0 {
 		verdict = g.Group{h.Details(h.Summary(verdict, g.Text(" "), h.U(g.Text(ui.Plural(len(notes), "note")))), notes)}
@@ -44,7 +50,7 @@ func Verdict(s *scene.Scene) g.Node {
 				offer("reading-"+strconv.Itoa(i), "Read it so", Redraft{Reading: i, IsWhole: draft.IsWhole})))
 		}
 	}
-	return h.Div(h.ID("verdict"), ui.Box("banner", verdict), others)
+	return h.Div(h.ID("verdict"), ui.Box("banner", verdict), warning, others)
 }
 
 // Banner offers the ways to a schema, above a schema's tab that is empty or holds something else.
@@ -67,7 +73,9 @@ func Banner(s *scene.Scene) g.Node {
 		return banner("The input looks like a table of fields, not data.", offer("input-as-table", "Make a schema of it", TakeInputAsTable{}))
 	case s.Draft != nil && tab == work.BlankSchema:
 		text := "Until you paste a schema here, the messages come from a draft."
-		if len(s.Draft.Readings) > 1 {
+		if s.Draft.IsDoubtful {
+			text += " It may misread some lines."
+		} else if len(s.Draft.Readings) > 1 {
 			text += " Another reading is nearly as good."
 		}
 		return banner(text, offer("open-draft", "Check the draft", selection.SelectTab{Tab: work.DraftBody}))

@@ -76,6 +76,8 @@ type Draft struct {
 	Readings []Reading `json:",omitempty"`
 	Reading  int
 	Notes    []string `json:",omitempty"`
+	// IsDoubtful says that the first note gives a reason why the input may be misread.
+	IsDoubtful bool `json:",omitempty"`
 	// Accept has the entries that the draft has put under that key of the configuration.
 	Accept []string `json:",omitempty"`
 }

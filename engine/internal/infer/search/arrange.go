@@ -51,19 +51,22 @@ func (b *builder) arrange(nodes []*model.Node) {
 }
 
 func (b *builder) areTwins(earlier, later *model.Node) bool {
-	return slices.ContainsFunc(b.kinds, func(k *kind) bool {
-		return k.record == later.Record && k.twin != nil && k.twin.record == earlier.Record
-	})
+	k := b.kindOf(later)
+	return k != nil && k.twin != nil && k.twin.record == earlier.Record
 }
 
 // reclaimRecords moves records from the start of the trailer to the end of the group that repeats.
 //
 // An optional record that only the last group has looks like a trailer, and its data would be in no message. Numbered tags
 // tell the two apart, since a trailer's stand well above the rest. Totals stay in the trailer, which also keeps as many records as the header has.
+// A line of words without any figure is no trailer either.
 func (b *builder) reclaimRecords() {
 	m := b.model
 	if m.Body.Record != nil || m.Body.IsChoice {
 		return
+	}
+	if k := b.surplusRemark(); k != nil && !strings.ContainsAny(k.afterTag(k.lines[0]), "0123456789") {
+		b.reclaimFirst()
 	}
 	highest := -1
 	for _, n := range model.Records(m.Body) {
@@ -75,14 +78,33 @@ func (b *builder) reclaimRecords() {
 		isNearer := number >= 0 && number-highest < end-number
 		// Without a header, there is hardly a trailer unless it has the highest number.
 		isStray := len(m.Header) == 0 && end <= highest && (end >= 0 || last.Record != nil && last.Record.Tag == "")
-		holdsTotals := slices.ContainsFunc(b.kinds, func(k *kind) bool { return k.record == first.Record && k.holdsTotals() })
-		if !isNearer && !isStray || holdsTotals {
+		if k := b.kindOf(first); !isNearer && !isStray || k != nil && k.holdsTotals() {
 			return
 		}
-		first.Optional = true
-		m.Body.Children = append(m.Body.Children, first)
-		m.Trailer = m.Trailer[1:]
+		b.reclaimFirst()
 	}
+}
+
+func (b *builder) reclaimFirst() {
+	m := b.model
+	m.Trailer[0].Optional = true
+	m.Body.Children = append(m.Body.Children, m.Trailer[0])
+	m.Trailer = m.Trailer[1:]
+}
+
+// surplusRemark returns the first kind of a trailer that has more records than the header, if that holds words
+// and does not call itself the end. Otherwise it returns nil.
+func (b *builder) surplusRemark() *kind {
+	const fewestWords = 2
+	m := b.model
+	if b.tags == nil || len(m.Trailer) <= len(m.Header) {
+		return nil
+	}
+	k := b.kindOf(m.Trailer[0])
+	if k == nil || k.tag.text == "" || len(wordsOf(k.afterTag(k.lines[0]))) < fewestWords || slices.ContainsFunc(wordsOf(k.lines[0]), isFrameWord) {
+		return nil
+	}
+	return k
 }
 
 // tagNumber returns the number in the tag of a node's first record, or -1.

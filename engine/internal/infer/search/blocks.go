@@ -73,7 +73,16 @@ func (c *cutting) takeTurns(s sorting) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(kinds[1], func(l line) bool { return !c.differ(kinds[0][0], l) })
+	// Lines that start alike are rows, which only fill other columns or leave out the last.
+	first := kinds[0][0]
+	startsAlike := func(l line) bool {
+		if c.isPositional() {
+			return startAlike(first, l)
+		}
+		shared := min(len(first.shape), len(l.shape))
+		return shared > 1 && slices.Equal(first.shape[:shared], l.shape[:shared])
+	}
+	return all(kinds[1], func(l line) bool { return c.differ(first, l) && !startsAlike(l) })
 }
 
 // haveTags reports whether tags tell the places of a block apart, and so are the better way to read it.

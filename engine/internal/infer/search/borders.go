@@ -41,20 +41,21 @@ func hasBareBar(text, separator string) bool {
 }
 
 // isDrawn reports whether a separator is a bar, and nearly every line that holds it has a border.
+// A line that has as many bars without one shows that the others only start and end with an empty value.
 func isDrawn(separator string, lines []string) bool {
 	if !isBar(strings.TrimSpace(separator)) {
 		return false
 	}
-	holders, bordered := 0, 0
+	var bordered, bare []int // the number of bars in each line
 	for _, text := range lines {
+		bars := strings.Count(text, strings.TrimSpace(separator))
 		if _, hasBorder := borderOf(separator).inside(text); hasBorder {
-			bordered++
-		}
-		if strings.Contains(text, separator) && !isRule(text) {
-			holders++
+			bordered = append(bordered, bars)
+		} else if strings.Contains(text, separator) && !isRule(text) {
+			bare = append(bare, bars)
 		}
 	}
-	return bordered > 1 && bordered*10 >= holders*9
+	return len(bordered) > 1 && len(bordered) >= 9*len(bare) && !slices.Contains(bare, bordered[len(bordered)/2])
 }
 
 // asDrawn returns the dialect for a drawn table, or false if its separator would leave bars inside values.

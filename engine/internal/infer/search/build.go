@@ -30,6 +30,11 @@ type kind struct {
 
 func (k *kind) node() *model.Node { return &model.Node{Name: k.name, Record: k.record} }
 
+// afterTag returns what follows the tag in one of the kind's lines.
+func (k *kind) afterTag(text string) string {
+	return text[min(k.tag.offset+len(k.tag.text), len(text)):]
+}
+
 // builder turns a reading into a model, from every line of the sample.
 type builder struct {
 	reading
@@ -112,6 +117,16 @@ func (b *builder) newKind(name string, t tag) *kind {
 	return k
 }
 
+// kindOf returns the kind whose record a node has, or nil.
+func (b *builder) kindOf(n *model.Node) *kind {
+	for _, k := range b.kinds {
+		if k.record == n.Record {
+			return k
+		}
+	}
+	return nil
+}
+
 // buildTagged gives each tag a record, and nests the records.
 func (b *builder) buildTagged() error {
 	sequence, continuations, err := b.sortLines()
@@ -158,21 +173,27 @@ func (b *builder) buildTagged() error {
 
 // findTwins links the kinds whose lines differ only in their tags, as credits and debits do.
 func (b *builder) findTwins() {
-	const fewestValues = 4
+	if b.isLabelled || b.headDetails(groupOpeners(b.kindNumbers(b.tags))) {
+		return
+	}
 	firsts := make([]line, len(b.kinds))
 	for i, k := range b.kinds {
 		first := b.measure(k.lines[0])
 		firsts[i] = first
-		isTwin := func(other line) bool {
-			if b.isPositional() {
-				return len(other.cells) == len(first.cells) && !b.differ(first, other) && startAlike(first, other)
-			}
-			return len(first.values) > fewestValues && slices.Equal(first.shape, other.shape)
-		}
-		if at := slices.IndexFunc(firsts[:i], isTwin); at >= 0 && !b.isLabelled && isLetter(k.lines[0][0]) {
+		isTwin := func(other line) bool { return b.haveOneLayout(first, other) }
+		if at := slices.IndexFunc(firsts[:i], isTwin); at >= 0 && isLetter(k.lines[0][0]) {
 			k.twin = b.kinds[at]
 		}
 	}
+}
+
+// haveOneLayout reports whether two lines are too much alike for chance.
+func (c *cutting) haveOneLayout(a, b line) bool {
+	const fewValues = 4
+	if c.isPositional() {
+		return len(a.cells) == len(b.cells) && !c.differ(a, b) && startAlike(a, b)
+	}
+	return len(a.values) > fewValues && slices.Equal(a.shape, b.shape)
 }
 
 // holdsTitles reports whether a kind is the same words in each section of a file.
@@ -248,7 +269,7 @@ func (b *builder) fixHeaderLength() {
 	if last.Record == nil || last.Record.Tag != "" || !last.Repeats {
 		return
 	}
-	k := b.kinds[slices.IndexFunc(b.kinds, func(k *kind) bool { return k.record == last.Record })]
+	k := b.kindOf(last)
 	first := slices.Index(b.lines, k.lines[0])
 	last.Optional, last.Repeats = false, false
 	for i := 1; i < min(len(k.lines), mostLines) && b.lines[first+i] == k.lines[i]; i++ {

@@ -54,7 +54,7 @@ func (b *builder) buildTable() {
 		case b.head+i >= len(b.lines)-b.tail:
 			k := b.kindAround(text, "Footer")
 			if k.tag.text == "" {
-				k.tag.text = cmp.Or(leadingWord(text), b.leadingSeparators(text))
+				k.tag.text = cmp.Or(leadingWord(text), leadingNines(text), b.leadingSeparators(text))
 			}
 			b.findFields(k, nil)
 			b.model.Trailer = append(b.model.Trailer, k.node())

@@ -104,19 +104,27 @@ func textOf(columns []rune) string {
 }
 
 // wordsOver returns the words of a row of titles that stand mostly over a field.
+// The field may reach under the title of a column that is always empty. Its own is then the one at its aligned edge.
 func wordsOver(titles []rune, s span) string {
-	var words []string
+	over := ""
 	for start := 0; start < len(titles); start++ {
 		end := start
 		for !isBlank(titles, end) {
 			end++
 		}
 		if middle := (start + end) / 2; end > start && middle >= s.start && middle < s.end {
-			words = append(words, textOf(titles[start:end]))
+			standsApart := over != "" && isBlank(titles, start-2)
+			if standsApart && !s.isRight {
+				break
+			}
+			if standsApart {
+				over = ""
+			}
+			over += " " + textOf(titles[start:end])
 		}
 		start = end
 	}
-	return strings.Join(words, " ")
+	return strings.TrimSpace(over)
 }
 
 // telling returns enough rows to judge the columns by: the first ones, and each that joins two columns for the first time.

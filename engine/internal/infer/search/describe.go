@@ -3,8 +3,6 @@ package search
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -120,71 +118,4 @@ func (r reading) differenceFrom(best reading) string {
 		return "Every line is a row, with no header or trailer."
 	}
 	return capitalised(r.aroundPhrase()) + "."
-}
-
-// notes say what the sample could not settle.
-func (b *builder) notes(accept []string) (notes []string) {
-	for _, doubt := range slices.Sorted(maps.Keys(b.doubts)) {
-		notes = append(notes, doubt.Note(b.doubts[doubt]))
-	}
-	if slices.ContainsFunc(b.kinds, func(k *kind) bool { return k.record.Positional }) {
-		notes = append(notes, "Check the widths against the file's specification: a sample does not show where two values touch, or whose padding is whose.")
-	}
-	if place := b.lateTagPlace(); place > 0 {
-		notes = append(notes, fmt.Sprintf("Value %d seems to mark kinds of record, but a schema can state only a tag that starts a delimited line. "+
-			"So all rows are one record, and a map or a filter must tell them apart.", place+1))
-	} else if number := b.oddRowNumber(); number > 0 {
-		notes = append(notes, fmt.Sprintf("This draft is doubtful. It takes line %d for a row, although that is unlike the others. "+
-			"The file may hold several kinds of record.", number))
-	}
-	if b.isMostlyAround() {
-		notes = append(notes, "The file seems to be one document: much of it is in the header and the trailer, and so in no message. "+
-			"If it is, draft the whole file as one message.")
-	}
-	if len(accept) > 0 {
-		notes = append(notes, "Some lines may be misread, and the sample runs only if you accept "+strings.Join(accept, " and ")+". Run it without, to see them.")
-	}
-	return notes
-}
-
-// lateTagPlace returns the place of a value, after the first, that foretells how many values each row of a table has, or 0.
-func (r reading) lateTagPlace() int {
-	const furthest = 3
-	if !r.isTable() || r.separator == "" {
-		return 0
-	}
-	rows := r.scored[r.head : len(r.scored)-r.tail]
-	for place := 1; place <= furthest && hasUnevenCounts(rows); place++ {
-		answer := func(l line) string { return r.answer(l, 0, place) }
-		kinds := groupBy(rows, answer)
-		allAnswer := !slices.ContainsFunc(rows, func(l line) bool { return answer(l) == "" })
-		if allAnswer && len(kinds)*2 < len(rows) && !slices.ContainsFunc(kinds, hasUnevenCounts) {
-			return place
-		}
-	}
-	return 0
-}
-
-// oddRowNumber returns the number of the first line that a table takes for a row although it has another shape, or 0.
-func (b *builder) oddRowNumber() int {
-	if !b.isTable() || b.isList {
-		return 0
-	}
-	p := profileOf(b.scored)
-	for _, text := range b.rows.lines {
-		// A row may well have only its first value.
-		l := b.measure(text)
-		isOutOfLine := b.isPositional() && b.hasFlushRows && strings.HasPrefix(text, "   ") && b.differ(b.measure(b.rows.lines[0]), l)
-		if isOutOfLine || !b.isRow(p, l) && (len(l.values) != p.count || filledCount(l) > 1) || b.isSubtotal(l) {
-			return b.numberOf(b.head + slices.Index(b.lines[b.head:], text))
-		}
-	}
-	return 0
-}
-
-// isMostlyAround reports whether the header and the trailer of a tagged file have several records, and a large part of its lines.
-func (b *builder) isMostlyAround() bool {
-	const fewest = 3
-	around := len(model.Records(slices.Concat(b.model.Header, b.model.Trailer)...)) - b.head
-	return b.tags != nil && b.model.PerRow && around >= fewest && around*3 > len(b.lines)
 }

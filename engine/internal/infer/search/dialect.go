@@ -97,7 +97,7 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 		if s.text == " " && isRaggedButEven(s.text, look) && strings.ContainsAny(look[len(look)-1], "0123456789") {
 			s.bits = -endBits * float64(len(look))
 		}
-		if isDrawn(s.text, look) {
+		if isDrawn(s.text, f.lines) {
 			if drawn, ok := d.asDrawn(look); ok {
 				add(drawn, f.withoutBorders(borderOf(drawn.separator)), s.bits)
 			}

@@ -154,3 +154,8 @@ func isDigit(b byte) bool  { return b >= '0' && b <= '9' }
 func isUpper(b byte) bool  { return b >= 'A' && b <= 'Z' }
 func isLower(b byte) bool  { return b >= 'a' && b <= 'z' }
 func isLetter(b byte) bool { return isUpper(b) || isLower(b) || b >= utf8.RuneSelf }
+
+// formOf returns a text with a mark for the class of each character, so that texts which are written alike become equal.
+func formOf(text string) string {
+	return strings.Map(func(r rune) rune { return '0' + rune(classOf(r)) }, text)
+}

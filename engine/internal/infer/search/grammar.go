@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -106,18 +107,24 @@ func describe(members []*kind, parts [][]*kind) (*model.Node, float64) {
 func (k *kind) isPeerOf(other *kind) bool {
 	const length, fewestDigits, lookedAt = 16, 10, 50
 	startOf := func(of *kind, text string) string {
-		rest := strings.TrimLeft(text[min(len(of.tag.text), len(text)):], " ")
+		rest := strings.TrimLeft(of.afterTag(text), " ")
 		return rest[:min(len(rest), length)]
-	}
-	formOf := func(start string) string {
-		return strings.Map(func(r rune) rune { return '0' + rune(classOf(r)) }, start)
 	}
 	if k.tag.offset > 0 || k.tag.text == "" || !isLetter(k.tag.text[0]) {
 		return false
 	}
 	own := startOf(k, k.lines[0])
 	isKey := slices.ContainsFunc(other.lines[:min(len(other.lines), lookedAt)], func(text string) bool { return startOf(other, text) == own })
-	return !isKey && formOf(own) == formOf(startOf(other, other.lines[0])) && strings.Count(formOf(own), formOf("0")) >= fewestDigits
+	startsAlike := formOf(own) == formOf(startOf(other, other.lines[0])) && strings.Count(formOf(own), formOf("0")) >= fewestDigits
+	return !isKey && (startsAlike || haveOwnNumbersInOnePlace(k.cells[0], other.cells[0]))
+}
+
+var longNumber = regexp.MustCompile(`\d{4,}`)
+
+// haveOwnNumbersInOnePlace reports whether two fixed-width lines have several numbers, all in the same columns, and the first differs.
+func haveOwnNumbersInOnePlace(a, b string) bool {
+	inA, inB := longNumber.FindAllStringIndex(a, -1), longNumber.FindAllStringIndex(b, -1)
+	return len(inA) > 1 && slices.EqualFunc(inA, inB, slices.Equal) && longNumber.FindString(a) != longNumber.FindString(b)
 }
 
 func anyOrder(members []*kind) *model.Node {
@@ -154,7 +161,7 @@ func closerOf(parts [][]*kind) *kind {
 
 func (k *kind) holdsTotals() bool {
 	return k.tag.text != "" && !slices.ContainsFunc(k.lines, func(text string) bool {
-		rest := text[k.tag.offset+len(k.tag.text):]
+		rest := k.afterTag(text)
 		return strings.ContainsFunc(rest, func(r rune) bool { return classOf(r) == letter }) || !strings.ContainsAny(rest, "0123456789")
 	})
 }

@@ -56,8 +56,7 @@ func (c *cutting) startsWithSharedTitles() bool {
 
 // comeInGroups reports whether the first line's kind opens groups under a rule.
 func (c *cutting) comeInGroups(rule *tagRule) bool {
-	sequence := c.kindNumbers(rule)
-	return c.formsGroups(sequence, countKinds(sequence))
+	return c.openOtherLayouts(groupOpeners(c.kindNumbers(rule)))
 }
 
 // legendLength returns the number of lines in the legend, or 0. Each has only words, and names another kind of line.

@@ -5,12 +5,13 @@
 //   - a framing, which says where records end (framing.go);
 //   - a dialect, which says how a record is cut into values (dialect.go). It pays for every sign that it leaves
 //     inside a value, and for every value that it cuts out (spelling.go);
-//   - a sorting, which says what kinds of record there are: one table between titles and totals (table.go), or
-//     several kinds that tags tell apart (tags.go). It pays for each kind, and for each line that is unlike the
-//     others of its kind (shape.go).
+//   - a sorting, which says what kinds of record there are: one table between titles and totals (table.go),
+//     several tables (tables.go), entries of several lines (blocks.go), or kinds that tags tell apart (tags.go).
+//     It pays for each kind, and for each line that is unlike the others of its kind (shape.go).
 //
 // The cheapest reading is then built: its kinds are nested (grammar.go) and given fields (values.go, columns.go).
 // The real parser must read the sample with the result, or the next reading takes its place (verify.go).
+// Last, the draft is searched for signs that it misreads the sample (doubts.go).
 package search
 
 import (
@@ -41,8 +42,16 @@ type Draft struct {
 	Summary string
 	// Notes say what the sample could not settle.
 	Notes []string
+	// IsDoubtful says that some of the notes give a reason why the sample may be misread.
+	IsDoubtful bool
 	// Difference says how an alternative differs from the best draft.
 	Difference string
+}
+
+// warn puts reasons for doubt before the other notes.
+func (d *Draft) warn(warnings ...string) {
+	d.Notes = slices.Concat(warnings, d.Notes)
+	d.IsDoubtful = d.IsDoubtful || len(warnings) > 0
 }
 
 // reading is one proposal, and its length in bits.
@@ -90,14 +99,15 @@ func Drafts(text string, o Options) ([]Draft, error) {
 				return nil, err
 			}
 			firstError = cmp.Or(firstError, err)
-		case err != nil:
+		case err != nil: // an alternative that fails is not offered
 		case len(drafts) == 0:
 			best = r
 			if r.bits > readings[0].bits+rivalBits {
-				draft.Notes = append(draft.Notes, "This draft is doubtful. A simpler reading, with "+readings[0].cuttingPhrase()+
-					", failed: "+diag.From(firstError)[0].Message+".")
+				draft.warn("This draft is doubtful. A simpler reading, with " + readings[0].cuttingPhrase() +
+					", failed: " + diag.From(firstError)[0].Message + ".")
 			}
 			drafts = append(drafts, draft)
+		case r.hasRowsOf(best): // nor is one that gives the same messages
 		case !slices.ContainsFunc(drafts, func(other Draft) bool { return sameSchemas(other.Schemas, draft.Schemas) }):
 			draft.Difference = r.differenceFrom(best)
 			if !slices.ContainsFunc(drafts, func(other Draft) bool { return other.Difference == draft.Difference }) {
@@ -110,6 +120,11 @@ func Drafts(text string, o Options) ([]Draft, error) {
 			Hintf("leave the odd lines out of the sample, and add records for them to the schema")
 	}
 	return drafts, nil
+}
+
+// hasRowsOf reports whether two readings are tables with the same titles and the same rows.
+func (r reading) hasRowsOf(other reading) bool {
+	return r.cutting == other.cutting && r.isTable() && other.isTable() && r.titles == other.titles && r.head == other.head && r.tail == other.tail
 }
 
 func hasRival(readings []reading, r reading) bool {

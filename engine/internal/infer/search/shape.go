@@ -291,7 +291,7 @@ func (c *cutting) raggedness(s sorting) (bits float64) {
 	if c.isLabelled {
 		return 0
 	}
-	const kindBits = 2
+	const eachKind = 2
 	kinds := [][]line{c.rowsOf(s)}
 	switch {
 	case s.tags != nil:
@@ -301,14 +301,14 @@ func (c *cutting) raggedness(s sorting) (bits float64) {
 	}
 	for _, lines := range kinds {
 		if c.isMixed {
-			bits += kindBits + varietyBits(lines, cutOf)
+			bits += eachKind + varietyBits(lines, cutOf)
 		} else if c.isPositional() {
-			bits += kindBits + min(varietyBits(lines, func(l line) int { return len(c.columns(l.text)) }), endBits*float64(len(lines)))
+			bits += eachKind + min(varietyBits(lines, func(l line) int { return len(c.columns(l.text)) }), endBits*float64(len(lines)))
 		} else {
-			bits += kindBits + varietyBits(lines, func(l line) int { return len(l.values) })
+			bits += eachKind + varietyBits(lines, func(l line) int { return len(l.values) })
 		}
 	}
-	return bits + kindBits*float64(s.head+s.tail)
+	return bits + eachKind*float64(s.head+s.tail)
 }
 
 // groupBy divides lines by a key, in the order in which the keys appear.

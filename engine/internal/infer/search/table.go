@@ -1,6 +1,7 @@
 package search
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -63,9 +64,12 @@ func (c *cutting) isRow(p profile, l line) bool {
 	if isSeparatorLine(l.text) || isRule(l.text) || strings.HasPrefix(l.text, formFeed) || c.isComment(l.text) {
 		return false
 	}
-	var figures, worded, missing, filled, unusual int
+	var figures, worded, missing, filled, unusual, figuresForWords int
 	for i, usual := range p.usual {
 		here := l.classAt(i)
+		if here == digit && usual == letter {
+			figuresForWords++
+		}
 		if here != blank {
 			filled++
 		}
@@ -76,10 +80,10 @@ func (c *cutting) isRow(p profile, l line) bool {
 			continue
 		}
 		figures++
-		switch here {
-		case letter:
+		switch {
+		case here == letter && !c.isNoFigure(l, i):
 			worded++
-		case blank:
+		case here == blank:
 			missing++
 		}
 	}
@@ -87,6 +91,11 @@ func (c *cutting) isRow(p profile, l line) bool {
 		// Labels such as VOL1 stand around rows that start with a number.
 		middle := c.scored[len(c.scored)/2]
 		if middle.classAt(0) == digit && c.startsWithCode(l) && (len(l.cells) != len(middle.cells) || c.differ(l, middle)) {
+			return false
+		}
+		// A line of control figures has digits where the rows have text.
+		const fewestFigures = 3
+		if figuresForWords >= fewestFigures && !slices.Contains(l.shape, letter) {
 			return false
 		}
 		return figures == 0 || (worded+missing)*3 < figures*2 || worded == 0 && missing < figures
@@ -103,6 +112,13 @@ func (c *cutting) isRow(p profile, l line) bool {
 	return worded*2 <= figures
 }
 
+// noFigureWords stand in a row for a figure that is not known.
+var noFigureWords = strings.Fields("n/a #n/a na n.a. nan null nil none missing unknown pending tbd")
+
+func (c *cutting) isNoFigure(l line, place int) bool {
+	return place < len(l.values) && slices.Contains(noFigureWords, strings.ToLower(c.unquoted(l.values[place])))
+}
+
 // isRule reports whether a line is drawn, such as the dashes under titles.
 func isRule(text string) bool {
 	isDrawing := func(r rune) bool { return strings.ContainsRune("-=_*+| ", r) || r >= '─' && r <= '╿' }
@@ -112,9 +128,17 @@ func isRule(text string) bool {
 }
 
 // isComment reports whether a line starts with #, in a file whose rows do not.
+// A number such as #1001, or a spreadsheet's #N/A, starts a row if enough values follow it.
 func (c *cutting) isComment(text string) bool {
-	return strings.HasPrefix(text, "#") && !strings.HasPrefix(c.scored[len(c.scored)/2].text, "#")
+	middle := c.scored[len(c.scored)/2]
+	if !strings.HasPrefix(text, "#") || strings.HasPrefix(middle.text, "#") {
+		return false
+	}
+	values := c.split(nil, text)
+	return len(values) == 1 || len(values) != len(middle.values) || !hashedValue.MatchString(values[0])
 }
+
+var hashedValue = regexp.MustCompile(`^#(?:\d\S*|N/A|[A-Z/0]+[!?])$`)
 
 func isIndented(text string) bool { return text[0] == ' ' || text[0] == '\t' }
 
@@ -199,7 +223,11 @@ func (c *cutting) tableSortings() (sortings []sorting) {
 		}
 	}
 	if c.hasSeveralTables(s) {
-		sortings = append(sortings, sorting{hasTables: true, bits: s.bits - frameBits - closeBits})
+		tables := sorting{hasTables: true, bits: s.bits - frameBits - closeBits}
+		sortings = append(sortings, tables)
+		if c.endsInSummary() {
+			sortings = append(sortings, sorting{head: s.head, titles: s.titles, tail: summaryLines, bits: tables.bits - closeBits/2})
+		}
 	}
 	// The parser may find that what looks like a trailer or a header cannot be told from the rows.
 	if s.tail > 0 {
@@ -221,7 +249,8 @@ func (c *cutting) withSparseRows(s sorting) sorting {
 		isLike := func(row line) bool {
 			return len(row.values) == len(l.values) && filledCount(row) > 1 && areWrittenAlike(row.values[0], l.values[0])
 		}
-		return len(l.values) > 2 && filledCount(l) == 1 && l.shape[0] != blank && c.totalLabel(l.text) == "" && slices.ContainsFunc(rows, isLike)
+		isLabel := c.totalLabel(l.text) != "" || isFrameWord(c.leadingValue(l))
+		return len(l.values) > 2 && filledCount(l) == 1 && l.shape[0] != blank && !isLabel && slices.ContainsFunc(rows, isLike)
 	}
 	for s.tail > 0 && isSparseRow(c.scored[len(c.scored)-s.tail]) {
 		s.tail--
@@ -384,8 +413,7 @@ var titleWords = strings.Fields(`id no nr number name first last surname firstna
 	vorname nachname ort stadt land kunde datum bezeichnung strasse nom prénom ville pays employé nombre ciudad naam plaats nome`)
 
 func hasTitleWord(text string) bool {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(titleWords, word) })
+	return slices.ContainsFunc(wordsOf(strings.ToLower(text)), func(word string) bool { return slices.Contains(titleWords, word) })
 }
 
 // titleOdds weighs, in bits, whether a line that could be a row names the columns of the rows below it.

@@ -29,8 +29,11 @@ func (c *cutting) tableStarts(lines []line) (starts []int) {
 		isAfterBlank[first] = true
 	}
 	followsBlank := func(i int) bool { return i == 0 || isAfterBlank[lines[i].text] }
-	for i := range len(lines) - 1 {
-		if len(starts) < maxKinds && c.opensTable(lines[i], lines[i+1]) && (followsBlank(i) || len(lines[i-1].values) == 1 && followsBlank(i-1)) {
+	for i := 0; i+1 < len(lines) && len(starts) < maxKinds; i++ {
+		standsApart := followsBlank(i) || len(lines[i-1].values) == 1 && followsBlank(i-1)
+		// A row may have a word in the place of its figure. The rows around it then have one layout.
+		isAmongRows := i > 0 && slices.Equal(lines[i-1].shape, lines[i+1].shape) && !hasTitleWord(lines[i].text)
+		if standsApart && !isAmongRows && c.opensTable(lines[i], lines[i+1]) {
 			starts = append(starts, i)
 		}
 	}
@@ -49,6 +52,15 @@ func (c *cutting) hasSeveralTables(s sorting) bool {
 	}
 	return len(starts) > 1 && len(isTitles) == len(starts) && starts[0] <= 1 && starts[len(starts)-1] > s.head
 }
+
+// endsInSummary reports whether a table of many rows is followed only by titles over one row, such as a count and a sum.
+func (c *cutting) endsInSummary() bool {
+	const fewestLines = 6
+	starts := c.tableStarts(c.scored)
+	return len(starts) == 2 && starts[1] == len(c.scored)-summaryLines && len(c.scored) > fewestLines
+}
+
+const summaryLines = 2
 
 // buildTables gives each table a record for its titles and one for its rows, which its caption names.
 func (b *builder) buildTables() {

@@ -110,7 +110,11 @@ func (c *cutting) orderBits(rule *tagRule) (saved float64) {
 	if c.areNamesAndValues(counts) {
 		saved += 4 * frameBits
 	}
-	if c.formsGroups(sequence, counts) {
+	switch openers := groupOpeners(sequence); {
+	case c.headDetails(openers):
+		// The layouts save nothing here, so this must make up for saying which kind each line is.
+		saved += 3*frameBits + 2*float64(len(sequence))
+	case c.openOtherLayouts(openers):
 		saved += frameBits + c.fillBits(rule)
 	}
 	// A sorted column foretells itself too, so only the changes of kind count.
@@ -171,22 +175,6 @@ func (c *cutting) areCodesOfOtherLengths() bool {
 	return hasUnevenCounts(c.scored) && countLines(c.scored, c.startsWithCode) == len(c.scored)
 }
 
-// formsGroups reports whether the first kind that recurs opens groups. Each time, it is followed by the same other kind,
-// and that has plainly another layout.
-func (c *cutting) formsGroups(sequence, counts []int) bool {
-	first := slices.IndexFunc(sequence, func(kind int) bool { return counts[kind] > 1 })
-	if first < 0 || first+1 == len(sequence) {
-		return false
-	}
-	opener, second := sequence[first], sequence[first+1]
-	for i, kind := range sequence {
-		if kind == opener && (i+1 == len(sequence) || sequence[i+1] != second || !c.differ(c.scored[i], c.scored[i+1]) && !c.fillOtherPlaces(c.scored[i], c.scored[i+1])) {
-			return false
-		}
-	}
-	return opener != second
-}
-
 // loneBits is what a rule pays for digits that mark one fixed-width line alone, although its neighbour has the same layout.
 // They are more likely part of a number.
 func (c *cutting) loneBits(rule *tagRule) (bits float64) {
@@ -208,6 +196,26 @@ func (c *cutting) loneBits(rule *tagRule) (bits float64) {
 		}
 	}
 	return bits
+}
+
+// nameBits is what a rule pays for tags further on in the line that are digits in some lines, and in several others
+// letters that never recur. Those are a number and a name, in one column of two layouts.
+func (c *cutting) nameBits(rule *tagRule) float64 {
+	if rule.start == 0 {
+		return 0
+	}
+	names, hasDigits := 0, false
+	for _, lines := range groupBy(c.scored, func(l line) string { return c.tagOf(rule, l).text }) {
+		first := classOf(rune(lines[0].cells[rule.start]))
+		hasDigits = hasDigits || first == digit
+		if first == letter && len(lines) == 1 && !lines[0].isEnd {
+			names++
+		}
+	}
+	if !hasDigits || names < 2 {
+		return 0
+	}
+	return 2 * frameBits * float64(names+1)
 }
 
 // startAlike reports whether two fixed-width lines have the same classes in their first columns.
@@ -237,7 +245,8 @@ func (c *cutting) numberBits(rule *tagRule) float64 {
 		t := c.tagOf(rule, l)
 		leadingDigits := len(l.cells) - len(strings.TrimLeft(l.cells, "0123456789"))
 		cutsNumber := t.text != "" && t.offset+len(t.text) < leadingDigits
-		hasOtherLayout := t != c.tagOf(rule, numbered[0]) && c.differ(numbered[0], l)
+		// A last line of control figures has another layout, with or without a tag.
+		hasOtherLayout := !l.isEnd && t != c.tagOf(rule, numbered[0]) && c.differ(numbered[0], l)
 		if !cutsNumber || hasOtherLayout {
 			return 0
 		}

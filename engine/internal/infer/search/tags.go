@@ -134,7 +134,7 @@ func (c *cutting) tagSortings() (sortings []sorting) {
 		}
 		bits += c.startBits(c.scored, start) + c.askFurtherOn(rule, c.scored)
 		c.evenOut(rule)
-		bits += c.loneBits(rule) + c.numberBits(rule) - c.orderBits(rule)
+		bits += c.loneBits(rule) + c.nameBits(rule) + c.numberBits(rule) - c.orderBits(rule)
 		if bits > noBits/2 {
 			continue
 		}

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/debatch/debatch/engine/internal/infer/model"
 )
@@ -102,6 +103,12 @@ func takeStarts(kinds []*kind) bool {
 
 // frameWords are the tags that are whole words, even where the other tags are shorter.
 var frameWords = strings.Fields("HEADER TRAILER FOOTER TOTAL TOTALS HEAD TAIL HDR TRL TLR FTR EOF END BEGIN START")
+
+func isFrameWord(word string) bool { return slices.Contains(frameWords, strings.ToUpper(word)) }
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+}
 
 // completeTags lengthens fixed-width tags from the least that tells them apart to what their writer meant.
 //

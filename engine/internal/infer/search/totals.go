@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/debatch/debatch/engine/internal/infer/model"
 )
 
 // A row of totals shows itself by its label, by having nothing but figures, or by adding up.
@@ -19,6 +21,9 @@ func isTotalWord(word string) bool {
 // totalLabel returns the start of a line up to the end of a word such as Total, if only figures follow it. Otherwise it returns "".
 func (c *cutting) totalLabel(text string) string {
 	label := leadingWord(text)
+	if c.isPositional() && len(text) > 1 && text[0] == '0' && isLetter(text[1]) {
+		label = "0" + leadingWord(text[1:]) // the digit has a printer skip a line
+	}
 	word := strings.TrimLeftFunc(label, func(r rune) bool { return !unicode.IsLetter(r) })
 	if !isTotalWord(word) {
 		return ""
@@ -52,6 +57,9 @@ func (c *cutting) endsInTotals(head int) bool {
 		return false
 	}
 	rows, last := c.scored[head:len(c.scored)-1], c.scored[len(c.scored)-1]
+	if leadingNines(last.text) != "" && all(wordsOf(last.text), isFrameWord) && !slices.ContainsFunc(rows, func(l line) bool { return strings.HasPrefix(l.text, "99") }) {
+		return true
+	}
 	if c.separator == "" {
 		return c.hasOwnCodeAndOnlyFigures(last, rows)
 	}
@@ -76,6 +84,14 @@ func (c *cutting) endsInTotals(head int) bool {
 	return false
 }
 
+// leadingNines returns the number that starts a line if that is several nines, the key that sorts a trailer after all rows.
+func leadingNines(text string) string {
+	const fewest = 5
+	rest := strings.TrimLeft(text, "9")
+	nines := strings.TrimSuffix(text, rest)
+	return model.When(len(nines) >= fewest && rest != "" && !isDigit(rest[0]), nines)
+}
+
 // hasOwnCodeAndOnlyFigures reports whether a fixed-width line has another code than all rows start with, and none of their words.
 func (c *cutting) hasOwnCodeAndOnlyFigures(last line, rows []line) bool {
 	code, own := leadingWord(rows[0].text), leadingWord(last.text)
@@ -87,7 +103,11 @@ func (c *cutting) hasOwnCodeAndOnlyFigures(last line, rows []line) bool {
 // addsUp reports whether a figure of the last line is the sum of those above it, and too large to be so by chance.
 func (c *cutting) addsUp(head, place int) bool {
 	const smallest = 100
-	total, isFigure := c.figure(c.scored[len(c.scored)-1].values[place])
+	last := c.scored[len(c.scored)-1]
+	if place >= len(last.values) {
+		return false
+	}
+	total, isFigure := c.figure(last.values[place])
 	if !isFigure || math.Abs(total) < smallest && total == math.Trunc(total) {
 		return false
 	}

@@ -6,6 +6,9 @@ import (
 	"testing"
 )
 
+const payees = "68878397ANN LEE             0000047031\n57379274BO EZE              0000073187\n20131387CY VAN DAM          0000012408\n" +
+	"61002244DI HALL             0000000950\n13560077ED ROE              0000031025\n52210033FLO KIM             0000007700\n"
+
 // readings are samples with what their first message holds, value by value, and how many messages there are.
 var readings = []struct {
 	name, text, outline, first string
@@ -68,6 +71,30 @@ var readings = []struct {
 	{"figures that often follow a record", "HD,7\n" + strings.Repeat("EM,1,Ann,Oslo\nST,12,400\nEM,2,Bo,Rome\nEM,3,Cy,Bern\nST,14,250\n", 2), "HD (EM ST?)+", "", 6},
 	{"a list with a blank line", "ID\n1001\n\n1002\n1017\n", "Titles Row+", "1001", 4},
 	{"two rows between two plain lines", "North depot\nK102|0|High|Query fails\nK16502|2|Low|Too slow\n4471002\n", "Caption Row+ Footer", "K102|0|High|Query fails", 2},
+	{"bars around empty values", "Ref|Name|Sum|Note\n" + strings.Repeat("|Ann|2.50|\n|Bo Eze|7.25|\n", 6), "Titles Row+", "|Ann|2.50|", 12},
+	{"one row fills the ends", strings.Repeat("|Ann|2.50|\n|Bo Eze|7.25|\n", 6) + "R1|Cy|1.00|late\n", "Row+", "|Ann|2.50|", 13},
+	{"debits and credits in turn", "20260310 4358 hose           790.50\n20260310 4674 hose                     843.50\n20260311 5120 rake           112.50\n" +
+		"20260311 2210 rake                     455.50\n20260312 7045 pot            310.50\n20260312 1356 pot                      599.50\n", "Row+", "", 6},
+	{"a last value in every other row", "11,Ann,2.50\n12,Bo,7.25,late\n13,Cy,1.00\n14,Di,3.10,late\n15,Ed,9.90\n16,Flo,4.75,late\n", "Row+", "11|Ann|2.50", 6},
+	{"a row of words after a blank line", "Name,Town,Phone\nAnn,Oslo,4471\nBo,Rome,5120\n\nCy,Bern,secret\nDi,Hull,2210\nEd,York,7781\n", "Titles Row+", "", 5},
+	{"a summary below a table", "Day,Text,Sum\n" + strings.Repeat("2026-03-13,hose,2.50\n2026-03-14,rake,7.25\n", 3) + "\nCount,Sum\n6,29.25\n", "Titles Row+ Count Footer", "", 6},
+	{"a name above numbered rows", "TERN LTD            20260314\n" + payees + "00000006000000172301\n", "", "", 6},
+	{"lone tags after line numbers", "0001 HDR 20260314\n0002 FIRM TERN LTD\n0003 ADDR 5 HIGH ST\n0004 ITEM 44710023 0012\n0005 ITEM 51200417 0007\n" +
+		"0006 ITEM 22100098 0400\n0007 ITEM 70450012 0001\n0008 TRL 4\n", "HDR FIRM ADDR ITEM+ TRL", "", 4},
+	{"a word for the end", "Code;Name;Sum\nABC;Ann;7\nKTE;Bo;12\nMNO;Cy;4\nEND;;\n", "Titles Row+ END", "", 3},
+	{"values that start like a comment", "Order,Name,Sum\n#1001,Ann,2.50\n1002,Bo,7.25\n1003,Cy,1.00\n1004,Di,3.10\n#N/A,Ed,9.90\n1006,Flo,4.75\n", "Titles Row+", "#1001|Ann|2.50", 6},
+	{"figures that are not known", "Meter,Reading,Day\nM1,n/a,n/a\nM2,1060,2026-03-10\nM3,412,2026-03-11\nM4,77,2026-03-12\nM5,missing,missing\n", "Titles Row+", "M1|n/a|n/a", 5},
+	{"control figures around columns", "202603140001\n" + payees + "99999999                    0000412200\n", "Caption Row+ 99999999", "", 6},
+	{"a trailer whose key is nines", "44710023,Ann,2.50\n51200417,Bo,7.25\n22100098,Cy,1.00\n99999999,TRAILER,10.00\n", "Row+ 99999999", "", 3},
+	{"a row whose key is nines", "Zip,Town,Sum\n24709,Oslo,2.50\n51200,Rome,7.25\n99999,Elsewhere,1.00\n", "Titles Row+", "", 3},
+	{"credits among debits", "H20260314TERN\nD44734185ANN LEE     0000025678\nC51200417BO          0000001200\nC22100098CY VAN DAM  0000410000\n" +
+		"D70450012DI          0000000950\nD13560077ED ROE      0000031025\nC90210033FLO         0000007700\nT000006\n", "H (D | C)+ T", "", 6},
+	{"batches whose heads look like their rows", "FH,Tern\nBH,1,Tern,9.75\nPY,4471,Ann,2.50\nPY,5120,Bo,7.25\nBH,2,Tern,4.10\nPY,2210,Cy,1.00\nPY,7045,Di,3.10\nPY,1356,Ed,0.50\nFT,2\n",
+		"FH (BH PY+)+ FT", "", 2},
+	{"a remark after the last group", "H|Tern|7\nO|11|Ann\nL|hose|2|4.5\nL|rake|1|9.5\nO|12|Bo\nL|pot|4|1.5\nN|Leave at the gate\nT|2\n", "H (O L+ N?)+ T", "", 2},
+	{"headers and details of one layout", "H,4400,Ann,42.50\nD,7045,hose,4.50\nH,4401,Bo,10.25\nD,1356,rake,9.00\nD,2210,pot,1.25\nH,4402,Cy,3.50\nD,5120,can,3.50\n", "(H D+)+", "", 3},
+	{"a key ties lines of one layout", "1;4400;Ann;4.50\n2;4400;hose;4.50\n1;4401;Bo;10.25\n2;4401;rake;9.00\n2;4401;pot;1.25\n1;4402;Cy;3.50\n2;4402;can;3.50\n", "(1 2+)+", "", 3},
+	{"a total after a printer's digit", "1STOCK LIST      PAGE 1\n0ITEM    NAME       QTY\n 41001   HOSE       216\n 41002   RAKE        12\n 41003   TWINE      400\n0GRAND TOTAL        628\n", "", "", 3},
 	{"two tables", "Customers\nId,Name\n1,Ann\n2,Bo\n3,Cy\n\nOrders\nNo,Day,Sum\n11,2026-03-14,2.5\n12,2026-03-15,7.5\n", "Customers Titles Customers+ Orders Titles Orders+", "", 1},
 }
 
@@ -123,5 +150,45 @@ func TestDoubtIsShown(t *testing.T) {
 		if !strings.Contains(strings.Join(said, "\n"), want) {
 			t.Errorf("of %q it says %q, want %q", text, said, want)
 		}
+	}
+}
+
+func TestAnEmptyColumnKeepsItsTitleToItself(t *testing.T) {
+	drafts, err := Drafts("Item    Note      Name     Qty\nK1001             hose       2\nK1002             rake      10\nK1003             twine    400\n", byRows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fieldsOf(drafts[0].Model.Body.Record); got != "Item:string18 Name:string7 Qty:>int5" {
+		t.Errorf("the fields are %s", got)
+	}
+}
+
+func TestAWarningIsTheFirstNote(t *testing.T) {
+	for _, c := range []struct{ text, want string }{
+		{"Order,Name,Qty\n11,Ann,4\n12,Bo,7\n13,Cy,1\n14,Di,9\nNEW,Kim,\n", "puts line 6 in no message"},
+		{"H|Tern|7\n" + strings.Repeat("P|11|Ann|2.50\nP|12|Bo|7.25\n", 4) + "A|Invoice 4471 in part\nT|8\n", "puts record A in the trailer"},
+		{"11,Ann,2026-03-10,Oslo\n11,hose,2\n12,Bo,2026-03-11,Rome\n12,rake,1\n12,pot,4\n13,Cy,2026-03-12,Bern\n13,can,6\n13,twine,9\n", "The file may hold several kinds"},
+		{"11,H,Ann,2026-03-10\n11,D,hose,2\n12,H,Bo,2026-03-11\n12,D,rake,1\n12,D,pot,4\n13,H,Cy,2026-03-12\n13,D,can,6\n", "Value 2 seems to mark kinds"},
+		{"4400 ANDERSON MARY         20260310 EUR\n4400 001 K6423    19     57.95\n4401 BAKER TOMAS           20260311 EUR\n4401 001 K1356     2      4.10\n" +
+			"4401 002 K2210    40     12.00\n4402 CHEN WEI LING         20260312 EUR\n4402 001 K5120     7     31.25\n4402 002 K7045    12      9.90\n", "The file may hold several kinds"},
+		{"H,Tern\nADJ,4399,Kim,-12.50\n" + strings.Repeat("INV,4400,Ann,13.50\nINV,4401,Bo,7.25\n", 4) + "T,9\n", "puts record ADJ in no message"},
+		{payees, ""},
+		{"Name,Town,Sum\nAnn,Oslo,120.50\nBo,Rome,77.25\nCy,Bern,2.00\nTotal,all,199.75\n", ""},
+	} {
+		drafts, err := Drafts(c.text, byRows)
+		if err != nil {
+			t.Fatal(err)
+		}
+		d := drafts[0]
+		if d.IsDoubtful != (c.want != "") || d.IsDoubtful && !strings.Contains(d.Notes[0], c.want) {
+			t.Errorf("of %q it says %s %q, want the warning %q", c.text, d.Summary, d.Notes, c.want)
+		}
+	}
+}
+
+func TestAnotherReadingHasOtherRows(t *testing.T) {
+	drafts, err := Drafts("Id,Name,Sum\n1001,Ann,29\n1002,Bo,7\n1003,Cy,12\n1004,Di,40\n5,,\n", byRows)
+	if err != nil || len(drafts) != 1 {
+		t.Errorf("got %d drafts, %v, want one", len(drafts), err)
 	}
 }

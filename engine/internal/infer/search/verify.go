@@ -94,7 +94,9 @@ func (b *builder) try(text string, accept []string) (Draft, error) {
 	if b.isTable() && b.model.PerRow && messageCount(items) < len(b.rows.lines) {
 		return Draft{}, errors.New("its header or trailer takes some of the rows")
 	}
-	return Draft{Model: b.model, Schemas: schemas, Accept: accept, Summary: b.summary(items), Notes: b.notes(accept)}, nil
+	draft := Draft{Model: b.model, Schemas: schemas, Accept: accept, Summary: b.summary(items), Notes: b.notes()}
+	draft.warn(b.warnings(accept)...)
+	return draft, nil
 }
 
 func messageCount(items []interchange.Item) (count int) {
