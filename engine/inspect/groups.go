@@ -21,7 +21,7 @@ func (r *Run) beginPortion(p outcome.Portion) {
 	if p.FirstMember == 0 {
 		x.released = append(x.released, released{p.Group, r.Stages[p.Group.Stage].length})
 	}
-	if last := x.latest(); len(last.portions) == 0 || last.size+p.Size > r.sizes.portions || p.IsLong {
+	if last := x.latest(); len(last.portions) == 0 || last.wasReread || last.size+p.Size > r.sizes.portions || p.IsLong {
 		r.addSection(section{})
 	}
 	last := x.latest()

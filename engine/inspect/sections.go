@@ -63,6 +63,8 @@ type section struct {
 	firstRows, firstFiles []int
 	// isUnlisted says that the run's Problems lack those of its messages.
 	isUnlisted bool
+	// wasReread says that it can take no more portions, since what has been kept of it would lack them.
+	wasReread bool
 }
 
 // index is what a brief run keeps in place of its messages.
@@ -212,6 +214,7 @@ func (r *Run) newBriefRereader(sink outcome.Sink) *rereader {
 // read may be called while the run that it repeats is under way, and so puts the clock back afterwards.
 func (rr *rereader) read(number int) {
 	section := &rr.of.index.sections[number]
+	section.wasReread = true
 	for i, stage := range rr.into.Stages {
 		stage.first = section.firstRows[i]
 		stage.length = stage.first

@@ -160,8 +160,10 @@ func runWith(p *Pipeline, input Input, sizes sizes) *Run {
 	run := p.Run(input)
 	run.sizes = sizes
 	run.Do(func() error {
-		if stage := run.Stages[0]; stage.Len() > 0 {
-			stage.Message(stage.Len() - 1)
+		for _, stage := range run.Stages {
+			if stage.Len() > 0 {
+				stage.Message(stage.Len() - 1)
+			}
 		}
 		return nil
 	})
