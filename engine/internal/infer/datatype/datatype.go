@@ -120,20 +120,24 @@ type dateForm struct {
 	order string
 }
 
+func orderOf(pattern string) string {
+	switch {
+	case strings.Contains(pattern, "MMM"):
+	case pattern[0] == 'd':
+		return "dM"
+	case pattern[0] == 'M':
+		return "Md"
+	}
+	return ""
+}
+
 // dateForms leaves out years of two digits, since their century would be a guess.
 var dateForms = sync.OnceValue(func() (forms []dateForm) {
 	add := func(name, pattern string, isISO bool) {
 		format, _ := dotnet.CompileCustomDateFormat(pattern, dotnet.Invariant) // our own patterns are valid
-		form := dateForm{Type: Type{Name: name}, format: format}
+		form := dateForm{Type: Type{Name: name}, format: format, order: orderOf(pattern)}
 		if !isISO {
 			form.DateFormat = pattern
-		}
-		switch {
-		case strings.Contains(pattern, "MMM"):
-		case pattern[0] == 'd':
-			form.order = "dM"
-		case pattern[0] == 'M':
-			form.order = "Md"
 		}
 		forms = append(forms, form)
 	}

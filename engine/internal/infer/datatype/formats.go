@@ -16,24 +16,34 @@ var statedPatterns = map[string]string{
 	"gYearMonth": "yyyyMM MMyyyy MM/yyyy MM.yyyy yyyy/MM",
 }
 
-// DateFormats returns the patterns in which some values of a type of dates or times may be written. No two of them read
-// the values alike. The empty pattern stands for XML's own.
+// DateFormats returns the patterns in which some values of a type of dates or times may be written. The empty pattern
+// stands for XML's own. Of those that read the values alike it gives the first, unless they have the day, month and year in
+// different orders: 01/01/2024 does not show how the next date is to be read.
 func DateFormats(typeName string, values []string) (patterns []string) {
 	forms := slices.DeleteFunc(slices.Clone(dateForms()), func(form dateForm) bool { return form.Name != typeName })
 	for pattern := range strings.FieldsSeq(statedPatterns[typeName]) {
 		format, _ := dotnet.CompileCustomDateFormat(pattern, dotnet.Invariant) // our own patterns are valid
-		forms = append(forms, dateForm{Type: Type{Name: typeName, DateFormat: pattern}, format: format})
+		forms = append(forms, dateForm{Type: Type{Name: typeName, DateFormat: pattern}, format: format, order: orderOf(pattern)})
 	}
-	var readings [][]time.Time
+	var readings []reading
 	for _, form := range forms {
-		moments := form.readAll(values)
-		isAlike := func(earlier []time.Time) bool { return slices.EqualFunc(earlier, moments, time.Time.Equal) }
-		if moments != nil && !slices.ContainsFunc(readings, isAlike) {
-			readings = append(readings, moments)
+		read := reading{form.readAll(values), form.order}
+		if read.moments != nil && !slices.ContainsFunc(readings, read.isLike) {
+			readings = append(readings, read)
 			patterns = append(patterns, form.DateFormat)
 		}
 	}
 	return patterns
+}
+
+// reading is what a pattern makes of some values.
+type reading struct {
+	moments []time.Time
+	order   string
+}
+
+func (r reading) isLike(other reading) bool {
+	return r.order == other.order && slices.EqualFunc(r.moments, other.moments, time.Time.Equal)
 }
 
 // readAll returns nil unless the form reads every value.
