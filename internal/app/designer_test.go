@@ -211,6 +211,18 @@ func TestTheOfferReturnsWhenTheUpdateIsUndone(t *testing.T) {
 	p.seeFiles(updated)
 }
 
+func TestANameThatNoFileKnewIsNotUpdatedLater(t *testing.T) {
+	p := designing(t, "max-occurs", "Stock.xsd")
+	p.set("/Stock/Row/Name", design.Name, "Title")
+	p.set("/Stock/Row/Sku", design.Name, "Name")
+	p.do(selection.SelectTab{Tab: inspect.ConfigName})
+	p.edit(scene.FilesPane, "", "input: stock.csv\nreceive: {schema: Stock.xsd}\nsteps:\n  - set:\n      First: /*/Row[Count > 1]/Name\n")
+	p.do(selection.SelectTab{Tab: "Stock.xsd"})
+	p.set("/Stock/Row/Count", design.Name, "Pieces")
+	p.step(designer.UpdatePaths{})
+	p.seeInConfig("First: /*/Row[Pieces > 1]/Name")
+}
+
 func TestADateTakesItsFormatFromTheValues(t *testing.T) {
 	for _, test := range []struct{ data, typeName, said, xml string }{
 		{"31.05.2024\n01.06.2024\n", "date", "The date format dd.MM.yyyy was taken", ">2024-05-31<"},
@@ -218,6 +230,7 @@ func TestADateTakesItsFormatFromTheValues(t *testing.T) {
 		{"0930\n1745\n", "time", "The date format HHmm was taken", ">17:45:00<"},
 		{"2024-05-31\n", "date", "", ">2024-05-31<"},
 		{"01/02/2024\n03/04/2024\n", "date", "could be dd/MM/yyyy or MM/dd/yyyy", ""},
+		{"01/01/2024\n02/02/2024\n", "date", "could be dd/MM/yyyy or MM/dd/yyyy,", ""},
 	} {
 		p := fromScratch(t, test.data)
 		p.do(designer.WalkTree{Key: "End"})
@@ -287,6 +300,11 @@ func TestRenamingUpdatesTheConfiguration(t *testing.T) {
 	p.set("/Stock/Row/Count", design.Name, "Pieces")
 	p.step(designer.UpdatePaths{})
 	p.seeInConfig("Count: sum(/*/Row[Pieces > 1]/Pieces)")
+
+	p.set("/Stock/Row/Pieces", design.Name, "Amount")
+	p.set("/Stock/Row", design.Name, "Item")
+	p.step(designer.UpdatePaths{})
+	p.seeInConfig("Count: sum(/*/Item[Amount > 1]/Amount)")
 }
 
 func TestPromotingMakesThePropertySchema(t *testing.T) {

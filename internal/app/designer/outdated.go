@@ -26,6 +26,14 @@ func pending(s *scene.Scene) []work.Outdated {
 	return nil
 }
 
+// keepOutdated keeps the list only once some file has an old name or place. One that is written later means the new ones.
+func keepOutdated(s *scene.Scene, entries []work.Outdated) {
+	s.Outdated = nil
+	if slices.ContainsFunc(entries, func(entry work.Outdated) bool { return len(entry.Files)+len(entry.Doubtful) > 0 }) {
+		s.Outdated = entries
+	}
+}
+
 func nodeOf(s *scene.Scene, file, id string) *design.Node {
 	if schema := open(s, file).schema; schema != nil && schema.Find(id).ID() == id {
 		return schema.Find(id)
@@ -49,7 +57,7 @@ func noteRenaming(s *scene.Scene, earlier []work.Outdated, oldID, oldName string
 		updateForName(s, n, entry).describe(&entry)
 		earlier = append(earlier, entry)
 	}
-	s.Outdated = earlier
+	keepOutdated(s, earlier)
 }
 
 // moveSelected is changeSelected for an edit that may move some nodes.
@@ -81,7 +89,7 @@ func moveSelected(s *scene.Scene, moving func(current *design.Node) []*design.No
 	if slices.ContainsFunc(moves, design.Move.IsSeen) {
 		updateForPaths(s, s.Tab(), earlier).describe(&earlier[len(earlier)-1])
 	}
-	s.Outdated = earlier
+	keepOutdated(s, earlier)
 	return nil
 }
 
@@ -179,11 +187,14 @@ func (u *update) apply(s *scene.Scene) error {
 	if err := write(s, u.files); err != nil || len(u.settings) == 0 {
 		return err
 	}
-	return s.Reconfigure(func(c *config.Document) {
+	err := s.Reconfigure(func(c *config.Document) {
 		for at, value := range u.settings {
 			c.Set(at, config.Scalar(value))
 		}
 	})
+	// The next update starts from the outline, which loading brings up to date.
+	s.Load()
+	return err
 }
 
 // offerAbout says which files can follow some entries, and has the label of the button. Both are "" if none can.
