@@ -24,6 +24,7 @@ import (
 	"github.com/debatch/debatch/internal/app/protocol"
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/text"
+	"github.com/debatch/debatch/internal/app/work"
 	"github.com/debatch/debatch/samples"
 )
 
@@ -106,7 +107,8 @@ func requests(actions ...scene.Action) []Request {
 		if attached := reflect.ValueOf(action).FieldByName("Attached"); attached.IsValid() {
 			files := attached.Interface().(protocol.Attached)
 			for _, name := range files.Names {
-				blobs = append(blobs, files.Files[name])
+				// The worker gets bytes of its own, and may change a large file where it lies.
+				blobs = append(blobs, append(work.NewBytes(len(files.Files[name]))[:0], files.Files[name]...))
 			}
 		}
 		all = append(all, protocol.NewRequest(action, blobs...))
