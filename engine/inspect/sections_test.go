@@ -196,6 +196,24 @@ func TestDetailWorkedOutLaterIsThatOfAFullRun(t *testing.T) {
 	}
 }
 
+func TestGroupsThatAreLookedAtDuringTheRunAreWhole(t *testing.T) {
+	p := Open(fstest.MapFS{}).Load([]byte("receive: {xpath: /*/*}\nsteps: [group: {by: {xpath: /a}}]\nsend: [{}]"))
+	var data []byte
+	for key := range 2000 {
+		data = fmt.Appendf(data, "<a><b>%d</b></a>", key)
+	}
+	input := Input{Name: "in.xml", Data: fmt.Appendf(nil, "<all>%s</all>", data), SavesMemory: true}
+	run := runWith(p, input, sizes{section: 1000, listed: 1, portions: 1 << 20})
+	if !run.isBrief || run.Files() != 2000 {
+		t.Fatalf("there are %d outputs, and the problems %v", run.Files(), run.Problems)
+	}
+	for row := range run.Files() {
+		if body := run.Stages[1].Message(row).Body(); !bytes.Contains(body, fmt.Appendf(nil, ">%d<", row)) {
+			t.Fatalf("group %d is %q", row, body)
+		}
+	}
+}
+
 func TestDetailHasTheTimesAndGUIDsOfItsRun(t *testing.T) {
 	const stamps = `<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:ms="urn:schemas-microsoft-com:xslt" xmlns:s="urn:s">
 		<ms:script language="C#" implements-prefix="s">public string Stamp() { return DateTime.Now.ToString("s") + Guid.NewGuid(); }</ms:script>

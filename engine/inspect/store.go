@@ -11,9 +11,9 @@ import (
 // store keeps the messages that a run only lends, packed as bytes. That takes a tenth of the memory of their
 // trees and gives the collector nothing to trace, which is what lets a browser hold a large run.
 //
-// A document is a varint of its size and whether it has spans, and then a row of tokens. Each starts with a varint of its kind and its name's number, and has its
-// value's length and bytes; an element's own text is the value of its closing token. In a document with spans,
-// an element or attribute also has its start and length.
+// A document is a varint of its size and whether it has spans, and then a row of tokens. Each starts with a varint of its
+// kind and its name's number, and has its value's length and bytes; an element's own text is the value of its closing
+// token. In a document with spans, an element or attribute also has its start and length.
 type store struct {
 	chunks      [][]byte
 	scratch     []byte

@@ -211,13 +211,19 @@ func TestTheOfferReturnsWhenTheUpdateIsUndone(t *testing.T) {
 	p.seeFiles(updated)
 }
 
+// setStockProperty gives the stock sample a step with one setting, and returns to its schema.
+func (p *page) setStockProperty(setting string) {
+	p.t.Helper()
+	p.do(selection.SelectTab{Tab: inspect.ConfigName})
+	p.edit(scene.FilesPane, "", "input: stock.csv\nreceive: {schema: Stock.xsd}\nsteps:\n  - set:\n      "+setting+"\n")
+	p.do(selection.SelectTab{Tab: "Stock.xsd"})
+}
+
 func TestANameThatNoFileKnewIsNotUpdatedLater(t *testing.T) {
 	p := designing(t, "max-occurs", "Stock.xsd")
 	p.set("/Stock/Row/Name", design.Name, "Title")
 	p.set("/Stock/Row/Sku", design.Name, "Name")
-	p.do(selection.SelectTab{Tab: inspect.ConfigName})
-	p.edit(scene.FilesPane, "", "input: stock.csv\nreceive: {schema: Stock.xsd}\nsteps:\n  - set:\n      First: /*/Row[Count > 1]/Name\n")
-	p.do(selection.SelectTab{Tab: "Stock.xsd"})
+	p.setStockProperty("First: /*/Row[Count > 1]/Name")
 	p.set("/Stock/Row/Count", design.Name, "Pieces")
 	p.step(designer.UpdatePaths{})
 	p.seeInConfig("First: /*/Row[Pieces > 1]/Name")
@@ -294,9 +300,7 @@ func TestAMoveThatIsUndoneLeavesNoOffer(t *testing.T) {
 
 func TestRenamingUpdatesTheConfiguration(t *testing.T) {
 	p := designing(t, "max-occurs", "Stock.xsd")
-	p.do(selection.SelectTab{Tab: inspect.ConfigName})
-	p.edit(scene.FilesPane, "", "input: stock.csv\nreceive: {schema: Stock.xsd}\nsteps:\n  - set:\n      Count: sum(/*/Row[Count > 1]/Count)\n")
-	p.do(selection.SelectTab{Tab: "Stock.xsd"})
+	p.setStockProperty("Count: sum(/*/Row[Count > 1]/Count)")
 	p.set("/Stock/Row/Count", design.Name, "Pieces")
 	p.step(designer.UpdatePaths{})
 	p.seeInConfig("Count: sum(/*/Row[Pieces > 1]/Pieces)")
