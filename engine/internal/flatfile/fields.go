@@ -61,31 +61,37 @@ func (m *machine) addBareFields(s *scope, cells []cell, pos int) (added, end int
 	// A word that starts no later than this has one more byte after it.
 	lastWord := len(text) - 9
 	for i := range cells {
+		c := &cells[i]
+		if pos > lastWord || byteAt(text, pos) == c.wrap {
+			return i, pos - 1
+		}
+		goesOn := true
 		for end = pos; ; {
+			if found := s.stops.odd(wordAt(text, end)); found == 0 {
+				end += 8
+			} else {
+				end += bits.TrailingZeros64(found) >> 3
+				if int(byteAt(text, end)) == c.divider {
+					break
+				}
+				if s.endsAt(text, end) {
+					goesOn = false
+					break
+				}
+				if !xmldoc.IsTwoByteCharacter(byteAt(text, end), byteAt(text, end+1)) {
+					return i, pos - 1
+				}
+				end += 2
+			}
 			if end > lastWord {
 				return i, pos - 1
 			}
-			found := s.stops.odd(wordAt(text, end))
-			if found == 0 {
-				end += 8
-				continue
-			}
-			end += bits.TrailingZeros64(found) >> 3
-			if first := byteAt(text, end); first < utf8.RuneSelf || !xmldoc.IsTwoByteCharacter(first, byteAt(text, end+1)) {
-				break
-			}
-			end += 2
 		}
-		c := &cells[i]
-		goesOn := int(byteAt(text, end)) == c.divider
-		if byteAt(text, pos) == c.wrap || !goesOn && !s.endsAt(text, end) {
-			return i, pos - 1
+		stop := end
+		for stop > pos && byteAt(text, stop-1) == c.pad {
+			stop--
 		}
-		size := end - pos
-		for size > 0 && byteAt(text, pos+size-1) == c.pad {
-			size--
-		}
-		fields.Set(i, c.name, partOf(text, pos, pos+size), pos, end)
+		fields.Set(i, c.name, partOf(text, pos, stop), pos, end)
 		if !goesOn {
 			return i + 1, end
 		}

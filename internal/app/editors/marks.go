@@ -20,6 +20,9 @@ const (
 	maxWindow   = 100_000
 )
 
+// firstColumns is how much of each line of data gets tints until the editor names columns, as it does for longer lines.
+const firstColumns = 500
+
 // marker gathers the marks for the part of a text that is in view.
 type marker struct {
 	*text.Excerpt
@@ -33,6 +36,9 @@ func marks(s *scene.Scene, pane string, view Shown) []protocol.Mark {
 	d := view.Excerpt
 	w := s.View.Passing.Windows[pane]
 	k := &marker{Excerpt: d, view: inspect.Span{Start: d.Offset(w.From)}, columns: s.View.Passing.Columns[pane]}
+	if k.columns.To == 0 && view.Language == protocol.Data {
+		k.columns.To = firstColumns
+	}
 	// Typing moves the end of the text in view without scrolling.
 	k.view.End = d.Offset(min(max(w.To+200, w.From+firstWindow), w.From+maxWindow))
 	switch {

@@ -180,15 +180,16 @@ func (l *Lane) NewSpool() *spool.Buffer {
 // Mark is a point to which a lane can be rewound. The zero value is its start.
 type Mark struct {
 	written
-	events, resets int
+	// These are small because the compiler keeps no more than four words in registers, and each message takes a mark.
+	events, resets int32
 }
 
 // Mark returns the present point.
-func (l *Lane) Mark() Mark { return Mark{l.written(), len(l.events), l.Resets} }
+func (l *Lane) Mark() Mark { return Mark{l.written(), int32(len(l.events)), int32(l.Resets)} }
 
 // Rewind takes back all that a failed message did, so that running it again duplicates nothing.
 func (l *Lane) Rewind(m Mark) {
-	if m.resets != l.Resets {
+	if m.resets != int32(l.Resets) {
 		m = Mark{}
 	}
 	l.Stream = l.Stream[:m.stream]
