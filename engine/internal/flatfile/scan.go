@@ -55,7 +55,12 @@ func halfAt(text string, at int) uint32 {
 }
 
 func partOf(text string, from, to int) string {
-	return unsafe.String((*byte)(addressIn(text, from)), to-from)
+	// This is a string's header. unsafe.String would check the size.
+	part := struct {
+		start unsafe.Pointer
+		size  int
+	}{addressIn(text, from), to - from}
+	return *(*string)(unsafe.Pointer(&part))
 }
 
 func wordAt(text string, at int) uint64 {

@@ -64,11 +64,14 @@ func (f *form) fill(dst []byte, root *entry) []byte {
 		} else {
 			dst = appendWithEscapes(dst, value, h.place == inAttribute, nil)
 		}
-		h, from = h.next(), h.at
+		h, from = following(h), h.at
 	}
 }
 
-func (h *hole) next() *hole { return (*hole)(unsafe.Add(unsafe.Pointer(h), unsafe.Sizeof(*h))) }
+// following returns the next element of an array, which must have one.
+func following[T hole | outlined | entry](p *T) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(p), unsafe.Sizeof(*p)))
+}
 
 func (h *hole) valueIn(root *entry) *entry {
 	return (*entry)(unsafe.Add(unsafe.Pointer(root), uintptr(h.entry)*unsafe.Sizeof(*root)))
@@ -80,11 +83,12 @@ func (h *hole) valueIn(root *entry) *entry {
 // The root fits the form, and the form's room is there. So nothing here needs a check of bounds or a call,
 // either of which would keep the loop's variables out of registers.
 func fillPlain(out unsafe.Pointer, root *entry, h, end *hole, from unsafe.Pointer) (unsafe.Pointer, *hole) {
-	for ; ; h = h.next() {
+	for ; ; h = following(h) {
 		markupSize := distance(from, h.at)
 		copyBlock(out, from)
-		for i := markupBlock; i < markupSize; i += markupBlock {
-			copyBlock(unsafe.Add(out, i), unsafe.Add(from, i))
+		for ; markupSize > markupBlock; markupSize -= markupBlock {
+			out, from = unsafe.Add(out, markupBlock), unsafe.Add(from, markupBlock)
+			copyBlock(out, from)
 		}
 		out, from = unsafe.Add(out, markupSize), h.at
 		if h == end {
@@ -100,8 +104,8 @@ func fillPlain(out unsafe.Pointer, root *entry, h, end *hole, from unsafe.Pointe
 			if length > longestFilled {
 				return out, h
 			}
-			found = h.place.mayNeedEscape(copyWord(out, value, length-8))
-			for i := 0; i < length-8; i += 8 {
+			found = h.place.mayNeedEscape(copyWord(out, value, 0)) | h.place.mayNeedEscape(copyWord(out, value, length-8))
+			for i := length - 16; i > 0; i -= 8 {
 				found |= h.place.mayNeedEscape(copyWord(out, value, i))
 			}
 		case length >= 4:

@@ -126,16 +126,19 @@ func newPlate(document Node) *plate {
 }
 
 func (p *plate) fits(entries []entry) bool {
-	outline := p.outline
-	if len(outline) != len(entries) {
+	if len(p.outline) != len(entries) {
 		return false
 	}
-	for i := range outline {
-		if outline[i].name != entries[i].name || outline[i].link != entries[i].link {
-			return false
+	// Stepping pointers takes half the instructions of indexing.
+	want, got := unsafe.SliceData(p.outline), unsafe.SliceData(entries)
+	last := &entries[len(entries)-1]
+	for want.name == got.name && want.link == got.link {
+		if got == last {
+			return p.declarations == nil || p.declares(entries)
 		}
+		want, got = following(want), following(got)
 	}
-	return p.declarations == nil || p.declares(entries)
+	return false
 }
 
 func (p *plate) declares(entries []entry) bool {
