@@ -611,3 +611,26 @@ func BenchmarkDesigner(b *testing.B) {
 		}
 	}
 }
+
+func TestALongLineIsTintedOnlyWhereItIsSeen(t *testing.T) {
+	files, err := wideWork(2000)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := newPage(t, "new")
+	p.do(dropOn("", files))
+	lastTint := func() (end int) {
+		for _, mark := range p.editors[scene.InputPane].Marks {
+			end = max(end, mark.To)
+		}
+		return end
+	}
+	p.do(editors.Viewport{Pane: scene.InputPane, To: 7000})
+	if end := lastTint(); end != 500 {
+		t.Errorf("with no columns named, tints end at %d", end)
+	}
+	p.do(editors.Viewport{Pane: scene.InputPane, To: 7000, Left: 4000, Right: 4200})
+	if end := lastTint(); end != 4200 {
+		t.Errorf("tints end at %d", end)
+	}
+}
