@@ -129,7 +129,7 @@ func (p *plate) fits(entries []entry) bool {
 	if len(p.outline) != len(entries) {
 		return false
 	}
-	// Stepping pointers takes half the instructions of indexing.
+	// Stepping pointers takes fewer instructions than indexing, and this runs for every message.
 	want, got := unsafe.SliceData(p.outline), unsafe.SliceData(entries)
 	last := &entries[len(entries)-1]
 	for want.name == got.name && want.link == got.link {
