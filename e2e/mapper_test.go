@@ -218,3 +218,23 @@ func TestACrowdOfLinksThatLeadOutOfViewShowsStubs(t *testing.T) {
 	eval[chromedp.Void](b, element("#target-tree")+".scrollTop = 1e6")
 	b.waitFor(isCurve("l1") + " && " + isCurve("l2") + " === false")
 }
+
+func TestALongWrappedOutputHasColoursAndTintsWhereverItIsScrolled(t *testing.T) {
+	b := newTab(t)
+	b.linkWideRecord(400)
+	output := element("#editor-output") + ".shadowRoot"
+	isDressed := func(name string) string {
+		return "[..." + output + `.querySelectorAll("[data-link] span")].some((span) => span.textContent === "` + name + `")`
+	}
+	b.waitFor(isDressed("Field0"))
+	eval[chromedp.Void](b, output+`.querySelector(".cm-scroller").scrollTop = 1e6`)
+	b.waitFor(isDressed("Field399") + " && !" + isDressed("Field0"))
+	eval[chromedp.Void](b, output+`.querySelector(".cm-scroller").scrollTop = 0`)
+	b.waitFor(isDressed("Field0") + " && !" + isDressed("Field399"))
+
+	b.click(item("s/Wide/Field0"))
+	b.see(item("l1") + ".lit")
+	b.keys(kb.Delete)
+	b.waitFor(isDressed("Field1") + " && !" + isDressed("Field0"))
+	b.waitFor(`document.querySelectorAll(".link").length === 399 && document.querySelectorAll("#drawing .node").length === 802`)
+}

@@ -23,6 +23,7 @@ import (
 	"github.com/debatch/debatch/internal/app/prover"
 	"github.com/debatch/debatch/internal/app/scene"
 	"github.com/debatch/debatch/internal/app/selection"
+	"github.com/debatch/debatch/internal/app/ui"
 )
 
 type (
@@ -256,10 +257,8 @@ func (session *Session) judge() {
 func (session *Session) post(draw bool) {
 	s := session.scene
 	if draw {
-		var markup strings.Builder
-		// Nothing fails in writing to memory.
-		_ = view(s).Render(&markup)
-		s.Next.HTML = markup.String()
+		s.Next.Pieces = ui.Render(view(s))
+		s.Next.HTML = strings.Join(s.Next.Pieces, protocol.Seam)
 		s.Next.Editors = editors.Frames(s)
 		session.deferral.ask(s)
 	}

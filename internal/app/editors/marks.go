@@ -39,8 +39,11 @@ func marks(s *scene.Scene, pane string, view Shown) []protocol.Mark {
 	if k.columns.To == 0 && view.Language == protocol.Data {
 		k.columns.To = firstColumns
 	}
-	// Typing moves the end of the text in view without scrolling.
-	k.view.End = d.Offset(min(max(w.To+200, w.From+firstWindow), w.From+maxWindow))
+	// Typing moves the end of the text in view without scrolling. The editor of a wrapped text allows for that itself.
+	if isWrapped := view.ReadOnly && view.Language == protocol.XML; !isWrapped || w.To == 0 {
+		w.To = max(w.To+200, w.From+firstWindow)
+	}
+	k.view.End = d.Offset(min(w.To, w.From+maxWindow))
 	switch {
 	case pane == scene.InputPane:
 		tintInput(s, k)

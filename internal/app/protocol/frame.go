@@ -31,6 +31,8 @@ type Frame struct {
 
 	// Blobs travel beside the JSON, which refers to them by index.
 	Blobs [][]byte `json:"-"`
+	// Pieces, if there are any, are those of the HTML.
+	Pieces []string `json:"-"`
 }
 
 // Attach adds a blob, and returns its index.

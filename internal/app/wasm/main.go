@@ -20,6 +20,7 @@ type host struct {
 	// arrived and resumed each hold at most one signal.
 	arrived, resumed chan struct{}
 	resume           js.Func
+	abridger         protocol.Abridger
 }
 
 func main() {
@@ -78,10 +79,12 @@ func (h *host) Poll() []app.Request {
 }
 
 func (h *host) Post(frame *app.Frame) {
+	sent := *frame
+	sent.HTML = h.abridger.Abridge(frame)
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(frame); err != nil {
+	if err := encoder.Encode(&sent); err != nil {
 		panic(err)
 	}
 	blobs := make([]any, len(frame.Blobs))

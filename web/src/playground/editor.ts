@@ -4,6 +4,7 @@ import { standardKeymap } from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
+import { colourOnly, colours, wrappedPart, wrapping } from "./colours";
 import { Composition } from "./composition";
 import { difference } from "./difference";
 import { format, invisibles } from "./invisibles";
@@ -14,7 +15,7 @@ import type { Action, Data, EditorFrame } from "./protocol";
 import { ruler } from "./ruler";
 import { theme } from "./theme";
 import { type Edit, Typing, textEdits } from "./typing";
-import { drawnPart, hasLongLines, partOnScreen, type Viewport } from "./viewport";
+import { drawnPart, hasLongLines, partAroundScreen, partOnScreen, type Viewport } from "./viewport";
 
 const fromWorker = Annotation.define<boolean>();
 const settings = new Compartment();
@@ -32,7 +33,7 @@ function settingsOf({ language, label, readOnly, lineEnd, bom, placeholder: hint
     languages[language],
     placeholder(hint),
     // Output XML is one line to a message.
-    readOnly && language === "xml" ? EditorView.lineWrapping : [],
+    readOnly && language === "xml" ? wrapping : [],
     format.of({ lineEnd, bom, data: language === "data" }),
     EditorState.lineSeparator.of(separatorOf(lineEnd)),
     EditorState.readOnly.of(readOnly),
@@ -74,7 +75,7 @@ export class Editor {
     root.adoptedStyleSheets = [hoverSheet];
     this.view = new EditorView({ root, parent: root });
     this.composition = new Composition(this.view, (edit) => this.sendEdit(edit));
-    const followScreen = () => hasLongLines(this.view) && this.reportViewport();
+    const followScreen = () => (wrappedPart(this.view) || hasLongLines(this.view)) && this.reportViewport();
     this.view.scrollDOM.addEventListener("scroll", followScreen);
     new ResizeObserver(followScreen).observe(this.view.scrollDOM);
   }
@@ -151,7 +152,8 @@ export class Editor {
     // An output is replaced at every key, and may be large.
     if (frame.readOnly && breaksAlike) {
       this.typing.forget();
-      view.dispatch({ changes: change, annotations: fromWorker.of(true) });
+      // The browser lays the text out once if its marks come with it.
+      view.dispatch({ changes: change, effects: setMarks.of(frame.marks ?? []), annotations: fromWorker.of(true) });
       return;
     }
     const workers = breaksAlike ? current.update({ changes: change }).state : this.newState(frame, text);
@@ -180,6 +182,7 @@ export class Editor {
         lineEnds,
         marking,
         theme,
+        colours,
         keymap.of([
           { key: "Mod-z", run: () => this.travel("undo"), shift: () => this.travel("redo") },
           { key: "Mod-y", run: () => this.travel("redo") },
@@ -254,9 +257,9 @@ export class Editor {
         this.send({ name: "point", target: this.shown.pane, from, to });
       }
     }
-    if (update.viewportMoved || (update.docChanged && update.changes.length < update.changes.newLength - 200)) {
-      this.reportViewport();
-    }
+    const hasGrown = update.changes.length < update.changes.newLength - 200;
+    const isRewrapped = update.geometryChanged && wrappedPart(update.view);
+    if (update.viewportMoved || hasGrown || isRewrapped) this.reportViewport();
   }
 
   private sendEdit(edit: Edit): void {
@@ -276,15 +279,31 @@ export class Editor {
   }
 
   private reportViewport(): void {
-    const report = (part: Viewport) => {
-      const spelled = JSON.stringify([this.shown?.file, part]);
-      // Each report is answered with a frame, which is wasted if nothing has moved.
-      if (!this.shown || (part.right && spelled === this.reported)) return;
-      this.reported = spelled;
-      this.send({ name: "viewport", target: this.shown.pane, ...part });
-    };
-    if (hasLongLines(this.view)) this.view.requestMeasure({ key: this, read: partOnScreen, write: report });
-    else report(drawnPart(this.view));
+    const { view } = this;
+    if (wrappedPart(view)) {
+      const read = () => partAroundScreen(view, wrappedPart(view));
+      // The editor takes no change while it measures.
+      view.requestMeasure({ key: this, read, write: (part) => queueMicrotask(() => this.dress(part)) });
+    } else if (hasLongLines(view)) {
+      view.requestMeasure({ key: this, read: partOnScreen, write: (part) => this.sendViewport(part) });
+    } else {
+      this.sendViewport(drawnPart(view));
+    }
+  }
+
+  /** Has a part of a wrapped text coloured and marked. */
+  private dress(part: Viewport): void {
+    if (part !== wrappedPart(this.view)) this.view.dispatch({ effects: colourOnly.of(part) });
+    this.sendViewport(part);
+  }
+
+  private sendViewport(part: Viewport): void {
+    const spelled = JSON.stringify([this.shown?.file, part]);
+    // Each report is answered with a frame, which is wasted if nothing has moved.
+    const isMeasured = part.right || wrappedPart(this.view);
+    if (!this.shown || (isMeasured && spelled === this.reported)) return;
+    this.reported = spelled;
+    this.send({ name: "viewport", target: this.shown.pane, ...part });
   }
 
   /** Scrolls only the editor: CodeMirror's own way would also move the page, and the page around an embed. */

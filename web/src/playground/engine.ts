@@ -1,6 +1,7 @@
 // The page's side of the worker. Everything that the worker knows is also here, so it can be replaced at any time.
 
 import { CatchUp } from "./catch-up";
+import { piecesOf } from "./items";
 import type { Action, Change, Data, EditAction, Embedding, Frame, FromWorker, Request, ToWorker } from "./protocol";
 
 /** A workspace as the worker last confirmed it. */
@@ -13,6 +14,8 @@ export interface Contents {
 export interface Answer {
   frame: Frame;
   blobs: Data[];
+  /** The frame's markup, with what the worker has left out put back. */
+  pieces?: string[];
 }
 
 export interface EngineOptions {
@@ -23,7 +26,7 @@ export interface EngineOptions {
   embedding: Embedding | undefined;
   /** Called before a frame replaces the workspace with another. */
   onLeave(): void;
-  onFrame(frame: Frame, blobs: Data[]): void;
+  onFrame(answer: Answer): void;
   onSend(): void;
   onLost(reason: string): void;
 }
@@ -119,10 +122,13 @@ export class Engine {
   private start(): Worker {
     const { module, wasmExec, embedding } = this.options;
     const worker = new Worker(this.options.worker);
+    let pieces: string[] = [];
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if (worker !== this.worker) return;
-      if ("failure" in data) this.recover(data.failure);
-      else this.hear({ frame: JSON.parse(data.json) as Frame, blobs: data.blobs });
+      if ("failure" in data) return this.recover(data.failure);
+      const frame = JSON.parse(data.json) as Frame;
+      if (frame.html) pieces = piecesOf(frame.html, pieces);
+      this.hear({ frame, blobs: data.blobs, pieces });
     };
     worker.onerror = (event) => {
       event.preventDefault();
@@ -156,7 +162,8 @@ export class Engine {
     else this.take(answer);
   }
 
-  private take({ frame, blobs }: Answer): void {
+  private take(answer: Answer): void {
+    const { frame, blobs } = answer;
     if (frame.opened) {
       this.options.onLeave();
       this.contents = { state: "", files: new Map() };
@@ -167,7 +174,7 @@ export class Engine {
     this.outbox = this.outbox.filter(({ serial }) => serial > frame.ack);
     this.contents.state = frame.state;
     for (const change of frame.changes ?? []) apply(this.contents.files, change, blobs);
-    this.options.onFrame(frame, blobs);
+    this.options.onFrame(answer);
   }
 }
 

@@ -1,9 +1,11 @@
-// Long lists that are all on the page, such as the links of a map. Parsing and comparing the whole of one for each frame
-// would take longer than all else. So they are cut out of the frame's markup, and only the items whose text has changed
-// are parsed. ui.Items writes the marks.
+// Long lists that are all on the page, such as the links of a map. Sending, parsing and comparing the whole of one for each
+// frame would take longer than all else. So each item is a piece of its own in the frame's markup, the worker sends only the
+// pieces that have changed, and only those are parsed. ui.Items writes the marks, and protocol.Abridger leaves pieces out.
 
-const markedList = /<!--items ([\w-]+)-->(.*?)<!--end-->/gs;
-const separator = "<!---->";
+const seam = "<!---->";
+const sameAsBefore = /^<!--same (\d+) (\d+)-->$/;
+const listStart = "<!--items ";
+const listEnd = "<!--end-->";
 
 /** The markup of each item, by the ID of the element that holds them. */
 export type ItemLists = Map<string, string[]>;
@@ -11,12 +13,28 @@ export type ItemLists = Map<string, string[]>;
 /** The elements of each list, by the markup that they were last given. */
 const shown = new WeakMap<Element, Map<string, Element>>();
 
-export function cutOutItems(html: string): { rest: string; lists: ItemLists } {
-  const lists: ItemLists = new Map();
-  const rest = html.replace(markedList, (_, id: string, items: string) => {
-    lists.set(id, items === "" ? [] : items.split(separator));
-    return "";
+/** All the pieces of a frame's markup, given those of the last markup from the same worker. */
+export function piecesOf(html: string, last: string[] = []): string[] {
+  return html.split(seam).flatMap((piece) => {
+    const range = sameAsBefore.exec(piece);
+    return range ? last.slice(Number(range[1]), Number(range[2])) : piece;
   });
+}
+
+export function cutOutItems(pieces: string[]): { rest: string; lists: ItemLists } {
+  const lists: ItemLists = new Map();
+  let rest = "";
+  let items: string[] | undefined;
+  for (const piece of pieces) {
+    if (items && !piece.startsWith(listEnd)) {
+      items.push(piece);
+      continue;
+    }
+    const start = piece.lastIndexOf(listStart);
+    rest += piece.slice(items ? listEnd.length : 0, start < 0 ? undefined : start);
+    items = [];
+    if (start >= 0) lists.set(piece.slice(start + listStart.length, -"-->".length), items);
+  }
   return { rest, lists };
 }
 

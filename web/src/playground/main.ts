@@ -10,7 +10,7 @@ import { Keeper } from "./keeper";
 import { watchLists } from "./lists";
 import { watchMapper } from "./mapper/mapper";
 import { watchHover } from "./marks";
-import type { Action, Data, Frame } from "./protocol";
+import type { Action, Data } from "./protocol";
 import { replay } from "./replay";
 import { Screen } from "./screen";
 import { addressOf, embedding, root, showMessage, stage } from "./setting";
@@ -40,7 +40,7 @@ class Page {
         this.keeper?.leave();
         this.screen.reset();
       },
-      onFrame: (frame, blobs) => this.take(frame, blobs),
+      onFrame: (answer) => this.take(answer),
       onSend: () => {
         this.showStatus();
         if (this.engine.unconfirmedEdits.length > 0) this.keeper?.save();
@@ -106,9 +106,10 @@ class Page {
     this.engine.send({ name: "open-failed", reason: error.message });
   }
 
-  private take(frame: Frame, blobs: Data[]): void {
+  private take(answer: Answer): void {
+    const { frame, blobs } = answer;
     this.keeper?.take(frame);
-    this.screen.show(frame, blobs);
+    this.screen.show(answer);
     if (frame.retype) this.engine.send({ name: "retyped", number: frame.retype });
     if (frame.wanted) this.hosted.supply(frame.wanted).catch((error: Error) => this.failToOpen(error));
     const bytes = frame.download && blobs[frame.download.blob];

@@ -4,16 +4,17 @@ import { Idiomorph } from "idiomorph";
 import { measureSight } from "../embed/sight";
 import { isClosing } from "./dialogs";
 import { Editor } from "./editor";
-import { cutOutItems, showItems } from "./items";
+import type { Answer } from "./engine";
+import { cutOutItems, piecesOf, showItems } from "./items";
 import { revealRows } from "./lists";
 import { Maximiser } from "./maximise";
-import type { Action, Data, Frame } from "./protocol";
+import type { Action } from "./protocol";
 
 export class Screen {
   private readonly editors = new Map<string, Editor>();
   private readonly maximiser: Maximiser;
   private readonly isEmbedded = document.documentElement.classList.contains("embedded");
-  private html = "";
+  private pieces: string[] = [];
 
   constructor(
     private readonly root: HTMLElement,
@@ -25,7 +26,7 @@ export class Screen {
     if (this.isEmbedded) root.addEventListener("keydown", () => void measureSight());
     // A control that the user changed differs from its markup, so the next patch may skip nothing.
     root.addEventListener("change", () => {
-      this.html = "";
+      this.pieces = [];
     });
   }
 
@@ -34,8 +35,8 @@ export class Screen {
     this.maximiser.restore();
   }
 
-  show(frame: Frame, blobs: Data[]): void {
-    if (frame.html) this.draw(frame.html);
+  show({ frame, blobs, pieces }: Answer): void {
+    if (frame.html) this.draw(pieces ?? piecesOf(frame.html));
     for (const shown of frame.editors ?? []) {
       const editor = this.editorOf(shown.pane);
       if (editor?.wantsFocus(shown)) this.maximiser.uncover(shown.pane);
@@ -43,19 +44,19 @@ export class Screen {
     }
   }
 
-  private draw(html: string): void {
-    const isNew = html !== this.html;
-    if (isNew) this.patch(html);
+  private draw(pieces: string[]): void {
+    const isNew = pieces.length !== this.pieces.length || pieces.some((piece, i) => piece !== this.pieces[i]);
+    if (isNew) this.patch(pieces);
     // A dialog takes the focus as it opens, and the host page would scroll to one that was not yet in its place.
     if (this.isEmbedded) void measureSight().then(() => this.openDialog());
     else this.openDialog();
     if (isNew) revealRows(this.root);
   }
 
-  private patch(html: string): void {
-    const thorough = this.html === "";
-    this.html = html;
-    const { rest, lists } = cutOutItems(html);
+  private patch(pieces: string[]): void {
+    const thorough = this.pieces.length === 0;
+    this.pieces = pieces;
+    const { rest, lists } = cutOutItems(pieces);
     const isList = (node: Node) => node instanceof Element && lists.has(node.id);
     Idiomorph.morph(this.root, rest, {
       morphStyle: "innerHTML",

@@ -1,14 +1,11 @@
 // How editors look. They live in shadow roots, which the page's style sheet does not reach but its variables do.
 
-import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
 
 const inset = "8px";
 const label = { content: "attr(data-label)" };
 
-const frame = EditorView.theme({
+export const theme = EditorView.theme({
   "&": { height: "100%", font: "var(--code-size) / 20px var(--mono)", color: "var(--text)" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "inherit", fontVariantLigatures: "none", scrollbarWidth: "thin" },
@@ -103,12 +100,3 @@ const frame = EditorView.theme({
   ".error-line .hue-bad": { "--strong": "color-mix(in srgb, var(--bad) 24%, var(--surface))" },
   ".cm-line.warning-line": { boxShadow: "inset 3px 0 var(--lit-edge)" },
 });
-
-const colours = HighlightStyle.define([
-  { tag: [tags.tagName, tags.propertyName], color: "var(--code-name)" },
-  { tag: [tags.attributeName, tags.labelName], color: "var(--code-attribute)" },
-  { tag: [tags.attributeValue, tags.string], color: "var(--code-string)" },
-  { tag: [tags.comment, tags.processingInstruction, tags.punctuation], color: "var(--muted)" },
-]);
-
-export const theme: Extension = [frame, syntaxHighlighting(colours)];

@@ -3,6 +3,7 @@
 import { indentLess, indentMore, standardKeymap } from "@codemirror/commands";
 import { Annotation, Compartment, EditorState } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { colours } from "../colours";
 import { difference } from "../difference";
 import { typeOverSelection } from "../editor";
 import { xml } from "../languages";
@@ -48,6 +49,7 @@ function createEditor(host: HTMLElement, send: (action: Action) => void): Editor
     doc: host.dataset.text ?? "",
     extensions: [
       theme,
+      colours,
       lineNumbers(),
       keymap.of([...standardKeymap, ...indenting]),
       EditorView.contentAttributes.of({ "aria-label": "Script", tabindex: "0" }),
