@@ -16,14 +16,28 @@ var (
 	wholePicture = regexp.MustCompile(`(?i)^(?:PIC(?:TURE)? +)?(S?(?:[-+$*.,/B]*[X9AZV](?: ?\(\d{1,7}\))?)+(?:[-+]|CR|DB)?)\.?( .*)?$`)
 	// pictureRun is a sign that takes a column, and how often. The S and V of a picture take none.
 	pictureRun = regexp.MustCompile(`(?i)[-+$*.,/X9AZBCDR](?: ?\((\d+)\))?`)
-	// sizedFormat is a type with a length, such as CHAR(10), AN10 or 3!a.
-	sizedFormat = regexp.MustCompile(`(?i)^(?:[a-z]+2? ?\((\d{1,7})\)|(?:an|a|n) ?(\d{1,7})|(\d{1,7})![acnx])$`)
+	// sizedFormat is a type with a length, such as CHAR(10), NUMBER(9.2), AN10 or 3!a.
+	sizedFormat = regexp.MustCompile(`(?i)^(?:[a-z]+2? ?\((\d{1,7})(?:\.\d{1,3})?\)|(?:an|a|n) ?(\d{1,7})|(\d{1,7})![acnx])$`)
+	// scaledFormat is a number with its digits, and how many of those are decimals, such as NUMBER(9,2). Its group is the digits.
+	scaledFormat = regexp.MustCompile(`(?i)\b(?:n|num|number|numeric|dec|decimal) ?\((\d{1,7})[,.] ?\d{1,2}\)`)
 	// countedLength is a length with its unit or its kind, such as "8 bytes" or "10 AN".
 	countedLength = regexp.MustCompile(`(?i)^(\d{1,8}) ?(?:bytes?|chars?|characters?|digits?|an|a|n)?$`)
 	binaryUsage   = regexp.MustCompile(`(?i)\b(?:COMP(?:UTATIONAL)?(?:-\d)?|PACKED(?:-DECIMAL)?|BINARY)\b`)
 	datePattern   = regexp.MustCompile(`(?i)\b(?:(?:YYYY|CCYY|JJJJ|AAAA)[-./]?MM[-./]?(?:DD|TT)|(?:DD|TT)[-./]?MM[-./]?(?:YYYY|CCYY|JJJJ|AAAA)|MM[-./]?DD[-./]?(?:YYYY|CCYY))\b`)
 	dateLetters   = strings.NewReplacer("Y", "y", "C", "y", "J", "y", "A", "y", "D", "d", "T", "d")
 )
+
+// joinScales rewrites NUMBER(9, 2) as NUMBER(9.02), which no separator cuts. Offsets stay as they are.
+func joinScales(text string) string {
+	joiner := strings.NewReplacer(", ", ".0", ". ", ".0", ",", ".")
+	return scaledFormat.ReplaceAllStringFunc(text, joiner.Replace)
+}
+
+// leavesNoRoomForPoint reports whether a format has decimals, and as many digits as its field has columns.
+func leavesNoRoomForPoint(format string, width int) bool {
+	match := scaledFormat.FindStringSubmatch(format)
+	return match != nil && match[1] == strconv.Itoa(width)
+}
 
 // statedLength returns the number of columns that a cell of lengths gives, or -1.
 func statedLength(cell string) int {
@@ -130,7 +144,7 @@ func typeField(f *model.Field, e entry) (isDigits bool) {
 		return false
 	case slices.Contains(integerWords, word):
 		f.Type = "long"
-	case slices.Contains(decimalWords, word) && !impliedPoint.MatchString(words):
+	case slices.Contains(decimalWords, word) && !impliedPoint.MatchString(words) && !leavesNoRoomForPoint(e.format, f.Width):
 		f.Type = "decimal"
 	}
 	return isNumber && f.Type == ""

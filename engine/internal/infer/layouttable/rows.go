@@ -37,7 +37,7 @@ var (
 // rowsOf cuts the lines into cells.
 func rowsOf(text string) (rows []row) {
 	// Spaces take the place of the line ends within a cell, so offsets stay as they are.
-	text = quotedCell.ReplaceAllStringFunc(text, lineEnds.Replace)
+	text = quotedCell.ReplaceAllStringFunc(joinScales(text), lineEnds.Replace)
 	var lines []string
 	offset := 0
 	for line := range strings.Lines(text) {

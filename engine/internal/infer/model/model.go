@@ -39,7 +39,9 @@ type Record struct {
 	Delimiter  string
 	// Prefix says that the delimiter also follows the tag, and Postfix that it also ends the line.
 	Prefix, Postfix bool
-	Escape          string
+	// Closing is text that ends the line, after its last value and in place of a delimiter.
+	Closing string
+	Escape  string
 	// EndsEarly says that some lines are shorter than the fields.
 	EndsEarly bool
 	Fields    []Field
@@ -54,6 +56,8 @@ type Field struct {
 	// Gap is the number of columns to skip before a positional field.
 	Gap, Width int
 	Right      bool
+	// MinWidth is the length to which a delimited value is padded.
+	MinWidth int
 	// Wrap is the character that may enclose a delimited value.
 	Wrap string
 	// KeepsSpaces says that spaces at the end of a delimited value are data.

@@ -46,7 +46,7 @@ func readsAsOneWord(tag string) bool {
 	const longest = 24
 	tag = strings.TrimSpace(tag)
 	isLabel := strings.HasSuffix(tag, ":") || strings.HasSuffix(tag, "=")
-	return tag != "" && tag != "[" && len(tag) <= longest && (isLabel || !strings.ContainsAny(tag, " \t,;|│─"))
+	return tag != "" && tag != "[" && tag != `"` && len(tag) <= longest && (isLabel || !strings.ContainsAny(tag, " \t,;|│─"))
 }
 
 // Count returns a number of things, such as "3 fields".

@@ -116,31 +116,58 @@ func (m *Model) schema(root string, nodes []*Node, isOpenEnded bool) []byte {
 		"early_terminate_optional_fields", strconv.FormatBool(hasOptionalColumns),
 		"allow_message_breakup_of_infix_root", strconv.FormatBool(isOpenEnded && m.PerRow && root == m.Root),
 		"compile_parse_tables", "false")
+	end := lineEnd{closing: sharedClosing(records), terminator: m.Terminator}
 	order := "postfix"
-	if isOpenEnded {
+	if isOpenEnded && end.closing == "" {
 		order = "infix"
 	}
-	content := addRecord(Add(schema, "xs:element", "name", root), 1, delimitedBy(m.Terminator, order))
-	m.addNodes(content, nodes, Names{})
+	content := addRecord(Add(schema, "xs:element", "name", root), 1, end.info(order))
+	end.addNodes(content, nodes, Names{})
 	return Bytes(document)
 }
 
+// lineEnd is what ends each line of one schema. A record has only one delimiter, so a closing that all records have
+// is best stated as the start of their terminator.
+type lineEnd struct{ closing, terminator string }
+
+func (e lineEnd) info(order string) []string { return delimitedBy(e.closing+e.terminator, order) }
+
+func sharedClosing(records []*Node) string {
+	closing := records[0].Record.Closing
+	isOther := func(n *Node) bool { return n.Record.Closing != closing }
+	return When(!slices.ContainsFunc(records, isOther), closing)
+}
+
+// enclose returns a record as it is declared. If the line end leaves out its closing, that is the delimiter of a record around its values.
+func (e lineEnd) enclose(r *Record) *Record {
+	if r.Closing == e.closing {
+		return r
+	}
+	cells := *r
+	cells.Tag = ""
+	outer := &Record{Tag: r.Tag, Delimiter: r.Closing, Postfix: true, Fields: r.Fields}
+	if len(r.Fields) > 1 {
+		outer.Fields = []Field{{Name: "Cells", Parts: &cells}}
+	}
+	return outer
+}
+
 // addNodes declares records and groups. A group becomes a record that holds lines, so that the XML nests as the file does.
-func (m *Model) addNodes(parent *etree.Element, nodes []*Node, taken Names) {
+func (e lineEnd) addNodes(parent *etree.Element, nodes []*Node, taken Names) {
 	for i, n := range nodes {
 		occurs := occurrence(n.Optional, n.Repeats)
 		if n.IsChoice {
 			choice := Add(parent, "xs:choice", occurs...)
 			addGroupInfo(choice, i+1)
-			m.addNodes(choice, n.Children, taken)
+			e.addNodes(choice, n.Children, taken)
 			continue
 		}
 		element := Add(parent, "xs:element", append([]string{"name", taken.Unique(n.Name)}, occurs...)...)
 		if n.Record != nil {
-			addFields(element, i+1, n.Record)
+			addFields(element, i+1, e.enclose(n.Record))
 			continue
 		}
-		m.addNodes(addRecord(element, i+1, delimitedBy(m.Terminator, "infix")), n.Children, Names{})
+		e.addNodes(addRecord(element, i+1, e.info("infix")), n.Children, Names{})
 	}
 }
 
@@ -205,6 +232,7 @@ func addFields(element *etree.Element, number int, r *Record) {
 			"pos_offset", When(r.Positional, strconv.Itoa(f.Gap)),
 			"pos_length", When(r.Positional, strconv.Itoa(f.Width)),
 			"pad_char_type", When(f.KeepsSpaces, "none"),
+			"min_length_with_pad", When(f.MinWidth > 0, strconv.Itoa(f.MinWidth)),
 			"datetime_format", f.DateFormat,
 			"notes", f.Description,
 			"sequence_number", strconv.Itoa(i+1))...)

@@ -8,10 +8,13 @@ import (
 )
 
 // A drawn table, as Markdown and database clients write it, has a bar at both ends of each row. Those set no values apart.
+// Nor do the quotation marks around each line of a file that a spreadsheet opened in one column, and saved again.
 // The search sees the lines without their borders, and the records get them back once they are built.
 
 // border is what opens and what closes a row.
 type border struct{ opening, closing string }
+
+var quotes = border{opening: `"`, closing: `"`}
 
 // borderOf returns the border that goes with a separator: its bar, and the space on the inner side if it has spaces.
 func borderOf(separator string) border {
@@ -77,6 +80,7 @@ func (d dialect) asDrawn(lines []string) (dialect, bool) {
 
 // withoutBorders takes the borders off the lines that have them.
 func (f framing) withoutBorders(b border) framing {
+	f.border = b
 	f.lines, f.hadBorder = slices.Clone(f.lines), map[string]bool{}
 	for i, text := range f.lines {
 		if inner, hasBorder := b.inside(text); hasBorder {
@@ -86,27 +90,46 @@ func (f framing) withoutBorders(b border) framing {
 	return f
 }
 
-// restoreBorders makes the opening border the start of each record's tag, and the closing one a delimiter after its last value.
+// separatorInQuotes returns the separator that sets values apart inside lines which are all quoted whole, or "".
+// It must spell those lines more briefly than no separator does, as the comma of "Lee, Ann" or "12,50" does not.
+func separatorInQuotes(f framing) (best string) {
+	f.lines = scoredRange(f.lines)
+	if len(f.lines) < 2 || !all(f.lines, dialect{separator: "\n", quote: quotes.opening}.isQuoted) {
+		return ""
+	}
+	f = f.withoutBorders(quotes)
+	shortest := noBits
+	for _, separator := range []string{"", "\t", ";", "|", ","} {
+		divides := func(text string) bool { return strings.Contains(text, separator) && !isNumber(text) }
+		if bits := newCutting(dialect{separator: separator}, f).spell(); bits < shortest && (separator == "" || divides(f.lines[len(f.lines)/2])) {
+			best, shortest = separator, bits
+		}
+	}
+	return best
+}
+
+// hasInnerQuotes reports whether some line that is quoted whole has further quotation marks. Those are doubled, and no schema can state that.
+func hasInnerQuotes(lines []string) bool {
+	return slices.ContainsFunc(lines, func(text string) bool { return strings.Count(text, quotes.opening) != 2 })
+}
+
+// restoreBorders makes the opening border the start of each record's tag, and has the closing one follow its last value.
 func (b *builder) restoreBorders() {
-	border := borderOf(b.separator)
 	for _, k := range b.kinds {
 		if !b.hadBorder[k.lines[0]] {
 			continue
 		}
 		r := k.record
-		tag := border.opening + r.Tag + model.When(r.Prefix && len(r.Fields) > 0, b.separator)
-		r.Tag, r.Prefix = "", false
+		r.Tag = b.border.opening + r.Tag + model.When(r.Prefix && len(r.Fields) > 0, b.separator)
+		r.Prefix = false
 		switch {
 		case len(r.Fields) == 0:
-			r.Fields = []model.Field{{Name: "Border", Default: border.closing}}
-		case r.Delimiter == "":
-		case border.closing == b.separator:
+			r.Fields = []model.Field{{Name: "Border", Default: b.border.closing}}
+		case r.Delimiter == "" && b.border != quotes:
+		case b.border.closing == b.separator:
 			r.Postfix = true
 		default:
-			// A record has one delimiter, so the values are a record inside the one that has the border.
-			cells := *r
-			*r = model.Record{Delimiter: border.closing, Postfix: true, Fields: []model.Field{{Name: "Cells", Parts: &cells}}}
+			r.Closing = b.border.closing
 		}
-		r.Tag = tag
 	}
 }

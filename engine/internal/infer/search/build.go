@@ -79,7 +79,10 @@ func (r reading) build(o Options) (*builder, error) {
 // The parser reads those as empty values.
 func (b *builder) allowBlankLines() {
 	headEnd, _ := b.gapBefore(b.head)
-	if countLineEnds(strings.TrimRight(b.text[headEnd:], "\r\n")) < len(b.lines)-b.head+min(b.head, 1) {
+	below := strings.TrimRight(b.text[headEnd:], "\r\n")
+	// Blank lines at the end are skipped only after plain rows.
+	endsInBlanks := b.model.Body.Record == nil && countLineEnds(b.text[headEnd+len(below):]) > 1
+	if !endsInBlanks && countLineEnds(below) < len(b.lines)-b.head+min(b.head, 1) {
 		return
 	}
 	for _, k := range b.kinds {

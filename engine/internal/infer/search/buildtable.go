@@ -164,7 +164,7 @@ func (b *builder) fillTitles(titles, rows *kind) {
 	}
 	for i, value := range b.split(nil, titles.lines[0]) {
 		field := &titles.record.Fields[i]
-		*field = model.Field{Name: model.NameFrom(value, field.Name), Wrap: field.Wrap, Right: field.Right, Default: trimPadding(b.unquoted(value), field.Right)}
+		*field = model.Field{Name: model.NameFrom(value, field.Name), Wrap: field.Wrap, Right: field.Right, MinWidth: field.MinWidth, Default: trimPadding(b.unquoted(value), field.Right)}
 		if i < len(rows.record.Fields) {
 			field.Name = rows.record.Fields[i].Name
 		}

@@ -124,6 +124,7 @@ func TestCases(t *testing.T) {
 func TestADraftWritesItsSampleAgain(t *testing.T) {
 	for _, text := range []string{
 		"Name,Mass\n\"a,b\",1\nc ,2.5\n", "a;1\nb;2", "H20240101\nD001Ann     12.50\nD002Bo       1.00\nD003Cy      31.00\nT003\n",
+		"| id | name   |\n|----|--------|\n|  1 | Ann    |\n| 12 | Bo Eze |\n", "TOP:+? 'ORD+1+Ann?+Bo'ITM+hose+2'ITM+rake+1'END+2'",
 		"A*1~B*x*y~B*z*w~A*2~B*u*v~", "01Ann   Oslo  02Bo    Rome  03Cyril Rio   04Di    Bern  ",
 	} {
 		drafts, err := Drafts(text, Options{Root: "File", CodePage: 65001})

@@ -21,9 +21,6 @@ func (b *builder) summary(items []interchange.Item) string {
 		return text + capitalised(b.aroundPhrase()) + ", with " + b.cuttingPhrase() + "."
 	}
 	rows := model.Records(b.model.Body)[0].Record
-	if b.hadBorder != nil && rows.Delimiter != b.separator && rows.Fields[0].Parts != nil {
-		rows = rows.Fields[0].Parts
-	}
 	if rows.Delimiter == "" && !rows.Positional {
 		return text + "A row is one value. " + capitalised(b.aroundPhrase()) + "."
 	}
@@ -38,7 +35,7 @@ func (r reading) cuttingPhrase() string {
 	switch {
 	case r.isLabelled:
 		phrase = "one value after each label"
-	case r.hadBorder != nil:
+	case r.hadBorder != nil && r.border != quotes:
 		return "values between bars"
 	case r.isMixed:
 		phrase = "a separator or columns for each kind of line"
@@ -46,6 +43,9 @@ func (r reading) cuttingPhrase() string {
 		phrase = "columns of fixed width"
 	case names[r.separator] != "":
 		phrase = "values set apart by " + names[r.separator]
+	}
+	if r.border == quotes {
+		phrase += " in lines that are quoted whole"
 	}
 	if r.trimsStart {
 		phrase += " and any spaces after them"

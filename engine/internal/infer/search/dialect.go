@@ -73,6 +73,10 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 		c.spelling = bits + c.spell()*c.scale(look)
 		cuttings = append(cuttings, c)
 	}
+	if separator := separatorInQuotes(plain); separator != "" && !hasInnerQuotes(plain.lines) {
+		add(dialect{separator: separator}, plain.withoutBorders(quotes), 0)
+		return cuttings
+	}
 	for _, s := range separators {
 		// Many segments have only one value.
 		isUnusual := s.bits > 0 && (s.text != "+" || !plain.endsInSign())

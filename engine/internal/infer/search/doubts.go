@@ -23,6 +23,10 @@ func (b *builder) notes() (notes []string) {
 // warnings say why the sample may be misread.
 func (b *builder) warnings(accept []string) (warnings []string) {
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
+	if separatorInQuotes(b.framing) != "" {
+		warn("This draft is doubtful. Each line is quoted whole, as a spreadsheet saves a file that it opened in one column, " +
+			"and a schema cannot read the quoted values inside it. Draft from the file as it was before.")
+	}
 	if place := b.lateTagPlace(); place > 0 {
 		warn("Value %d seems to mark kinds of record, but a schema can state only a tag that starts a delimited line. "+
 			"So all rows are one record, and a map or a filter must tell them apart.", place+1)

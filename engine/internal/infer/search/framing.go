@@ -36,7 +36,8 @@ type framing struct {
 	isOpenEnded bool
 	// lines leaves out those that are blank.
 	lines []string
-	// hadBorder marks the lines that stand between bars in the sample.
+	// hadBorder marks the lines that stand inside the border in the sample.
+	border    border
 	hadBorder map[string]bool
 	// text is the whole sample.
 	text string

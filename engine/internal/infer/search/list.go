@@ -13,17 +13,24 @@ import (
 // listSorting returns the reading of lines without a separator as a list, if that is what they are.
 func (c *cutting) listSorting() (sorting, bool) {
 	const fewestRows = 2
-	if !c.hasOnlyColumns() || c.terminator == "" || len(c.scored) <= fewestRows {
+	isPageBreak := func(l line) bool { return l.text == formFeed }
+	lines := slices.DeleteFunc(slices.Clone(c.scored), isPageBreak)
+	if !c.hasOnlyColumns() || c.terminator == "" || len(lines) <= fewestRows {
 		return sorting{}, false
 	}
-	first, rest := c.scored[0].text, c.scored[1:]
+	// headBefore returns the number of lines above one of the values.
+	headBefore := func(value line) int {
+		return slices.IndexFunc(c.scored, func(l line) bool { return l.text == value.text })
+	}
+	first, rest := lines[0], lines[1:]
 	switch {
-	case areNumbers(c.scored):
-		return sorting{isList: true}, true
-	case !isTitle(first):
+	case areNumbers(lines):
+		return sorting{isList: true, head: headBefore(first)}, true
+	case !isTitle(first.text):
 		return sorting{}, false
-	case areNumbers(rest), areCodes(rest), hasTitleWord(first) && areWords(rest):
-		return sorting{isList: true, head: 1, titles: 1}, true
+	case areNumbers(rest), areCodes(rest), hasTitleWord(first.text) && areWords(rest):
+		titles := headBefore(first) + 1
+		return sorting{isList: true, head: max(headBefore(rest[0]), titles), titles: titles}, true
 	}
 	return sorting{}, false
 }

@@ -41,6 +41,10 @@ func (b *builder) findValues(k, titles *kind) {
 	for i, text := range k.lines {
 		rests[i] = text[len(k.tag.text):]
 	}
+	// A header that declares the escape holds it as data.
+	if r.Escape != "" && len(k.lines) == 1 && strings.HasSuffix(strings.TrimRight(k.lines[0], " "), r.Escape) {
+		r.Escape = ""
+	}
 	r.Prefix = k.tag.text != "" && !slices.ContainsFunc(rests, func(rest string) bool { return rest != "" && !strings.HasPrefix(rest, b.separator) })
 	if strings.HasPrefix(k.tag.text, `"`) && strings.Count(k.tag.text, `"`)%2 == 1 {
 		b.findWholeValue(k) // the tag ends inside a quoted value
@@ -144,6 +148,9 @@ func (b *builder) valueField(k *kind, name string, values []string) model.Field 
 	if isPadded || b.trimsStart {
 		field.KeepsSpaces = false
 		field.Right = b.trimsStart || hasEnd(strings.HasPrefix) && !hasEnd(strings.HasSuffix)
+		if hasEnd(strings.HasSuffix) || field.Right && !b.trimsStart {
+			field.MinWidth = len([]rune(slices.MinFunc(values, func(a, b string) int { return len([]rune(a)) - len([]rune(b)) })))
+		}
 		for i, value := range values {
 			values[i] = trimPadding(value, field.Right)
 		}

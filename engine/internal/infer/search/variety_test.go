@@ -95,6 +95,11 @@ var readings = []struct {
 	{"headers and details of one layout", "H,4400,Ann,42.50\nD,7045,hose,4.50\nH,4401,Bo,10.25\nD,1356,rake,9.00\nD,2210,pot,1.25\nH,4402,Cy,3.50\nD,5120,can,3.50\n", "(H D+)+", "", 3},
 	{"a key ties lines of one layout", "1;4400;Ann;4.50\n2;4400;hose;4.50\n1;4401;Bo;10.25\n2;4401;rake;9.00\n2;4401;pot;1.25\n1;4402;Cy;3.50\n2;4402;can;3.50\n", "(1 2+)+", "", 3},
 	{"a total after a printer's digit", "1STOCK LIST      PAGE 1\n0ITEM    NAME       QTY\n 41001   HOSE       216\n 41002   RAKE        12\n 41003   TWINE      400\n0GRAND TOTAL        628\n", "", "", 3},
+	{"lines quoted whole", "\"Id;Name;Sum\"\r\n\"1;Ann;2,50\"\r\n\"2;Bo;7,25\"\r\n", "Titles Row+", "1|Ann|2,50", 2},
+	{"tags in lines quoted whole", "\"H,Tern\"\n\"D,1,Ann,2.5\"\n\"D,2,Bo,7.5\"\n\"T,2\"\n", "H D+ T", "1|Ann|2.5", 2},
+	{"quoted names", "\"Name\"\n\"Lee, Ann\"\n\"Eze, Bo\"\n", "Titles Row+", "Lee, Ann", 2},
+	{"a form feed above a list", "\f\n1\n22\n3\n", "PageBreak Row+", "1", 3},
+	{"a form feed in a list, and a blank line", "1\n22\n\f\n3\n\n", "", "1", 4},
 	{"two tables", "Customers\nId,Name\n1,Ann\n2,Bo\n3,Cy\n\nOrders\nNo,Day,Sum\n11,2026-03-14,2.5\n12,2026-03-15,7.5\n", "Customers Titles Customers+ Orders Titles Orders+", "", 1},
 }
 
@@ -172,6 +177,7 @@ func TestAWarningIsTheFirstNote(t *testing.T) {
 		{"4400 ANDERSON MARY         20260310 EUR\n4400 001 K6423    19     57.95\n4401 BAKER TOMAS           20260311 EUR\n4401 001 K1356     2      4.10\n" +
 			"4401 002 K2210    40     12.00\n4402 CHEN WEI LING         20260312 EUR\n4402 001 K5120     7     31.25\n4402 002 K7045    12      9.90\n", "The file may hold several kinds"},
 		{"H,Tern\nADJ,4399,Kim,-12.50\n" + strings.Repeat("INV,4400,Ann,13.50\nINV,4401,Bo,7.25\n", 4) + "T,9\n", "puts record ADJ in no message"},
+		{"\"1,\"\"Lee, Ann\"\",4\"\n\"2,\"\"Eze, Bo\"\",7\"\n", "Each line is quoted whole"},
 		{payees, ""},
 		{"Name,Town,Sum\nAnn,Oslo,120.50\nBo,Rome,77.25\nCy,Bern,2.00\nTotal,all,199.75\n", ""},
 	} {
@@ -190,5 +196,15 @@ func TestAnotherReadingHasOtherRows(t *testing.T) {
 	drafts, err := Drafts("Id,Name,Sum\n1001,Ann,29\n1002,Bo,7\n1003,Cy,12\n1004,Di,40\n5,,\n", byRows)
 	if err != nil || len(drafts) != 1 {
 		t.Errorf("got %d drafts, %v, want one", len(drafts), err)
+	}
+}
+
+func TestABorderAddsNoRecord(t *testing.T) {
+	drafts, err := Drafts("| id | name   |\n|----|--------|\n|  1 | Ann    |\n| 12 | Bo Eze |\n", byRows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if schema := string(drafts[0].Schemas.Body); strings.Contains(schema, "Cells") {
+		t.Errorf("the schema is %s", schema)
 	}
 }
