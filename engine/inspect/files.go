@@ -107,17 +107,19 @@ func (s *Stage) OutputOf(row int) *Output {
 		}
 		return nil
 	}
-	// The files are in the order of their first messages. Only in batches do others come between a file's messages.
-	begun := sort.Search(len(s.outputs), func(i int) bool {
-		return len(s.outputs[i].placements) == 0 || int(s.outputs[i].placements[0].Row) > row
-	})
-	for _, o := range slices.Backward(s.outputs[:begun]) {
-		if _, isPlaced := findRow(o.placements, row); isPlaced {
-			return o
-		}
-		if !s.plan.Port.Batch {
-			break
-		}
+	hasRow := func(o *Output) bool {
+		_, isPlaced := findRow(o.placements, row)
+		return isPlaced
 	}
-	return nil
+	// The files are in the order of their first messages, so the last that has begun by the row mostly has it.
+	at := sort.Search(len(s.outputs), func(i int) bool {
+		return len(s.outputs[i].placements) == 0 || int(s.outputs[i].placements[0].Row) > row
+	}) - 1
+	if at < 0 || !hasRow(s.outputs[at]) {
+		at = slices.IndexFunc(s.outputs, hasRow)
+	}
+	if at < 0 {
+		return nil
+	}
+	return s.outputs[at]
 }

@@ -6,61 +6,60 @@ import (
 	"github.com/debatch/debatch/engine/internal/outcome"
 )
 
-// In a brief run with a group step, the windows of the input end at that step. What its groups become has sections of its own,
-// each of one or more portions that the run can send on again.
-
-// released is a group that has left its step, and its first row there.
-type released struct {
-	group    *Group
-	firstRow int
-}
+// In a brief run, a message that joins a group goes no further in its section. What the group becomes is logged in portions,
+// which belong to the section in which they leave. Where many leave at once, they begin sections that have no window.
 
 // beginPortion serves as Sink.Released.
-func (r *Run) beginPortion(p outcome.Portion) {
+func (r *Run) beginPortion(p outcome.Portion) error {
 	x := r.index
 	if p.FirstMember == 0 {
-		x.released = append(x.released, released{p.Group, r.Stages[p.Group.Stage].length})
+		r.Stages[p.Group.Stage].noteMembers(p.Group)
 	}
-	if last := x.latest(); len(last.portions) == 0 || last.wasReread || last.size+p.Size > r.sizes.portions || p.IsLong {
+	// Each section has all that its messages wrote, so none can end while some of that is still to come.
+	if isFull := x.latest().size+p.Size > r.sizes.portions || p.IsLong; isFull && !p.IsAmongOutputs {
 		r.addSection(section{})
 	}
+	r.forgetSection(len(x.sections) - 1)
 	last := x.latest()
-	last.portions = append(last.portions, p)
 	last.size += p.Size
+	last.hasLongGroup = last.hasLongGroup || p.IsLong
+	last.isCutShort = last.isCutShort || p.StaysSpooled
+	return last.portions.Add(p)
 }
 
 // LacksUnreadProperties reports whether the message has come through a group in a brief run, which gave it only the properties
 // that some stage reads.
 func (m *Message) LacksUnreadProperties() bool { return m.Group != nil && m.stage.run.isBrief }
 
-// isCutShort reports whether the section is one long group, of which its detail has only the beginning.
-func (s *section) isCutShort() bool { return len(s.portions) > 0 && s.portions[0].StaysSpooled }
+// gatheredBlock is how many rows of the stage before have their place in one piece of Stage.gatheredInto.
+const gatheredBlock = 4096
 
-// weight is what the section's detail counts against keptText. That of a long group would take too long to work out again and again.
-func (s *section) weight() int {
-	if len(s.portions) > 0 && s.portions[0].IsLong {
-		return 0
-	}
-	return s.size
-}
-
-// gathered returns the rows of a brief run's group step that any of some rows of the stage before went into. Those must be in order.
-func (s *Stage) gathered(parents []int) (rows []int) {
-	for _, r := range s.run.index.released {
-		members := r.group.Rows
-		first, _ := slices.BinarySearch(parents, int(members[0]))
-		for _, parent := range parents[first:] {
-			rank, isMember := slices.BinarySearch(members, int32(parent))
-			if rank == len(members) {
-				break
-			}
-			if isMember && s.plan.Step.Group.Separate {
-				rows = append(rows, r.firstRow+rank)
-			} else if isMember {
-				rows = append(rows, r.firstRow)
-			}
+// noteMembers is for a group that is about to get its first row.
+func (s *Stage) noteMembers(group *Group) {
+	isSeparate := s.Kind() == GroupKind && s.plan.Step.Group.Separate
+	next := int32(s.length)
+	for _, member := range group.Rows {
+		for int(member/gatheredBlock) >= len(s.gatheredInto) {
+			s.gatheredInto = append(s.gatheredInto, new([gatheredBlock]int32))
+		}
+		s.gatheredInto[member/gatheredBlock][member%gatheredBlock] = next + 1
+		if isSeparate {
+			next++
 		}
 	}
-	// A run that has failed, or is still under way, may not have come to all of a group's messages.
-	return slices.DeleteFunc(rows, func(row int) bool { return row >= s.length })
+}
+
+// gathered returns, in order, the first row that each of some rows of the stage before went into by way of a group.
+func (s *Stage) gathered(parents []int) (rows []int) {
+	for _, parent := range parents {
+		if parent/gatheredBlock >= len(s.gatheredInto) {
+			continue
+		}
+		// A run that has failed, or is still under way, may not have come to all of a group's messages.
+		if row := int(s.gatheredInto[parent/gatheredBlock][parent%gatheredBlock]) - 1; row >= 0 && row < s.length {
+			rows = append(rows, row)
+		}
+	}
+	slices.Sort(rows)
+	return slices.Compact(rows)
 }

@@ -93,12 +93,16 @@ func (s *Stage) children(parents []int) []int {
 			searched = section
 		}
 	}
-	if s.Kind() == GroupKind {
-		rows = append(rows, s.gathered(parents)...)
-		slices.Sort(rows)
-		rows = slices.Compact(rows)
+	for _, row := range s.gathered(parents) {
+		if s.Kind() == GroupKind {
+			rows = append(rows, row)
+		} else {
+			// A multi-part map makes any number of rows.
+			search(x.rowsOf(s, x.sectionOf(s, row)))
+		}
 	}
-	return rows
+	slices.Sort(rows)
+	return slices.Compact(rows)
 }
 
 // RowsAt returns the rows of another stage that a row was made from or went into, in order.

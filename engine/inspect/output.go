@@ -70,10 +70,7 @@ func (o *Output) Text() string {
 // place serves as Sink.Placed.
 func (r *Run) place(contents *outcome.Contents) {
 	if stream := r.stream(); stream != nil {
-		placement := contents.Messages[0]
-		placement.Offset += stream.streamed
-		stream.placements = append(stream.placements, placement)
-		stream.streamed += int32(contents.Size)
+		stream.placeNext(contents)
 		return
 	}
 	for _, o := range slices.Backward(r.Stages[contents.Port.Index].outputs) {
@@ -82,6 +79,14 @@ func (r *Run) place(contents *outcome.Contents) {
 			return
 		}
 	}
+}
+
+// placeNext is place for a stream.
+func (o *Output) placeNext(contents *outcome.Contents) {
+	placement := contents.Messages[0]
+	placement.Offset += o.streamed
+	o.placements = append(o.placements, placement)
+	o.streamed += int32(contents.Size)
 }
 
 // textPlacements returns the placements of an output that is held, with offsets in its text. The run must be done.
@@ -176,8 +181,14 @@ func (o *Output) PieceOf(row int) (piece Piece, isFound bool) {
 	return Piece{}, false
 }
 
+// findRow relies on the order of the rows where it can. But a group that closes while messages pass its step by is written
+// among them, though its row comes after theirs.
 func findRow(placements []outcome.Placement, row int) (int, bool) {
-	return slices.BinarySearchFunc(placements, row, func(p outcome.Placement, row int) int { return int(p.Row) - row })
+	at, isFound := slices.BinarySearchFunc(placements, row, func(p outcome.Placement, row int) int { return int(p.Row) - row })
+	if !isFound {
+		at = slices.IndexFunc(placements, func(p outcome.Placement) bool { return int(p.Row) == row })
+	}
+	return at, at >= 0
 }
 
 // PiecesSpan returns the part of the text from the first piece to the last.

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"io"
 	"sort"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -108,6 +109,8 @@ func streamOf(r *Run) *remade {
 		written Output
 		reader  *rereader
 		m       = new(remade)
+		// ofLongGroups has the placements of the sections whose detail is cut short.
+		ofLongGroups = map[int][]outcome.Placement{}
 	)
 	*m = remade{
 		data: func(section int) []byte {
@@ -121,13 +124,22 @@ func streamOf(r *Run) *remade {
 			return data
 		},
 		placements: func(section int) []outcome.Placement {
-			placements := r.detailOf(section).stream().textPlacements()
-			if r.index.sections[section].isCutShort() && len(placements) == 1 {
-				placements[0].Length = int32(m.sizeOf(section) - len("\n"))
+			if !r.index.sections[section].isCutShort {
+				return r.detailOf(section).stream().textPlacements()
 			}
-			return placements
+			if ofLongGroups[section] == nil {
+				ofLongGroups[section] = r.placeAgain(section)
+			}
+			return ofLongGroups[section]
 		},
 		stretchOf: func(row int) int { return r.index.sectionOf(r.stream().Stage, row) },
 	}
 	return m
+}
+
+// placeAgain returns where the messages of a section stand in its stretch of the stream.
+func (r *Run) placeAgain(section int) []outcome.Placement {
+	var stream Output
+	r.newBriefRereader(outcome.Sink{Stream: io.Discard, Placed: stream.placeNext}).read(section)
+	return stream.placements
 }

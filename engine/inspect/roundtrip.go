@@ -97,7 +97,7 @@ func (t *RoundTrip) assemble(section int) []byte {
 	a.resumption = t.resumptions[section]
 	a.text = a.text[:0]
 	a.placements = a.placements[:0]
-	if len(t.run.index.sections[section].portions) == 0 {
+	if t.run.index.sections[section].window != nil {
 		t.reader.read(section)
 	}
 	if t.isLast(section) {

@@ -173,7 +173,7 @@ func (r *Run) conclude() {
 // runInDetail stops early if the run becomesBrief.
 func (r *Run) runInDetail(poll func() error) {
 	sink, plan := r.sink(), r.pipeline.plan
-	if !plan.SpansMessages() || r.input.SavesMemory && plan.SpansOnlyByOneGroup() {
+	if !plan.Gathers() || r.input.SavesMemory {
 		r.started = time.Now()
 		sink.Window = r.watchSize
 	}
@@ -203,6 +203,10 @@ func (r *Run) runBriefly(poll func() error) {
 	sink.Window = r.beginWindow
 	sink.Released = r.beginPortion
 	sink.Interrupt = poll
+	if r.pipeline.plan.KeepsState() {
+		r.index.statics = newStatics(r)
+		sink.Scripts = &r.index.statics.live
+	}
 	if stream := r.stream(); stream != nil {
 		stream.remade = streamOf(r)
 		sink.Stream = stream.remade

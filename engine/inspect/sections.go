@@ -9,13 +9,14 @@ import (
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
+	"github.com/debatch/debatch/engine/internal/pipeline/group"
 )
 
 // Keeping every message at every stage takes several times as long as the run, and many times the input's size. So a run
 // of a large input is brief: it only counts rows, and notes where each window of the input begins. That is a section.
 // When a row is wanted, its section runs again in detail, with the same clock and GUIDs, and is kept for a while.
 //
-// This needs stages that take each message on its own, or one group step: see groups.go. Any other run keeps the detail.
+// Two things span sections, and are kept beside them: the groups that have closed (groups.go) and static fields (statics.go).
 // Every run begins in detail, and starts again briefly once it is clear that the input is large and has many messages.
 
 const (
@@ -41,20 +42,25 @@ type sizes struct {
 	// Making a batch again runs all the sections that added to it. If each adds to very many, doing so for them all would take
 	// as many runs. So a batch keeps its messages if this many others are growing when it opens.
 	growing int
-	// portions is the packed size up to which those of groups share a section.
+	// portions is the size up to which a section takes portions of groups.
 	portions int
+	// staticShare is how many times their own size must be run between two copies of the static fields.
+	staticShare int
 }
 
-var usualSizes = sizes{firstWindowEnd: 32 << 10, briefFrom: 1 << 20, listed: 10_000, stretch: 64 << 10, growing: 32, portions: 64 << 10}
+var usualSizes = sizes{
+	firstWindowEnd: 32 << 10, briefFrom: 1 << 20, listed: 10_000, stretch: 64 << 10, growing: 32, portions: 128 << 10, staticShare: 16,
+}
 
 var errTooLongForDetail = errors.New("the run starts again briefly")
 
-// section is one window of the input, or else some portions of groups.
+// section is one window of the input, some portions of groups, or both.
 type section struct {
-	portions []outcome.Portion
-	// size is that of the window, or of the portions.
-	size  int
-	place interchange.Place
+	// window is nil if it has none.
+	window   *interchange.Place
+	portions group.Log
+	// size is that of the window and the portions together.
+	size int
 	// text is a part of the input's, unless the receive port has made the input into another.
 	text string
 	// time is what the clock showed all through the section.
@@ -63,16 +69,25 @@ type section struct {
 	firstRows, firstFiles []int
 	// isUnlisted says that the run's Problems lack those of its messages.
 	isUnlisted bool
-	// wasReread says that it can take no more portions, since what has been kept of it would lack them.
-	wasReread bool
+	// isCutShort says that its detail has only the beginning of a long group.
+	hasLongGroup, isCutShort bool
+}
+
+// weight is what the section's detail counts against keptText. That of a long group would take too long to work out again and again.
+func (s *section) weight() int {
+	if s.hasLongGroup {
+		return 0
+	}
+	return s.size
 }
 
 // index is what a brief run keeps in place of its messages.
 type index struct {
 	sections []section
 	// windows has the numbers of the sections that are windows.
-	windows  []int
-	released []released
+	windows []int
+	// statics is nil unless a map has static fields.
+	statics *statics
 	// details are the sections that have run in detail, the latest to be wanted last.
 	details []detail
 }
@@ -96,7 +111,7 @@ func (r *Run) watchSize(b *interchange.Batch) {
 // beginWindow serves as Sink.Window in a brief run.
 func (r *Run) beginWindow(b *interchange.Batch) {
 	r.index.windows = append(r.index.windows, len(r.index.sections))
-	r.addSection(section{size: len(b.Text), place: b.Place(), text: r.lasting(b)})
+	r.addSection(section{size: len(b.Text), window: new(b.Place()), text: r.lasting(b)})
 }
 
 func (r *Run) addSection(next section) {
@@ -109,6 +124,9 @@ func (r *Run) addSection(next section) {
 	}
 	if r.sending != nil {
 		r.sending.endSection()
+	}
+	if x := r.index; x.statics != nil && len(x.sections) > 0 {
+		x.statics.endSection(len(x.sections)-1, x.latest().size)
 	}
 	r.index.sections = append(r.index.sections, next)
 	if stream := r.stream(); stream != nil {
@@ -138,7 +156,7 @@ func (x *index) sectionOf(stage *Stage, row int) int {
 
 // sectionAt returns the section in which the rows at an offset in the input would be.
 func (x *index) sectionAt(offset int) int {
-	after := sort.Search(len(x.windows), func(i int) bool { return x.sections[x.windows[i]].place.Before.Text > offset })
+	after := sort.Search(len(x.windows), func(i int) bool { return x.sections[x.windows[i]].window.Before.Text > offset })
 	return x.windows[max(after-1, 0)]
 }
 
@@ -172,6 +190,18 @@ func (r *Run) detailOf(section int) *Run {
 	return again
 }
 
+// forgetSection drops what has been worked out of a section that is about to grow.
+func (r *Run) forgetSection(section int) {
+	x := r.index
+	x.details = slices.DeleteFunc(x.details, func(d detail) bool { return d.section == section })
+	if r.sending != nil {
+		r.sending.recent = slices.DeleteFunc(r.sending.recent, func(d *dispatch) bool { return d.section == section })
+	}
+	if x.statics != nil && x.statics.at > section {
+		x.statics.at = nowhere
+	}
+}
+
 func (x *index) forgetOldDetails() {
 	size, count := 0, len(x.details)
 	for i := count - 1; i >= 0; i-- {
@@ -190,6 +220,13 @@ type rereader struct {
 }
 
 func (r *Run) newRereader(into *Run, sink outcome.Sink) *rereader {
+	sink.Released = func(p outcome.Portion) error {
+		into.firstMember = p.FirstMember
+		return nil
+	}
+	if r.index.statics != nil {
+		sink.Scripts = &r.index.statics.rerun
+	}
 	return &rereader{of: r, into: into, rerun: r.underWay.Again(sink)}
 }
 
@@ -213,8 +250,10 @@ func (r *Run) newBriefRereader(sink outcome.Sink) *rereader {
 
 // read may be called while the run that it repeats is under way, and so puts the clock back afterwards.
 func (rr *rereader) read(number int) {
+	if statics := rr.of.index.statics; statics != nil {
+		statics.prepareFor(number)
+	}
 	section := &rr.of.index.sections[number]
-	section.wasReread = true
 	for i, stage := range rr.into.Stages {
 		stage.first = section.firstRows[i]
 		stage.length = stage.first
@@ -225,12 +264,6 @@ func (rr *rereader) read(number int) {
 	now := rr.of.now
 	rr.of.now = section.time
 	// Whatever fails now failed in the run too, which has reported it.
-	if len(section.portions) == 0 {
-		_ = rr.rerun.Read(section.place, section.text)
-	}
-	for _, portion := range section.portions {
-		rr.into.firstMember = portion.FirstMember
-		_ = rr.rerun.Release(portion)
-	}
+	_ = rr.rerun.Read(section.window, section.text, &section.portions)
 	rr.of.now = now
 }

@@ -26,7 +26,60 @@ type sectioned struct {
 
 func (s sectioned) GoString() string { return s.name }
 
-// sectionedSamples returns each as it is, with no steps and no ports, with files of several kinds, and with groups.
+// scripted returns a stylesheet that gives each message an attribute from a script's method Next.
+func scripted(code string) []byte {
+	return []byte(`<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:ms="urn:schemas-microsoft-com:xslt" xmlns:s="urn:s">
+		<ms:script language="C#" implements-prefix="s"><![CDATA[` + code + `]]></ms:script>
+		<xsl:template match="/*"><xsl:copy><n><xsl:value-of select="s:Next(string(.))"/></n><xsl:copy-of select="*"/></xsl:copy></xsl:template>
+	</xsl:stylesheet>`)
+}
+
+// spanningFiles are the maps of spanningSteps.
+var spanningFiles = map[string][]byte{
+	"count.xsl": scripted(`static int count; public int Next(string s) { return ++count; }`),
+	"seen.xsl": scripted(`static System.Collections.Hashtable seen = new System.Collections.Hashtable(); static Random dice = new Random();
+		public string Next(string s) { seen[s] = seen.ContainsKey(s) ? (int)seen[s] + 1 : 1; return seen[s] + "/" + dice.Next(100); }`),
+	// An enumerator cannot be copied.
+	"turns.xsl": scripted(`static System.Collections.IEnumerator turns = new System.Collections.ArrayList(new int[] {1, 2, 3, 4, 5, 6, 7}).GetEnumerator();
+		public string Next(string s) { return turns.MoveNext() ? turns.Current.ToString() : "none"; }`),
+}
+
+// spanningSteps are steps at which what becomes of a message depends on those before it.
+func spanningSteps() []string {
+	const (
+		byLength = "by: {xpath: 'string-length(.) mod 3'}"
+		mark     = "set: {Odd: 'string-length(.) mod 2'}"
+		some     = "{group: {" + byLength + ", max: 2}, when: Odd = 1}"
+	)
+	return []string{
+		"[group: {" + byLength + ", max: 5}]",
+		"[group: {" + byLength + ", separate: true}]\nsend: [{batch: true}, {}]",
+		"[" + mark + ", " + some + "]",
+		"[" + mark + ", " + some + "]\nsend: [{batch: true}, {}]",
+		"[" + mark + ", {group: {" + byLength + "}, when: Odd = 1}]",
+		"[group: {" + byLength + ", max: 3}, group: {max: 2}]",
+		"[group: {" + byLength + ", separate: true}, " + mark + ", " + some + ", map: count.xsl]\nsend: [{}]",
+		"[" + mark + ", " + some + ", group: {" + byLength + ", max: 4, separate: true}]\nsend: [{batch: true}]",
+		"[map: count.xsl]",
+		"[map: seen.xsl]\nsend: [{batch: true}, {}]",
+		"[map: turns.xsl, group: {max: 2}, map: seen.xsl]",
+	}
+}
+
+// withFiles is a folder with some more files.
+type withFiles struct {
+	fs.FS
+	more map[string][]byte
+}
+
+func (w withFiles) Open(name string) (fs.File, error) {
+	if data, isAdded := w.more[name]; isAdded {
+		return fstest.MapFS{name: {Data: data}}.Open(name)
+	}
+	return w.FS.Open(name)
+}
+
+// sectionedSamples returns each as it is, with no steps and no ports, with files of several kinds, and with steps that span messages.
 func sectionedSamples() (all []sectioned) {
 	for _, sample := range samples.List() {
 		folder, _ := fs.Sub(samples.FS, sample.Name)
@@ -35,19 +88,34 @@ func sectionedSamples() (all []sectioned) {
 		bare, _, _ = strings.Cut(bare, "\nsteps:")
 		apart := bare + "\nsend: [{file: '%MessageID%.xml', encoding: utf-16}, {batch: true}]"
 		numbered := bare + "\nsend: [{file: same.xml}, {}, {batch: true, encoding: utf-16, file: '%BTS.InterchangeSequenceNumber%.xml'}]"
-		merged := bare + "\nsteps: [group: {by: {xpath: 'string-length(.) mod 3'}, max: 5}]"
-		separate := bare + "\nsteps: [group: {by: {xpath: 'string-length(.) mod 3'}, separate: true}]\nsend: [{batch: true}, {}]"
-		for _, text := range slices.Compact([]string{string(config), bare, apart, numbered, merged, separate}) {
-			p := Open(folder).Load([]byte(text))
+		texts := slices.Compact([]string{string(config), bare, apart, numbered})
+		for _, steps := range spanningSteps() {
+			texts = append(texts, bare+"\nsteps: "+steps)
+		}
+		for _, text := range texts {
+			p := Open(withFiles{folder, spanningFiles}).Load([]byte(text))
 			if p.plan == nil {
 				continue
 			}
 			p.plan = p.plan.Repeatable(func() time.Time { return time.Unix(1e9, 0) }, 1)
 			data, _ := fs.ReadFile(folder, p.InputName())
-			all = append(all, sectioned{fmt.Sprint(sample.Name, " ", len(text)), p, Input{Name: p.InputName(), Data: data, RoundTrip: true}})
+			all = append(all, sectioned{sample.Name + "\n" + text, p, Input{Name: p.InputName(), Data: data, RoundTrip: true}})
 		}
 	}
 	return all
+}
+
+// multiPartSample has a map that takes every two messages as its parts.
+func multiPartSample() sectioned {
+	folder, _ := fs.Sub(samples.FS, "energy-convoy")
+	p := Open(folder).Load([]byte("receive: {xpath: /*/*, recoverable: true}\nsteps: [map: AddReading.btm]\nsend: [{batch: true}, {}]"))
+	p.plan = p.plan.Repeatable(func() time.Time { return time.Unix(1e9, 0) }, 1)
+	data := []byte("<all>")
+	for n := range 7 {
+		data = fmt.Appendf(data, `<s:Statement xmlns:s="urn:example:statement"><Supplier>%d</Supplier></s:Statement>`, n)
+		data = fmt.Appendf(data, `<r:Reading xmlns:r="urn:example:reading"><Meter>%d</Meter><Usage>1</Usage></r:Reading>`, n)
+	}
+	return sectioned{"multi-part", p, Input{Name: "in.xml", Data: append(data, "</all>"...)}}
 }
 
 // lengthened repeats the messages of a sample, and may spoil some of them.
@@ -171,9 +239,9 @@ func runWith(p *Pipeline, input Input, sizes sizes) *Run {
 }
 
 func TestDetailWorkedOutLaterIsThatOfAFullRun(t *testing.T) {
-	all, briefRuns := sectionedSamples(), 0
+	all, multiPart, briefRuns := sectionedSamples(), multiPartSample(), 0
 	rapid.Check(t, func(t *rapid.T) {
-		sample := rapid.SampledFrom(all).Draw(t, "sample")
+		sample := rapid.OneOf(rapid.SampledFrom(all), rapid.SampledFrom(all), rapid.Just(multiPart)).Draw(t, "sample")
 		input := sample.lengthened(t)
 		section := rapid.IntRange(100, 1500).Draw(t, "section size")
 
@@ -182,7 +250,7 @@ func TestDetailWorkedOutLaterIsThatOfAFullRun(t *testing.T) {
 		brief := runWith(sample.pipeline, input, sizes{
 			section: section, listed: rapid.IntRange(1, 4).Draw(t, "listed"),
 			stretch: int64(rapid.IntRange(1, 3000).Draw(t, "stretch size")), growing: rapid.IntRange(0, 3).Draw(t, "growing batches"),
-			portions: rapid.IntRange(1, 1000).Draw(t, "size of portions"),
+			portions: rapid.IntRange(1, 1000).Draw(t, "size of portions"), staticShare: rapid.IntRange(0, 4).Draw(t, "share of statics"),
 		})
 		if brief.isBrief {
 			briefRuns++
@@ -193,6 +261,70 @@ func TestDetailWorkedOutLaterIsThatOfAFullRun(t *testing.T) {
 	})
 	if briefRuns == 0 {
 		t.Error("no run was brief")
+	}
+}
+
+func TestEveryKindOfStepRunsBriefly(t *testing.T) {
+	data := []byte("<all>")
+	for n := range maxFollowed {
+		data = fmt.Appendf(data, "<a><b>%d</b></a>", n*n%1013)
+	}
+	input := Input{Name: "in.xml", Data: append(data, "</all>"...), SavesMemory: true}
+	all := []sectioned{multiPartSample()}
+	all[0].input.SavesMemory = true
+	for _, steps := range spanningSteps() {
+		p := Open(withFiles{fstest.MapFS{}, spanningFiles}).Load([]byte("receive: {xpath: /*/*}\nsteps: " + steps))
+		if len(p.Problems) > 0 {
+			t.Fatalf("%s does not load: %v", steps, p.Problems)
+		}
+		p.plan = p.plan.Repeatable(func() time.Time { return time.Unix(1e9, 0) }, 1)
+		all = append(all, sectioned{steps, p, input})
+	}
+	for _, sample := range all {
+		full := runWith(sample.pipeline, sample.input, sizes{section: 200, briefFrom: math.MaxInt64})
+		brief := runWith(sample.pipeline, sample.input, sizes{section: 200, listed: 1, stretch: 500, growing: 2, portions: 250, staticShare: 1})
+		if !brief.isBrief || brief.Summary.Delivered == 0 || len(brief.Problems) > 0 {
+			t.Fatalf("%s gave %+v and the problems %v", sample.name, brief.Summary, brief.Problems)
+		}
+		if diff := cmp.Diff(allOf(full), allOf(brief)); diff != "" {
+			t.Errorf("%s: -full +brief:\n%s", sample.name, diff)
+		}
+	}
+}
+
+func TestLongGroupsAmongPassingMessagesHaveTheirPlaces(t *testing.T) {
+	p := Open(fstest.MapFS{}).Load([]byte("receive: {xpath: /*/*}\nsteps: [set: {Kind: name(/*)}, {group: {max: 100}, when: Kind = 'a'}]"))
+	pair := "<a><x>" + strings.Repeat("long", 250) + "</x></a><b/>"
+	input := Input{Name: "in.xml", Data: []byte("<all>" + strings.Repeat(pair, 350) + "</all>"), SavesMemory: true}
+	full := runWith(p, input, sizes{briefFrom: math.MaxInt64}).File(0)
+	run := runWith(p, input, sizes{listed: 1, portions: 1000})
+	brief := run.File(0)
+	if !slices.ContainsFunc(run.index.sections, func(s section) bool { return s.isCutShort && s.window != nil }) {
+		t.Fatal("no long group left in the midst of a window")
+	}
+	if !bytes.Equal(bytesOf(brief), full.Data) {
+		t.Error("the outputs differ")
+	}
+	if diff := cmp.Diff(full.PiecesIn(full.PiecesSpan()), brief.PiecesIn(brief.PiecesSpan())); diff != "" {
+		t.Errorf("-full +brief:\n%s", diff)
+	}
+}
+
+func TestGroupThatLeavesAmongPassingMessagesIsFoundInItsFile(t *testing.T) {
+	p := Open(fstest.MapFS{}).Load([]byte("receive: {xpath: /*/*}\nsteps: [set: {Kind: name(/*)}, {group: {max: 2}, when: Kind = 'a'}]\nsend: [{}, {batch: true}]"))
+	run := p.Run(Input{Name: "in.xml", Data: []byte("<all><a><x/></a><a><y/></a><b/><c/><d/></all>")})
+	run.Do(nil)
+	for _, port := range run.Stages[3:] {
+		for row := range port.Len() {
+			output := port.OutputOf(row)
+			if output == nil {
+				t.Fatalf("row %d is in no file", row)
+			}
+			piece, _ := output.PieceOf(row)
+			if written, want := output.Text()[piece.Span.Start:piece.Span.End]+"\n", string(port.Message(row).Body()); written != want {
+				t.Errorf("row %d is placed at %q, and is %q", row, written, want)
+			}
+		}
 	}
 }
 

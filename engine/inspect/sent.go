@@ -128,9 +128,9 @@ func (s *Stage) single(index int) *Output {
 func (s *Stage) sentOutputOf(row int) *Output {
 	section := s.run.index.sectionOf(s, row)
 	messages := s.dispatchOf(section).messages
-	at, isSent := slices.BinarySearchFunc(messages, row, func(m sent, row int) int { return int(m.placement.Row) - row })
+	at := slices.IndexFunc(messages, func(m sent) bool { return int(m.placement.Row) == row })
 	switch {
-	case !isSent || s.Files() == 0:
+	case at < 0 || s.Files() == 0:
 		return nil
 	case s.plan.Port.Batch:
 		return s.batches[messages[at].batch].Output

@@ -57,6 +57,8 @@ type Stage struct {
 	singles int
 	repeats []int32
 	batches map[string]*batch
+	// gatheredInto is for a brief run. It has, by the rows of the stage before, one more than the row that each went into, or 0.
+	gatheredInto []*[gatheredBlock]int32
 	// frames holds the headers and trailers that have been read back from outputs, by row.
 	frames map[int]*record
 	// cache holds the messages unpacked lately, and cached counts their nodes.

@@ -1,9 +1,6 @@
 package csharp
 
 import (
-	"slices"
-
-	"github.com/debatch/debatch/engine/internal/csharp/dom"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 )
@@ -115,52 +112,6 @@ func (in *Instance) Convert(v Value, to *Type) Value {
 		return in.downcast(v, to)
 	}
 	return in.changeType(v, to, dotnet.Invariant).boxed(to)
-}
-
-// Copy returns a copy of some values and of all the objects that they lead to, in which objects that were shared
-// still are. Data of the host is shared with the original, unless it has a method CopyData() any.
-func (in *Instance) Copy(vars []Value) []Value {
-	copied := slices.Clone(vars)
-	twins := &twins{objects: map[*object]*object{}, nodes: map[*dom.Node]*dom.Node{}, pending: [][]value{copied}}
-	for len(twins.pending) > 0 {
-		values := twins.pending[len(twins.pending)-1]
-		twins.pending = twins.pending[:len(twins.pending)-1]
-		for i, v := range values {
-			if o := v.object(); o != nil {
-				values[i].ref = twins.of(o)
-			}
-		}
-	}
-	for _, mend := range twins.afterwards {
-		mend()
-	}
-	return copied
-}
-
-// twins is the state of a deep copy.
-type twins struct {
-	objects map[*object]*object
-	nodes   map[*dom.Node]*dom.Node
-	// pending holds copied values that still refer to the originals.
-	pending    [][]value
-	afterwards []func()
-}
-
-// of returns an object's copy, and makes it if need be.
-func (t *twins) of(o *object) *object {
-	if twin := t.objects[o]; twin != nil {
-		return twin
-	}
-	twin := &object{t: o.t, items: slices.Clone(o.items), data: o.data, version: o.version}
-	t.objects[o] = twin
-	t.pending = append(t.pending, twin.items)
-	switch data := o.data.(type) {
-	case interface{ CopyData() any }:
-		twin.data = data.CopyData()
-	case interface{ copyFor(*object, *twins) any }:
-		twin.data = data.copyFor(twin, t)
-	}
-	return twin
 }
 
 // SetXML gives an XmlDocument other content.

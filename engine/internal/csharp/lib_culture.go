@@ -22,6 +22,13 @@ type cultureCell struct {
 func (c *cultureCell) text() string { return c.Name }
 func (c *cultureCell) size() int    { return 400 }
 
+func (c *cultureCell) copyFor(_ *object, all *twins) any {
+	if all.cultures[c] == nil {
+		all.cultures[c] = new(*c)
+	}
+	return all.cultures[c]
+}
+
 // cultureOf returns the culture of an optional provider. Without one it is the current culture,
 // which is the host's until the script sets it.
 func (in *Instance) cultureOf(provider value) *dotnet.Culture {

@@ -14,6 +14,8 @@ type subtractive struct {
 
 func (*subtractive) size() int { return 256 }
 
+func (r *subtractive) CopyData() any { return new(*r) }
+
 func positive(n int32) int32 {
 	if n < 0 {
 		return n + math.MaxInt32

@@ -43,8 +43,8 @@ type Sink struct {
 	// Sent, if set beside Create and Row, takes each message's bytes in place of its file. Framed must be set with it.
 	Sent   func(*Sent) error
 	Framed func(*Frame)
-	// Released, if set beside IsBrief, sees each portion of a closed group before that is sent on. Stream has had all that came before it.
-	Released func(Portion)
+	// Released, if set beside Row, sees each portion of a closed group before that is sent on. Stream has had all that came before it.
+	Released func(Portion) error
 	// Row, if set beside Observe, returns a number for the message that it saw last at a stage. A group lists those of its members.
 	Row func(*stage.Stage) int
 	// Interrupt is polled often, and ends the run by returning an error. It keeps the run on one goroutine.
@@ -143,7 +143,9 @@ type Portion struct {
 	Size int
 	// IsLong says that it is one large message, and StaysSpooled that the run makes no tree of that.
 	IsLong, StaysSpooled bool
-	// Of is for the group's step alone.
+	// IsAmongOutputs says that messages which were observed before it may be written after it.
+	IsAmongOutputs bool
+	// Of is for a group.Log alone.
 	Of any
 }
 

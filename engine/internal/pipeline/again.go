@@ -7,23 +7,18 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline/group"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
 	"github.com/debatch/debatch/engine/internal/pipeline/receive"
-	"github.com/debatch/debatch/engine/internal/stage"
 )
 
-// SpansMessages reports whether what a stage makes of a message can depend on the messages before it.
-// If not, any window of an input can be run again alone.
-func (p *Plan) SpansMessages() bool {
-	return p.keepsState || slices.ContainsFunc(p.steps, func(s plannedStep) bool { return s.rule != nil })
+// Gathers reports whether any step holds messages back for a group.
+func (p *Plan) Gathers() bool {
+	return slices.ContainsFunc(p.steps, func(s plannedStep) bool { return s.rule != nil })
 }
 
-// SpansOnlyByOneGroup reports whether all that SpansMessages is one group step, which takes every message.
-// The windows of an input can then be run again as far as that step, and the portions of its groups from there on.
-func (p *Plan) SpansOnlyByOneGroup() bool {
-	gathering := slices.DeleteFunc(slices.Clone(p.steps), func(s plannedStep) bool { return s.rule == nil })
-	return !p.keepsState && len(gathering) == 1 && gathering[0].Stage.Kind == stage.Group && gathering[0].Stage.Step.When == ""
-}
+// KeepsState reports whether what a map makes of a message can depend on the messages before it.
+func (p *Plan) KeepsState() bool { return p.keepsState }
 
 // Now returns the time by the plan's clock.
 func (p *Plan) Now() time.Time { return p.options.Now() }
@@ -40,10 +35,12 @@ func (p *Plan) Repeatable(now func() time.Time, seed int64) *Plan {
 type Rerun struct {
 	run    *Run
 	reader *interchange.Rereader
+	groups *group.Repeater
 }
 
 // Again returns a rerun of the latest input, for another sink. The run may still be under way.
-// The messages come out as they did if the plan is Repeatable, and no stage SpansMessages or it SpansOnlyByOneGroup.
+// The messages come out as they did if the plan is Repeatable, and Sink.Scripts holds what it held then.
+// The sink must have Row and Released.
 func (r *Run) Again(sink outcome.Sink) *Rerun {
 	again := r.plan.start(r.shared.Context, sink, true)
 	again.shared.BeginInput(r.shared.SourceName)
@@ -51,23 +48,21 @@ func (r *Run) Again(sink outcome.Sink) *Rerun {
 		Run:    again.shared,
 		Onward: func(l *lane.Lane) lane.Handler { return again.onward(l, 0) },
 	})
-	return &Rerun{again, reader}
+	return &Rerun{again, reader, group.NewRepeater(again.gatherings, r.gatherings)}
 }
 
 // Rewind says how many files each port had written, by stage, before what is read next.
 func (r *Rerun) Rewind(files []int) { r.run.outbox.Rewind(files) }
 
-// Read takes one window through every stage. Batches stay open, so their files are not whole.
-func (r *Rerun) Read(place interchange.Place, text string) error {
-	return r.flush(r.reader.Read(place, text))
-}
-
-// Release takes a portion of a group through the stages from its own on.
-func (r *Rerun) Release(portion outcome.Portion) error {
-	return r.flush(r.run.gatherings[0].Repeat(portion))
-}
-
-func (r *Rerun) flush(err error) error {
+// Read takes a window, unless it is nil, and the portions of a log through every stage.
+// Batches stay open, so their files are not whole.
+func (r *Rerun) Read(window *interchange.Place, text string, portions *group.Log) error {
+	err := r.groups.Repeat(portions, func() error {
+		if window == nil {
+			return nil
+		}
+		return r.reader.Read(*window, text)
+	})
 	shared := r.run.shared
 	return cmp.Or(err, shared.Suspended.Flush(), shared.Stream.Flush())
 }

@@ -53,7 +53,7 @@ func (p *Plan) start(ctx context.Context, sink outcome.Sink, isRepeat bool) *Run
 		Seed:         p.options.Seed,
 		IsOneToOne:   p.isOneToOne(),
 		IsRepeat:     isRepeat,
-		StoresGroups: sink.Unattended && slices.ContainsFunc(p.steps, func(s plannedStep) bool { return s.rule != nil }),
+		StoresGroups: sink.Unattended && p.Gathers(),
 	})
 	r.outbox = send.Start(r.shared, p.sendPorts)
 	r.box = r.outbox.Subscriptions()
@@ -86,6 +86,7 @@ func (r *Run) downstreamOf(index int) group.Downstream {
 		Bind:       func(l *lane.Lane) lane.Handler { return s.Results(l, r.onward(l, index+1)) },
 		NeedsTrees: s.NeedsTrees() || index < len(r.plan.steps)-1,
 	}
+	d.MayBePassedBy = !slices.ContainsFunc(r.plan.steps[index:], func(s plannedStep) bool { return s.rule != nil && !s.rule.MayPassOn() })
 	for _, port := range r.plan.sendPorts {
 		d.NeedsTrees = d.NeedsTrees || !port.IsPlain()
 		d.PutsHeaderBack = d.PutsHeaderBack || port.Traits.PutsHeaderBack

@@ -20,7 +20,7 @@ const (
 	// memoryLimit is how much a Store holds before it starts to spill.
 	memoryLimit = 16 << 20
 	// uncompressedLimit replaces it in a store that Lasts, since compressing is slow.
-	uncompressedLimit = 192 << 20
+	uncompressedLimit = 96 << 20
 	// leastShare raises that limit for very many buffers. Spilling less of each would save little more than it takes to note where.
 	leastShare = 512
 	// pageSize is how much one Buffer gathers in one piece, unless a single write is larger.

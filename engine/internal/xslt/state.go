@@ -13,6 +13,20 @@ type State struct {
 	instances map[*csharp.Class]*csharp.Instance
 }
 
+// Copy returns a state that goes on from this one, and about how many bytes it takes. It is for use between messages.
+// Unless isWhole, the fields hold something that cannot be copied, and the copy must not be used.
+func (s *State) Copy() (copied State, size int, isWhole bool) {
+	copied.instances = map[*csharp.Class]*csharp.Instance{}
+	isWhole = true
+	for class, instance := range s.instances {
+		fork, forkSize, isForkWhole := instance.Fork()
+		copied.instances[class] = fork
+		size += forkSize
+		isWhole = isWhole && isForkWhole
+	}
+	return copied, size, isWhole
+}
+
 // KeepsState reports whether the result for a message may depend on the messages before it. If so, the caller
 // must map them one at a time, in their order and once each, with runners that share one State.
 func (s *Stylesheet) KeepsState() bool { return s.keepsState }

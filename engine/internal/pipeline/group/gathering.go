@@ -29,6 +29,8 @@ type Downstream struct {
 	PutsHeaderBack bool
 	// Isolates says that some failure may cost only its own message, even where the interchange is not recoverable.
 	Isolates bool
+	// MayBePassedBy says that a message can get from before the step to the ports without joining any group.
+	MayBePassedBy bool
 }
 
 // Gathering is the groups of one step in one run.
@@ -47,6 +49,9 @@ type Gathering struct {
 	earlier    earlier
 	nextNumber int
 	releaser   *releaser
+	// closedBy is the row of the latest arrival, or endOfInput. repeater is nil unless the run IsRepeat.
+	closedBy int
+	repeater *Repeater
 
 	// stencils are those that the run's messages are packed with, and scratch is for unpacking them.
 	stencils *xmldoc.Stencils
@@ -127,11 +132,12 @@ func (g *Gathering) addOriginals(to *group, originals []byte) error {
 
 // Commit adds an arrival to its group. What exceeds max goes to the next.
 func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
-	if g.run.IsRepeat {
-		// Its groups are those of the run that it repeats.
-		return nil
-	}
 	a := e.Extra.(*arrival)
+	if g.repeater != nil {
+		// Its groups are those of the run that it repeats.
+		return g.repeater.arrive(g.stage.Index, a.row)
+	}
+	g.closedBy = a.row
 	if g.open.count > cachedGroups && !a.from.hasLookedAhead {
 		a.from.lookAhead()
 	}
@@ -224,6 +230,7 @@ func (g *Gathering) close(closed *group, reason string) {
 
 // CloseAll closes every group, at the end of input.
 func (g *Gathering) CloseAll() error {
+	g.closedBy = endOfInput
 	g.recallAll()
 	for _, last := range g.waiting {
 		last.Reason = cmp.Or(last.Reason, closedAtEnd)
@@ -253,18 +260,20 @@ func (g *Gathering) releaseWaiting() error {
 	return nil
 }
 
-// release sends a closed group through the remaining stages, and frees its memory.
-func (g *Gathering) release(closed *group) error {
-	if g.releaser == nil {
-		g.releaser = g.newReleaser()
+// release sends a closed group through the remaining stages, and frees the memory that no log needs.
+func (g *Gathering) release(closed *group) (err error) {
+	r := g.startReleaser()
+	isLogged := g.run.Sink.Released != nil
+	if isLogged {
+		err = r.releaseInPortions(closed)
+	} else {
+		r.members = 0
+		err = r.sendOn(closed)
 	}
-	if g.run.Sink.Released != nil {
-		return g.releaseInPortions(closed)
-	}
-	g.releaser.members = 0
-	err := g.releaser.sendOn(closed)
 	closed.isReleased = true
-	closed.body.Release()
+	if !isLogged || closed.isSmall() {
+		closed.body.Release()
+	}
 	if closed.originals != nil {
 		closed.originals.Release()
 	}

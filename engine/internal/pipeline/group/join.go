@@ -109,6 +109,10 @@ func (g *Gathering) Bind(l *lane.Lane, next lane.Handler) lane.Handler {
 			return l.Fail(g.stage, m, err)
 		}
 		l.ReportWarnings()
+		if g.repeater != nil {
+			l.Add(lane.Event{To: g, Extra: &arrival{row: l.Run.Sink.Row(g.stage.From)}})
+			return nil
+		}
 		j.add(m, root, key)
 		if memory.IsLarge(j.packed) {
 			j.packed = nil

@@ -41,10 +41,17 @@ type releaser struct {
 	tree            xmldoc.Tree
 	message, member message.Lent
 	freeTree        func()
+	// entry is the latest that was added to a log.
+	entry []byte
 }
 
-func (g *Gathering) newReleaser() *releaser {
+// startReleaser returns the gathering's releaser, which is made when it is first needed.
+func (g *Gathering) startReleaser() *releaser {
+	if g.releaser != nil {
+		return g.releaser
+	}
 	r := &releaser{Gathering: g, lane: g.run.New()}
+	g.releaser = r
 	r.freeTree = r.tree.Free
 	r.lane.IsInTurn = !g.run.IsObserved()
 	r.send = g.downstream.Bind(r.lane)
@@ -125,7 +132,8 @@ func (r *releaser) sendMembers(g *group, whole *message.Lent) error {
 				return errInterchangeEnds
 			}
 		}
-		if len(l.Held)+len(l.Stream) <= commitSize {
+		// A portion is short, and must have all its rows before any group that it closes.
+		if len(l.Held)+len(l.Stream) <= commitSize || r.run.Sink.Released != nil {
 			return nil
 		}
 		defer l.Reset()

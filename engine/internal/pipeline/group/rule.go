@@ -98,6 +98,9 @@ func (r *Rule) compileKey(l *load.Loader, by workspace.GroupKey) (err error) {
 	return l.Blame(err, r.stage.Key("group.by.xpath"))
 }
 
+// MayPassOn reports whether a message can leave the step without joining a group.
+func (r *Rule) MayPassOn() bool { return r.stage.Step.When != "" || r.parts != nil }
+
 func (r *Rule) isMerged() bool {
 	return !r.separate && r.wrapper == nil && r.next == nil && r.parts == nil
 }

@@ -77,7 +77,7 @@ func (o *outlet) bind(l *lane.Lane) lane.Handler {
 	switch {
 	case len(o.actions) > 0:
 		return s.withActions()
-	case !o.IsPlain() || sink.Create != nil || sink.Observe != nil && !sink.IsBrief:
+	case !o.IsPlain() || sink.Create != nil || sink.Observe != nil && !sink.IsBrief || s.isPlacing():
 		return s.send
 	case sink.Stream == nil:
 		return func(m *message.Lent) error {

@@ -1,0 +1,189 @@
+package group
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/message"
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/spool"
+)
+
+// Log has portions in the order in which they were released, so that a rerun can send them on again. The zero value is empty.
+//
+// There may be millions, so each is one message in the stored form, in a spool that compresses them. That of a small group
+// has the whole group, which then need not stay in memory. Any other points to its group.
+type Log struct {
+	entries *spool.Buffer
+	kept    []*group
+}
+
+// The parts of an entry. It has only the first if its group is kept.
+const (
+	numbersInEntry = iota
+	bodyInEntry
+	keyInEntry
+	openingInEntry
+	fileInEntry
+)
+
+// Add notes a portion that Sink.Released is being shown.
+func (l *Log) Add(shown outcome.Portion) error {
+	p := shown.Of.(*portion)
+	from := p.gathering
+	if l.entries == nil {
+		l.entries = from.run.Store.New()
+	}
+	var entry []byte
+	if p.group.isSmall() {
+		var body bytes.Buffer
+		if _, err := p.group.body.WriteTo(&body); err != nil {
+			return err
+		}
+		entry = p.appendWhole(from.releaser.entry[:0], body.Bytes())
+	} else {
+		l.kept = append(l.kept, p.group)
+		entry = message.AppendStored(from.releaser.entry[:0], 0, nil, message.Part{Data: appendNumbers(nil, p.numbers()...)})
+	}
+	from.releaser.entry = entry
+	_, err := l.entries.Write(entry)
+	return err
+}
+
+// numbers returns the fields that every entry has.
+func (p *portion) numbers() []*int {
+	return []*int{&p.stage, &p.closedBy, &p.number, &p.from, &p.to, &p.firstMember, &p.shownSize}
+}
+
+// numbers returns the fields that the entry of a small group has too.
+func (g *group) numbers() []*int {
+	return []*int{&g.Count, &g.began.Line, &g.began.Column, &g.began.Span.Start, &g.began.Span.End}
+}
+
+func appendNumbers(dst []byte, numbers ...*int) []byte {
+	for _, n := range numbers {
+		dst = binary.AppendVarint(dst, int64(*n))
+	}
+	return dst
+}
+
+func readNumbers(from []byte, numbers ...*int) (rest []byte) {
+	for _, n := range numbers {
+		value, size := binary.Varint(from)
+		*n = int(value)
+		from = from[size:]
+	}
+	return from
+}
+
+func (p *portion) appendWhole(dst, body []byte) []byte {
+	g := p.group
+	numbers := appendNumbers(make([]byte, 0, 64), p.numbers()...)
+	numbers = appendNumbers(numbers, g.numbers()...)
+	numbers = appendNumbers(numbers, new(int(g.began.Offset)))
+	for i := range g.Members {
+		numbers = appendNumbers(numbers, &g.Members[i], new(int(g.Rows[i])))
+	}
+	return message.AppendStored(dst, g.seq, g.properties, []message.Part{
+		numbersInEntry: {Data: numbers},
+		bodyInEntry:    {Data: body},
+		keyInEntry:     {Name: g.key},
+		openingInEntry: {Name: g.opening},
+		fileInEntry:    {Name: g.began.File},
+	}...)
+}
+
+// smallGroupOf returns the group of an entry, without its body. numbers are those that follow the portion's.
+func smallGroupOf(entry *message.Owned, numbers []byte, stage int) *group {
+	g := &group{seq: entry.Seq, properties: slices.Clone(entry.Context), opening: entry.Parts[openingInEntry].Name}
+	g.key = entry.Parts[keyInEntry].Name
+	g.began = diag.Location{File: entry.Parts[fileInEntry].Name}
+	g.Reason = closedAtMax
+	g.Stage = stage
+	var offset, seq, row int
+	numbers = readNumbers(numbers, append(g.numbers(), &offset)...)
+	g.began.Offset = int64(offset)
+	for len(numbers) > 0 {
+		numbers = readNumbers(numbers, &seq, &row)
+		g.Members = append(g.Members, seq)
+		g.Rows = append(g.Rows, int32(row))
+	}
+	return g
+}
+
+// portions reads the log.
+func (l *Log) portions() ([]*portion, error) {
+	if l.entries == nil {
+		return nil, nil
+	}
+	var entries bytes.Buffer
+	if _, err := l.entries.WriteTo(&entries); err != nil {
+		return nil, err
+	}
+	var all []*portion
+	kept := l.kept
+	for entry := range message.Each(entries.Bytes()) {
+		p := new(portion)
+		rest := readNumbers(entry.Parts[numbersInEntry].Data, p.numbers()...)
+		if len(entry.Parts) == 1 {
+			p.group = kept[0]
+			kept = kept[1:]
+		} else {
+			p.group = smallGroupOf(entry, rest, p.stage)
+			p.body = entry.Parts[bodyInEntry].Data
+		}
+		all = append(all, p)
+	}
+	return all, nil
+}
+
+// Repeater sends the portions of logs on again, through the gatherings of a rerun.
+//
+// A portion left in the midst of a commit, when the message that closed its group arrived. The rerun sends it at the same
+// arrival, so that it keeps its place among the messages that pass the step by. A portion whose arrival the rerun does not
+// have, since that was in an earlier window or the input had ended, is sent on its own.
+type Repeater struct {
+	// gatherings are by the indexes of their stages.
+	gatherings map[int]*Gathering
+	due        []*portion
+}
+
+// NewRepeater ties the gatherings of a rerun to those of the run that it repeats.
+func NewRepeater(again, originals []*Gathering) *Repeater {
+	r := &Repeater{gatherings: map[int]*Gathering{}}
+	for i, g := range again {
+		g.repeater = r
+		g.stencils = originals[i].stencils
+		r.gatherings[g.stage.Index] = g
+	}
+	return r
+}
+
+// Repeat calls read, which may bring arrivals, and sends on the portions of a log.
+func (r *Repeater) Repeat(log *Log, read func() error) (err error) {
+	if r.due, err = log.portions(); err != nil {
+		return err
+	}
+	err = read()
+	for err == nil && len(r.due) > 0 {
+		err = r.sendNext()
+	}
+	return err
+}
+
+// arrive sends on the portions that an arrival at a stage set off.
+func (r *Repeater) arrive(stage, row int) (err error) {
+	for err == nil && len(r.due) > 0 && r.due[0].stage == stage && r.due[0].closedBy == row {
+		err = r.sendNext()
+	}
+	return err
+}
+
+func (r *Repeater) sendNext() error {
+	p := r.due[0]
+	r.due = r.due[1:]
+	p.gathering = r.gatherings[p.stage]
+	return p.send()
+}
