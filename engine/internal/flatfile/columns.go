@@ -69,9 +69,9 @@ func (m *machine) addWholeColumns(in *instruction, cells []cell, pos int) (added
 	odd := stops.nextOdd(text[:limit], pos)
 	for added < len(cells) {
 		if run := cells[added:][:cells[added].plainRun]; len(run) > 0 {
-			var count int
-			count, pos = m.setColumns(run, pos, odd)
-			if count > 0 {
+			var unread int
+			unread, pos = m.setColumns(&run[0], pos, odd)
+			if count := len(run) - unread; count > 0 {
 				m.endFields(run[:count])
 				added += count
 				continue
@@ -105,20 +105,24 @@ func (m *machine) addWholeColumns(in *instruction, cells []cell, pos int) (added
 	return added, pos
 }
 
-// setColumns sets the plain fields from pos on that end by some offset, up to which the text is ASCII.
-func (m *machine) setColumns(cells []cell, pos, until int) (count, end int) {
-	fields, text := m.tree.BeginFields(len(cells)), m.text
-	for i := range cells {
-		c := &cells[i]
+// setColumns sets the plain run of fields that starts with a cell at pos, as far as some offset, up to which the text is ASCII.
+// It returns how many of the run are left, and where the last that it has set ends.
+func (m *machine) setColumns(c *cell, pos, until int) (unread, end int) {
+	fields, text := m.tree.BeginFields(c.plainRun), m.text
+	for {
 		from := pos + c.offset
 		end = from + c.width
 		if end > until {
-			return i, pos
+			return c.plainRun, pos
 		}
-		fields.Set(i, c.name, text[from:trimmedEnd(text, from, end, c.pad)], from, end)
+		fields.Set(c.name, text[from:trimmedEnd(text, from, end, c.pad)], from, end)
+		if c.nextPlain == nil {
+			return 0, end
+		}
+		c = c.nextPlain
+		fields = fields.Rest()
 		pos = end
 	}
-	return len(cells), pos
 }
 
 // seemsCountedInBytes reports whether a run that ended early would be whole if its positions were bytes, and would

@@ -149,6 +149,9 @@ func (p *program) emitCells(cells []cell) {
 			untyped = 0
 		}
 		cells[i].plainRun, cells[i].untyped = plainRun, untyped
+		if plainRun > 1 {
+			cells[i].nextPlain = &cells[i+1]
+		}
 	}
 	if owner.positional {
 		in.op = opColumns

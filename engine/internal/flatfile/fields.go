@@ -9,7 +9,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// readFields reads a run of delimited fields, each in the quickest of three ways that suits it: addBareFields takes
+// readFields reads a run of delimited fields, each in the quickest of three ways that suits it: setBareFields takes
 // many at once, cutSimple finds the end of one that is simply wrapped or needs converting, and readField has every rule.
 func (m *machine) readFields(s *scope, cells []cell, pos int) (int, bool) {
 	m.tree.Reserve(len(cells))
@@ -28,8 +28,8 @@ func (m *machine) readFields(s *scope, cells []cell, pos int) (int, bool) {
 			}
 		}
 		if c.plainRun > 0 && pos < len(m.text) && m.text[pos] != c.wrap {
-			added, end := m.addBareFields(s, cells[i:][:c.plainRun], pos)
-			if added > 0 {
+			unread, end := s.setBareFields(m.tree.BeginFields(c.plainRun), c, m.text, pos)
+			if added := c.plainRun - unread; added > 0 {
 				m.endFields(cells[i:][:added])
 				i += added - 1
 				pos = end
@@ -50,54 +50,47 @@ func (m *machine) readFields(s *scope, cells []cell, pos int) (int, bool) {
 	return pos, true
 }
 
-// addBareFields sets plain fields from pos on, while each is not wrapped and its first stop is the record's delimiter
-// or its usual end. It returns how many it has set, and where the last of them ends. XML allows all that they hold,
-// which is ASCII and characters of two bytes.
+// setBareFields sets the plain run of fields that starts with a cell at pos, while each is not wrapped and its first stop
+// is the record's delimiter or its usual end. It returns how many of the run are left, and where the last that it
+// has set ends. XML allows all that they hold, which is ASCII and characters of two bytes.
 //
-// The loop makes no call, which would keep its variables out of registers.
-func (m *machine) addBareFields(s *scope, cells []cell, pos int) (added, end int) {
-	fields := m.tree.BeginFields(len(cells))
-	text := m.text
+// The loop makes no call, which would keep its variables out of registers. So would those of a caller.
+//
+//go:noinline
+func (s *scope) setBareFields(fields xmldoc.Fields, c *cell, text string, pos int) (unread, end int) {
 	// A word that starts no later than this has one more byte after it.
 	lastWord := len(text) - 9
-	for i := range cells {
-		c := &cells[i]
-		if pos > lastWord || byteAt(text, pos) == c.wrap {
-			return i, pos - 1
-		}
-		goesOn := true
+	for pos <= lastWord && byteAt(text, pos) != c.wrap {
 		for end = pos; ; {
 			if found := s.stops.odd(wordAt(text, end)); found == 0 {
 				end += 8
 			} else {
 				end += bits.TrailingZeros64(found) >> 3
-				if int(byteAt(text, end)) == c.divider {
-					break
-				}
-				if s.endsAt(text, end) {
-					goesOn = false
+				if int(byteAt(text, end)) == c.divider || s.endsAt(text, end) {
 					break
 				}
 				if !xmldoc.IsTwoByteCharacter(byteAt(text, end), byteAt(text, end+1)) {
-					return i, pos - 1
+					return c.plainRun, pos - 1
 				}
 				end += 2
 			}
 			if end > lastWord {
-				return i, pos - 1
+				return c.plainRun, pos - 1
 			}
 		}
 		stop := end
 		for stop > pos && byteAt(text, stop-1) == c.pad {
 			stop--
 		}
-		fields.Set(i, c.name, partOf(text, pos, stop), pos, end)
-		if !goesOn {
-			return i + 1, end
+		fields.Set(c.name, partOf(text, pos, stop), pos, end)
+		if c.nextPlain == nil || int(byteAt(text, end)) != c.divider {
+			return c.plainRun - 1, end
 		}
+		c = c.nextPlain
+		fields = fields.Rest()
 		pos = end + 1
 	}
-	return len(cells), pos - 1
+	return c.plainRun, pos - 1
 }
 
 // cutSimple finds a field that is bare or simply wrapped, and that has no stop before its delimiter.

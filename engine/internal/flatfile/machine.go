@@ -17,7 +17,7 @@ type machine struct {
 	needsMore bool
 	// exhausted says that the budget for backtracking ran out.
 	exhausted bool
-	// wasAllBare says that addBareFields read all of the last message, so XML allows its values.
+	// wasAllBare says that setBareFields read all of the last message, so XML allows its values.
 	wasAllBare bool
 	remarks    remarks
 
@@ -121,7 +121,7 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 			tree.OpenAt(n.name, from)
 		case opClose:
 			if in.inspects {
-				m.inspectRecord(in.node, tree.Current().Span().Start, pos)
+				m.inspectOpenRecord(in.node, tree.Current().Span().Start, pos)
 			}
 			tree.CloseAt(pos)
 			if in.node == m.goal || int(pc) == len(code) {

@@ -128,6 +128,8 @@ type cell struct {
 	offset, width int
 	// plainRun counts the cells from this one on that are plain and not slow.
 	plainRun int
+	// nextPlain is the next cell of that run, or nil.
+	nextPlain *cell
 	// untyped counts the cells from this one on that have no type to check.
 	untyped int
 	// divider is the byte that ends the field and leads to the next, or -1.

@@ -66,12 +66,21 @@ func (n *node) needsInspection() bool {
 	return n.isRow || n.heads != nil || n.isLine() && !n.holdsLines && (n.delimiter != "" || n.positional && len(n.tag) == 1)
 }
 
-// inspectRecord inspects the open record, which has matched. The commonest kind of row takes a short cut,
+// inspectOpenRecord inspects the open record, which has matched.
+func (m *machine) inspectOpenRecord(n *node, start, end int) {
+	if n.isSimpleRow {
+		m.inspectRecord(n, start, m.tree.FirstFieldStop(), end)
+	} else {
+		m.inspect(n, start, end)
+	}
+}
+
+// inspectRecord inspects a record whose first field ends at firstEnd. The commonest kind of row takes a short cut,
 // past the tests that show that inspect would find nothing.
-func (m *machine) inspectRecord(n *node, start, end int) {
+func (m *machine) inspectRecord(n *node, start, firstEnd, end int) {
 	const looked = 3 // bytes at the start of each value
 	if n.isSimpleRow && start != m.opening {
-		if text, second := m.text, m.tree.FirstFieldStop()+1; second+looked <= end {
+		if text, second := m.text, firstEnd+1; second+looked <= end {
 			head, next := pairAt(text, start), pairAt(text, second)
 			first := byte(head)
 			switch {

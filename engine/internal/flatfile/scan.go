@@ -91,13 +91,17 @@ func newStops(markers ...string) stops {
 // in marks the stops among eight bytes. Subtracting from every byte at once sets the high bit of each that
 // was smaller: below a space, or zero after the XOR with a marker. The borrow may also mark the bytes above, so
 // only the lowest mark can be trusted.
-func (s *stops) in(word uint64) uint64 { return s.borrows(word) &^ word & highBits }
+func (s *stops) in(word uint64) uint64 { return (controls(word) | s.markers(word)) &^ word & highBits }
 
 // odd is in, but marks the bytes beyond ASCII too.
-func (s *stops) odd(word uint64) uint64 { return (s.borrows(word) | word) & highBits }
+func (s *stops) odd(word uint64) uint64 {
+	return ((controls(word) | word) | s.markers(word)) & highBits
+}
 
-func (s *stops) borrows(word uint64) uint64 {
-	return (word - everyByte*' ') | ((word ^ s.a) - everyByte) | ((word ^ s.b) - everyByte)
+func controls(word uint64) uint64 { return word - everyByte*' ' }
+
+func (s *stops) markers(word uint64) uint64 {
+	return ((word ^ s.a) - everyByte) | ((word ^ s.b) - everyByte)
 }
 
 // next returns the offset of the first stop in text at or after from, or len(text).

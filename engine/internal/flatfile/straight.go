@@ -12,10 +12,10 @@ import (
 
 // rowCode is what read needs of such a program.
 type rowCode struct {
-	rootName, rowName *xmldoc.Name
-	run, end          *instruction
-	// bare are the cells that addBareFields may take first.
-	bare     []cell
+	shape    xmldoc.Row
+	run, end *instruction
+	// bare is the first cell, if setBareFields may start with it.
+	bare     *cell
 	inspects bool
 }
 
@@ -31,9 +31,10 @@ func (p *program) findRow() *rowCode {
 	if p.root.tag != "" || run.node.tag != "" || closeRoot.inspects || !end.mark.certain {
 		return nil
 	}
-	code := &rowCode{rootName: p.root.name, rowName: run.node.name, run: run, end: end, inspects: closeRow.inspects}
-	if first := run.cells[0]; run.op == opFields && !first.lead {
-		code.bare = run.cells[:first.plainRun]
+	shape := xmldoc.Row{Root: p.root.name, Child: run.node.name, Fields: len(run.cells)}
+	code := &rowCode{shape: shape, run: run, end: end, inspects: closeRow.inspects}
+	if first := &run.cells[0]; run.op == opFields && !first.lead && first.plainRun > 0 {
+		code.bare = first
 	}
 	return code
 }
@@ -44,37 +45,57 @@ func (m *machine) read(start int) (document xmldoc.Node, end int, ok bool) {
 		m.wasAllBare = false
 		return m.runMessage(start)
 	}
-	code, run := m.row, m.row.run
+	code := m.row
 	m.remarks.set = 0
 	m.carryAt = -1
 	m.exhausted = false
 	m.start = start
-	document = m.tree.OpenRow(code.rootName, code.rowName, start, len(run.cells))
-	added, rowEnd := m.addBareFields(run.scope, code.bare, start)
+	fields := m.tree.BeginRow(&code.shape)
+	if code.bare == nil {
+		return m.finishRow(0, start)
+	}
+	unread, rowEnd := code.run.scope.setBareFields(fields, code.bare, m.text, start)
+	added := code.bare.plainRun - unread
+	if added < code.shape.Fields || !code.run.scope.endsAt(m.text, rowEnd) {
+		return m.finishRow(added, rowEnd)
+	}
+	m.wasAllBare = true
+	end = rowEnd + len(code.end.mark.text)
+	document = m.tree.AddRow(&code.shape, start, rowEnd, end)
+	if code.bare.untyped < added {
+		m.checkTypes(code.run.cells)
+	}
+	if code.inspects {
+		m.inspectRecord(code.run.node, start, fields.Stop(), rowEnd)
+	}
+	return document, end, true
+}
+
+// finishRow is read for a row that is not all bare fields and its usual end. Some fields may have been set, up to rowEnd.
+func (m *machine) finishRow(added, rowEnd int) (document xmldoc.Node, end int, ok bool) {
+	code, run, start := m.row, m.row.run, m.start
+	document = m.tree.OpenRow(&code.shape, start)
 	if added > 0 {
-		m.endFields(code.bare[:added])
+		m.endFields(run.cells[:added])
 	} else {
 		rowEnd = start
 	}
-	m.wasAllBare = added == len(run.cells)
-	switch {
-	case m.wasAllBare:
-		ok = true
-	case run.op == opFields:
+	m.wasAllBare = false
+	if run.op == opFields {
 		rowEnd, ok = m.readFields(run.scope, run.cells[added:], rowEnd)
-	default:
+	} else {
 		rowEnd, ok = m.readColumns(run, start)
 	}
 	if !ok {
 		return document, rowEnd, false
 	}
 	if code.inspects {
-		m.inspectRecord(run.node, start, rowEnd)
+		m.inspectOpenRecord(run.node, start, rowEnd)
 	}
 	end = rowEnd + len(code.end.mark.text)
 	if rowEnd+1 >= len(m.text) || !run.scope.endsAt(m.text, rowEnd) {
 		end, ok = m.takeEnd(code.end, rowEnd)
 	}
-	m.tree.CloseRow(rowEnd, end)
+	m.tree.CloseRow(&code.shape, rowEnd, end)
 	return document, end, ok
 }

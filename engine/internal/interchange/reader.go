@@ -92,6 +92,9 @@ type reader struct {
 	last    chan handoff // where the last window cut leaves its handoff
 	ended   bool
 
+	// Later slots start with room for a little more than the first window held, since growing leaves garbage.
+	usualNodes, usualItems int
+
 	settled atomic.Pointer[State] // the latest true State, or nil while guessing is pointless
 	stopped atomic.Bool
 }
@@ -162,6 +165,8 @@ func (r *reader) commit(ctx context.Context, s *slot) error {
 // more would have to be woken for every window, and waking costs a good part of what a window does.
 func (r *reader) readInParallel(ctx context.Context, first *slot) error {
 	cores := min(runtime.GOMAXPROCS(0), maxCores)
+	r.usualNodes = first.Tree.Len() + first.Tree.Len()/8
+	r.usualItems = len(first.Items) + len(first.Items)/8
 	inOrder := make(chan *slot, cores*slotsPerCore)
 	homes := make([]chan *slot, cores)
 	var helpers sync.WaitGroup
@@ -236,6 +241,8 @@ func (r *reader) workUntilDone(free, inOrder chan *slot) *slot {
 func (r *reader) work(s *slot, inOrder chan<- *slot) {
 	if s.parser == nil {
 		r.equip(s)
+		s.Tree.Reserve(r.usualNodes)
+		s.Items = make([]Item, 0, r.usualItems)
 	}
 	r.reading.Lock()
 	more := r.cut(s)

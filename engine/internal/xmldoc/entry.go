@@ -7,7 +7,7 @@ import "unsafe"
 // Its place in the tree is relative to its own index, which the methods therefore take. So a subtree is moved by copying it.
 type entry struct {
 	name *Name
-	// text is the first byte of the value.
+	// text is the first byte of the value, or the stamp of a Row.
 	text *byte
 	// extent is the length of the value, or else minus the number of descendants: no entry has both.
 	// An open element does not count its descendants yet.
@@ -96,7 +96,12 @@ func (e *entry) setFlags(flags Flags) {
 func (e *entry) set(name *Name, value string, link link, start, stop int) {
 	e.name = name
 	e.text = unsafe.StringData(value)
-	e.extent = int32(len(value))
+	e.place(int32(len(value)), link, start, stop)
+}
+
+// place fills the fields that hold no pointer.
+func (e *entry) place(extent int32, link link, start, stop int) {
+	e.extent = extent
 	e.link = link
 	e.start = uint32(start)
 	e.stop = uint32(stop)

@@ -66,6 +66,32 @@ func copyPlain(room []byte, text string, place valuePlace) bool {
 	return true
 }
 
+// escaped is what is written for one byte of UTF-8.
+type escaped struct {
+	text [longestEscape + 1]byte
+	size uint8
+}
+
+const longestEscape = len("&quot;")
+
+var elementEscapes, attributeEscapes = escapeEachByte(false), escapeEachByte(true)
+
+func escapeEachByte(isAttribute bool) *[256]escaped {
+	var all [256]escaped
+	for b := range all {
+		s := &all[b]
+		s.size = uint8(len(appendWithEscapes(s.text[:0], string([]byte{byte(b)}), isAttribute, nil)))
+	}
+	return &all
+}
+
+func (p valuePlace) escapes() *[256]escaped {
+	if p == inAttribute {
+		return attributeEscapes
+	}
+	return elementEscapes
+}
+
 var mayBeEscaped = func() (table [256]bool) {
 	for b := range table {
 		table[b] = b < ' ' || strings.ContainsRune(`<>&"`, rune(b))

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/debatch/debatch/engine/internal/memory"
 )
 
 // form is markup with holes for values.
@@ -13,7 +15,7 @@ type form struct {
 	markup []byte
 	// holes has one more beyond its length, which is at the end of the markup and takes no value.
 	holes []hole
-	// room is the most that fillPlain writes.
+	// room is the most that fillShort writes.
 	room int
 }
 
@@ -24,13 +26,15 @@ type hole struct {
 	entry int
 	// endTagSize is zero unless the hole is all that an element holds. The markup that follows then starts with its end tag.
 	endTagSize int
-	place      valuePlace
+	// place is zero in the hole at the end.
+	place   valuePlace
+	escapes *[256]escaped
 }
 
 const (
 	// Markup is copied in whole blocks. What follows overwrites the excess.
 	markupBlock = 32
-	// longestFilled is the longest value that fillPlain takes itself.
+	// longestFilled is the longest value that fillShort takes itself.
 	longestFilled = 64
 )
 
@@ -40,33 +44,33 @@ func newForm(text string, holes []hole) form {
 	withEnd := append(slices.Clone(holes), hole{})
 	for i, piece := range strings.Split(text, holeMark) {
 		markup = append(markup, piece...)
+		withEnd[i].escapes = withEnd[i].place.escapes()
 		withEnd[i].at = unsafe.Add(unsafe.Pointer(unsafe.SliceData(markup)), len(markup))
 	}
-	return form{markup: markup, holes: withEnd[:len(holes)], room: cap(markup) + len(holes)*longestFilled}
+	return form{markup: markup, holes: withEnd[:len(holes)], room: cap(markup) + (len(holes)*longestFilled+1)*longestEscape}
 }
 
 // fill appends the markup, with the values of a root of its shape.
 func (f *form) fill(dst []byte, root *entry) []byte {
-	end := &f.holes[:len(f.holes)+1][len(f.holes)]
 	h, from := unsafe.SliceData(f.holes), unsafe.Pointer(unsafe.SliceData(f.markup))
-	// fillPlain does all the work, but for the values that it stops at.
+	// fillShort does all the work, but for the values that it stops at.
 	for {
-		dst = slices.Grow(dst, f.room)
+		if cap(dst)-len(dst) < f.room {
+			dst = memory.Grow(dst, f.room)
+		}
 		start := unsafe.Pointer(unsafe.SliceData(dst))
 		var out unsafe.Pointer
-		out, h = fillPlain(unsafe.Add(start, len(dst)), root, h, end, from)
+		out, h = fillShort(unsafe.Add(start, len(dst)), root, h, from)
 		dst = dst[:distance(start, out)]
-		if h == end {
+		if h.isEnd() {
 			return dst
 		}
-		if value := h.valueIn(root).value(); len(value) > longestFilled {
-			dst = appendEscaped(dst, value, h.place == inAttribute, nil)
-		} else {
-			dst = appendWithEscapes(dst, value, h.place == inAttribute, nil)
-		}
+		dst = appendEscaped(dst, h.valueIn(root).value(), h.place == inAttribute, nil)
 		h, from = following(h), h.at
 	}
 }
+
+func (h *hole) isEnd() bool { return h.place == 0 }
 
 // following returns the next element of an array, which must have one.
 func following[T hole | outlined | entry](p *T) *T {
@@ -77,12 +81,12 @@ func (h *hole) valueIn(root *entry) *entry {
 	return (*entry)(unsafe.Add(unsafe.Pointer(root), uintptr(h.entry)*unsafe.Sizeof(*root)))
 }
 
-// fillPlain writes the holes from h on, each after its markup, which starts at from. It stops at the end, or before a value
-// that is long or may need an escape. It returns the end of what it wrote, and the hole at which it stopped.
+// fillShort writes the holes from h on, each after its markup, which starts at from. It stops at the end, or before a value
+// that is long. It returns the end of what it wrote, and the hole at which it stopped.
 //
 // The root fits the form, and the form's room is there. So nothing here needs a check of bounds or a call,
 // either of which would keep the loop's variables out of registers.
-func fillPlain(out unsafe.Pointer, root *entry, h, end *hole, from unsafe.Pointer) (unsafe.Pointer, *hole) {
+func fillShort(out unsafe.Pointer, root *entry, h *hole, from unsafe.Pointer) (unsafe.Pointer, *hole) {
 	for ; ; h = following(h) {
 		markupSize := distance(from, h.at)
 		copyBlock(out, from)
@@ -91,7 +95,7 @@ func fillPlain(out unsafe.Pointer, root *entry, h, end *hole, from unsafe.Pointe
 			copyBlock(out, from)
 		}
 		out, from = unsafe.Add(out, markupSize), h.at
-		if h == end {
+		if h.isEnd() {
 			return out, h
 		}
 
@@ -121,10 +125,16 @@ func fillPlain(out unsafe.Pointer, root *entry, h, end *hole, from unsafe.Pointe
 		default:
 			continue
 		}
-		if found&highs != 0 {
-			return out, h
+		if found&highs == 0 {
+			out = unsafe.Add(out, length)
+			continue
 		}
-		out = unsafe.Add(out, length)
+		// Write it again, byte by byte.
+		for i, escapes := 0, h.escapes; i < length; i++ {
+			s := &escapes[*(*byte)(unsafe.Add(value, i))]
+			*(*escaped)(out) = *s
+			out = unsafe.Add(out, s.size)
+		}
 	}
 }
 

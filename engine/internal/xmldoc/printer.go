@@ -14,6 +14,8 @@ type Printer struct {
 	// plates has each plate in one of the two places that placeOf gives, where a newer one may replace it.
 	plates *[placeCount][2]*plate
 	latest *plate
+	// stamp is nil, or that of the rows which the latest plate fits.
+	stamp *byte
 	// made counts the plates so far, and misses the documents without one since the last.
 	made, misses int
 	// doubt grows with each search that finds no plate. Where there are too many shapes, searching only costs.
@@ -51,16 +53,17 @@ type declared struct {
 
 // Append appends what the function Append would.
 func (p *Printer) Append(dst []byte, n Node) []byte {
-	entries := n.subtree()
-	found := p.latest
-	if found == nil || !found.fits(entries) {
-		found = p.find(n)
-		p.latest = found
-		if found == nil {
-			return Append(dst, n)
+	top := n.entry()
+	if top.text != p.stamp || top.text == nil {
+		if p.latest == nil || !p.latest.fits(n.subtree()) {
+			p.latest, p.stamp = p.find(n), nil
+			if p.latest == nil {
+				return Append(dst, n)
+			}
 		}
+		p.stamp = top.stamp()
 	}
-	return found.fill(dst, &entries[1])
+	return p.latest.fill(dst, following(top))
 }
 
 // find returns the plate of a node, or nil.

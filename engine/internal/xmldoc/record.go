@@ -5,9 +5,8 @@ package xmldoc
 // Fields is room for a run of whole elements. The caller counts them on its stack, where the processor
 // need not wait for one field's stores before it can start on the next.
 type Fields struct {
-	room []entry
-	// first is the link of the first.
-	first link
+	first *entry
+	link  link
 }
 
 // Reserve makes room for some more nodes.
@@ -19,13 +18,17 @@ func (t *Tree) Reserve(count int) {
 
 // BeginFields returns room that has been reserved. Nothing else may change the tree until EndFields.
 func (t *Tree) BeginFields(most int) Fields {
-	return Fields{t.entries[len(t.entries):][:most], newLink(Element, int32(len(t.entries))-t.open)}
+	count := len(t.entries)
+	return Fields{&t.entries[:count+most][count], newLink(Element, int32(count)-t.open)}
 }
 
-// Set gives one of the fields its name, text and span.
-func (f Fields) Set(index int, name *Name, text string, start, stop int) {
-	f.room[index].set(name, text, f.first+link(index)<<distanceShift, start, stop)
+// Set gives the first of the fields its name, text and span.
+func (f Fields) Set(name *Name, text string, start, stop int) {
+	f.first.set(name, text, f.link, start, stop)
 }
+
+// Rest returns the fields after the first. There must be room for one.
+func (f Fields) Rest() Fields { return Fields{following(f.first), f.link + 1<<distanceShift} }
 
 // EndFields makes the first so many fields part of the tree.
 func (t *Tree) EndFields(count int) { t.entries = t.entries[:len(t.entries)+count] }
@@ -47,34 +50,6 @@ func (t *Tree) CloseAt(stop int) {
 	t.Close()
 }
 
-// rowDepth counts a document, its root and the root's one child.
-const rowDepth = 3
-
-// OpenRow starts a document, its root and the root's one child, all at an offset, and reserves room for some fields.
-// It returns the document.
-func (t *Tree) OpenRow(root, row *Name, start, fields int) Node {
-	first := len(t.entries)
-	t.latest = int32(first)
-	t.Reserve(rowDepth + fields)
-	t.entries = t.entries[:first+rowDepth]
-	opened := (*[rowDepth]entry)(t.entries[first:])
-	opened[0].set(noName, "", newLink(Document, 0), start, start)
-	opened[1].set(root, "", newLink(Element, 1), start, start)
-	opened[2].set(row, "", newLink(Element, 1), start, start)
-	t.open = int32(first + rowDepth - 1)
-	return Node{t, int32(first) << 1}
-}
-
-// CloseRow ends what OpenRow started: the child at one offset, and the other two at another.
-func (t *Tree) CloseRow(rowStop, stop int) {
-	t.open = t.latest
-	all := t.entries[t.latest:]
-	opened, size := (*[rowDepth]entry)(all), int32(len(all))
-	opened[0].extent, opened[0].stop = 1-size, uint32(stop)
-	opened[1].extent, opened[1].stop = 2-size, uint32(stop)
-	opened[2].extent, opened[2].stop = 3-size, uint32(rowStop)
-}
-
 // FirstFieldStop returns the offset at which the first child of the open element ends. It must have one.
 func (t *Tree) FirstFieldStop() int {
 	i := t.open + 1
@@ -83,6 +58,9 @@ func (t *Tree) FirstFieldStop() int {
 	}
 	return int(t.entries[i].stop)
 }
+
+// Stop returns the offset at which the first of the fields ends. It must have been set.
+func (f Fields) Stop() int { return int(f.first.stop) }
 
 // Leaves are a child and all that follows it inside its parent. While each is a leaf, the next is its sibling.
 type Leaves struct{ entries []entry }

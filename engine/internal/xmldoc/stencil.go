@@ -207,6 +207,8 @@ func (all *Stencils) list() []*Stencil {
 type Matcher struct {
 	all    *Stencils
 	latest *Stencil
+	// stamp is nil, or that of the rows which the latest stencil fits.
+	stamp *byte
 	// Where shapes do not repeat, searching only costs. So each search that finds no known stencil
 	// doubles the number of searches that are then left out.
 	pause, toSkip int
@@ -228,11 +230,13 @@ func (m *Matcher) Match(n Node) (s *Stencil, root Node) {
 	if n.Kind() == Document {
 		root = n.OnlyChild()
 	}
-	switch {
-	case !root.Valid() || root.Kind() != Element || root.isInner():
+	if !root.Valid() || root.Kind() != Element || root.isInner() {
 		return nil, root
-	case m.latest != nil && m.latest.fits(root):
+	}
+	switch stamp := root.Parent().entry().stamp(); {
+	case stamp != nil && stamp == m.stamp, m.latest != nil && m.latest.fits(root):
 		m.pause = 0
+		m.stamp = stamp
 		return m.latest, root
 	case len(root.subtree()) > maxStencilEntries:
 		return nil, root
@@ -248,7 +252,7 @@ func (m *Matcher) Match(n Node) (s *Stencil, root Node) {
 		m.pause = min(2*m.pause+1, longestPause)
 	}
 	if s != nil {
-		m.latest = s
+		m.latest, m.stamp = s, nil
 	}
 	return s, root
 }
