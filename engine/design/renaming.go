@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xmledit"
 )
 
@@ -80,6 +80,9 @@ func (r *Renaming) InPath(expression string) (updated string, isDoubtful bool) {
 
 // InFile returns a map, stylesheet or schema with the new name, or nil if it needs no change.
 func (r *Renaming) InFile(name string) (updated []byte, isDoubtful bool) {
+	if s := r.opened[name]; s != nil && !s.refersTo(r.From) {
+		return nil, false
+	}
 	data, err := fs.ReadFile(r.fsys, name)
 	if err != nil || !mentions(data, r.From) {
 		return nil, false
@@ -103,9 +106,24 @@ func (r *Renaming) InFile(name string) (updated []byte, isDoubtful bool) {
 	return file.Bytes(), r.isDoubtful
 }
 
+// refersTo reports whether a reference or a path in the schema's own file has a name in it.
+func (s *Schema) refersTo(name string) bool {
+	for e := range s.main.Root.All() {
+		for attribute, value := range e.Attributes() {
+			switch attribute {
+			case "ref", "substitutionGroup", "xpath", bodyXPath:
+				if strings.Contains(value, name) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
 func mentions(data []byte, name string) bool {
-	encoding, _, _, err := charset.SniffXML(data[:min(len(data), 4<<10)])
-	return err == nil && strings.Contains(encoding.Decode(data), name)
+	text, err := xmldoc.Decode(data)
+	return err == nil && strings.Contains(text, name)
 }
 
 func (r *Renaming) rewriteAttribute(e *xmledit.Element, attribute string, from route, schemas []*Schema) route {

@@ -2,15 +2,12 @@ package inspect
 
 import (
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/outcome"
 )
 
 // assembly writes what a flat file's disassembler has read, with the same schemas.
 type assembly struct {
-	stage      *Stage
-	encoding   *Encoding
-	assemblers map[*flatfile.Layout]*flatfile.Assembler
+	output *Output
 	// source is the input's text if its separator lines are to be copied.
 	source string
 	resumption
@@ -39,14 +36,14 @@ func (a *assembly) add(o *outcome.Observation, row int) {
 		a.text = append(a.text, a.source[a.passed:read.Start]...)
 		a.passed = read.End
 	}
-	layout := a.stage.layoutOf(o.Document)
+	layout := a.output.Stage.layoutOf(o.Document)
 	if layout == nil {
 		a.text = append(a.text, o.Source.Text[o.Span.Start:o.Span.End]...)
 		a.joiner = ""
 		return
 	}
 	var err error
-	a.scratch, _, err = a.assemblerFor(layout).Append(a.scratch[:0], o.Document.FirstElement())
+	a.scratch, _, err = a.output.assemblerFor(layout).Append(a.scratch[:0], o.Document.FirstElement())
 	if err != nil {
 		if a.problem == nil {
 			a.problem = diag.From(err)[0].In(o.Source)
@@ -56,17 +53,6 @@ func (a *assembly) add(o *outcome.Observation, row int) {
 	a.placements = append(a.placements, outcome.Placement{Row: int32(row), Offset: int32(len(a.text)), Length: int32(len(a.scratch))})
 	a.text = append(a.text, a.scratch...)
 	a.joiner = layout.Joiner()
-}
-
-func (a *assembly) assemblerFor(layout *flatfile.Layout) *flatfile.Assembler {
-	assembler := a.assemblers[layout]
-	if assembler == nil {
-		options := a.stage.plan.Assemble
-		options.Encoding = a.encoding
-		assembler = layout.NewAssembler(options)
-		a.assemblers[layout] = assembler
-	}
-	return assembler
 }
 
 // end copies what follows the last message.

@@ -34,8 +34,8 @@ type Output struct {
 	// remade is nil if the output IsHeld, and batch unless it is a port's batch that is not.
 	remade *remade
 	batch  *batch
-	// rewriters has one for each layout whose messages have been asked for their spans.
-	rewriters map[*flatfile.Layout]*rewriter
+	// assemblers has one for each layout that was written again, since one for a wide record costs more to make than to use.
+	assemblers map[*flatfile.Layout]*flatfile.Assembler
 }
 
 // Piece is one message's place in the text of an output.
@@ -274,10 +274,8 @@ func (o *Output) Spans(piece Piece) []Span {
 	}
 	var text []byte
 	if layout := o.Stage.layoutOf(m.document); layout != nil {
-		w := o.rewriterFor(layout)
-		w.onNode = onNode
 		// A failure leaves a text that differs, which is dealt with below.
-		text, _, _ = w.Append(nil, m.document.FirstElement())
+		text, _ = o.assemblerFor(layout).Locate(m.document, onNode)
 	} else {
 		text = xmldoc.AppendWith(nil, m.document, xmldoc.WriteOptions{Charset: o.Encoding, OnNode: onNode})
 	}
@@ -289,26 +287,16 @@ func (o *Output) Spans(piece Piece) []Span {
 	return spans
 }
 
-// rewriter is an assembler that serves many messages, since one for a wide record costs more to make than to use.
-type rewriter struct {
-	*flatfile.Assembler
-	onNode func(xmldoc.Node, diag.Span)
-}
-
-func (o *Output) rewriterFor(layout *flatfile.Layout) *rewriter {
-	if known := o.rewriters[layout]; known != nil {
-		return known
+func (o *Output) assemblerFor(layout *flatfile.Layout) *flatfile.Assembler {
+	if o.assemblers[layout] == nil {
+		if o.assemblers == nil {
+			o.assemblers = map[*flatfile.Layout]*flatfile.Assembler{}
+		}
+		options := o.Stage.plan.Assemble
+		options.Encoding = o.Encoding
+		o.assemblers[layout] = layout.NewAssembler(options)
 	}
-	w := &rewriter{}
-	options := o.Stage.plan.Assemble
-	options.Encoding = o.Encoding
-	options.OnNode = func(n xmldoc.Node, span diag.Span) { w.onNode(n, span) }
-	w.Assembler = layout.NewAssembler(options)
-	if o.rewriters == nil {
-		o.rewriters = map[*flatfile.Layout]*rewriter{}
-	}
-	o.rewriters[layout] = w
-	return w
+	return o.assemblers[layout]
 }
 
 func (s *Stage) layoutOf(document xmldoc.Node) *flatfile.Layout {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/charset"
-	"github.com/debatch/debatch/engine/internal/flatfile"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -40,7 +39,7 @@ func newRoundTrip(r *Run) *RoundTrip {
 	t := &RoundTrip{run: r, Output: Output{
 		Name: "round-trip-" + path.Base(r.input.Name), Encoding: r.pipeline.Encoding(r.input.Data), Stage: r.Stage(ReceiveID), inText: true,
 	}}
-	t.assembly = assembly{stage: t.Stage, encoding: t.Encoding, assemblers: map[*flatfile.Layout]*flatfile.Assembler{}}
+	t.assembly = assembly{output: &t.Output}
 	if r.pipeline.Config.Receive.Separator != "" {
 		t.assembly.source = r.text()
 	}

@@ -599,6 +599,10 @@ func BenchmarkDesigner(b *testing.B) {
 		for name, actions := range map[string][]scene.Action{
 			"select": {designer.WalkTree{Key: "ArrowUp"}, designer.WalkTree{Key: "ArrowDown"}},
 			"edit":   {designer.SetProperty{Key: design.Justification, Value: "right"}, designer.SetProperty{Key: design.Justification, Value: "left"}},
+			"rename": {designer.SetProperty{Key: design.Name, Value: "One"}, designer.SetProperty{Key: design.Name, Value: "Other"}},
+			"move":   {designer.ShiftNode{To: designer.Up}, designer.ShiftNode{To: designer.Down}},
+			"stop":   {designer.NudgeStop{Field: 2, By: 1}, designer.NudgeStop{Field: 2, By: -1}},
+			"add":    {designer.AddNode{Kind: design.Field}, undo.Undo{}},
 		} {
 			b.Run(fmt.Sprint(name, "/", fields), func(b *testing.B) {
 				for i := 0; b.Loop(); i++ {

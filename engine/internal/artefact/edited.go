@@ -20,11 +20,9 @@ func (f *Files) WithEdits(edits []diag.Edit) (*Files, error) {
 			if err != nil {
 				return nil, err
 			}
-			_, source, err := xmldoc.Parse(edit.File, data)
-			if err != nil {
+			if text, err = xmldoc.Decode(data); err != nil {
 				return nil, err
 			}
-			text = source.Text
 		}
 		texts[edit.File] = text[:edit.Span.Start] + edit.Text + text[edit.Span.End:]
 	}

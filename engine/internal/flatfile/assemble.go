@@ -18,8 +18,6 @@ type AssembleOptions struct {
 	Encoding              *charset.Encoding
 	BizTalk, DecimalComma bool
 	Accept                diag.Accepted
-	// OnNode, if set, is told where in dst each element and attribute was written.
-	OnNode func(n xmldoc.Node, span diag.Span)
 }
 
 // Assembler writes XML messages as flat text. Each goroutine needs its own.
@@ -33,7 +31,10 @@ type Assembler struct {
 	// lookalikes are by node index too. They are nil if the layout has no tags.
 	lookalikes [][]*node
 	parser     interchange.Parser
+	// enclosure is that of the last field whose hazards were made. Its neighbours mostly share it.
+	enclosure enclosure
 
+	onNode   func(xmldoc.Node, diag.Span)
 	out      []byte
 	warnings diag.List
 	failure  *diag.Diagnostic
@@ -96,6 +97,14 @@ func (a *Assembler) Append(dst []byte, root xmldoc.Node) (out []byte, warnings d
 	return out, a.warnings, nil
 }
 
+// Locate is Append, and tells onNode where in the text each element and attribute was written.
+func (a *Assembler) Locate(root xmldoc.Node, onNode func(xmldoc.Node, diag.Span)) (text []byte, err error) {
+	a.onNode = onNode
+	defer func() { a.onNode = nil }()
+	text, _, err = a.Append(nil, root)
+	return text, err
+}
+
 func (a *Assembler) fail(d *diag.Diagnostic, n *node, source xmldoc.Node) {
 	if a.failure == nil {
 		a.failure = place(d, n, source)
@@ -145,8 +154,8 @@ func (a *Assembler) writeRecord(n *node, element xmldoc.Node) {
 }
 
 func (a *Assembler) report(source xmldoc.Node, start int) {
-	if a.options.OnNode != nil && source.Valid() {
-		a.options.OnNode(source, at(start, len(a.out)))
+	if a.onNode != nil && source.Valid() {
+		a.onNode(source, at(start, len(a.out)))
 	}
 }
 
@@ -174,7 +183,7 @@ func (a *Assembler) writeChildren(f *filling, parent *node) {
 	direct := a.generateEmpty && !record.dropEmpty && !record.dropTrailing || record.positional
 	for i := 0; i < len(parent.children); i++ {
 		n := parent.children[i]
-		if direct && n.kind == fieldNode && f.next.Valid() {
+		if direct && n.kind == fieldNode && f.next.Valid() && a.onNode == nil {
 			if written := a.writeBareFields(f, parent.children[i:]); written > 0 {
 				i += written - 1
 				continue

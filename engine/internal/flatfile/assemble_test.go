@@ -131,8 +131,9 @@ func TestAssemble(t *testing.T) {
 
 func TestAssemblerReportsSpans(t *testing.T) {
 	got := map[string]diag.Span{}
-	a := compile(t, pairs).NewAssembler(AssembleOptions{OnNode: func(n xmldoc.Node, span diag.Span) { got[n.Name().Local] = span }})
-	if _, _, err := a.Append(nil, parseXML(t, "<Doc><R><a>1</a><b>22</b></R></Doc>")); err != nil || got["b"] != at(2, 4) || got["R"] != at(0, 4) {
+	a := compile(t, pairs).NewAssembler(AssembleOptions{})
+	note := func(n xmldoc.Node, span diag.Span) { got[n.Name().Local] = span }
+	if _, err := a.Locate(parseXML(t, "<Doc><R><a>1</a><b>22</b></R></Doc>"), note); err != nil || got["b"] != at(2, 4) || got["R"] != at(0, 4) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

@@ -38,14 +38,24 @@ func (a *Assembler) hazardsOf(n *node) *hazards {
 	return a.newHazards(n)
 }
 
+// enclosure is a record and the delimiters around its fields.
+type enclosure struct {
+	record     *node
+	delimiters []string
+}
+
 func (a *Assembler) newHazards(n *node) *hazards {
-	h := &hazards{delimiters: delimitersAround(n.owner)}
+	if a.enclosure.record != n.owner {
+		a.enclosure = enclosure{n.owner, delimitersAround(n.owner)}
+	}
+	h := &hazards{delimiters: a.enclosure.delimiters}
 	// A last field that is read with its delimiters is written with them too, as is the value of a line key=value.
 	isValueOfKey := n.owner.tag != "" && len(n.owner.members) == 1
 	if n.owner.escape == "" && a.takesSurplus(n) && (isValueOfKey || n.isAccepted("extra-fields", a.options.Accept)) {
-		h.delimiters = slices.DeleteFunc(h.delimiters, func(d string) bool { return d == n.owner.delimiter })
+		h.delimiters = slices.DeleteFunc(slices.Clone(h.delimiters), func(d string) bool { return d == n.owner.delimiter })
 	}
-	h.stops = newStops(append([]string{n.owner.escape, n.wrap}, h.delimiters...)...)
+	h.stops = newStops(n.owner.escape, n.wrap)
+	h.stops.add(h.delimiters...)
 	h.endsLines = slices.ContainsFunc(h.delimiters, func(d string) bool { return lineEndAt(d) != "" }) ||
 		len(h.delimiters) > 0 && a.root.bounded && n.endsMessage() || len(h.delimiters) == 0 && n.owner.positional && n.max == 1
 	h.converts = n.date != nil || n.numeric && a.options.DecimalComma || a.fold != nil || a.restricted != nil || !a.ruler.asciiIsOne
@@ -54,7 +64,7 @@ func (a *Assembler) newHazards(n *node) *hazards {
 	if n.date == nil && !n.isAccepted("invalid-value", a.options.Accept) {
 		h.form = n.form
 	}
-	if !h.converts && a.options.OnNode == nil && n.isOnlyPadded() {
+	if !h.converts && n.isOnlyPadded() {
 		h.bare = newBareField(n, h)
 	}
 	a.hazards[n.index] = h
@@ -72,7 +82,9 @@ func (a *Assembler) writeField(n *node, source xmldoc.Node) {
 	}
 	h := a.hazardsOf(n)
 	if h.bare != nil && len(a.out) < maxOutput && h.bare.takes(value) {
+		start := len(a.out)
 		a.out = h.bare.append(a.out, value)
+		a.report(source, start)
 		return
 	}
 	if h.form != nil && !h.form.Fits(value) && !xmldoc.IsBlank(value) {

@@ -41,6 +41,9 @@ func (r ruler) first(text string) (positions, size int) {
 
 // cut returns the bytes and the positions of the longest start of text that fits a width.
 func (r ruler) cut(text string, width int) (size, positions int) {
+	if width <= len(text) && width > 0 && r.asciiIsOne && isASCII(text[:width]) {
+		return width, width
+	}
 	for size < len(text) {
 		more, bytes := r.first(text[size:])
 		if positions+more > width {

@@ -77,6 +77,11 @@ type stops struct {
 
 func newStops(markers ...string) stops {
 	s := stops{set: byteSet{1<<' ' - 1}}
+	s.add(markers...)
+	return s
+}
+
+func (s *stops) add(markers ...string) {
 	for _, marker := range markers {
 		if marker == "" || s.set.has(marker[0]) {
 			continue
@@ -85,7 +90,6 @@ func newStops(markers ...string) stops {
 		s.many = s.many || s.b != 0 || marker[0] >= utf8.RuneSelf
 		s.a, s.b = everyByte*uint64(marker[0]), s.a
 	}
-	return s
 }
 
 // in marks the stops among eight bytes. Subtracting from every byte at once sets the high bit of each that

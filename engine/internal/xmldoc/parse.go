@@ -30,6 +30,15 @@ func Parse(name string, data []byte) (document Node, source *diag.Source, err er
 	return document, source, nil
 }
 
+// Decode returns the text that Parse would read, and in which its offsets count.
+func Decode(data []byte) (string, error) {
+	encoding, bom, _, err := charset.SniffXML(data)
+	if err != nil {
+		return "", err
+	}
+	return encoding.Decode(data[bom:]), nil
+}
+
 // refuseMisdeclared fails a file that declares a code page and is in UTF-8.
 func refuseMisdeclared(data []byte, declared *charset.Encoding) error {
 	if declared.IsUnicode() {
