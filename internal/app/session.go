@@ -124,6 +124,7 @@ func (session *Session) catchUp() {
 	for s.Result == nil && !s.View.Passing.Stopped {
 		// From here the page can replace this worker and lose nothing, whatever the run does.
 		session.post(false)
+		session.glimpse()
 		isOpening := s.Due.Opening
 		s.Report(adapt.CatchUp(s))
 		if isOpening {

@@ -21,6 +21,9 @@ type Frame struct {
 	// Wanted names the files that a folder must supply before it can open.
 	Wanted []string `json:"wanted,omitempty"`
 
+	// Designer is the markup of that part of the page alone, ahead of a frame with HTML.
+	Designer string `json:"designer,omitempty"`
+
 	HTML     string        `json:"html,omitempty"`
 	Editors  []EditorFrame `json:"editors,omitempty"`
 	Download *Download     `json:"download,omitempty"`

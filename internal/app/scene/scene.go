@@ -42,6 +42,8 @@ type Scene struct {
 	// Schemas lasts as long as Memo. With it an edit, the sample and the run load a schema once between them.
 	Schemas *inspect.SchemaCache
 
+	// superseded is the last finished run, while only schemas have changed since and no other run has begun.
+	superseded *Result
 	// loaded is nil after an artefact changes.
 	loaded    *Loaded
 	documents map[string]*text.Document
@@ -75,6 +77,7 @@ func (s *Scene) Resume(state State, contents map[string][]byte) {
 	s.Sent = map[string]Page{}
 	s.Memo = Memo{}
 	s.Schemas = &inspect.SchemaCache{}
+	s.superseded = nil
 	s.Unload()
 	s.readOutline()
 	state.firstRelease.convert(s)
@@ -105,10 +108,23 @@ func (s *Scene) FileChanged(name string) {
 		s.room = d.Room()
 	}
 	delete(s.documents, name)
+	switch {
+	case author.KindOf(name) != author.SchemaFile || name == s.Input:
+		s.superseded = nil
+	case s.Run().Done:
+		s.superseded = s.Result
+	}
 	s.Rerun()
 	if !s.isMereInput(name) {
 		s.loaded = nil
 	}
+}
+
+// TakeSuperseded returns the run that an edit of a schema has outdated, once, or nil.
+func (s *Scene) TakeSuperseded() *Result {
+	taken := s.superseded
+	s.superseded = nil
+	return taken
 }
 
 // isMereInput reports whether a file is the input, and no part of what has been loaded.

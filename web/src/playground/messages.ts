@@ -207,6 +207,8 @@ export interface Frame {
   changes?: Change[];
   /** Wanted names the files that a folder must supply before it can open. */
   wanted?: string[];
+  /** Designer is the markup of that part of the page alone, ahead of a frame with HTML. */
+  designer?: string;
   html?: string;
   editors?: EditorFrame[];
   download?: Download;

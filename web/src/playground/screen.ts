@@ -14,7 +14,10 @@ export class Screen {
   private readonly editors = new Map<string, Editor>();
   private readonly maximiser: Maximiser;
   private readonly isEmbedded = document.documentElement.classList.contains("embedded");
+  /** The markup that the whole page was last given, unless it has changed since. */
   private pieces: string[] = [];
+  /** A control that the user changed differs from its markup, so the next patch may skip nothing. */
+  private isTouched = true;
 
   constructor(
     private readonly root: HTMLElement,
@@ -24,9 +27,9 @@ export class Screen {
     this.maximiser = new Maximiser(root);
     // A worker that is stuck sends no frame, yet the button that stops it must be in sight.
     if (this.isEmbedded) root.addEventListener("keydown", () => void measureSight());
-    // A control that the user changed differs from its markup, so the next patch may skip nothing.
     root.addEventListener("change", () => {
       this.pieces = [];
+      this.isTouched = true;
     });
   }
 
@@ -36,6 +39,7 @@ export class Screen {
   }
 
   show({ frame, blobs, pieces }: Answer): void {
+    if (frame.designer) this.drawDesigner(piecesOf(frame.designer));
     if (frame.html) this.draw(pieces ?? piecesOf(frame.html));
     for (const shown of frame.editors ?? []) {
       const editor = this.editorOf(shown.pane);
@@ -53,17 +57,30 @@ export class Screen {
     if (isNew) revealRows(this.root);
   }
 
+  /** Draws the designer ahead of the rest of the page. */
+  private drawDesigner(pieces: string[]): void {
+    const designer = document.getElementById("designer");
+    if (!designer) return;
+    this.morph(designer, pieces, "outerHTML");
+    this.pieces = [];
+    revealRows(designer);
+  }
+
   private patch(pieces: string[]): void {
-    const thorough = this.pieces.length === 0;
+    this.morph(this.root, pieces, "innerHTML");
     this.pieces = pieces;
+    this.isTouched = false;
+  }
+
+  private morph(element: Element, pieces: string[], morphStyle: "innerHTML" | "outerHTML"): void {
     const { rest, lists } = cutOutItems(pieces);
     const isList = (node: Node) => node instanceof Element && lists.has(node.id);
-    Idiomorph.morph(this.root, rest, {
-      morphStyle: "innerHTML",
+    Idiomorph.morph(element, rest, {
+      morphStyle,
       // Only for text boxes: it would also freeze the rows of a focused list.
       ignoreActiveValue: document.activeElement?.matches("input[type=text], input[type=number]") ?? false,
       callbacks: {
-        beforeNodeMorphed: (old, next) => !(isList(old) && isList(next)) && (thorough || !old.isEqualNode(next)),
+        beforeNodeMorphed: (old, next) => !(isList(old) && isList(next)) && (this.isTouched || !old.isEqualNode(next)),
         beforeAttributeUpdated,
       },
     });
