@@ -170,3 +170,19 @@ func TestARowOfTheTreeIsDraggedToItsPlace(t *testing.T) {
 	}`, from.X, from.Y, to.X, to.Y))
 	b.see("#xml-list", "<Name>HS-204</Name>")
 }
+
+// A wide schema's designer is drawn twice for each edit: once ahead of the run.
+func TestAWideSchemaIsChangedByKeyboard(t *testing.T) {
+	b := newTab(t)
+	b.designRow(1000, 3)
+	b.keys(kb.F2)
+	b.typeName("Third")
+	b.keys(kb.ArrowDown, kb.ModifierAlt)
+	b.see("#schema-tree-6[aria-selected=true]", "Third", "abcd")
+	b.keys(kb.ArrowRight, kb.ModifierShift)
+	b.see("#xml-list", "<Third>abcda</Third>")
+	b.see("#schema-tree-6", "abcda")
+	b.keys("z", kb.ModifierCtrl)
+	b.see("#xml-list", "<Third>abcd</Third>")
+	b.waitFor(isReady + ` && document.activeElement.id === "schema-tree" && ` + element("#property-pos_length") + `.value === "4"`)
+}

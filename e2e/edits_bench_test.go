@@ -13,16 +13,20 @@ import (
 func (b *tab) timeEdits(bench *testing.B, edit func(number int)) {
 	b.ready()
 	b.timeKeys()
-	var times []float64
+	var times, designerTimes []float64
 	for i := 0; bench.Loop(); i++ {
 		edit(i)
 		b.waitFor("window.took")
 		times = append(times, eval[float64](b, "window.took"))
+		designerTimes = append(designerTimes, eval[float64](b, "window.tookDesigner"))
 	}
 	if notice := eval[string](b, element("#notice")+".textContent"); notice != "" {
 		bench.Fatal(notice)
 	}
 	bench.ReportMetric(median(times), "ms-to-frame")
+	if drawn := median(designerTimes); drawn > 0 {
+		bench.ReportMetric(drawn, "ms-to-tree")
+	}
 }
 
 // designRow opens the tree of a positional record. With no rows of input, each edit also makes a sample of it.
@@ -55,6 +59,9 @@ func BenchmarkDesigner(bench *testing.B) {
 			b.pressEnter()
 		}},
 		{"stop", 10, func(b *tab, i int) { b.keys([]string{kb.ArrowRight, kb.ArrowLeft}[i%2], kb.ModifierShift) }},
+		{"add", 10, func(b *tab, i int) {
+			b.keys([]string{kb.Insert, kb.Escape + kb.Delete}[i%2])
+		}},
 		{"undo", 10, func(b *tab, _ int) {
 			move(b, 0)
 			b.waitFor("window.took")

@@ -55,10 +55,14 @@ func BenchmarkPlaygroundFirstLoad(bench *testing.B) {
 func (b *tab) timeKeys() {
 	eval[chromedp.Void](b, `{
 		const root = document.getElementById("playground");
-		addEventListener("keydown", () => { window.pressed = performance.now(); window.took = 0; }, true);
+		addEventListener("keydown", () => { window.pressed = performance.now(); window.took = window.tookDesigner = 0; }, true);
 		new MutationObserver(() => {
 			if (root.dataset.status === "ready" && root.offsetHeight) window.took ||= performance.now() - window.pressed;
 		}).observe(root, {attributeFilter: ["data-status"]});
+		const designer = document.getElementById("designer");
+		if (designer) new MutationObserver(() => {
+			if (root.offsetHeight) window.tookDesigner ||= performance.now() - window.pressed;
+		}).observe(designer, {subtree: true, childList: true, attributes: true});
 	}`)
 }
 

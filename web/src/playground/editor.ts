@@ -280,6 +280,8 @@ export class Editor {
 
   private reportViewport(): void {
     const { view } = this;
+    // An output is hidden while its input has an error, and will show the same part again.
+    if (this.host.hidden) return;
     if (wrappedPart(view)) {
       const read = () => partAroundScreen(view, wrappedPart(view));
       // The editor takes no change while it measures.
