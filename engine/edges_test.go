@@ -109,3 +109,17 @@ func TestMessagesKeptSeparateKeepTheirOwnProperties(t *testing.T) {
 		t.Error(got.Reports, diff)
 	}
 }
+
+func TestARunThatAGroupFailsHasReadAsFarAsThatGroup(t *testing.T) {
+	others := strings.Repeat("P,1,north,1\n", 10_000)
+	for config, want := range map[string]int{
+		"steps: [group: {max: 7}, map: fussy.xsl]":                 10_003,
+		"steps: [group: {max: 7, separate: true}, map: fussy.xsl]": 10_003,
+		"steps: [group: {max: 1, by: Region}, map: fussy.xsl]":     10_001,
+	} {
+		got := enginetest.Stream(t, "receive: {schema: Pay.xsd}\n"+config, others+"P,2,north,1\n"+others)
+		if !got.Failed || got.Read != want {
+			t.Errorf("%s: %+v, want %d read", config, got.Summary, want)
+		}
+	}
+}

@@ -4,15 +4,18 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/debatch/debatch/engine"
 	"github.com/debatch/debatch/engine/internal/enginetest"
 )
 
+var datedLines = strings.Replace(enginetest.LineSchema("Due", "D", "Id", "Day:date"), `sequence_number="2"`, `sequence_number="2" datetime_format="yyyy-MM-dd"`, 1)
+
 // firstProblem reads dated lines, each a message or all of them one.
 func firstProblem(t *testing.T, isOneMessage bool, text string) *engine.Diagnostic {
 	t.Helper()
-	xsd := strings.Replace(enginetest.LineSchema("Due", "D", "Id", "Day:date"), `sequence_number="2"`, `sequence_number="2" datetime_format="yyyy-MM-dd"`, 1)
+	xsd := datedLines
 	if isOneMessage {
 		xsd = strings.Replace(xsd, `name="R"`, `name="R" maxOccurs="unbounded"`, 1)
 	}
@@ -40,4 +43,41 @@ func TestAFixIsOfferedOnlyIfItHelpsAndBreaksNothing(t *testing.T) {
 			}
 		}
 	}
+}
+
+// dawdler holds up its lane at a message that says "slow", so that another lane gets ahead.
+type dawdler struct{}
+
+func (dawdler) Apply(m engine.Message) ([]engine.Message, error) {
+	if strings.Contains(string(m.Body), "slow") {
+		time.Sleep(100 * time.Millisecond)
+	}
+	return []engine.Message{m}, nil
+}
+
+func TestAFixIsTriedWhereItIsFirstOffered(t *testing.T) {
+	files := fstest.MapFS{
+		"Due.xsd":      {Data: []byte(datedLines)},
+		"debatch.yaml": {Data: []byte("receive: {schema: Due.xsd, recoverable: true}\nsteps: [use: dawdle]")},
+	}
+	p, err := engine.Load(files, ".", engine.Options{Steps: map[string]engine.Step{"dawdle": dawdler{}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Lines without a date fit either format. So the fix breaks nothing at its first place, and much at its second.
+	undated := strings.Repeat("D,1,\n", 14_000)
+	text := undated + "D,slow,\nD,2,25/01/2024\n" + undated + "D,3,25/01/2024\n" + strings.Repeat("D,4,2024-01-25\n", 100) + undated
+	var problems []*engine.Diagnostic
+	if _, err := p.Write(t.Context(), engine.Output{Report: func(d *engine.Diagnostic) { problems = append(problems, d) }}, enginetest.Input(text)); err != nil {
+		t.Fatal(err)
+	}
+	if len(problems) != 2 || problems[0].Fix == nil {
+		t.Errorf("want two problems, the first with a fix: %v", problems)
+	}
+}
+
+func TestOnlyATrialOnTheStartOfAFileCountsWhatItBreaks(t *testing.T) {
+	const good, odd = "D,1,2024-01-25\n", "D,2,25/01/2024\n"
+	enginetest.MustContain(t, firstProblem(t, false, good+good+odd).Render(), "that breaks 2 of them")
+	enginetest.MustContain(t, firstProblem(t, false, strings.Repeat(good, 20_000)+odd).Render(), "that breaks some of them")
 }

@@ -26,6 +26,8 @@ type Batch struct {
 
 	// began is the state in which the window was parsed.
 	began State
+	// turns is set while the batch is being processed.
+	turns *turns
 }
 
 // Handler takes batches through two phases. Each has its own Handler, used for one batch at a time.
@@ -97,6 +99,7 @@ type reader struct {
 
 	settled atomic.Pointer[State] // the latest true State, or nil while guessing is pointless
 	stopped atomic.Bool
+	turns   turns
 }
 
 // slot holds one window at a time, with the memory that is reused for the next.
@@ -122,6 +125,7 @@ type slot struct {
 // Read passes all of input, which is UTF-8, through handlers.
 func Read(ctx context.Context, input io.Reader, o Options) error {
 	r := &reader{Options: o, input: input, last: make(chan handoff, 1)}
+	r.turns.changed.L = &r.turns.mutex
 	if r.WindowSize == 0 {
 		r.WindowSize = o.usualWindowSize()
 	}

@@ -76,6 +76,8 @@ func (r *reader) parse(s *slot) {
 	} else if latest := r.settled.Load(); latest == nil || *latest != next {
 		r.settled.Store(new(next))
 	}
+	r.turns.begin(&s.Batch)
+	defer r.turns.end(&s.Batch)
 	s.to <- h
 	if refusal := memory.Guard(func() { s.handler.Process(&s.Batch) }); refusal != nil {
 		s.Err = refusal.At(s.longestItem())

@@ -114,7 +114,7 @@ func (r *Run) Read(input Input) {
 			Serial: r.plan.keepsState,
 		}
 		if !r.isTrial {
-			t := &trials{plan: r.plan, ctx: r.shared.Context, input: opened}
+			t := &trials{plan: r.plan, ctx: r.shared.Context, input: opened, ofLanes: verdicts{}, ofCommits: verdicts{}}
 			reading.Window = t.noteStart
 			r.shared.TryFix = t.settle
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -18,6 +19,9 @@ import (
 // A parser proposes a fix from the one line in front of it. To try it, a sample is made of the start of the input and
 // the window around the problem. The sample is run twice, with every failure isolated: as things are, and with the fix.
 // The fix stands if the problem is gone, reading gets past its place, and nothing that was read before now fails.
+//
+// A fix is tried once, where it is first offered, so a lane waits for those before it rather than try one out of turn.
+// Commits go on meanwhile, and therefore keep verdicts of their own.
 type trials struct {
 	plan  *Plan
 	ctx   context.Context
@@ -26,12 +30,15 @@ type trials struct {
 	// mutex guards the rest, since any lane may meet a problem.
 	mutex sync.Mutex
 	// start is the input's text up to the end of the first window's last item.
-	start    string
-	verdicts map[string]verdict
+	start              string
+	ofLanes, ofCommits verdicts
 }
 
+// verdicts has one for each fix that has been tried.
+type verdicts map[string]verdict
+
 const (
-	// maxTrials bounds the different fixes tried for one input. Later ones are not offered.
+	// maxTrials bounds the different fixes in one list of verdicts. Later ones are not offered.
 	maxTrials = 12
 	// A sample holds at most maxSample bytes before the problem, and sampleReach after it.
 	maxSample   = 4 << 20
@@ -43,6 +50,8 @@ type verdict struct {
 	wasTried, getsFurther bool
 	// breaks counts the other places that fit only without the fix.
 	breaks int
+	// isOfStart says that the sample was the first window alone. Only that one ends at the same place in every run.
+	isOfStart bool
 }
 
 // noteStart keeps the first window's messages, with any header before them.
@@ -61,8 +70,8 @@ func (t *trials) noteStart(b *interchange.Batch) {
 }
 
 // settle withdraws a placed diagnostic's fix unless it helps. window is the one that it arose in, or nil after a group.
-func (t *trials) settle(d *diag.Diagnostic, window *diag.Source) {
-	found := t.verdictOn(d, window)
+func (t *trials) settle(d *diag.Diagnostic, window *diag.Source, ahead *interchange.Batch) {
+	found := t.verdictOn(d, window, ahead)
 	title := diag.Phrasef("%s", d.Fix.Title)
 	if d.Fix.QuotesInput {
 		title = diag.Phrasef("%s", diag.Value(d.Fix.Title))
@@ -75,28 +84,48 @@ func (t *trials) settle(d *diag.Diagnostic, window *diag.Source) {
 	case !found.wasTried || d.Severity != diag.Error:
 	case found.breaks > 0:
 		d.Hintf("correct this line, since others in the file fit the schema as it is")
-		d.Notef("tried", diag.Location{}, "%s: that breaks %d of them", title, found.breaks)
+		count := "some"
+		if found.isOfStart {
+			count = strconv.Itoa(found.breaks)
+		}
+		d.Notef("tried", diag.Location{}, "%s: that breaks %s of them", title, count)
 	default:
 		d.Notef("tried", diag.Location{}, "%s: that alone gets no further", title)
 	}
 }
 
-func (t *trials) verdictOn(d *diag.Diagnostic, window *diag.Source) verdict {
+func (t *trials) verdictOn(d *diag.Diagnostic, window *diag.Source, ahead *interchange.Batch) verdict {
+	key, known := keyOfFix(d), t.ofCommits
+	if ahead != nil {
+		known = t.ofLanes
+		if !t.isSettled(known, key) {
+			ahead.AwaitEarlier()
+		}
+	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	key := keyOfFix(d)
-	found, isKnown := t.verdicts[key]
-	if isKnown || len(t.verdicts) == maxTrials {
-		return found
+	if known.settles(key) {
+		return known[key]
 	}
+	var found verdict
 	if sample, ok := t.sample(d, window); ok {
 		found = t.try(d, sample)
+		found.isOfStart = window == nil || window.Before.Text == 0
 	}
-	if t.verdicts == nil {
-		t.verdicts = map[string]verdict{}
-	}
-	t.verdicts[key] = found
+	known[key] = found
 	return found
+}
+
+func (t *trials) isSettled(known verdicts, key string) bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return known.settles(key)
+}
+
+// settles reports whether a fix has been tried, or never will be.
+func (v verdicts) settles(key string) bool {
+	_, wasTried := v[key]
+	return wasTried || len(v) == maxTrials
 }
 
 func keyOfFix(d *diag.Diagnostic) string { return fmt.Sprint(d.Code, d.Fix) }

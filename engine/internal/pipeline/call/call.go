@@ -8,6 +8,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/components"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/host"
+	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline/lane"
@@ -66,7 +67,7 @@ func (c *Caller) newRun(sink outcome.Sink) *lane.Run {
 	options.Sink = sink
 	run := lane.NewRun(options)
 	// A fix is tried, and applied, on the keys of a plain workspace.
-	run.TryFix = func(d *diag.Diagnostic, _ *diag.Source) { d.Fix = nil }
+	run.TryFix = func(d *diag.Diagnostic, _ *diag.Source, _ *interchange.Batch) { d.Fix = nil }
 	return run
 }
 

@@ -141,7 +141,7 @@ func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 	if g.open.count > cachedGroups && !a.from.hasLookedAhead {
 		a.from.lookAhead()
 	}
-	for done := 0; done < a.count && err == nil; {
+	for done := 0; done < a.count; {
 		first := a.startOf(done, e)
 		into := g.groupFor(l, a, first)
 		count := a.count - done
@@ -155,9 +155,14 @@ func (g *Gathering) Commit(l *lane.Lane, e *lane.Event) (err error) {
 				return g.refuse(l, e, diag.From(err)[0].Notef("first message", into.began, ""))
 			}
 		}
-		err = g.join(into, e, data, count)
+		if err := g.join(into, e, data, count); err != nil {
+			if g.max > 0 {
+				e.Seq = a.startOf(done-1, e).seq
+			}
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // groupFor returns the open group for an arrival's messages from some start, and opens one if it must.

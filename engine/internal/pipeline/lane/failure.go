@@ -90,11 +90,18 @@ func (l *Lane) place(m *message.Lent, list diag.List) diag.List {
 		if m.IsMember {
 			d.Notef("input", diag.Location{}, "this is about message %d", m.Seq)
 		}
-		l.Run.Settle(&d, l.Source)
+		l.Settle(&d, l.Source)
 		l.Run.Mask(&d)
 		placed[i] = &d
 	}
 	return placed
+}
+
+// Settle tries the fix of a diagnostic that has its place. window is the one that it arose in, or nil after a group.
+func (l *Lane) Settle(d *diag.Diagnostic, window *diag.Source) {
+	if d.Fix != nil && l.Run.TryFix != nil {
+		l.Run.TryFix(d, window, l.Ahead)
+	}
 }
 
 // Locate places an error that arose while an event was committed.

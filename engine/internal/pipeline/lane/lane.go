@@ -12,6 +12,7 @@ import (
 
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
+	"github.com/debatch/debatch/engine/internal/interchange"
 	"github.com/debatch/debatch/engine/internal/lifetime"
 	"github.com/debatch/debatch/engine/internal/message"
 	"github.com/debatch/debatch/engine/internal/outcome"
@@ -59,10 +60,14 @@ type Lane struct {
 	// Resets counts the calls of Reset.
 	Resets int
 
+	// Ahead is the batch at hand while earlier ones may still be processed too, and otherwise nil.
+	Ahead *interchange.Batch
 	// IsInTurn says that the lane is on the run's own goroutine, and that all before it has been committed.
 	IsInTurn bool
 	// earlyFailure is what CommitEarly met, for Commit to return.
 	earlyFailure error
+	// StoppedAt is the Seq of the message at which a commit failed, if that is known, or else 0.
+	StoppedAt int
 }
 
 // Event is a result that must wait for its turn. Apart from To, its fields are what sender and receiver agree on.
@@ -81,6 +86,7 @@ type Event struct {
 }
 
 // Committer takes events in input order, on the run's own goroutine. It must copy what it keeps.
+// If an event of several messages fails, it sets Seq to the one at which that happened.
 type Committer interface {
 	Commit(from *Lane, e *Event) error
 }
@@ -120,6 +126,7 @@ func (l *Lane) Commit() error {
 			done = e.after
 		}
 		if err := e.To.Commit(l, e); err != nil {
+			l.StoppedAt = e.Seq
 			return err
 		}
 	}

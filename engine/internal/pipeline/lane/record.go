@@ -60,6 +60,7 @@ func (l *Lane) giveCopies(copies []outcome.Copy) error {
 	for i := range copies {
 		l.Run.noteGarbage()
 		if err := l.Run.Sink.Copy(&copies[i]); err != nil {
+			l.StoppedAt = copies[i].Seq
 			return err
 		}
 	}

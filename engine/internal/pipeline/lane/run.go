@@ -52,9 +52,10 @@ type Run struct {
 	Summary outcome.Summary
 
 	// These describe the latest input. TryFix, if set, withdraws a diagnostic's fix unless it helps.
+	// It is given the batch of a lane that may be ahead of others, and nil on the run's own turn.
 	SourceName  string
 	Recoverable bool
-	TryFix      func(d *diag.Diagnostic, window *diag.Source)
+	TryFix      func(d *diag.Diagnostic, window *diag.Source, ahead *interchange.Batch)
 	// SourceEncoding is that of the first input.
 	SourceEncoding *charset.Encoding
 
@@ -164,13 +165,6 @@ func (r *Run) Report(list diag.List) {
 	}
 	for _, d := range list {
 		r.Sink.Report(d)
-	}
-}
-
-// Settle tries the fix of a diagnostic that has its place. window is the one that it arose in, or nil after a group.
-func (r *Run) Settle(d *diag.Diagnostic, window *diag.Source) {
-	if d.Fix != nil && r.TryFix != nil {
-		r.TryFix(d, window)
 	}
 }
 

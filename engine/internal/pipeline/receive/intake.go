@@ -1,6 +1,7 @@
 package receive
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -89,6 +90,7 @@ func (r *reading) newIntake() *intake {
 func (t *intake) turnTo(r *reading) {
 	t.reading = r
 	t.lane.Run = r.Run
+	t.lane.StoppedAt = 0
 	t.lane.Reset()
 	t.within = nil
 	t.inherited = r.shared
@@ -97,6 +99,7 @@ func (t *intake) turnTo(r *reading) {
 // Process implements interchange.Handler.
 func (t *intake) Process(b *interchange.Batch) {
 	if !t.waitsForItsTurn(b) {
+		t.lane.Ahead = b
 		t.process(b)
 	}
 }
@@ -297,6 +300,7 @@ func (t *intake) itemText() string { return t.lane.Source.Text[t.item.Span.Start
 // Commit publishes what Process left waiting, and frees the lane for another window.
 func (t *intake) Commit(b *interchange.Batch) error {
 	defer t.lane.Reset()
+	t.lane.Ahead = nil
 	run := t.Run
 	if err := run.Interrupted(); err != nil {
 		return err
@@ -319,6 +323,8 @@ func (t *intake) Commit(b *interchange.Batch) error {
 		run.Suspended.SetTrailer(t.found.trailer)
 	}
 	if err := t.lane.Commit(); err != nil {
+		// The rest of the window does not count, since where a window ends can differ from run to run.
+		run.Summary.Read = cmp.Or(t.lane.StoppedAt, run.Summary.Read)
 		return err
 	}
 	fatal := diag.From(t.found.fatal)
@@ -326,7 +332,7 @@ func (t *intake) Commit(b *interchange.Batch) error {
 		fatal = diag.From(b.Err)
 	}
 	for _, d := range fatal {
-		run.Settle(d.In(&b.Source), &b.Source)
+		t.lane.Settle(d.In(&b.Source), &b.Source)
 	}
 	return fatal.Err()
 }
@@ -340,7 +346,7 @@ func (t *intake) reportWarnings(b *interchange.Batch) error {
 		}
 		if !t.warned[warning.Code] {
 			t.warned[warning.Code] = true
-			t.Run.Settle(warning.In(&b.Source), &b.Source)
+			t.lane.Settle(warning.In(&b.Source), &b.Source)
 			t.Run.Note(warning)
 		}
 	}
