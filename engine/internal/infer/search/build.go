@@ -42,6 +42,8 @@ type builder struct {
 	kinds []*kind
 	// rows is the kind of a table's rows.
 	rows *kind
+	// startsWithFigures says that the rows have several values, and start with a digit.
+	startsWithFigures bool
 	// headings are the starts of the lines that each page of a report repeats.
 	headings []string
 	// doubts names the fields that each doubt has left as text.
@@ -176,7 +178,7 @@ func (b *builder) buildTagged() error {
 
 // findTwins links the kinds whose lines differ only in their tags, as credits and debits do.
 func (b *builder) findTwins() {
-	if b.isLabelled || b.headDetails(groupOpeners(b.kindNumbers(b.tags))) {
+	if b.isLabelled || b.nestsTwins || b.headDetails(groupOpeners(b.kindNumbers(b.tags))) {
 		return
 	}
 	firsts := make([]line, len(b.kinds))

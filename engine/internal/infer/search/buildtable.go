@@ -28,6 +28,9 @@ func (b *builder) buildTable() {
 			k.name, k.tag, k.isWhole = "Titles", tag{}, b.isPositional()
 			titles = k
 		}
+		if i == 0 && b.startsWithZeroKey() {
+			k.tag.text = leadingKey(text, "0")
+		}
 		// Comments vary in number from file to file.
 		if last := len(b.model.Header) - 1; k.name == "Comment" && last >= 0 && b.model.Header[last].Name == k.name {
 			continue
@@ -43,6 +46,10 @@ func (b *builder) buildTable() {
 
 	rows := b.newKind("Row", tag{})
 	b.rows = rows
+	isNumberedOrSparse := func(l line) bool {
+		return isDigit(l.text[0]) || filledCount(l) <= 1 || b.titles > 0 && l.text == b.lines[b.titles-1]
+	}
+	b.startsWithFigures = widthOf(b.rowsOf(b.sorting)) > 2 && all(b.rowsOf(b.sorting), isNumberedOrSparse)
 	// The other lines among the rows go with the row before them.
 	var among []*kind
 	for i, text := range b.lines[b.head:] {
@@ -116,7 +123,7 @@ func fixedLine(name, text string) *model.Node {
 func (b *builder) kindAround(text, fallback string) *kind {
 	name, t := b.tagAmongRows(text, nil)
 	switch {
-	case name == "Continued":
+	case name == "Continued", name == "Remark":
 		name, t = fallback, tag{}
 	case isSeparatorLine(text):
 		name, t = "Separator", tag{text: text[:4]}
@@ -153,7 +160,19 @@ func (b *builder) tagAmongRows(text string, titles *kind) (string, tag) {
 	if label != "" && (text == b.lines[len(b.lines)-1] || b.isPositional() || strings.Contains(text+b.separator, b.separator+b.separator) || len(label) > len("totals")) {
 		return "Total", tag{text: label}
 	}
+	if b.rows != nil && b.isRemark(text) {
+		return "Remark", tag{text: leadingWord(text)}
+	}
 	return "", tag{}
+}
+
+// isRemark reports whether a line has only a phrase, in the first of several columns, where no row starts with a letter.
+func (b *builder) isRemark(text string) bool {
+	if b.separator == "" || !isLetter(text[0]) || !b.startsWithFigures {
+		return false
+	}
+	l := b.measure(text)
+	return filledCount(l) == 1 && l.shape[0] == letter && strings.Contains(l.values[0], " ")
 }
 
 // fillTitles lets the row of titles be written again from a message that has none.

@@ -101,6 +101,8 @@ func (r reading) differenceFrom(best reading) string {
 		return "It has " + r.cuttingPhrase() + ", rather than " + best.cuttingPhrase() + "."
 	case r.hasTables || r.period > 0:
 		return capitalised(r.aroundPhrase()) + "."
+	case r.nestsTwins:
+		return "It takes " + r.tagPhrase() + " for tags of records that come in groups."
 	case r.tags != nil:
 		return "It takes " + r.tagPhrase() + " for tags that mark kinds of record."
 	case best.tags != nil:

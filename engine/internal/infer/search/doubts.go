@@ -33,6 +33,9 @@ func (b *builder) warnings(accept []string) (warnings []string) {
 	} else if number := b.oddRowNumber(); number > 0 {
 		warn("This draft is doubtful. It takes line %d for a row, although that is unlike the others. The file may hold several kinds of record.", number)
 	}
+	if b.findsNoFields() {
+		warn("This draft is doubtful. It finds neither a separator nor columns that the lines share, and so leaves each line whole.")
+	}
 	if number := b.leftOutRowNumber(); number > 0 {
 		warn("This draft is doubtful. It puts line %d in no message, although that is much like a row.", number)
 	}
@@ -45,99 +48,22 @@ func (b *builder) warnings(accept []string) (warnings []string) {
 	if name := b.leftOutTwin(); name != "" {
 		warn("This draft is doubtful. It puts record %s in no message, although that has the layout of one.", name)
 	}
+	if b.hasChanceTags() {
+		warn("This draft is doubtful. It takes %s for tags, but in so few lines those may be part of a value.", b.tagPhrase())
+	}
+	if b.choiceKeepsOrder() {
+		warn("This draft is doubtful. It makes a message of each record, although they keep one order and may be the parts of larger ones.")
+	}
 	if len(accept) > 0 {
 		warn("Some lines may be misread, and the sample runs only if you accept %s. Run it without, to see them.", strings.Join(accept, " and "))
 	}
 	return warnings
 }
 
-// lateTagPlace returns the place of a value, after the first, that foretells the layout of each row of a table, or 0.
-func (r reading) lateTagPlace() int {
-	const furthest = 3
-	if !r.isTable() || r.separator == "" {
-		return 0
-	}
-	rows := r.scored[r.head : len(r.scored)-r.tail]
-	vary := hasUnevenCounts
-	if !vary(rows) {
-		vary = hasUnevenTypes
-	}
-	for place := 1; place <= furthest && vary(rows); place++ {
-		answer := func(l line) string { return r.answer(l, 0, place) }
-		kinds := groupBy(rows, answer)
-		allAnswer := !slices.ContainsFunc(rows, func(l line) bool { return answer(l) == "" })
-		if allAnswer && len(kinds)*2 < len(rows) && !slices.ContainsFunc(kinds, vary) {
-			return place
-		}
-	}
-	return 0
-}
-
-// hasOtherColumns reports whether two fixed-width lines differ in length, and one has many digits where the other has letters.
-func (c *cutting) hasOtherColumns(a, b line) bool {
-	const many = 6
-	swapped := 0
-	for i, inA := range a.shape {
-		if inB := b.classAt(i); inA == digit && inB == letter || inA == letter && inB == digit {
-			swapped++
-		}
-	}
-	return c.isPositional() && len(a.cells) != len(b.cells) && swapped >= many && c.differ(a, b)
-}
-
-func hasUnevenTypes(lines []line) bool {
-	return slices.ContainsFunc(lines, func(l line) bool { return clash(lines[0], l) })
-}
-
-// clash reports whether one of two delimited lines has a plain number where the other has words or a date.
-func clash(a, b line) bool {
-	for place, inA := range a.shape {
-		inB := b.classAt(place)
-		if inA == digit && (inB == letter || inB == sign) || inB == digit && (inA == letter || inA == sign) {
-			return true
-		}
-	}
-	return false
-}
-
-// oddRowNumber returns the number of the first line that a table takes for a row although it has another shape, or 0.
-func (b *builder) oddRowNumber() int {
-	if !b.isTable() || b.isList {
-		return 0
-	}
-	p := profileOf(b.scored)
-	first := b.measure(b.rows.lines[0])
-	for _, text := range b.rows.lines {
-		// A row may well have only its first value.
-		l := b.measure(text)
-		isOutOfLine := b.isPositional() && b.hasFlushRows && strings.HasPrefix(text, "   ") && b.differ(first, l)
-		hasOtherValues := len(l.values) != len(first.values) && clash(first, l) || b.hasOtherColumns(first, l)
-		if isOutOfLine || hasOtherValues || !b.isRow(p, l) && (len(l.values) != p.count || filledCount(l) > 1) || b.isSubtotal(l) {
-			return b.numberOf(b.head + slices.Index(b.lines[b.head:], text))
-		}
-	}
-	return 0
-}
-
-// leftOutRowNumber returns the number of the line after a table's rows if it may be one of them, or 0.
-// Totals leave the columns of words empty, or add up. This line has words there, as the rows do.
-func (b *builder) leftOutRowNumber() int {
-	if !b.isTable() || !b.model.PerRow || b.separator == "" || b.tail == 0 {
-		return 0
-	}
-	end := len(b.scored) - b.tail
-	row, next := b.scored[end-1], b.scored[end]
-	hasWords := false
-	for place, class := range next.shape {
-		if class == digit && b.addsUp(b.head, place) {
-			return 0
-		}
-		hasWords = hasWords || place > 0 && class == letter && row.classAt(place) == letter
-	}
-	if !hasWords || leadingNines(next.text) != "" || len(next.values) != len(row.values) && clash(row, next) {
-		return 0
-	}
-	return b.numberOf(len(b.lines) - b.tail)
+// findsNoFields reports whether a table's rows are one value each, although they hold several words and figures.
+func (b *builder) findsNoFields() bool {
+	hasParts := func(text string) bool { return strings.Contains(text, " ") && strings.ContainsAny(text, "0123456789") }
+	return b.isTable() && !b.isList && b.isPositional() && len(b.rows.record.Fields) == 1 && slices.ContainsFunc(b.rows.lines, hasParts)
 }
 
 // leftOutTwin returns the name of a delimited record next to the messages that has the same sorts of value, or "".
@@ -162,6 +88,36 @@ func (b *builder) leftOutTwin() string {
 		}
 	}
 	return ""
+}
+
+// hasChanceTags reports whether the tags stand far into the lines and mark only a few each, or are digits that set like lines apart.
+func (b *builder) hasChanceTags() bool {
+	const far, fewEach = 12, 4
+	return b.tags != nil && len(b.lines) < fewEach*len(b.kinds) && (b.tags.start > far || b.loneBits(b.tags) > b.layoutBits(b.tags))
+}
+
+// choiceKeepsOrder reports whether a message is any one of several records, although they keep one order:
+// three or more take turns or occur only once, or two with successive numbers come in one run each.
+func (b *builder) choiceKeepsOrder() bool {
+	body := b.model.Body
+	if b.tags == nil || !b.model.PerRow || !body.IsChoice {
+		return false
+	}
+	changes := slices.Compact(b.kindNumbers(b.tags))
+	counts := countKinds(changes)
+	changes = slices.DeleteFunc(changes, func(kind int) bool { return counts[kind] == 1 })
+	period := len(body.Children)
+	if period == 2 {
+		return len(changes) == 0 && tagNumber(body.Children[1]) == tagNumber(body.Children[0])+1
+	}
+	occursOnce := func(n *model.Node) bool {
+		k := b.kindOf(n)
+		return k != nil && len(k.lines) == 1 && k.twin == nil
+	}
+	if len(body.Children)-len(slices.DeleteFunc(slices.Clone(body.Children), occursOnce)) > 2 {
+		return true
+	}
+	return len(changes) >= 2*period && slices.Equal(changes[period:], changes[:len(changes)-period])
 }
 
 // isMostlyAround reports whether the header and the trailer of a tagged file have several records, and a large part of its lines.

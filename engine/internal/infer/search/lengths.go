@@ -49,10 +49,38 @@ func bestLength(whole framing) framing {
 			best, shortest = width, bits
 		}
 	}
+	if width := taggedLength(text, cmp.Or(best, len(text))); width > 0 {
+		return cutEvery(text, width)
+	}
 	if best == 0 {
 		return whole
 	}
 	return cutEvery(text, best)
+}
+
+// taggedLength returns the shortest divisor of a length at which a text falls into records of several kinds, or 0.
+// It is for texts of so few records that no layout recurs. Each must start like the first, and some after padding.
+func taggedLength(text []rune, length int) int {
+	const shortest, mostPieces, mostRecords, fewestPadded = 16, 4, 40, 2
+	if len(text) > mostPieces*length {
+		return 0
+	}
+	for width := max(shortest, len(text)/mostRecords); width < length; width++ {
+		if length%width != 0 {
+			continue
+		}
+		c := newCutting(dialect{}, cutEvery(text, width))
+		c.measureShapes()
+		startsLikeFirst := func(l line) bool { return l.classAt(0) == classOf(text[0]) && l.classAt(0) != blank }
+		isPadded := func(l line) bool { return strings.HasSuffix(l.text, "  ") }
+		if !all(c.scored, startsLikeFirst) || countLines(c.scored, isPadded) < fewestPadded {
+			continue
+		}
+		if sortings := c.tagSortings(); len(sortings) > 0 && c.layoutBits(sortings[0].tags) > 0 {
+			return width
+		}
+	}
+	return 0
 }
 
 // hasPaddingOrFigures tells records from a sentence, or from one character many times over.

@@ -12,7 +12,7 @@ import (
 // A mark is a tag that shows its own end: a name in brackets, such as <HDR>, or capitals after a sign, such as #ITEM.
 // It is never cut short, and never runs on into the first value.
 
-var markPattern = regexp.MustCompile(`^(?:</?[\w.-]{1,32}>|\[(?:\pL[\pL\d_ -]{0,31}|\d{1,3})\]|\{\w{1,32}\}|[#!$%*@][A-Z][A-Z_]+\b|[{}]$)`)
+var markPattern = regexp.MustCompile(`^(?: *#[A-Z][A-Z_]+\b|</?[\w.-]{1,32}>|\[(?:\pL[\pL\d_ -]{0,31}|\d{1,3})\]|\{\w{1,32}\}|[#!$%*@][A-Z][A-Z_]+\b|[{}]$)`)
 
 // markOf returns the mark that starts a line, or "".
 func markOf(text string) string {

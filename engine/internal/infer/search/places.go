@@ -90,14 +90,22 @@ func numbersAtOpening(nodes []*model.Node, k *kind) (own, next int) {
 func opensMessages(nodes []*model.Node, k *kind) bool {
 	return slices.ContainsFunc(nodes, func(n *model.Node) bool {
 		isOwn := func(child *model.Node) bool { return child.Record == k.record }
+		// A group in which nearly all else is optional, and which starts with the kind, may only be stitched together by it.
+		const fewestOptional = 4
+		if len(n.Children) > fewestOptional && all(n.Children[1:], func(child *model.Node) bool { return child.Optional }) {
+			return false
+		}
 		return n.Record == nil && (isOwn(n.Children[0]) || n.IsChoice && slices.ContainsFunc(n.Children, isOwn))
 	})
 }
 
-// endsMessages reports whether a kind ends the file, and every occurrence of the group that repeats up to there.
+// endsMessages reports whether a kind ends every occurrence of one of the outermost groups.
 func endsMessages(nodes []*model.Node, k *kind) bool {
-	children := nodes[len(nodes)-1].Children
-	return len(children) > 0 && children[len(children)-1].Record == k.record && !children[len(children)-1].Optional
+	return slices.ContainsFunc(nodes, func(n *model.Node) bool {
+		last := len(n.Children) - 1
+		isClosed := !n.IsChoice || n == nodes[len(nodes)-1]
+		return last >= 0 && isClosed && n.Children[last].Record == k.record && !n.Children[last].Optional
+	})
 }
 
 // divide replaces a kind with a copy of it wherever it follows another. The copy shares its record.

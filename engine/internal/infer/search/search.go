@@ -153,7 +153,7 @@ func propose(text string, codePage int) (readings []reading) {
 		if len(sortings) == 0 {
 			continue
 		}
-		best := slices.MinFunc(sortings, func(a, b sorting) int { return cmp.Compare(a.bits, b.bits) })
+		best := slices.MinFunc(sortings, byBits)
 		base := c.spelling + c.raggedness(best)
 		for _, s := range sortings {
 			// Without tags, a file has only one dialect.
@@ -183,8 +183,12 @@ type sorting struct {
 	period int
 	// hasSparseRows says that the first or the last row has only a first value.
 	hasSparseRows bool
-	bits          float64
+	// nestsTwins says that a kind of line may head others that have its layout.
+	nestsTwins bool
+	bits       float64
 }
+
+func byBits(a, b sorting) int { return cmp.Compare(a.bits, b.bits) }
 
 // isTable reports whether all rows are one record.
 func (s sorting) isTable() bool { return s.tags == nil && !s.hasTables && s.period == 0 }
@@ -200,7 +204,7 @@ func (c *cutting) sortings() []sorting {
 	if list, ok := c.listSorting(); ok {
 		return []sorting{list}
 	}
-	return slices.Concat(c.tableSortings(), c.tagSortings(), c.legendSortings(), c.blockSortings())
+	return c.offerGroups(slices.Concat(c.tableSortings(), c.tagSortings(), c.legendSortings(), c.blockSortings()))
 }
 
 func unfit(format string, args ...any) *diag.Diagnostic {

@@ -53,15 +53,7 @@ func (c *cutting) differ(a, b line) bool {
 		return cutOf(a) != cutOf(b)
 	}
 	if c.isPositional() {
-		either, one := 0, 0
-		for i := range max(len(a.shape), len(b.shape)) {
-			if inA, inB := a.classAt(i) == digit, b.classAt(i) == digit; inA || inB {
-				either++
-				if inA != inB {
-					one++
-				}
-			}
-		}
+		one, either := digitColumns(a, b)
 		return one >= 4 && one*3 >= either
 	}
 	for i := 1; i < min(len(a.shape), len(b.shape)); i++ {
@@ -70,6 +62,19 @@ func (c *cutting) differ(a, b line) bool {
 		}
 	}
 	return len(a.values) != len(b.values) || filledCount(a)*2 <= filledCount(b)
+}
+
+// digitColumns counts the columns in which just one of two fixed-width lines has a digit, and those in which either has.
+func digitColumns(a, b line) (one, either int) {
+	for i := range max(len(a.shape), len(b.shape)) {
+		if inA, inB := a.classAt(i) == digit, b.classAt(i) == digit; inA || inB {
+			either++
+			if inA != inB {
+				one++
+			}
+		}
+	}
+	return one, either
 }
 
 // fillOtherPlaces reports whether several values are empty in one delimited line and not in another.

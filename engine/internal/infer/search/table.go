@@ -24,6 +24,8 @@ type profile struct {
 	count int
 	// isEven says that nearly all rows have that many.
 	isEven bool
+	// width is the length of fixed-width rows if several all have it, or 0.
+	width int
 }
 
 func profileOf(lines []line) (p profile) {
@@ -48,6 +50,9 @@ func profileOf(lines []line) (p profile) {
 		}
 	}
 	p.isEven = counts[p.count]*10 >= len(lines)*9
+	if len(lines) > 2 && all(lines, func(l line) bool { return len(l.cells) == len(lines[0].cells) }) {
+		p.width = len(lines[0].cells)
+	}
 	p.usual = make([]class, len(seen))
 	for i, place := range seen {
 		for c, count := range place {
@@ -91,6 +96,9 @@ func (c *cutting) isRow(p profile, l line) bool {
 		// Labels such as VOL1 stand around rows that start with a number.
 		middle := c.scored[len(c.scored)/2]
 		if middle.classAt(0) == digit && c.startsWithCode(l) && (len(l.cells) != len(middle.cells) || c.differ(l, middle)) {
+			return false
+		}
+		if p.width > 0 && !c.startsWithCode(middle) && len(l.cells) != p.width && c.movesFields(l, middle) {
 			return false
 		}
 		// A line of control figures has digits where the rows have text.
@@ -151,7 +159,8 @@ func (c *cutting) isIndentedText(text string) bool {
 		return !strings.Contains(text, c.separator) && !isIndented(c.scored[0].text)
 	}
 	value := strings.TrimSpace(text)
-	return c.hasFlushRows && isOneValue(value) && strings.HasPrefix(text, "   ") && classOfValue(value) != digit
+	isSetOff := c.hasFlushRows && strings.HasPrefix(text, "   ") || text[0] == '\t' && !isIndented(c.scored[0].text)
+	return isSetOff && isOneValue(value) && classOfValue(value) != digit
 }
 
 // isFiller reports whether a line is one character many times over, as is written to fill a block.
@@ -183,6 +192,9 @@ func (c *cutting) tableSortings() (sortings []sorting) {
 	for s.head < min(len(lines)-1, mostAbove) && !c.isRow(p, lines[s.head]) {
 		s.head++
 	}
+	if s.head == 0 && c.startsWithZeroKey() {
+		s.head = 1
+	}
 	// Titles above the first rule end the head, even if they or some line above them could be a row.
 	rule := slices.IndexFunc(lines, func(l line) bool { return isRule(l.text) })
 	if rule > s.head && rule < mostAbove/3 && rule*2 < len(lines) && rule+1 < len(lines) && c.titleCount(p, lines[rule-1]) > 0 {
@@ -201,7 +213,8 @@ func (c *cutting) tableSortings() (sortings []sorting) {
 	}
 	most := 0
 	for i, l := range lines[:s.head] {
-		if count := c.titleCount(p, l); count > most {
+		// Titles that match the rows in number win over more of them above, which name the details of the file.
+		if count := c.titleCount(p, l); count > most || count > 1 && count == p.count && most > count {
 			s.titles, most = i+1, count
 		}
 	}

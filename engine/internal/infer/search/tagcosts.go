@@ -101,6 +101,7 @@ func (c *cutting) orderBits(rule *tagRule) (saved float64) {
 			saved += frameBits
 		}
 	}
+	saved += c.layoutBits(rule)
 	if slices.Max(counts) == 1 {
 		return saved + c.onceEachBits(rule)
 	}
@@ -129,6 +130,43 @@ func (c *cutting) orderBits(rule *tagRule) (saved float64) {
 		from[pair[0]]++
 	}
 	return saved + max(foretold, 0)
+}
+
+// layoutBits is what codes at the start of the lines save if each has a layout of its own.
+// In a short file that is the best sign of tags, since no kind has lines enough to pay for its layout.
+func (c *cutting) layoutBits(rule *tagRule) float64 {
+	const fewestKinds, mostKinds, fewestDelimited = 3, 20, 5
+	tagOf := func(l line) string { return c.tagOf(rule, l).text }
+	kinds := groupBy(c.scored, tagOf)
+	isCode := func(lines []line) bool {
+		text := tagOf(lines[0])
+		return text != "" && text == strings.ToUpper(text) && (c.isPositional() || len(text) == len(tagOf(c.scored[0])))
+	}
+	if rule.start > 0 || len(kinds) < fewestKinds || len(kinds) > mostKinds || !all(kinds, isCode) {
+		return 0
+	}
+	// A few rows may differ in their optional values, and the first digit of a number is no code.
+	if !c.isPositional() && len(c.scored) < fewestDelimited || c.numberBits(rule) > 0 {
+		return 0
+	}
+	balance := 0
+	for i, lines := range kinds {
+		isUnlike := func(other []line) bool { return c.movesFields(lines[0], other[0]) }
+		switch {
+		case c.movesFields(lines[0], lines[len(lines)-1]), i > 0 && !isUnlike(kinds[i-1]):
+			balance -= 2
+		case all(kinds[:i], isUnlike):
+			balance++
+		}
+	}
+	return 3 * frameBits * float64(max(balance-1, 0))
+}
+
+// movesFields is differ, made keener for long fixed-width lines that share many of their figures.
+func (c *cutting) movesFields(a, b line) bool {
+	const many = 12
+	moved, _ := digitColumns(a, b)
+	return c.differ(a, b) || c.isPositional() && moved >= many
 }
 
 // areNamesAndValues reports whether each line has two values, of which the first recurs and is mostly a usual word for a title.

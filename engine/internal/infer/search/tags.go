@@ -112,14 +112,23 @@ func (c *cutting) answer(l line, start, at int) string {
 	return l.cells[at : at+1]
 }
 
-// isTagLike reports whether a value is a code or a short name, such as "Order Line".
+// isTagLike reports whether a value is a code or a short name, such as "Order Line". A date or a key is neither.
 func isTagLike(value string) bool {
 	const longest, mostSpaces = 24, 2
 	value = strings.TrimRight(value, " ")
 	if value == "" || len(value) > longest || value[0] == ' ' || strings.Count(value, " ") > mostSpaces {
 		return false
 	}
+	if isDigit(value[0]) && (leadingDate.MatchString(value) || isKey(value)) {
+		return false
+	}
 	return !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' && !unicode.IsLetter(r) || r == ',' || r == '=' })
+}
+
+// isKey reports whether a value is a number with more digits than a code has, not counting zeros and nines that fill it.
+func isKey(value string) bool {
+	const longestCode = 4
+	return len(strings.Trim(value, "09")) > longestCode && isNumber(value)
 }
 
 // tagSortings returns the best ways to sort the lines by tags.
@@ -153,7 +162,7 @@ func (c *cutting) tagSortings() (sortings []sorting) {
 	}
 	c.preferFirstColumn(sortings)
 	// Of two tags that sort the lines alike, only the cheaper is of interest.
-	slices.SortStableFunc(sortings, func(a, b sorting) int { return cmp.Compare(a.bits, b.bits) })
+	slices.SortStableFunc(sortings, byBits)
 	return slices.CompactFunc(sortings, func(a, b sorting) bool { return slices.Equal(c.kindNumbers(a.tags), c.kindNumbers(b.tags)) })
 }
 

@@ -8,41 +8,61 @@ import (
 	"github.com/debatch/debatch/engine/internal/infer/model"
 )
 
-// evenOut gives a second character to fixed-width tags of one, if the other tags have two.
-// Kinds with similar layouts would not pay for that alone.
+// evenOut lengthens the short tags of a fixed-width file, one character at a time, as far as the other tags go.
+// Kinds with similar layouts, or with one line each, would not pay for that alone.
 func (c *cutting) evenOut(rule *tagRule) {
-	const mostAnswers = 5
-	if !c.hasOnlyColumns() {
-		return
+	const longest = 4
+	for length := 1; length < longest && c.hasOnlyColumns(); length++ {
+		for _, lines := range c.kindsToLengthen(rule, length) {
+			last := rule
+			for last.further[c.answer(lines[0], last.start, last.at)] != nil {
+				last = last.further[c.answer(lines[0], last.start, last.at)]
+			}
+			last.further[c.answer(lines[0], last.start, last.at)] = &tagRule{start: last.start, at: rule.start + length, further: map[string]*tagRule{}}
+		}
 	}
+}
+
+// kindsToLengthen returns the kinds with tags of some length that one more character would divide, if enough other tags have that.
+func (c *cutting) kindsToLengthen(rule *tagRule, length int) (open [][]line) {
+	const mostAnswers = 5
 	kinds := groupBy(c.scored, func(l line) string { return c.tagOf(rule, l).text })
-	var open [][]line // the kinds that a second character would divide
+	next := func(l line) string { return c.answer(l, rule.start, rule.start+length) }
+	start := func(l line) string { return l.cells[rule.start:min(rule.start+length, len(l.cells))] }
 	long, allHaveLetters := 0, true
 	for _, lines := range kinds {
 		t := c.tagOf(rule, lines[0])
-		second := func(l line) string { return c.answer(l, rule.start, rule.at+1) }
 		isOfKind := func(l line) bool { return c.tagOf(rule, l) == t }
-		answers := groupBy(lines, second)
-		goesOn := t.text != "" && !slices.ContainsFunc(answers, func(group []line) bool {
-			answer := second(group[0])
-			isAlike := answer != "" && (isDigit(t.text[0]) && isDigit(answer[0]) || isUpper(t.text[0]) && isUpper(answer[0]))
-			return !isAlike
+		answers := groupBy(lines, next)
+		goesOn := t.text != "" && t.offset == rule.start && all(answers, func(group []line) bool {
+			answer := next(group[0])
+			return answer != "" && (isDigit(t.text[0]) && isDigit(answer[0]) || isUpper(t.text[0]) && isUpper(answer[0]))
 		})
 		allHaveLetters = allHaveLetters && goesOn && isUpper(t.text[0])
+		// Beyond two characters, only a change of layout shows that a tag goes on.
+		divides := len(answers) > 1 && len(answers) <= mostAnswers && (length == 1 || goesOn && c.areOtherLayouts(answers))
 		switch {
-		case !goesOn || t.offset != rule.start:
-		case len(t.text) > 1, isUpper(t.text[0]) && len(answers) == 1:
+		case !goesOn || len(groupBy(lines, start)) > 1:
+		case len(t.text) > length, len(answers) == 1 && len(t.text) == length && (isUpper(t.text[0]) || len(t.text) > 1 && len(lines) > 1):
 			long++
-		case len(answers) > 1 && len(answers) <= mostAnswers && (isUpper(t.text[0]) || c.goesOnInTurn(answers, isOfKind, second)):
+		case divides && (isUpper(t.text[0]) || c.goesOnInTurn(answers, isOfKind, next)):
 			open = append(open, lines)
 		}
 	}
-	for _, lines := range open {
-		first := c.tagOf(rule, lines[0]).text
-		if long*5 >= len(kinds)*2 && (isDigit(first[0]) || allHaveLetters) {
-			rule.further[first] = &tagRule{start: rule.start, at: rule.at + 1}
+	if long == 0 || (long+len(open))*5 < len(kinds)*2 {
+		return nil
+	}
+	return slices.DeleteFunc(open, func(lines []line) bool { return isUpper(lines[0].cells[rule.start]) && !allHaveLetters })
+}
+
+// areOtherLayouts reports whether each of some kinds is plainly unlike the one before it.
+func (c *cutting) areOtherLayouts(kinds [][]line) bool {
+	for i, lines := range kinds[1:] {
+		if !c.differ(kinds[i][0], lines[0]) {
+			return false
 		}
 	}
+	return true
 }
 
 // takeFirstWords makes tags of the lines' first words, if each kind has one of its own. It reports whether it did.
@@ -78,7 +98,12 @@ func takeFirstWords(kinds []*kind) bool {
 func takeStarts(kinds []*kind) bool {
 	const longest = 4
 	isLate := func(k *kind) bool { return k.tag.offset > 0 && k.tag.offset <= longest+1 }
-	if slices.ContainsFunc(kinds, func(k *kind) bool { return !isLate(k) }) || !slices.ContainsFunc(kinds, func(k *kind) bool { return len(k.cells) > 2 }) {
+	// A few lines may share their start by chance, unless that is one short number with the tag as its last digit.
+	isShown := func(k *kind) bool { return len(k.cells) > 2 }
+	endsNumber := func(k *kind) bool {
+		return isDigit(k.tag.text[0]) && k.tag.offset < longest && strings.HasPrefix(kinds[0].cells[0], k.cells[0][:k.tag.offset])
+	}
+	if !all(kinds, isLate) || !slices.ContainsFunc(kinds, isShown) && !all(kinds, endsNumber) {
 		return false
 	}
 	for length := 1; length <= longest; length++ {

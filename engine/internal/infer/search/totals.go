@@ -67,9 +67,12 @@ func (c *cutting) endsInTotals(head int) bool {
 	if lacksFirst(last) && !slices.ContainsFunc(rows, lacksFirst) && !slices.Contains(last.shape, letter) && !slices.Contains(last.shape, mixed) {
 		return true
 	}
-	// Words stand where every row has its number, and little else is filled.
-	isNumbered := !slices.ContainsFunc(rows, func(l line) bool { return l.classAt(0) != digit })
-	if isNumbered && last.classAt(0) == letter && (filledCount(last) < filledCount(rows[0]) || isTotalWord(leadingWord(c.unquoted(last.values[0])))) {
+	// Words stand where every row has its number or its date, and little else is filled.
+	startWith := func(first class) bool {
+		return all(rows, func(l line) bool { return l.classAt(0) == first || c.isEmptyRow(l.text) })
+	}
+	isPhrase := last.classAt(0) != digit && last.classAt(0) != sign && strings.Contains(last.values[0], " ")
+	if (startWith(digit) && last.classAt(0) == letter || startWith(sign) && isPhrase) && (filledCount(last) < filledCount(rows[0]) || isTotalWord(leadingWord(c.unquoted(last.values[0])))) {
 		return true
 	}
 	// A row may equal the sum of two others by chance, but not if it also starts unlike all of them.
@@ -85,11 +88,20 @@ func (c *cutting) endsInTotals(head int) bool {
 }
 
 // leadingNines returns the number that starts a line if that is several nines, the key that sorts a trailer after all rows.
-func leadingNines(text string) string {
+func leadingNines(text string) string { return leadingKey(text, "9") }
+
+// leadingKey returns the number that starts a line if that is one digit several times.
+func leadingKey(text, digit string) string {
 	const fewest = 5
-	rest := strings.TrimLeft(text, "9")
-	nines := strings.TrimSuffix(text, rest)
-	return model.When(len(nines) >= fewest && rest != "" && !isDigit(rest[0]), nines)
+	rest := strings.TrimLeft(text, digit)
+	key := strings.TrimSuffix(text, rest)
+	return model.When(len(key) >= fewest && rest != "" && !isDigit(rest[0]), key)
+}
+
+// startsWithZeroKey reports whether the first line alone has a key of zeros, as a header does where the trailer has nines.
+func (c *cutting) startsWithZeroKey() bool {
+	hasZeros := func(l line) bool { return leadingKey(l.text, "0") != "" }
+	return hasZeros(c.scored[0]) && countLines(c.scored, hasZeros) == 1 && leadingNines(c.scored[len(c.scored)-1].text) != ""
 }
 
 // hasOwnCodeAndOnlyFigures reports whether a fixed-width line has another code than all rows start with, and none of their words.

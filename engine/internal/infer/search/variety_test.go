@@ -178,6 +178,10 @@ func TestAWarningIsTheFirstNote(t *testing.T) {
 			"4401 002 K2210    40     12.00\n4402 CHEN WEI LING         20260312 EUR\n4402 001 K5120     7     31.25\n4402 002 K7045    12      9.90\n", "The file may hold several kinds"},
 		{"H,Tern\nADJ,4399,Kim,-12.50\n" + strings.Repeat("INV,4400,Ann,13.50\nINV,4401,Bo,7.25\n", 4) + "T,9\n", "puts record ADJ in no message"},
 		{"\"1,\"\"Lee, Ann\"\",4\"\n\"2,\"\"Eze, Bo\"\",7\"\n", "Each line is quoted whole"},
+		{"Name,Town,Sum\nAnn,Oslo,2.5\nBo,Rome,7\nsee attached letter,,\nCy,Bern,1\nDi,Hull,9\n", "takes line 4 for a row"},
+		{"56453664,Tern,15,kWh\n03/13/26,00:15,2.5,0\n03/13/26,00:30,3.5,0\n44631977,Oak,15,kWh\n03/13/26,00:15,1.5,0\n03/13/26,00:30,4.5,0\n", "The file may hold several kinds"},
+		{payees + "        CONTROL             0000172301\n", "line 7"},
+		{"00,Tern\n04,20260313,1.50\n04,20260314,4.50\n05,Rent\n05,March\n99,4,6.00,x\n", "they keep one order"},
 		{payees, ""},
 		{"Name,Town,Sum\nAnn,Oslo,120.50\nBo,Rome,77.25\nCy,Bern,2.00\nTotal,all,199.75\n", ""},
 	} {

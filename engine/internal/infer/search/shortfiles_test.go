@@ -1,0 +1,69 @@
+package search
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// padded fills each line to a width, and puts a terminator after it.
+func padded(width int, terminator string, lines ...string) (text string) {
+	for _, line := range lines {
+		text += fmt.Sprintf("%-*s%s", width, line, terminator)
+	}
+	return text
+}
+
+const (
+	fileLine    = "0TERN LTD            20260314"
+	accountLine = "144710022330000012050 CURRENT"
+	entryLine   = "2    RENT    0000004250260314"
+	balanceLine = "8     4471002233   BALANCE  7"
+)
+
+func TestShortFilesKeepTheirRecords(t *testing.T) {
+	for _, c := range []struct{ name, text, outline string }{
+		{"one record of each kind, with no line ends", padded(40, "", fileLine, accountLine, entryLine, balanceLine, "9000004"), "0 1 2 8 9"},
+		{"numbered kinds that occur once", "TOP|0000028974|D1|TERN|20260314120000|\n026|8243765443309|V|\n028|S35A 79880|D|X|\n" +
+			"030|01|20260313|78386.0|T|N|\n030|02|20260313|24914.0|T|N|\nEND|5|\n", "TOP 026 028 030+ END"},
+		{"a number that the tags end", "0744471002233TERN LTD      260313+0000120050\n" + strings.Repeat("07544710022330000998877660000004250ANN LEE  \n", 2), "074 075+"},
+		{"a further record after the last entry only", "1,Tern,20260314\n5,Wages,EUR,7,x\n6,4471,Ann,2.50\n6,4472,Bo,7.25\n6,4473,Cy,1.00\n7,May\n8,3,10.75\n9,1\n", "1 5 (6 7?)+ 8 9"},
+		{"parts of the only entry", "11,4471,Tern,EUR\n22,20260314,4.50\n23,Rent\n23,March\n33,1,4.50,9.00,2\n88,5\n", "11 (22 23+)+ 33 88"},
+		{"parts of the last entry", "11,4471,Tern,EUR\n22,20260313,1.50\n22,20260314,4.50\n23,Rent\n23,March\n33,1,4.50,9.00,2\n88,5\n", "11 (22 23*)+ 33 88"},
+		{"a group keeps its closing record", "HD,Tern\nAC,4471,EUR\nPY,1,2.50,x\nSM,1\nAC,4472,EUR\nPY,2,7.25,y\nNM,Ann\nST,Quay,4\nTW,Hull,UK,N\nID,4,4,4,4\nSM,1\nTR,2,9\n", "HD (AC PY NM? ST? TW? ID? SM)+ TR"},
+		{"one layout, written in two ways", "KPF,1766,Ann Lee,3.93\nZLN,4451,pot,1.70\nKPF,1612,Bo Eze,5.77\nZLN,1077,twine,2.31\nZLN,4783,hose,2.97\n" +
+			"KPF,7166,Cy Berg,3.46\nZLN,5940,can,9.03\nZLN,7991,hose,7.34\n", "(KPF ZLN+)+"},
+		{"indented marks", "#FIRM Tern\n" + strings.Repeat("#ENTRY 1\n{\n  #PART 10\n  #PART 20\n}\n", 2), "#FIRM (#ENTRY { #PART+ })+"},
+		{"a remark among numbered rows", "Id,Name,Sum\n1,Ann,2.5\n2,Bo,7\nsee attached letter,,\n3,Cy,1\n4,Di,9\n", "Titles (Row (see)*)+"},
+		{"a balance below dated rows", "Day;Text;Out;In\n10/03/2026;Rent;4,50;\n11/03/2026;Pay;;9,00\n12/03/2026;Fee;1,00;\n13/03/2026;Gas;2,00;\nBalance on 14/03/2026;;;1,50\n", "Titles Row+ Balance"},
+		{"a header under a key of zeros", "00000000TERN LTD            0020260314\n" + payees + "99999999                    0000169301\n", "00000000 Row+ 99999999"},
+		{"a header of another length", "20260314TERN LTD  00006\n" + payees, "Caption Row+"},
+		{"details above narrower titles", "Meter;Sort;From;Unit\n4471;Load;01/03/2026;W\nTime;Value\n00:30;410\n01:00;380\n01:30;395\n02:00;402\n02:30;377\n", "Caption Caption Titles Row+"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			drafts, err := Drafts(c.text, byRows)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := drafts[0].Model.Outline(); got != c.outline {
+				t.Errorf("the records are %s, want %s", got, c.outline)
+			}
+			if _, err := messagesOf(drafts[0], c.text); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+func TestGroupsThatOnlyTheOrderShowsAreOffered(t *testing.T) {
+	const groups = "QA,11,hose,4,1\nQB,12,rake,7,2\nQA,13,pot,1,2\nQB,14,can,9,1\nQB,15,hose,2,1\nQA,16,twine,3,2\nQB,17,pot,5,1\n"
+	for text, want := range map[string]string{groups: "(QA QB+)+", "TOP,Tern\n" + groups + "END,7\n": "TOP (QA QB+)+ END"} {
+		drafts, err := Drafts(text, byRows)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(drafts) < 2 || drafts[1].Model.Outline() != want {
+			t.Errorf("%q has %d drafts, and the second is not %s", text, len(drafts), want)
+		}
+	}
+}
