@@ -169,8 +169,9 @@ func (n *Node) renumber(definition *xmledit.Element) {
 	members := n.Members()
 	needsNumbers := slices.ContainsFunc(members, (*Node).isAttribute)
 	for i, member := range members {
-		if definitionAround(member.use) == definition && (needsNumbers || member.annotated(sequenceNumber) != "") {
-			ensureAnnotation(member.use, member.annotationName()).Set(sequenceNumber, strconv.Itoa(i+1))
+		stated, wanted := member.annotated(sequenceNumber), strconv.Itoa(i+1)
+		if stated != wanted && (needsNumbers || stated != "") && definitionAround(member.use) == definition {
+			ensureAnnotation(member.use, member.annotationName()).Set(sequenceNumber, wanted)
 		}
 	}
 }

@@ -92,10 +92,33 @@ func (s *Stage) unpack(row int) *Message {
 		} else {
 			t.span = Span{}
 		}
-		b.take(&t)
+		if t.kind == openToken && tokens.isAtClose() {
+			closing, _ := tokens.next()
+			b.takeLeaf(&t, closing.value)
+		} else {
+			b.take(&t)
+		}
 	}
 	b.tree.Close()
 	return b.Message
+}
+
+// takeLeaf is take for an element that closes at once, as most do.
+func (b *builder) takeLeaf(opening *token, text string) {
+	b.add(Node{Kind: Field, Name: opening.name.Qualified, Source: opening.span, node: b.tree.Leaf(opening.name, text)})
+	b.open = len(b.Nodes) - 1
+	b.bind(opening.name.Prefix, opening.name.Space)
+	b.close(text)
+}
+
+func (b *builder) close(text string) {
+	closed := &b.Nodes[b.open]
+	closed.Value = text
+	closed.End = len(b.Nodes)
+	for len(b.scope) > 0 && b.scope[len(b.scope)-1].owner == b.open {
+		b.scope = b.scope[:len(b.scope)-1]
+	}
+	b.open = closed.Parent
 }
 
 func (b *builder) take(t *token) {
@@ -107,13 +130,7 @@ func (b *builder) take(t *token) {
 	case closeToken:
 		b.tree.Text(t.value)
 		b.tree.Close()
-		closed := &b.Nodes[b.open]
-		closed.Value = t.value
-		closed.End = len(b.Nodes)
-		for len(b.scope) > 0 && b.scope[len(b.scope)-1].owner == b.open {
-			b.scope = b.scope[:len(b.scope)-1]
-		}
-		b.open = closed.Parent
+		b.close(t.value)
 	case attributeToken:
 		if t.name.Prefix != "" && t.name.Prefix != "xml" {
 			b.bind(t.name.Prefix, t.name.Space)

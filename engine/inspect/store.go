@@ -212,6 +212,8 @@ func (c *cursor) text() string {
 	return text
 }
 
+func (c *cursor) isAtClose() bool { return c.data[0] == byte(closeToken) }
+
 func (c *cursor) next() (t token, ok bool) {
 	if len(c.data) == 0 {
 		return t, false

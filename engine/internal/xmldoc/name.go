@@ -41,10 +41,10 @@ const (
 	longestDeclaration = 160
 )
 
-// recentNames has the last name that was made for each hash. An editor compiles much the same schemas and maps after
+// recentNames has the last two names that were made for each hash. An editor compiles much the same schemas and maps after
 // every key, and making their names anew would be a quarter of that work.
 var (
-	recentNames [1 << 14]atomic.Pointer[Name]
+	recentNames [1 << 13][2]atomic.Pointer[Name]
 	nameSeed    = maphash.MakeSeed()
 )
 
@@ -57,12 +57,14 @@ func NewName(space, prefix, local string) *Name {
 		return makeName(space, prefix, local)
 	}
 	hash := maphash.String(nameSeed, local) + uint64(31*len(space)+len(prefix))
-	slot := &recentNames[hash%uint64(len(recentNames))]
-	name := slot.Load()
-	if name == nil || name.Local != local || name.Space != space || name.Prefix != prefix {
-		name = makeName(space, prefix, local)
-		slot.Store(name)
+	pair := &recentNames[hash%uint64(len(recentNames))]
+	for i := range pair {
+		if name := pair[i].Load(); name != nil && name.Local == local && name.Space == space && name.Prefix == prefix {
+			return name
+		}
 	}
+	name := makeName(space, prefix, local)
+	pair[1].Store(pair[0].Swap(name))
 	return name
 }
 

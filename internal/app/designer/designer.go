@@ -33,6 +33,11 @@ type model struct {
 	rows *rows
 	// columns has those of each record that the ruler has shown.
 	columns map[*design.Node][]design.Column
+	members memberLists
+}
+
+func newModel(schema *design.Schema, err error) *model {
+	return &model{schema: schema, err: err, columns: map[*design.Node][]design.Column{}, members: memberLists{}}
 }
 
 // models has the schemas that were opened since any file but the input and the configuration last changed.
@@ -63,7 +68,7 @@ func open(s *scene.Scene, name string) *model {
 		if err == nil {
 			schema.Cache = s.Schemas
 		}
-		known.byName[name] = &model{schema: schema, err: err}
+		known.byName[name] = newModel(schema, err)
 	}
 	return known.byName[name]
 }
@@ -142,7 +147,7 @@ func change(s *scene.Scene, file string, edit func(*design.Schema) (*design.Node
 		return err
 	}
 	// The edited tree is that of the new files, which saves reading them again.
-	*known = models{artefacts(s), map[string]*model{file: {schema: m.schema}}}
+	*known = models{artefacts(s), map[string]*model{file: newModel(m.schema, nil)}}
 	s.View.Design.Form = scene.TreeForm
 	s.View.Passing.Remarks = changed.Notes
 	if changed.Node != "" {

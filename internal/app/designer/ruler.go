@@ -35,9 +35,6 @@ func ruled(n *design.Node) *design.Node {
 // columnsOf returns a record's columns for drawing. An edit asks the record itself.
 func columnsOf(s *scene.Scene, record *design.Node) []design.Column {
 	m := open(s, record.Schema().Path)
-	if m.columns == nil {
-		m.columns = map[*design.Node][]design.Column{}
-	}
 	if m.columns[record] == nil {
 		m.columns[record] = record.Columns()
 	}
@@ -82,7 +79,8 @@ func ruler(s *scene.Scene, current *design.Node) g.Node {
 		drawn.extendTo(min(longest, from+widestRuler), "column gap")
 	}
 	return h.Div(h.Class("columns"), ui.Follows(), h.Div(h.ID("stops"), h.Class("stops"), ui.Attr("data-from", from), ui.Attr("data-to", drawn.end),
-		h.Title("Drag a stop to move it. Click between two characters to cut there, or drag across some to make a field of them."), drawn.boxes))
+		h.Title("Drag a stop to move it. Click between two characters to cut there, or drag across some to make a field of them."),
+		ui.Items("stops", drawn.boxes)))
 }
 
 func repeatsWithoutEnd(c design.Column) bool {
@@ -138,7 +136,7 @@ func (d *columnDrawing) extendTo(end int, class string, children ...g.Node) {
 	for i := range d.lines {
 		cells[i] = d.lines[i].cut(d.end, end)
 	}
-	d.boxes = append(d.boxes, ui.Box(class, g.Text(strings.Join(cells, "\n")), g.Group(children)))
+	d.boxes = append(d.boxes, ui.Box(class, h.ID("box-"+strconv.Itoa(len(d.boxes))), g.Text(strings.Join(cells, "\n")), g.Group(children)))
 	d.end = end
 }
 

@@ -78,7 +78,7 @@ func sampleOf(s *scene.Scene, schema *design.Schema) []matchedMessage {
 	}
 	*known = sample{top: schema.Top()}
 	for _, stage := range s.Run().Stages {
-		known.messages = matchStage(schema, stage, s.Run().Done)
+		known.messages = matchStage(schema, open(s, schema.Path).members, stage, s.Run().Done)
 		if len(known.messages) > 0 {
 			break
 		}
@@ -87,8 +87,8 @@ func sampleOf(s *scene.Scene, schema *design.Schema) []matchedMessage {
 }
 
 // matchStage returns the first of a stage's messages that are of a schema.
-func matchStage(schema *design.Schema, stage *inspect.Stage, isDone bool) (messages []matchedMessage) {
-	budget, members := maxNodesSampled, memberLists{}
+func matchStage(schema *design.Schema, members memberLists, stage *inspect.Stage, isDone bool) (messages []matchedMessage) {
+	budget := maxNodesSampled
 	for _, row := range rowsToSample(stage, isDone) {
 		if budget <= 0 && stage.Row(row).Role == "" {
 			continue

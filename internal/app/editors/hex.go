@@ -62,6 +62,6 @@ func HexView(s *scene.Scene, pane string, t text.Text, lit inspect.Span, isLit b
 		column := func(class, text string, width int) g.Node {
 			return h.Span(h.Class(class), g.Text(text[:a*width]), g.If(a < b, h.Mark(g.Text(text[a*width:b*width]))), g.Text(text[b*width:]))
 		}
-		return h.Div(ui.Span("offset", fmt.Sprintf("%08X ", start)), column("bytes", fmt.Sprintf("% X ", data), 3), column("characters", string(characters), 1))
+		return h.Div(h.ID(fmt.Sprint(scene.HexList(pane), "-", row)), ui.Span("offset", fmt.Sprintf("%08X ", start)), column("bytes", fmt.Sprintf("% X ", data), 3), column("characters", string(characters), 1))
 	}})
 }

@@ -1,7 +1,6 @@
 package selection
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -25,7 +24,9 @@ func HueOf(s *scene.Scene, stage inspect.StageID, row int) string {
 }
 
 // LinkOf returns what all the marks and rows of one spot share, so that they light up together.
-func LinkOf(at scene.Spot) string { return fmt.Sprintf("%s.%d.%d", at.Stage, at.Row, at.Node) }
+func LinkOf(at scene.Spot) string {
+	return string(at.Stage) + "." + strconv.Itoa(at.Row) + "." + strconv.Itoa(at.Node)
+}
 
 // TitleOf names a message or another part of an interchange.
 func TitleOf(row inspect.Row) string {

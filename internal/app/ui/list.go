@@ -49,10 +49,11 @@ func (l List) Draw(scroll Scroll) g.Node {
 	to := max(min(top+visible+spare, l.Rows), from)
 	above := max(int(float64(top)*pitch)-(top-from)*l.Height, 0)
 	below := int(float64(length)*pitch) - above - (to-from)*l.Height
-	rows := make(g.Group, 0, to-from)
+	rows := []g.Node{spacer(l.Name+"-above", above)}
 	for i := from; i < to; i++ {
 		rows = append(rows, l.Row(i))
 	}
+	rows = append(rows, spacer(l.Name+"-below", below))
 	role := "group"
 	if l.Selectable {
 		role = "listbox"
@@ -61,11 +62,11 @@ func (l List) Draw(scroll Scroll) g.Node {
 		h.Data("list", l.Name), h.Data("pitch", strconv.FormatFloat(pitch, 'f', -1, 64)),
 		h.Data("reveal", strconv.Itoa(scroll.Reveal)+" "+scroll.Serial),
 		g.If(l.Selectable && l.Selected >= from && l.Selected < to, h.Aria("activedescendant", rowID(l.Name, l.Selected))),
-		spacer(above), rows, spacer(below))
+		Items(l.Name, rows))
 }
 
-func spacer(height int) g.Node {
-	return g.El("svg", h.Class("spacer"), Attr("height", max(height, 0)), h.Aria("hidden", "true"))
+func spacer(id string, height int) g.Node {
+	return g.El("svg", h.ID(id), h.Class("spacer"), Attr("height", max(height, 0)), h.Aria("hidden", "true"))
 }
 
 func rowID(list string, row int) string { return list + "-" + strconv.Itoa(row) }

@@ -74,13 +74,14 @@ export class Screen {
 
   private morph(element: Element, pieces: string[], morphStyle: "innerHTML" | "outerHTML"): void {
     const { rest, lists } = cutOutItems(pieces);
-    const isList = (node: Node) => node instanceof Element && lists.has(node.id);
+    const isList = (node: Node | null) => node instanceof Element && lists.has(node.id);
     Idiomorph.morph(element, rest, {
       morphStyle,
       // Only for text boxes: it would also freeze the rows of a focused list.
       ignoreActiveValue: document.activeElement?.matches("input[type=text], input[type=number]") ?? false,
       callbacks: {
-        beforeNodeMorphed: (old, next) => !(isList(old) && isList(next)) && (this.isTouched || !old.isEqualNode(next)),
+        beforeNodeMorphed: (old, next) => this.isTouched || !old.isEqualNode(next),
+        beforeNodeRemoved: ({ parentNode }) => !isList(parentNode),
         beforeAttributeUpdated,
       },
     });
