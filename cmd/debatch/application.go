@@ -75,7 +75,7 @@ func (g *globals) printEvent(e engine.Event) {
 }
 
 // printInstances says how many instances ended in each way, and what the first few that still wait are waiting for.
-func printInstances(instances []engine.Instance) {
+func printInstances(instances []*engine.Instance) {
 	const mostExplained = 10
 	counts := map[string]int{}
 	for i, instance := range instances {

@@ -33,7 +33,7 @@ func (e expectedInstances) check() error {
 }
 
 // runsOf lists how the instances have ended, in the order in which they began.
-func runsOf(instances []engine.Instance) []expectedInstances {
+func runsOf(instances []*engine.Instance) []expectedInstances {
 	runs := []expectedInstances{}
 	for _, instance := range instances {
 		if last := len(runs) - 1; last >= 0 && runs[last].Orchestration == instance.Orchestration && runs[last].State == instance.State {
@@ -80,7 +80,7 @@ func (t *test) instanceFailures() []difference {
 }
 
 // withCause adds what an instance waits for, or why it stopped. Either may hold values.
-func withCause(instance engine.Instance, d difference) difference {
+func withCause(instance *engine.Instance, d difference) difference {
 	var causes []diag.Phrase
 	for _, wait := range instance.Awaits {
 		causes = append(causes, diag.Phrasef("it waits at %s", diag.Value(diag.Visible(wait))))

@@ -98,12 +98,19 @@ type Application struct {
 	missingStandIns func() []string
 	messageBox      *Part
 	byID            map[string]*Part
+	byName          map[partName]*Part
 	// byEntrance has the receive port of each location.
 	byEntrance map[string]*Part
 }
 
+type partName struct {
+	kind PartKind
+	name string
+}
+
 func newApplication(plan *application.Plan) *Application {
 	a := &Application{plan: plan, program: plan.Program.(*xlang.Program), byID: map[string]*Part{}, byEntrance: map[string]*Part{}}
+	a.byName = map[partName]*Part{}
 	a.missingStandIns = sync.OnceValue(a.findMissingStandIns)
 	for _, port := range plan.Bindings.ReceivePorts {
 		a.addReceivePort(port)
@@ -152,12 +159,13 @@ func (a *Application) fileOf(kind catalogue.Kind, name string) string {
 }
 
 func (a *Application) find(kind PartKind, name string) *Part {
-	return a.byID[(&Part{Kind: kind, Name: name}).ID()]
+	return a.byName[partName{kind, name}]
 }
 
 func (a *Application) add(part *Part) *Part {
 	a.Parts = append(a.Parts, part)
 	a.byID[part.ID()] = part
+	a.byName[partName{part.Kind, part.Name}] = part
 	return part
 }
 

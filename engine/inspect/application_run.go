@@ -32,8 +32,8 @@ func (r *Run) doApplication(poll func() error) {
 	for _, output := range r.Outputs {
 		output.Encoding = SniffEncoding(output.Data)
 	}
-	for i, instance := range r.Summary.Instances {
-		r.Journal.Instances[i].Awaits = instance.Awaits
+	for i, instance := range r.Journal.Instances {
+		instance.Awaits = r.Summary.Instances[i].Awaits
 	}
 }
 
@@ -53,11 +53,19 @@ func (r *Run) runApplication(sink outcome.Sink, trace func(*host.Event)) Summary
 // createAtPort keeps what a port sends as an output, and a suspended message for Rejected.
 func (r *Run) createAtPort(file outcome.File) (io.WriteCloser, error) {
 	output := &Output{Name: file.Name, Port: file.Port, Encoding: charset.UTF8}
-	if file.Explanation == "" {
-		r.Outputs = append(r.Outputs, output)
-	} else {
+	if file.Explanation != "" {
 		r.kept = append(r.kept, output)
 		r.suspended.add(file.Seq)
+		return outputWriter{output}, nil
 	}
+	output.index = r.Files()
+	if activity := r.Journal.At(r.Journal.portNamed(file.Port)); !activity.HasOutput {
+		activity.HasOutput = true
+		activity.FirstOutput = output.index
+	}
+	if output.index >= r.sizes.heldFiles {
+		return laterWriter{outputWriter{output}, &r.later}, nil
+	}
+	r.Outputs = append(r.Outputs, output)
 	return outputWriter{output}, nil
 }

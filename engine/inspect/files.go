@@ -59,7 +59,7 @@ func (s *Stage) File(index int) *Output {
 // Files returns how many files the ports wrote.
 func (r *Run) Files() int {
 	if r.sending == nil {
-		return len(r.Outputs)
+		return len(r.Outputs) + r.later.count
 	}
 	count := 0
 	for _, stage := range r.Stages {
@@ -70,8 +70,11 @@ func (r *Run) Files() int {
 
 // File returns one of them. They are in the order of Outputs or, if the run has none of those, port by port.
 func (r *Run) File(index int) *Output {
-	if r.sending == nil {
+	switch {
+	case index < len(r.Outputs) && r.sending == nil:
 		return r.Outputs[index]
+	case r.sending == nil:
+		return r.later.file(index - len(r.Outputs))
 	}
 	stages := r.Stages
 	for index >= stages[0].Files() {
@@ -83,7 +86,10 @@ func (r *Run) File(index int) *Output {
 
 // IndexOf returns the index for which File gives an output.
 func (r *Run) IndexOf(o *Output) int {
-	if r.sending == nil {
+	switch {
+	case o.Port != "":
+		return o.index
+	case r.sending == nil:
 		return slices.Index(r.Outputs, o)
 	}
 	index := o.index

@@ -45,8 +45,8 @@ const (
 	Suspended  = host.Suspended
 )
 
-// MaxEvents is how many events a journal takes before it leaves out those of shapes.
-const MaxEvents = 1_000_000
+// MaxEvents is how many events a journal keeps. It only counts the later ones.
+const MaxEvents = 250_000
 
 // Event is one step of an application's run.
 type Event struct {
@@ -93,8 +93,12 @@ type Activity struct {
 	Events []int
 	// Messages counts those that a receive port published or a send port sent, or all that the message box took.
 	Messages, Failures int
-	Instances          []*Instance
-	States             map[InstanceState]int
+	// Instances are those that the journal keeps, and States counts all.
+	Instances []*Instance
+	States    map[InstanceState]int
+	// FirstOutput is the index of a port's first file, if it HasOutput.
+	FirstOutput int
+	HasOutput   bool
 }
 
 // Journal is all that happened in an application's run, in order.
@@ -105,13 +109,15 @@ type Journal struct {
 	Whole Activity
 	// Traffic counts the messages on each link.
 	Traffic map[Way]int
-	// IsCut says that the run had more than MaxEvents, so that its later shapes are missing.
+	// IsCut says that the run had so many events that some are only counted, as are the instances that began after MaxEvents.
 	IsCut bool
 
 	run        *Run
 	activities map[*Part]*Activity
-	// publishers has the part that each message came from, by its number.
-	publishers map[int]*Part
+	// publishers has, by a message's number, one more than the index of the part that it came from, or 0.
+	publishers []uint16
+	// previous is the event before the one at hand, whether or not it was kept.
+	previous *Event
 	// eventOf has the event that each diagnostic came with.
 	eventOf map[*Diagnostic]int
 	// unplaced are the events of a port's pipeline and maps, which do not name the port. The event after them does.
@@ -125,7 +131,7 @@ type Journal struct {
 func newJournal(r *Run) *Journal {
 	return &Journal{
 		run: r, Traffic: map[Way]int{}, Whole: Activity{States: map[InstanceState]int{}},
-		activities: map[*Part]*Activity{}, publishers: map[int]*Part{}, eventOf: map[*Diagnostic]int{}, variables: snapshots{},
+		activities: map[*Part]*Activity{}, eventOf: map[*Diagnostic]int{}, variables: snapshots{},
 	}
 }
 
@@ -180,45 +186,87 @@ func (j *Journal) note(told *host.Event) {
 		Kind: told.Kind, Name: told.Name, Detail: told.Detail, Elapsed: told.Time.Sub(j.started),
 		message: told.Message, serial: j.serial,
 	}
-	if told.Kind == Began {
-		j.begin(app.find(OrchestrationPart, told.Name))
-	}
+	isKept := j.hasRoomFor(told)
 	if told.Instance != nil {
-		e.Instance = j.Instances[told.Instance.Number-1]
+		e.Instance = j.instanceOf(told, isKept)
 		e.Part = e.Instance.Part
 	}
 	if told.Orchestration != nil {
 		e.Part = cmp.Or(app.find(OrchestrationPart, told.Orchestration.Name), e.Part)
 		e.Shape = e.Part.Shape(told.Shape)
 	}
-	if len(j.Events) >= MaxEvents && e.Shape != nil {
-		j.IsCut = true
-		return
+	index := notKept
+	if isKept {
+		if e.Shape != nil && len(j.variables) < snapshotsAtOnce {
+			j.variables.take(j.serial, told)
+		}
+		if e.Instance != nil && j.foldsIntoEntry(e) {
+			return
+		}
+		index = j.keep(e, told.Diagnostics)
+	} else {
+		j.leaveOut(e)
 	}
-	if j.serial <= snapshotsAtOnce {
-		j.variables.take(j.serial, told)
+	if e.Kind == Ended {
+		j.end(e, told.Diagnostics)
 	}
-	if e.Instance != nil && j.foldsIntoEntry(e) {
-		return
-	}
-	j.Events = append(j.Events, e)
-	index := len(j.Events) - 1
-	for _, d := range told.Diagnostics {
-		j.eventOf[d] = index
-	}
-	if e.Instance != nil {
-		j.noteInInstance(index, told.Diagnostics)
-	}
-	j.route(index)
+	j.route(e, index)
+	j.previous = e
 }
 
-func (j *Journal) begin(of *Part) {
-	instance := &Instance{Number: len(j.Instances) + 1, Part: of, State: Waiting}
-	j.Instances = append(j.Instances, instance)
-	for _, activity := range []*Activity{j.At(of), &j.Whole} {
-		activity.Instances = append(activity.Instances, instance)
-		activity.States[Waiting]++
+// notKept stands in for the index of an event that is only counted.
+const notKept = -1
+
+// hasRoomFor keeps a long interchange from filling the journal before any of it is published.
+func (j *Journal) hasRoomFor(told *host.Event) bool {
+	const shareOfPipeline = 10
+	most := j.run.sizes.events
+	isInPipeline := told.Instance == nil && (told.Kind == Piped || told.Kind == Mapped)
+	return len(j.Events) < most && (!isInPipeline || len(j.unplaced) < most/shareOfPipeline)
+}
+
+func (j *Journal) keep(e *Event, problems diag.List) (index int) {
+	index = len(j.Events)
+	j.Events = append(j.Events, e)
+	for _, d := range problems {
+		j.eventOf[d] = index
 	}
+	if instance := e.Instance; instance != nil {
+		instance.Events = append(instance.Events, index)
+		if e.Kind == Entered && e.Shape != nil {
+			instance.inside = append(instance.inside, index)
+		}
+	}
+	return index
+}
+
+func (j *Journal) leaveOut(e *Event) {
+	j.IsCut = true
+	if e.Instance != nil {
+		// Where it is can no longer be told.
+		e.Instance.inside = nil
+	}
+}
+
+// instanceOf returns an event's instance, which it may begin. One that the journal does not keep is made anew each time.
+func (j *Journal) instanceOf(told *host.Event, isKept bool) *Instance {
+	number := told.Instance.Number
+	if number <= len(j.Instances) {
+		return j.Instances[number-1]
+	}
+	of := j.run.pipeline.Application.find(OrchestrationPart, told.Instance.Orchestration.Name)
+	instance := &Instance{Number: number, Part: of, State: Waiting}
+	if told.Kind != Began {
+		return instance
+	}
+	for _, activity := range []*Activity{j.At(of), &j.Whole} {
+		activity.States[Waiting]++
+		if isKept {
+			activity.Instances = append(activity.Instances, instance)
+		}
+	}
+	j.Instances = j.Whole.Instances
+	return instance
 }
 
 // foldsIntoEntry reports whether an event needs no step of its own. A reader wants one step for a shape, which shows
@@ -253,22 +301,13 @@ func holds(outer, inner *Shape) bool {
 	return outer == inner || outer != nil && slices.ContainsFunc(outer.Children, func(child *Shape) bool { return holds(child, inner) })
 }
 
-func (j *Journal) noteInInstance(index int, problems diag.List) {
-	e := j.Events[index]
+func (j *Journal) end(e *Event, problems diag.List) {
 	instance := e.Instance
-	instance.Events = append(instance.Events, index)
-	switch e.Kind {
-	case Entered:
-		if e.Shape != nil {
-			instance.inside = append(instance.inside, index)
-		}
-	case Ended:
-		instance.State = InstanceState(e.Detail)
-		instance.IsZombie = slices.ContainsFunc(problems, func(d *Diagnostic) bool { return d.Code == "zombie" })
-		for _, activity := range []*Activity{j.At(instance.Part), &j.Whole} {
-			activity.States[Waiting]--
-			activity.States[instance.State]++
-		}
+	instance.State = InstanceState(e.Detail)
+	instance.IsZombie = slices.ContainsFunc(problems, func(d *Diagnostic) bool { return d.Code == "zombie" })
+	for _, activity := range []*Activity{j.At(instance.Part), &j.Whole} {
+		activity.States[Waiting]--
+		activity.States[instance.State]++
 	}
 }
 

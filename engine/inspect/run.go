@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/charset"
+	"github.com/debatch/debatch/engine/internal/diag"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -36,6 +38,7 @@ type Run struct {
 	// Unlisted counts the errors of suspended messages that Problems lacks, because they are very many.
 	Unlisted int
 	// Outputs are the files that the ports wrote, unless the input SavesMemory. With no send, there is one: the messages as XML.
+	// Of an application that writes very many, they are the first. File gives them all.
 	Outputs []*Output
 	// RoundTrip is nil unless it was asked for and the input is a flat file.
 	RoundTrip *RoundTrip
@@ -55,8 +58,10 @@ type Run struct {
 	// tally has the document that was seen last, which a port or a later failure may show again unchanged.
 	tally      outcome.Tally
 	lastPacked extent
-	// kept are the messages that an application suspended.
-	kept []*Output
+	// kept are the messages that an application suspended, and later its files after the Outputs.
+	kept  []*Output
+	later laterFiles
+	gauge memory.Gauge
 	// xpaths is for replaying splits.
 	xpaths xpath.Context
 
@@ -178,15 +183,24 @@ func (r *Run) runInDetail(poll func() error) {
 		sink.Window = r.watchSize
 	}
 	sink.Interrupt = func() error {
-		switch {
-		case r.becomesBrief:
+		if r.becomesBrief {
 			return errTooLongForDetail
-		case poll == nil:
-			return nil
 		}
-		return poll()
+		return r.interrupted(poll)
 	}
 	r.runPlan(plan, sink)
+}
+
+// interrupted returns the reason to stop a pipeline, if there is one. poll may be nil.
+func (r *Run) interrupted(poll func() error) error {
+	switch {
+	case r.gauge.IsFull():
+		return diag.Errorf("out-of-memory", "the run holds too much for the memory at hand, after %d messages", r.ReadSoFar()).
+			Hintf("give it a shorter input, or use debatch run, which keeps groups and batches on disk")
+	case poll == nil:
+		return nil
+	}
+	return poll()
 }
 
 func (r *Run) runBriefly(poll func() error) {
@@ -202,7 +216,7 @@ func (r *Run) runBriefly(poll func() error) {
 	sink.Tally = &r.tally
 	sink.Window = r.beginWindow
 	sink.Released = r.beginPortion
-	sink.Interrupt = poll
+	sink.Interrupt = func() error { return r.interrupted(poll) }
 	if r.pipeline.plan.KeepsState() {
 		r.index.statics = newStatics(r)
 		sink.Scripts = &r.index.statics.live

@@ -46,10 +46,13 @@ type sizes struct {
 	portions int
 	// staticShare is how many times their own size must be run between two copies of the static fields.
 	staticShare int
+	// heldFiles is how many of an application's files are Outputs, and events how many its journal keeps.
+	heldFiles, events int
 }
 
 var usualSizes = sizes{
 	firstWindowEnd: 32 << 10, briefFrom: 1 << 20, listed: 10_000, stretch: 64 << 10, growing: 32, portions: 128 << 10, staticShare: 16,
+	heldFiles: 10_000, events: MaxEvents,
 }
 
 var errTooLongForDetail = errors.New("the run starts again briefly")

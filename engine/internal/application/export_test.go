@@ -19,3 +19,10 @@ func (p *Plan) Host(program host.Program) {
 	p.Enlisted = program.Orchestrations()
 	p.bindLogicalPorts()
 }
+
+// SetWaveSize changes it for one test.
+func SetWaveSize(t *testing.T, size int) {
+	usual := waveSize
+	waveSize = size
+	t.Cleanup(func() { waveSize = usual })
+}

@@ -93,7 +93,7 @@ func TestAConvoyGathersUntilItsTimeout(t *testing.T) {
 
 func TestUntilLeavesAnInstanceWaiting(t *testing.T) {
 	r := runLoaded(t, hosting(t, "30m"), at("", pay("EU")))
-	enginetest.MustContain(t, fmt.Sprint(r.Instances), "Acme.Pairing waiting", "Second: a message with BTS.ReceivePortName = 'Pairing.In' and Region = 'EU'")
+	enginetest.MustContain(t, fmt.Sprint(r.Instances[0]), "Acme.Pairing waiting", "Second: a message with BTS.ReceivePortName = 'Pairing.In' and Region = 'EU'")
 	if r.HasSuspended() {
 		t.Errorf("got %+v", r.Summary)
 	}

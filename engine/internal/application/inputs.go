@@ -1,6 +1,7 @@
 package application
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
@@ -12,7 +13,7 @@ import (
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/diag"
-	"github.com/debatch/debatch/engine/internal/interchange"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/workspace"
@@ -38,6 +39,9 @@ type Arrival struct {
 	// open is nil for a wait.
 	open func() (io.ReadCloser, error)
 	wait time.Duration
+	// size is 0 unless it is known, and viewed nil unless the file system is a Viewer.
+	size   int64
+	viewed []byte
 }
 
 // Arrivals checks some inputs or, given none, those of the configuration.
@@ -56,6 +60,11 @@ func (p *Plan) Arrivals(inputs ...Input) ([]Arrival, error) {
 			return nil, err
 		}
 		arrivals[i].open = func() (io.ReadCloser, error) { return io.NopCloser(input.Reader), nil }
+		if file, isFile := input.Reader.(fs.File); isFile {
+			if info, err := file.Stat(); err == nil {
+				arrivals[i].size = info.Size()
+			}
+		}
 	}
 	return arrivals, nil
 }
@@ -86,10 +95,15 @@ func (p *Plan) configuredArrival(given workspace.Arrival) (a Arrival, err error)
 	if a, err = p.arrivalAt(given.Port, file, given.Properties); err != nil {
 		return a, err
 	}
-	if info, err := fs.Stat(p.options.FS, file); err != nil || info.IsDir() {
+	info, err := fs.Stat(p.options.FS, file)
+	if err != nil || info.IsDir() {
 		// This says why, and suggests a neighbour.
 		_, err := p.options.Files.Read(file)
 		return a, err
+	}
+	a.size = info.Size()
+	if viewer, isViewer := p.options.FS.(Viewer); isViewer {
+		a.viewed = viewer.View(file)
 	}
 	a.open = func() (io.ReadCloser, error) { return p.options.FS.Open(file) }
 	return a, nil
@@ -113,19 +127,35 @@ func (p *Plan) arrivalAt(port, name string, properties map[string]string) (a Arr
 	return a, nil
 }
 
+// Viewer is a file system that lets a run look at an input where it lies.
+type Viewer interface {
+	View(name string) []byte
+}
+
+// maxInput is the size of the largest interchange.
+const maxInput = 256 << 20
+
 // read returns the interchange, which an application holds whole, since a failure may have to route all of it.
-func (a *Arrival) read() ([]byte, error) {
+func (a *Arrival) read() (data []byte, err error) {
+	if data = a.viewed; data == nil {
+		data, err = a.load()
+	}
+	if len(data) > maxInput {
+		return nil, diag.Errorf("application-limit", "%s is larger than %d MB, the limit for an input of an application", a.name, maxInput>>20).
+			Hintf("split it, or read it with a plain workspace, which streams")
+	}
+	return data, err
+}
+
+func (a *Arrival) load() ([]byte, error) {
 	file, err := a.open()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }() // It was only read.
-	data, err := io.ReadAll(io.LimitReader(file, interchange.MaxMessage+1))
-	if len(data) > interchange.MaxMessage {
-		return nil, diag.Errorf("application-limit", "%s is larger than %d MB, the limit for an input of an application", a.name, interchange.MaxMessage>>20).
-			Hintf("split it, or read it with a plain workspace, which streams")
-	}
-	return data, err
+	data := bytes.NewBuffer(memory.Make[byte](int(min(a.size, maxInput+1)) + bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(file, maxInput+1))
+	return data.Bytes(), err
 }
 
 var leadingDays = regexp.MustCompile(`^([0-9]{1,4})d`)

@@ -20,6 +20,9 @@ func (r *run) Arrivals(port *host.Port) property.Condition {
 
 // Send implements host.Host.
 func (r *run) Send(s *host.Sending) (err error) {
+	if err := r.checkMemory(); err != nil {
+		return err
+	}
 	m := &message.Owned{Parts: s.Message.Parts}
 	if m.Context, err = r.contextOf(s); err != nil {
 		return err
@@ -87,6 +90,9 @@ func (r *run) contextOf(s *host.Sending) (property.List, error) {
 
 // Transform implements host.Host.
 func (r *run) Transform(by *host.Instance, mapName string, sources []*message.Part) ([]message.Part, error) {
+	if err := r.checkMemory(); err != nil {
+		return nil, err
+	}
 	if by != r.transforming {
 		r.transforming = by
 		r.caller.SeparateResults()
@@ -114,7 +120,8 @@ func (r *run) pipelineNamed(name string) *components.Use {
 func (r *run) Disassemble(by *host.Instance, pipelineName string, interchange *message.Owned) ([]*message.Compact, error) {
 	name := cmp.Or(interchange.Context.Value(property.ReceivedFileName.ID), "message")
 	given := &message.Owned{Parts: interchange.Parts, Context: interchange.Context.Written()}
-	found, err := r.caller.Disassemble(r.pipelineNamed(pipelineName), name, given)
+	var messages []*message.Compact
+	found, err := r.caller.Disassemble(r.pipelineNamed(pipelineName), name, given, func(m *message.Compact) { messages = append(messages, m) })
 	if err != nil {
 		return nil, err
 	}
@@ -122,11 +129,11 @@ func (r *run) Disassemble(by *host.Instance, pipelineName string, interchange *m
 		return nil, found.Failures[0].Cause
 	}
 	if r.IsTraced() {
-		for _, m := range found.Messages {
+		for _, m := range messages {
 			r.notePiped(by, pipelineName, m.Own())
 		}
 	}
-	return found.Messages, nil
+	return messages, nil
 }
 
 // Assemble implements host.Host. The interchange has the context of its first message, but no type.
@@ -147,7 +154,8 @@ func (r *run) Assemble(by *host.Instance, pipelineName string, messages []*messa
 // Begin implements host.Host.
 func (r *run) Begin(of *host.Orchestration, _ *host.Instance) *host.Instance {
 	instance := &host.Instance{Number: len(r.instances) + 1, Orchestration: of, State: host.Waiting}
-	r.instances = append(r.instances, instance)
+	r.instances = append(r.instances, nil)
+	r.waiting[instance.Number] = instance
 	r.note(host.Event{Kind: host.Began, Instance: instance, Name: of.Name})
 	return instance
 }
@@ -163,9 +171,8 @@ func (r *run) End(instance *host.Instance, state host.State, cause error, unread
 	}
 	instance.State = state
 	instance.Awaits = nil
-	if len(problems) > 0 {
-		r.ends[instance.Number] = problems
-	}
+	r.instances[instance.Number-1] = r.describe(instance, problems)
+	delete(r.waiting, instance.Number)
 	r.note(host.Event{Kind: host.Ended, Instance: instance, Name: instance.Orchestration.Name, Detail: string(state), Diagnostics: problems})
 	if state == host.Suspended {
 		r.shared.Report(problems)
@@ -175,13 +182,26 @@ func (r *run) End(instance *host.Instance, state host.State, cause error, unread
 	}
 }
 
-func (r *run) describe(instance *host.Instance) outcome.Instance {
-	described := outcome.Instance{Orchestration: instance.Orchestration.Name, State: string(instance.State), Diagnostics: r.ends[instance.Number]}
-	if instance.Awaits == nil {
-		return described
+// ending is all that there is to say of most instances.
+type ending struct {
+	of    *host.Orchestration
+	state host.State
+}
+
+// describe returns the same value for instances that have ended alike, since there may be millions.
+func (r *run) describe(instance *host.Instance, problems diag.List) *outcome.Instance {
+	key, isPlain := ending{instance.Orchestration, instance.State}, instance.Awaits == nil && len(problems) == 0
+	if isPlain && r.endings[key] != nil {
+		return r.endings[key]
 	}
-	for _, wait := range instance.Awaits() {
-		described.Awaits = append(described.Awaits, describeWait(wait))
+	described := &outcome.Instance{Orchestration: instance.Orchestration.Name, State: string(instance.State), Diagnostics: problems}
+	if isPlain {
+		r.endings[key] = described
+	}
+	if instance.Awaits != nil {
+		for _, wait := range instance.Awaits() {
+			described.Awaits = append(described.Awaits, describeWait(wait))
+		}
 	}
 	described.Awaits = slices.Compact(described.Awaits)
 	return described

@@ -31,7 +31,6 @@ func withService(files fstest.MapFS, declarations, body string) fstest.MapFS {
 }
 
 func TestAnInterchangeThatActivatesIsStillPublishedWholeOrNotAtAll(t *testing.T) {
-	const forward = `activate receive (In.Pay, pay); send (Out.Pay, pay);`
 	unrouted := box(pay("EU"), note("me"))
 	r := run(t, withService(source("", "<BindingInfo/>"), "", forward), at("S.In", unrouted), at("S.In", pay("US")))
 	r.mustHave(t, map[string]string{"suspended/in.000001.txt": unrouted, "S.Out/000001.xml": pay("US")})

@@ -1,6 +1,7 @@
 package application
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
@@ -54,47 +55,57 @@ func (r *run) receive(a *Arrival, data []byte) {
 
 // admit takes an interchange through its port's pipeline and maps, and publishes the messages.
 func (r *run) admit(in *inbound) {
-	pipeline := &in.endpoint.ReceivePipeline
-	found, err := r.caller.Disassemble(pipeline, in.file, in.interchange)
-	if err != nil {
-		r.fail(in.place, in.interchange, err)
-		return
+	var read, mapped queue
+	defer read.close()
+	defer mapped.close()
+	found, err := r.caller.Disassemble(&in.endpoint.ReceivePipeline, in.file, in.interchange, func(m *message.Compact) { read.add(m.Own()) })
+	var ready *queue
+	if err == nil {
+		for _, failure := range found.Failures {
+			r.fail(in.place, failure.Message, failure.Cause)
+		}
+		// A message that is all of its interchange fails as itself, with the type and properties that it has by then.
+		ready, err = r.prepare(in, &read, &mapped, !found.IsRecoverable && read.count > 1)
 	}
-	for _, failure := range found.Failures {
-		r.fail(in.place, failure.Message, failure.Cause)
+	// A run that has been stopped suspends nothing more.
+	r.shared.Do(func() error { return cmp.Or(r.interrupted(), read.err, mapped.err) })
+	r.shared.Do(func() error {
+		if err != nil {
+			r.fail(in.place, in.interchange, err)
+			return nil
+		}
+		return r.publishAll(in, ready)
+	})
+}
+
+// prepare maps and checks every message, since an interchange that is not recoverable is published whole or not at all.
+// It returns the queue that has the results, or why the interchange fails.
+func (r *run) prepare(in *inbound, read, mapped *queue, isAllOrNothing bool) (*queue, error) {
+	ready, messages := read, read.all()
+	if len(in.port.InboundMaps) > 0 || in.endpoint.AdapterSetsType() {
+		ready, messages = mapped, read.drain()
 	}
-	// Unless it is recoverable, an interchange is published whole or not at all, so every message is mapped and checked first.
-	// A message that is all of its interchange fails as itself, with the type and properties that it has by then.
-	isAllOrNothing := !found.IsRecoverable && len(found.Messages) > 1
-	mapped := make([]*message.Owned, 0, len(found.Messages))
-	for i, compact := range found.Messages {
-		found.Messages[i] = nil
-		m := compact.Own()
-		r.notePiped(nil, pipeline.Name, m)
+	lacksSubscriber := false
+	for m := range r.watched(messages) {
+		r.notePiped(nil, in.endpoint.ReceivePipeline.Name, m)
 		result, err := r.applyMaps(in.port.InboundMaps, m)
-		switch {
-		case err == nil:
-			in.promoteType(result)
-			mapped = append(mapped, result)
-		case isAllOrNothing:
-			r.fail(in.place, in.interchange, err)
-			return
-		default:
+		if err != nil && isAllOrNothing {
+			return nil, err
+		}
+		if err != nil {
 			r.fail(in.place, m, err)
+			continue
+		}
+		in.promoteType(result)
+		lacksSubscriber = lacksSubscriber || isAllOrNothing && len(r.subscribersOf(result)) == 0
+		if ready == mapped {
+			mapped.add(result)
 		}
 	}
-	if isAllOrNothing {
-		if err := r.checkRoutable(mapped); err != nil {
-			r.fail(in.place, in.interchange, err)
-			return
-		}
+	if lacksSubscriber {
+		return ready, r.checkRoutable(ready)
 	}
-	for i, m := range mapped {
-		mapped[i] = nil // From here on, only its subscribers keep it.
-		if err := r.publish(m, in.port.Name, nil); err != nil {
-			r.fail(in.place, m, err)
-		}
-	}
+	return ready, nil
 }
 
 // promoteType gives a message the type that its adapter would.

@@ -1,23 +1,16 @@
 package application
 
-import (
-	"slices"
-
-	"github.com/debatch/debatch/engine/internal/message"
-)
+import "slices"
 
 // checkRoutable finds, before any is published, a message of an interchange that nothing would take.
 //
-// Usually each message has a subscriber already. One that has none may still be taken by an instance which an earlier
+// It is for an interchange of which some message has no subscriber yet. That may still be taken by an instance which an earlier
 // message activates, as the later members of a convoy are. Only the orchestration knows what its instance subscribes
 // to, so the activations are then rehearsed: carried out with no trace, and undone before any instance has run.
-func (r *run) checkRoutable(messages []*message.Owned) error {
-	if !slices.ContainsFunc(messages, func(m *message.Owned) bool { return len(r.subscribersOf(m)) == 0 }) {
-		return nil
-	}
+func (r *run) checkRoutable(messages *queue) error {
 	undo := r.beginRehearsal()
 	defer undo()
-	for _, m := range messages {
+	for m := range r.watched(messages.all()) {
 		subscribers := r.subscribersOf(m)
 		if len(subscribers) == 0 {
 			return r.noSubscriber(m)
@@ -46,6 +39,9 @@ func (r *run) beginRehearsal() (undo func()) {
 		}
 		r.rehearsal = nil
 		r.trace = trace
+		for number := instances + 1; number <= len(r.instances); number++ {
+			delete(r.waiting, number)
+		}
 		r.instances = slices.Delete(r.instances, instances, len(r.instances))
 		r.ready = slices.Delete(r.ready, ready, len(r.ready))
 	}

@@ -1,6 +1,7 @@
 package application
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/dotnet"
 	"github.com/debatch/debatch/engine/internal/host"
+	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/outcome"
 	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/engine/internal/pipeline/call"
@@ -42,13 +44,20 @@ type run struct {
 	requests map[string]*request
 	// calledPipelines has one value for each name, since the caller knows a pipeline by its address.
 	calledPipelines map[string]*components.Use
-	instances       []*host.Instance
+	// instances has how each has ended, or nil. Those that have not are waiting, by their numbers.
+	instances []*outcome.Instance
+	waiting   map[int]*host.Instance
+	endings   map[ending]*outcome.Instance
+	// awaiting counts the subscriptions of instances. waves is nil unless an input is being published.
+	awaiting int
+	waves    *waves
+	gauge    memory.Gauge
 	// transforming is the last instance that used a map.
 	transforming *host.Instance
-	// ends has the diagnostics of those instances that have any, by their numbers.
-	ends map[int]diag.List
 
 	turnsLeft int
+	// outOfMemory is nil until the gauge is full.
+	outOfMemory error
 	// messages counts those that were published, or were suspended before that. suspended has the numbers of the suspended ones.
 	messages  int
 	suspended map[int]bool
@@ -72,6 +81,7 @@ func (p *Plan) Run(ctx context.Context, sink outcome.Sink, trace func(*host.Even
 		}
 		return r.runUntil(nil)
 	})
+	r.shared.Do(r.checkMemory)
 	r.shared.Do(r.shared.Stream.Flush)
 	return r.finish()
 }
@@ -83,7 +93,9 @@ func (p *Plan) start(ctx context.Context, sink outcome.Sink, trace func(*host.Ev
 		turnsLeft:       baseTurns,
 		requests:        map[string]*request{},
 		calledPipelines: map[string]*components.Use{},
-		ends:            map[int]diag.List{},
+		instances:       []*outcome.Instance{},
+		waiting:         map[int]*host.Instance{},
+		endings:         map[ending]*outcome.Instance{},
 		suspended:       map[int]bool{},
 		outputs:         map[string]int{},
 		replies:         map[string]int{},
@@ -107,7 +119,7 @@ func (p *Plan) start(ctx context.Context, sink outcome.Sink, trace func(*host.Ev
 	sink.Observe = nil
 	r.shared = lane.NewRun(lane.Options{Context: ctx, Sink: sink, Catalog: loader.Catalog, Now: now, Seed: options.Seed})
 	r.lane = r.shared.New()
-	r.caller = call.New(loader, r.shared)
+	r.caller = call.New(loader, r.shared, r.checkMemory)
 	r.env = dotnet.Env{Now: now, NewGUID: r.shared.GUIDs(), Interrupt: r.shared.Interrupted}
 	r.shared.Note(p.warnings...)
 	r.enlistPorts()
@@ -151,16 +163,37 @@ func (r *run) runUntil(deadline *time.Time) error {
 			r.advance(due.due)
 			work = due.work
 		}
-		if err := r.shared.Interrupted(); err != nil {
+		if err := r.takeTurn(work); err != nil {
 			return err
 		}
-		r.turnsLeft--
-		if r.turnsLeft < 0 {
-			return r.neverRests()
-		}
-		work()
 	}
 	return nil
+}
+
+func (r *run) takeTurn(work func()) error {
+	if err := r.interrupted(); err != nil {
+		return err
+	}
+	r.turnsLeft--
+	if r.turnsLeft < 0 {
+		return r.neverRests()
+	}
+	work()
+	return nil
+}
+
+// interrupted returns the reason to stop, if there is one.
+func (r *run) interrupted() error { return cmp.Or(r.checkMemory(), r.shared.Interrupted()) }
+
+// checkMemory is asked for each message and each turn. Once it has failed it always does, and no handler may catch that.
+func (r *run) checkMemory() error {
+	if r.outOfMemory == nil && r.gauge.IsFull() {
+		problem := diag.Errorf("out-of-memory", "the application holds too much for the memory at hand, with %d messages published and %d instances not ended",
+			r.messages, len(r.waiting))
+		problem.Hintf("give it a shorter input, or use debatch run with more memory: a convoy, a called pipeline and a waiting instance each keep all their messages")
+		r.outOfMemory = host.Lack{List: diag.List{problem}}
+	}
+	return r.outOfMemory
 }
 
 func (r *run) neverRests() error {
@@ -187,10 +220,14 @@ func (r *run) finish() outcome.Summary {
 		summary.Suspended = summary.Read
 	}
 	summary.Delivered = summary.Read - summary.Suspended
-	summary.Instances = make([]outcome.Instance, len(r.instances))
-	for i, instance := range r.instances {
-		summary.Instances[i] = r.describe(instance)
+	for number, instance := range r.waiting {
+		if r.outOfMemory != nil {
+			// What each waits for would take more.
+			instance.Awaits = nil
+		}
+		r.instances[number-1] = r.describe(instance, nil)
 	}
+	summary.Instances = r.instances
 	return summary
 }
 

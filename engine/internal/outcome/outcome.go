@@ -177,7 +177,8 @@ type Summary struct {
 	// Encoding is the name of the last input's encoding.
 	Encoding string `json:"-"`
 	// Instances are the orchestrations that an application activated or started, in that order. It is nil for a pipeline.
-	Instances []Instance `json:"-"`
+	// Those that ended alike share one value.
+	Instances []*Instance `json:"-"`
 }
 
 // Instance is how an orchestration ended.
@@ -194,5 +195,5 @@ type Instance struct {
 
 // HasSuspended reports whether any message or instance was suspended.
 func (s *Summary) HasSuspended() bool {
-	return s.Suspended > 0 || slices.ContainsFunc(s.Instances, func(i Instance) bool { return i.State == Suspended })
+	return s.Suspended > 0 || slices.ContainsFunc(s.Instances, func(i *Instance) bool { return i.State == Suspended })
 }

@@ -33,8 +33,12 @@ type Store struct {
 	Lasts bool
 	// NeedsNoFolder says that it is compressed too if no temporary file can be made.
 	NeedsNoFolder bool
-	// These replace the constants in tests.
-	limit, crowd int
+	// ReadsOnce says that what has been compressed may be forgotten as it is read.
+	ReadsOnce bool
+	// Limit, unless it is 0, is how much it holds before it starts to spill.
+	Limit int
+	// crowd replaces the constant in tests.
+	crowd int
 
 	// made counts the buffers. holding has those with a tail, and held is the memory of all their tails and pages.
 	made    int
@@ -140,10 +144,10 @@ func (b *Buffer) isTailLong() bool { return len(b.tail) >= pageSize/2 }
 func (s *Store) isFull() bool {
 	held, shares := s.held+s.log.size(), leastShare*max(len(s.holding), len(s.log.writers))
 	if s.Lasts {
-		return held > max(cmp.Or(s.limit, uncompressedLimit), shares)
+		return held > max(cmp.Or(s.Limit, uncompressedLimit), shares)
 	}
 	// A browser has no disk to spill to.
-	return held > max(cmp.Or(s.limit, memoryLimit), shares) && runtime.GOOS != "js"
+	return held > max(cmp.Or(s.Limit, memoryLimit), shares) && runtime.GOOS != "js"
 }
 
 func (s *Store) newOverflow() (overflow, error) {
@@ -253,6 +257,9 @@ func (s *Store) readEach(extents []extent, yield func([]byte, error) bool) bool 
 	for _, e := range extents {
 		piece = memory.Grow(lifetime.Recycle(piece), int(e.size))[:e.size]
 		err := s.file.read(piece, e.offset)
+		if inMemory, isInMemory := s.file.(*compressed); isInMemory && s.ReadsOnce {
+			inMemory.pieces[e.offset] = nil
+		}
 		if !yield(piece, err) || err != nil {
 			return false
 		}

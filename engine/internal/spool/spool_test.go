@@ -11,7 +11,7 @@ import (
 
 func TestACrowdOfBuffersStaysWithinItsShare(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
-	store := Store{limit: crowd * leastShare}
+	store := Store{Limit: crowd * leastShare}
 	buffers, want := make([]*Buffer, 3*crowd), make([][]byte, 3*crowd)
 	for i := range buffers {
 		buffers[i] = store.New()
@@ -38,7 +38,7 @@ func TestBuffersKeepTheirBytesWhenTheySpill(t *testing.T) {
 	folder := t.TempDir()
 	t.Setenv("TMPDIR", folder)
 	rapid.Check(t, func(t *rapid.T) {
-		store := Store{limit: rapid.IntRange(1, 300_000).Draw(t, "limit"), crowd: rapid.IntRange(1, 4).Draw(t, "crowd"), Lasts: rapid.Bool().Draw(t, "lasts")}
+		store := Store{Limit: rapid.IntRange(1, 300_000).Draw(t, "limit"), crowd: rapid.IntRange(1, 4).Draw(t, "crowd"), Lasts: rapid.Bool().Draw(t, "lasts")}
 		buffers, want := []*Buffer{store.New(), store.New(), store.New()}, make([][]byte, 3)
 		for step := range rapid.IntRange(1, 60).Draw(t, "writes") {
 			i, data := rapid.IntRange(0, 2).Draw(t, "buffer"), bytes.Repeat([]byte{byte(step)}, rapid.OneOf(rapid.IntRange(0, 900), rapid.IntRange(0, 90_000)).Draw(t, "size"))

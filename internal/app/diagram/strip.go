@@ -25,7 +25,7 @@ func Strip(s *scene.Scene) g.Node {
 	if application == nil {
 		card(nil, "application", "All ports", "not run", "idle")
 	} else {
-		card(nil, "application", "All ports", ui.Plural(len(s.Run().Outputs), "output"), "")
+		card(nil, "application", "All ports", ui.Plural(s.Run().Files(), "output"), "")
 		for _, part := range application.Parts {
 			if part.Kind == inspect.OrchestrationPart {
 				status, tone := statusOf(s, part)

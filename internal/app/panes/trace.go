@@ -31,15 +31,16 @@ func Trace(s *scene.Scene) g.Node {
 			ui.IconButton("up", "Step back (Shift+F8)", h.ID("step-back"), ui.Does(stepping.TakeStep{By: -1}), ui.Repeats(), h.Aria("keyshortcuts", "Shift+F8")),
 			ui.IconButton("down", "Step on (F8)", h.ID("step-on"), ui.Does(stepping.TakeStep{By: 1}), ui.Repeats(), h.Aria("keyshortcuts", "F8"))))
 	if view.Listing == scene.AllInstances {
-		return g.Group{head, instanceList(s), instancesFoot(s)}
+		return g.Group{head, cutBanner(s), instanceList(s), instancesFoot(s)}
 	}
-	return g.Group{
-		head,
-		g.Iff(s.Journal() != nil && s.Journal().IsCut, func() g.Node {
-			return ui.Box("banner warn", h.P(g.Text("After "+ui.Count(inspect.MaxEvents)+" steps, the trace leaves out shapes. The run itself is whole.")))
-		}),
-		stepList(s), stepsFoot(s),
+	return g.Group{head, cutBanner(s), stepList(s), stepsFoot(s)}
+}
+
+func cutBanner(s *scene.Scene) g.Node {
+	if s.Journal() == nil || !s.Journal().IsCut {
+		return nil
 	}
+	return ui.Box("banner warn", h.P(g.Text("The trace has only the beginning of this long run. Its counts and outputs are whole.")))
 }
 
 func stepList(s *scene.Scene) g.Node {

@@ -230,16 +230,16 @@ type shownMessage struct {
 // applicationOutput is Output for an application: a file that a port sent, or the message in view.
 func (s *Scene) applicationOutput() *inspect.Output {
 	run, aspect := s.Run(), s.Aspect()
-	if aspect == OutputsAspect && len(run.Outputs) > 0 {
-		return run.Outputs[s.OutputIndex()]
+	if aspect == OutputsAspect && run.Files() > 0 {
+		return run.File(s.OutputIndex())
 	}
 	m := s.Carried()
 	if aspect != MessageAspect || m == nil || len(m.PartNames()) == 0 {
 		return nil
 	}
 	view := s.View.Application
-	if step, _ := s.Step(); step.Kind == inspect.Sent && step.Output < len(run.Outputs) {
-		return run.Outputs[step.Output]
+	if step, _ := s.Step(); step.Kind == inspect.Sent && step.Output < run.Files() {
+		return run.File(step.Output)
 	}
 	part := max(min(view.BodyPart, len(m.PartNames())-1), 0)
 	name := fmt.Sprint("step-", view.Step)

@@ -33,8 +33,8 @@ func (a SelectPart) Do(s *scene.Scene) error {
 		view.Instance = mostTelling(journal, part)
 		return nil
 	}
-	if i := slices.IndexFunc(s.Run().Outputs, func(o *inspect.Output) bool { return o.Port == part.Name }); i >= 0 {
-		s.View.Output = i
+	if activity := journal.At(part); activity.HasOutput {
+		s.View.Output = activity.FirstOutput
 	}
 	return nil
 }

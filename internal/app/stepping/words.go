@@ -37,7 +37,10 @@ var States = []inspect.InstanceState{inspect.Suspended, inspect.Waiting, inspect
 
 // Census says how an activity's instances stand, by the state that most needs attention.
 func Census(activity *inspect.Activity) (text, tone string) {
-	all := len(activity.Instances)
+	all := 0
+	for _, count := range activity.States {
+		all += count
+	}
 	for _, state := range States {
 		switch count := activity.States[state]; count {
 		case 0:

@@ -51,6 +51,9 @@ func (l lendingFS) Lend(name string) (data []byte, isLent bool) {
 	return file.Data, true
 }
 
+// View lets an application read an input with no copy.
+func (l lendingFS) View(name string) []byte { return l.MapFS[name].Data }
+
 // Named returns the sorted names of the files of one kind.
 func Named(files map[string][]byte, kind author.FileKind) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return author.KindOf(name) != kind })

@@ -26,6 +26,8 @@ type Caller struct {
 	loader *load.Loader
 	// owner is the application's run. It hears every warning; errors are returned instead.
 	owner *lane.Run
+	// checkMemory is asked for each message that a pipeline gives or refuses.
+	checkMemory func() error
 	// lane is for maps and promotion.
 	lane *lane.Lane
 	// lent is the message at hand. Its number counts the calls, and a map's GUIDs are made from that.
@@ -50,10 +52,10 @@ type Caller struct {
 }
 
 // New returns a caller that shares the clock, the seed and the static fields of a run.
-func New(loader *load.Loader, owner *lane.Run) *Caller {
+func New(loader *load.Loader, owner *lane.Run, checkMemory func() error) *Caller {
 	// Any property may be read by an orchestration.
 	loader.Catalog.MarkAllRead()
-	c := &Caller{loader: loader, owner: owner, portMaps: map[string]*portMaps{}, setups: receive.Setups{}}
+	c := &Caller{loader: loader, owner: owner, checkMemory: checkMemory, portMaps: map[string]*portMaps{}, setups: receive.Setups{}}
 	c.lane = c.newRun(outcome.Sink{Report: c.warn}).New()
 	c.untyped = new(promote.Types).Bind(c.lane)
 	return c

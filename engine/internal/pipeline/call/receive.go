@@ -3,7 +3,6 @@ package call
 import (
 	"bytes"
 	"io"
-	"iter"
 	"slices"
 
 	"github.com/debatch/debatch/engine/internal/components"
@@ -24,9 +23,8 @@ type receiverKey struct {
 	stated   components.Stated
 }
 
-// Disassembly is what a receive pipeline made of an interchange.
+// Disassembly is what a receive pipeline made of an interchange, beside its messages.
 type Disassembly struct {
-	Messages []*message.Compact
 	// IsRecoverable says that a message fails alone. Failures are those that did.
 	IsRecoverable bool
 	Failures      []Failure
@@ -39,16 +37,17 @@ type Failure struct {
 	Cause   error
 }
 
-// Disassemble runs a receive pipeline. Every message gets the interchange's context.
+// Disassemble runs a receive pipeline, and gives take each message, with the interchange's context. That must not use the caller.
 // The error says that the interchange failed as a whole. A pipeline is known by its address in memory.
-func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange *message.Owned) (*Disassembly, error) {
+func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange *message.Owned, take func(*message.Compact)) (*Disassembly, error) {
 	port, err := c.receiver(receiverKey{pipeline, statedEncoding(interchange), components.StatedIn(interchange.Context)})
 	if err != nil {
 		return nil, err
 	}
 	data := interchange.Body().Bytes()
 	if len(data) == 0 && port.Stage.PassThrough != "" && isReply(interchange) {
-		return &Disassembly{Messages: []*message.Compact{interchange.Compact()}}, nil
+		take(interchange.Compact())
+		return &Disassembly{}, nil
 	}
 	opened, err := port.Open(receive.Input{Name: name, Reader: bytes.NewReader(data)})
 	if err != nil {
@@ -58,7 +57,7 @@ func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange 
 		}
 		return nil, err
 	}
-	d := &disassembling{caller: c, Disassembly: Disassembly{IsRecoverable: opened.IsRecoverable()}}
+	d := &disassembling{caller: c, take: take, named: map[xmldoc.ID]bool{}, Disassembly: Disassembly{IsRecoverable: opened.IsRecoverable()}}
 	c.disassembling = d
 	c.interchanges++
 	defer func() { c.disassembling = nil }()
@@ -74,32 +73,12 @@ func (c *Caller) Disassemble(pipeline *components.Use, name string, interchange 
 		d.Failures[i].Cause = c.causeOf(failure.Cause, failure.Message.Body())
 	}
 	// A pipeline that allows unknown types would pass such a message without its promoted fields.
-	for root := range rootsOf(d.Messages) {
+	for _, root := range d.roots {
 		if err := c.brokenSchemaOf(root); err != nil {
 			return nil, err
 		}
 	}
 	return &d.Disassembly, nil
-}
-
-// rootsOf yields the root elements of the messages that have been read as XML, but only the first of a run with one name.
-func rootsOf(messages []*message.Compact) iter.Seq[xmldoc.Node] {
-	return func(yield func(xmldoc.Node) bool) {
-		var latest *xmldoc.Name
-		for _, m := range messages {
-			if !m.Body().Tree.Valid() {
-				continue
-			}
-			root := m.Body().Tree.FirstElement()
-			if !root.Valid() || root.Name() == latest {
-				continue
-			}
-			latest = root.Name()
-			if !yield(root) {
-				return
-			}
-		}
-	}
 }
 
 var sendPortName = property.OfBizTalk("BTS.SPName")
@@ -156,7 +135,11 @@ func (c *Caller) receiver(key receiverKey) (*receive.Port, error) {
 type disassembling struct {
 	Disassembly
 	caller *Caller
+	take   func(*message.Compact)
 	errors diag.List
+	// roots has the first root element with each name, of the messages that were read as XML.
+	roots []xmldoc.Node
+	named map[xmldoc.ID]bool
 	// failed has the body of each failure by its number. It is filled when the interchange's trailer is known.
 	failed map[int]*message.Part
 }
@@ -183,8 +166,19 @@ func (c *Caller) collect(l *lane.Lane) lane.Handler {
 
 // Commit implements lane.Committer.
 func (d *disassembling) Commit(_ *lane.Lane, e *lane.Event) error {
-	d.Messages = append(d.Messages, e.Extra.(*message.Compact))
-	return nil
+	m := e.Extra.(*message.Compact)
+	if document := m.Body().Tree; document.Valid() {
+		d.noteRoot(document.FirstElement())
+	}
+	d.take(m)
+	return d.caller.checkMemory()
+}
+
+func (d *disassembling) noteRoot(root xmldoc.Node) {
+	if root.Valid() && !d.named[root.Name().ID] {
+		d.named[root.Name().ID] = true
+		d.roots = append(d.roots, root)
+	}
 }
 
 func (d *disassembling) report(problem *diag.Diagnostic) {
@@ -204,7 +198,7 @@ func (d *disassembling) record(r *outcome.Record) error {
 	// The warnings among them are reported on their own.
 	errors := slices.DeleteFunc(slices.Clone(r.Diagnostics), func(d *diag.Diagnostic) bool { return d.Severity != diag.Error })
 	d.Failures = append(d.Failures, Failure{Message: failed, Cause: errors})
-	return nil
+	return d.caller.checkMemory()
 }
 
 func (d *disassembling) create(file outcome.File) (io.WriteCloser, error) {

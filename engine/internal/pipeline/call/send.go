@@ -2,6 +2,7 @@ package call
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 	"strings"
 
@@ -238,4 +239,24 @@ func (c *Caller) compileSender(key senderKey, roots []*schema.Element) (_ *sende
 	s.lane = run.New()
 	s.deliver = s.outbox.Subscriptions()[0].Bind(s.lane)
 	return s, nil
+}
+
+// rootsOf yields the root elements of the messages that have been read as XML, but only the first of a run with one name.
+func rootsOf(messages []*message.Compact) iter.Seq[xmldoc.Node] {
+	return func(yield func(xmldoc.Node) bool) {
+		var latest *xmldoc.Name
+		for _, m := range messages {
+			if !m.Body().Tree.Valid() {
+				continue
+			}
+			root := m.Body().Tree.FirstElement()
+			if !root.Valid() || root.Name() == latest {
+				continue
+			}
+			latest = root.Name()
+			if !yield(root) {
+				return
+			}
+		}
+	}
 }

@@ -48,34 +48,52 @@ func SafeSegment(name string) string {
 //
 // It keeps only hashes, as there may be millions of names. If two names had one hash, the second would merely get a number.
 type Used struct {
-	// next has each name that is taken, with the last number tried for it, so that no search starts again from 2.
-	next map[uint64]int
+	// taken has a bit for each name. Names that differ only in their last digits share an entry, as millions may be numbered so.
+	taken map[uint64]uint64
+	// tried has the last number tried for each name that was wanted twice, so that no search starts again from 2.
+	tried map[string]int
 }
 
 // Take returns the first number with which Numbered gives a name that has not been used, and marks that name as used.
 func (u *Used) Take(name string) (number int) {
-	if u.next == nil {
-		u.next = map[uint64]int{}
+	if u.taken == nil {
+		u.taken = map[uint64]uint64{}
+		u.tried = map[string]int{}
 	}
-	wanted := hashOf(name)
-	candidate, number := wanted, 1
-	for u.next[candidate] > 0 {
-		u.next[wanted]++
-		number = u.next[wanted]
-		candidate = hashOf(Numbered(name, number))
+	name = strings.ToLower(name)
+	if u.mark(name) {
+		return 1
 	}
-	u.next[candidate] = 1
+	number = max(u.tried[name], 1) + 1
+	for !u.mark(Numbered(name, number)) {
+		number++
+	}
+	u.tried[strings.Clone(name)] = number
 	return number
+}
+
+// mark takes a name, and reports whether it was free.
+func (u *Used) mark(name string) bool {
+	// Two digits before the extension choose one of fifty bits in one of two entries. Any other name has a bit that those lack.
+	const namesInEntry = 50
+	spelt, bit := []byte(name), namesInEntry
+	if end := len(name) - len(path.Ext(name)); end >= 2 {
+		if tens, ones := name[end-2]-'0', name[end-1]-'0'; tens <= 9 && ones <= 9 {
+			last := 10*tens + ones
+			spelt[end-2], spelt[end-1] = 0, last/namesInEntry
+			bit = int(last % namesInEntry)
+		}
+	}
+	hash := fnv.New64a()
+	_, _ = hash.Write(spelt) // A hash takes everything.
+	key := hash.Sum64()
+	entry := u.taken[key]
+	u.taken[key] = entry | 1<<bit
+	return entry&(1<<bit) == 0
 }
 
 // Unique returns the name, or the first numbered form of it that has not been used.
 func (u *Used) Unique(name string) string { return Numbered(name, u.Take(name)) }
-
-func hashOf(name string) uint64 {
-	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(strings.ToLower(name))) // A hash takes everything.
-	return hash.Sum64()
-}
 
 // Numbered returns the name of the nth file to want a name: orders.txt, orders-2.txt.
 func Numbered(name string, n int) string {

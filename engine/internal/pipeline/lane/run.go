@@ -143,7 +143,8 @@ func (r *Run) Do(work func() error) {
 	if refusal := memory.Guard(func() { err = work() }); refusal != nil {
 		err = refusal
 	}
-	r.Summary.Failed = err != nil
+	// The work may have had parts of its own, of which one has failed.
+	r.Summary.Failed = r.Summary.Failed || err != nil
 	if err != nil && !errors.Is(err, errSuspended) {
 		r.Note(diag.From(err)...)
 	}
