@@ -219,7 +219,7 @@ const notKept = -1
 
 // hasRoomFor keeps a long interchange from filling the journal before any of it is published.
 func (j *Journal) hasRoomFor(told *host.Event) bool {
-	const shareOfPipeline = 10
+	const shareOfPipeline = 25
 	most := j.run.sizes.events
 	isInPipeline := told.Instance == nil && (told.Kind == Piped || told.Kind == Mapped)
 	return len(j.Events) < most && (!isInPipeline || len(j.unplaced) < most/shareOfPipeline)

@@ -95,7 +95,30 @@ func (q *queue) drain() iter.Seq[*message.Owned] {
 			}
 		}
 		q.store.ReadsOnce = true
-		q.eachSpooled(yield)
+		var parser bodyParser
+		q.eachSpooled(func(m *message.Owned) bool {
+			parser.parse(m.Body())
+			return yield(m)
+		})
+	}
+}
+
+// bodyParser makes trees again of the bodies that were stored as XML, which is much quicker than one by one.
+type bodyParser struct {
+	reader xmldoc.Reader
+	tree   xmldoc.Tree
+	store  xmldoc.Store
+}
+
+// parse leaves a body that is not well-formed to whoever reads it.
+func (p *bodyParser) parse(body *message.Part) {
+	if body.Form != message.XML {
+		return
+	}
+	p.tree.Reset()
+	if document, err := body.DocumentBy(&p.reader, &p.tree); err == nil {
+		body.Tree = p.store.Clone(document)
+		body.Data = nil
 	}
 }
 

@@ -18,7 +18,11 @@ import (
 type Log struct {
 	entries *spool.Buffer
 	kept    []*group
+	numbers differences
 }
+
+// uncompressedLogs is how much of a step's logs stays as it is.
+const uncompressedLogs = 16 << 20
 
 // The parts of an entry. It has only the first if its group is kept.
 const (
@@ -34,7 +38,7 @@ func (l *Log) Add(shown outcome.Portion) error {
 	p := shown.Of.(*portion)
 	from := p.gathering
 	if l.entries == nil {
-		l.entries = from.run.Store.New()
+		l.entries = from.releaser.logs.New()
 	}
 	var entry []byte
 	if p.group.isSmall() {
@@ -42,10 +46,10 @@ func (l *Log) Add(shown outcome.Portion) error {
 		if _, err := p.group.body.WriteTo(&body); err != nil {
 			return err
 		}
-		entry = p.appendWhole(from.releaser.entry[:0], body.Bytes())
+		entry = l.appendWhole(from.releaser.entry[:0], p, body.Bytes())
 	} else {
 		l.kept = append(l.kept, p.group)
-		entry = message.AppendStored(from.releaser.entry[:0], 0, nil, message.Part{Data: appendNumbers(nil, p.numbers()...)})
+		entry = message.AppendStored(from.releaser.entry[:0], 0, nil, message.Part{Data: l.numbers.append(nil, portionNumbers, p.numbers()...)})
 	}
 	from.releaser.entry = entry
 	_, err := l.entries.Write(entry)
@@ -59,34 +63,46 @@ func (p *portion) numbers() []*int {
 
 // numbers returns the fields that the entry of a small group has too.
 func (g *group) numbers() []*int {
-	return []*int{&g.Count, &g.began.Line, &g.began.Column, &g.began.Span.Start, &g.began.Span.End}
+	return []*int{&g.seq, &g.Count, &g.began.Line, &g.began.Column, &g.began.Span.Start, &g.began.Span.End}
 }
 
-func appendNumbers(dst []byte, numbers ...*int) []byte {
-	for _, n := range numbers {
-		dst = binary.AppendVarint(dst, int64(*n))
+// differences writes and reads rows of numbers. Each is stored as its difference from that in the last row of the same kind,
+// which takes fewer bytes and repeats more often.
+type differences [kindsOfNumbers][7]int
+
+const (
+	portionNumbers = iota
+	groupNumbers
+	memberNumbers
+	kindsOfNumbers
+)
+
+func (d *differences) append(dst []byte, kind int, numbers ...*int) []byte {
+	for i, n := range numbers {
+		dst = binary.AppendVarint(dst, int64(*n-d[kind][i]))
+		d[kind][i] = *n
 	}
 	return dst
 }
 
-func readNumbers(from []byte, numbers ...*int) (rest []byte) {
-	for _, n := range numbers {
-		value, size := binary.Varint(from)
-		*n = int(value)
+func (d *differences) read(from []byte, kind int, numbers ...*int) (rest []byte) {
+	for i, n := range numbers {
+		difference, size := binary.Varint(from)
+		d[kind][i] += int(difference)
+		*n = d[kind][i]
 		from = from[size:]
 	}
 	return from
 }
 
-func (p *portion) appendWhole(dst, body []byte) []byte {
+func (l *Log) appendWhole(dst []byte, p *portion, body []byte) []byte {
 	g := p.group
-	numbers := appendNumbers(make([]byte, 0, 64), p.numbers()...)
-	numbers = appendNumbers(numbers, g.numbers()...)
-	numbers = appendNumbers(numbers, new(int(g.began.Offset)))
+	numbers := l.numbers.append(make([]byte, 0, 64), portionNumbers, p.numbers()...)
+	numbers = l.numbers.append(numbers, groupNumbers, append(g.numbers(), new(int(g.began.Offset)))...)
 	for i := range g.Members {
-		numbers = appendNumbers(numbers, &g.Members[i], new(int(g.Rows[i])))
+		numbers = l.numbers.append(numbers, memberNumbers, &g.Members[i], new(int(g.Rows[i])))
 	}
-	return message.AppendStored(dst, g.seq, g.properties, []message.Part{
+	return message.AppendStored(dst, 0, g.properties, []message.Part{
 		numbersInEntry: {Data: numbers},
 		bodyInEntry:    {Data: body},
 		keyInEntry:     {Name: g.key},
@@ -96,17 +112,17 @@ func (p *portion) appendWhole(dst, body []byte) []byte {
 }
 
 // smallGroupOf returns the group of an entry, without its body. numbers are those that follow the portion's.
-func smallGroupOf(entry *message.Owned, numbers []byte, stage int) *group {
-	g := &group{seq: entry.Seq, properties: slices.Clone(entry.Context), opening: entry.Parts[openingInEntry].Name}
+func (d *differences) smallGroupOf(entry *message.Owned, numbers []byte, stage int) *group {
+	g := &group{properties: slices.Clone(entry.Context), opening: entry.Parts[openingInEntry].Name}
 	g.key = entry.Parts[keyInEntry].Name
 	g.began = diag.Location{File: entry.Parts[fileInEntry].Name}
 	g.Reason = closedAtMax
 	g.Stage = stage
 	var offset, seq, row int
-	numbers = readNumbers(numbers, append(g.numbers(), &offset)...)
+	numbers = d.read(numbers, groupNumbers, append(g.numbers(), &offset)...)
 	g.began.Offset = int64(offset)
 	for len(numbers) > 0 {
-		numbers = readNumbers(numbers, &seq, &row)
+		numbers = d.read(numbers, memberNumbers, &seq, &row)
 		g.Members = append(g.Members, seq)
 		g.Rows = append(g.Rows, int32(row))
 	}
@@ -123,15 +139,16 @@ func (l *Log) portions() ([]*portion, error) {
 		return nil, err
 	}
 	var all []*portion
+	var numbers differences
 	kept := l.kept
 	for entry := range message.Each(entries.Bytes()) {
 		p := new(portion)
-		rest := readNumbers(entry.Parts[numbersInEntry].Data, p.numbers()...)
+		rest := numbers.read(entry.Parts[numbersInEntry].Data, portionNumbers, p.numbers()...)
 		if len(entry.Parts) == 1 {
 			p.group = kept[0]
 			kept = kept[1:]
 		} else {
-			p.group = smallGroupOf(entry, rest, p.stage)
+			p.group = numbers.smallGroupOf(entry, rest, p.stage)
 			p.body = entry.Parts[bodyInEntry].Data
 		}
 		all = append(all, p)

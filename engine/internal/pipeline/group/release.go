@@ -16,6 +16,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/pipeline/step"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/internal/schema"
+	"github.com/debatch/debatch/engine/internal/spool"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
@@ -41,7 +42,8 @@ type releaser struct {
 	tree            xmldoc.Tree
 	message, member message.Lent
 	freeTree        func()
-	// entry is the latest that was added to a log.
+	// logs is the store behind those that begin with a portion of this step, and entry the latest that was added to any.
+	logs  spool.Store
 	entry []byte
 }
 
@@ -52,6 +54,7 @@ func (g *Gathering) startReleaser() *releaser {
 	}
 	r := &releaser{Gathering: g, lane: g.run.New()}
 	g.releaser = r
+	r.logs = spool.Store{Lasts: true, Limit: uncompressedLogs}
 	r.freeTree = r.tree.Free
 	r.lane.IsInTurn = !g.run.IsObserved()
 	r.send = g.downstream.Bind(r.lane)
