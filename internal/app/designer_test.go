@@ -211,6 +211,17 @@ func TestTheOfferReturnsWhenTheUpdateIsUndone(t *testing.T) {
 	p.seeFiles(updated)
 }
 
+func TestTheOfferGoesWhenThePathIsMendedByHand(t *testing.T) {
+	p := designing(t, "max-occurs", "Stock.xsd")
+	p.setStockProperty("First: /*/Row/Name")
+	p.set("/Stock/Row/Name", design.Name, "Title")
+	p.see("The old name, Name, is still in debatch.yaml")
+	p.setStockProperty("First: /*/Row/Title")
+	if strings.Contains(p.frame.HTML, "update-paths") {
+		t.Errorf("the offer stays:\n%s", p.words())
+	}
+}
+
 // setStockProperty gives the stock sample a step with one setting, and returns to its schema.
 func (p *page) setStockProperty(setting string) {
 	p.t.Helper()

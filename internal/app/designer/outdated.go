@@ -26,6 +26,28 @@ func pending(s *scene.Scene) []work.Outdated {
 	return nil
 }
 
+// unmended is pending for showing. A single entry is looked at again, since the user may have changed its files by hand.
+// Those of several depend on each other, and only updating them tells what is left.
+func unmended(s *scene.Scene) []work.Outdated {
+	entries := pending(s)
+	if len(entries) != 1 {
+		return entries
+	}
+	known := scene.Recall[reviewed](s.Load().Memo)
+	if entry := entries[0]; known.After != entry.After {
+		if entry.OldName != "" {
+			updateForName(s, nodeOf(s, entry.File, entry.After), entry).describe(&entry)
+		} else {
+			updateForPaths(s, entry.File, entries).describe(&entry)
+		}
+		*known = reviewed(entry)
+	}
+	return []work.Outdated{work.Outdated(*known)}
+}
+
+// reviewed is an entry with the files that it names now.
+type reviewed work.Outdated
+
 // keepOutdated keeps the list only once some file has an old name or place. One that is written later means the new ones.
 func keepOutdated(s *scene.Scene, entries []work.Outdated) {
 	s.Outdated = nil

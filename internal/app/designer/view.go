@@ -48,7 +48,7 @@ func View(s *scene.Scene) g.Node {
 func remarks(s *scene.Scene) g.Node {
 	sentences, class := s.View.Passing.Remarks, "banner"
 	var offer g.Node
-	entries := pending(s)
+	entries := unmended(s)
 	if sentence, label := offerAbout(entries); sentence != "" {
 		class = "banner warn"
 		sentences = append(slices.Clip(sentences), sentence)
