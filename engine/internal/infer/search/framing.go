@@ -95,7 +95,12 @@ func frame(text string, d dialect) framing {
 			return f
 		}
 	}
-	return framing{terminator: end + f.terminator, lines: lines}
+	// The parser skips no blank line after such a sign, so one after every record is part of its end.
+	end += f.terminator
+	if strings.Count(text, end+f.terminator) >= len(lines)-1 {
+		end += f.terminator
+	}
+	return framing{terminator: end, lines: lines}
 }
 
 // splitLines cuts text at its line ends. The first of them is taken for the file's.

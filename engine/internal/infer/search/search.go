@@ -3,7 +3,7 @@
 // It proposes many readings of the sample, and keeps the one that describes it in the fewest bits. A reading has:
 //
 //   - a framing, which says where records end (framing.go);
-//   - a dialect, which says how a record is cut into values (dialect.go). It pays for every sign that it leaves
+//   - a dialect, which says how a record is cut into values (dialect.go, cuttings.go). It pays for every sign that it leaves
 //     inside a value, and for every value that it cuts out (spelling.go);
 //   - a sorting, which says what kinds of record there are: one table between titles and totals (table.go),
 //     several tables (tables.go), entries of several lines (blocks.go), or kinds that tags tell apart (tags.go).
@@ -11,7 +11,7 @@
 //
 // The cheapest reading is then built: its kinds are nested (grammar.go) and given fields (values.go, columns.go).
 // The real parser must read the sample with the result, or the next reading takes its place (verify.go).
-// Last, the draft is searched for signs that it misreads the sample (doubts.go).
+// Last, the draft is searched for signs that it misreads the sample (doubts.go, oddrows.go).
 package search
 
 import (

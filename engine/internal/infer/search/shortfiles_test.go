@@ -38,6 +38,10 @@ func TestShortFilesKeepTheirRecords(t *testing.T) {
 		{"a balance below dated rows", "Day;Text;Out;In\n10/03/2026;Rent;4,50;\n11/03/2026;Pay;;9,00\n12/03/2026;Fee;1,00;\n13/03/2026;Gas;2,00;\nBalance on 14/03/2026;;;1,50\n", "Titles Row+ Balance"},
 		{"a header under a key of zeros", "00000000TERN LTD            0020260314\n" + payees + "99999999                    0000169301\n", "00000000 Row+ 99999999"},
 		{"a header of another length", "20260314TERN LTD  00006\n" + payees, "Caption Row+"},
+		{"joined files, each with its filler", strings.Repeat(padded(40, "\n", fileLine, accountLine, entryLine, entryLine, "9000004", strings.Repeat("9", 40)), 2), "(0 1 2+ 9 Filler*)+"},
+		{"a blank line after each segment", "TOP*1~\n\nITM*hose*2~\n\nITM*rake*1~\n\nEND*2~\n\n", "TOP ITM+ END"},
+		{"a last row without its figure", padded(24, "\n", "Ann Lee   Oslo    16.14", "Bo Eze    Rome", "Cy Berg   Bern    49.10", "Di Hall   Hull    94.30",
+			"Ed Roe    Cork    48.63", "Flo Kim   Graz", "Gus Orr   Linz    14.93", "Hal Ito   Metz    47.28", "Ida Moe   Bonn"), "Row+"},
 		{"details above narrower titles", "Meter;Sort;From;Unit\n4471;Load;01/03/2026;W\nTime;Value\n00:30;410\n01:00;380\n01:30;395\n02:00;402\n02:30;377\n", "Caption Caption Titles Row+"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
