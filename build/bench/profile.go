@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/pprof"
+	"slices"
 
 	"github.com/google/pprof/profile"
 
@@ -29,7 +30,8 @@ func writeCompilerProfile(dir string, o options) error {
 		profiles = append(profiles, found)
 	}
 	for _, feature := range features.All() {
-		if feature.Flags != nil {
+		// The file system takes nearly all the time of --out.
+		if slices.Contains(feature.Flags, "--out") {
 			continue
 		}
 		found, err := profileFeature(feature, filepath.Join(dir, "feature"), o)
@@ -66,7 +68,7 @@ func profileWorkload(w workload, path string, o options) (_ *profile.Profile, er
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, input.Close()) }()
-	return profileRun(workloadsDir, w.name+".yaml", engine.Input{Name: w.name, Reader: input})
+	return profileRun(workloadsDir, w.name+".yaml", engine.Output{Stream: io.Discard}, engine.Input{Name: w.name, Reader: input})
 }
 
 func profileFeature(feature features.Feature, dir string, o options) (*profile.Profile, error) {
@@ -75,10 +77,13 @@ func profileFeature(feature features.Feature, dir string, o options) (*profile.P
 	if _, err := writeWorkspace(feature, dir, share*o.megabytes); err != nil {
 		return nil, err
 	}
-	return profileRun(dir, ".")
+	if slices.Contains(feature.Flags, "--json") {
+		return profileRun(dir, ".", engine.Output{JSON: io.Discard})
+	}
+	return profileRun(dir, ".", engine.Output{Stream: io.Discard})
 }
 
-func profileRun(dir, config string, inputs ...engine.Input) (*profile.Profile, error) {
+func profileRun(dir, config string, out engine.Output, inputs ...engine.Input) (*profile.Profile, error) {
 	pipeline, err := engine.Load(os.DirFS(dir), config, engine.Options{})
 	if err != nil {
 		return nil, err
@@ -87,7 +92,7 @@ func profileRun(dir, config string, inputs ...engine.Input) (*profile.Profile, e
 	if err := pprof.StartCPUProfile(&samples); err != nil {
 		return nil, err
 	}
-	_, err = pipeline.Write(context.Background(), engine.Output{Stream: io.Discard}, inputs...)
+	_, err = pipeline.Write(context.Background(), out, inputs...)
 	pprof.StopCPUProfile()
 	if err != nil {
 		return nil, err

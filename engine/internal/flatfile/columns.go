@@ -10,6 +10,7 @@ import (
 // is measured, as a character may take several positions and the record may end early.
 func (m *machine) readColumns(in *instruction, pos int) (int, bool) {
 	text, start := m.text, pos
+	m.wasAllBare = false
 	m.tree.Reserve(len(in.cells))
 	wasMeasured := false
 	for i := 0; i < len(in.cells); i++ {

@@ -121,26 +121,27 @@ func (d *dispatch) add(n *node, target int32) {
 }
 
 // jump returns the first instruction from pc on whose node's tag is at pos. In any doubt that is pc.
-func (m *machine) jump(in *instruction, pc int32, pos int) int32 {
+// selected is the same if the tag was found, and otherwise -1.
+func (m *machine) jump(in *instruction, pc int32, pos int) (next, selected int32) {
 	d, text := in.dispatch, m.text
 	pos, found := m.afterLead(in.guard, pos)
 	// Blank lines, byte order marks and wide characters all move the tag, so they take the slow way.
 	if !found || pos+d.offset >= len(text) || blanks.has(text[pos]) && (m.blankLineAt(pos) > 0 || m.has(byteOrderMark, pos)) || !isASCII(text[pos:pos+d.offset]) {
-		return pc
+		return pc, -1
 	}
 	// Walk the trie of tags along the text. Every tag on the way matches, and the earliest instruction not yet passed wins.
-	best := d.otherwise
+	next, selected = d.otherwise, -1
 	for t, at := &d.root, pos+d.offset; at < len(text); at++ {
 		branch := int(text[at]) - int(t.lowest)
 		if branch < 0 || branch >= len(t.next) {
-			return best
+			return next, selected
 		}
 		t = &t.next[branch]
 		for _, target := range t.targets {
-			if target >= pc && target < best {
-				best = target
+			if target >= pc && target < next {
+				next, selected = target, target
 			}
 		}
 	}
-	return pc
+	return pc, -1
 }

@@ -36,6 +36,7 @@ func (m *machine) readFields(s *scope, cells []cell, pos int) (int, bool) {
 				continue
 			}
 		}
+		m.wasAllBare = false
 		if value, end, found := m.cutSimple(c, s, pos); found {
 			m.store(c, value, pos, end)
 			pos = end

@@ -17,7 +17,7 @@ type machine struct {
 	needsMore bool
 	// exhausted says that the budget for backtracking ran out.
 	exhausted bool
-	// wasAllBare says that setBareFields read all of the last message, so XML allows its values.
+	// wasAllBare says that the last message held only bare fields, tags and delimiters, so its bytes are valid and XML allows its values.
 	wasAllBare bool
 	remarks    remarks
 
@@ -102,6 +102,8 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 	tree := m.tree
 	start := pos
 	returns := 0
+	// selected is the instruction whose tag a dispatch has just found, so that its guard need not be asked.
+	selected := int32(-1)
 	for {
 		in, ok := &code[pc], true
 		pc++
@@ -182,7 +184,9 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 			}
 			fallthrough
 		case opTry:
-			if in.guard != nil && m.trace == nil && !m.allows(in.guard, pos) {
+			isSelected := pc-1 == selected
+			selected = -1
+			if !isSelected && in.guard != nil && m.trace == nil && !m.allows(in.guard, pos) {
 				pc = in.target
 			} else {
 				m.stack = append(m.stack, choice{in.target, int32(len(m.undo)), pos, tree.Mark(), m.remarks.set})
@@ -204,7 +208,7 @@ func (m *machine) run(pc int32, pos int) (int, bool) {
 			pc = in.target
 		case opSwitch:
 			if m.trace == nil {
-				pc = m.jump(in, pc, pos)
+				pc, selected = m.jump(in, pc, pos)
 			}
 		case opReset:
 			m.set(in.register, 0)
@@ -271,6 +275,7 @@ func (m *machine) has(marker string, pos int) bool {
 
 func (m *machine) tagAt(n *node, pos int) bool {
 	if n.tagOffset > 0 {
+		m.wasAllBare = false
 		var short bool
 		pos, short = m.advance(m.scopes[n.index], pos, n.tagOffset, false)
 		if short {

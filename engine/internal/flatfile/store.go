@@ -47,13 +47,14 @@ func (m *machine) endFields(cells []cell) {
 
 // checkTypes checks the last fields of the tree.
 func (m *machine) checkTypes(cells []cell) {
-	for i := range cells {
+	for i := cells[0].untyped; i < len(cells); i++ {
 		c := &cells[i]
 		if c.form == nil {
 			continue
 		}
-		if field := m.tree.FromEnd(len(cells) - i); !c.form.Fits(field.Text()) {
-			m.remarkOnType(c.node, field.Text(), field.Span().Start, field.Span().End)
+		field := m.tree.FromEnd(len(cells) - i)
+		if text, _ := field.LeafText(); !c.form.Fits(text) {
+			m.remarkOnType(c.node, text, field.Span().Start, field.Span().End)
 		}
 	}
 }

@@ -41,8 +41,8 @@ func (p *program) findRow() *rowCode {
 
 // read matches a whole message at start. After a failure the tree holds debris.
 func (m *machine) read(start int) (document xmldoc.Node, end int, ok bool) {
+	m.wasAllBare = true
 	if m.row == nil || m.trace != nil || m.goal != nil {
-		m.wasAllBare = false
 		return m.runMessage(start)
 	}
 	code := m.row
@@ -59,7 +59,6 @@ func (m *machine) read(start int) (document xmldoc.Node, end int, ok bool) {
 	if added < code.shape.Fields || !code.run.scope.endsAt(m.text, rowEnd) {
 		return m.finishRow(added, rowEnd)
 	}
-	m.wasAllBare = true
 	end = rowEnd + len(code.end.mark.text)
 	document = m.tree.AddRow(&code.shape, start, rowEnd, end)
 	if code.bare.untyped < added {
@@ -80,7 +79,6 @@ func (m *machine) finishRow(added, rowEnd int) (document xmldoc.Node, end int, o
 	} else {
 		rowEnd = start
 	}
-	m.wasAllBare = false
 	if run.op == opFields {
 		rowEnd, ok = m.readFields(run.scope, run.cells[added:], rowEnd)
 	} else {

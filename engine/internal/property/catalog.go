@@ -124,10 +124,8 @@ func (c *Catalog) MarkAllRead() { c.isOpen = true }
 
 // Label returns the name by which configuration refers to a property.
 func (d *Definition) Label() string {
-	for prefix, space := range bizTalkSpaces {
-		if space == d.Space {
-			return prefix + "." + d.Name
-		}
+	if prefix, isBizTalks := bizTalkPrefixes[d.Space]; isBizTalks {
+		return prefix + "." + d.Name
 	}
 	return d.Name
 }

@@ -1,6 +1,8 @@
 package property
 
 import (
+	"sync/atomic"
+
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 	"github.com/debatch/debatch/engine/internal/xpath"
 )
@@ -13,7 +15,11 @@ type Path struct {
 	*xpath.Expr
 	// steps is nil for any other kind of expression.
 	steps []xmldoc.Step
+	// number is that of no other path with steps.
+	number uint64
 }
+
+var pathCount atomic.Uint64
 
 // NewPath prepares an expression for Selecting.Single.
 func NewPath(expr *xpath.Expr) Path {
@@ -33,5 +39,5 @@ func NewPath(expr *xpath.Expr) Path {
 			steps = append(steps, xmldoc.NewStep(kind, s.Space, s.Local))
 		}
 	}
-	return Path{Expr: expr, steps: steps}
+	return Path{Expr: expr, steps: steps, number: pathCount.Add(1)}
 }

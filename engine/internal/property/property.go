@@ -4,6 +4,7 @@ package property
 import (
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/debatch/debatch/engine/internal/secrets"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
@@ -63,6 +64,11 @@ func (p *Property) Shown() string {
 	return p.Value
 }
 
+// HasOrigin compares the origin. Nearly all are a few constants, so their addresses mostly tell.
+func (p *Property) HasOrigin(origin string) bool {
+	return len(p.Origin) == len(origin) && unsafe.StringData(p.Origin) == unsafe.StringData(origin) || p.Origin == origin
+}
+
 // List is a message's context, with at most one value for each property.
 type List []Property
 
@@ -104,8 +110,12 @@ func (l *List) place(d *Definition) *Property {
 	if old := l.Get(d.ID); old != nil {
 		return old
 	}
-	*l = slices.Grow(*l, 1)[:len(*l)+1]
-	return &(*l)[len(*l)-1]
+	count := len(*l)
+	if count == cap(*l) {
+		*l = slices.Grow(*l, 1)
+	}
+	*l = (*l)[:count+1]
+	return &(*l)[count]
 }
 
 // Clone returns a list that owns its strings.

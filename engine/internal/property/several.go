@@ -13,12 +13,23 @@ const SeveralValues = "several-values"
 type Selecting struct {
 	xpath.Context
 	nodes []xmldoc.Node
+	// trails has that of a path at the end of its number, unless another path has taken the place since.
+	trails [16]numberedTrail
+}
+
+type numberedTrail struct {
+	number uint64
+	xmldoc.Trail
 }
 
 // Single returns the first node that a path selects, and the first after it that has another value. Either may be no node.
 func (s *Selecting) Single(path *Path, document xmldoc.Node) (first, other xmldoc.Node, err error) {
 	if path.steps != nil {
-		if found, isOnly := document.Follow(path.steps); isOnly {
+		trail := &s.trails[path.number%uint64(len(s.trails))]
+		if trail.number != path.number {
+			*trail = numberedTrail{number: path.number}
+		}
+		if found, isOnly := trail.Follow(document, path.steps); isOnly {
 			return found, other, nil
 		}
 	}

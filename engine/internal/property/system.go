@@ -41,6 +41,15 @@ var bizTalkSpaces = map[string]string{
 	"Microsoft.BizTalk.XLANGs.BTXEngine": spacePrefix + "2003/xlangs-properties",
 }
 
+// bizTalkPrefixes is the reverse of bizTalkSpaces.
+var bizTalkPrefixes = func() map[string]string {
+	prefixes := make(map[string]string, len(bizTalkSpaces))
+	for prefix, space := range bizTalkSpaces {
+		prefixes[space] = prefix
+	}
+	return prefixes
+}()
+
 // bizTalkTypes has the XSD type of those of BizTalk's properties that are not text, by their .NET names.
 var bizTalkTypes = func() map[string]string {
 	types := map[string]string{}

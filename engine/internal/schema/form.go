@@ -11,8 +11,8 @@ import (
 type Form struct {
 	simple *simple
 	// safeDigits is how many digits a number can have and be in the type's range for sure, or 0 if not even one can.
-	safeDigits int
-	takesPoint bool
+	safeDigits         int
+	takesPoint, isDate bool
 }
 
 // Form returns the form of the type's nearest built-in type, or nil if its text is no number, date, duration or boolean.
@@ -24,6 +24,7 @@ func (t *Type) Form() *Form {
 		return known.(*Form)
 	}
 	f := &Form{simple: builtinType(t.Builtin).text}
+	f.isDate = f.simple.builtin == "date"
 	if t.IsNumeric() && f.parses("0") {
 		f.takesPoint = f.parses("0.5")
 		for f.safeDigits < mostSafeDigits && f.parses(strings.Repeat("9", f.safeDigits+1)) {
@@ -45,7 +46,7 @@ func (f *Form) Fits(text string) bool {
 	if len(text) <= f.safeDigits && f.isPlainNumber(text) {
 		return true
 	}
-	if f.simple.builtin == "date" && isPlainDate(text) {
+	if f.isDate && isPlainDate(text) {
 		return true
 	}
 	return f.parses(text)

@@ -38,6 +38,27 @@ func (n Node) Follow(steps []Step) (found Node, isOnly bool) {
 	return Node{n.tree, at << 1}, true
 }
 
+// Trail remembers where some steps led in a Row, since they lead to the same place in every document with its stamp.
+// The zero value is ready to use.
+type Trail struct {
+	stamp *byte
+	// distance is the difference in Order from the document to the node.
+	distance int32
+}
+
+// Follow is Node.Follow. The steps must be the same each time.
+func (t *Trail) Follow(from Node, steps []Step) (found Node, isOnly bool) {
+	stamp := from.entry().stamp()
+	if stamp != nil && stamp == t.stamp {
+		return Node{from.tree, from.id + t.distance}, true
+	}
+	found, isOnly = from.Follow(steps)
+	if stamp != nil && found.Valid() {
+		*t = Trail{stamp, found.id - from.id}
+	}
+	return found, isOnly
+}
+
 // OnlyChild returns the element that is all that a document holds, or no node.
 func (n Node) OnlyChild() Node {
 	first, end := n.index()+1, n.end()

@@ -30,6 +30,8 @@ const (
 	maxPlateMarkup  = 12 << 10
 	// At this much doubt, only one document in so many is searched for.
 	fullDoubt = 16
+	// From this many plates on, a new one will mostly just replace another.
+	manyPlates = 96
 )
 
 // plate is a stencil's text, with a quicker test of shape. It fits only trees that share its names, as those of one parser do.
@@ -83,10 +85,19 @@ func (p *Printer) find(n Node) *plate {
 	}
 	// Each plate waits for more misses than the one before, so that shapes which never repeat cost little.
 	p.misses++
-	if p.misses > 4*(p.made+4) {
+	if p.misses > p.patience() {
 		p.learn(n)
 	}
 	return nil
+}
+
+// patience returns how many misses the next plate waits for.
+func (p *Printer) patience() int {
+	misses := 4 * (p.made + 4)
+	if p.made >= manyPlates {
+		misses *= 32
+	}
+	return misses
 }
 
 // placeOf tells most shapes apart by their size, their first element below the root, and their last node.

@@ -37,13 +37,15 @@ func TestAStampNeverGivesARowAnotherShape(t *testing.T) {
 	names := make([][]*Name, len(rows))
 	for i, row := range rows {
 		for field := range row.Fields {
-			names[i] = append(names[i], NewName("", "", fmt.Sprint("F", i, "-", field)))
+			names[i] = append(names[i], NewName("", "", fmt.Sprint("F", (i+field)%row.Fields)))
 		}
 	}
+	steps := []Step{NewLocalStep(Element, "Rows"), NewLocalStep(Element, "Row"), NewLocalStep(Element, "F1")}
 	rapid.Check(t, func(t *rapid.T) {
 		var printer Printer
 		var stencils Stencils
 		var tree Tree
+		var trail Trail
 		matcher := stencils.NewMatcher()
 		for range 100 {
 			kind := rapid.IntRange(0, 5).Draw(t, "kind") / 5
@@ -51,6 +53,10 @@ func TestAStampNeverGivesARowAnotherShape(t *testing.T) {
 			want := string(Append(nil, document))
 			if got := string(printer.Append(nil, document)); got != want {
 				t.Fatalf("printed %s\nwant %s", got, want)
+			}
+			found, _ := trail.Follow(document, steps)
+			if wantFound, _ := document.Follow(steps); found != wantFound {
+				t.Fatalf("the trail leads elsewhere in %s", want)
 			}
 			got, err := stencils.Unpack(nil, matcher.Pack(nil, document, "key"), "key", nil)
 			if err != nil || string(got) != want {

@@ -22,26 +22,35 @@ type modelProperty struct {
 	definition    *property.Definition
 	origin, value string
 	isPromoted    bool
-	// text[start:end] is the value as a JSON string.
+	// text[start:end] is the value as JSON has it between quotes.
 	start, end int
 }
 
 func (w *contextWriter) append(line []byte, list property.List) []byte {
-	if len(list) != len(w.model) || w.text == nil {
+	if !w.isModelOf(list) {
 		return append(line, w.remodel(list)...)
 	}
-	before, copied := len(line), 0
+	copied := 0
 	for i := range list {
-		p, model := &list[i], &w.model[i]
-		if p.Definition != model.definition || p.Promoted != model.isPromoted || p.Origin != model.origin {
-			return append(line[:before], w.remodel(list)...)
-		}
-		if value := p.Shown(); value != model.value {
-			line = appendText(append(line, w.text[copied:model.start]...), value)
+		if value, model := list[i].Shown(), &w.model[i]; value != model.value {
+			line = appendUnquoted(append(line, w.text[copied:model.start]...), value)
 			copied = model.end
 		}
 	}
 	return append(line, w.text[copied:]...)
+}
+
+func (w *contextWriter) isModelOf(list property.List) bool {
+	if len(list) != len(w.model) || w.text == nil {
+		return false
+	}
+	for i := range list {
+		p, model := &list[i], &w.model[i]
+		if p.Definition != model.definition || p.Promoted != model.isPromoted || !p.HasOrigin(model.origin) {
+			return false
+		}
+	}
+	return true
 }
 
 // remodel makes a context the model, and returns its JSON.
@@ -55,11 +64,11 @@ func (w *contextWriter) remodel(list property.List) []byte {
 
 		text = appendText(append(comma(text, i), `{"name":`...), p.Name)
 		text = appendText(append(text, `,"namespace":`...), p.Space)
-		text = append(text, `,"value":`...)
+		text = append(text, `,"value":"`...)
 		start := len(text)
-		text = appendText(text, value)
+		text = appendUnquoted(text, value)
 		w.model = append(w.model, modelProperty{p.Definition, p.Origin, value, p.Promoted, start, len(text)})
-		text = strconv.AppendBool(append(text, `,"promoted":`...), p.Promoted)
+		text = strconv.AppendBool(append(text, `","promoted":`...), p.Promoted)
 		text = appendText(append(text, `,"origin":`...), p.Origin)
 		if p.Sensitive {
 			text = append(text, `,"sensitive":true`...)

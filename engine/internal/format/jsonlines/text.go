@@ -8,11 +8,19 @@ import (
 	"unsafe"
 )
 
-// appendText appends a JSON string. A file's name, or a value taken from bytes, need not be UTF-8, and is made so.
+// appendText appends a JSON string.
 func appendText(dst []byte, text string) []byte {
-	appended, isUTF8 := appendUTF8(dst, text)
+	return append(appendUnquoted(append(dst, '"'), text), '"')
+}
+
+// appendUnquoted appends what stands between the quotes. A file's name, or a value taken from bytes, need not be UTF-8, and is made so.
+func appendUnquoted(dst []byte, text string) []byte {
+	if plainUntil(text, 0) == len(text) {
+		return append(dst, text...)
+	}
+	appended, isUTF8 := appendEscaped(dst, text)
 	if !isUTF8 {
-		appended, _ = appendUTF8(dst, strings.ToValidUTF8(text, string(utf8.RuneError)))
+		appended, _ = appendEscaped(dst, strings.ToValidUTF8(text, string(utf8.RuneError)))
 	}
 	return appended
 }
@@ -23,7 +31,7 @@ func appendUTF8(dst []byte, text string) (_ []byte, isUTF8 bool) {
 	return append(dst, '"'), isUTF8
 }
 
-// appendEscaped appends what stands between the quotes. Bytes that are not UTF-8 are copied as they are.
+// appendEscaped is appendUnquoted, but bytes that are not UTF-8 are copied as they are.
 func appendEscaped(dst []byte, text string) (_ []byte, isUTF8 bool) {
 	const hex = "0123456789abcdef"
 	isUTF8 = true
@@ -70,6 +78,12 @@ func plainUntil(text string, i int) int {
 	// The last word may overlap what has been found plain, or a character that has been dealt with.
 	if len(data) >= 8 && notPlain(binary.LittleEndian.Uint64(data[len(data)-8:])) == 0 {
 		return len(data)
+	}
+	if len(data) >= 4 && len(data) < 8 {
+		first, last := binary.LittleEndian.Uint32(data), binary.LittleEndian.Uint32(data[len(data)-4:])
+		if notPlain(uint64(first)<<32|uint64(last)) == 0 {
+			return len(data)
+		}
 	}
 	for i < len(text) && notPlain(uint64(text[i]))&0x80 == 0 {
 		i++

@@ -36,9 +36,8 @@ func (l *Lane) Record(r *outcome.Record) {
 	sink, reports := &l.Run.Sink, &l.reports
 	r.Properties = r.Properties.Agreed()
 	if sink.JSON != nil {
-		if len(r.Body) >= memory.Large {
-			reports.lines = memory.Grow(reports.lines, len(r.Body)+len(r.Body)/8)
-		}
+		const roomForProperties = 4 << 10
+		reports.lines = memory.Grow(reports.lines, len(r.Body)+len(r.Body)/8+roomForProperties)
 		reports.lines = reports.lineWriter.Append(reports.lines, r)
 	}
 	if sink.Copy != nil {
