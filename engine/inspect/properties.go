@@ -266,11 +266,12 @@ func (s *Stage) sets(row int, d *property.Definition, p Property) (sets []map[st
 func (m *Message) reading(expression string) (read map[int]Role, value string) {
 	run := m.stage.run
 	w := &readings{message: m, roles: map[int]Role{}, role: Gives}
-	env := xpath.Env{Namespaces: run.pipeline.loader().Namespace, Watcher: func(*xpath.Context) xpath.Watcher { return w }}
+	env := xpath.Env{Namespaces: run.pipeline.loader().Namespace, IsWatched: true}
 	compiled, err := xpath.Compile(expression, env)
 	if err != nil {
 		return nil, ""
 	}
+	run.xpaths.Watcher = w
 	value, _ = compiled.String(&run.xpaths, m.document) // a failure gives no value
 	return w.roles, value
 }

@@ -40,7 +40,7 @@ func (d *document) endOf(l *link, root *node, attribute, side string) (*node, *d
 	if stale == nil {
 		return end, nil
 	}
-	d.place(l.element, stale).Notef("link", diag.Location{}, "ID %s, on page %q", l.element.AttrText("LinkID"), d.pages[l.page])
+	d.place(l.element, stale).Notef("link", diag.Location{}, "ID %s, on page %q", l.id, d.pages[l.page])
 	end = d.findMoved(root, path)
 	if end == nil {
 		return nil, stale

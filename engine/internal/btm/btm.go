@@ -154,6 +154,7 @@ func (p *program) generate(d *document, source, target side, portable bool) erro
 	p.path = d.path
 	p.text = c.text
 	p.relocate = c.relocate
+	p.linker.watch.IsGenerated = c.isGenerated
 	p.linker.watch.Place = c.placePoint
 	p.Warnings = d.problems
 	return nil

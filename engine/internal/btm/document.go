@@ -1,9 +1,11 @@
 package btm
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -38,15 +40,29 @@ type problemKey struct {
 	message string
 }
 
+type parsedFile struct {
+	data   []byte
+	root   xmldoc.Node
+	source diag.Source
+}
+
+// lastParsed spares an editor two parses of three, as it draws a map, compiles it, and compiles it for tracing.
+var lastParsed atomic.Pointer[parsedFile]
+
+// parseFile returns a tree that others may share, and a source that is the caller's own.
 func parseFile(files *artefact.Files, path string) (root xmldoc.Node, source *diag.Source, err error) {
 	data, err := files.Read(path)
 	if err != nil {
 		return root, nil, err
 	}
+	if last := lastParsed.Load(); last != nil && last.source.Name == path && bytes.Equal(last.data, data) {
+		return last.root, new(last.source), nil
+	}
 	parsed, source, err := xmldoc.Parse(path, data)
 	if err != nil {
 		return root, nil, err
 	}
+	lastParsed.Store(&parsedFile{data, parsed.FirstElement(), *source})
 	return parsed.FirstElement(), source, nil
 }
 
@@ -68,10 +84,10 @@ func (d *document) readPages() {
 	for number, page := range descend(d.root, "Pages", "Page") {
 		d.pages = append(d.pages, page.AttrText("Name"))
 		for _, element := range descend(page, "Links", "Link") {
-			d.links = append(d.links, &link{element: element, page: number})
+			d.links = append(d.links, &link{element: element, id: element.AttrText("LinkID"), page: number})
 		}
 		for _, element := range descend(page, "Functoids", "Functoid") {
-			s := &shape{element: element, page: number}
+			s := &shape{element: element, id: element.AttrText("FunctoidID"), page: number}
 			s.kind = functoid.Lookup(attrInt(element, "Functoid-FID"), element.AttrText("Functoid-Name"))
 			if s.is(functoid.Script) {
 				s.script = d.chooseScript(s)
@@ -83,12 +99,12 @@ func (d *document) readPages() {
 
 // connect joins functoids to their links. The ends that lie in a schema wait for attach.
 func (d *document) connect() {
-	shapes, links := map[string]*shape{}, map[string]*link{}
+	shapes, links := make(map[string]*shape, len(d.shapes)), make(map[string]*link, len(d.links))
 	for _, s := range d.shapes {
-		shapes[s.id()] = s
+		shapes[s.id] = s
 	}
 	for _, l := range d.links {
-		links[l.element.AttrText("LinkID")] = l
+		links[l.id] = l
 		l.fromShape = shapes[l.element.AttrText("LinkFrom")]
 		l.toShape = shapes[l.element.AttrText("LinkTo")]
 		if l.fromShape != nil {
@@ -168,7 +184,7 @@ func (d *document) whereIs(s *shape) string {
 	if label != "" {
 		label = fmt.Sprintf(" %q", label)
 	}
-	return fmt.Sprintf("%s%s, ID %s, on page %q", s.name(), label, s.id(), d.pages[s.page])
+	return fmt.Sprintf("%s%s, ID %s, on page %q", s.name(), label, s.id, d.pages[s.page])
 }
 
 // report records a problem once, however often its functoid is compiled.
@@ -187,13 +203,16 @@ func (d *document) reject(s *shape, format string, args ...any) {
 
 // descend returns the elements at the end of a path of local names.
 func descend(from xmldoc.Node, names ...string) []xmldoc.Node {
+	return appendDescended(nil, from, names)
+}
+
+func appendDescended(found []xmldoc.Node, from xmldoc.Node, names []string) []xmldoc.Node {
 	if len(names) == 0 {
-		return []xmldoc.Node{from}
+		return append(found, from)
 	}
-	var found []xmldoc.Node
 	for child := range from.Elements() {
 		if child.Name().Local == names[0] {
-			found = append(found, descend(child, names[1:]...)...)
+			found = appendDescended(found, child, names[1:])
 		}
 	}
 	return found

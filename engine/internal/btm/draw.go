@@ -85,32 +85,41 @@ func (d *document) spelledConstants() map[*node]spelledConstant {
 }
 
 // drawLinks adds the links to their pages, and returns what it has made of each.
-func (d *document) drawLinks(graph *Graph, tree *drawnTree) map[*link]GraphLink {
+func (d *document) drawLinks(graph *Graph, tree *drawnTree) map[*link]*GraphLink {
 	// A link that closes a circle has been cut from its functoid, but is still drawn from it.
 	shapes := map[string]*shape{}
 	for _, s := range d.shapes {
-		shapes[s.id()] = s
+		shapes[s.id] = s
 	}
 	end := func(written string, n *node, side Tree) (id, name string) {
 		switch s := shapes[written]; {
 		case s != nil:
-			return "f" + s.id(), cmp.Or(s.element.AttrText("Label"), s.name())
+			return "f" + s.id, cmp.Or(s.element.AttrText("Label"), s.name())
 		case n != nil && side.Root != nil:
-			return tree.find(n).ID, tree.find(n).String()
+			found := tree.find(n)
+			return found.ID, found.String()
 		}
 		return "", readablePath(written)
 	}
-	drawn := map[*link]GraphLink{}
+	counts := make([]int, len(d.pages))
+	for _, l := range d.links {
+		counts[l.page]++
+	}
+	for i, count := range counts {
+		graph.Pages[i].Links = slices.Grow(graph.Pages[i].Links, count)
+	}
+	drawn := make(map[*link]*GraphLink, len(d.links))
 	for _, l := range d.links {
 		attribute := l.element.AttrText
 		made := GraphLink{
-			ID: "l" + attribute("LinkID"), Label: attribute("Label"), Location: d.source.Locate(l.element.Span()),
+			ID: "l" + l.id, Label: attribute("Label"), Location: d.source.Locate(l.element.Span()),
 			Copies: attribute("Compiler-Copy-Directive"), Levels: attribute("Compiler-Directive"),
 		}
 		made.From, made.FromName = end(attribute("LinkFrom"), l.source, graph.Source)
 		made.To, made.ToName = end(attribute("LinkTo"), l.target, graph.Target)
-		drawn[l] = made
-		graph.Pages[l.page].Links = append(graph.Pages[l.page].Links, made)
+		page := &graph.Pages[l.page]
+		page.Links = append(page.Links, made)
+		drawn[l] = &page.Links[len(page.Links)-1]
 	}
 	return drawn
 }
@@ -127,9 +136,9 @@ func readablePath(written string) string {
 	return cmp.Or(strings.Join(names, "/"), "functoid "+written)
 }
 
-func (d *document) drawShape(s *shape, links map[*link]GraphLink) GraphFunctoid {
+func (d *document) drawShape(s *shape, links map[*link]*GraphLink) GraphFunctoid {
 	f := GraphFunctoid{
-		ID: "f" + s.id(), Name: s.name(), Label: s.element.AttrText("Label"), Comments: s.element.AttrText("Comments"),
+		ID: "f" + s.id, Name: s.name(), Label: s.element.AttrText("Label"), Comments: s.element.AttrText("Comments"),
 		FID: attrInt(s.element, "Functoid-FID"), Category: "custom",
 		X: attrInt(s.element, "X-Cell"), Y: attrInt(s.element, "Y-Cell"), Location: d.source.Locate(s.element.Span()),
 	}
@@ -147,7 +156,8 @@ func (d *document) drawShape(s *shape, links map[*link]GraphLink) GraphFunctoid 
 		if in.link == nil {
 			f.Inputs = append(f.Inputs, GraphInput{IsConstant: true, Text: in.constant})
 		} else {
-			f.Inputs = append(f.Inputs, GraphInput{Link: links[in.link].ID, Text: cmp.Or(links[in.link].FromName, "(not connected)")})
+			link := cmp.Or(links[in.link], &GraphLink{})
+			f.Inputs = append(f.Inputs, GraphInput{Link: link.ID, Text: cmp.Or(link.FromName, "(not connected)")})
 		}
 	}
 	return f

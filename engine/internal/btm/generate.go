@@ -1,6 +1,7 @@
 package btm
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -76,8 +77,8 @@ func (d *document) generate(source, target side, k *linker, portable bool) (*com
 	// The head comes last, when it is known which prefixes the rest uses.
 	head := `<?xml version="1.0" encoding="UTF-8"?>` + "\n" +
 		`<xsl:stylesheet version="1.0" xmlns:xsl="` + xsltNamespace + `"` + g.prefixes.declarations() + ">"
-	text := head + string(g.text) + "\n</xsl:stylesheet>\n"
-	return &compiled{document: d, text: []byte(text), marks: g.marks, headSize: len(head)}, nil
+	text := slices.Concat([]byte(head), g.text, []byte("\n</xsl:stylesheet>\n"))
+	return &compiled{document: d, text: text, marks: g.marks, headSize: len(head)}, nil
 }
 
 // writeOutput turns the map's settings into xsl:output. The mapper spells Yes, No and None with capitals.

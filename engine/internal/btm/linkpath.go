@@ -20,7 +20,10 @@ type step struct {
 // parsePath returns the steps after <Schema>, or none if the text is not a path. A path only looks like XPath: each
 // step is /* or /@* and one predicate, in which every test is compared with a value in single quotes.
 func parsePath(path string) []step {
-	steps := make([]step, 0, min(strings.Count(path, "["), xmldoc.MaxDepth))
+	return appendSteps(nil, path)
+}
+
+func appendSteps(steps []step, path string) []step {
 	for path != "" {
 		opening, rest, found := strings.Cut(path, "[")
 		if !found || opening != "/*" && opening != "/@*" {
@@ -35,7 +38,7 @@ func parsePath(path string) []step {
 				return nil
 			}
 			switch {
-			case strings.Contains(test, "local-name"):
+			case test == "local-name()=", strings.Contains(test, "local-name"):
 				s.label = value
 			case strings.Contains(test, "namespace-uri"):
 				s.space = new(value)
@@ -138,7 +141,7 @@ func (s step) follow(at *node) *node {
 
 // resolve finds the node that a path names. The problem is not yet placed.
 func resolve(root *node, path, side string) (*node, *diag.Diagnostic) {
-	steps := parsePath(path)
+	steps := appendSteps(make([]step, 0, 8), path)
 	if len(steps) == 0 || len(steps) > xmldoc.MaxDepth {
 		return nil, diag.Errorf("stale-link", "%q is neither a functoid of this map nor a path in its %s schema", path, side)
 	}

@@ -1,6 +1,9 @@
 package btm
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // interleave applies PreserveSequenceOrder. If the members of a repeating target group loop on members of one
 // repeating source group, it writes them in a single loop, so that they keep the order of the input.
@@ -59,7 +62,7 @@ func (g *generator) groupMemberDriving(t *node, s scope) *node {
 	if len(f.loopings) > 0 && len(f.loopings[0].fromShape.inputs) > 1 {
 		return nil
 	}
-	sources := append(g.usageOf(append(f.loopings, f.all()...)...).drives, g.fieldSources(t, s)...)
+	sources := slices.Concat(g.usageOf(append(f.loopings, f.all()...)...).drives, g.fieldSources(t, s))
 	innermost, _ := loopFor(sources, s)
 	for n := innermost; n != nil && !s.isOpen(n); n = n.up() {
 		if n.parent.kind == groupNode && n.parent.repeats {

@@ -37,11 +37,15 @@ type prefixes struct {
 // vocabulary lists the namespaces of a schema tree, the root's first, with the local names in each.
 type vocabulary struct {
 	spaces []string
-	names  map[[2]string]bool
+	// names is nil if no script has a prefix, as nothing then asks for them.
+	names map[[2]string]bool
 }
 
-func vocabularyOf(s side) vocabulary {
-	v := vocabulary{names: map[[2]string]bool{}}
+func vocabularyOf(s side, withNames bool) vocabulary {
+	var v vocabulary
+	if withNames {
+		v.names = map[[2]string]bool{}
+	}
 	v.add(s.root.Name)
 	// An imported namespace gets a prefix even if the tree has no name in it.
 	imports := descend(s.declarations, "import")
@@ -63,7 +67,9 @@ func vocabularyOf(s side) vocabulary {
 }
 
 func (v *vocabulary) add(name *xmldoc.Name) {
-	v.names[[2]string{name.Space, name.Local}] = true
+	if v.names != nil {
+		v.names[[2]string{name.Space, name.Local}] = true
+	}
 	v.addSpace(name.Space)
 }
 
@@ -75,7 +81,7 @@ func (v *vocabulary) addSpace(uri string) {
 
 // choosePrefixes chooses the prefixes for two schemas. Used holds the local names that scripts write after each prefix.
 func choosePrefixes(source, target side, used map[string][]string) *prefixes {
-	from, to := vocabularyOf(source), vocabularyOf(target)
+	from, to := vocabularyOf(source, len(used) > 0), vocabularyOf(target, len(used) > 0)
 	usual := usualPrefixes(target, from, to)
 
 	// The scripts' prefixes come first, since their text cannot change.

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/debatch/debatch/engine/internal/artefact"
 	"github.com/debatch/debatch/engine/internal/diag"
@@ -83,9 +84,10 @@ func (d *document) readSide(o Options, tag, linkEnd string) (side, error) {
 	if len(trees) == 0 || !trees[0].FirstElement().Valid() {
 		return side{}, d.place(d.root, diag.Errorf("invalid-map", "the map names no schema in %s", tag))
 	}
-	paths, rootName := d.pathsAt(linkEnd), trees[0].AttrText("RootNode_Name")
-	if rootName == "" && len(paths) > 0 {
-		rootName = parsePath(paths[0])[0].label
+	paths := sync.OnceValue(func() []string { return d.pathsAt(linkEnd) })
+	rootName := trees[0].AttrText("RootNode_Name")
+	if rootName == "" && len(paths()) > 0 {
+		rootName = parsePath(paths()[0])[0].label
 	}
 	content := trees[0].FirstElement()
 	loaded, declarations, rootName, err := d.loadSchema(o, content, rootName, paths)
@@ -149,14 +151,14 @@ func hasPaths(root *schema.Element, paths []string) bool {
 
 // loadSchema returns an inline or referenced schema, its xs:schema element, and the name of its root, which a type name
 // may settle. Among files that fit a reference, it takes the one that has all the paths.
-func (d *document) loadSchema(o Options, content xmldoc.Node, rootHint string, paths []string) (s *schema.Schema, element xmldoc.Node, root string, err error) {
+func (d *document) loadSchema(o Options, content xmldoc.Node, rootHint string, paths func() []string) (s *schema.Schema, element xmldoc.Node, root string, err error) {
 	if content.Name().Local != "Reference" {
 		s, err = o.Schemas.LoadInline(d.path, content, d.source)
 		return s, content, rootHint, err
 	}
 	path, root, err := o.Files.ChooseSchema(d.path, content.AttrText("Location"), rootHint, func(file string) bool {
 		candidate, err := o.Schemas.Load(file)
-		return err == nil && rootOf(candidate, rootHint) != nil && hasPaths(rootOf(candidate, rootHint), paths)
+		return err == nil && rootOf(candidate, rootHint) != nil && hasPaths(rootOf(candidate, rootHint), paths())
 	})
 	if err != nil {
 		return nil, element, "", err
@@ -202,16 +204,17 @@ func (s side) parts() (roots []*schema.Element, wrapped bool) {
 	return roots, true
 }
 
-func elementsIn(p *schema.Particle) []*schema.Element {
+func elementsIn(p *schema.Particle) []*schema.Element { return appendElements(nil, p) }
+
+func appendElements(elements []*schema.Element, p *schema.Particle) []*schema.Element {
 	if p == nil {
-		return nil
+		return elements
 	}
 	if p.Kind == schema.ElementParticle {
-		return append([]*schema.Element{p.Element}, p.Element.Substitutes...)
+		return append(append(elements, p.Element), p.Element.Substitutes...)
 	}
-	var elements []*schema.Element
 	for _, child := range p.Children {
-		elements = append(elements, elementsIn(child)...)
+		elements = appendElements(elements, child)
 	}
 	return elements
 }

@@ -81,7 +81,7 @@ func foreignEntry(s *shape) string {
 			return words[at+1]
 		}
 	}
-	return "Script " + s.id()
+	return "Script " + s.id
 }
 
 // writeScripts writes the templates and the C#, whether or not their functoids are linked to anything.

@@ -9,16 +9,20 @@ import (
 // link is a line on the grid. Each end is a node or a shape; an end with neither is stale.
 type link struct {
 	element            xmldoc.Node
+	id                 string
 	page               int
 	source, target     *node
 	fromShape, toShape *shape
 	// stale is why the source end leads nowhere. It is an error only if the link is used.
 	stale *diag.Diagnostic
+	// point is the link's index among the points of a map that is watched.
+	point int
 }
 
 // shape is a functoid placed on a page.
 type shape struct {
 	element xmldoc.Node
+	id      string
 	page    int
 	// kind is nil for a functoid that does not come with BizTalk.
 	kind    *functoid.Functoid
@@ -27,6 +31,8 @@ type shape struct {
 	script  *script
 	// height is the longest chain of functoids that ends here, or else unmeasured or beingMeasured.
 	height int
+	// point is the functoid's index among the points of a map that is watched.
+	point int
 }
 
 // input is one parameter of a functoid: a link, or else a constant.
@@ -72,8 +78,6 @@ func (s *shape) first() input {
 }
 
 func (s *shape) is(role functoid.Role) bool { return s != nil && s.kind != nil && s.kind.Role == role }
-
-func (s *shape) id() string { return s.element.AttrText("FunctoidID") }
 
 func (s *shape) name() string {
 	if s.kind != nil {

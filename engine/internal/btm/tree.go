@@ -43,7 +43,8 @@ type node struct {
 	byLabel    map[string][]*node // see childrenLike
 	expanded   bool
 	equivalent *node
-	path       string // see String
+	path       string   // see String
+	itself     [1]*node // see alone
 
 	// linked is true if a link or constant ends at or below the node.
 	linked bool
@@ -107,37 +108,40 @@ func (n *node) expand() {
 }
 
 // addParticles adds children, which inherit from a group around them that they are optional or repeat.
+// A particle's node is followed by those of the elements that may stand in for it.
 func (n *node) addParticles(particles ...*schema.Particle) {
 	inGroup := n.kind == groupNode
+	n.children = slices.Grow(n.children, len(particles))
 	for _, p := range particles {
 		alternative := inGroup && n.particle.Kind == schema.Choice && len(particles) > 1
-		members := n.membersFor(p)
+		first := len(n.children)
+		n.children = append(n.children, n.nodeFor(p))
+		if p.Kind == schema.ElementParticle {
+			for _, substitute := range p.Element.Substitutes {
+				n.children = append(n.children, newElement(n, substitute))
+			}
+		}
+		members := n.children[first:]
 		for _, child := range members {
 			child.particle = p
 			child.optional = p.Min == 0 || alternative || inGroup && n.optional || child != members[0]
 			child.alternative = alternative || inGroup && n.alternative
 			child.repeats = p.Max > 1 || inGroup && n.repeats
 		}
-		n.children = append(n.children, members...)
 	}
 }
 
-// membersFor returns a particle's node, followed by those of the elements that may stand in for it.
-func (n *node) membersFor(p *schema.Particle) []*node {
+func (n *node) nodeFor(p *schema.Particle) *node {
 	switch {
 	case p.Kind == schema.ElementParticle:
-		members := []*node{newElement(n, p.Element)}
-		for _, substitute := range p.Element.Substitutes {
-			members = append(members, newElement(n, substitute))
-		}
-		return members
+		return newElement(n, p.Element)
 	case p.Kind == schema.Any:
-		return []*node{{kind: wildcardNode, parent: n, label: "<Any>"}}
+		return &node{kind: wildcardNode, parent: n, label: "<Any>"}
 	case p.GroupName != "":
-		return []*node{{kind: groupNode, parent: n, label: "<Group:" + p.GroupName + ">"}}
+		return &node{kind: groupNode, parent: n, label: "<Group:" + p.GroupName + ">"}
 	}
 	labels := [...]string{schema.Sequence: "<Sequence>", schema.Choice: "<Choice>", schema.All: "<All>"}
-	return []*node{{kind: groupNode, parent: n, label: labels[p.Kind]}}
+	return &node{kind: groupNode, parent: n, label: labels[p.Kind]}
 }
 
 func (n *node) addVariants(t *schema.Type) {
@@ -199,6 +203,12 @@ func (n *node) variants() *node {
 	return n.equivalent
 }
 
+// alone returns a list of just the node, which must not be changed.
+func (n *node) alone() []*node {
+	n.itself[0] = n
+	return n.itself[:]
+}
+
 func (n *node) markLinked() {
 	for ; n != nil; n = n.parent {
 		n.linked = true
@@ -223,7 +233,7 @@ func (n *node) up() *node {
 
 // lineage returns the elements from the root down to the node's own element or attribute.
 func (n *node) lineage() []*node {
-	var line []*node
+	line := make([]*node, 0, 8)
 	for n = n.real(); n != nil; n = n.up() {
 		line = append(line, n)
 	}

@@ -42,20 +42,28 @@ func union[T comparable](set, more []T) []T {
 	return set
 }
 
-// usageOf returns what the values of some links depend on. A nil link is a constant, which depends on nothing.
+// usageOf returns what the values of some links depend on, in lists that may be shared. A nil link is a constant, which depends on nothing.
 func (g *generator) usageOf(links ...*link) usage {
+	if len(links) == 1 {
+		return g.usageOfLink(links[0])
+	}
 	var u usage
 	for _, l := range links {
-		switch {
-		case l == nil:
-		case l.source != nil:
-			source := []*node{l.source}
-			u.merge(usage{reads: source, drives: source, conditionDrives: source})
-		case l.fromShape != nil:
-			u.merge(g.usageOfShape(l.fromShape))
-		}
+		u.merge(g.usageOfLink(l))
 	}
 	return u
+}
+
+func (g *generator) usageOfLink(l *link) usage {
+	switch {
+	case l == nil:
+	case l.source != nil:
+		source := l.source.alone()
+		return usage{reads: source, drives: source, conditionDrives: source}
+	case l.fromShape != nil:
+		return g.usageOfShape(l.fromShape)
+	}
+	return usage{}
 }
 
 // usageOfShape takes all that a functoid's inputs depend on, and then applies what the functoid itself changes.

@@ -58,30 +58,24 @@ func (g *generator) listPoints() {
 	if g.points == nil {
 		return
 	}
+	g.points.Grow(len(g.links) + len(g.shapes))
 	for _, l := range g.links {
-		g.linkPoint(l)
+		l.point = g.listUnused(g.pointOfLink(trace.Link, l, l.describe()))
 	}
 	for _, s := range g.shapes {
-		g.shapePoint(s)
+		s.point = g.listUnused(g.pointOfShape(trace.Functoid, s, s.title()))
 	}
 }
 
 const unused = "nothing that the map writes depends on it"
 
-func (g *generator) linkPoint(l *link) int {
-	p := g.pointOfLink(trace.Link, l, l.describe())
-	p.Unreachable = unused
-	return g.points.Add(p)
-}
-
-func (g *generator) shapePoint(s *shape) int {
-	p := g.pointOfShape(trace.Functoid, s, s.title())
+func (g *generator) listUnused(p trace.Point) int {
 	p.Unreachable = unused
 	return g.points.Add(p)
 }
 
 func (g *generator) pointOfLink(kind trace.Kind, l *link, text string) trace.Point {
-	p := trace.Point{Kind: kind, LinkID: l.element.AttrText("LinkID"), Text: text, Source: g.source, Span: l.element.Span()}
+	p := trace.Point{Kind: kind, LinkID: l.id, Text: text, Source: g.source, Span: l.element.Span()}
 	if l.source != nil {
 		p.SourcePath = l.source.String()
 	}
@@ -89,7 +83,7 @@ func (g *generator) pointOfLink(kind trace.Kind, l *link, text string) trace.Poi
 }
 
 func (g *generator) pointOfShape(kind trace.Kind, s *shape, text string) trace.Point {
-	return trace.Point{Kind: kind, FunctoidID: s.id(), Text: text, Source: g.source, Span: s.element.Span()}
+	return trace.Point{Kind: kind, FunctoidID: s.id, Text: text, Source: g.source, Span: s.element.Span()}
 }
 
 // describe names the two ends of a link.
@@ -111,7 +105,7 @@ func (s *shape) title() string {
 	if label := s.element.AttrText("Label"); label != "" {
 		return s.name() + " " + strconv.Quote(label)
 	}
-	return s.name() + " " + s.id()
+	return s.name() + " " + s.id
 }
 
 // formula describes a functoid with its inputs, such as Equal(Order/Kind, "rush").
@@ -126,7 +120,7 @@ func (s *shape) formula() string {
 // alongLink watches the value that a link takes from a functoid.
 func (g *generator) alongLink(l *link, value functoid.Operand) functoid.Operand {
 	if g.points != nil {
-		value.XPath = probe(xslt.ProbeValue, g.linkPoint(l), value.XPath)
+		value.XPath = probe(xslt.ProbeValue, l.point, value.XPath)
 		g.noteConstant(value)
 	}
 	return value
@@ -135,7 +129,7 @@ func (g *generator) alongLink(l *link, value functoid.Operand) functoid.Operand 
 // readSource watches the value that a link takes from the source node at the end of a path.
 func (g *generator) readSource(l *link, value functoid.Operand, path string) functoid.Operand {
 	if g.points != nil {
-		value.XPath = probe(xslt.ProbeRead, g.linkPoint(l), value.XPath, path)
+		value.XPath = probe(xslt.ProbeRead, l.point, value.XPath, path)
 		g.noteConstant(value)
 	}
 	return value
@@ -168,7 +162,7 @@ func (g *generator) watchedResult(sh *shape, s scope) functoid.Operand {
 	if sh.kind != nil && sh.kind.Category == functoid.Logical && result.Type == functoid.Boolean {
 		result.XPath = g.decision(xslt.ProbeLogic, g.pointOfShape(trace.Condition, sh, sh.formula()), result)
 	}
-	result.XPath = probe(xslt.ProbeValue, g.shapePoint(sh), result.XPath, others...)
+	result.XPath = probe(xslt.ProbeValue, sh.point, result.XPath, others...)
 	return result
 }
 
@@ -177,11 +171,11 @@ func (g *generator) inputsWithoutValue(sh *shape, s scope) []string {
 	first := sh.first()
 	switch {
 	case first.node() != nil && sh.is(functoid.RecordCount):
-		return []string{probe(xslt.ProbeNode, g.linkPoint(first.link), g.absolutePath(first.node()))}
+		return []string{probe(xslt.ProbeNode, first.link.point, g.absolutePath(first.node()))}
 	case first.node() != nil && (sh.is(functoid.Existence) || sh.is(functoid.IsNil) || sh.is(functoid.Iteration)):
 		return []string{g.presence(first.link, s)}
 	case sh.is(functoid.TableExtractor) && first.shape() != nil:
-		return []string{probe(xslt.ProbePass, g.linkPoint(first.link), "1")}
+		return []string{probe(xslt.ProbePass, first.link.point, "1")}
 	case first.shape().is(functoid.DatabaseLookup) && (sh.is(functoid.ValueExtractor) || sh.is(functoid.ErrorReturn)):
 		return []string{g.passage(first.link)}
 	}
@@ -190,12 +184,12 @@ func (g *generator) inputsWithoutValue(sh *shape, s scope) []string {
 
 // presence returns a probe that counts a link from the source schema if its node is there.
 func (g *generator) presence(l *link, s scope) string {
-	return probe(xslt.ProbeNode, g.linkPoint(l), g.path(s.at, l.source))
+	return probe(xslt.ProbeNode, l.point, g.path(s.at, l.source))
 }
 
 // passage returns a probe that counts a link and the functoid that it leaves, after some others.
 func (g *generator) passage(l *link, others ...string) string {
-	return probe(xslt.ProbePass, g.linkPoint(l), probe(xslt.ProbePass, g.shapePoint(l.fromShape), "1", others...))
+	return probe(xslt.ProbePass, l.point, probe(xslt.ProbePass, l.fromShape.point, "1", others...))
 }
 
 // through opens a test that always holds, around what a functoid without a value writes through a link. It counts the link,
@@ -295,19 +289,22 @@ func (g *generator) loopOn(n *node, path string) {
 	g.open("xsl:for-each", "select", path)
 }
 
-// placePoint moves a point from the stylesheet to the script that it lies in. Generated text has no points but its probes.
-func (c *compiled) placePoint(p *trace.Point) bool {
+// isGenerated reports whether a place is in the stylesheet, and in none of the user's scripts there.
+func (c *compiled) isGenerated(source *diag.Source, offset int) bool {
+	m, _ := c.markAt(offset)
+	return source.Name == c.path && m.script == nil
+}
+
+// placePoint moves a point from the stylesheet to the script that it lies in.
+func (c *compiled) placePoint(p trace.Point) trace.Point {
 	if p.Source.Name != c.path {
-		return true
+		return p
 	}
 	m, offset := c.markAt(p.Span.Start)
-	if m.script == nil {
-		return false
-	}
 	start, line := c.spanInScript(m.script, offset)
 	p.Source = c.source
 	p.Span = diag.Span{Start: start.Start, End: min(start.Start+p.Span.End-p.Span.Start, len(c.source.Text))}
-	p.FunctoidID = m.shape.id()
+	p.FunctoidID = m.shape.id
 	p.ScriptLine = line
-	return true
+	return p
 }

@@ -7,6 +7,7 @@ package trace
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/debatch/debatch/engine/internal/diag"
 )
@@ -111,15 +112,21 @@ type identity struct {
 	start      int
 }
 
+// Grow makes room for some points.
+func (ps *Points) Grow(count int) {
+	ps.All = slices.Grow(ps.All, count)
+	if ps.indexes == nil {
+		ps.indexes = make(map[identity]int, count)
+	}
+}
+
 // Add lists a point, with one for each outcome of its kind, unless it is listed. It returns the index of the first.
 func (ps *Points) Add(p Point) int {
 	id := identity{p.Kind, p.Source.Name, p.Text, p.Span.Start}
 	if index, isListed := ps.indexes[id]; isListed {
 		return index
 	}
-	if ps.indexes == nil {
-		ps.indexes = map[identity]int{}
-	}
+	ps.Grow(1)
 	first := len(ps.All)
 	ps.indexes[id] = first
 	for _, outcome := range outcomesOf(p.Kind) {

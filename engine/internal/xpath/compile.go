@@ -38,7 +38,7 @@ func (c *compiler) compile(s *syntax) *Expr {
 	case filterSyntax:
 		return c.filter(s)
 	case pathSyntax:
-		return c.path(s)
+		return c.keptPath(s)
 	}
 	return c.operator(s)
 }
@@ -65,15 +65,19 @@ func (c *compiler) resolve(qualified string, at diag.Span) (*xmldoc.Name, bool) 
 	if !prefixed {
 		return xmldoc.NewName("", "", qualified), true
 	}
-	space, known := xmldoc.XMLNamespace, prefix == "xml"
-	if !known && c.env.Namespaces != nil {
-		space, known = c.env.Namespaces(prefix)
-	}
+	space, known := c.namespaceOf(prefix)
 	if !known {
 		c.report(diag.Errorf("unknown-prefix", "the prefix %s of %s is not declared", prefix, qualified).
 			Hintf("declare its namespace, or match by *[local-name()='%s']", local), at)
 	}
 	return xmldoc.NewName(space, prefix, local), known
+}
+
+func (c *compiler) namespaceOf(prefix string) (space string, isKnown bool) {
+	if prefix == "xml" || c.env.Namespaces == nil {
+		return xmldoc.XMLNamespace, prefix == "xml"
+	}
+	return c.env.Namespaces(prefix)
 }
 
 func (c *compiler) variable(s *syntax) *Expr {
@@ -90,6 +94,7 @@ func (c *compiler) variable(s *syntax) *Expr {
 	}
 	reference := *e
 	reference.variable = true
+	reference.passedOn = nil
 	return &reference
 }
 
@@ -133,7 +138,7 @@ func (c *compiler) operator(s *syntax) *Expr {
 	}
 	left, right := operands[0], operands[1]
 	e := Expr{Type: Boolean, AsBool: comparison(relationOf(s.text), left, right)}
-	if s.text == "=" && c.env.Watcher == nil {
+	if s.text == "=" && !c.env.IsWatched {
 		e.lookup = lookupOf(left, right)
 		e.AsBool = amongNeighbours(left, right, amongNeighbours(right, left, e.AsBool))
 	}

@@ -15,6 +15,8 @@ type Context struct {
 	Frame  int
 	// Host is for the functions that an Env supplies.
 	Host any
+	// Watcher must be set for an expression that was compiled with Env.IsWatched.
+	Watcher Watcher
 	// Interrupt, if set, is polled every few thousand steps.
 	Interrupt func() error
 

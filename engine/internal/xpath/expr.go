@@ -44,6 +44,8 @@ type Expr struct {
 	anchor anchorFinder
 	// lookup, if set, must hold for the expression to be true.
 	lookup *lookup
+	// passedOn, if set, is the expression as it is watched for that use.
+	passedOn *Expr
 }
 
 // Derive completes an expression that has its Type and that type's As function, and is computed from args.

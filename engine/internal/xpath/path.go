@@ -108,7 +108,7 @@ func (c *compiler) path(s *syntax) *Expr {
 	if s.isSelf() {
 		return Self()
 	}
-	p := &path{absolute: s.absolute, isWatched: c.env.Watcher != nil}
+	p := &path{absolute: s.absolute, isWatched: c.env.IsWatched}
 	if s.operands != nil {
 		p.origin = c.nodeSet(s.operands[0])
 	}
@@ -119,8 +119,8 @@ func (c *compiler) path(s *syntax) *Expr {
 			next.axis = descendantAxis
 			p.steps = p.steps[:last]
 		}
-		if c.env.Watcher != nil && next.axis == childAxis && (next.test.kind == xmldoc.Text || next.test.anyKind) {
-			p.steps = append(p.steps, c.readingEmpty())
+		if c.env.IsWatched && next.axis == childAxis && (next.test.kind == xmldoc.Text || next.test.anyKind) {
+			p.steps = append(p.steps, readingEmpty())
 		}
 		p.steps = append(p.steps, next)
 	}

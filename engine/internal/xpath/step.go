@@ -2,6 +2,7 @@ package xpath
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
@@ -18,6 +19,9 @@ type step struct {
 
 func (c *compiler) step(s stepSyntax) *step {
 	compiled := &step{axis: s.axis, test: c.nodeTest(s), text: c.source[s.span.Start:s.span.End]}
+	if c.env.IsWatched {
+		compiled.text = strings.Clone(compiled.text) // the step may be kept for longer than its source
+	}
 	for _, tree := range s.predicates {
 		if len(compiled.predicates) == 0 && !compiled.test.anyKind && (compiled.test.kind == xmldoc.Element || compiled.test.kind == xmldoc.Attribute) {
 			tree = compiled.test.takeNameConditions(tree)
@@ -27,11 +31,11 @@ func (c *compiler) step(s stepSyntax) *step {
 		}
 		compiled.predicates = append(compiled.predicates, c.predicate(tree))
 	}
-	if test := &compiled.test; test.isExact() {
+	if test := &compiled.test; test.isExact() && test.id == (xmldoc.ID{}) {
 		test.id = xmldoc.IDOf(test.space, test.local)
 	}
 	// A watcher must see each evaluation of a predicate.
-	if c.env.Watcher == nil || compiled.predicates == nil {
+	if !c.env.IsWatched || compiled.predicates == nil {
 		compiled.prepareList()
 	}
 	return compiled
@@ -65,6 +69,9 @@ func (c *compiler) nodeTest(s stepSyntax) nodeTest {
 		test.local = name.Local
 		test.anySpace = false
 		test.anyLocal = name.Local == "*"
+		if !test.anyLocal {
+			test.id = name.ID
+		}
 	}
 	return test
 }

@@ -2,11 +2,12 @@ package xpath
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/debatch/debatch/engine/internal/xmldoc"
 )
 
-// Watcher is told which nodes an expression depends on. An expression that is compiled with Env.Watcher is wrapped
+// Watcher is told which nodes an expression depends on. An expression that is compiled with Env.IsWatched is wrapped
 // wherever a node-set is consumed, so one that is compiled without pays nothing.
 type Watcher interface {
 	// Read says that a node's string value was taken, and Found that only its presence or its name mattered.
@@ -53,67 +54,70 @@ func (c *compiler) watchedAll(operands []*Expr, all use) []*Expr {
 // watched wraps an expression that may give nodes. As a string or a number it reads its first node, and as a boolean it
 // finds that one. What is done with the whole node-set only the caller knows.
 func (c *compiler) watched(e *Expr, all use) *Expr {
-	watcherOf := c.env.Watcher
-	if watcherOf == nil || e.Type != NodeSet && e.Type != Any {
+	switch {
+	case !c.env.IsWatched || e.Type != NodeSet && e.Type != Any:
 		return e
+	case all == passedOn && e.passedOn != nil:
+		return e.passedOn
 	}
-	tell := func(c *Context, nodes []xmldoc.Node, how use) {
-		for _, n := range nodes {
-			switch how {
-			case counted:
-				watcherOf(c).Found(n)
-			case read:
-				watcherOf(c).Read(n)
-			}
-		}
-	}
-	first := func(c *Context, n xmldoc.Node, how use) (v Value) {
-		mark := c.Mark()
-		if e.Type == NodeSet && !e.variable {
-			v = Value{Type: NodeSet, Nodes: c.Single(e.AsFirst(c, n))}
-		} else {
-			v = e.AsValue(c, n)
-		}
-		tell(c, v.Nodes[:min(len(v.Nodes), 1)], how)
-		c.Release(mark)
-		return v
-	}
-	w := Derive(Expr{Type: Any, Uses: e.Uses, variable: e.variable, AsValue: func(c *Context, n xmldoc.Node) Value {
+	value := func(c *Context, n xmldoc.Node) Value {
 		v := e.AsValue(c, n)
-		tell(c, v.Nodes, all)
+		c.tell(v.Nodes, all)
 		return v
-	}})
-	w.Type = e.Type
-	w.AsString = func(c *Context, n xmldoc.Node) string { v := first(c, n, read); return v.AsString(c) }
-	w.AsNumber = func(c *Context, n xmldoc.Node) float64 { v := first(c, n, read); return v.asNumber(c) }
-	w.AsBool = func(c *Context, n xmldoc.Node) bool { v := first(c, n, counted); return v.asBool() }
-	return w
+	}
+	nodes := func(c *Context, n xmldoc.Node) []xmldoc.Node { v := value(c, n); return v.asNodes(c) }
+	return &Expr{
+		Type: e.Type, Uses: e.Uses, variable: e.variable, AsValue: value, AsNodes: nodes, AsFirst: firstOf(nodes),
+		AsString: func(c *Context, n xmldoc.Node) string { v := c.useFirst(e, n, read); return v.AsString(c) },
+		AsNumber: func(c *Context, n xmldoc.Node) float64 { v := c.useFirst(e, n, read); return v.asNumber(c) },
+		AsBool:   func(c *Context, n xmldoc.Node) bool { v := c.useFirst(e, n, counted); return v.asBool() },
+	}
+}
+
+func (c *Context) tell(nodes []xmldoc.Node, how use) {
+	for _, n := range nodes {
+		switch how {
+		case counted:
+			c.Watcher.Found(n)
+		case read:
+			c.Watcher.Read(n)
+		}
+	}
+}
+
+// useFirst evaluates an expression of whose nodes only the first matters, and tells of that one.
+func (c *Context) useFirst(e *Expr, n xmldoc.Node, how use) (v Value) {
+	mark := c.Mark()
+	if e.Type == NodeSet && !e.variable {
+		v = Value{Type: NodeSet, Nodes: c.Single(e.AsFirst(c, n))}
+	} else {
+		v = e.AsValue(c, n)
+	}
+	c.tell(v.Nodes[:min(len(v.Nodes), 1)], how)
+	c.Release(mark)
+	return v
 }
 
 // selecting wraps a predicate, or the bound that stands for one.
 func (c *compiler) selecting(e *Expr) *Expr {
-	watcherOf := c.env.Watcher
-	if watcherOf == nil || e == nil || e.constant {
+	if !c.env.IsWatched || e == nil || e.constant {
 		return e
 	}
 	e = c.watched(e, counted)
-	return Around(e, func(c *Context, _ xmldoc.Node, evaluate func()) { watcherOf(c).Select(evaluate) })
+	return Around(e, func(c *Context, _ xmldoc.Node, evaluate func()) { c.Watcher.Select(evaluate) })
 }
 
 // readingEmpty returns a step to put before text(). An empty element has no text node to be read, and yet
 // the result depends on its text.
-func (c *compiler) readingEmpty() *step {
-	watcherOf := c.env.Watcher
+var readingEmpty = sync.OnceValue(func() *step {
 	tell := Derive(Expr{Type: Boolean, Uses: UsesNode, AsBool: func(c *Context, n xmldoc.Node) bool {
 		if n.Kind() == xmldoc.Element && !n.FirstChild().Valid() {
-			watcherOf(c).Read(n)
+			c.Watcher.Read(n)
 		}
 		return true
 	}})
-	s := c.step(stepSyntax{axis: selfAxis, test: anyNodeTest})
-	s.predicates = []predicate{{Expr: tell}}
-	return s
-}
+	return &step{axis: selfAxis, test: new(compiler).nodeTest(stepSyntax{test: anyNodeTest}), predicates: []predicate{{Expr: tell}}}
+})
 
 // Around returns an expression of the same type and value. Each evaluation goes through hook, which must call evaluate once.
 func Around(e *Expr, hook func(c *Context, n xmldoc.Node, evaluate func())) *Expr {

@@ -21,8 +21,8 @@ type Env struct {
 	Variable func(name *xmldoc.Name) (*Expr, error)
 	// Function compiles a call of a function that XPath lacks. It returns nil if it has none either.
 	Function func(name *xmldoc.Name, args []*Expr) (*Expr, error)
-	// Watcher, if set, finds whom to tell of the nodes that an evaluation depends on.
-	Watcher func(*Context) Watcher
+	// IsWatched has each evaluation tell Context.Watcher of the nodes that it depends on.
+	IsWatched bool
 	// Condition, if set, is shown each predicate and each operand of and and or. It may return a function to be told the outcomes.
 	Condition func(at diag.Span) func(c *Context, holds bool)
 }

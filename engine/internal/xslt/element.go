@@ -83,27 +83,27 @@ func (c *compiler) siteOf(e element, attribute xmldoc.Node) int {
 
 // children returns an element's content without comments, instructions and ignorable white space.
 func (c *compiler) children(parent element) (children []element) {
-	var text strings.Builder
-	flush := func() {
-		if !xmldoc.IsBlank(text.String()) || text.Len() > 0 && (parent.is("text") || parent.preservesSpace && holdsText(parent)) {
-			children = append(children, element{text: text.String()})
+	// Text comes in several pieces only where a comment or an instruction parts it.
+	pieces := make([]string, 0, 1)
+	flush := func(isBlankKept bool) {
+		text := strings.Join(pieces, "")
+		if !xmldoc.IsBlank(text) || text != "" && isBlankKept {
+			children = append(children, element{text: text})
 		}
-		text.Reset()
+		pieces = pieces[:0]
 	}
+	keepsBlanks := parent.is("text") || parent.preservesSpace && holdsText(parent)
 	for n := parent.FirstChild(); n.Valid(); n = n.NextSibling() {
 		switch n.Kind() {
 		case xmldoc.Text:
-			text.WriteString(n.Text())
+			pieces = append(pieces, n.Text())
 		case xmldoc.Element:
 			child := c.enter(parent, n)
-			if (child.is("param") || child.is("sort")) && xmldoc.IsBlank(text.String()) {
-				text.Reset()
-			}
-			flush()
+			flush(keepsBlanks && !child.is("param") && !child.is("sort"))
 			children = append(children, child)
 		}
 	}
-	flush()
+	flush(keepsBlanks)
 	return children
 }
 

@@ -22,15 +22,13 @@ func (r *Runner) stringOf(e expression, n xmldoc.Node) string {
 // env returns what gives names their meaning in an expression, whose text is all or part of an attribute.
 func (c *compiler) env(e element, attribute xmldoc.Node, text string) xpath.Env {
 	env := xpath.Env{
-		Namespaces: e.LookupPrefix,
+		Namespaces: e.Node.LookupPrefix,
 		Variable:   c.variableNamed,
 		Function:   func(name *xmldoc.Name, args []*xpath.Expr) (*xpath.Expr, error) { return c.function(e, name, args) },
+		IsWatched:  c.isTracing(),
 	}
 	if c.watch != nil {
 		env.Condition = c.innerConditionCounter(e, attribute, text)
-	}
-	if c.isTracing() {
-		env.Watcher = func(c *xpath.Context) xpath.Watcher { return runnerOf(c).watcher }
 	}
 	return env
 }

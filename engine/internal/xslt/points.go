@@ -16,8 +16,10 @@ type Watch struct {
 	Level trace.Level
 	// Points may hold those of the probes already. The stylesheet's own are added.
 	Points *trace.Points
-	// Place, if set, may move a point before it is added. It returns false for one in text that the user did not write.
-	Place func(*trace.Point) bool
+	// IsGenerated, if set, tells the text that the user did not write, which has no points but its probes.
+	IsGenerated func(source *diag.Source, offset int) bool
+	// Place, if set, may move a point before it is added.
+	Place func(trace.Point) trace.Point
 	// Ran, if set, is given the counts after each run, on that run's goroutine. It must not keep them.
 	Ran func(counts []uint32)
 }
@@ -70,10 +72,17 @@ func (s *Stylesheet) Points() []trace.Point {
 
 // addPoint lists a point, unless its text is generated.
 func (c *compiler) addPoint(p trace.Point) int {
-	if c.watch.Place != nil && !c.watch.Place(&p) {
+	if c.isGenerated(p.Source, p.Span.Start) {
 		return noPoint
 	}
+	if c.watch.Place != nil {
+		p = c.watch.Place(p)
+	}
 	return c.watch.Points.Add(p)
+}
+
+func (c *compiler) isGenerated(source *diag.Source, offset int) bool {
+	return c.watch.IsGenerated != nil && c.watch.IsGenerated(source, offset)
 }
 
 // pointFor lists the condition or loop that an attribute gives.
@@ -108,6 +117,9 @@ func (c *compiler) innerConditionCounter(e element, attribute xmldoc.Node, text 
 // linePoint lists the line that holds an offset. Of a long line it takes only the piece, so that a file without line
 // breaks has more than one point.
 func (c *compiler) linePoint(source *diag.Source, offset int) int {
+	if c.isGenerated(source, offset) {
+		return noPoint
+	}
 	before := source.Text[max(offset-longestPoint, 0):offset]
 	start := offset
 	if at := strings.LastIndexAny(before, "\r\n"); at >= 0 || offset <= longestPoint {

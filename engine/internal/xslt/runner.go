@@ -53,6 +53,7 @@ func (r *Runner) init(s *Stylesheet, state *State) {
 		watcher: r.watcher, DiscardInput: r.DiscardInput,
 	}
 	r.Host = r
+	r.Watcher = r.watcher
 	r.names = map[spelling]*xmldoc.Name{}
 }
 
