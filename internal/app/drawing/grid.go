@@ -27,11 +27,15 @@ func (p *picture) grid() g.Node {
 		ids[i] = f.ID
 	}
 	stop := p.tabStop(ids)
+	looks := make([]functoidLook, len(functoids))
+	for i, f := range functoids {
+		looks[i] = functoidLook{p.lookOf(f.ID), f.Name, f.Label, f.Category, p.Sign(f), f.X, f.Y, f.ID == stop}
+	}
 	return h.Div(h.ID(GridID), h.Class("map-grid"), h.Role("group"), h.Aria("label", "Functoids and links"), tabIndex(stop == ""),
 		g.El("svg", h.ID("map-wires"), h.Class("wires"), h.Aria("hidden", "true"),
 			g.El("g", h.ID(linksID), ui.Items(linksID, p.links())),
 			g.El("path", h.ID("map-band"), h.Class("band"))),
-		h.Div(h.ID(functoidsID), ui.Items(functoidsID, g.Map(functoids, func(f inspect.Functoid) g.Node { return p.functoid(f, f.ID == stop) }))),
+		h.Div(h.ID(functoidsID), ui.Items(functoidsID, p.Memory.functoids.draw(looks))),
 		g.If(len(p.wires)+len(functoids) == 0, p.Hint))
 }
 
@@ -61,10 +65,17 @@ func (l linkLook) draw() g.Node {
 		g.If(label != "", g.El("text", g.Text(label))))
 }
 
-func (p *picture) functoid(f inspect.Functoid, isTabStop bool) g.Node {
-	l, name := p.lookOf(f.ID), inspect.Visible(ui.Shorten(cmp.Or(f.Label, f.Name), 60))
-	return h.Button(h.Type("button"), l.attributes("functoid-box", f.Category), tabIndex(isTabStop),
-		ui.Attr("data-x", f.X), ui.Attr("data-y", f.Y), ui.Pressed(l.isSelected),
-		h.Title(l.tip(f.Name, f.Label)),
-		ui.Span("sign", p.Sign(f)), ui.Span("name", name), l.valueTag())
+type functoidLook struct {
+	itemLook
+	name, label, category, sign string
+	x, y                        int
+	isTabStop                   bool
+}
+
+func (l functoidLook) draw() g.Node {
+	name := inspect.Visible(ui.Shorten(cmp.Or(l.label, l.name), 60))
+	return h.Button(h.Type("button"), l.attributes("functoid-box", l.category), tabIndex(l.isTabStop),
+		ui.Attr("data-x", l.x), ui.Attr("data-y", l.y), ui.Pressed(l.isSelected),
+		h.Title(l.tip(l.name, l.label)),
+		ui.Span("sign", l.sign), ui.Span("name", name), l.valueTag())
 }

@@ -6,11 +6,12 @@ import (
 	g "maragu.dev/gomponents"
 )
 
-// Memory keeps the markup of the last picture's rows and links. An edit changes few of them, and writing them all again
+// Memory keeps the markup of the last picture's rows, links and functoids. An edit changes few of them, and writing them all again
 // would take as long as compiling the map. The zero value is ready to use.
 type Memory struct {
 	sources, targets remembered[rowLook]
 	links            remembered[linkLook]
+	functoids        remembered[functoidLook]
 }
 
 // look is all that decides an item's markup.
@@ -21,7 +22,7 @@ type look interface {
 }
 
 // remembered has some items' markup, by their IDs.
-type remembered[L look] map[string]drawnLook[L]
+type remembered[L look] map[string]*drawnLook[L]
 
 type drawnLook[L look] struct {
 	look   L
@@ -41,7 +42,7 @@ func (r *remembered[L]) draw(looks []L) []g.Node {
 			var markup strings.Builder
 			// Nothing fails in writing to memory.
 			_ = each.draw().Render(&markup)
-			known = drawnLook[L]{each, g.Raw(markup.String())}
+			known = &drawnLook[L]{each, g.Raw(markup.String())}
 			(*r)[each.itemID()] = known
 		}
 		nodes[i] = known.markup

@@ -18,7 +18,9 @@ const (
 
 // marksOf returns all that is said of the open map's items: their faults, their values or coverage, and which the search has found.
 func marksOf(s *scene.Scene) drawing.Marks {
-	marks, graph := drawing.Marks{}, graphOf(s)
+	graph := graphOf(s)
+	// A link has a value, and gives it to both its ends.
+	marks := make(drawing.Marks, 3*len(currentPage(s).Links))
 	for _, fault := range faultsOf(s) {
 		class := doubtful
 		if inspect.IsError(fault.Diagnostic) {

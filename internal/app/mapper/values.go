@@ -69,6 +69,9 @@ func runOf(s *scene.Scene) *inspect.MapRun {
 
 // turnsOnPage returns the innermost turns in which the page in view has a value, in the order of the run.
 func turnsOnPage(s *scene.Scene) []turn {
+	if !slices.ContainsFunc(runOf(s).Values, func(value inspect.MapValue) bool { return len(value.Turns) > 0 }) {
+		return nil
+	}
 	isOnPage := map[string]bool{}
 	for _, link := range currentPage(s).Links {
 		isOnPage[inFile(link.ID)] = true
@@ -106,7 +109,7 @@ func shownValues(s *scene.Scene) (turn, map[string]int) {
 	if turns := turnsOnPage(s); len(turns) > 0 {
 		shown = turns[shownTurn(s, turns)]
 	}
-	indexes := map[string]int{}
+	indexes := make(map[string]int, len(currentPage(s).Links))
 	for i, value := range slices.Backward(runOf(s).Values) {
 		if shown.agreesWith(value.Turns) {
 			indexes[itemOf(value.LinkID, value.FunctoidID)] = i

@@ -59,7 +59,7 @@ export function partOnScreen(view: EditorView): Viewport {
 }
 
 /**
- * The part of a wrapped text that is on the screen, with as much to spare on each side. A part that was chosen earlier
+ * The part of a wrapped text that is on the screen, with half as much to spare on each side. A part that was chosen earlier
  * is kept while it still covers the screen. This reads the layout, so it belongs in a measurement.
  */
 export function partAroundScreen(view: EditorView, earlier: Viewport | undefined): Viewport {
@@ -69,6 +69,7 @@ export function partAroundScreen(view: EditorView, earlier: Viewport | undefined
     Math.ceil(clientHeight / view.defaultLineHeight + 1) * Math.ceil(clientWidth / view.defaultCharacterWidth);
   const first = scrollTop > 0 ? view.posAtCoords({ x: left, y: top }, false) : 0;
   const covers = earlier && earlier.from <= first && first + screenful <= earlier.to;
-  if (covers && earlier.to - earlier.from <= 4 * screenful) return earlier;
-  return { from: Math.max(first - screenful, 0), to: first + 2 * screenful };
+  if (covers && earlier.to - earlier.from <= 3 * screenful) return earlier;
+  const spare = Math.ceil(screenful / 2);
+  return { from: Math.max(first - spare, 0), to: first + screenful + spare };
 }

@@ -32,6 +32,19 @@ function joinedFunctoids(): Map<string, Set<string>> {
   return joined;
 }
 
+/** What each functoid was last given. An edit moves few of them, and setting a style is slow even if it is the same. */
+const placed = new WeakMap<Element, string>();
+
+function put(functoid: HTMLElement, { x, y, width, height }: Box, showsName: boolean): void {
+  const corner = `${Math.round(x - width / 2)}px ${Math.round(y - height / 2)}px`;
+  const look = `${corner} ${width} ${showsName}`;
+  if (placed.get(functoid) === look) return;
+  placed.set(functoid, look);
+  functoid.toggleAttribute("data-named", showsName);
+  functoid.style.width = `${width}px`;
+  functoid.style.translate = corner;
+}
+
 export class Grid {
   /** False once the user has panned or zoomed. */
   isFitted = true;
@@ -113,10 +126,12 @@ export class Grid {
     for (const { element, id, x, y } of functoids) {
       // A name needs room beside the functoids of its row, and must not turn a link from one of its own back on itself.
       let room = this.isFitted ? 2 * Math.min(x, width - x) - 16 : widest * 2;
+      const neighbours = joined.get(id);
       for (const other of functoids) {
+        const apart = Math.abs(other.x - x);
+        if (apart >= room) continue;
         const isLevel = other.element !== element && Math.abs(other.y - y) < height + 2;
-        const isInTheWay = isLevel || joined.get(id)?.has(other.id);
-        if (isInTheWay && Math.abs(other.x - x) < room) room = Math.abs(other.x - x) - 8;
+        if (isLevel || neighbours?.has(other.id)) room = apart - 8;
       }
       const letters = element.querySelector(".name")?.textContent?.length ?? 0;
       const named = Math.min(letters * letterWidth + 16, widest) * scale;
@@ -129,17 +144,16 @@ export class Grid {
         height,
       };
       this.boxes.set(id, box);
-      element.toggleAttribute("data-named", showsName);
-      element.style.width = `${box.width}px`;
-      element.style.translate = `${Math.round(box.x - box.width / 2)}px ${Math.round(box.y - height / 2)}px`;
+      put(element, box, showsName);
     }
   }
 
   /** The largest size at which no two functoids overlap. Two on one cell overlap at any. */
   private scaleFor(places: Point[]): number {
     let scale = Math.min(Math.sqrt(this.zoom), 1.4);
-    for (const [i, a] of places.entries()) {
-      for (const b of places.slice(0, i)) {
+    for (const a of places) {
+      for (const b of places) {
+        if (b === a) break;
         const apart = Math.max(Math.abs(a.x - b.x) / (smallest.width + 2), Math.abs(a.y - b.y) / (smallest.height + 1));
         if (apart > 0) scale = Math.min(scale, apart);
       }
