@@ -29,7 +29,7 @@ func Draw(path string, o Options) (*Graph, error) {
 	d.attach(d.drawnSide(&graph.Source, o, "SrcTree", "LinkFrom"), d.drawnSide(&graph.Target, o, "TrgTree", "LinkTo"))
 	tree := &drawnTree{
 		testsNamespaces: d.setting("IgnoreNamespacesForLinks", "No"), constants: d.spelledConstants(),
-		made: map[*node]*TreeNode{}, byID: map[string]*TreeNode{},
+		made: make(map[*node]*TreeNode, len(d.links)), byID: make(map[string]*TreeNode, len(d.links)),
 	}
 	if graph.Source.Fault == "" {
 		graph.Source.Root = tree.newNode(d.from, nil, "s")

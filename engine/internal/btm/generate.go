@@ -60,6 +60,9 @@ func (d *document) generate(source, target side, k *linker, portable bool) (*com
 		usages: map[*shape]usage{}, presets: map[*node]bool{}, presetTypes: map[*schema.Type]bool{}, unreadable: map[*shape]bool{},
 	}
 	g.origin = origin{element: d.root}
+	// A stylesheet is seldom longer than its map.
+	g.text = make([]byte, 0, len(d.source.Text))
+	g.marks = make([]mark, 0, len(d.links)+1)
 	g.points = k.watch.Points
 	g.listPoints()
 	g.checkPrefixes()

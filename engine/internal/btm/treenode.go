@@ -88,15 +88,21 @@ func (t *TreeNode) Children() []*TreeNode {
 	}
 	t.isListed = true
 	shown := t.node.shownChildren()
-	namesakes := make(map[string][]*TreeNode, len(shown))
+	t.children = slices.Grow(t.children, len(shown))
+	// Few children share an ID. The first of those has it in byID, and keeps it.
+	namesakes := map[*TreeNode][]*TreeNode{}
 	for _, n := range shown {
 		child := t.tree.newNode(n, t, t.ID)
-		namesakes[child.ID] = append(namesakes[child.ID], child)
 		t.children = append(t.children, child)
+		if first := t.tree.byID[child.ID]; first != nil && first.Parent == t {
+			namesakes[first] = append(namesakes[first], child)
+		} else {
+			t.tree.byID[child.ID] = child
+		}
 	}
-	for _, group := range namesakes {
-		t.tree.tellApart(group)
-		for _, child := range group {
+	for first, others := range namesakes {
+		t.tree.tellApart(append([]*TreeNode{first}, others...))
+		for _, child := range others {
 			t.tree.byID[child.ID] = child
 		}
 	}
@@ -106,9 +112,6 @@ func (t *TreeNode) Children() []*TreeNode {
 // tellApart numbers siblings of one name. A path counts those that its step matches, which may include the namespace.
 // An ID counts by name alone.
 func (t *drawnTree) tellApart(namesakes []*TreeNode) {
-	if len(namesakes) == 1 {
-		return
-	}
 	total, matched := map[string]int{}, map[string]int{}
 	for _, each := range namesakes {
 		total[t.step(each.node, 0)]++

@@ -38,6 +38,11 @@ func scan(source string, at int) token {
 	if rest == "" {
 		return made(endToken, "", 0)
 	}
+	// These start no longer token.
+	switch rest[0] {
+	case '@', '(', ')', '[', ']', ',', '|', '+', '-', '=':
+		return made(symbolToken, rest[:1], 1)
+	}
 	if size := numberLen(rest); size > 0 {
 		return made(numberToken, rest[:size], size)
 	}
@@ -59,7 +64,7 @@ func scan(source string, at int) token {
 			return made(symbolToken, symbol, 2)
 		}
 	}
-	if strings.IndexByte("/.@()[],|+-=<>", rest[0]) >= 0 {
+	if strings.IndexByte("/.<>", rest[0]) >= 0 {
 		return made(symbolToken, rest[:1], 1)
 	}
 	_, size := utf8.DecodeRuneInString(rest)

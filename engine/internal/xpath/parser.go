@@ -57,15 +57,17 @@ var precedence = [...][]string{{"or"}, {"and"}, {"=", "!="}, {"<", "<=", ">", ">
 
 // parser stops at its first error, after which it sees only the end of the text.
 type parser struct {
-	source  string
-	token   token
-	lastEnd int
-	nesting int
-	err     *diag.Diagnostic
+	source string
+	// next is the token after token.
+	token, next token
+	lastEnd     int
+	nesting     int
+	err         *diag.Diagnostic
 }
 
 func parse(source string) (*syntax, *diag.Diagnostic) {
 	p := parser{source: source, token: scan(source, 0)}
+	p.next = scan(source, p.token.span.End)
 	tree := p.expression()
 	if p.token.kind != endToken {
 		p.unexpected("an operator")
@@ -77,14 +79,13 @@ func (p *parser) advance() token {
 	taken := p.token
 	if p.err == nil {
 		p.lastEnd = taken.span.End
-		p.token = p.peek()
+		p.token = p.next
+		p.next = scan(p.source, p.token.span.End)
 	}
 	return taken
 }
 
-func (p *parser) peek() token { return scan(p.source, p.token.span.End) }
-
-func (t token) is(symbol string) bool { return t.kind == symbolToken && t.text == symbol }
+func (t *token) is(symbol string) bool { return t.kind == symbolToken && t.text == symbol }
 
 func (p *parser) accept(symbol string) bool {
 	found := p.token.is(symbol)
@@ -105,6 +106,7 @@ func (p *parser) fail(d *diag.Diagnostic) {
 		d.Span = p.token.span
 		p.err = d
 		p.token = token{span: diag.Span{Start: len(p.source), End: len(p.source)}}
+		p.next = p.token
 	}
 }
 
@@ -196,7 +198,7 @@ func isNodeType(name string) bool {
 
 func (p *parser) atStep() bool {
 	if p.token.kind == nameToken {
-		return isNodeType(p.token.text) || !p.peek().is("(")
+		return isNodeType(p.token.text) || !p.next.is("(")
 	}
 	return p.token.is(".") || p.token.is("..") || p.token.is("@")
 }
@@ -213,7 +215,7 @@ func (p *parser) path() *syntax {
 	case p.token.is("//"):
 		path.absolute = true
 	case p.atStep():
-		path.steps = append(path.steps, p.step())
+		path.steps = append(make([]stepSyntax, 0, 2), p.step())
 	default:
 		origin := p.primary()
 		if predicates := p.predicates(); predicates != nil {
@@ -245,7 +247,7 @@ func (p *parser) step() stepSyntax {
 		return step
 	case p.accept("@"):
 		step.axis = attributeAxis
-	case p.token.kind == nameToken && p.peek().is("::"):
+	case p.token.kind == nameToken && p.next.is("::"):
 		index := slices.Index(axisNames[:], p.token.text)
 		if index < 0 {
 			p.fail(suggest(diag.Errorf("xpath-syntax", "there is no axis %s", p.token.text), p.token.text, axisNames[:]))

@@ -92,6 +92,11 @@ func (c *compiler) children(parent element) (children []element) {
 		}
 		pieces = pieces[:0]
 	}
+	count := 0
+	for range parent.Elements() {
+		count++
+	}
+	children = slices.Grow(children, count)
 	keepsBlanks := parent.is("text") || parent.preservesSpace && holdsText(parent)
 	for n := parent.FirstChild(); n.Valid(); n = n.NextSibling() {
 		switch n.Kind() {

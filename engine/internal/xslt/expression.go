@@ -27,7 +27,7 @@ func (c *compiler) env(e element, attribute xmldoc.Node, text string) xpath.Env 
 		Function:   func(name *xmldoc.Name, args []*xpath.Expr) (*xpath.Expr, error) { return c.function(e, name, args) },
 		IsWatched:  c.isTracing(),
 	}
-	if c.watch != nil {
+	if c.watch != nil && !c.isGenerated(e.module.source, e.spanOf(attribute).Start) {
 		env.Condition = c.innerConditionCounter(e, attribute, text)
 	}
 	return env

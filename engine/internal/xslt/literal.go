@@ -28,7 +28,8 @@ func (c *compiler) aliased(name *xmldoc.Name) *xmldoc.Name {
 
 // literalNamespaces returns the namespaces that a literal result element brings to the result.
 func (c *compiler) literalNamespaces(e element) (bindings []xpath.Binding) {
-	for _, b := range xpath.InScope(nil, e.Node) {
+	c.inScope = xpath.InScope(c.inScope, e.Node)
+	for _, b := range c.inScope {
 		to, isAliased := c.aliases[b.Space]
 		if b.Space == xslSpace && !isAliased || slices.Contains(e.excluded, b.Space) || slices.Contains(e.extensions, b.Space) {
 			continue

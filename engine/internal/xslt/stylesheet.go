@@ -19,6 +19,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/csharp"
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/xmldoc"
+	"github.com/debatch/debatch/engine/internal/xpath"
 )
 
 // Options say what a stylesheet may reach.
@@ -88,6 +89,8 @@ type compiler struct {
 	// askedAbout holds the names that function-available or element-available has been asked about.
 	askedAbout map[xmldoc.ID]bool
 	frame      frame
+	// inScope is room for the namespaces of one element.
+	inScope []xpath.Binding
 	// watch is nil unless the stylesheet is watched.
 	watch *watchPlan
 }

@@ -20,7 +20,7 @@ func (w *watcher) end(input, draft, result xmldoc.Node) {
 	if !w.isTracing() {
 		return
 	}
-	known := map[xmldoc.Node]xmldoc.Node{}
+	known := make(map[xmldoc.Node]xmldoc.Node, 2*len(w.written))
 	pairNodes(w.runner.document, input, known)
 	switch method := w.runner.sheet.output.Method; {
 	case !result.Valid():
@@ -36,8 +36,11 @@ func (w *watcher) end(input, draft, result xmldoc.Node) {
 	default:
 		w.pairWithReparsed(draft, result, known)
 	}
-	w.finished = &trace.Trace{Steps: w.steps, Written: map[xmldoc.Node][]*trace.Step{}}
+	w.finished = &trace.Trace{Steps: w.steps, Written: make(map[xmldoc.Node][]*trace.Step, len(w.written))}
 	for _, step := range w.steps {
+		if !step.Node.Valid() {
+			continue
+		}
 		isCurrent := len(w.written[step.Node]) != 1 || w.written[step.Node][0] == step // or else its attribute was written again
 		step.Node = known[step.Node]
 		if step.Action >= trace.WroteNode && step.Node.Valid() && isCurrent {
