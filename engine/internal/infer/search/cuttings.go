@@ -71,6 +71,10 @@ func proposeCuttings(text string, codePage int) (cuttings []*cutting) {
 			d.quote, d.quotesAfterKeys = `"`, true
 		}
 		f := frame(text, d)
+		// A closing quotation mark after a space would seem to open a value, which would swallow the lines up to the next.
+		if s.text == " " && len(f.lines) < len(plain.lines) {
+			continue
+		}
 		// Spaces that stand on both sides of every bar belong to it.
 		if padded := " " + s.text + " "; isBar(s.text) && !slices.ContainsFunc(look, func(line string) bool { return hasBareBar(line, padded) }) {
 			continue

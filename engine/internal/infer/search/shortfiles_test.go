@@ -59,6 +59,20 @@ func TestShortFilesKeepTheirRecords(t *testing.T) {
 	}
 }
 
+func TestSpacesInsideQuotesSetNothingApart(t *testing.T) {
+	text := "Date,Payee, Amount \n"
+	for i := range 400 {
+		text += fmt.Sprintf("3/%d/2026,Hall Jo, $%d.50 \n3/2/2026,Chen Wei,\" $1,%d.00 \"\n", i%28+1, i, i+100)
+	}
+	drafts, err := Drafts(text, byRows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if summary := drafts[0].Summary; !strings.HasPrefix(summary, "800 messages. A row has 3 fields") {
+		t.Error(summary)
+	}
+}
+
 func TestGroupsThatOnlyTheOrderShowsAreOffered(t *testing.T) {
 	const groups = "QA,11,hose,4,1\nQB,12,rake,7,2\nQA,13,pot,1,2\nQB,14,can,9,1\nQB,15,hose,2,1\nQA,16,twine,3,2\nQB,17,pot,5,1\n"
 	for text, want := range map[string]string{groups: "(QA QB+)+", "TOP,Tern\n" + groups + "END,7\n": "TOP (QA QB+)+ END"} {
