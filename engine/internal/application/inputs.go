@@ -15,6 +15,7 @@ import (
 	"github.com/debatch/debatch/engine/internal/diag"
 	"github.com/debatch/debatch/engine/internal/memory"
 	"github.com/debatch/debatch/engine/internal/pipeline/load"
+	"github.com/debatch/debatch/engine/internal/pipeline/receive"
 	"github.com/debatch/debatch/engine/internal/property"
 	"github.com/debatch/debatch/engine/workspace"
 )
@@ -60,11 +61,7 @@ func (p *Plan) Arrivals(inputs ...Input) ([]Arrival, error) {
 			return nil, err
 		}
 		arrivals[i].open = func() (io.ReadCloser, error) { return io.NopCloser(input.Reader), nil }
-		if file, isFile := input.Reader.(fs.File); isFile {
-			if info, err := file.Stat(); err == nil {
-				arrivals[i].size = info.Size()
-			}
-		}
+		arrivals[i].size = receive.SizeOf(input.Reader)
 	}
 	return arrivals, nil
 }

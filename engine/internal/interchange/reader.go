@@ -45,6 +45,8 @@ type Options struct {
 	// NewParser and NewHandler are called from several goroutines at once.
 	NewParser  func() Parser
 	NewHandler func() Handler
+	// Size is that of the input in its own encoding, or 0 if it is not known.
+	Size int64
 	// Serial keeps all the work on the calling goroutine.
 	Serial bool
 	// WindowSize replaces the usual number of bytes read at a time.

@@ -43,7 +43,7 @@ func (r *reader) parse(s *slot) {
 	h := <-s.from
 	text, limit := s.buffer, s.limit
 	if assumed == nil || *assumed != h.state || len(h.unread) > 0 || h.skip > 0 || h.failed {
-		if refusal := memory.Guard(func() { text, limit = h.join(s.buffer, s.limit, s.final) }); refusal != nil {
+		if refusal := memory.Guard(func() { text, limit = h.join(s.buffer, s.limit, s.final, r.Size) }); refusal != nil {
 			s.clear(xmldoc.String(h.unread), len(h.unread))
 			stop, next = 0, h.state
 			s.Err = refusal.At(diag.Span{})
@@ -157,19 +157,30 @@ func (r *reader) read(s *slot, text []byte, limit int, from State) (stop int, ne
 }
 
 // join returns a window's text as it follows from where parsing stands, and the limit within it.
-func (h *handoff) join(window []byte, limit int, isFinal bool) ([]byte, int) {
+func (h *handoff) join(window []byte, limit int, isFinal bool, inputSize int64) ([]byte, int) {
 	if len(h.unread) == 0 {
 		return window[h.skip:], limit - h.skip
 	}
 	switch size := len(h.unread) + len(window); {
-	case isFinal && memory.IsLarge(h.unread):
+	case isFinal && memory.IsLarge(h.unread) && (size > cap(h.unread) || size < cap(h.unread)-size/16):
 		// The room to grow in would stay for as long as the message.
 		h.unread = memory.Resize(h.unread, size, size)
 	case size > cap(h.unread):
-		// Smaller steps would leave several times a large message in holes, which a browser never gets back.
-		h.unread = memory.Resize(h.unread, size, min(2*len(h.unread), MaxMessage+4*len(window)))
+		h.unread = memory.Resize(h.unread, size, min(h.nextRoom(size, inputSize), MaxMessage+4*len(window)))
 	}
 	return append(h.unread, window...), len(h.unread) + limit
+}
+
+// nextRoom returns how much to hold of a message that has grown to some size. Each step leaves a hole, which a browser never
+// gets back. So the room doubles or, once the message is a fair part of the input's rest, takes all of that.
+func (h *handoff) nextRoom(size int, inputSize int64) int {
+	const fairPart = 16
+	rest := inputSize - h.before.Bytes
+	if size >= memory.Large/fairPart && rest >= int64(size) && rest <= fairPart*int64(size) {
+		// Decoding may lengthen it a little.
+		return int(rest + rest/64)
+	}
+	return 2 * len(h.unread)
 }
 
 // advance turns the handoff that a slot received into the one that it passes on.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"io/fs"
 	"strings"
 
 	"github.com/debatch/debatch/engine/internal/charset"
@@ -30,6 +31,8 @@ type Opened struct {
 	*reader
 	stage *stage.Stage
 	name  string
+	// size is 0 unless the reader tells it.
+	size int64
 	// actions are the port's.
 	actions step.Chain
 	// lead starts each suspended message, so that it can be read again.
@@ -90,12 +93,26 @@ func (p *Port) open(input Input) (*Opened, error) {
 		return nil, diag.From(err)[0].In(source)
 	}
 	in := &Opened{Encoding: sniffed.Encoding, Mark: mark, lead: mark, actions: p.actions, reader: r, stage: p.Stage, name: input.Name}
+	in.size = SizeOf(input.Reader)
 	if sniffed.Warning != nil {
 		in.warning = sniffed.Warning.In(source)
 	}
 	in.isBlank = size < headSize && strings.Trim(in.Encoding.Decode(head), " \t\r\n\x1A") == ""
 	in.text = in.decode(io.MultiReader(bytes.NewReader(head), rest))
 	return in, nil
+}
+
+// SizeOf returns the bytes in a file or in an input in memory, and 0 for any other.
+func SizeOf(input io.Reader) int64 {
+	switch sized := input.(type) {
+	case interface{ Size() int64 }:
+		return sized.Size()
+	case fs.File:
+		if info, err := sized.Stat(); err == nil {
+			return info.Size()
+		}
+	}
+	return 0
 }
 
 // roomForHead is less than headSize for a short input in memory, of which an application may have very many.

@@ -118,6 +118,7 @@ func (r *reading) options() interchange.Options {
 	}
 	return interchange.Options{
 		Source:     r.start(),
+		Size:       r.size,
 		NewParser:  r.setup.newParser,
 		NewHandler: r.newHandler,
 		Spare:      &r.setup.spare,
