@@ -42,6 +42,7 @@ func TestShortFilesKeepTheirRecords(t *testing.T) {
 		{"a blank line after each segment", "TOP*1~\n\nITM*hose*2~\n\nITM*rake*1~\n\nEND*2~\n\n", "TOP ITM+ END"},
 		{"a last row without its figure", padded(24, "\n", "Ann Lee   Oslo    16.14", "Bo Eze    Rome", "Cy Berg   Bern    49.10", "Di Hall   Hull    94.30",
 			"Ed Roe    Cork    48.63", "Flo Kim   Graz", "Gus Orr   Linz    14.93", "Hal Ito   Metz    47.28", "Ida Moe   Bonn"), "Row+"},
+		{"long tags that are mostly zeros", strings.Repeat("00000001,Tern,20260314,Y\n00000002,900\n10000001,2.5,A,1.5,A,3.5\n10000001,4.5,A,0.5,A,7.5\n", 3), "(00000001 00000002 10000001+)+"},
 		{"details above narrower titles", "Meter;Sort;From;Unit\n4471;Load;01/03/2026;W\nTime;Value\n00:30;410\n01:00;380\n01:30;395\n02:00;402\n02:30;377\n", "Caption Caption Titles Row+"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -128,7 +128,7 @@ func isTagLike(value string) bool {
 // isKey reports whether a value is a number with more digits than a code has, not counting zeros and nines that fill it.
 func isKey(value string) bool {
 	const longestCode = 4
-	return len(strings.Trim(value, "09")) > longestCode && isNumber(value)
+	return len(value)-strings.Count(value, "0")-strings.Count(value, "9") > longestCode && isNumber(value)
 }
 
 // tagSortings returns the best ways to sort the lines by tags.
