@@ -22,7 +22,7 @@ func (r *Runner) stringOf(e expression, n xmldoc.Node) string {
 // env returns what gives names their meaning in an expression, whose text is all or part of an attribute.
 func (c *compiler) env(e element, attribute xmldoc.Node, text string) xpath.Env {
 	env := xpath.Env{
-		Namespaces: e.Node.LookupPrefix,
+		Namespaces: e.LookupPrefix,
 		Variable:   c.variableNamed,
 		Function:   func(name *xmldoc.Name, args []*xpath.Expr) (*xpath.Expr, error) { return c.function(e, name, args) },
 		IsWatched:  c.isTracing(),
