@@ -108,6 +108,9 @@ func (m *machine) addWholeColumns(in *instruction, cells []cell, pos int) (added
 
 // setColumns sets the plain run of fields that starts with a cell at pos, as far as some offset, up to which the text is ASCII.
 // It returns how many of the run are left, and where the last that it has set ends.
+// Inside its caller, the loop would lose its registers.
+//
+//go:noinline
 func (m *machine) setColumns(c *cell, pos, until int) (unread, end int) {
 	fields, text := m.tree.BeginFields(c.plainRun), m.text
 	for {

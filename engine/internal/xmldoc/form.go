@@ -85,7 +85,9 @@ func (h *hole) valueIn(root *entry) *entry {
 // that is long. It returns the end of what it wrote, and the hole at which it stopped.
 //
 // The root fits the form, and the form's room is there. So nothing here needs a check of bounds or a call,
-// either of which would keep the loop's variables out of registers.
+// either of which would keep the loop's variables out of registers. So would those of a caller.
+//
+//go:noinline
 func fillShort(out unsafe.Pointer, root *entry, h *hole, from unsafe.Pointer) (unsafe.Pointer, *hole) {
 	for ; ; h = following(h) {
 		markupSize := distance(from, h.at)
