@@ -19,7 +19,7 @@ import (
 type pairing struct{ host.Orchestration }
 
 func newPairing() *pairing {
-	return &pairing{host.Orchestration{Name: "Acme.Pairing", Ports: []*host.Port{{Name: "In", Receives: true}, {Name: "Out"}}}}
+	return &pairing{host.Orchestration{Name: "Acme.Pairing", Correlates: true, Ports: []*host.Port{{Name: "In", Receives: true}, {Name: "Out"}}}}
 }
 
 func (p *pairing) Orchestrations() []*host.Orchestration {

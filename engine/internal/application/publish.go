@@ -17,8 +17,6 @@ type subscriber struct {
 	// port is the name of the port that subscribes, or "" for an orchestration.
 	port        string
 	isCancelled bool
-	// lateFor is nil unless an instance subscribed between the waves of an input.
-	lateFor *waves
 }
 
 // activates reports whether a delivery begins an instance.
@@ -34,15 +32,8 @@ func (r *run) subscribe(port string, s *host.Subscription) (cancel func()) {
 		}
 	}
 	added := &subscriber{Subscription: s, port: port}
-	if s.Instance != nil && r.waves != nil && r.waves.isBetween {
-		added.lateFor = r.waves
-	}
-	r.countAwaiting(added, 1)
 	remove := r.box.Add(s.Filter, added)
 	cancel = func() {
-		if !added.isCancelled {
-			r.countAwaiting(added, -1)
-		}
 		added.isCancelled = true
 		remove()
 	}
@@ -54,7 +45,7 @@ func (r *run) subscribe(port string, s *host.Subscription) (cancel func()) {
 
 // subscribersOf returns those that take a message. A running instance of a convoy keeps it from starting another.
 func (r *run) subscribersOf(m *message.Owned) []*subscriber {
-	matching := slices.DeleteFunc(r.box.Matching(m.Context), r.isLate)
+	matching := r.box.Matching(m.Context)
 	var running []string
 	for _, s := range matching {
 		if s.Instance != nil && s.Convoy != "" && !slices.Contains(running, s.Convoy) {

@@ -48,10 +48,7 @@ type run struct {
 	instances []*outcome.Instance
 	waiting   map[int]*host.Instance
 	endings   map[ending]*outcome.Instance
-	// awaiting counts the subscriptions of instances. waves is nil unless an input is being published.
-	awaiting int
-	waves    *waves
-	gauge    memory.Gauge
+	gauge     memory.Gauge
 	// transforming is the last instance that used a map.
 	transforming *host.Instance
 

@@ -39,6 +39,32 @@ func TestALongInputIsWorkedOnBetweenWaves(t *testing.T) {
 	}
 }
 
+// relayedToAConvoy makes a note of each payment, and has one instance for each sender gather the notes, however they come.
+func relayedToAConvoy() fstest.MapFS {
+	const direct = "[Microsoft.XLANGs.BaseTypes.DirectBinding()]"
+	files := withService(source("", "<BindingInfo/>"), direct+"port uses Taking Relay; message Acme.Note note;",
+		`activate receive (In.Pay, pay); construct note { transform (note) = Acme.PayToNote (pay); } send (Relay.Note, note);`)
+	gathering := `module Acme {
+		internal correlationtype BySender { Acme.From };
+		internal service Gather {
+			` + direct + `port implements Taking Notes;
+			message Acme.Note note;
+			correlation BySender sender;
+			body () { activate receive (Notes.Note, note, initialize sender); while (true) { receive (Notes.Note, note, sender); } }
+		}
+	}`
+	files["S.odx"].Data = append(files["S.odx"].Data, gathering...)
+	return files
+}
+
+func TestWavesNeverBeginAConvoyTwice(t *testing.T) {
+	application.SetWaveSize(t, 2)
+	r := run(t, relayedToAConvoy(), at("S.In", box(pay("EU"), pay("EU"), note("EU"))))
+	if began := strings.Count(r.trace, "began Acme.Gather"); began != 1 || r.HasSuspended() {
+		t.Errorf("the convoy began %d times:\n%s", began, r.trace)
+	}
+}
+
 func TestWavesChangeNoOutcome(t *testing.T) {
 	const asksLater = `activate receive (In.Pay, pay); send (Out.Pay, pay, initialize region); receive (In.Note, note, region);`
 	late := withService(source("", enginetest.Bindings(nil, []port{{Name: "All", Filter: "BTS.ReceivePortName 0 S.In"}}, "")),

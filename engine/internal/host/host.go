@@ -35,6 +35,8 @@ type Orchestration struct {
 	Name, File string
 	// Ports are those that it declares, without its parameters.
 	Ports []*Port
+	// Correlates says that a receive follows a correlation set, so that what an instance takes depends on when it subscribes.
+	Correlates bool
 }
 
 // Binding is how a logical port was declared.

@@ -49,6 +49,9 @@ func (c *compiler) receive(s *syntax.Receive, at *step) *receive {
 		panic(fault)
 	}
 	at.shown = r.message
+	if len(r.follows) > 0 {
+		c.service.Correlates = true
+	}
 	r.isResponse = !r.port.port.Receives
 	r.sharesType = slices.ContainsFunc(r.port.port.operations, func(o *operation) bool {
 		return o != r.operation && o.request.body() == r.operation.request.body()
