@@ -118,8 +118,9 @@ func (m *Model) schema(root string, nodes []*Node, isOpenEnded bool) []byte {
 		"compile_parse_tables", "false")
 	end := lineEnd{closing: sharedClosing(records), terminator: m.Terminator}
 	order := "postfix"
-	if isOpenEnded && end.closing == "" {
-		order = "infix"
+	if isOpenEnded {
+		// The last line has its closing but no terminator, so the two cannot be one delimiter.
+		order, end.closing = "infix", ""
 	}
 	content := addRecord(Add(schema, "xs:element", "name", root), 1, end.info(order))
 	end.addNodes(content, nodes, Names{})

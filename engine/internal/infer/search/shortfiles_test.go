@@ -43,6 +43,13 @@ func TestShortFilesKeepTheirRecords(t *testing.T) {
 		{"a last row without its figure", padded(24, "\n", "Ann Lee   Oslo    16.14", "Bo Eze    Rome", "Cy Berg   Bern    49.10", "Di Hall   Hull    94.30",
 			"Ed Roe    Cork    48.63", "Flo Kim   Graz", "Gus Orr   Linz    14.93", "Hal Ito   Metz    47.28", "Ida Moe   Bonn"), "Row+"},
 		{"long tags that are mostly zeros", strings.Repeat("00000001,Tern,20260314,Y\n00000002,900\n10000001,2.5,A,1.5,A,3.5\n10000001,4.5,A,0.5,A,7.5\n", 3), "(00000001 00000002 10000001+)+"},
+		{"round tags of two digits", "10TERN LTD  20260314\n50ANN LEE     0001250\n50BO EZE      0000990\n50CY BERG     0004400\n9000030006640\n", "10 50+ 90"},
+		{"tags of one digit before zeros", "1TERN LTD  20260314\n50001250ANN LEE     \n50000990BO EZE      \n50004400CY BERG     \n900030006640\n", "1 5+ 9"},
+		{"years for titles", "2021,2022,2023\n125,131,140\n92,99,104\n377,281,80\n", "Titles Row+"},
+		{"falling years beside an empty corner", ",2020,2015,2010\nNorth,1250,1310,1400\nSouth,920,990,1040\nEast,3770,2810,800\n", "Titles Row+"},
+		{"one year for a title", "Region,2023\nNorth,12.5\nSouth,9.2\nEast,37.7\n", "Titles Row+"},
+		{"years in every row", "Ann,2019,2020\nBo,2001,2005\nCy,1999,2011\nDi,2003,2004\n", "Row+"},
+		{"hours in every row", "Ann,08:00,12:00\nBo,09:15,17:00\nCy,07:30,16:45\nDi,10:00,18:00\n", "Row+"},
 		{"details above narrower titles", "Meter;Sort;From;Unit\n4471;Load;01/03/2026;W\nTime;Value\n00:30;410\n01:00;380\n01:30;395\n02:00;402\n02:30;377\n", "Caption Caption Titles Row+"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -84,5 +91,12 @@ func TestGroupsThatOnlyTheOrderShowsAreOffered(t *testing.T) {
 		if len(drafts) < 2 || drafts[1].Model.Outline() != want {
 			t.Errorf("%q has %d drafts, and the second is not %s", text, len(drafts), want)
 		}
+	}
+}
+
+func TestAmountsThatLookLikeYearsLeaveBothReadings(t *testing.T) {
+	drafts, err := Drafts("Ann,1950,2050\nBo,300,4000\nCy,725,1645\nDi,88,910\n", byRows)
+	if err != nil || len(drafts) != 2 {
+		t.Errorf("got %d drafts, %v, want two", len(drafts), err)
 	}
 }

@@ -72,7 +72,7 @@ func (c *cutting) tableSortings() (sortings []sorting) {
 		titled.head++
 		titled.titles = titled.head
 		titled.bits = s.bits - c.titleOdds(lines[s.head], lines[titled.head:len(lines)-s.tail])
-		if c.namesPeriods(lines[s.head]) {
+		if c.namesPeriods(lines[s.head]) && !c.mayBeAmounts(lines[s.head]) {
 			titled.bits = min(titled.bits, c.tableBits(titled)-closeBits)
 		}
 		sortings = append(sortings, titled)

@@ -163,7 +163,14 @@ func (c *cutting) tagSortings() (sortings []sorting) {
 	c.preferFirstColumn(sortings)
 	// Of two tags that sort the lines alike, only the cheaper is of interest.
 	slices.SortStableFunc(sortings, byBits)
-	return slices.CompactFunc(sortings, func(a, b sorting) bool { return slices.Equal(c.kindNumbers(a.tags), c.kindNumbers(b.tags)) })
+	sortings = slices.CompactFunc(sortings, func(a, b sorting) bool { return slices.Equal(c.kindNumbers(a.tags), c.kindNumbers(b.tags)) })
+	if len(sortings) > 0 {
+		if longer, ok := c.withSecondDigit(sortings[0]); ok {
+			sortings = append(sortings, longer)
+			slices.SortStableFunc(sortings, byBits)
+		}
+	}
+	return sortings
 }
 
 // numbersRows reports whether a rule would take the identifiers of a table's rows for tags: nearly every line has

@@ -55,6 +55,35 @@ func (c *cutting) kindsToLengthen(rule *tagRule, length int) (open [][]line) {
 	return slices.DeleteFunc(open, func(lines []line) bool { return isUpper(lines[0].cells[rule.start]) && !allHaveLetters })
 }
 
+// withSecondDigit returns a sorting by tags of one digit with tags of two, if each kind of line has just one second digit.
+//
+// Both sort the sample alike, so only two hints speak for the longer tags: they are all round, as 10, 50 and 99 are,
+// and some line shows that its tag ends there. With both they are preferred, and with one they are offered.
+func (c *cutting) withSecondDigit(s sorting) (sorting, bool) {
+	if !c.hasOnlyColumns() || s.tags.start > 0 {
+		return s, false
+	}
+	longer := &tagRule{at: 1}
+	areRound, someEnd := true, false
+	for _, lines := range groupBy(c.scored, func(l line) string { return c.tagOf(s.tags, l).text }) {
+		code := c.tagOf(longer, lines[0]).text
+		hasCode := func(l line) bool { return strings.HasPrefix(l.cells, code) }
+		if len(code) != 2 || !isDigit(code[0]) || !isDigit(code[1]) || c.tagOf(s.tags, lines[0]).text != code[:1] || !all(lines, hasCode) {
+			return s, false
+		}
+		endsThere := func(l line) bool { return l.classAt(2) != digit || code == "99" && l.cells[2] != '9' }
+		areRound = areRound && (code[1] == '0' || code[1] == code[0])
+		someEnd = someEnd || all(lines, endsThere)
+	}
+	s.tags = longer
+	if areRound && someEnd {
+		s.bits -= closeBits / 2
+	} else {
+		s.bits += closeBits / 2
+	}
+	return s, areRound || someEnd
+}
+
 // areOtherLayouts reports whether each of some kinds is plainly unlike the one before it.
 func (c *cutting) areOtherLayouts(kinds [][]line) bool {
 	for i, lines := range kinds[1:] {

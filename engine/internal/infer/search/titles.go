@@ -34,7 +34,7 @@ func (c *cutting) titleCount(p profile, l line) int {
 			figures++
 		}
 	}
-	if len(l.values) < min(p.count, len(p.usual)-countTrailingBlanks(p.usual)) || len(l.values) == 1 && len(p.usual) > 1 || words == 0 || (words+figures)*2 <= len(l.shape) || figures > 0 && !c.namesPeriods(l) {
+	if len(l.values) < min(p.count, len(p.usual)-countTrailingBlanks(p.usual)) || len(l.values) == 1 && len(p.usual) > 1 || (words+figures)*2 <= len(l.shape) || figures > 0 && !c.namesPeriods(l) {
 		return 0
 	}
 	return words + figures
@@ -45,26 +45,6 @@ func countTrailingBlanks(shape []class) (count int) {
 		count++
 	}
 	return count
-}
-
-// namesPeriods reports whether the figures of a line are titles: two or more that rise in even steps, as years and hours do.
-func (c *cutting) namesPeriods(l line) bool {
-	var figures []string
-	for i, class := range l.shape {
-		if class == digit || class == sign {
-			figures = append(figures, c.unquoted(l.values[i]))
-		}
-	}
-	isPeriod := func(figure string) bool {
-		return len(figure) == 4 && figure >= "1900" && figure < "2100" || strings.Contains(figure, ":") || len(figures) > 5 && len(figure) <= 2
-	}
-	for i, figure := range figures {
-		rises := i == 0 || len(figure) > len(figures[i-1]) || len(figure) == len(figures[i-1]) && figure > figures[i-1]
-		if !isPeriod(figure) || !rises {
-			return false
-		}
-	}
-	return len(figures) > 1 && l.shape[0] == letter
 }
 
 // titleWords are common in the titles of columns, and rare in their values.

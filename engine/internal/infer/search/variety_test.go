@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/debatch/debatch/engine/internal/flatfile"
+	"github.com/debatch/debatch/engine/internal/interchange"
 )
 
 const payees = "68878397ANN LEE             0000047031\n57379274BO EZE              0000073187\n20131387CY VAN DAM          0000012408\n" +
@@ -210,5 +213,30 @@ func TestABorderAddsNoRecord(t *testing.T) {
 	}
 	if schema := string(drafts[0].Schemas.Body); strings.Contains(schema, "Cells") {
 		t.Errorf("the schema is %s", schema)
+	}
+}
+
+func TestALastLineWithABorderNeedsNoLineEnd(t *testing.T) {
+	for _, text := range []string{
+		"| id | name   |\n|----|--------|\n|  1 | Ann    |\n| 12 | Bo Eze |",
+		"\"id,name,sum\"\r\n\"1,Ann,12.50\"\r\n\"2,Bo,3.75\"\r\n\"3,Cy,8.00\"",
+	} {
+		drafts, err := Drafts(text, byRows)
+		if err != nil {
+			t.Fatal(err)
+		}
+		options, err := drafts[0].Schemas.Compile()
+		if err != nil {
+			t.Fatal(err)
+		}
+		options.BizTalk = true
+		disassembler, err := flatfile.NewDisassembler(options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		window := &interchange.Window{Text: text, Limit: len(text), Final: true}
+		if _, _, err := disassembler.NewParser().Parse(window, nil); err != nil || window.Items[len(window.Items)-1].Failure != nil {
+			t.Errorf("BizTalk would refuse %q: %v", text, err)
+		}
 	}
 }
