@@ -186,3 +186,27 @@ func TestAWideSchemaIsChangedByKeyboard(t *testing.T) {
 	b.see("#xml-list", "<Third>abcd</Third>")
 	b.waitFor(isReady + ` && document.activeElement.id === "schema-tree" && ` + element("#property-pos_length") + `.value === "4"`)
 }
+
+func TestANewFieldCanBeNamedAsSoonAsItIsSeen(t *testing.T) {
+	b := newTab(t)
+	b.designRow(1000, 3)
+	eval[chromedp.Void](b, `new MutationObserver(() => {
+		if (`+element(treeRow("Field"))+`) window.focusAtFirstSight ??= document.activeElement.id;
+	}).observe(document.body, {subtree: true, childList: true, attributes: true})`)
+	b.keys(kb.Insert)
+	b.see("#schema-tree [aria-selected=true]", "Field")
+	if id := eval[string](b, "window.focusAtFirstSight"); id != "property-name" {
+		t.Errorf("the focus was on %q", id)
+	}
+}
+
+func TestABoxThatIsReachedBeforeItsFrameGetsTheSelectedNodesName(t *testing.T) {
+	b := newTab(t)
+	b.designRow(5, 3)
+	eval[chromedp.Void](b, `for (const key of ["ArrowDown", "F2"]) {
+		void `+element("#schema-tree")+`.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+	}`)
+	b.waitFor(isReady + ` && document.activeElement.value === "F3"`)
+	b.typeName("Fourth")
+	b.see("#xml-list", "<F2>", "<Fourth>")
+}

@@ -22,6 +22,7 @@ func (session *Session) glimpse() {
 	}
 	s.Result = before
 	s.Next.Designer = strings.Join(ui.Render(designer.View(s)), protocol.Seam)
+	s.Next.Focus = s.View.Passing.Focus
 	s.Result = nil
 	session.post(false)
 }

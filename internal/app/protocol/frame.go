@@ -23,6 +23,8 @@ type Frame struct {
 
 	// Designer is the markup of that part of the page alone, ahead of a frame with HTML.
 	Designer string `json:"designer,omitempty"`
+	// Focus goes with Designer. It is the data-focus that the HTML will give the main element.
+	Focus string `json:"focus,omitempty"`
 
 	HTML     string        `json:"html,omitempty"`
 	Editors  []EditorFrame `json:"editors,omitempty"`

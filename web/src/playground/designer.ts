@@ -1,5 +1,6 @@
 // The schema designer's keys and drags. What they do to the schema is the worker's business.
 
+import { yieldText } from "./focus";
 import type { Action } from "./protocol";
 
 type Send = (action: Action) => void;
@@ -44,9 +45,12 @@ function watchTreeKeys(root: HTMLElement, send: Send): void {
   root.addEventListener("dblclick", (event) => {
     if (within(event, "#designer [role=treeitem] .name")) document.getElementById(nameBox)?.focus();
   });
-  // A name is more often replaced than amended.
-  root.addEventListener("focusin", ({ target }) => {
-    if (target instanceof HTMLInputElement && target.id === nameBox) target.select();
+  root.addEventListener("focusin", ({ target, relatedTarget }) => {
+    if (!(target instanceof HTMLInputElement) || !target.matches("#properties-grid [type=text]")) return;
+    // The user may reach a box before the frame that gives it the text of the node that is now selected.
+    if (relatedTarget) yieldText(target);
+    // A name is more often replaced than amended.
+    if (target.id === nameBox) target.select();
   });
 }
 

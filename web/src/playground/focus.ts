@@ -11,6 +11,15 @@ export function yieldText(field: HTMLInputElement): void {
   yielding = field;
 }
 
+/** Text that was selected whole stays so, to be typed over. */
+function takeWorkersText(field: HTMLInputElement): void {
+  const text = field.dataset.text ?? "";
+  if (field.value === text) return;
+  const wasSelected = field.selectionStart === 0 && field.selectionEnd === field.value.length;
+  field.value = text;
+  if (wasSelected && field === document.activeElement) field.select();
+}
+
 function takesFocus(element: Element | null): boolean {
   if (element instanceof HTMLElement || element instanceof SVGElement) element.focus({ preventScroll: true });
   return element !== null && document.activeElement === element;
@@ -49,7 +58,7 @@ export function keepFocus(root: HTMLElement): void {
   });
 
   const settle = () => {
-    if (yielding && yielding.value !== yielding.dataset.text) yielding.value = yielding.dataset.text ?? "";
+    if (yielding) takeWorkersText(yielding);
     const asked = root.querySelector("main")?.dataset.focus;
     const wanted = asked && asked !== granted ? document.getElementById(asked.split(" ")[0] ?? "") : null;
     granted = asked;

@@ -209,6 +209,8 @@ export interface Frame {
   wanted?: string[];
   /** Designer is the markup of that part of the page alone, ahead of a frame with HTML. */
   designer?: string;
+  /** Focus goes with Designer. It is the data-focus that the HTML will give the main element. */
+  focus?: string;
   html?: string;
   editors?: EditorFrame[];
   download?: Download;

@@ -39,7 +39,7 @@ export class Screen {
   }
 
   show({ frame, blobs, pieces }: Answer): void {
-    if (frame.designer) this.drawDesigner(piecesOf(frame.designer));
+    if (frame.designer) this.drawDesigner(piecesOf(frame.designer), frame.focus);
     if (frame.html) this.draw(pieces ?? piecesOf(frame.html));
     for (const shown of frame.editors ?? []) {
       const editor = this.editorOf(shown.pane);
@@ -57,11 +57,12 @@ export class Screen {
     if (isNew) revealRows(this.root);
   }
 
-  /** Draws the designer ahead of the rest of the page. */
-  private drawDesigner(pieces: string[]): void {
+  /** Draws the designer ahead of the rest of the page. Whoever sees a new field may type its name at once. */
+  private drawDesigner(pieces: string[], focus: string | undefined): void {
     const designer = document.getElementById("designer");
     if (!designer) return;
     this.morph(designer, pieces, "outerHTML");
+    if (focus) this.root.querySelector("main")?.setAttribute("data-focus", focus);
     this.pieces = [];
     revealRows(designer);
   }
