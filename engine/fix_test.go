@@ -81,3 +81,27 @@ func TestOnlyATrialOnTheStartOfAFileCountsWhatItBreaks(t *testing.T) {
 	enginetest.MustContain(t, firstProblem(t, false, good+good+odd).Render(), "that breaks 2 of them")
 	enginetest.MustContain(t, firstProblem(t, false, strings.Repeat(good, 20_000)+odd).Render(), "that breaks some of them")
 }
+
+func TestRunAndWriteGiveAFixTheSameVerdict(t *testing.T) {
+	files := fstest.MapFS{
+		"Due.xsd":      {Data: []byte(datedLines)},
+		"debatch.yaml": {Data: []byte("receive: {schema: Due.xsd, recoverable: true}")},
+	}
+	p, err := engine.Load(files, ".", engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The lines that the fix would break lie half a window before the problem.
+	undated := func(count int) string { return strings.Repeat("D,1,\n", count) }
+	text := undated(15_000) + strings.Repeat("D,2,2024-01-25\n", 100) + undated(7_000) + "D,3,25/01/2024\n" + undated(15_000)
+	var ofWrite, ofRun []*engine.Diagnostic
+	if _, err := p.Write(t.Context(), engine.Output{Report: func(d *engine.Diagnostic) { ofWrite = append(ofWrite, d) }}, enginetest.Input(text)); err != nil {
+		t.Fatal(err)
+	}
+	for m := range p.Run(t.Context(), enginetest.Input(text)) {
+		ofRun = append(ofRun, m.Diagnostics...)
+	}
+	if len(ofWrite) != 1 || len(ofRun) != 1 || ofRun[0].Render() != ofWrite[0].Render() {
+		t.Errorf("the two differ: %v and %v", ofWrite, ofRun)
+	}
+}

@@ -51,8 +51,6 @@ type Options struct {
 	Serial bool
 	// WindowSize replaces the usual number of bytes read at a time.
 	WindowSize int
-	// MostItems, if not 0, makes the windows after the first smaller where they would hold more items than this.
-	MostItems int
 	// SeeksLast says that a handler takes the last message to be in the Final window, which a tiny one need not hold.
 	SeeksLast bool
 	// Spare, if not nil, lends the parser and the memory of the last input that was read with it.
@@ -82,8 +80,6 @@ const (
 	// Most files are small, and should not pay for a whole window.
 	firstRead = 4 << 10
 	maxCores  = 8
-	// A window is made no more than this many times smaller, since each has a cost of its own.
-	mostParts = 4
 	// A second slot lets a core go on while its last window waits to be committed.
 	slotsPerCore = 2
 	// maxNodesMidway limits a message that begins more than MaxMessage before the end of its input.
@@ -99,8 +95,6 @@ type reader struct {
 	guessed bool         // ahead starts at a guess
 	last    chan handoff // where the last window cut leaves its handoff
 	ended   bool
-	// readSize is how much each window adds to what is ahead.
-	readSize int
 
 	// Later slots start with room for a little more than the first window held, since growing leaves garbage.
 	usualNodes, usualItems int
@@ -137,7 +131,6 @@ func Read(ctx context.Context, input io.Reader, o Options) error {
 	if r.WindowSize == 0 {
 		r.WindowSize = o.usualWindowSize()
 	}
-	r.readSize = r.WindowSize
 	r.last <- handoff{before: o.Source.Before}
 	first := o.Spare.take()
 	r.equip(first)
@@ -178,7 +171,8 @@ func (r *reader) commit(ctx context.Context, s *slot) error {
 // more would have to be woken for every window, and waking costs a good part of what a window does.
 func (r *reader) readInParallel(ctx context.Context, first *slot) error {
 	cores := min(runtime.GOMAXPROCS(0), maxCores)
-	r.sizeWindowsBy(first)
+	r.usualNodes = first.Tree.Len() + first.Tree.Len()/8
+	r.usualItems = len(first.Items) + len(first.Items)/8
 	inOrder := make(chan *slot, cores*slotsPerCore)
 	homes := make([]chan *slot, cores)
 	var helpers sync.WaitGroup
@@ -213,18 +207,6 @@ func (r *reader) readInParallel(ctx context.Context, first *slot) error {
 		oldest.shrink()
 	}
 	return nil
-}
-
-// sizeWindowsBy takes the first window as a sample of the others.
-func (r *reader) sizeWindowsBy(first *slot) {
-	parts := 1
-	if r.MostItems > 0 {
-		parts = min(1+len(first.Items)/r.MostItems, mostParts)
-	}
-	r.readSize = max(r.readSize/parts, 1)
-	nodes, items := first.Tree.Len()/parts, len(first.Items)/parts
-	r.usualNodes = nodes + nodes/8
-	r.usualItems = items + items/8
 }
 
 // shrink lets go of what a long message has left in a slot. The next such message, or the next try at this one,
@@ -315,7 +297,7 @@ func (r *reader) cut(s *slot) bool {
 
 // fill appends one window's worth of input, or returns what ended it first.
 func (r *reader) fill(buffer []byte) ([]byte, error) {
-	for want := len(buffer) + r.readSize; len(buffer) < want; {
+	for want := len(buffer) + r.WindowSize; len(buffer) < want; {
 		if len(buffer) == cap(buffer) {
 			size := want + r.WindowSize/4
 			if len(buffer) == 0 {

@@ -76,7 +76,7 @@ func (c *collector) Commit(b *Batch) error {
 // collect lets a third of the sizes keep their later windows whole.
 func collect(ctx context.Context, input io.Reader, windowSize int, serial bool) (all []string, err error) {
 	err = Read(ctx, input, Options{
-		Source: diag.Source{Name: "in"}, WindowSize: windowSize, Serial: serial, MostItems: windowSize % 3,
+		Source: diag.Source{Name: "in"}, WindowSize: windowSize, Serial: serial,
 		NewParser: func() Parser { return lineParser{} }, NewHandler: func() Handler { return &collector{all: &all} },
 	})
 	return all, err

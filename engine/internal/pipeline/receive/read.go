@@ -111,11 +111,6 @@ func (in *Opened) begin(o Reading) *reading {
 }
 
 func (r *reading) options() interchange.Options {
-	// A record is many times the size of a short message. Those that wait should fit a core's cache, and be few for the collector to scan.
-	mostItems := 0
-	if r.Run.KeepsRecords {
-		mostItems = 300
-	}
 	return interchange.Options{
 		Source:     r.start(),
 		Size:       r.size,
@@ -124,7 +119,6 @@ func (r *reading) options() interchange.Options {
 		Spare:      &r.setup.spare,
 		Serial:     r.Serial || r.Run.IsObserved() || r.Run.Sink.Interrupt != nil,
 		WindowSize: r.Run.Sink.WindowSize,
-		MostItems:  mostItems,
 		SeeksLast:  r.Run.Catalog.IsNamed(property.LastInterchangeMessage),
 	}
 }
