@@ -12,9 +12,9 @@ import (
 
 // Rejected returns what was suspended, ready to run again. That is one file, the input's own bytes without the
 // messages that were delivered, unless parts split from a message failed alone: then each failure is a file,
-// as it is in an application.
+// as it is in an application. A run that has failed has none, since all of its input must run again.
 func (r *Run) Rejected() map[string][]byte {
-	if r.Summary.Suspended == 0 {
+	if r.Summary.Suspended == 0 || r.Summary.Failed {
 		return nil
 	}
 	if r.Journal != nil {

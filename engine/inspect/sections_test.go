@@ -14,6 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/debatch/debatch/engine/internal/outcome"
+	"github.com/debatch/debatch/engine/internal/pipeline"
 	"github.com/debatch/debatch/samples"
 )
 
@@ -60,6 +62,9 @@ func spanningSteps() []string {
 		"[group: {" + byLength + ", max: 3}, group: {max: 2}]",
 		"[group: {" + byLength + ", separate: true}, " + mark + ", " + some + ", map: count.xsl]\nsend: [{}]",
 		"[" + mark + ", " + some + ", group: {" + byLength + ", max: 4, separate: true}]\nsend: [{batch: true}]",
+		"[" + mark + ", " + some + ", map: count.xsl]",
+		"[" + mark + ", " + some + ", map: count.xsl, group: {max: 3}]",
+		"[group: {max: 5}, split: {xpath: /*/*}, " + mark + ", {group: {max: 2, separate: true}, when: Odd = 1}, map: count.xsl]",
 		"[map: count.xsl]",
 		"[map: seen.xsl]\nsend: [{batch: true}, {}]",
 		"[map: turns.xsl, group: {max: 2}, map: seen.xsl]",
@@ -371,5 +376,38 @@ func TestDetailHasTheTimesAndGUIDsOfItsRun(t *testing.T) {
 	}
 	if len(stamped) != len(run.Outputs) {
 		t.Errorf("only %d stamps differ", len(stamped))
+	}
+}
+
+func TestStaticFieldsSeeAGroupBeforeTheMessagesThatPassItLater(t *testing.T) {
+	const (
+		steps = "set: {Kind: name(/*)}, {group: {max: 2}, when: Kind = 'a'}, map: count.xsl]"
+		turns = 100
+	)
+	data := []byte("<all>" + strings.Repeat("<a><x/></a><a><x/></a><b/>", turns) + "</all>")
+	for _, config := range []string{
+		"receive: {xpath: /*/*}\nsteps: [",
+		"receive: {xpath: /*/*}\nsteps: [group: {separate: true}, ",
+		"receive: {xpath: /*}\nsteps: [split: {xpath: /*/*}, ",
+	} {
+		p := Open(withFiles{fstest.MapFS{}, spanningFiles}).Load([]byte(config + steps))
+		if len(p.Problems) > 0 {
+			t.Fatalf("%s does not load: %v", config, p.Problems)
+		}
+		var plain bytes.Buffer
+		p.plan.Run(t.Context(), outcome.Sink{Stream: &plain}, pipeline.Input{Name: "in.xml", Reader: bytes.NewReader(data)})
+		lines := slices.Collect(strings.Lines(plain.String()))
+		if len(lines) != 2*turns {
+			t.Fatalf("%s gave %d messages", config, len(lines))
+		}
+		for i, line := range lines {
+			if !strings.Contains(line, fmt.Sprintf(">%d</n>", i+1)) {
+				t.Fatalf("%s: message %d is %s", config, i+1, line)
+			}
+		}
+		brief := runWith(p, Input{Name: "in.xml", Data: data, SavesMemory: true}, sizes{section: 500, listed: 1, portions: 1000, staticShare: 1})
+		if !bytes.Equal(bytesOf(brief.File(0)), plain.Bytes()) {
+			t.Errorf("%s: the output differs when the run is observed", config)
+		}
 	}
 }

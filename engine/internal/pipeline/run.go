@@ -52,6 +52,7 @@ func (p *Plan) start(ctx context.Context, sink outcome.Sink, isRepeat bool) *Run
 		Now:          p.options.Now,
 		Seed:         p.options.Seed,
 		IsOneToOne:   p.isOneToOne(),
+		CommitsEach:  p.keepsState && slices.ContainsFunc(p.steps, func(s plannedStep) bool { return s.rule != nil && s.rule.MayPassOn() }),
 		IsRepeat:     isRepeat,
 		StoresGroups: sink.Unattended && p.Gathers(),
 	})

@@ -126,7 +126,7 @@ func (p *portion) show(size int) error {
 		Size:           size,
 		IsLong:         !g.separate && size > longGroup,
 		StaysSpooled:   p.shownSize > 0,
-		IsAmongOutputs: g.downstream.MayBePassedBy && p.closedBy != endOfInput,
+		IsAmongOutputs: (g.downstream.MayBePassedBy || g.run.CommitsEach) && p.closedBy != endOfInput,
 		Of:             p,
 	})
 }

@@ -56,7 +56,7 @@ func (g *Gathering) startReleaser() *releaser {
 	g.releaser = r
 	r.logs = spool.Store{Lasts: true, Limit: uncompressedLogs}
 	r.freeTree = r.tree.Free
-	r.lane.IsInTurn = !g.run.IsObserved()
+	r.lane.IsInTurn = !g.run.IsObserved() || g.run.CommitsEach
 	r.send = g.downstream.Bind(r.lane)
 	isReported := g.run.KeepsRecords || g.run.IsObserved()
 	r.staysSpooled = g.maySpool() && !isReported
@@ -136,7 +136,8 @@ func (r *releaser) sendMembers(g *group, whole *message.Lent) error {
 			}
 		}
 		// A portion is short, and must have all its rows before any group that it closes.
-		if len(l.Held)+len(l.Stream) <= commitSize || r.run.Sink.Released != nil {
+		isDue := len(l.Held)+len(l.Stream) > commitSize && r.run.Sink.Released == nil
+		if !isDue && !r.run.CommitsEach {
 			return nil
 		}
 		defer l.Reset()

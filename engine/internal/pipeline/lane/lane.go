@@ -113,8 +113,10 @@ func (l *Lane) written() written {
 
 // Commit carries out the lane's events, in order.
 func (l *Lane) Commit() error {
-	if l.earlyFailure != nil {
-		return l.earlyFailure
+	if failure := l.earlyFailure; failure != nil {
+		// A rerun goes on to other windows.
+		l.earlyFailure = nil
+		return failure
 	}
 	var done written
 	for i := range l.events {
@@ -140,7 +142,7 @@ func (l *Lane) CommitEarly() (goesOn bool) {
 	const mostBytes, mostResults = 256 << 10, 2000
 	size := len(l.Stream) + len(l.Held) + len(l.reports.lines)
 	results := len(l.events) + len(l.reports.copies)
-	if l.IsInTurn && (size >= mostBytes || results >= mostResults) {
+	if l.IsInTurn && (l.Run.CommitsEach || size >= mostBytes || results >= mostResults) {
 		l.earlyFailure = l.Commit()
 		// The message's properties may point into what is held.
 		l.Held = nil

@@ -32,6 +32,9 @@ type Options struct {
 	Seed *int64
 	// IsOneToOne says that each message that is read reaches the ports as exactly one.
 	IsOneToOne bool
+	// CommitsEach says that a group which a message closes must leave before the next message is processed.
+	// Otherwise those that pass the group by would overtake it at a script's static fields, as far as their window goes.
+	CommitsEach bool
 	// IsRepeat says that the run takes some messages of another through the stages again.
 	IsRepeat bool
 	// StoresGroups says that messages may outlive the run, and meet a configuration that reads other properties.

@@ -104,9 +104,9 @@ func (t *intake) Process(b *interchange.Batch) {
 	}
 }
 
-// waitsForItsTurn reports whether a window may be split into so many messages that they should be committed as they come.
+// waitsForItsTurn reports whether a window's messages should be committed as they come, as when it may be split into very many.
 func (t *intake) waitsForItsTurn(b *interchange.Batch) bool {
-	return len(b.Text) >= memory.Large && !t.Run.IsOneToOne && !t.isObserved
+	return t.Run.CommitsEach || len(b.Text) >= memory.Large && !t.Run.IsOneToOne && !t.isObserved
 }
 
 // processInTurn is process on the run's own goroutine. If memory runs out, it blames the message at hand.
@@ -144,6 +144,9 @@ func (t *intake) process(b *interchange.Batch) {
 				return
 			}
 			continue
+		}
+		if t.Run.CommitsEach && !l.CommitEarly() {
+			return
 		}
 		if t.isInterruptible && t.found.messages&t.pollMask == 0 {
 			t.found.fatal = t.Run.Interrupted()
