@@ -98,7 +98,10 @@ func TestRunAndWriteGiveAFixTheSameVerdict(t *testing.T) {
 	if _, err := p.Write(t.Context(), engine.Output{Report: func(d *engine.Diagnostic) { ofWrite = append(ofWrite, d) }}, enginetest.Input(text)); err != nil {
 		t.Fatal(err)
 	}
-	for m := range p.Run(t.Context(), enginetest.Input(text)) {
+	for m, err := range p.Run(t.Context(), enginetest.Input(text)) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		ofRun = append(ofRun, m.Diagnostics...)
 	}
 	if len(ofWrite) != 1 || len(ofRun) != 1 || ofRun[0].Render() != ofWrite[0].Render() {
