@@ -187,6 +187,25 @@ func (c *cutting) preferFirstColumn(sortings []sorting) {
 	}
 }
 
+// preferOnePlace lets tags that all stand in one place win over tags in several that sort the lines no better.
+// Otherwise the tens of a line number could be the tag of a tenth and last line.
+func (c *cutting) preferOnePlace(sortings []sorting) {
+	isScattered := func(s sorting) bool {
+		first := c.tagOf(s.tags, c.scored[0]).offset
+		return slices.ContainsFunc(c.scored, func(l line) bool { return c.tagOf(s.tags, l).offset != first })
+	}
+	for i, s := range sortings {
+		if !isScattered(s) {
+			continue
+		}
+		for _, other := range sortings {
+			if !isScattered(other) && slices.Equal(c.kindNumbers(s.tags), c.kindNumbers(other.tags)) {
+				sortings[i].bits = max(sortings[i].bits, other.bits+closeBits)
+			}
+		}
+	}
+}
+
 // foretells reports whether lines of one kind in the first sorting are always of one kind in the second.
 func foretells(first, second []int) bool {
 	known := map[int]int{}

@@ -21,6 +21,18 @@ const (
 	balanceLine = "8     4471002233   BALANCE  7"
 )
 
+const numberedLines = `00001 H 20260314 Tern Ltd 
+00002 D 1045 02/23/2026 Ann Lee-Moreno              71,50 
+00003 D 1052 11/28/2025                              8,75 
+00004 D 1053 12/09/2025 Bo Maria Eze                62,40 
+00005 D 1060 10/06/2025 Cyprian Berg                25,10 
+00006 D 1067 06/13/2025 Di O'Hall                  304,95 
+00007 D 1076 10/10/2025 Edmund Roe-Smith          4107,33 
+00008 D 1083 02/05/2026 Flo Kim                   7306,81 
+00009 D 1088 06/24/2025 Gus Orr                      5,20 
+00010 T 0000008  11892,04 
+`
+
 func TestShortFilesKeepTheirRecords(t *testing.T) {
 	for _, c := range []struct{ name, text, outline string }{
 		{"one record of each kind, with no line ends", padded(40, "", fileLine, accountLine, entryLine, balanceLine, "9000004"), "0 1 2 8 9"},
@@ -45,6 +57,7 @@ func TestShortFilesKeepTheirRecords(t *testing.T) {
 		{"long tags that are mostly zeros", strings.Repeat("00000001,Tern,20260314,Y\n00000002,900\n10000001,2.5,A,1.5,A,3.5\n10000001,4.5,A,0.5,A,7.5\n", 3), "(00000001 00000002 10000001+)+"},
 		{"round tags of two digits", "10TERN LTD  20260314\n50ANN LEE     0001250\n50BO EZE      0000990\n50CY BERG     0004400\n9000030006640\n", "10 50+ 90"},
 		{"tags of one digit before zeros", "1TERN LTD  20260314\n50001250ANN LEE     \n50000990BO EZE      \n50004400CY BERG     \n900030006640\n", "1 5+ 9"},
+		{"a trailer that is the tenth numbered line", numberedLines, "H D+ T"},
 		{"years for titles", "2021,2022,2023\n125,131,140\n92,99,104\n377,281,80\n", "Titles Row+"},
 		{"falling years beside an empty corner", ",2020,2015,2010\nNorth,1250,1310,1400\nSouth,920,990,1040\nEast,3770,2810,800\n", "Titles Row+"},
 		{"one year for a title", "Region,2023\nNorth,12.5\nSouth,9.2\nEast,37.7\n", "Titles Row+"},

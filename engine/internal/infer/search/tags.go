@@ -161,6 +161,7 @@ func (c *cutting) tagSortings() (sortings []sorting) {
 		}
 	}
 	c.preferFirstColumn(sortings)
+	c.preferOnePlace(sortings)
 	// Of two tags that sort the lines alike, only the cheaper is of interest.
 	slices.SortStableFunc(sortings, byBits)
 	sortings = slices.CompactFunc(sortings, func(a, b sorting) bool { return slices.Equal(c.kindNumbers(a.tags), c.kindNumbers(b.tags)) })
