@@ -11,8 +11,8 @@ import (
 // glimpseFrom is the size of a schema and its input from which a run takes longer than the page does to draw the designer.
 const glimpseFrom = 128 << 10
 
-// glimpse shows an edit in the designer before the run that follows from it, so that the tree answers as quickly in a wide
-// schema, or beside a large input, as in a small one. The values beside the nodes are still those of the run before.
+// glimpse shows an edit in the designer before the run that follows from it, so that the tree does not wait for a wide
+// schema or a large input to be run. The values beside the nodes are still those of the run before.
 func (session *Session) glimpse() {
 	s := session.scene
 	before := s.TakeSuperseded()

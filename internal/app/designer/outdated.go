@@ -26,8 +26,8 @@ func pending(s *scene.Scene) []work.Outdated {
 	return nil
 }
 
-// unmended is pending for showing. A single entry is looked at again, since the user may have changed its files by hand.
-// Those of several depend on each other, and only updating them tells what is left.
+// unmended returns the pending entries to show. If there is only one, its files are searched again, since the user may have
+// mended them by hand. Several entries are shown as they were noted, because each depends on the update of the one before.
 func unmended(s *scene.Scene) []work.Outdated {
 	entries := pending(s)
 	if len(entries) != 1 {
